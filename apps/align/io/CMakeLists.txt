@@ -1,0 +1,16 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(htslib REQUIRED IMPORTED_TARGET GLOBAL htslib)
+
+add_library(gpualign_io STATIC
+  contig_reader.cpp
+  input_file.cpp
+  letters.cpp
+  line_reader.cpp
+  output_file.cpp
+  printable.cpp
+  read_batch.cpp
+  read_source.cpp
+  record_reader.cpp)
+target_include_directories(gpualign_io PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_link_libraries(gpualign_io PUBLIC weft::weft PRIVATE PkgConfig::htslib)
+weft_check_warnings(gpualign_io)

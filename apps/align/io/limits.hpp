@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+
+namespace gpualign {
+
+/// Far beyond any short read, yet small enough that a genome given as reads is refused at once.
+inline constexpr std::size_t kMaxReadLength = std::size_t{4} << 20;
+
+/// The last position that SAM can hold.
+inline constexpr std::size_t kMaxContigLength = (std::size_t{1} << 31) - 1;
+
+/// The longest QNAME that SAM can hold.
+inline constexpr std::size_t kMaxReadNameLength = 254;
+
+/// A title is a record's name and comment.
+inline constexpr std::size_t kMaxTitleLength = std::size_t{1} << 20;
+
+/// Bytes that may be loaded past the end of a read's bases or qualities: one widest SIMD vector.
+inline constexpr std::size_t kReadPadding = 64;
+
+/// Text is read this much at a time: one BGZF block, which stays in cache while it is framed.
+inline constexpr std::size_t kInputBufferBytes = std::size_t{64} << 10;
+
+}  // namespace gpualign

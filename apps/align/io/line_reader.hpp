@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "align/io/input_file.hpp"
+
+namespace gpualign {
+
+/// Cuts a file into lines, dropping a UTF-8 byte-order mark, line ends and trailing blanks.
+/// A line may be longer than the buffer.
+class LineReader {
+ public:
+  LineReader(InputFile file, std::size_t buffer_bytes);
+
+  /// Some of the unread text; empty only at the end. At the start it holds any file signature.
+  std::string_view ahead() {
+    if (unread_.empty()) refill();
+    return unread_;
+  }
+
+  /// The next byte, unless the file has ended.
+  std::optional<char> peek() {
+    if (ahead().empty()) return std::nullopt;
+    return unread_.front();
+  }
+
+  /// Passes over the byte that peek() returned.
+  void skip() { unread_.remove_prefix(1); }
+
+  /// Passes over blanks and line ends.
+  void skip_space();
+
+  /// Appends the rest of the line to `text`. Gives up early, returning false, on a line of more
+  /// than `max_bytes`.
+  [[nodiscard]] bool append_line(std::string& text, std::size_t max_bytes);
+
+  const InputFile& file() const { return file_; }
+
+ private:
+  void refill();
+
+  InputFile file_;
+  std::vector<char> buffer_;
+  std::string_view unread_;  ///< Part of `buffer_`.
+  bool ended_ = false;
+};
+
+}  // namespace gpualign

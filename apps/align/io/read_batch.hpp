@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "align/io/record_reader.hpp"
+
+namespace gpualign {
+
+/// One read, in the memory of its batch. `kReadPadding` bytes past the end of `bases` and of
+/// `qualities` are readable; what they hold is unspecified.
+struct Read {
+  std::string_view name;       ///< Fit for SAM, without a comment or a trailing /1 or /2.
+  std::string_view bases;      ///< Upper-case IUPAC codes, with T for U.
+  std::string_view qualities;  ///< Empty for FASTA.
+};
+
+/// Consecutive fragments of a ReadSource. Reuse it, and nothing is allocated once it has grown.
+/// Its reads stay valid, also across a move, until it is filled again.
+class ReadBatch {
+ public:
+  ReadBatch() = default;
+  ReadBatch(ReadBatch&&) = default;
+  ReadBatch& operator=(ReadBatch&&) = default;
+
+  /// The parallel half of reading: validates and normalises in place, and throws at the first
+  /// faulty record. It does not touch the source, and a second call changes nothing.
+  void parse();
+
+  /// The result of parse(). Mates are interleaved: 2k and 2k + 1.
+  std::span<const Read> reads() const { return reads_; }
+
+  /// The number of reads, or pairs, in the input before this batch.
+  std::uint64_t first_fragment() const { return first_fragment_; }
+
+ private:
+  friend class ReadSource;
+
+  /// Where a record's fields end in `text_`. They begin where those of the record before end.
+  struct Ends {
+    std::size_t title = 0;
+    std::size_t bases = 0;
+    std::size_t qualities = 0;
+  };
+
+  void reset(std::span<const RecordReader> files, std::uint64_t first_fragment);
+  bool append(RecordReader& file);
+  std::size_t bytes() const;
+
+  std::string_view checked_name(std::size_t index, std::string_view title) const;
+  void check_mate(std::size_t index, std::string_view name) const;
+  [[noreturn]] void refuse(std::size_t index, std::string_view title, std::string_view cause) const;
+
+  RecordText text_;
+  std::vector<Ends> ends_;
+  std::vector<Read> reads_;
+  std::vector<std::string> file_names_;  ///< One for each read of a fragment.
+  std::uint64_t first_fragment_ = 0;
+};
+
+}  // namespace gpualign

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "align/io/limits.hpp"
+#include "align/io/read_batch.hpp"
+#include "align/io/record_reader.hpp"
+
+namespace gpualign {
+
+/// Streams single or paired reads from FASTQ or FASTA. A fragment is one read, or one pair.
+/// One thread at a time may use it, and none after it has thrown.
+class ReadSource {
+ public:
+  /// "-" is standard input. `buffer_bytes` never changes the result.
+  ReadSource(const std::string& reads, const std::optional<std::string>& mates,
+             std::size_t buffer_bytes = kInputBufferBytes);
+
+  bool paired() const { return files_.size() == 2; }
+
+  /// The serial half of reading: frames fragments, at least one, until `batch` has
+  /// `max_fragments` or its titles, bases and qualities reach `max_bytes`. False at the end.
+  bool next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes);
+
+  /// The share of the first file's stored bytes consumed, if its size is known.
+  std::optional<double> progress() const { return files_.front().file().progress(); }
+
+ private:
+  bool append_fragment(ReadBatch& batch);
+
+  std::vector<RecordReader> files_;
+  std::uint64_t fragments_ = 0;
+};
+
+}  // namespace gpualign

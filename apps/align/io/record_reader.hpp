@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "align/io/input_file.hpp"
+#include "align/io/line_reader.hpp"
+
+namespace gpualign {
+
+/// The fields of consecutive records, each kind laid end to end without markers or line ends.
+struct RecordText {
+  std::string titles;
+  std::string bases;
+  std::string qualities;
+};
+
+/// Frames the records of a FASTA or FASTQ file. It checks their shape and leaves their letters to
+/// the caller, who may check them on another thread.
+class RecordReader {
+ public:
+  /// Refuses a file that is neither FASTA, FASTQ nor empty, saying what it looks like.
+  RecordReader(InputFile file, std::size_t max_bases, std::size_t buffer_bytes);
+
+  /// Appends one record to `text`. False at the end.
+  bool next(RecordText& text);
+
+  bool is_fastq() const { return marker_ == '@'; }
+  std::uint64_t records() const { return records_; }
+  const InputFile& file() const { return lines_.file(); }
+
+ private:
+  std::string_view read_title(std::string& titles);
+  std::size_t read_bases(std::string& bases, std::string_view title);
+  void read_separator(std::string_view title);
+  void read_qualities(std::string& qualities, std::size_t length, std::string_view title);
+  [[noreturn]] void refuse(std::string_view title, std::string_view cause) const;
+
+  LineReader lines_;
+  std::size_t max_bases_;
+  char marker_ = '>';  ///< Opens every record of this file.
+  std::uint64_t records_ = 0;
+  std::string separator_;  ///< The latest '+' line, kept for its capacity.
+};
+
+/// A title without its comment.
+std::string_view first_word(std::string_view title);
+
+/// A message about one record, counted from 1: "FILE: record 7 ('NAME'): CAUSE".
+std::string about_record(std::string_view file, std::uint64_t number, std::string_view title,
+                         std::string_view cause);
+
+}  // namespace gpualign
