@@ -49,6 +49,7 @@ class ReadBatch {
 
   void reset(std::span<const RecordReader> files, std::uint64_t first_fragment);
   bool append(RecordReader& file);
+  void drop_last() { ends_.pop_back(); }
   std::size_t bytes() const;
 
   std::string_view checked_name(std::size_t index, std::string_view title) const;

@@ -1,0 +1,53 @@
+#include "align/io/line_reader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace gpualign {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+/// The first buffer must hold a byte-order mark and the signature of any file type.
+constexpr std::size_t kLeastBufferBytes = 8;
+
+/// Trailing blanks do not count towards a line's length, but are known to be trailing only once
+/// the line ends. So a line may run this far over its limit before it is given up.
+constexpr std::size_t kTrailingBlankAllowance = 4096;
+
+bool is_space(char byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; }
+
+}  // namespace
+
+LineReader::LineReader(InputFile file, std::size_t buffer_bytes)
+    : file_(std::move(file)), buffer_(std::max(buffer_bytes, kLeastBufferBytes)) {
+  if (ahead().starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
+}
+
+void LineReader::skip_space() {
+  while (!ahead().empty() && is_space(unread_.front())) skip();
+}
+
+bool LineReader::append_line(std::string& text, std::size_t max_bytes) {
+  const std::size_t start = text.size();
+  while (!ahead().empty()) {
+    const std::string_view piece = unread_.substr(0, unread_.find('\n'));
+    if (text.size() - start + piece.size() > max_bytes + kTrailingBlankAllowance) return false;
+    text.append(piece);
+    unread_.remove_prefix(piece.size());
+    if (!unread_.empty()) {
+      skip();
+      break;
+    }
+  }
+  while (text.size() > start && is_space(text.back())) text.pop_back();
+  return text.size() - start <= max_bytes;
+}
+
+void LineReader::refill() {
+  if (ended_) return;
+  unread_ = {buffer_.data(), file_.read(buffer_)};
+  ended_ = unread_.size() < buffer_.size();
+}
+
+}  // namespace gpualign

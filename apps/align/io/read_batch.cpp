@@ -1,0 +1,104 @@
+#include "align/io/read_batch.hpp"
+
+#include <fmt/core.h>
+
+#include <weft/core/error.hpp>
+
+#include "align/io/letters.hpp"
+#include "align/io/limits.hpp"
+#include "align/io/printable.hpp"
+
+namespace gpualign {
+namespace {
+
+std::string_view slice(std::string_view text, std::size_t begin, std::size_t end) {
+  return text.substr(begin, end - begin);
+}
+
+}  // namespace
+
+// The batch's bases lie end to end, and so do its qualities. Each is checked in one long pass.
+void ReadBatch::parse() {
+  reads_.clear();
+  if (ends_.empty()) return;
+  const Ends last = ends_.back();
+  const std::size_t bad_base = normalise_bases(std::span(text_.bases).first(last.bases));
+  const std::size_t bad_quality = find_invisible(slice(text_.qualities, 0, last.qualities));
+
+  // Titles are padded too: a short string would live inside the batch, and move with it.
+  text_.titles.resize(last.title + kReadPadding);
+  text_.bases.resize(last.bases + kReadPadding);
+  text_.qualities.resize(last.qualities + kReadPadding);
+
+  Ends begin;
+  for (const Ends& end : ends_) {
+    const std::size_t index = reads_.size();
+    const std::string_view title = slice(text_.titles, begin.title, end.title);
+    const Read read{.name = checked_name(index, title),
+                    .bases = slice(text_.bases, begin.bases, end.bases),
+                    .qualities = slice(text_.qualities, begin.qualities, end.qualities)};
+    if (bad_base < end.bases) {
+      refuse(index, title, explain_bad_base(read.bases, bad_base - begin.bases));
+    }
+    if (bad_quality < end.qualities) {
+      const std::size_t offset = bad_quality - begin.qualities;
+      refuse(index, title,
+             fmt::format("{} at position {} is not a quality: expected '!' to '~'",
+                         excerpt(read.qualities.substr(offset, 1)), offset + 1));
+    }
+    if (file_names_.size() == 2 && index % 2 == 1) check_mate(index, read.name);
+    reads_.push_back(read);
+    begin = end;
+  }
+}
+
+void ReadBatch::reset(std::span<const RecordReader> files, std::uint64_t first_fragment) {
+  text_.titles.clear();
+  text_.bases.clear();
+  text_.qualities.clear();
+  ends_.clear();
+  reads_.clear();
+  file_names_.resize(files.size());
+  for (std::size_t mate = 0; mate < files.size(); ++mate) {
+    file_names_[mate] = files[mate].file().name();
+  }
+  first_fragment_ = first_fragment;
+}
+
+bool ReadBatch::append(RecordReader& file) {
+  if (!file.next(text_)) return false;
+  ends_.push_back({text_.titles.size(), text_.bases.size(), text_.qualities.size()});
+  return true;
+}
+
+std::size_t ReadBatch::bytes() const {
+  return text_.titles.size() + text_.bases.size() + text_.qualities.size();
+}
+
+std::string_view ReadBatch::checked_name(std::size_t index, std::string_view title) const {
+  std::string_view name = first_word(title);
+  if (name.ends_with("/1") || name.ends_with("/2")) name.remove_suffix(2);
+  // A line of SAM that starts with '@' belongs to the header.
+  if (const auto fault = name_fault(name, "@")) refuse(index, title, *fault);
+  if (name.size() > kMaxReadNameLength) {
+    refuse(index, title,
+           fmt::format("the name has {} characters, and SAM holds at most {}", name.size(),
+                       kMaxReadNameLength));
+  }
+  return name;
+}
+
+void ReadBatch::check_mate(std::size_t index, std::string_view name) const {
+  const std::string_view mate = reads_[index - 1].name;
+  if (name == mate) return;
+  refuse(index, name,
+         fmt::format("the mates are out of step: {} has {} here", file_names_[0], excerpt(mate)));
+}
+
+void ReadBatch::refuse(std::size_t index, std::string_view title, std::string_view cause) const {
+  const std::size_t files = file_names_.size();
+  const std::uint64_t number = first_fragment_ + index / files + 1;
+  throw weft::Error("{}", about_record(file_names_[index % files], number, title, cause));
+}
+
+}  // namespace gpualign

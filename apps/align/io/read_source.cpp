@@ -1,0 +1,47 @@
+#include "align/io/read_source.hpp"
+
+#include <utility>
+#include <weft/core/error.hpp>
+
+namespace gpualign {
+
+ReadSource::ReadSource(const std::string& reads, const std::optional<std::string>& mates,
+                       std::size_t buffer_bytes) {
+  if (reads == "-" && mates == "-") {
+    throw weft::Error("standard input: cannot supply both the reads and their mates");
+  }
+  // Both files are opened before either is read, as one program may be feeding two pipes.
+  std::vector<InputFile> opened;
+  opened.emplace_back(reads);
+  if (mates) opened.emplace_back(*mates);
+  for (InputFile& file : opened) files_.emplace_back(std::move(file), kMaxReadLength, buffer_bytes);
+}
+
+bool ReadSource::next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes) {
+  batch.reset(files_, fragments_);
+  std::size_t count = 0;
+  try {
+    while (append_fragment(batch)) {
+      ++count;
+      if (count >= max_fragments || batch.bytes() >= max_bytes) break;
+    }
+  } catch (const weft::Error&) {
+    // An earlier fault is the likelier cause: a dropped mate also makes its file end early.
+    batch.parse();
+    throw;
+  }
+  fragments_ += count;
+  return count > 0;
+}
+
+bool ReadSource::append_fragment(ReadBatch& batch) {
+  const bool has_read = batch.append(files_[0]);
+  if (!paired() || batch.append(files_[1]) == has_read) return has_read;
+  const RecordReader& shorter = files_[has_read ? 1 : 0];
+  const RecordReader& longer = files_[has_read ? 0 : 1];
+  batch.drop_last();
+  throw weft::Error("{}: record {} is missing: the file is shorter than its mate file, {}",
+                    shorter.file().name(), longer.records(), longer.file().name());
+}
+
+}  // namespace gpualign
