@@ -36,6 +36,17 @@ constexpr Byte visible(Byte byte) { return within(byte, '!', '~'); }
 
 constexpr bool is_letter(Byte byte) { return within(upper_case(byte), 'A', 'Z') != 0; }
 
+/// What instruments write needs no rewriting, and takes a third of the work to recognise.
+bool is_plain_dna(std::span<const char> bases) {
+  Byte all_plain = 0xff;
+  for (const char base : bases) {
+    Byte plain = 0;
+    for (const char letter : {'A', 'C', 'G', 'T', 'N'}) plain |= equal(base, letter);
+    all_plain &= plain;
+  }
+  return all_plain != 0;
+}
+
 /// Real DNA is nearly all ACGTN, masks and gaps, which make up only a quarter of protein.
 bool looks_like_protein(std::string_view sample) {
   const auto is_common_in_dna = [](char letter) {
@@ -69,6 +80,7 @@ std::string_view diagnose(std::string_view bases, std::size_t offset) {
 }  // namespace
 
 std::size_t normalise_bases(std::span<char> bases) {
+  if (is_plain_dna(bases)) return bases.size();
   Byte all_valid = 0xff;
   for (char& base : bases) {
     const Byte letter = nucleotide(base);

@@ -15,8 +15,6 @@ constexpr std::size_t kLeastBufferBytes = 8;
 /// the line ends. So a line may run this far over its limit before it is given up.
 constexpr std::size_t kTrailingBlankAllowance = 4096;
 
-bool is_space(char byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; }
-
 }  // namespace
 
 LineReader::LineReader(InputFile file, std::size_t buffer_bytes)
@@ -30,15 +28,12 @@ void LineReader::skip_space() {
 
 bool LineReader::append_line(std::string& text, std::size_t max_bytes) {
   const std::size_t start = text.size();
-  while (!ahead().empty()) {
+  for (bool line_ended = false; !line_ended && !ahead().empty();) {
     const std::string_view piece = unread_.substr(0, unread_.find('\n'));
     if (text.size() - start + piece.size() > max_bytes + kTrailingBlankAllowance) return false;
     text.append(piece);
-    unread_.remove_prefix(piece.size());
-    if (!unread_.empty()) {
-      skip();
-      break;
-    }
+    line_ended = piece.size() < unread_.size();
+    skip(line_ended ? piece.size() + 1 : piece.size());
   }
   while (text.size() > start && is_space(text.back())) text.pop_back();
   return text.size() - start <= max_bytes;

@@ -10,6 +10,10 @@
 
 namespace gpualign {
 
+constexpr bool is_space(char byte) {
+  return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
 /// Cuts a file into lines, dropping a UTF-8 byte-order mark, line ends and trailing blanks.
 /// A line may be longer than the buffer.
 class LineReader {
@@ -28,8 +32,8 @@ class LineReader {
     return unread_.front();
   }
 
-  /// Passes over the byte that peek() returned.
-  void skip() { unread_.remove_prefix(1); }
+  /// Passes over bytes that peek() or ahead() has shown.
+  void skip(std::size_t bytes = 1) { unread_.remove_prefix(bytes); }
 
   /// Passes over blanks and line ends.
   void skip_space();

@@ -75,6 +75,7 @@ RecordReader::RecordReader(InputFile file, std::size_t max_bases, std::size_t bu
 }
 
 bool RecordReader::next(RecordText& text) {
+  if (is_fastq() && take_tidy_fastq(text)) return true;
   lines_.skip_space();
   if (!lines_.peek()) return false;
   ++records_;
@@ -84,6 +85,35 @@ bool RecordReader::next(RecordText& text) {
     read_separator(title);
     read_qualities(text.qualities, length, title);
   }
+  return true;
+}
+
+// A shortcut for the usual record: four lines without trailing blanks, all in the buffer. It takes
+// only what the general path would frame in the same way, and otherwise consumes nothing.
+bool RecordReader::take_tidy_fastq(RecordText& text) {
+  constexpr std::string_view kSeparator = "\n+\n";
+  const std::string_view ahead = lines_.ahead();
+  const std::size_t title_end = ahead.find('\n');
+  if (!ahead.starts_with('@') || title_end > kMaxTitleLength) return false;
+  const std::string_view title = ahead.substr(1, title_end - 1);
+
+  const std::string_view body = ahead.substr(title_end + 1);
+  const std::size_t length = body.find('\n');
+  if (length == 0 || length > max_bases_ || !body.substr(length).starts_with(kSeparator))
+    return false;
+  const std::string_view bases = body.substr(0, length);
+  const std::string_view qualities = body.substr(length + kSeparator.size());
+
+  if (qualities.find('\n') != length || title.find('\r') != std::string_view::npos ||
+      bases.front() == '@' || bases.front() == '+' || is_space(ahead[title_end - 1]) ||
+      is_space(bases.back()) || is_space(qualities[length - 1])) {
+    return false;
+  }
+  text.titles.append(title);
+  text.bases.append(bases);
+  text.qualities.append(qualities.substr(0, length));
+  lines_.skip(ahead.size() - qualities.size() + length + 1);
+  ++records_;
   return true;
 }
 

@@ -32,6 +32,7 @@ class RecordReader {
   const InputFile& file() const { return lines_.file(); }
 
  private:
+  bool take_tidy_fastq(RecordText& text);
   std::string_view read_title(std::string& titles);
   std::size_t read_bases(std::string& bases, std::string_view title);
   void read_separator(std::string_view title);
