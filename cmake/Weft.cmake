@@ -19,3 +19,17 @@ function(weft_add_kernel target file name)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel.cpp.in ${dispatch_file} @ONLY)
   target_sources(${target} PRIVATE ${dispatch_file})
 endfunction()
+
+# weft_embed(TARGET NAME FILE...): writes NAME, to be included between braces. It holds one
+# {"file name", "text"} for each file.
+function(weft_embed target name)
+  set(entries "")
+  foreach(file IN LISTS ARGN)
+    file(READ ${file} text)
+    cmake_path(GET file FILENAME file_name)
+    string(APPEND entries "{\"${file_name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded/${name} CONTENT "@entries@" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

@@ -1,0 +1,47 @@
+find_package(hwy 1.0.3 CONFIG REQUIRED)
+find_package(TBB 2021 CONFIG REQUIRED)
+find_package(fmt 9 CONFIG REQUIRED)
+
+add_library(weft STATIC
+  core/design.cpp
+  core/parameter.cpp
+  core/registry.cpp
+  strategies/schedule.cpp
+  cpu/plan.cpp
+  cpu/target.cpp
+  pipeline/graph.cpp
+  pipeline/module.cpp
+  kernels/smith_waterman/per_lane.cpp
+  kernels/smith_waterman/per_vector.cpp
+  kernels/smith_waterman/reference.cpp
+  kernels/smith_waterman/scoring.cpp
+  kernels/smith_waterman/smith_waterman.cpp)
+add_library(weft::weft ALIAS weft)
+weft_add_kernel(weft kernels/escape_time/escape_time-inl.hpp weft::EscapeTime)
+file(GLOB matrices ${PROJECT_SOURCE_DIR}/data/matrices/*)
+weft_embed(weft matrices.inc ${matrices})
+weft_check_warnings(weft)
+
+# This folder is included as <weft/...>, the name it has when installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/weft SYMBOLIC)
+target_include_directories(weft PUBLIC ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(weft PUBLIC hwy::hwy TBB::tbb fmt::fmt)
+target_compile_features(weft PUBLIC cxx_std_20)
+
+# A contracted multiply-add rounds differently, and would make answers depend on the SIMD target.
+target_compile_options(weft PUBLIC -ffp-contract=off)
+
+# x86 builds hold SSE4, AVX2 and AVX-512. SSE4 is the baseline, since Highway's portable fallback
+# has one lane. SVE's vectors have no size, so they cannot be fields of a kernel's state.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(weft PUBLIC -march=x86-64-v2)
+  target_compile_definitions(weft PUBLIC HWY_DISABLE_PCLMUL_AES
+    "HWY_DISABLED_TARGETS=(~(HWY_SSE4|HWY_AVX2|HWY_AVX3))")
+else()
+  target_compile_definitions(weft PUBLIC
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()
+if(WEFT_ONE_SIMD_TARGET)
+  target_compile_definitions(weft PUBLIC HWY_COMPILE_ONLY_STATIC)
+endif()

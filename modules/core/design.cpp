@@ -1,0 +1,69 @@
+#include <weft/core/design.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include <weft/core/error.hpp>
+
+namespace weft {
+namespace {
+
+/// The text before the first separator, and after it.
+std::pair<std::string_view, std::string_view> split(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+void set_link(Link& link, std::string_view key, std::string_view value) {
+  if (key == Link::kCapacity.name) {
+    link.capacity = static_cast<std::size_t>(Link::kCapacity.parse(value));
+  } else if (value == "queue" || value == "fused") {
+    link.fused = value == "fused";
+  } else {
+    throw Error("link must be queue or fused, not '{}'", value);
+  }
+}
+
+}  // namespace
+
+Design& Design::chain(const std::vector<std::string_view>& stops) {
+  for (std::size_t i = 1; i < stops.size(); ++i) {
+    const auto [from, channel] = split(stops[i - 1], '.');
+    links.push_back({.from = std::string(from),
+                     .channel = std::string(channel.empty() ? kOnlyChannel : channel),
+                     .to = std::string(split(stops[i], '.').first)});
+  }
+  return *this;
+}
+
+Design& Design::set(std::string_view setting) {
+  const auto [path, value] = split(setting, '=');
+  const auto [module_name, key] = split(path, '.');
+  if (key.empty() || value.empty()) {
+    throw Error("'{}' is not of the form MODULE.PARAMETER=VALUE", setting);
+  }
+  const auto module = std::ranges::find(modules, module_name, &ModuleDesign::name);
+  if (module == modules.end()) {
+    throw Error("{} has no module '{}'; it has {}", name, module_name,
+                fmt::join(modules | std::views::transform(&ModuleDesign::name), ", "));
+  }
+  if (key == "link" || key == Link::kCapacity.name) {
+    for (Link& link : links) {
+      if (link.to == module_name) set_link(link, key, value);
+    }
+    return *this;
+  }
+  std::string& current = module->settings[std::string(key)];
+  if (!current.empty() && current != value) {
+    const std::string nested = std::string(key) + '.';
+    std::erase_if(module->settings, [&](const auto& old) { return old.first.starts_with(nested); });
+  }
+  current = value;
+  return *this;
+}
+
+}  // namespace weft

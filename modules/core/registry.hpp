@@ -1,0 +1,54 @@
+#pragma once
+
+#include <any>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <typeinfo>
+#include <vector>
+
+#include <weft/core/design.hpp>
+#include <weft/core/kernel.hpp>
+
+namespace weft {
+
+class Module;
+
+/// A type's name as written in C++. Two ports can be linked if these are equal.
+std::string type_name(const std::type_info& type);
+
+struct Port {
+  std::string name;
+  std::string type;
+};
+
+/// What a design may know of a kernel, and how to make a module of it.
+struct KernelEntry {
+  std::string input_type;
+  std::vector<Port> channels;
+  std::vector<Variant> variants;  ///< empty for a plain step, which has no strategies
+  /// `context` is whatever the application hands to the graph.
+  std::function<std::unique_ptr<Module>(const std::any& context, const Schedule&)> make;
+};
+
+/// The kernels that designs can name.
+class Registry {
+ public:
+  /// Throws if the name is taken.
+  Registry& add(const std::string& name, KernelEntry entry);
+
+  /// Throws, listing the known kernels, if there is none of this name.
+  const KernelEntry& at(std::string_view name) const;
+
+  /// The design's modules, each after all that feed it. Throws at an unknown name, mismatched
+  /// types, a channel not linked exactly once, a module that nothing feeds, or a cycle.
+  std::vector<const ModuleDesign*> check(const Design& design, const std::string& input_type,
+                                         const std::string& output_type) const;
+
+ private:
+  std::map<std::string, KernelEntry, std::less<>> entries_;
+};
+
+}  // namespace weft

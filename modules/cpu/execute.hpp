@@ -1,0 +1,76 @@
+#pragma once
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <vector>
+
+#include <weft/core/kernel.hpp>
+#include <weft/cpu/plan.hpp>
+#include <weft/strategies/schedule.hpp>
+
+namespace weft {
+namespace detail {
+
+/// Runs `task(share)` for every share. The tasks are isolated: a thread that waits for them takes
+/// up no outer work, which might want the buffers that it is still using.
+template <class Task>
+void for_each_share(const Plan& plan, const Task& task) {
+  if (plan.shares() == 1) return task(std::size_t{0});
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(std::size_t{0}, plan.shares(), task, tbb::simple_partitioner{}); });
+}
+
+template <DivisibleKernel K>
+void join_parts(const K& kernel, const Plan& plan,
+                std::vector<std::vector<typename K::Part>>& parts_of_share) {
+  std::vector<typename K::Part> parts;
+  for (std::size_t share = 0; share < plan.shares(); ++share) {
+    auto part = parts_of_share[share].begin();
+    for (const Plan::Piece& piece : plan.pieces(share)) {
+      parts.push_back(std::move(*part++));
+      if (piece.end < kernel.shape(piece.item).length) continue;
+      kernel.join(piece.item, parts);
+      parts.clear();
+    }
+  }
+}
+
+}  // namespace detail
+
+/// Computes every item of a kernel exactly once, on the threads of the current oneTBB arena.
+template <Kernel K>
+Counters execute(const K& kernel, const Schedule& schedule = {}) {
+  schedule.check(K::variants());
+  std::vector<Shape> shapes(kernel.size());
+  if constexpr (SizedKernel<K>) {
+    for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i] = kernel.shape(ItemIndex(i));
+  }
+  const Plan plan(shapes, schedule, schedule.grain.value_or(K::kGrain),
+                  tbb::this_task_arena::max_concurrency(), DivisibleKernel<K>);
+
+  std::vector<Counters> counters(plan.shares());
+  const auto run_whole_items = [&](std::size_t share) {
+    plan.for_each_bin(share, [&](ItemList items, const Schedule& bin_schedule) {
+      kernel.run(items, bin_schedule, counters[share]);
+    });
+  };
+  if constexpr (DivisibleKernel<K>) {
+    std::vector<std::vector<typename K::Part>> parts(plan.shares());
+    detail::for_each_share(plan, [&](std::size_t share) {
+      run_whole_items(share);
+      for (const auto [item, begin, end] : plan.pieces(share)) {
+        parts[share].push_back(kernel.run_part(item, begin, end, counters[share]));
+      }
+    });
+    detail::join_parts(kernel, plan, parts);
+  } else {
+    detail::for_each_share(plan, run_whole_items);
+  }
+
+  Counters total{.items = shapes.size()};
+  for (const Counters& share : counters) total += share;
+  return total;
+}
+
+}  // namespace weft

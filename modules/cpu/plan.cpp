@@ -1,0 +1,97 @@
+#include <weft/cpu/plan.hpp>
+
+#include <algorithm>
+#include <limits>
+
+#include <weft/core/error.hpp>
+
+namespace weft {
+
+Plan::Plan(std::span<const Shape> shapes, const Schedule& schedule, std::uint64_t grain,
+           std::size_t workers, bool divisible)
+    : shapes_(shapes), schedule_(schedule) {
+  if (shapes.size() > std::numeric_limits<ItemIndex>::max()) {
+    throw Error("a batch holds at most {} items", std::numeric_limits<ItemIndex>::max());
+  }
+  bins_ = std::visit([&](const auto& binning) { return binning(shapes); }, schedule.binning);
+  if (!schedule.variant_from.empty()) cut_bins_by_variant();
+  balance(grain, workers, divisible);
+}
+
+/// 0 for the schedule's own variant, and from 1 for those of `variant_from`.
+std::size_t Plan::variant_of(ItemIndex item) const {
+  const std::uint64_t cost = shapes_[item].cost();
+  return std::ranges::count_if(schedule_.variant_from,
+                               [&](const auto& rule) { return rule.first <= cost; });
+}
+
+void Plan::cut_bins_by_variant() {
+  for (const auto& [cost, variant] : schedule_.variant_from) {
+    larger_.emplace_back(schedule_).variant = variant;
+  }
+  std::vector<std::size_t> ends;
+  auto begin = bins_.order.begin();
+  for (const std::size_t bin_end : bins_.ends) {
+    const auto end = bins_.order.begin() + static_cast<std::ptrdiff_t>(bin_end);
+    while (begin != end) {
+      const std::size_t variant = variant_of(*begin);
+      begin = std::stable_partition(begin, end,
+                                    [&](ItemIndex item) { return variant_of(item) == variant; });
+      ends.push_back(begin - bins_.order.begin());
+    }
+  }
+  bins_.ends = std::move(ends);
+}
+
+void Plan::balance(std::uint64_t grain, std::size_t workers, bool divisible) {
+  const std::vector<ItemIndex>& order = bins_.order;
+  std::vector<std::uint64_t> cost_before(order.size() + 1);
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    cost_before[i + 1] = cost_before[i] + shapes_[order[i]].cost();
+  }
+  const balancing::Workload work{cost_before, workers, std::max<std::uint64_t>(grain, 1)};
+  const auto cuts = std::visit([&](const auto& cut) { return cut(work); }, schedule_.balancing);
+  for (const auto [position, cost_within] : cuts) {
+    Place place{position, 0};
+    if (cost_within > 0) {
+      const Shape shape = shapes_[order[position]];
+      const auto step = static_cast<std::uint32_t>(cost_within / shape.width);
+      if (divisible && step < shape.length) {
+        place.step = step;
+      } else if (step > shape.length / 2) {
+        ++place.position;
+      }
+    }
+    cuts_.push_back(place);
+  }
+}
+
+void Plan::for_each_bin(std::size_t share,
+                        const std::function<void(ItemList, const Schedule&)>& visit) const {
+  std::size_t begin = cuts_[share].position + (cuts_[share].step > 0 ? 1 : 0);
+  const std::size_t end = cuts_[share + 1].position;
+  for (auto bin_end = std::ranges::upper_bound(bins_.ends, begin); begin < end; ++bin_end) {
+    const ItemList items = ItemList(bins_.order).subspan(begin, std::min(*bin_end, end) - begin);
+    const std::size_t variant = variant_of(items.front());
+    visit(items, variant == 0 ? schedule_ : larger_[variant - 1]);
+    begin += items.size();
+  }
+}
+
+std::vector<Plan::Piece> Plan::pieces(std::size_t share) const {
+  const Place from = cuts_[share];
+  const Place to = cuts_[share + 1];
+  std::vector<Piece> result;
+  if (from.position == to.position) {
+    if (from.step < to.step) result.push_back({bins_.order[from.position], from.step, to.step});
+    return result;
+  }
+  if (from.step > 0) {
+    const ItemIndex item = bins_.order[from.position];
+    result.push_back({item, from.step, shapes_[item].length});
+  }
+  if (to.step > 0) result.push_back({bins_.order[to.position], 0, to.step});
+  return result;
+}
+
+}  // namespace weft

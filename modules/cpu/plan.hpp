@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include <weft/core/item.hpp>
+#include <weft/strategies/schedule.hpp>
+
+namespace weft {
+
+/// What binning and balancing make of one batch: an order, its bins, and the threads' shares.
+class Plan {
+ public:
+  /// Steps [begin, end) of an item that a cut runs through.
+  struct Piece {
+    ItemIndex item;
+    std::uint32_t begin;
+    std::uint32_t end;
+  };
+
+  /// Unless items are `divisible`, a cut inside one moves to its nearer edge.
+  Plan(std::span<const Shape> shapes, const Schedule& schedule, std::uint64_t grain,
+       std::size_t workers, bool divisible);
+
+  std::size_t shares() const { return cuts_.size() - 1; }
+
+  /// Visits a share's whole items a bin at a time, each with its variant set in the schedule.
+  void for_each_bin(std::size_t share,
+                    const std::function<void(ItemList, const Schedule&)>& visit) const;
+
+  /// A share's parts of items: at most one at each end.
+  std::vector<Piece> pieces(std::size_t share) const;
+
+ private:
+  /// A place in the order: before `step` of the item at `position`.
+  struct Place {
+    std::size_t position;
+    std::uint32_t step;
+  };
+
+  std::size_t variant_of(ItemIndex item) const;
+  void cut_bins_by_variant();
+  void balance(std::uint64_t grain, std::size_t workers, bool divisible);
+
+  std::span<const Shape> shapes_;
+  const Schedule& schedule_;
+  std::vector<Schedule> larger_;  ///< for each of the schedule's `variant_from`
+  binning::Bins bins_;
+  std::vector<Place> cuts_;
+};
+
+}  // namespace weft

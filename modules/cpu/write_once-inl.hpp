@@ -1,0 +1,238 @@
+// Runs a start/step/finish kernel on Highway, under any compaction.
+//
+//   items --start--> ready --expand--> [ lanes: step ] --compress--> finished --finish--> results
+//                    parked <-------------------'
+//
+// States wait in pools on both sides of the running vector, so `start` and `finish` always work on
+// full vectors, and replacing a lane costs one permutation for each field of the state.
+#if defined(WEFT_CPU_WRITE_ONCE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WEFT_CPU_WRITE_ONCE_INL
+#undef WEFT_CPU_WRITE_ONCE_INL
+#else
+#define WEFT_CPU_WRITE_ONCE_INL
+#endif
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <tuple>
+#include <variant>
+
+#include <weft/core/write_once.hpp>
+#include <weft/cpu/lanes-inl.hpp>
+#include <weft/strategies/schedule.hpp>
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::lanes::HWY_NAMESPACE {
+
+/// A kernel's state, with the item that each lane belongs to.
+template <class K>
+struct Tagged {
+  using Fields = decltype(std::declval<typename K::State&>().fields());
+  using Word = typename std::remove_reference_t<std::tuple_element_t<0, Fields>>::Word;
+  static constexpr std::size_t kFields = std::tuple_size_v<Fields> + 1;
+
+  Lanes<Word> item;
+  typename K::State state;
+
+  /// Replaces the bits of each field by `update(field number, bits)`.
+  template <std::size_t kField = 0, class Update>
+  HWY_INLINE void update_fields(const Update& update) {
+    if constexpr (kField + 1 == kFields) {
+      item = update(kField, item);
+    } else {
+      auto& field = std::get<kField>(state.fields());
+      using T = hn::TFromD<typename std::remove_reference_t<decltype(field)>::Tag>;
+      field = update(kField, field.template as<Word>()).template as<T>();
+      update_fields<kField + 1>(update);
+    }
+  }
+};
+
+/// A first-in, first-out store of lane states: an array for each field.
+template <class K, std::size_t kCapacity>
+class Pool {
+ public:
+  using Word = typename Tagged<K>::Word;
+  using Words = Lanes<Word>;
+
+  // Whole vectors are read past the last state, so every word must have a value.
+  Pool() : words_{} {}
+
+  std::size_t size() const { return tail_ - head_; }
+
+  HWY_INLINE void push(Tagged<K> vector, LaneMask lanes) {
+    if (tail_ > kCapacity) rewind();
+    const auto mask = Mask<Word>::from_bits(lanes);
+    vector.update_fields([&](std::size_t field, Words bits) HWY_ATTR {
+      hn::StoreU(hn::Compress(bits.raw, mask.raw), kTag, &words_[field][tail_]);
+      return bits;
+    });
+    tail_ += std::popcount(lanes);
+  }
+
+  /// Moves the oldest states into the lowest of the free lanes, and returns those lanes.
+  HWY_INLINE LaneMask pop(Tagged<K>& vector, LaneMask free) {
+    while (HWY_UNLIKELY(std::cmp_greater(std::popcount(free), size())))
+      free -= std::bit_floor(free);
+    if (free == first_lanes(Words::kCount)) {
+      vector.update_fields([&](std::size_t field, Words) HWY_ATTR { return oldest(field); });
+    } else {
+      // A lane takes the state whose place in the pool is the number of free lanes below it.
+      const Words below = (Words(1) << Words(hn::Iota(kTag, 0))) - 1;
+      const Words place = hn::PopulationCount((below & static_cast<Word>(free)).raw);
+      const auto source = hn::IndicesFromVec(kTag, place.raw);
+      const auto mask = Mask<Word>::from_bits(free);
+      vector.update_fields([&](std::size_t field, Words bits) HWY_ATTR {
+        return select(mask, Words(hn::TableLookupLanes(oldest(field).raw, source)), bits);
+      });
+    }
+    head_ += std::popcount(free);
+    return free;
+  }
+
+ private:
+  static constexpr typename Words::Tag kTag{};
+
+  HWY_INLINE Words oldest(std::size_t field) const {
+    return hn::LoadU(kTag, &words_[field][head_]);
+  }
+
+  void rewind() {
+    for (auto& field : words_) std::copy(&field[head_], &field[tail_], field.begin());
+    tail_ -= std::exchange(head_, 0);
+  }
+
+  std::array<std::array<Word, kCapacity + 2 * Words::kCount>, Tagged<K>::kFields> words_;
+  std::size_t head_ = 0;
+  std::size_t tail_ = 0;
+};
+
+/// The items of one run that are not in a lane.
+template <class K>
+class Backlog {
+ public:
+  using Word = typename Tagged<K>::Word;
+  static constexpr std::size_t kLanes = Lanes<Word>::kCount;
+
+  Backlog(const K& kernel, ItemList items, std::size_t prefetch)
+      : kernel_(kernel), items_(items), prefetch_(prefetch) {}
+
+  bool waiting() const { return started_ < items_.size() || ready_.size() + parked_.size() > 0; }
+
+  /// Survivors are resumed once they make a full vector, or when there is nothing else.
+  HWY_INLINE LaneMask fill(Tagged<K>& vector, LaneMask free) {
+    if (parked_.size() >= kLanes) return parked_.pop(vector, free);
+    if (ready_.size() < kLanes + prefetch_ && started_ < items_.size()) start_more();
+    const LaneMask filled = ready_.pop(vector, free);
+    return filled == free ? free : filled | parked_.pop(vector, free & ~filled);
+  }
+
+  HWY_INLINE void park(const Tagged<K>& vector, LaneMask lanes) { parked_.push(vector, lanes); }
+
+  HWY_INLINE void retire(const Tagged<K>& vector, LaneMask lanes) {
+    finished_.push(vector, lanes);
+    if (finished_.size() >= kBurst) finish_down_to(kLanes - 1);
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void finish_down_to(std::size_t left) {
+    while (finished_.size() > left) {
+      Tagged<K> vector;
+      const LaneMask live = finished_.pop(vector, first_lanes(kLanes));
+      kernel_.finish(vector.state, vector.item, Mask<Word>::from_bits(live));
+    }
+  }
+
+ private:
+  /// Items are started and finished this many at a time, to keep those paths out of the hot loop.
+  static constexpr std::size_t kBurst = 32;
+  static constexpr auto kMostReady = static_cast<std::size_t>(kPrefetch.most) + 2 * kBurst;
+
+  HWY_NOINLINE HWY_FLATTEN void start_more() {
+    while (ready_.size() < prefetch_ + kBurst && started_ < items_.size()) {
+      const std::size_t count = std::min(kLanes, items_.size() - started_);
+      if constexpr (requires { kernel_.anticipate(ItemIndex{}); }) {
+        const std::size_t horizon = std::min(started_ + count + prefetch_, items_.size());
+        while (anticipated_ < horizon) kernel_.anticipate(items_[anticipated_++]);
+      }
+      const Lanes<Word> item = next_items(count);
+      ready_.push({item, kernel_.start(item)}, first_lanes(count));
+      started_ += count;
+    }
+  }
+
+  /// A partial vector repeats its last item.
+  HWY_INLINE Lanes<Word> next_items(std::size_t count) const {
+    const typename Lanes<Word>::Tag tag;
+    std::array<ItemIndex, kLanes> padded;
+    const ItemIndex* items = &items_[started_];
+    if (count < kLanes) {
+      std::fill(std::copy_n(items, count, padded.begin()), padded.end(), items_.back());
+      items = padded.data();
+    }
+    if constexpr (sizeof(Word) == sizeof(ItemIndex)) {
+      return hn::LoadU(tag, items);
+    } else {
+      return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<ItemIndex, decltype(tag)>(), items));
+    }
+  }
+
+  const K& kernel_;
+  ItemList items_;
+  std::size_t prefetch_;
+  std::size_t started_ = 0;
+  std::size_t anticipated_ = 0;
+  Pool<K, kMostReady> ready_;
+  Pool<K, 4 * kLanes> parked_;
+  Pool<K, 4 * kBurst> finished_;
+};
+
+/// The running vector. It is apart from the backlog's arrays so that it can stay in registers.
+template <class K>
+struct WriteOnceLanes {
+  static constexpr std::size_t kLanes = Backlog<K>::kLanes;
+
+  const K& kernel;
+  Backlog<K>& backlog;
+  Tagged<K> vector{};
+  Counters counters{};
+
+  bool waiting() const { return backlog.waiting(); }
+  LaneMask fill(LaneMask free) { return backlog.fill(vector, free); }
+  void park(LaneMask lanes) { backlog.park(vector, lanes); }
+
+  /// Steps until some item is done: nothing changes for a strategy before that.
+  LaneMask step(LaneMask live) {
+    const auto mask = Mask<typename Tagged<K>::Word>::from_bits(live);
+    LaneMask done = 0;
+    std::uint64_t steps = 0;
+    for (; done == 0; ++steps) done = kernel.step(vector.state, mask).bits() & live;
+    counters.useful_lane_steps += steps * std::popcount(live);
+    counters.total_lane_steps += steps * kLanes;
+    backlog.retire(vector, done);
+    return done;
+  }
+};
+
+template <class K, class Strategy>
+HWY_NOINLINE HWY_FLATTEN Counters run_compacted(K kernel, Backlog<K>& backlog, Strategy strategy) {
+  WriteOnceLanes<K> lanes{kernel, backlog};
+  strategy(lanes);
+  backlog.finish_down_to(0);
+  return lanes.counters;
+}
+
+template <class K>
+void run_write_once(const K& kernel, ItemList items, const Schedule& schedule, Counters& counters) {
+  constexpr double kUsualPrefetch = 32;  // about what a core can have in flight from its L2 cache
+  const double prefetch =
+      std::clamp(schedule.value_or(kPrefetch, kUsualPrefetch), kPrefetch.least, kPrefetch.most);
+  Backlog<K> backlog(kernel, items, static_cast<std::size_t>(prefetch));
+  counters += std::visit([&](auto strategy) { return run_compacted(kernel, backlog, strategy); },
+                         schedule.compaction);
+}
+
+}  // namespace weft::lanes::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,78 @@
+// What is asked of the Smith-Waterman kernel, and what it answers. reference.cpp is the definition.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <weft/kernels/smith_waterman/scoring.hpp>
+
+namespace weft::sw {
+
+using Sequence = std::span<const Symbol>;
+
+struct Pair {
+  Sequence query;
+  Sequence target;
+  std::int32_t diagonal = 0;  ///< the middle of a local band: target position less query position
+};
+
+enum class Mode {
+  local,        ///< any part of the query against any part of the target
+  global,       ///< both, end to end
+  semi_global,  ///< the whole query against any part of the target
+  extension,    ///< from the start of both, as far as pays
+};
+
+/// Each level includes those before it, and costs more. Fields not asked for are 0 or empty.
+enum class Output {
+  score,
+  ends,   ///< `query_end` and `target_end`
+  cigar,  ///< the beginnings, and the CIGAR
+};
+
+struct Options {
+  Scoring scoring = Scoring::dna();
+  Mode mode = Mode::local;
+  Output output = Output::score;
+  /// Local and extension: the most diagonals that a cell may lie off the pair's.
+  std::optional<std::uint32_t> band;
+  /// Extension: stop after the first column whose best cell is more than this below the best.
+  std::optional<int> drop_off;
+  /// Local and extension: added to the score for each free end of the query that is reached.
+  int end_bonus = 0;
+};
+
+enum class Edit : std::uint8_t { match, insertion, deletion };  ///< M, I and D, numbered as in BAM
+
+struct CigarRun {
+  Edit edit;
+  std::uint32_t length;
+
+  bool operator==(const CigarRun&) const = default;
+};
+
+/// Of equal alignments it is the one that ends first in the target, then first in the query; it is
+/// as short as can be, and its gaps lie as far left as can be. Ranges are half open.
+struct Alignment {
+  int score = 0;
+  std::uint32_t query_begin = 0;
+  std::uint32_t query_end = 0;
+  std::uint32_t target_begin = 0;
+  std::uint32_t target_end = 0;
+  std::vector<CigarRun> cigar;
+
+  bool operator==(const Alignment&) const = default;
+};
+
+inline char letter_of(Edit edit) { return "MID"[static_cast<int>(edit)]; }
+
+inline std::string to_string(std::span<const CigarRun> cigar) {
+  std::string text;
+  for (const CigarRun run : cigar) text += std::to_string(run.length) + letter_of(run.edit);
+  return text;
+}
+
+}  // namespace weft::sw

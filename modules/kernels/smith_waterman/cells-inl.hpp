@@ -1,0 +1,96 @@
+// The arithmetic of one vector of cells, in lanes of 8, 16 or 32 bits.
+#if defined(WEFT_SW_CELLS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WEFT_SW_CELLS_INL
+#undef WEFT_SW_CELLS_INL
+#else
+#define WEFT_SW_CELLS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include <weft/kernels/smith_waterman/traceback.hpp>
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::sw::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A lane holds kFloor + depth + score. Sums stop at kFloor, and a lane that reaches kCeiling has
+/// overflowed. Vectors have no saturating 32-bit sum, so there the floor leaves room to wrap.
+template <class T>
+struct Cells {
+  using D = hn::ScalableTag<T>;
+  using V = hn::Vec<D>;
+
+  static constexpr std::size_t kLanes = hn::MaxLanes(D());
+  static constexpr T kCeiling = std::numeric_limits<T>::max();
+  static constexpr T kFloor = std::numeric_limits<T>::min() / (sizeof(T) == 4 ? 2 : 1);
+  static constexpr std::size_t kPlaneBytes = (kLanes + 7) / 8;
+  static constexpr std::size_t kDecisionBytes = kPlanes * kPlaneBytes;
+
+  /// Whether the borders of this grid, at least, lie within range.
+  static bool can_start(const Grid& grid) {
+    return kFloor + grid.depth() + grid.origin() < kCeiling;
+  }
+
+  /// Converts between scores and lane values.
+  struct Scale {
+    int zero = kFloor;
+
+    Scale() = default;
+    explicit Scale(const Grid& grid) : zero(static_cast<int>(kFloor + grid.depth())) {}
+    T value(int score) const { return static_cast<T>(std::max<int>(zero + score, kFloor)); }
+    int score(T value) const { return value - zero; }
+  };
+
+  HWY_INLINE static V all(std::int64_t value) { return hn::Set(D(), static_cast<T>(value)); }
+
+  HWY_INLINE static V plus(V a, V b) {
+    if constexpr (sizeof(T) == 4) {
+      return hn::Max(hn::Add(a, b), all(kFloor));
+    } else {
+      return hn::SaturatedAdd(a, b);
+    }
+  }
+
+  /// For gap scores only. In 32 bits they may dip below the floor, by at most one gap's cost.
+  HWY_INLINE static V minus(V a, V b) {
+    if constexpr (sizeof(T) == 4) {
+      return hn::Sub(a, b);
+    } else {
+      return hn::SaturatedSub(a, b);
+    }
+  }
+
+  V open;    ///< the cost of a gap's first symbol
+  V extend;  ///< and of each further one
+
+  HWY_INLINE static Cells costing(GapCosts gaps) { return {all(gaps.of(1)), all(gaps.extend)}; }
+
+  /// Returns H, and advances E by a column and F by a row. With kTrace it records the decisions.
+  template <bool kTrace = false>
+  HWY_INLINE V update(V by_match, V& e, V& f, std::uint8_t* decisions = nullptr) const {
+    // F comes last, since it alone depends on the row above.
+    const V h = hn::Max(hn::Max(by_match, e), f);
+    const V opened = minus(h, open);
+    const V deletion = minus(e, extend);
+    const V insertion = minus(f, extend);
+    if constexpr (kTrace) {
+      hn::StoreMaskBits(D(), hn::Gt(h, by_match), decisions + kByGap * kPlaneBytes);
+      hn::StoreMaskBits(D(), hn::Gt(f, e), decisions + kByInsertion * kPlaneBytes);
+      hn::StoreMaskBits(D(), hn::Gt(deletion, opened), decisions + kDeletionGoesOn * kPlaneBytes);
+      hn::StoreMaskBits(D(), hn::Gt(insertion, opened), decisions + kInsertionGoesOn * kPlaneBytes);
+    }
+    e = hn::Max(deletion, opened);
+    f = hn::Max(insertion, opened);
+    return h;
+  }
+};
+
+}  // namespace weft::sw::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,100 @@
+#include <weft/kernels/smith_waterman/scoring.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+#include <utility>
+
+#include <weft/core/error.hpp>
+
+namespace weft::sw {
+namespace {
+
+constexpr int kByteLimit = 127;
+
+constexpr auto kMatrices = std::to_array<std::pair<std::string_view, std::string_view>>({
+#include "matrices.inc"
+});
+
+}  // namespace
+
+Scoring::Scoring(std::string letters, GapCosts gaps) : letters_(std::move(letters)), gaps_(gaps) {
+  if (letters_.empty() || letters_.size() > kMostSymbols) {
+    throw Error("an alphabet has 1 to {} letters, not {}", kMostSymbols, letters_.size());
+  }
+  if (gaps.open < 0 || gaps.extend < 0 || gaps.open > kByteLimit - gaps.extend) {
+    throw Error("gap open {} and extend {} must not be negative, nor add up to more than {}",
+                gaps.open, gaps.extend, kByteLimit);
+  }
+}
+
+void Scoring::set(std::size_t query, std::size_t target, int score) {
+  if (score < -kByteLimit || score > kByteLimit) {
+    throw Error("the score {0} is not between -{1} and {1}", score, kByteLimit);
+  }
+  scores_[query][target] = static_cast<std::int8_t>(score);
+  highest_ = std::max(highest_, score);
+  lowest_ = std::min(lowest_, score);
+}
+
+Scoring Scoring::dna(int match, int mismatch, GapCosts gaps, int ambiguous) {
+  if (match <= 0 || mismatch < 0 || ambiguous < 0) {
+    throw Error("a match must score at least 1, and a penalty must not be negative");
+  }
+  Scoring scoring("ACGTN", gaps);
+  scoring.is_dna_ = true;
+  for (Symbol query = 0; query <= kAmbiguousBase; ++query) {
+    for (Symbol target = 0; target <= kAmbiguousBase; ++target) {
+      const int known = query == target ? match : -mismatch;
+      scoring.set(query, target, std::max(query, target) == kAmbiguousBase ? -ambiguous : known);
+    }
+  }
+  return scoring;
+}
+
+Scoring Scoring::protein(std::string_view matrix, GapCosts gaps) {
+  std::vector<std::string_view> names;
+  for (const auto& [name, text] : kMatrices) {
+    if (name == matrix) return from_matrix(text, gaps);
+    names.push_back(name);
+  }
+  throw Error("there is no matrix '{}'; there are {}", matrix, fmt::join(names, ", "));
+}
+
+Scoring Scoring::from_matrix(std::string_view text, GapCosts gaps) {
+  std::istringstream input{std::string(text)};
+  std::string heading;
+  while (std::getline(input >> std::ws, heading) && heading.starts_with('#')) heading.clear();
+  std::erase_if(heading, [](unsigned char c) { return std::isspace(c) != 0; });
+  Scoring scoring(heading, gaps);
+  for (std::size_t query = 0; query < heading.size(); ++query) {
+    char letter = 0;
+    if (!(input >> letter) || letter != heading[query]) {
+      throw Error("row {} of the matrix must start with {}", query + 1, heading[query]);
+    }
+    for (std::size_t target = 0; target < heading.size(); ++target) {
+      int score = 0;
+      if (!(input >> score)) throw Error("row {} of the matrix lacks a whole number", letter);
+      scoring.set(query, target, score);
+    }
+  }
+  return scoring;
+}
+
+std::vector<Symbol> Scoring::encode(std::string_view text) const {
+  std::vector<Symbol> sequence(text.size());
+  std::ranges::transform(text, sequence.begin(), [&](unsigned char byte) {
+    const auto letter = static_cast<char>(std::toupper(byte));
+    std::size_t symbol = letters_.find(is_dna_ && letter == 'U' ? 'T' : letter);
+    if (symbol == std::string::npos && std::isalpha(byte) != 0) {
+      symbol = letters_.find(is_dna_ ? 'N' : 'X');
+    }
+    if (symbol == std::string::npos) throw Error("byte {:#04x} is not in the alphabet", byte);
+    return static_cast<Symbol>(symbol);
+  });
+  return sequence;
+}
+
+}  // namespace weft::sw

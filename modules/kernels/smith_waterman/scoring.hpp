@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::sw {
+
+/// A letter's place in its alphabet.
+using Symbol = std::uint8_t;
+
+/// A gap of k symbols costs open + k * extend.
+struct GapCosts {
+  int open = 6;
+  int extend = 1;
+
+  int of(std::int64_t length) const { return static_cast<int>(open + length * extend); }
+};
+
+/// An alphabet, the score of each pair of its symbols, and the cost of gaps. Every score and the
+/// cost of a gap of one must fit a signed byte; the factories throw otherwise.
+class Scoring {
+ public:
+  /// One more symbol is kept for padding, and scores 0 against all.
+  static constexpr Symbol kMostSymbols = 31;
+  static constexpr Symbol kAmbiguousBase = 4;
+
+  /// A, C, G, T and N. Any pair with an N costs `ambiguous`.
+  static Scoring dna(int match = 1, int mismatch = 4, GapCosts gaps = {}, int ambiguous = 1);
+
+  /// One of NCBI's: BLOSUM45, 50, 62, 80 or 90, or PAM30, 70 or 250.
+  static Scoring protein(std::string_view matrix = "BLOSUM62", GapCosts gaps = {11, 1});
+
+  /// A square matrix in NCBI's text format. Rows are the query's letters.
+  static Scoring from_matrix(std::string_view text, GapCosts gaps);
+
+  /// In either case. Other letters become N, or a matrix's X; throws at anything else.
+  std::vector<Symbol> encode(std::string_view text) const;
+
+  int operator()(Symbol query, Symbol target) const { return scores_[query][target]; }
+  const std::int8_t* row(Symbol query) const { return scores_[query].data(); }
+  Symbol symbols() const { return static_cast<Symbol>(letters_.size()); }
+  const std::string& letters() const { return letters_; }
+  GapCosts gaps() const { return gaps_; }
+  bool is_dna() const { return is_dna_; }
+  int highest() const { return highest_; }  ///< at least 0
+  int lowest() const { return lowest_; }    ///< at most 0
+
+ private:
+  Scoring(std::string letters, GapCosts gaps);
+  void set(std::size_t query, std::size_t target, int score);
+
+  std::array<std::array<std::int8_t, kMostSymbols + 1>, kMostSymbols + 1> scores_{};
+  std::string letters_;
+  GapCosts gaps_;
+  bool is_dna_ = false;
+  int highest_ = 0;
+  int lowest_ = 0;
+};
+
+}  // namespace weft::sw

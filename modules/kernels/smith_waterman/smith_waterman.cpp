@@ -1,0 +1,124 @@
+#include <weft/kernels/smith_waterman/smith_waterman.hpp>
+
+#include <algorithm>
+
+#include <weft/core/error.hpp>
+#include <weft/cpu/execute.hpp>
+#include <weft/kernels/smith_waterman/grid.hpp>
+
+namespace weft::sw {
+namespace {
+
+constexpr std::int64_t kScoreLimit = std::int64_t{1} << 29;
+
+void check(const Options& options) {
+  const bool free_end = options.mode == Mode::local || options.mode == Mode::extension;
+  if (!free_end && (options.band || options.end_bonus != 0)) {
+    throw Error("only local alignment and extension take a band or an end bonus");
+  }
+  if (options.drop_off && options.mode != Mode::extension) {
+    throw Error("only extension takes a drop-off");
+  }
+  for (const int value : {options.end_bonus, options.drop_off.value_or(0)}) {
+    if (value < 0 || value >= kScoreLimit / 4) {
+      throw Error("an end bonus or drop-off must be from 0 to {}", kScoreLimit / 4 - 1);
+    }
+  }
+}
+
+Symbol greatest(Sequence sequence) {
+  Symbol result = 0;
+  for (const Symbol symbol : sequence) result = std::max(result, symbol);
+  return result;
+}
+
+void check(const Pair& pair, std::size_t number, const Options& options) {
+  if (std::max(greatest(pair.query), greatest(pair.target)) >= options.scoring.symbols()) {
+    throw Error("pair {} holds a symbol that is not in the alphabet", number);
+  }
+  if (pair.diagonal != 0 && options.mode != Mode::local) {
+    throw Error("pair {} has a diagonal, which only local alignment takes", number);
+  }
+  const Grid grid(pair, options);
+  const std::int64_t highest = std::min(grid.rows(), grid.columns()) * options.scoring.highest();
+  const std::int64_t longest_gap = grid.rows() * std::max(options.scoring.gaps().extend, 1);
+  if (std::max({highest, longest_gap, grid.depth()}) >= kScoreLimit ||
+      grid.columns() > std::numeric_limits<std::int32_t>::max()) {
+    throw Error("pair {} is too long for scores of 32 bits", number);
+  }
+}
+
+/// Lanes record decisions for as many rows and columns as the largest pair has, all at once. These
+/// limits hold that under 128 MB.
+bool traceable_in_a_lane(const Pair& pair, const Options& options) {
+  const Grid grid(pair, options);
+  const std::int64_t slots = options.band ? 2 * std::int64_t{*options.band} : grid.rows();
+  return slots <= 1024 && grid.columns() <= 4096;
+}
+
+/// A lane holds its whole band, even where the query is shorter.
+bool suits_a_lane(const Pair& pair, const Options& options) {
+  constexpr std::uint32_t kWidestBand = 4096;
+  if (options.band > kWidestBand) return false;
+  return options.output != Output::cigar || traceable_in_a_lane(pair, options);
+}
+
+}  // namespace
+
+std::vector<Variant> SmithWaterman::variants() {
+  const auto demand = [](double operations_per_cell, double bytes_per_cell) {
+    return [=](Shape shape) {
+      const auto cells = static_cast<double>(shape.cost());
+      return Demand{cells * operations_per_cell, cells * bytes_per_cell};
+    };
+  };
+  constexpr std::string_view kFull = "one alignment fills the vector, so no lane ends early";
+  return {{.name = kPerLane, .parameters = {kTraceKilobytes}, .demand = demand(11, 1.25)},
+          {.name = kPerVector,
+           .exclusions = {{"compaction", "refill", kFull}, {"compaction", "repack", kFull}},
+           .parameters = {kTraceKilobytes},
+           .demand = demand(36, 5)}};
+}
+
+SmithWaterman::SmithWaterman(const Options& options, std::span<const Pair> pairs,
+                             std::span<Alignment> alignments, Workspace& workspace)
+    : options_(options), pairs_(pairs), alignments_(alignments), workspace_(workspace) {
+  if (pairs.size() != alignments.size()) {
+    throw Error("there are {} pairs, but room for {} alignments", pairs.size(), alignments.size());
+  }
+  check(options);
+  for (std::size_t i = 0; i < pairs.size(); ++i) check(pairs[i], i, options);
+}
+
+Shape SmithWaterman::shape(ItemIndex item) const { return Grid(pairs_[item], options_).shape(); }
+
+void SmithWaterman::run(ItemList items, const Schedule& schedule, Counters& counters) const {
+  std::vector<ItemIndex> in_lanes;
+  std::vector<ItemIndex> across_vectors;
+  const bool per_vector = schedule.variant == kPerVector;
+  for (const ItemIndex item : items) {
+    const bool in_lane = !per_vector && suits_a_lane(pairs_[item], options_);
+    (in_lane ? in_lanes : across_vectors).push_back(item);
+  }
+
+  std::vector<ItemIndex> deferred;
+  const Pass pass{options_, schedule, pairs_, alignments_, workspace_.local(), counters, deferred};
+  const auto widen_until_done = [&](auto run_pass, std::vector<ItemIndex>& pending) {
+    for (int bits = 8; !pending.empty(); bits *= 2) {
+      run_pass(pass, pending, bits);
+      pending = std::exchange(deferred, {});
+    }
+  };
+  widen_until_done(run_per_lane, in_lanes);
+  widen_until_done(run_per_vector, across_vectors);
+}
+
+std::vector<Alignment> align(std::span<const Pair> pairs, const Options& options,
+                             const Schedule& schedule) {
+  std::vector<Alignment> alignments(pairs.size());
+  Workspace workspace;
+  execute(SmithWaterman(options, pairs, alignments, workspace), schedule);
+  return alignments;
+}
+
+}  // namespace weft::sw

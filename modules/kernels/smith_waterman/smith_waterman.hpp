@@ -1,0 +1,46 @@
+#pragma once
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+
+#include <span>
+#include <vector>
+
+#include <weft/core/kernel.hpp>
+#include <weft/kernels/smith_waterman/alignment.hpp>
+#include <weft/kernels/smith_waterman/pass.hpp>
+
+namespace weft::sw {
+
+/// Working memory for any number of threads. Keep one from batch to batch, along with the
+/// alignments, and nothing is allocated for a pair.
+using Workspace = tbb::enumerable_thread_specific<Scratch>;
+
+/// Aligns each pair of a batch, under affine gap costs: `execute(SmithWaterman(...), schedule)`.
+class SmithWaterman {
+ public:
+  static constexpr std::uint64_t kGrain = std::uint64_t{1} << 24;  // cells: a millisecond or two
+
+  /// `per_lane` is for many pairs, `per_vector` for few or long ones.
+  static std::vector<Variant> variants();
+
+  /// All arguments must outlive the kernel. Throws, before anything is written, if the options
+  /// contradict each other, a symbol is not in the alphabet, or a score could pass 2^29.
+  SmithWaterman(const Options& options, std::span<const Pair> pairs,
+                std::span<Alignment> alignments, Workspace& workspace);
+
+  std::size_t size() const { return pairs_.size(); }
+  Shape shape(ItemIndex item) const;
+  void run(ItemList items, const Schedule& schedule, Counters& counters) const;
+
+ private:
+  const Options& options_;
+  std::span<const Pair> pairs_;
+  std::span<Alignment> alignments_;
+  Workspace& workspace_;
+};
+
+/// The kernel on one batch, with memory of its own.
+std::vector<Alignment> align(std::span<const Pair> pairs, const Options& options,
+                             const Schedule& schedule = {});
+
+}  // namespace weft::sw

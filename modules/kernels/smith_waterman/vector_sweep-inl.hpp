@@ -1,0 +1,119 @@
+// The inner loop of `per_vector`: a vector holds consecutive rows of one column.
+//
+//   H is stored by diagonal, so a cell overwrites the one it came from:   h[columns + row - column]
+//   E and the query's profile are stored by row.
+//
+// F runs down the column, across the lanes. A gap never gains by opening from another gap of its
+// kind, so F is a running maximum over cells that do not depend on it, and takes log2(lanes)
+// shifts.
+#if defined(WEFT_SW_VECTOR_SWEEP_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WEFT_SW_VECTOR_SWEEP_INL
+#undef WEFT_SW_VECTOR_SWEEP_INL
+#else
+#define WEFT_SW_VECTOR_SWEEP_INL
+#endif
+
+#include <array>
+
+#include <weft/kernels/smith_waterman/cells-inl.hpp>
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::sw::HWY_NAMESPACE {
+
+/// Moves lanes up by kBy, and fills in from `fill`, all of whose lanes are equal. Only words of 32
+/// bits can cross a whole vector, so smaller moves are spliced from two words.
+template <std::size_t kBy, class V>
+HWY_INLINE V shift_up(V vector, V fill) {
+  const hn::DFromV<V> d;
+  const hn::Repartition<std::uint32_t, decltype(d)> words;
+  constexpr std::uint32_t kBytes = kBy * sizeof(hn::TFromV<V>);
+  constexpr std::uint32_t kWords = (kBytes + 3) / 4;
+  const auto source = hn::And(hn::Iota(words, -kWords), hn::Set(words, hn::MaxLanes(words) - 1));
+  const auto moved = hn::IfThenElse(
+      hn::FirstN(words, kWords), hn::BitCast(words, fill),
+      hn::TableLookupLanes(hn::BitCast(words, vector), hn::IndicesFromVec(words, source)));
+  if constexpr (kBytes < 4) {
+    return hn::BitCast(d, hn::Or(hn::ShiftLeft<8 * kBytes>(hn::BitCast(words, vector)),
+                                 hn::ShiftRight<32 - 8 * kBytes>(moved)));
+  } else {
+    return hn::BitCast(d, moved);
+  }
+}
+
+template <class V>
+HWY_INLINE V broadcast_last(V vector) {
+  const hn::DFromV<V> d;
+  const hn::Repartition<std::uint32_t, decltype(d)> words;
+  const auto last = hn::IndicesFromVec(words, hn::Set(words, hn::MaxLanes(words) - 1));
+  const auto word = hn::TableLookupLanes(hn::BitCast(words, vector), last);
+  if constexpr (sizeof(hn::TFromV<V>) == 4) {
+    return hn::BitCast(d, word);
+  } else {
+    constexpr std::uint32_t kTopLane = sizeof(hn::TFromV<V>) == 1 ? 0x03030303 : 0x03020302;
+    return hn::BitCast(d, hn::TableLookupBytes(word, hn::Set(words, kTopLane)));
+  }
+}
+
+/// Each lane becomes the best of itself and of the lanes below, less the gap that spans them.
+template <class T, std::size_t kBy = 1>
+HWY_INLINE typename Cells<T>::V spread_gaps(typename Cells<T>::V offered, int extend) {
+  using C = Cells<T>;
+  if constexpr (kBy == C::kLanes) {
+    return offered;
+  } else {
+    const auto carried =
+        C::minus(shift_up<kBy>(offered, C::all(C::kFloor)), C::all(std::int64_t{kBy} * extend));
+    return spread_gaps<T, 2 * kBy>(hn::Max(offered, carried), extend);
+  }
+}
+
+/// Consecutive cells of one column. All three arrays have a vector's room past `rows`.
+template <class T>
+struct ColumnSlice {
+  T* h;
+  T* e;
+  const T* scores;
+  std::size_t rows;
+  T f;  ///< of the first cell
+};
+
+/// Computes the cells, and returns each lane's best.
+template <bool kTrace, class T>
+HWY_INLINE typename Cells<T>::V sweep_slice(ColumnSlice<T> slice, GapCosts gaps,
+                                            std::uint8_t* decisions) {
+  using C = Cells<T>;
+  using V = typename C::V;
+  const typename C::D d;
+  const C cells = C::costing(gaps);
+  const V floor = C::all(C::kFloor);
+  std::array<T, C::kLanes> costs;
+  for (std::size_t i = 0; i < C::kLanes; ++i) costs[i] = static_cast<T>((i + 1) * gaps.extend);
+  const V ramp = hn::LoadU(d, costs.data());
+
+  V carry = C::all(slice.f);
+  V best = floor;
+  for (std::size_t at = 0; at < slice.rows; at += C::kLanes) {
+    const V by_match = C::plus(hn::LoadU(d, slice.h + at), hn::LoadU(d, slice.scores + at));
+    V e = hn::LoadU(d, slice.e + at);
+    const V from_within = spread_gaps<T>(C::minus(hn::Max(by_match, e), cells.open), gaps.extend);
+    const V next_f = hn::Max(from_within, C::minus(carry, ramp));
+    V f = shift_up<1>(next_f, carry);
+    carry = broadcast_last(next_f);
+    V h = cells.template update<kTrace>(by_match, e, f, decisions);
+    if constexpr (kTrace) decisions += C::kDecisionBytes;
+    if (HWY_UNLIKELY(at + C::kLanes > slice.rows)) {
+      const auto inside = hn::FirstN(d, slice.rows - at);
+      h = hn::IfThenElse(inside, h, floor);
+      e = hn::IfThenElse(inside, e, floor);
+    }
+    hn::StoreU(h, d, slice.h + at);
+    hn::StoreU(e, d, slice.e + at);
+    best = hn::Max(best, h);
+  }
+  return best;
+}
+
+}  // namespace weft::sw::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,92 @@
+// Enumeration and aggregation. Any stage can enumerate a parent, by emitting elements that carry
+// its number within the batch. An Aggregate downstream brings them together again.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <weft/pipeline/stage.hpp>
+
+namespace weft {
+
+/// Elements that part ways and merge again also need an `ordinal`, their place within the parent:
+/// without one they are gathered as they arrived, which depends on the queues.
+template <class T>
+concept Element = requires(T element) {
+  { element.parent } -> std::convertible_to<std::uint32_t>;
+};
+
+/// Calls `gather` once for each parent, in order, with all its elements. While the input is in
+/// order, a parent is released as soon as the next one shows; after a merge, at the batch's end.
+template <Element In, class... Channels>
+class Aggregate : public Stage<In, Channels...> {
+ public:
+  bool restores_order() const final { return true; }
+
+ protected:
+  virtual void gather(std::uint32_t parent, std::span<In> elements) = 0;
+
+  /// Parents below this number are gathered even if none of their elements arrive.
+  virtual std::uint32_t expected_parents() const { return 0; }
+
+ private:
+  void fire(std::span<In> elements) final {
+    if (this->input_in_order()) {
+      if (!held_.empty()) {
+        const std::span<In> rest = leading(elements, held_.front().parent);
+        held_.insert(held_.end(), rest.begin(), rest.end());
+        elements = elements.subspan(rest.size());
+        if (elements.empty()) return;
+        release(held_);
+        held_.clear();
+      }
+      const std::uint32_t last = elements.back().parent;
+      while (elements.front().parent != last) elements = release(elements);
+    }
+    held_.insert(held_.end(), elements.begin(), elements.end());
+  }
+
+  void end_batch() final {
+    if (!this->input_in_order()) std::ranges::stable_sort(held_, {}, place);
+    for (std::span<In> elements = held_; !elements.empty();) elements = release(elements);
+    gather_childless(expected_parents());
+    held_.clear();
+    next_parent_ = 0;
+  }
+
+  /// Gathers the first parent, and returns the elements of the others.
+  std::span<In> release(std::span<In> elements) {
+    const std::uint32_t parent = elements.front().parent;
+    const std::span<In> family = leading(elements, parent);
+    gather_childless(std::min(parent, expected_parents()));
+    gather(parent, family);
+    next_parent_ = parent + 1;
+    return elements.subspan(family.size());
+  }
+
+  void gather_childless(std::uint32_t end) {
+    while (next_parent_ < end) gather(next_parent_++, {});
+  }
+
+  static std::span<In> leading(std::span<In> elements, std::uint32_t parent) {
+    return {elements.begin(),
+            std::ranges::find_if(elements, [&](const In& next) { return next.parent != parent; })};
+  }
+
+  static auto place(const In& element) {
+    if constexpr (requires { element.ordinal; }) {
+      return std::pair{element.parent, element.ordinal};
+    } else {
+      return element.parent;
+    }
+  }
+
+  std::vector<In> held_;
+  std::uint32_t next_parent_ = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,101 @@
+#include <weft/pipeline/graph.hpp>
+
+#include <algorithm>
+
+#include <weft/core/error.hpp>
+#include <weft/strategies/schedule.hpp>
+
+namespace weft {
+namespace {
+
+/// The consumer of a fused link gets one vector at a time, which leaves nothing to bin or share.
+Schedule schedule_of(const ModuleDesign& module, const KernelEntry& kernel, const Design& design) {
+  Schedule schedule = Schedule::parse(module.settings, kernel.variants);
+  const bool fused = std::ranges::any_of(
+      design.links, [&](const Link& link) { return link.fused && link.to == module.name; });
+  if (!fused) return schedule;
+  const bool binned = module.settings.contains("binning") &&
+                      !std::holds_alternative<binning::None>(schedule.binning);
+  if (binned || module.settings.contains("balancing")) {
+    throw Error("the consumer of a fused link has no binning or balancing of its own");
+  }
+  schedule.binning = binning::None{};
+  schedule.grain = static_cast<std::uint64_t>(Schedule::kGrain.most);
+  return schedule;
+}
+
+}  // namespace
+
+Report& Report::operator+=(const Report& other) {
+  if (modules.empty()) return *this = other;
+  for (std::size_t i = 0; i < other.modules.size(); ++i) {
+    modules.at(i).counters += other.modules[i].counters;
+  }
+  return *this;
+}
+
+Wiring::Wiring(const Design& design, const Registry& registry, const std::any& context,
+               const End& input, const End& output) {
+  nodes_.push_back({{.name = std::string(kInput)}, &input.module});
+  for (const ModuleDesign* module : registry.check(design, input.type, output.type)) {
+    const KernelEntry& kernel = registry.at(module->kernel);
+    try {
+      const Schedule schedule = schedule_of(*module, kernel, design);
+      owned_.push_back(kernel.make(context, schedule));
+      const Settings settings = kernel.variants.empty() ? Settings{} : schedule.settings();
+      nodes_.push_back({{module->name, module->kernel, settings}, owned_.back().get()});
+    } catch (const Error& error) {
+      throw Error("{}: {}", module->name, error.what());
+    }
+  }
+  nodes_.push_back({{.name = std::string(kOutput)}, &output.module});
+
+  for (const Node& consumer : nodes_) {
+    consumer.module->stopwatch_ = &stopwatch_;
+    const std::string& name = consumer.about.name;
+    if (std::ranges::count(design.links, name, &Link::to) > 1) {
+      consumer.module->input_in_order_ = false;
+    }
+    for (const Link& link : design.links) {
+      if (link.to == name) connect(link);
+    }
+  }
+}
+
+Wiring::Node& Wiring::node(std::string_view name) {
+  return *std::ranges::find_if(nodes_, [&](const Node& each) { return each.about.name == name; });
+}
+
+void Wiring::connect(const Link& link) {
+  Node& from = node(link.from);
+  Node& to = node(link.to);
+  Module& producer = *from.module;
+  Outlet& outlet = producer.outlet(link.channel);
+  outlet.connect(*to.module, link.fused ? producer.lanes() : link.capacity);
+  from.outlets.push_back(&outlet);
+  if (link.fused) producer.fused_.push_back(&outlet);
+  if (!producer.input_in_order_ && !producer.restores_order()) to.module->input_in_order_ = false;
+
+  to.about.settings["link"] = link.fused ? "fused" : "queue";
+  if (!link.fused) {
+    to.about.settings[std::string(Link::kCapacity.name)] = std::to_string(link.capacity);
+  }
+}
+
+void Wiring::drain() {
+  for (const Node& each : nodes_) {
+    const Stopwatch::Turn turn(stopwatch_, each.module->counters_);
+    each.module->end_batch();
+    for (Outlet* outlet : each.outlets) outlet->flush();
+  }
+}
+
+Report Wiring::report() const {
+  Report report;
+  for (const Node& each : std::span(nodes_).subspan(1, owned_.size())) {
+    report.modules.emplace_back(each.about).counters = each.module->counters_;
+  }
+  return report;
+}
+
+}  // namespace weft

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <any>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <weft/core/design.hpp>
+#include <weft/core/registry.hpp>
+#include <weft/pipeline/stage.hpp>
+
+namespace weft {
+
+/// What one module ran under, and what it did.
+struct ModuleReport {
+  std::string name;
+  std::string kernel;
+  Settings settings;
+  ModuleCounters counters;
+};
+
+/// A design's modules, upstream first.
+struct Report {
+  std::vector<ModuleReport> modules;
+
+  /// Adds the counters of another graph of the same design.
+  Report& operator+=(const Report& other);
+};
+
+/// The part of a graph that does not depend on the types at its ends.
+class Wiring {
+ public:
+  struct End {
+    Module& module;
+    std::string type;
+  };
+
+  Wiring(const Design& design, const Registry& registry, const std::any& context, const End& input,
+         const End& output);
+  Wiring(const Wiring&) = delete;
+  Wiring& operator=(const Wiring&) = delete;
+
+  /// Fires every module on what is left for it, partial vectors too.
+  void drain();
+  Report report() const;
+
+ private:
+  struct Node {
+    ModuleReport about;
+    Module* module = nullptr;
+    std::vector<Outlet*> outlets;
+  };
+
+  Node& node(std::string_view name);
+  void connect(const Link& link);
+
+  Stopwatch stopwatch_;
+  std::vector<std::unique_ptr<Module>> owned_;
+  std::vector<Node> nodes_;  ///< the input, the modules upstream first, the output
+};
+
+/// A design made runnable: one thread's modules and queues. Throws if the design is faulty. After
+/// a module has thrown, the graph holds half a batch and must not be run again.
+template <class In, class Out>
+class Graph {
+ public:
+  /// `context` is a pointer, which is handed to the modules' constructors.
+  Graph(const Design& design, const Registry& registry, const std::any& context = {})
+      : wiring_(design, registry, context, {source_, type_name(typeid(In))},
+                {sink_, type_name(typeid(Out))}) {}
+
+  /// All that one batch gives, valid until the next. Items that took different ways interleave as
+  /// the queues decide; an Aggregate restores the input's order.
+  std::span<Out> run(std::span<const In> batch) {
+    sink_.items.clear();
+    source_.feed(batch);
+    wiring_.drain();
+    return sink_.items;
+  }
+
+  Report report() const { return wiring_.report(); }
+
+ private:
+  struct Source final : Stage<In, Channel<In>> {
+    void feed(std::span<const In> items) {
+      for (const In& item : items) this->emit(item);
+    }
+    void fire(std::span<In> items) override { feed(items); }
+  };
+
+  struct Sink final : Stage<Out> {
+    std::vector<Out> items;
+    void fire(std::span<Out> more) override { items.insert(items.end(), more.begin(), more.end()); }
+  };
+
+  Source source_;
+  Sink sink_;
+  Wiring wiring_;
+};
+
+}  // namespace weft

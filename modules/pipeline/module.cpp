@@ -1,0 +1,23 @@
+#include <weft/pipeline/module.hpp>
+
+#include <weft/cpu/target.hpp>
+
+namespace weft {
+
+ModuleCounters& ModuleCounters::operator+=(const ModuleCounters& other) {
+  lanes += other.lanes;
+  firings += other.firings;
+  time += other.time;
+  return *this;
+}
+
+ModuleCounters* Stopwatch::switch_to(ModuleCounters* account) {
+  const auto now = std::chrono::steady_clock::now();
+  if (running_ != nullptr) running_->time += now - since_;
+  since_ = now;
+  return std::exchange(running_, account);
+}
+
+std::size_t Module::lanes() const { return vector_bytes() / sizeof(std::uint32_t); }
+
+}  // namespace weft

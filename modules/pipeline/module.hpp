@@ -1,0 +1,152 @@
+// A module takes typed items and emits any number on each of its channels.
+//
+// Items are pushed. When an emission fills a queue, the consumer fires there and then, while the
+// producer waits on the call stack and resumes afterwards. So queues stay bounded however much one
+// item emits, consumers see full queues, and no lock or scheduler is needed. At the end of a batch
+// the graph drains what is left, upstream first, so a rare item never waits for company.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <weft/core/counters.hpp>
+
+namespace weft {
+
+struct ModuleCounters {
+  Counters lanes;  ///< `items` counts what the module took in
+  std::uint64_t firings = 0;
+  std::chrono::steady_clock::duration time{};  ///< not counting the modules it set off
+
+  ModuleCounters& operator+=(const ModuleCounters& other);
+};
+
+/// Charges time to one module at a time, as firings nest.
+class Stopwatch {
+ public:
+  class Turn {
+   public:
+    Turn(Stopwatch& watch, ModuleCounters& account)
+        : watch_(watch), interrupted_(watch.switch_to(&account)) {}
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() { watch_.switch_to(interrupted_); }
+
+   private:
+    Stopwatch& watch_;
+    ModuleCounters* interrupted_;
+  };
+
+ private:
+  ModuleCounters* switch_to(ModuleCounters* account);
+
+  ModuleCounters* running_ = nullptr;
+  std::chrono::steady_clock::time_point since_;
+};
+
+class Module;
+
+/// The producer's end of a link.
+class Outlet {
+ public:
+  virtual ~Outlet() = default;
+
+  /// The consumer must take this outlet's type of item.
+  virtual void connect(Module& consumer, std::size_t capacity) = 0;
+
+  /// Fires the consumer on whatever is queued.
+  virtual void flush() = 0;
+};
+
+class Module {
+ public:
+  Module() = default;
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  virtual ~Module() = default;
+
+  virtual Outlet& outlet(std::string_view channel) = 0;
+
+  /// The items in one of this module's vectors: what a fused link hands on at a time.
+  virtual std::size_t lanes() const;
+
+  /// Whether it emits parents in rising order, however its own input arrives.
+  virtual bool restores_order() const { return false; }
+
+ protected:
+  /// The batch has no more items for this module: it must emit all that it holds.
+  virtual void end_batch() {}
+
+  /// Whether items reach this module with their parents in rising order.
+  bool input_in_order() const { return input_in_order_; }
+
+  /// Adds a kernel's lane steps to the module's.
+  void count(Counters counters) {
+    counters.items = 0;
+    counters_.lanes += counters;
+  }
+
+ private:
+  friend class Wiring;
+  template <class In>
+  friend class Consumer;
+
+  ModuleCounters counters_;
+  Stopwatch* stopwatch_ = nullptr;
+  std::vector<Outlet*> fused_;
+  bool input_in_order_ = true;
+};
+
+template <class In>
+class Consumer : public Module {
+ public:
+  using Input = In;
+
+  /// With a fused link out, the module runs a vector at a time, and what each vector emits is
+  /// consumed before the next one starts.
+  void take(std::span<In> items) {
+    const Stopwatch::Turn turn(*stopwatch_, counters_);
+    counters_.lanes.items += items.size();
+    const std::size_t stride = fused_.empty() ? items.size() : lanes();
+    for (std::size_t begin = 0; begin < items.size(); begin += stride) {
+      ++counters_.firings;
+      fire(items.subspan(begin, std::min(stride, items.size() - begin)));
+      for (Outlet* outlet : fused_) outlet->flush();
+    }
+  }
+
+ protected:
+  /// The items are the module's to overwrite, until it returns.
+  virtual void fire(std::span<In> items) = 0;
+};
+
+/// The bounded queue of one link.
+template <class T>
+class Queue final : public Outlet {
+ public:
+  void push(const T& item) {
+    items_[size_] = item;
+    if (++size_ == items_.size()) flush();
+  }
+
+  void connect(Module& consumer, std::size_t capacity) override {
+    consumer_ = &dynamic_cast<Consumer<T>&>(consumer);
+    items_.resize(capacity);
+  }
+
+  void flush() override {
+    if (size_ > 0) consumer_->take(std::span(items_).first(std::exchange(size_, 0)));
+  }
+
+ private:
+  std::vector<T> items_;
+  std::size_t size_ = 0;
+  Consumer<T>* consumer_ = nullptr;
+};
+
+}  // namespace weft

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <any>
+#include <array>
+#include <memory>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include <weft/core/error.hpp>
+#include <weft/core/registry.hpp>
+#include <weft/pipeline/module.hpp>
+
+namespace weft {
+
+/// A string literal as a template argument.
+template <std::size_t kSize>
+struct Name {
+  std::array<char, kSize> text{};
+
+  constexpr Name(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text.begin()); }
+  constexpr std::string_view view() const { return {text.data(), kSize - 1}; }
+};
+
+template <class T, Name kName = "out">
+struct Channel {
+  using Item = T;
+  static constexpr std::string_view name() { return kName.view(); }
+};
+
+/// The base of a module with these channels. It defines `fire`, and calls `emit` from there:
+///
+///   class Sieve : public Stage<int, Channel<int, "even">, Channel<int, "odd">> {
+///     void fire(std::span<int> numbers) override {
+///       for (int n : numbers) n % 2 == 0 ? emit<"even">(n) : emit<"odd">(n);
+///     }
+///   };
+template <class In, class... Channels>
+class Stage : public Consumer<In> {
+ public:
+  static std::vector<Port> channels() {
+    return {Port{std::string(Channels::name()), type_name(typeid(typename Channels::Item))}...};
+  }
+
+  Outlet& outlet(std::string_view channel) final {
+    using Outlets = std::array<Outlet*, sizeof...(Channels)>;
+    return *std::apply([](auto&... queue) { return Outlets{&queue...}; }, queues_)
+                .at(index_of(channel));
+  }
+
+ protected:
+  template <Name kChannel = "out">
+  void emit(const auto& item) {
+    std::get<index_of(kChannel.view())>(queues_).push(item);
+  }
+
+ private:
+  static constexpr std::size_t index_of(std::string_view channel) {
+    constexpr std::array<std::string_view, sizeof...(Channels)> kNames{Channels::name()...};
+    return std::ranges::find(kNames, channel) - kNames.begin();
+  }
+
+  std::tuple<Queue<typename Channels::Item>...> queues_;
+};
+
+/// The registry's entry for module type M. Its constructor takes the graph's `Context&`, if one is
+/// named here, and then a `const Schedule&`, if M has `variants()` to schedule.
+template <class M, class Context = void>
+KernelEntry entry_for() {
+  constexpr bool kScheduled = requires { M::variants(); };
+  KernelEntry entry{.input_type = type_name(typeid(typename M::Input)), .channels = M::channels()};
+  if constexpr (kScheduled) entry.variants = M::variants();
+  entry.make = [](const std::any& context, const Schedule& schedule) -> std::unique_ptr<Module> {
+    const auto make = [&](auto&... arguments) {
+      if constexpr (kScheduled) {
+        return std::make_unique<M>(arguments..., schedule);
+      } else {
+        return std::make_unique<M>(arguments...);
+      }
+    };
+    if constexpr (std::is_void_v<Context>) {
+      return make();
+    } else {
+      if (const auto* given = std::any_cast<Context*>(&context)) return make(**given);
+      throw Error("the graph's context must be a {}*", type_name(typeid(Context)));
+    }
+  };
+  return entry;
+}
+
+}  // namespace weft

@@ -1,0 +1,70 @@
+// Binning puts like with like, so that the items in one vector end together.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <weft/core/item.hpp>
+
+namespace weft::binning {
+
+/// An order of the items, cut into bins. Items of two bins never share a vector.
+struct Bins {
+  std::vector<ItemIndex> order;
+  std::vector<std::size_t> ends;  ///< where each bin ends in `order`
+};
+
+inline Bins one_bin(std::size_t items) {
+  Bins bins{std::vector<ItemIndex>(items), {items}};
+  std::iota(bins.order.begin(), bins.order.end(), ItemIndex{0});
+  return bins;
+}
+
+/// Orders the items by falling key, so that the small ones come last and fill in around the
+/// large. It is a stable radix sort that skips the bytes in which all keys agree.
+inline Bins one_sorted_bin(std::span<const std::uint64_t> keys) {
+  Bins bins = one_bin(keys.size());
+  std::uint64_t differing = 0;
+  for (const std::uint64_t key : keys) differing |= key ^ keys.front();
+  std::vector<ItemIndex> sorted(keys.size());
+  for (unsigned shift = 0; shift < 64; shift += 8) {
+    if ((differing >> shift & 0xFF) == 0) continue;
+    std::array<ItemIndex, 256> next{};
+    for (const std::uint64_t key : keys) ++next[~key >> shift & 0xFF];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), ItemIndex{0});
+    for (const ItemIndex item : bins.order) sorted[next[~keys[item] >> shift & 0xFF]++] = item;
+    std::swap(bins.order, sorted);
+  }
+  return bins;
+}
+
+/// A bin for each distinct key, the greatest first.
+inline Bins bin_for_each_key(std::span<const std::uint64_t> keys) {
+  Bins bins = one_sorted_bin(keys);
+  bins.ends.clear();
+  for (std::size_t end = 1; end <= keys.size(); ++end) {
+    if (end == keys.size() || keys[bins.order[end]] != keys[bins.order[end - 1]]) {
+      bins.ends.push_back(end);
+    }
+  }
+  return bins;
+}
+
+template <class Key>
+std::vector<std::uint64_t> keys_of(std::span<const Shape> shapes, Key key) {
+  std::vector<std::uint64_t> keys(shapes.size());
+  std::ranges::transform(shapes, keys.begin(), key);
+  return keys;
+}
+
+/// Width leads: a vector is as wide as its widest item, whereas compaction can make up for lengths.
+inline std::uint64_t width_then_length(Shape shape) {
+  return std::uint64_t{shape.width} << 32 | shape.length;
+}
+
+}  // namespace weft::binning

@@ -1,0 +1,38 @@
+// Compaction decides what becomes of a lane whose item has finished.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace weft {
+
+/// A bit for each lane of a vector.
+using LaneMask = std::uint64_t;
+
+constexpr LaneMask first_lanes(std::size_t count) {
+  return count >= 64 ? ~LaneMask{0} : (LaneMask{1} << count) - 1;
+}
+
+template <class Visit>
+void for_each_lane(LaneMask lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::size_t>(std::countr_zero(lanes)));
+}
+
+/// One vector of a running kernel, and the items that wait for a lane in it.
+///   fill(free)  starts waiting items in those lanes, and returns the lanes that got one
+///   step(live)  advances those lanes, and returns the ones whose items finished
+template <class S>
+concept LaneSet = requires(S& set, LaneMask lanes) {
+  { S::kLanes } -> std::convertible_to<std::size_t>;
+  { set.waiting() } -> std::same_as<bool>;
+  { set.fill(lanes) } -> std::same_as<LaneMask>;
+  { set.step(lanes) } -> std::same_as<LaneMask>;
+};
+
+/// A lane set whose unfinished items can leave their lanes, and wait to be resumed in others.
+template <class S>
+concept MovableLaneSet = LaneSet<S> && requires(S& set, LaneMask lanes) { set.park(lanes); };
+
+}  // namespace weft

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string_view>
+
+#include <weft/core/parameter.hpp>
+#include <weft/strategies/compaction/lane_set.hpp>
+
+namespace weft::compaction {
+
+/// A vector runs until the share of live lanes falls below a threshold. Its survivors are then
+/// packed with those of other vectors, which gathers the long-running items. Where a lane's state
+/// is too large to move, the survivors stay and new items are packed around them.
+struct Repack {
+  static constexpr std::string_view kName = "repack";
+  double below = 0.5;
+
+  void parameters(auto&& visit) { visit(Parameter{"below", 0, 1, false}, below); }
+
+  template <LaneSet Set>
+  void operator()(Set& set) const {
+    const double least_live = below * Set::kLanes;
+    LaneMask live = 0;
+    while ((live |= set.fill(first_lanes(Set::kLanes) & ~live)) != 0) {
+      do {
+        live &= ~set.step(live);
+      } while (live != 0 && (std::popcount(live) >= least_live || !set.waiting()));
+      if constexpr (MovableLaneSet<Set>) {
+        set.park(live);
+        live = 0;
+      }
+    }
+  }
+};
+
+}  // namespace weft::compaction

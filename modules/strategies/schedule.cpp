@@ -1,0 +1,143 @@
+#include <weft/strategies/schedule.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <type_traits>
+
+#include <weft/core/error.hpp>
+
+namespace weft {
+namespace {
+
+constexpr std::string_view kVariantFrom = "variant.from_";
+constexpr Parameter kVariantThreshold{"the N of variant.from_N", 0, 1e15};
+
+/// Calls `visit(name, alternate)` for each kind of strategy.
+template <class S, class Visit>
+void for_each_kind(S& schedule, Visit visit) {
+  visit("binning", schedule.binning);
+  visit("balancing", schedule.balancing);
+  visit("compaction", schedule.compaction);
+}
+
+template <class Kind, class Visit>
+void for_each_parameter(Kind& alternate, Visit visit) {
+  std::visit(
+      [&](auto& strategy) {
+        if constexpr (requires { strategy.parameters(visit); }) strategy.parameters(visit);
+      },
+      alternate);
+}
+
+std::optional<std::string> take(Settings& settings, std::string_view key) {
+  auto node = settings.extract(std::string(key));
+  if (!node) return std::nullopt;
+  return std::move(node.mapped());
+}
+
+template <class Kind>
+Kind alternate_named(std::string_view kind, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Kind& alternate : alternates<Kind>()) {
+    if (name_of(alternate) == name) return alternate;
+    names.push_back(name_of(alternate));
+  }
+  throw Error("{} cannot be '{}'; it can be {}", kind, name, fmt::join(names, ", "));
+}
+
+const Variant& variant_named(std::span<const Variant> variants, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Variant& variant : variants) {
+    if (name.empty() || variant.name == name) return variant;
+    names.push_back(variant.name);
+  }
+  throw Error("variant cannot be '{}'; it can be {}", name, fmt::join(names, ", "));
+}
+
+std::vector<const Variant*> variants_used(const Schedule& schedule,
+                                          std::span<const Variant> variants) {
+  std::vector<const Variant*> used{&variant_named(variants, schedule.variant)};
+  for (const auto& [cost, name] : schedule.variant_from) {
+    used.push_back(&variant_named(variants, name));
+  }
+  return used;
+}
+
+/// A setting stands as long as one of the variants in use can follow it.
+void check_exclusions(const Settings& settings, const std::vector<const Variant*>& used) {
+  for (const Exclusion& exclusion : used.front()->exclusions) {
+    const auto setting = settings.find(exclusion.parameter);
+    if (setting == settings.end() || setting->second != exclusion.value) continue;
+    const auto excludes = [&](const Variant* variant) {
+      return std::ranges::any_of(variant->exclusions, [&](const Exclusion& other) {
+        return other.parameter == exclusion.parameter && other.value == exclusion.value;
+      });
+    };
+    if (std::ranges::all_of(used, excludes)) {
+      throw Error("{} cannot run with {}={}: {}", used.front()->name, exclusion.parameter,
+                  exclusion.value, exclusion.reason);
+    }
+  }
+}
+
+}  // namespace
+
+Schedule Schedule::parse(const Settings& settings, std::span<const Variant> variants) {
+  Schedule schedule;
+  if (variants.empty()) {
+    if (settings.empty()) return schedule;
+    throw Error("a plain step has no parameter '{}'", settings.begin()->first);
+  }
+  Settings unread = settings;
+  schedule.variant = take(unread, "variant").value_or(std::string(variants.front().name));
+  for (const auto& [key, value] : settings) {
+    if (!key.starts_with(kVariantFrom)) continue;
+    const double cost = kVariantThreshold.parse(std::string_view(key).substr(kVariantFrom.size()));
+    schedule.variant_from[static_cast<std::uint64_t>(cost)] = value;
+    unread.erase(key);
+  }
+  for_each_kind(schedule, [&]<class Kind>(std::string_view kind, Kind& alternate) {
+    if (const auto name = take(unread, kind)) alternate = alternate_named<Kind>(kind, *name);
+    for_each_parameter(alternate, [&]<class T>(const Parameter& parameter, T& field) {
+      const auto text = take(unread, fmt::format("{}.{}", kind, parameter.name));
+      if (text) field = static_cast<T>(parameter.parse(*text));
+    });
+  });
+  if (const auto text = take(unread, kGrain.name)) {
+    schedule.grain = static_cast<std::uint64_t>(kGrain.parse(*text));
+  }
+  const std::vector<const Variant*> used = variants_used(schedule, variants);
+  for (const Variant* variant : used) {
+    for (const Parameter& parameter : variant->parameters) {
+      const auto text = take(unread, parameter.name);
+      if (text) schedule.parameters.emplace(parameter.name, parameter.parse(*text));
+    }
+  }
+  if (!unread.empty()) {
+    throw Error("there is no parameter '{}' under these alternates", unread.begin()->first);
+  }
+  check_exclusions(settings, used);
+  return schedule;
+}
+
+Settings Schedule::settings() const {
+  Settings result;
+  if (!variant.empty()) result["variant"] = variant;
+  for (const auto& [cost, name] : variant_from) {
+    result[fmt::format("{}{}", kVariantFrom, cost)] = name;
+  }
+  for_each_kind(*this, [&](const std::string& kind, auto alternate) {
+    result[kind] = name_of(alternate);
+    for_each_parameter(alternate, [&](const Parameter& parameter, auto value) {
+      result[fmt::format("{}.{}", kind, parameter.name)] = fmt::to_string(value);
+    });
+  });
+  if (grain) result[std::string(kGrain.name)] = fmt::to_string(*grain);
+  for (const auto& [name, value] : parameters) result[name] = fmt::to_string(value);
+  return result;
+}
+
+void Schedule::check(std::span<const Variant> variants) const { variants_used(*this, variants); }
+
+}  // namespace weft

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <weft/core/kernel.hpp>
+#include <weft/core/parameter.hpp>
+#include <weft/strategies/balancing/equal_cost.hpp>
+#include <weft/strategies/balancing/merge_path.hpp>
+#include <weft/strategies/balancing/static.hpp>
+#include <weft/strategies/balancing/stealing.hpp>
+#include <weft/strategies/binning/exact.hpp>
+#include <weft/strategies/binning/geometric.hpp>
+#include <weft/strategies/binning/none.hpp>
+#include <weft/strategies/binning/sorted.hpp>
+#include <weft/strategies/compaction/none.hpp>
+#include <weft/strategies/compaction/refill.hpp>
+#include <weft/strategies/compaction/repack.hpp>
+
+namespace weft {
+
+// The alternates, each list's default first. A new strategy is its own file and a name here.
+using Binning = std::variant<binning::Sorted, binning::None, binning::Geometric, binning::Exact>;
+using Balancing = std::variant<balancing::Stealing, balancing::Static, balancing::EqualCost,
+                               balancing::MergePath>;
+using Compaction = std::variant<compaction::Refill, compaction::None, compaction::Repack>;
+
+/// One of each alternate of a kind, with default parameters.
+template <class Kind>
+std::vector<Kind> alternates() {
+  return []<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return std::vector<Kind>{Kind(std::in_place_index<kIndex>)...};
+  }(std::make_index_sequence<std::variant_size_v<Kind>>{});
+}
+
+template <class Kind>
+std::string_view name_of(const Kind& alternate) {
+  return std::visit([](const auto& strategy) { return strategy.kName; }, alternate);
+}
+
+/// The strategies that one kernel runs under.
+struct Schedule {
+  static constexpr Parameter kGrain{"grain", 1, 1e15};
+
+  std::string variant;  ///< empty for the kernel's first
+  /// Items of at least this cost get bins of their own, and this variant.
+  std::map<std::uint64_t, std::string> variant_from;
+  Binning binning;
+  Balancing balancing;
+  Compaction compaction;
+  std::optional<std::uint64_t> grain;                     ///< in place of the kernel's
+  std::map<std::string, double, std::less<>> parameters;  ///< of the variants
+
+  /// Reads settings such as `variant.from_4096=per_vector` and `binning.ratio=2`. Throws at an
+  /// unknown name, a value outside its domain, or an alternate that the variants exclude.
+  static Schedule parse(const Settings& settings, std::span<const Variant> variants);
+
+  /// The settings that `parse` makes this schedule from.
+  Settings settings() const;
+
+  /// Throws unless the kernel has every variant named here.
+  void check(std::span<const Variant> variants) const;
+
+  double value_or(const Parameter& parameter, double fallback) const {
+    const auto found = parameters.find(parameter.name);
+    return found == parameters.end() ? fallback : found->second;
+  }
+};
+
+}  // namespace weft

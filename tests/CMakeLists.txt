@@ -1,0 +1,17 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# weft_add_tests(NAME LIBRARY FOLDER...): one program from every *_test.cpp under the folders.
+function(weft_add_tests name library)
+  list(TRANSFORM ARGN APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  add_executable(${name} ${sources})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${library} GTest::gmock_main)
+  # The code under test is optimised in its library. The tests compile twice as fast at this level.
+  target_compile_options(${name} PRIVATE -O1)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+weft_add_tests(weft_tests weft::weft core strategies cpu pipeline kernels)

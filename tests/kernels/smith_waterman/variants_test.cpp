@@ -1,0 +1,165 @@
+#include <gtest/gtest.h>
+
+#include <weft/cpu/execute.hpp>
+#include <weft/kernels/smith_waterman/reference.hpp>
+#include <weft/kernels/smith_waterman/smith_waterman.hpp>
+
+#include "kernels/smith_waterman/cases.hpp"
+#include "support/every_design.hpp"
+
+namespace weft::sw {
+namespace {
+
+using testing::Random;
+
+Scoring random_scoring(Random& random) {
+  const GapCosts gaps{random.pick(std::vector{0, 1, 6, 6, 11, 60}),
+                      random.pick(std::vector{0, 1, 1, 1, 2, 5, 60})};
+  switch (random.between(0, 5)) {
+    case 0: return Scoring::protein(random.chance(0.5) ? "BLOSUM62" : "PAM30", gaps);
+    case 1: return Scoring::protein();
+    case 2: return Scoring::dna(random.between(1, 5), random.between(0, 9), gaps, 2);
+    case 3: return Scoring::dna(127, 127, gaps, 0);  // overflows 16 bits within 520 bases
+    default: return Scoring::dna();
+  }
+}
+
+Options random_options(Random& random, Mode mode) {
+  Options options{.scoring = random_scoring(random),
+                  .mode = mode,
+                  .output = random.pick(std::vector{Output::score, Output::ends, Output::cigar})};
+  if (mode == Mode::local || mode == Mode::extension) {
+    if (random.chance(0.5)) options.band = random.pick(std::vector{0, 1, 7, 32, 130, 5000});
+    if (random.chance(0.4)) options.end_bonus = random.pick(std::vector{1, 5, 5, 20, 300});
+  }
+  if (mode == Mode::extension && random.chance(0.8)) {
+    options.drop_off = random.pick(std::vector{0, 5, 20, 100, 200, 40000});
+  }
+  return options;
+}
+
+std::vector<Alignment> by_reference(std::span<const Pair> pairs, const Options& options) {
+  std::vector<Alignment> alignments;
+  for (const Pair& pair : pairs) alignments.push_back(align_reference(pair, options));
+  return alignments;
+}
+
+void expect_equal(std::span<const Pair> pairs, const Options& options, const Schedule& schedule,
+                  const std::vector<Alignment>& expected) {
+  const std::vector<Alignment> actual = align(pairs, options, schedule);
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    ASSERT_EQ(actual[i], expected[i])
+        << "pair " << i << " of " << pairs[i].query.size() << " x " << pairs[i].target.size()
+        << " under " << testing::describe(schedule);
+  }
+}
+
+class Variants : public ::testing::TestWithParam<Mode> {};
+
+TEST_P(Variants, EqualTheReferenceInEveryFieldOnEveryTarget) {
+  const std::vector<Schedule> schedules = testing::every_schedule();
+  for (int seed = 0; seed < 150 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed * 4 + static_cast<int>(GetParam()));
+    const Options options = random_options(random, GetParam());
+    Cases cases(options.scoring);
+    const bool long_ones = seed % 5 == 0;
+    cases.add_random(random, long_ones ? 12 : 150, long_ones ? 700 : 70, random.chance(0.3));
+    if (options.band && options.mode == Mode::local) {
+      for (Pair& pair : cases.pairs())
+        pair.diagonal = random.between(-1, 1) * random.between(0, 40);
+    }
+    const std::vector<Alignment> expected = by_reference(cases.pairs(), options);
+    testing::on_every_target([&] {
+      expect_equal(cases.pairs(), options, {.binning = binning::None{}}, expected);
+      expect_equal(cases.pairs(), options, random.pick(schedules), expected);
+      Schedule per_vector{.variant = "per_vector"};
+      expect_equal(cases.pairs(), options, per_vector, expected);
+      if (options.output != Output::cigar) return;
+      per_vector.parameters = {{"trace_kilobytes", 0}};
+      expect_equal(cases.pairs(), options, per_vector, expected);
+    });
+  }
+}
+
+TEST_P(Variants, GiveCigarsThatEarnTheirScores) {
+  for (int seed = 0; seed < 40; ++seed) {
+    Random random(seed);
+    Options options = random_options(random, GetParam());
+    options.output = Output::cigar;
+    options.end_bonus = 0;
+    Cases cases(options.scoring);
+    cases.add_random(random, 60, 90);
+    const std::vector<Alignment> alignments = align(cases.pairs(), options);
+    for (std::size_t i = 0; i < alignments.size(); ++i) {
+      ASSERT_EQ(replay(cases.pairs()[i], alignments[i], options.scoring), alignments[i].score);
+    }
+  }
+}
+
+std::string mode_name(const ::testing::TestParamInfo<Mode>& mode) {
+  return std::array{"Local", "Global", "SemiGlobal", "Extension"}[mode.index];
+}
+
+INSTANTIATE_TEST_SUITE_P(SmithWaterman, Variants,
+                         ::testing::Values(Mode::local, Mode::global, Mode::semi_global,
+                                           Mode::extension),
+                         mode_name);
+
+TEST(SmithWaterman, NoScheduleChangesAnAnswer) {
+  Random random(1);
+  const Options options{.output = Output::cigar};
+  Cases cases(options.scoring);
+  cases.add_random(random, 300, 60);
+  cases.add_random(random, 5, 400);
+  const std::vector<Alignment> expected = by_reference(cases.pairs(), options);
+  for (Schedule schedule : testing::every_schedule()) {
+    schedule.variant_from = {{2000, "per_vector"}};
+    testing::with_threads(3, [&] { expect_equal(cases.pairs(), options, schedule, expected); });
+  }
+}
+
+TEST(SmithWaterman, ScoresAtTheEdgesOfEachLaneWidthAreExact) {
+  const auto expect_lengths_score = [](int match, int least, int most) {
+    const Scoring scoring = Scoring::dna(match);
+    Cases cases(scoring);
+    Random random(2);
+    for (int length = least; length <= most; ++length) {
+      const std::string bases = random.text(length);
+      cases.add(bases, bases);
+    }
+    for (const Output output : {Output::score, Output::cigar}) {
+      for (const char* variant : {"per_lane", "per_vector"}) {
+        int length = least;
+        for (const Alignment& found :
+             align(cases.pairs(), {.scoring = scoring, .output = output}, {.variant = variant})) {
+          EXPECT_EQ(found.score, match * length++);
+        }
+      }
+    }
+  };
+  testing::on_every_target([&] {
+    expect_lengths_score(1, 240, 260);
+    expect_lengths_score(85, 769, 773);  // 85 * 771 = 65535
+  });
+}
+
+TEST(SmithWaterman, BinningAndCompactionRaiseOccupancyOnSkewedPairs) {
+  Random random(3);
+  const Options options;
+  Cases cases(options.scoring);
+  for (int i = 0; i < 4000; ++i) cases.add(random.text(40), random.text(i % 8 == 0 ? 400 : 40));
+  const auto occupancy = [&](const Binning& binning, const Compaction& compaction) {
+    std::vector<Alignment> alignments(cases.pairs().size());
+    Workspace workspace;
+    return execute(SmithWaterman(options, cases.pairs(), alignments, workspace),
+                   {.binning = binning, .compaction = compaction})
+        .occupancy();
+  };
+  EXPECT_LT(occupancy(binning::None{}, compaction::None{}), 0.25);
+  EXPECT_GT(occupancy(binning::None{}, compaction::Refill{}), 0.85);
+  EXPECT_GT(occupancy(binning::Sorted{}, compaction::None{}), 0.85);
+}
+
+}  // namespace
+}  // namespace weft::sw
