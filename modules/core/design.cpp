@@ -18,6 +18,16 @@ std::pair<std::string_view, std::string_view> split(std::string_view text, char 
   return {text.substr(0, at), text.substr(at + 1)};
 }
 
+/// The modules of a design within a design are named `outer.inner`, so the longest name wins.
+ModuleDesign* owner_of(std::string_view path, std::vector<ModuleDesign>& modules) {
+  ModuleDesign* owner = nullptr;
+  for (ModuleDesign& module : modules) {
+    if (!path.starts_with(module.name + '.')) continue;
+    if (owner == nullptr || module.name.size() > owner->name.size()) owner = &module;
+  }
+  return owner;
+}
+
 void set_link(Link& link, std::string_view key, std::string_view value) {
   if (key == Link::kCapacity.name) {
     link.capacity = static_cast<std::size_t>(Link::kCapacity.parse(value));
@@ -42,18 +52,19 @@ Design& Design::chain(const std::vector<std::string_view>& stops) {
 
 Design& Design::set(std::string_view setting) {
   const auto [path, value] = split(setting, '=');
-  const auto [module_name, key] = split(path, '.');
+  ModuleDesign* const module = owner_of(path, modules);
+  const std::string_view key =
+      module == nullptr ? split(path, '.').second : path.substr(module->name.size() + 1);
   if (key.empty() || value.empty()) {
     throw Error("'{}' is not of the form MODULE.PARAMETER=VALUE", setting);
   }
-  const auto module = std::ranges::find(modules, module_name, &ModuleDesign::name);
-  if (module == modules.end()) {
-    throw Error("{} has no module '{}'; it has {}", name, module_name,
+  if (module == nullptr) {
+    throw Error("{} has no module '{}'; it has {}", name, split(path, '.').first,
                 fmt::join(modules | std::views::transform(&ModuleDesign::name), ", "));
   }
   if (key == "link" || key == Link::kCapacity.name) {
     for (Link& link : links) {
-      if (link.to == module_name) set_link(link, key, value);
+      if (link.to == module->name) set_link(link, key, value);
     }
     return *this;
   }

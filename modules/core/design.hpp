@@ -49,6 +49,7 @@ struct Design {
 
   /// Applies `MODULE.PARAMETER=VALUE`. Choosing an alternate forgets the parameters nested under
   /// the one before. `link` (queue or fused) and `link.capacity` apply to the links into MODULE.
+  /// MODULE may itself hold dots: the longest name that fits is meant.
   Design& set(std::string_view setting);
 
   bool operator==(const Design&) const = default;

@@ -73,10 +73,14 @@ Registry& Registry::add(const std::string& name, KernelEntry entry) {
 
 const KernelEntry& Registry::at(std::string_view name) const {
   if (const auto entry = entries_.find(name); entry != entries_.end()) return entry->second;
-  std::vector<std::string_view> known;
-  known.reserve(entries_.size());
-  for (const auto& entry : entries_) known.emplace_back(entry.first);
-  throw Error("there is no kernel '{}'; there are {}", name, fmt::join(known, ", "));
+  throw Error("there is no kernel '{}'; there are {}", name, fmt::join(names(), ", "));
+}
+
+std::vector<std::string> Registry::names() const {
+  std::vector<std::string> result;
+  result.reserve(entries_.size());
+  for (const auto& entry : entries_) result.push_back(entry.first);
+  return result;
 }
 
 std::vector<const ModuleDesign*> Registry::check(const Design& design,

@@ -42,6 +42,11 @@ class Registry {
   /// Throws, listing the known kernels, if there is none of this name.
   const KernelEntry& at(std::string_view name) const;
 
+  bool contains(std::string_view name) const { return entries_.contains(name); }
+
+  /// In alphabetical order.
+  std::vector<std::string> names() const;
+
   /// The design's modules, each after all that feed it. Throws at an unknown name, mismatched
   /// types, a channel not linked exactly once, a module that nothing feeds, or a cycle.
   std::vector<const ModuleDesign*> check(const Design& design, const std::string& input_type,
