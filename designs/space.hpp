@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <weft/core/design.hpp>
+#include <weft_designs/count.hpp>
+#include <weft_designs/features.hpp>
+#include <weft_designs/point.hpp>
+
+namespace weft::designs {
+
+struct Outline;
+
+/// The points of a design that can run in this build. They are never listed, so their number does
+/// not matter. A space does not change: copies are cheap, and threads may share one.
+class Space {
+ public:
+  explicit Space(Outline outline, const Features& features = {});
+
+  /// The default point under these settings: `pinned(settings).default_point()`, as a design.
+  Design design(const std::vector<std::string>& settings = {}) const;
+
+  /// The points that have these settings. Each is `MODULE.PARAMETER=VALUE`, or several of those
+  /// with spaces between, and the last for a parameter stands. The file need not list the value,
+  /// or the parameter. Throws, with the reason, if no point is left.
+  Space pinned(const std::vector<std::string>& settings) const;
+
+  /// The space for an input with these features. Throws if a `require` then leaves no point.
+  Space given(const Features& features) const;
+
+  const std::string& name() const;
+  const Outline& outline() const;
+  std::span<const Axis> axes() const;
+
+  /// It is 0 only for a design that needs a GPU.
+  const Count& size() const;
+
+  /// The point nearest to the first alternates, among those that follow each `prefer` that can be
+  /// followed together with the ones before it. Throws, with the reason, if there are no points.
+  const Point& default_point() const;
+
+  bool contains(const Point& point) const;
+
+  // The rest throw if given a point, or an index, that is not in the space.
+
+  Point at(const Count& index) const;
+  Count index_of(const Point& point) const;
+
+  /// Distinct points, drawn uniformly: all of them if there are fewer than `count`. A longer
+  /// sample with the same seed starts with the shorter one.
+  std::vector<Point> sample(std::size_t count, std::uint64_t seed) const;
+
+  /// The points one move away. A move gives a parameter another of its words, or its next number
+  /// up or down, and then changes as few others as the constraints allow.
+  std::vector<Point> neighbours(const Point& point) const;
+
+  /// The number of `prefer` clauses that the point does not break: more is better.
+  std::size_t score(const Point& point) const;
+
+  /// The point as one line of settings, from which `design` makes it again.
+  std::string settings_at(const Point& point) const;
+
+  /// Throws if the design's outputs differ in type, so that it serves only as a module.
+  Design design_at(const Point& point) const;
+
+ private:
+  struct Solution;
+
+  void expect_inside(const Point& point) const;
+
+  std::shared_ptr<const Solution> solution_;
+};
+
+}  // namespace weft::designs
