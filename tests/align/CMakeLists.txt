@@ -1,0 +1,1 @@
+weft_add_tests(gpualign_tests gpualign_io .)
