@@ -21,3 +21,10 @@ if(WEFT_BUILD_ALIGNER)
 endif()
 
 weft_add_tests(weft_tests weft::weft core strategies cpu pipeline kernels)
+weft_add_kernel(weft_tests cpu/walk-inl.hpp weft::testing::Walk)
+
+# seqan3 is all headers, and its CMake package would add compression libraries that nothing uses.
+find_path(SEQAN3_DIR seqan3/version.hpp REQUIRED)
+find_path(SDSL_DIR sdsl/version.hpp REQUIRED
+  HINTS ${SEQAN3_DIR}/seqan3/submodules/sdsl-lite/include)
+target_include_directories(weft_tests SYSTEM PRIVATE ${SEQAN3_DIR} ${SDSL_DIR})

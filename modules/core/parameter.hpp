@@ -19,6 +19,9 @@ struct Parameter {
 
   /// Throws unless `text` is a number in the domain.
   double parse(std::string_view text) const;
+
+  /// Throws unless `value` is in the domain.
+  void check(double value) const;
 };
 
 }  // namespace weft

@@ -8,10 +8,10 @@
 // The other, `MineLanes : Mine`, says what to compute, over the types of lanes-inl.hpp:
 //
 //   struct State { ...; auto fields() { return std::tie(...); } };
-//   State start(U32 item) const;                  no side effects: it may see an item twice
-//   Mask32 step(State&, Mask32 live) const;       returns the lanes that are done; runs at least
-//   once void finish(const State&, U32 item, Mask32 live) const; void anticipate(ItemIndex item)
-//   const;        optional: prefetches what `start` will read
+//   State start(U32 item) const;             has no side effects: it may see an item twice
+//   Mask32 step(State&, Mask32 live) const;  runs at least once; returns the lanes that are done
+//   void finish(const State&, U32 item, Mask32 live) const;
+//   void anticipate(ItemIndex item) const;   optional: prefetches what `start` will read
 //
 // A kernel with 64-bit state uses U64 and Mask64. Lanes that are not live hold garbage.
 #pragma once

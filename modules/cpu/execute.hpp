@@ -41,19 +41,23 @@ void join_parts(const K& kernel, const Plan& plan,
 /// Computes every item of a kernel exactly once, on the threads of the current oneTBB arena.
 template <Kernel K>
 Counters execute(const K& kernel, const Schedule& schedule = {}) {
-  schedule.check(K::variants());
-  std::vector<Shape> shapes(kernel.size());
+  static const std::vector<Variant> variants = K::variants();
+  schedule.check(variants);
+  std::vector<Shape> shapes;
   if constexpr (SizedKernel<K>) {
+    shapes.resize(kernel.size());
     for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i] = kernel.shape(ItemIndex(i));
   }
-  const Plan plan(shapes, schedule, schedule.grain.value_or(K::kGrain),
+  const Plan plan(kernel.size(), shapes, schedule, schedule.grain.value_or(K::kGrain),
                   tbb::this_task_arena::max_concurrency(), DivisibleKernel<K>);
 
   std::vector<Counters> counters(plan.shares());
   const auto run_whole_items = [&](std::size_t share) {
+    Counters own;  // neighbours in the array share a cache line
     plan.for_each_bin(share, [&](ItemList items, const Schedule& bin_schedule) {
-      kernel.run(items, bin_schedule, counters[share]);
+      kernel.run(items, bin_schedule, own);
     });
+    counters[share] = own;
   };
   if constexpr (DivisibleKernel<K>) {
     std::vector<std::vector<typename K::Part>> parts(plan.shares());
@@ -68,7 +72,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
     detail::for_each_share(plan, run_whole_items);
   }
 
-  Counters total{.items = shapes.size()};
+  Counters total{.items = kernel.size()};
   for (const Counters& share : counters) total += share;
   return total;
 }

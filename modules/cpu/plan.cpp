@@ -7,20 +7,26 @@
 
 namespace weft {
 
-Plan::Plan(std::span<const Shape> shapes, const Schedule& schedule, std::uint64_t grain,
-           std::size_t workers, bool divisible)
+Plan::Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule,
+           std::uint64_t grain, std::size_t workers, bool divisible)
     : shapes_(shapes), schedule_(schedule) {
-  if (shapes.size() > std::numeric_limits<ItemIndex>::max()) {
+  if (items > std::numeric_limits<ItemIndex>::max()) {
     throw Error("a batch holds at most {} items", std::numeric_limits<ItemIndex>::max());
   }
-  bins_ = std::visit([&](const auto& binning) { return binning(shapes); }, schedule.binning);
+  bins_ = shapes.empty()
+              ? binning::one_bin(items)
+              : std::visit([&](const auto& binning) { return binning(shapes); }, schedule.binning);
   if (!schedule.variant_from.empty()) cut_bins_by_variant();
-  balance(grain, workers, divisible);
+  if (workers == 1 || (shapes.empty() && items / 2 < grain)) {
+    cuts_ = {{0, 0}, {items, 0}};
+  } else {
+    balance(grain, workers, divisible);
+  }
 }
 
 /// 0 for the schedule's own variant, and from 1 for those of `variant_from`.
 std::size_t Plan::variant_of(ItemIndex item) const {
-  const std::uint64_t cost = shapes_[item].cost();
+  const std::uint64_t cost = shape_of(item).cost();
   return std::ranges::count_if(schedule_.variant_from,
                                [&](const auto& rule) { return rule.first <= cost; });
 }
@@ -47,14 +53,14 @@ void Plan::balance(std::uint64_t grain, std::size_t workers, bool divisible) {
   const std::vector<ItemIndex>& order = bins_.order;
   std::vector<std::uint64_t> cost_before(order.size() + 1);
   for (std::size_t i = 0; i < order.size(); ++i) {
-    cost_before[i + 1] = cost_before[i] + shapes_[order[i]].cost();
+    cost_before[i + 1] = cost_before[i] + shape_of(order[i]).cost();
   }
   const balancing::Workload work{cost_before, workers, std::max<std::uint64_t>(grain, 1)};
   const auto cuts = std::visit([&](const auto& cut) { return cut(work); }, schedule_.balancing);
   for (const auto [position, cost_within] : cuts) {
     Place place{position, 0};
     if (cost_within > 0) {
-      const Shape shape = shapes_[order[position]];
+      const Shape shape = shape_of(order[position]);
       const auto step = static_cast<std::uint32_t>(cost_within / shape.width);
       if (divisible && step < shape.length) {
         place.step = step;

@@ -20,9 +20,10 @@ class Plan {
     std::uint32_t end;
   };
 
-  /// Unless items are `divisible`, a cut inside one moves to its nearer edge.
-  Plan(std::span<const Shape> shapes, const Schedule& schedule, std::uint64_t grain,
-       std::size_t workers, bool divisible);
+  /// Without `shapes`, the items count as alike and stay as they came. Unless they are `divisible`,
+  /// a cut inside one moves to its nearer edge.
+  Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule,
+       std::uint64_t grain, std::size_t workers, bool divisible);
 
   std::size_t shares() const { return cuts_.size() - 1; }
 
@@ -40,6 +41,7 @@ class Plan {
     std::uint32_t step;
   };
 
+  Shape shape_of(ItemIndex item) const { return shapes_.empty() ? Shape{} : shapes_[item]; }
   std::size_t variant_of(ItemIndex item) const;
   void cut_bins_by_variant();
   void balance(std::uint64_t grain, std::size_t workers, bool divisible);

@@ -56,9 +56,6 @@ class Pool {
   using Word = typename Tagged<K>::Word;
   using Words = Lanes<Word>;
 
-  // Whole vectors are read past the last state, so every word must have a value.
-  Pool() : words_{} {}
-
   std::size_t size() const { return tail_ - head_; }
 
   HWY_INLINE void push(Tagged<K> vector, LaneMask lanes) {
@@ -73,8 +70,9 @@ class Pool {
 
   /// Moves the oldest states into the lowest of the free lanes, and returns those lanes.
   HWY_INLINE LaneMask pop(Tagged<K>& vector, LaneMask free) {
-    while (HWY_UNLIKELY(std::cmp_greater(std::popcount(free), size())))
+    while (HWY_UNLIKELY(std::cmp_greater(std::popcount(free), size()))) {
       free -= std::bit_floor(free);
+    }
     if (free == first_lanes(Words::kCount)) {
       vector.update_fields([&](std::size_t field, Words) HWY_ATTR { return oldest(field); });
     } else {
@@ -103,6 +101,7 @@ class Pool {
     tail_ -= std::exchange(head_, 0);
   }
 
+  // Whole vectors are read past the last state, but no lane ever takes those words.
   std::array<std::array<Word, kCapacity + 2 * Words::kCount>, Tagged<K>::kFields> words_;
   std::size_t head_ = 0;
   std::size_t tail_ = 0;
@@ -137,7 +136,7 @@ class Backlog {
 
   HWY_NOINLINE HWY_FLATTEN void finish_down_to(std::size_t left) {
     while (finished_.size() > left) {
-      Tagged<K> vector;
+      Tagged<K> vector{};
       const LaneMask live = finished_.pop(vector, first_lanes(kLanes));
       kernel_.finish(vector.state, vector.item, Mask<Word>::from_bits(live));
     }
@@ -225,8 +224,8 @@ HWY_NOINLINE HWY_FLATTEN Counters run_compacted(K kernel, Backlog<K>& backlog, S
 template <class K>
 void run_write_once(const K& kernel, ItemList items, const Schedule& schedule, Counters& counters) {
   constexpr double kUsualPrefetch = 32;  // about what a core can have in flight from its L2 cache
-  const double prefetch =
-      std::clamp(schedule.value_or(kPrefetch, kUsualPrefetch), kPrefetch.least, kPrefetch.most);
+  const double prefetch = schedule.value_or(kPrefetch, kUsualPrefetch);
+  kPrefetch.check(prefetch);
   Backlog<K> backlog(kernel, items, static_cast<std::size_t>(prefetch));
   counters += std::visit([&](auto strategy) { return run_compacted(kernel, backlog, strategy); },
                          schedule.compaction);

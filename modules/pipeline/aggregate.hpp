@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <weft/core/error.hpp>
 #include <weft/pipeline/stage.hpp>
 
 namespace weft {
@@ -22,6 +23,7 @@ concept Element = requires(T element) {
 
 /// Calls `gather` once for each parent, in order, with all its elements. While the input is in
 /// order, a parent is released as soon as the next one shows; after a merge, at the batch's end.
+/// Throws if, with no merge upstream, a parent arrives after a later one.
 template <Element In, class... Channels>
 class Aggregate : public Stage<In, Channels...> {
  public:
@@ -36,6 +38,7 @@ class Aggregate : public Stage<In, Channels...> {
  private:
   void fire(std::span<In> elements) final {
     if (this->input_in_order()) {
+      check_order(elements);
       if (!held_.empty()) {
         const std::span<In> rest = leading(elements, held_.front().parent);
         held_.insert(held_.end(), rest.begin(), rest.end());
@@ -56,6 +59,15 @@ class Aggregate : public Stage<In, Channels...> {
     gather_childless(expected_parents());
     held_.clear();
     next_parent_ = 0;
+  }
+
+  void check_order(std::span<const In> elements) const {
+    std::uint32_t latest = held_.empty() ? 0 : held_.back().parent;
+    for (const In& element : elements) {
+      const std::uint32_t parent = element.parent;
+      if (parent < latest) throw Error("parent {} arrived after parent {}", parent, latest);
+      latest = parent;
+    }
   }
 
   /// Gathers the first parent, and returns the elements of the others.

@@ -8,11 +8,14 @@
 namespace weft {
 namespace {
 
-/// The consumer of a fused link gets one vector at a time, which leaves nothing to bin or share.
-Schedule schedule_of(const ModuleDesign& module, const KernelEntry& kernel, const Design& design) {
-  Schedule schedule = Schedule::parse(module.settings, kernel.variants);
-  const bool fused = std::ranges::any_of(
+bool is_fused_into(const ModuleDesign& module, const Design& design) {
+  return std::ranges::any_of(
       design.links, [&](const Link& link) { return link.fused && link.to == module.name; });
+}
+
+/// The consumer of a fused link gets one vector at a time, which leaves nothing to bin or share.
+Schedule schedule_of(const ModuleDesign& module, const KernelEntry& kernel, bool fused) {
+  Schedule schedule = Schedule::parse(module.settings, kernel.variants);
   if (!fused) return schedule;
   const bool binned = module.settings.contains("binning") &&
                       !std::holds_alternative<binning::None>(schedule.binning);
@@ -22,6 +25,17 @@ Schedule schedule_of(const ModuleDesign& module, const KernelEntry& kernel, cons
   schedule.binning = binning::None{};
   schedule.grain = static_cast<std::uint64_t>(Schedule::kGrain.most);
   return schedule;
+}
+
+/// Those that would give the module this schedule again.
+Settings settings_of(const Schedule& schedule, const KernelEntry& kernel, bool fused) {
+  if (kernel.variants.empty()) return {};
+  Settings settings = schedule.settings();
+  std::erase_if(settings, [&](const auto& setting) {
+    return fused &&
+           (setting.first.starts_with("balancing") || setting.first == Schedule::kGrain.name);
+  });
+  return settings;
 }
 
 }  // namespace
@@ -40,9 +54,10 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
   for (const ModuleDesign* module : registry.check(design, input.type, output.type)) {
     const KernelEntry& kernel = registry.at(module->kernel);
     try {
-      const Schedule schedule = schedule_of(*module, kernel, design);
+      const bool fused = is_fused_into(*module, design);
+      const Schedule schedule = schedule_of(*module, kernel, fused);
       owned_.push_back(kernel.make(context, schedule));
-      const Settings settings = kernel.variants.empty() ? Settings{} : schedule.settings();
+      const Settings settings = settings_of(schedule, kernel, fused);
       nodes_.push_back({{module->name, module->kernel, settings}, owned_.back().get()});
     } catch (const Error& error) {
       throw Error("{}: {}", module->name, error.what());

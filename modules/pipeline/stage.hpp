@@ -83,6 +83,9 @@ KernelEntry entry_for() {
       return make();
     } else {
       if (const auto* given = std::any_cast<Context*>(&context)) return make(**given);
+      if (const auto* given = std::any_cast<std::remove_const_t<Context>*>(&context)) {
+        return make(**given);
+      }
       throw Error("the graph's context must be a {}*", type_name(typeid(Context)));
     }
   };

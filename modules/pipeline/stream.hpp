@@ -54,8 +54,11 @@ auto stream(Read read, MakeWorker make_worker, Write write) {
     if (slot->fault) return slot;
     Worker& worker = workers.local();
     attempt(*slot, [&] {
-      if (!worker) worker = make_worker();
-      tbb::this_task_arena::isolate([&] { (*worker)(slot->batch); });
+      // A thread that waits within this batch must not bring a second one to the same worker.
+      tbb::this_task_arena::isolate([&] {
+        if (!worker) worker = make_worker();
+        (*worker)(slot->batch);
+      });
     });
     if (slot->fault) worker.reset();
     return slot;

@@ -64,21 +64,24 @@ std::vector<const Variant*> variants_used(const Schedule& schedule,
   return used;
 }
 
-/// A setting stands as long as one of the variants in use can follow it.
-void check_exclusions(const Settings& settings, const std::vector<const Variant*>& used) {
-  for (const Exclusion& exclusion : used.front()->exclusions) {
-    const auto setting = settings.find(exclusion.parameter);
-    if (setting == settings.end() || setting->second != exclusion.value) continue;
-    const auto excludes = [&](const Variant* variant) {
-      return std::ranges::any_of(variant->exclusions, [&](const Exclusion& other) {
-        return other.parameter == exclusion.parameter && other.value == exclusion.value;
-      });
-    };
-    if (std::ranges::all_of(used, excludes)) {
-      throw Error("{} cannot run with {}={}: {}", used.front()->name, exclusion.parameter,
-                  exclusion.value, exclusion.reason);
-    }
+/// Null as long as one of the variants in use can follow the setting.
+const Exclusion* exclusion_of(std::string_view parameter, std::string_view value,
+                              const std::vector<const Variant*>& used) {
+  const auto applies = [&](const Exclusion& exclusion) {
+    return exclusion.parameter == parameter && exclusion.value == value;
+  };
+  for (const Variant* variant : used) {
+    if (std::ranges::none_of(variant->exclusions, applies)) return nullptr;
   }
+  return &*std::ranges::find_if(used.front()->exclusions, applies);
+}
+
+template <class Kind>
+Kind first_allowed(std::string_view kind, const std::vector<const Variant*>& used) {
+  for (const Kind& alternate : alternates<Kind>()) {
+    if (exclusion_of(kind, name_of(alternate), used) == nullptr) return alternate;
+  }
+  throw Error("{} can run with no {}", used.front()->name, kind);
 }
 
 }  // namespace
@@ -97,8 +100,10 @@ Schedule Schedule::parse(const Settings& settings, std::span<const Variant> vari
     schedule.variant_from[static_cast<std::uint64_t>(cost)] = value;
     unread.erase(key);
   }
+  const std::vector<const Variant*> used = variants_used(schedule, variants);
   for_each_kind(schedule, [&]<class Kind>(std::string_view kind, Kind& alternate) {
-    if (const auto name = take(unread, kind)) alternate = alternate_named<Kind>(kind, *name);
+    const auto name = take(unread, kind);
+    alternate = name ? alternate_named<Kind>(kind, *name) : first_allowed<Kind>(kind, used);
     for_each_parameter(alternate, [&]<class T>(const Parameter& parameter, T& field) {
       const auto text = take(unread, fmt::format("{}.{}", kind, parameter.name));
       if (text) field = static_cast<T>(parameter.parse(*text));
@@ -107,7 +112,6 @@ Schedule Schedule::parse(const Settings& settings, std::span<const Variant> vari
   if (const auto text = take(unread, kGrain.name)) {
     schedule.grain = static_cast<std::uint64_t>(kGrain.parse(*text));
   }
-  const std::vector<const Variant*> used = variants_used(schedule, variants);
   for (const Variant* variant : used) {
     for (const Parameter& parameter : variant->parameters) {
       const auto text = take(unread, parameter.name);
@@ -117,7 +121,12 @@ Schedule Schedule::parse(const Settings& settings, std::span<const Variant> vari
   if (!unread.empty()) {
     throw Error("there is no parameter '{}' under these alternates", unread.begin()->first);
   }
-  check_exclusions(settings, used);
+  for (const auto& [key, value] : settings) {
+    if (const Exclusion* exclusion = exclusion_of(key, value, used)) {
+      throw Error("{} cannot run with {}={}: {}", used.front()->name, key, value,
+                  exclusion->reason);
+    }
+  }
   return schedule;
 }
 
@@ -138,6 +147,17 @@ Settings Schedule::settings() const {
   return result;
 }
 
-void Schedule::check(std::span<const Variant> variants) const { variants_used(*this, variants); }
+void Schedule::check(std::span<const Variant> variants) const {
+  for (const Variant* used : variants_used(*this, variants)) {
+    for (const Parameter& parameter : used->parameters) {
+      parameter.check(value_or(parameter, parameter.least));
+    }
+  }
+  for_each_kind(*this, [](std::string_view /*kind*/, auto alternate) {
+    for_each_parameter(alternate, [](const Parameter& parameter, auto value) {
+      parameter.check(static_cast<double>(value));
+    });
+  });
+}
 
 }  // namespace weft

@@ -63,7 +63,7 @@ struct Schedule {
   /// The settings that `parse` makes this schedule from.
   Settings settings() const;
 
-  /// Throws unless the kernel has every variant named here.
+  /// Throws unless the kernel has every variant named here, and each value is in its domain.
   void check(std::span<const Variant> variants) const;
 
   double value_or(const Parameter& parameter, double fallback) const {

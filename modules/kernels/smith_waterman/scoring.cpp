@@ -18,6 +18,20 @@ constexpr auto kMatrices = std::to_array<std::pair<std::string_view, std::string
 #include "matrices.inc"
 });
 
+/// In upper case, and without a byte-order mark or comments.
+std::string tidied(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  std::string result;
+  bool in_comment = false;
+  for (const unsigned char byte : text) {
+    const bool line_end = byte == '\n' || byte == '\r';
+    in_comment = !line_end && (in_comment || byte == '#');
+    if (!in_comment) result += line_end ? '\n' : static_cast<char>(std::toupper(byte));
+  }
+  return result;
+}
+
 }  // namespace
 
 Scoring::Scoring(std::string letters, GapCosts gaps) : letters_(std::move(letters)), gaps_(gaps) {
@@ -64,12 +78,15 @@ Scoring Scoring::protein(std::string_view matrix, GapCosts gaps) {
 }
 
 Scoring Scoring::from_matrix(std::string_view text, GapCosts gaps) {
-  std::istringstream input{std::string(text)};
+  std::istringstream input{tidied(text)};
   std::string heading;
-  while (std::getline(input >> std::ws, heading) && heading.starts_with('#')) heading.clear();
+  std::getline(input >> std::ws, heading);
   std::erase_if(heading, [](unsigned char c) { return std::isspace(c) != 0; });
   Scoring scoring(heading, gaps);
   for (std::size_t query = 0; query < heading.size(); ++query) {
+    if (heading.find(heading[query], query + 1) != std::string::npos) {
+      throw Error("the matrix has {} twice", heading[query]);
+    }
     char letter = 0;
     if (!(input >> letter) || letter != heading[query]) {
       throw Error("row {} of the matrix must start with {}", query + 1, heading[query]);
@@ -80,6 +97,7 @@ Scoring Scoring::from_matrix(std::string_view text, GapCosts gaps) {
       scoring.set(query, target, score);
     }
   }
+  if (char extra = 0; input >> extra) throw Error("the matrix goes on after its last row");
   return scoring;
 }
 
