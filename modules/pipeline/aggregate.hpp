@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <numeric>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include <weft/core/error.hpp>
@@ -54,7 +54,7 @@ class Aggregate : public Stage<In, Channels...> {
   }
 
   void end_batch() final {
-    if (!this->input_in_order()) std::ranges::stable_sort(held_, {}, place);
+    if (!this->input_in_order()) sort_held();
     for (std::span<In> elements = held_; !elements.empty();) elements = release(elements);
     gather_childless(expected_parents());
     held_.clear();
@@ -89,15 +89,26 @@ class Aggregate : public Stage<In, Channels...> {
             std::ranges::find_if(elements, [&](const In& next) { return next.parent != parent; })};
   }
 
-  static auto place(const In& element) {
-    if constexpr (requires { element.ordinal; }) {
-      return std::pair{element.parent, element.ordinal};
-    } else {
-      return element.parent;
+  /// A counting sort, since parents are numbered within a batch.
+  void sort_held() {
+    if (held_.empty()) return;
+    ends_.assign(std::size_t{std::ranges::max(held_, {}, &In::parent).parent} + 1, 0);
+    for (const In& element : held_) ++ends_[element.parent];
+    std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), std::size_t{0});
+    unsorted_.swap(held_);
+    held_.resize(unsorted_.size());
+    for (const In& element : unsorted_) held_[ends_[element.parent]++] = element;
+    if constexpr (requires { &In::ordinal; }) {
+      for (std::size_t begin = 0; const std::size_t end : ends_) {
+        std::ranges::stable_sort(std::span(held_).first(end).subspan(begin), {}, &In::ordinal);
+        begin = end;
+      }
     }
   }
 
   std::vector<In> held_;
+  std::vector<In> unsorted_;
+  std::vector<std::size_t> ends_;
   std::uint32_t next_parent_ = 0;
 };
 

@@ -46,7 +46,7 @@ void ReadBatch::parse() {
              fmt::format("{} at position {} is not a quality: expected '!' to '~'",
                          excerpt(read.qualities.substr(offset, 1)), offset + 1));
     }
-    if (file_names_.size() == 2 && index % 2 == 1) check_mate(index, read.name);
+    if (paired() && index % 2 == 1) check_mate(index, read.name);
     reads_.push_back(read);
     begin = end;
   }

@@ -34,6 +34,13 @@ class ReadBatch {
   /// The result of parse(). Mates are interleaved: 2k and 2k + 1.
   std::span<const Read> reads() const { return reads_; }
 
+  /// The bases of all the reads, which lie end to end.
+  std::string_view bases() const {
+    return {text_.bases.data(), ends_.empty() ? 0 : ends_.back().bases};
+  }
+
+  bool paired() const { return file_names_.size() == 2; }
+
   /// The number of reads, or pairs, in the input before this batch.
   std::uint64_t first_fragment() const { return first_fragment_; }
 

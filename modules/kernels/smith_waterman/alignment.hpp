@@ -51,7 +51,7 @@ struct CigarRun {
   Edit edit;
   std::uint32_t length;
 
-  bool operator==(const CigarRun&) const = default;
+  auto operator<=>(const CigarRun&) const = default;
 };
 
 /// Of equal alignments it is the one that ends first in the target, then first in the query; it is

@@ -1,0 +1,120 @@
+#include "align/cli/arguments.hpp"
+
+#include <fmt/format.h>
+#include <oneapi/tbb/info.h>
+
+#include <CLI/CLI.hpp>
+
+#include <weft/core/error.hpp>
+
+#include "align/io/printable.hpp"
+#include "align/shipped_designs.hpp"
+#include "align/stages/modules.hpp"
+
+namespace gpualign {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  gpualign --db ref.fa reads.fq > out.sam
+  gpualign --db ref.fa.gz -R '@RG\tID:a\tSM:s' r1.fq.gz r2.fq.gz | samtools sort -o out.bam
+  gpualign --db genes.fa --exhaustive -o best.sam queries.fa
+  gpualign --db ref.fa --set extend.binning=geometric --stats run.json reads.fq > out.sam)";
+
+/// A whole number in decimal: CLI11 alone would read 010 as eight.
+CLI::Validator between(int least, int most) {
+  const auto check = [=](std::string& text) {
+    try {
+      text = fmt::to_string(
+          static_cast<int>(weft::Parameter{"it", 1.0 * least, 1.0 * most}.parse(text)));
+      return std::string();
+    } catch (const weft::Error& error) {
+      return std::string(error.what());
+    }
+  };
+  return {check, ""};
+}
+
+void add_scoring(CLI::App& app, Options& options) {
+  // Each score, and the cost of a gap of one, must fit a lane of eight bits.
+  constexpr int kMost = 60;
+  const auto add = [&](const char* flag, int& value, int least, int most, const char* help) {
+    app.add_option(flag, value, help)
+        ->transform(between(least, most))
+        ->capture_default_str()
+        ->group("Scoring");
+  };
+  add("-A", options.match, 1, kMost, "Score of a match");
+  add("-B", options.mismatch, 1, kMost, "Cost of a mismatch; an ambiguous base costs 1");
+  add("-O", options.gaps.open, 0, kMost, "A gap of k bases costs O + k*E");
+  add("-E", options.gaps.extend, 1, kMost, "Cost of each base of a gap");
+  add("-L", options.clip, 0, 1000, "Cost of clipping an end; not in --exhaustive");
+  add("-T", options.least_score, 0, 1'000'000'000, "Least score of a mapped read");
+  app.add_flag("--exhaustive", options.exhaustive,
+               "Use no seeds: find the true best local alignment")
+      ->group("Scoring");
+}
+
+void add_running(CLI::App& app, Arguments& arguments, std::vector<std::string>& settings) {
+  const std::string group = "Running (none of these changes a record)";
+  arguments.threads = tbb::info::default_concurrency();
+  app.add_option("-t,--threads", arguments.threads, "Threads; all cores by default")
+      ->transform(between(1, 1024))
+      ->group(group);
+  app.add_option("--set", settings, "Change one setting of the design; may be repeated")
+      ->type_name("MODULE.PARAM=VALUE")
+      ->allow_extra_args(false)
+      ->group(group);
+  app.add_option("--batch-size", arguments.job.batch_size, "Reads, or pairs, in a batch")
+      ->transform(between(1, 1 << 24))
+      ->type_name("INT")
+      ->group(group);
+  app.add_option("--stats", arguments.stats,
+                 "Write each module's time, items and occupancy as JSON")
+      ->type_name("FILE")
+      ->group(group);
+  app.add_flag("-q,--quiet", arguments.quiet, "Print no progress and no summary")->group(group);
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  Job& job = arguments.job;
+  std::optional<std::string> read_group;
+  std::vector<std::string> settings;
+
+  CLI::App app("Aligns DNA reads to a reference, and writes SAM.", "gpualign");
+  app.footer(kExamples);
+  app.set_version_flag("--version", "gpualign " WEFT_VERSION);
+  app.add_option("READS", job.reads, "FASTQ or FASTA, plain or gzipped; - for standard input")
+      ->required()
+      ->type_name("FILE");
+  app.add_option("MATES", job.mates, "The other read of each pair, in the same order")
+      ->type_name("FILE");
+  app.add_option("--db", job.reference, "The reference: FASTA, plain or gzipped")
+      ->required()
+      ->type_name("FILE");
+  app.add_option("-o,--output", arguments.output, "In place of standard output")->type_name("FILE");
+  app.add_option("-R", read_group, R"(A read group, such as '@RG\tID:a\tSM:s')");
+  add_scoring(app, job.options);
+  add_running(app, arguments, settings);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& answered) {
+    app.exit(answered);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw weft::Error("{} (see --help)", printable_path(error.what()));
+  }
+
+  if (read_group) job.read_group = ReadGroup::parse(*read_group);
+  job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
+  job.kernels = aligner_kernels(job.options.exhaustive);
+  job.design = shipped_design(job.options.exhaustive);
+  for (const std::string& setting : settings) job.design.set(setting);
+  arguments.inputs = {job.reference, job.reads};
+  if (job.mates) arguments.inputs.push_back(*job.mates);
+  return arguments;
+}
+
+}  // namespace gpualign

@@ -1,0 +1,67 @@
+#include "align/cli/console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+namespace gpualign {
+namespace {
+
+constexpr const char* kEraseLine = "\r\x1b[K";
+
+double percent(std::uint64_t part, std::uint64_t whole) {
+  return 100.0 * static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
+}
+
+/// A log that cannot be written is no reason to give up the run.
+template <class... Args>
+void say(fmt::format_string<Args...> format, Args&&... args) {
+  std::fputs(fmt::format(format, std::forward<Args>(args)...).c_str(), stderr);
+}
+
+}  // namespace
+
+Console::Console(bool quiet)
+    : quiet_(quiet), shows_progress_(!quiet && ::isatty(STDERR_FILENO) != 0) {}
+
+void Console::warn(std::string_view message) {
+  erase_progress();
+  say("gpualign: warning: {}\n", message);
+}
+
+void Console::show_progress(const Tally& tally, std::optional<double> done) {
+  constexpr int kBarWidth = 30;
+  const auto now = std::chrono::steady_clock::now();
+  if (!shows_progress_ || now < next_progress_) return;
+  next_progress_ = now + std::chrono::milliseconds(100);
+  progress_on_screen_ = true;
+  std::string bar;
+  if (done) {
+    const std::string filled(static_cast<std::size_t>(*done * kBarWidth), '#');
+    bar = fmt::format("[{:.<{}}] {:3.0f}%  ", filled, kBarWidth, 100 * *done);
+  }
+  say("{}{}{} reads, {:.1f}% mapped", kEraseLine, bar, tally.reads,
+      percent(tally.mapped, tally.reads));
+}
+
+void Console::summarise(const Outcome& outcome, bool paired) {
+  erase_progress();
+  if (quiet_) return;
+  const auto& [reads, mapped, proper] = outcome.tally;
+  say("gpualign: {} reads, {:.2f}% mapped", reads, percent(mapped, reads));
+  if (paired) say(", {:.2f}% in proper pairs", percent(proper, reads));
+  if (const InsertSize& inserts = outcome.inserts; inserts.samples > 0) {
+    say("; insert size {:.0f} +/- {:.0f}", inserts.mean, inserts.deviation);
+  }
+  say("\ngpualign: {:.2f} s for the reference, {:.2f} s for the reads\n", outcome.reference_seconds,
+      outcome.mapping_seconds);
+}
+
+void Console::erase_progress() {
+  if (std::exchange(progress_on_screen_, false)) std::fputs(kEraseLine, stderr);
+}
+
+}  // namespace gpualign

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string_view>
+
+#include "align/job.hpp"
+
+namespace gpualign {
+
+/// What the user sees on standard error. Progress shows only on a terminal.
+class Console {
+ public:
+  explicit Console(bool quiet);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() { erase_progress(); }
+
+  void warn(std::string_view message);
+  void show_progress(const Tally& tally, std::optional<double> done);
+  void summarise(const Outcome& outcome, bool paired);
+
+ private:
+  void erase_progress();
+
+  const bool quiet_;
+  const bool shows_progress_;
+  bool progress_on_screen_ = false;
+  std::chrono::steady_clock::time_point next_progress_;
+};
+
+}  // namespace gpualign

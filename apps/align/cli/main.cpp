@@ -1,0 +1,70 @@
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <filesystem>
+#include <new>
+#include <optional>
+
+#include <weft/core/error.hpp>
+
+#include "align/cli/arguments.hpp"
+#include "align/cli/console.hpp"
+#include "align/cli/stats.hpp"
+
+namespace gpualign {
+namespace {
+
+bool is_same_place(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  return fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b)) &&
+         a != "/dev/null";
+}
+
+void align(const Arguments& arguments) {
+  if (arguments.stats && is_same_place(*arguments.stats, arguments.output)) {
+    throw weft::Error("--stats and the records would go to the same place");
+  }
+  OutputFile records(arguments.output, arguments.inputs);
+  std::optional<OutputFile> stats;
+  if (arguments.stats) stats.emplace(*arguments.stats, arguments.inputs);
+
+  Console console(arguments.quiet);
+  const Listener listener{
+      [&](const std::string& message) { console.warn(message); },
+      [&](const Tally& tally, std::optional<double> done) { console.show_progress(tally, done); }};
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, arguments.threads);
+  const Outcome outcome = tbb::task_arena(arguments.threads).execute([&] {
+    return run(arguments.job, records, listener);
+  });
+
+  records.commit();
+  if (stats) {
+    stats->write(stats_json(arguments.job, outcome, arguments.threads));
+    stats->commit();
+  }
+  console.summarise(outcome, arguments.job.mates.has_value());
+}
+
+}  // namespace
+}  // namespace gpualign
+
+int main(int argc, char** argv) {
+  // A closed pipe and a file at its size limit then fail a write, which is handled like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    if (const auto arguments = gpualign::parse_arguments(argc, argv)) gpualign::align(*arguments);
+    return EXIT_SUCCESS;
+  } catch (const gpualign::ClosedPipe&) {
+    return EXIT_SUCCESS;
+  } catch (const std::bad_alloc&) {
+    std::fputs("gpualign: error: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "gpualign: error: %s\n", error.what());
+  }
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,55 @@
+#include "align/cli/stats.hpp"
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include <weft/cpu/target.hpp>
+
+namespace gpualign {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json describe(const weft::ModuleReport& module) {
+  const auto& [lanes, firings, time] = module.counters;
+  return {{"name", module.name},
+          {"kernel", module.kernel},
+          {"settings", module.settings},
+          {"seconds", std::chrono::duration<double>(time).count()},
+          {"items", lanes.items},
+          {"firings", firings},
+          {"useful_lane_steps", lanes.useful_lane_steps},
+          {"total_lane_steps", lanes.total_lane_steps},
+          {"occupancy", lanes.total_lane_steps > 0 ? Json(lanes.occupancy()) : Json()}};
+}
+
+Json describe(const weft::Link& link) {
+  return {{"from", link.from},
+          {"channel", link.channel},
+          {"to", link.to},
+          {"link", link.fused ? "fused" : "queue"}};
+}
+
+}  // namespace
+
+std::string stats_json(const Job& job, const Outcome& outcome, int threads) {
+  Json stats{{"design", job.design.name},
+             {"simd_target", weft::simd_target()},
+             {"threads", threads},
+             {"reads", outcome.tally.reads},
+             {"mapped", outcome.tally.mapped},
+             {"proper", outcome.tally.proper},
+             {"reference_seconds", outcome.reference_seconds},
+             {"mapping_seconds", outcome.mapping_seconds}};
+  if (const InsertSize& inserts = outcome.inserts; inserts.samples > 0) {
+    stats["insert_size"] = {{"samples", inserts.samples},
+                            {"mean", inserts.mean},
+                            {"deviation", inserts.deviation},
+                            {"longest_proper", inserts.longest}};
+  }
+  for (const auto& module : outcome.report.modules) stats["modules"].push_back(describe(module));
+  for (const weft::Link& link : job.design.links) stats["links"].push_back(describe(link));
+  return stats.dump(2) + '\n';
+}
+
+}  // namespace gpualign

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "align/job.hpp"
+
+namespace gpualign {
+
+/// What `--stats` writes. docs/aligner.md describes the fields.
+std::string stats_json(const Job& job, const Outcome& outcome, int threads);
+
+}  // namespace gpualign

@@ -1,0 +1,111 @@
+#include "align/index/packed_bases.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace gpualign {
+namespace {
+
+constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
+
+/// Turns each byte from a letter into its base: ASCII happens to allow it.
+constexpr std::uint64_t bases_of(std::uint64_t letters) {
+  return (letters >> 1 ^ letters >> 2) & 3 * kEachByte;
+}
+
+/// Moves the low two bits of each byte together.
+constexpr std::uint16_t squeeze(std::uint64_t bytes) {
+  bytes = (bytes | bytes >> 6) & 0x000F'000F'000F'000F;
+  bytes = (bytes | bytes >> 12) & 0x0000'00FF'0000'00FF;
+  return static_cast<std::uint16_t>(bytes | bytes >> 24);
+}
+
+/// For each byte of packed bases, its four letters.
+template <class Letter>
+using Spellings = std::array<std::array<Letter, 4>, 256>;
+
+template <class Letter>
+constexpr Spellings<Letter> spellings_in(std::array<Letter, 4> alphabet) {
+  Spellings<Letter> spellings{};
+  for (std::size_t byte = 0; byte < spellings.size(); ++byte) {
+    for (std::size_t i = 0; i < 4; ++i) spellings[byte][i] = alphabet[byte >> 2 * i & 3];
+  }
+  return spellings;
+}
+
+template <class Letter>
+void unpack(const PackedBases& bases, Position begin, std::span<Letter> text,
+            const Spellings<Letter>& spellings) {
+  constexpr std::size_t kStride = PackedBases::kWordBases / 4 * 4;
+  for (; text.size() >= kStride; text = text.subspan(kStride), begin += kStride) {
+    Word word = bases.word(begin);
+    for (std::size_t i = 0; i < kStride; i += 4, word >>= 8) {
+      std::memcpy(&text[i], &spellings[word & 0xFF], 4);
+    }
+  }
+  for (Word word = bases.word(begin); Letter& letter : text) {
+    letter = spellings[word & 3][0];
+    word >>= 2;
+  }
+}
+
+}  // namespace
+
+bool has_ambiguous(std::string_view letters) {
+  unsigned char found = 0;  // with no early exit, the compiler uses vectors
+  for (const char letter : letters) found |= static_cast<unsigned char>(is_ambiguous(letter));
+  return found != 0;
+}
+
+void PackedBases::letters(Position begin, std::span<char> text) const {
+  static constexpr auto kLetters = spellings_in<char>({'A', 'C', 'G', 'T'});
+  unpack(*this, begin, text, kLetters);
+}
+
+void PackedBases::symbols(Position begin, std::span<std::uint8_t> text) const {
+  static constexpr auto kSymbols = spellings_in<std::uint8_t>({0, 1, 2, 3});
+  unpack(*this, begin, text, kSymbols);
+}
+
+void PackedBases::clear() {
+  bytes_.clear();
+  grow_to(0);
+}
+
+void PackedBases::append(std::string_view letters) {
+  auto at = static_cast<std::size_t>(size_ + kMargin);
+  grow_to(size_ + std::ssize(letters));
+  std::uint8_t* const bytes = bytes_.data();
+  const auto append_singly = [&](std::size_t count) {
+    for (const char letter : letters.substr(0, count)) {
+      bytes[at / 4] |= static_cast<std::uint8_t>(bases_of(letter) << at % 4 * 2);
+      ++at;
+    }
+    letters.remove_prefix(count);
+  };
+  append_singly(std::min(-at % 4, letters.size()));
+  for (; letters.size() >= 8; letters.remove_prefix(8), at += 8) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, letters.data(), sizeof eight);
+    const std::uint16_t packed = squeeze(bases_of(eight));
+    std::memcpy(bytes + at / 4, &packed, sizeof packed);
+  }
+  append_singly(letters.size());
+}
+
+void PackedBases::append_other_strand() {
+  const Position words = (size_ + 31) / 32;
+  grow_to(2 * 32 * words);
+  std::uint8_t* const bytes = bytes_.data() + kMargin / 4;
+  for (Position i = 0; i < words; ++i) {
+    const Word mirrored = reverse_complement(word(32 * i), 32);
+    std::memcpy(bytes + sizeof(Word) * (2 * words - 1 - i), &mirrored, sizeof mirrored);
+  }
+}
+
+void PackedBases::grow_to(Position size) {
+  size_ = size;
+  bytes_.resize((size + 3 * kMargin) / 4);
+}
+
+}  // namespace gpualign

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <weft/kernels/smith_waterman/scoring.hpp>
+
+#include "align/index/packed_bases.hpp"
+
+namespace gpualign {
+
+/// Half open.
+struct Interval {
+  Position begin = 0;
+  Position end = 0;
+
+  Position length() const { return end - begin; }
+  bool contains(Interval other) const { return begin <= other.begin && other.end <= end; }
+  bool overlaps(Interval other) const { return begin < other.end && other.begin < end; }
+  Interval within(Interval other) const {
+    const Position from = std::clamp(begin, other.begin, other.end);
+    return {from, std::clamp(end, from, other.end)};
+  }
+  auto operator<=>(const Interval&) const = default;
+};
+
+using ContigIndex = std::uint32_t;
+
+struct Contig {
+  std::string name;
+  Interval span;
+};
+
+/// All contigs on one axis of packed bases, with their ambiguous letters listed apart.
+class Reference {
+ public:
+  /// Bases of filler before each contig. They keep a read that bridges two contigs from looking
+  /// like one alignment.
+  static constexpr Position kSpacer = 64;
+
+  /// `letters` are upper-case IUPAC codes.
+  void add(std::string name, std::string_view letters);
+
+  std::span<const Contig> contigs() const { return contigs_; }
+  const PackedBases& bases() const { return bases_; }
+  std::uint64_t total_length() const { return bases_.size() - kSpacer * contigs_.size(); }
+
+  /// `position` must lie in a contig.
+  ContigIndex contig_at(Position position) const;
+
+  bool is_unambiguous(Interval interval) const { return ambiguous_in(interval).empty(); }
+
+  /// The longest intervals of contigs that hold only A, C, G and T, in order.
+  std::vector<Interval> unambiguous_stretches() const;
+
+  /// Write the part of a contig that starts at `begin`: as it was given, or for weft::sw.
+  void letters(Position begin, std::span<char> text) const;
+  void symbols(Position begin, std::span<weft::sw::Symbol> text) const;
+
+ private:
+  struct Run {
+    Interval span;
+    char letter;
+  };
+
+  void note_ambiguous(std::string_view letters, Position begin);
+  std::span<const Run> ambiguous_in(Interval interval) const;
+
+  std::vector<Contig> contigs_;
+  PackedBases bases_;
+  std::vector<Run> ambiguous_;
+};
+
+}  // namespace gpualign

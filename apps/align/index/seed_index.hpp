@@ -1,0 +1,60 @@
+// Every seed of a reference, sorted by key, in two flat arrays:
+//
+//   key      [ bucket | rest of the core's hash | context ]
+//   starts   for each bucket, its first entry
+//   entry             [ rest of the core's hash | context | position | flipped ]
+//
+// An entry takes 8 bytes for about 4 bases, and a bucket 4 bytes for 8 to 16. The bits that a
+// longer reference needs for its positions are those that its entries save by having more buckets.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "align/index/reference.hpp"
+#include "align/index/seed_shape.hpp"
+
+namespace gpualign {
+
+/// How keys and positions are split into bits.
+struct IndexLayout {
+  int bucket_bits = 0;
+  int rest_bits = 0;   ///< of a key, below its bucket
+  int place_bits = 0;  ///< of an entry, below its key
+
+  IndexLayout(const SeedShape& shape, Position axis_length);
+
+  std::uint64_t bucket(std::uint64_t key) const { return key >> rest_bits; }
+  std::uint64_t entry(std::uint64_t key, Position position, bool flipped) const {
+    return (key & ((std::uint64_t{1} << rest_bits) - 1)) << place_bits | position << 1 | flipped;
+  }
+  Position position(std::uint64_t entry) const {
+    return static_cast<Position>((entry & ((std::uint64_t{1} << place_bits) - 1)) >> 1);
+  }
+  static bool flipped(std::uint64_t entry) { return (entry & 1) != 0; }
+};
+
+class SeedIndex {
+ public:
+  /// Builds on the threads of the current oneTBB arena, in little more than its final memory.
+  /// Throws at 2^32 seeds or more, which takes about 17 Gb.
+  explicit SeedIndex(const Reference& reference);
+
+  const SeedShape& shape() const { return shape_; }
+  const IndexLayout& layout() const { return layout_; }
+  std::span<const std::uint32_t> starts() const { return starts_; }
+  std::span<const std::uint64_t> entries() const { return {entries_.get(), starts_.back()}; }
+
+ private:
+  void sort_part(const PackedBases& bases, std::uint64_t first_bucket, std::uint64_t buckets,
+                 std::span<std::uint64_t> positions);
+
+  SeedShape shape_;
+  IndexLayout layout_;
+  std::vector<std::uint32_t> starts_;
+  std::unique_ptr<std::uint64_t[]> entries_;
+};
+
+}  // namespace gpualign

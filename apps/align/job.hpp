@@ -1,0 +1,52 @@
+// One run of the aligner, from files to a file.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <weft/pipeline/graph.hpp>
+
+#include "align/io/output_file.hpp"
+#include "align/mapper.hpp"
+#include "align/options.hpp"
+#include "align/pairing/insert_size.hpp"
+#include "align/sam/header.hpp"
+
+namespace gpualign {
+
+struct Job {
+  std::string reference;
+  std::string reads;
+  std::optional<std::string> mates;
+  Options options;
+  ReadGroup read_group;
+  std::string command_line;
+
+  weft::Design design;
+  weft::Registry kernels;
+  std::optional<std::size_t> batch_size;  ///< in reads, or in pairs
+};
+
+struct Outcome {
+  Tally tally;
+  InsertSize inserts;
+  weft::Report report;
+  double reference_seconds = 0;  ///< to read and index it
+  double mapping_seconds = 0;
+};
+
+/// What a job says while it runs. Calls never overlap.
+struct Listener {
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+  /// `done` is a share of the input, if its size is known.
+  std::function<void(const Tally&, std::optional<double> done)> advance =
+      [](const Tally&, std::optional<double>) {};
+};
+
+/// Writes SAM, on the threads of the current oneTBB arena. The caller commits the output.
+Outcome run(const Job& job, OutputFile& output, const Listener& listener = {});
+
+}  // namespace gpualign

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <weft/core/write_once.hpp>
+
+#include "align/index/seed_index.hpp"
+
+namespace gpualign {
+
+/// Entries of a seed index.
+struct Hits {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+
+  bool operator==(const Hits&) const = default;
+};
+
+/// Finds the entries that agree with each key, but for its lowest `ignored_bits`.
+struct SeedLookup : weft::WriteOnce<14, 16> {
+  IndexLayout layout;
+  const std::uint32_t* starts;
+  const std::uint64_t* entries;
+  int ignored_bits;
+  std::span<const std::uint64_t> keys;
+  std::span<Hits> hits;
+
+  SeedLookup(const SeedIndex& index, bool with_context, std::span<const std::uint64_t> wanted,
+             std::span<Hits> results)
+      : layout(index.layout()),
+        starts(index.starts().data()),
+        entries(index.entries().data()),
+        ignored_bits(with_context ? 0 : SeedShape::kContextBits),
+        keys(wanted),
+        hits(results) {}
+
+  std::size_t size() const { return keys.size(); }
+  void run(weft::ItemList items, const weft::Schedule& schedule, weft::Counters& counters) const;
+};
+
+}  // namespace gpualign

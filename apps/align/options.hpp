@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include <weft/kernels/smith_waterman/scoring.hpp>
+
+namespace gpualign {
+
+/// Everything that may change an answer. Speed is the business of the design.
+struct Options {
+  int match = 1;
+  int mismatch = 4;
+  weft::sw::GapCosts gaps;
+  int clip = 5;          ///< the penalty for leaving an end of the read unaligned
+  int least_score = 30;  ///< of an alignment that is reported
+  bool exhaustive = false;
+
+  weft::sw::Scoring scoring() const { return weft::sw::Scoring::dna(match, mismatch, gaps); }
+
+  /// What an alignment loses when one of its matches becomes a mismatch.
+  int substitution() const { return match + mismatch; }
+
+  /// Alignments of one read are ranked by merit: their score, and `clip` for each end they reach.
+  int merit(int score, std::int64_t begin, std::int64_t end, std::int64_t read_length) const {
+    return score + (begin == 0 ? clip : 0) + (end == read_length ? clip : 0);
+  }
+  int perfect_merit(int read_length) const { return read_length * match + 2 * clip; }
+};
+
+}  // namespace gpualign

@@ -1,0 +1,147 @@
+#include "align/pairing/fragment.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <tuple>
+
+namespace gpualign {
+namespace {
+
+/// The weight of an improper pair against that of a proper one: three substitutions in a good read.
+constexpr double kImproper = 1e-8;
+
+double weight_of(double phred) { return std::exp(phred * (std::numbers::ln10 / 10)); }
+
+/// Alignments that share the diagonal of either end are versions of one another.
+bool is_same_locus(const Placement& a, const Placement& b) {
+  return a.reverse == b.reverse && a.contig == b.contig &&
+         (a.span.begin - a.begin == b.span.begin - b.begin ||
+          a.span.end - a.end == b.span.end - b.end);
+}
+
+}  // namespace
+
+double phred_per_point(const Placement& best, int read_length, const Options& options) {
+  constexpr double kLeastErrorRate = 0.005;
+  const double errors =
+      static_cast<double>(read_length * options.match - best.score) / options.substitution();
+  const double rate = std::clamp(errors / read_length, kLeastErrorRate, 0.5);
+  return 10 * std::log10(3 * (1 - rate) / rate) / options.substitution();
+}
+
+int mapping_quality(double phred) { return static_cast<int>(std::clamp(phred, 0.0, 60.0)); }
+
+void Fragment::weigh(std::span<Placement> placements) {
+  const auto second = std::ranges::partition(
+      placements, [&](const Placement& p) { return !context_.paired() || p.read % 2 == 0; });
+  mates_[0].placements = distinct(placements.first(placements.size() - second.size()));
+  mates_[1].placements = distinct(second);
+  for (Mate& mate : mates_) weigh(mate);
+  best_weight_ = kImproper;
+  choose_pair();
+}
+
+std::span<const Placement> Fragment::distinct(std::span<Placement> placements) const {
+  if (placements.size() < 2) return placements;
+  const auto rank = [&](const Placement& p) {
+    return std::tuple(-p.merit, context_.lot(p.read, p.span.begin - p.begin), p.reverse, p.runs,
+                      p.span, p.begin, p.end);
+  };
+  std::ranges::sort(placements, [&](const Placement& a, const Placement& b) {
+    if (a.merit != b.merit) return a.merit > b.merit;
+    if (rank(a) != rank(b)) return rank(a) < rank(b);
+    return std::ranges::lexicographical_compare(context_.cigar(a), context_.cigar(b));
+  });
+  std::size_t kept = 0;
+  for (const Placement& placement : placements) {
+    const auto same = [&](const Placement& better) { return is_same_locus(better, placement); };
+    if (std::ranges::none_of(placements.first(kept), same)) placements[kept++] = placement;
+  }
+  return placements.first(kept);
+}
+
+void Fragment::weigh(Mate& mate) const {
+  mate.weights.clear();
+  mate.chosen = 0;
+  if (!mate.mapped()) return;
+  const Options& options = context_.options;
+  const Placement& best = mate.placements.front();
+  const int length = context_.length(best.read);
+  const double phred = phred_per_point(best, length, options);
+  const auto weight = [&](int merit) {
+    return merit >= best.merit ? 1 : weight_of((merit - best.merit) * phred);
+  };
+  for (const Placement& placement : mate.placements)
+    mate.weights.push_back(weight(placement.merit));
+
+  // Whatever is too short to hold a seed is never seen. In a repeat, nor is a locus that differs in
+  // just the seeds that were followed; as that takes luck, it counts for less.
+  const Evidence& evidence = context_.evidence[best.read];
+  int unseen = std::max(evidence.dropped_merit,
+                        context_.index().shape().length() * options.match + options.clip);
+  if (evidence.repetitive) {
+    const int bound = options.perfect_merit(length) - evidence.depth * options.substitution();
+    const int luck = evidence.depth > 0 ? options.substitution() : 0;
+    unseen = std::max(unseen, std::min(bound, best.merit) - luck);
+  }
+  mate.unseen_weight = weight(unseen);
+}
+
+/// The weight of the insert between two placements.
+double Fragment::bond(const Placement& a, const Placement& b) const {
+  if (!context_.inserts.is_proper(a, b)) return kImproper;
+  return weight_of(-context_.inserts.surprise(*insert_between(a, b)));
+}
+
+bool Fragment::is_proper() const { return best_weight_ > kImproper; }
+
+bool Fragment::has_partner(std::size_t which, const Placement& placement) const {
+  return std::ranges::any_of(mates_[1 - which].placements, [&](const Placement& other) {
+    return context_.inserts.is_proper(placement, other);
+  });
+}
+
+void Fragment::choose_pair() {
+  auto& [first, second] = mates_;
+  for (std::size_t i = 0; i < first.placements.size(); ++i) {
+    for (std::size_t j = 0; j < second.placements.size(); ++j) {
+      const double mates = first.weights[i] * second.weights[j];
+      if (mates <= best_weight_) break;
+      const double weight = mates * bond(first.placements[i], second.placements[j]);
+      if (weight > best_weight_)
+        std::tie(best_weight_, first.chosen, second.chosen) = std::tuple(weight, i, j);
+    }
+  }
+}
+
+Verdict Fragment::verdict(std::size_t which) const {
+  const Mate& self = mates_[which];
+  const Mate& other = mates_[1 - which];
+  // The unseen placements of the two mates may be a pair, and either may be the partner of a seen
+  // placement that has none. Only beside the chosen ones was that ruled out by rescue.
+  const auto support = [&](const Placement* placement, bool chosen) {
+    if (!other.mapped()) return 1.0;
+    double sum = 0;
+    bool partnered = false;
+    for (std::size_t j = 0; j < other.placements.size(); ++j) {
+      const double weight =
+          placement != nullptr ? bond(*placement, other.placements[j]) : kImproper;
+      partnered |= weight > kImproper;
+      sum += other.weights[j] * weight;
+    }
+    return partnered || chosen ? sum : sum + other.unseen_weight;
+  };
+  Verdict verdict{self.placements[self.chosen], 0, 0};
+  double rest = self.unseen_weight * support(nullptr, false);
+  for (std::size_t i = 0; i < self.placements.size(); ++i) {
+    if (i == self.chosen) continue;
+    rest += self.weights[i] * support(&self.placements[i], false);
+    verdict.rival_score = std::max(verdict.rival_score, self.placements[i].score);
+  }
+  const double own = self.weights[self.chosen] * support(&verdict.placement, true);
+  verdict.quality = mapping_quality(10 * std::log10(own / rest));
+  return verdict;
+}
+
+}  // namespace gpualign

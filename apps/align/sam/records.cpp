@@ -1,0 +1,166 @@
+#include "align/sam/records.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "align/sam/other_strand.hpp"
+
+namespace gpualign {
+namespace {
+
+using weft::sw::CigarRun;
+using weft::sw::Edit;
+
+enum Flag : std::uint8_t {
+  kPaired = 0x1,
+  kProper = 0x2,
+  kUnmapped = 0x4,
+  kMateUnmapped = 0x8,
+  kReverse = 0x10,
+  kMateReverse = 0x20,
+  kFirst = 0x40,
+  kLast = 0x80,
+};
+
+/// How many of the first `most` letters of two texts are equal.
+std::size_t common_prefix(const char* a, const char* b, std::size_t most) {
+  std::size_t count = 0;
+  for (; count + 8 <= most; count += 8) {
+    std::uint64_t x = 0;
+    std::uint64_t y = 0;
+    std::memcpy(&x, a + count, sizeof x);
+    std::memcpy(&y, b + count, sizeof y);
+    if (x != y) return count + std::countr_zero(x ^ y) / 8;
+  }
+  while (count < most && a[count] == b[count]) ++count;
+  return count;
+}
+
+}  // namespace
+
+void RecordWriter::write(std::span<const Verdict* const> verdicts, TextBuffer& text) {
+  for (ReadIndex read = 0; read < verdicts.size(); ++read) {
+    write_record(read, verdicts[read], context_.paired() ? verdicts[read ^ 1] : nullptr, text);
+  }
+}
+
+// An unmapped read takes the place of its mapped mate, so that the two sort together.
+void RecordWriter::write_record(ReadIndex read, const Verdict* own, const Verdict* mate,
+                                TextBuffer& text) {
+  const auto& [name, bases, qualities] = context_.reads()[read];
+  const Placement* here = own != nullptr ? &own->placement : nullptr;
+  const Placement* there = mate != nullptr ? &mate->placement : nullptr;
+  const auto room_for = [&](const Placement* placement) -> std::size_t {
+    if (placement == nullptr) return 0;
+    return 2 * context_.reference().contigs()[placement->contig].name.size() +
+           2 * placement->span.length() + 3 * TextCursor::kMostDigits * (placement->runs + 1);
+  };
+  constexpr std::size_t kRoomForNumbersAndTags = 256;
+  TextCursor out = text.open(name.size() + 2 * bases.size() + read_group_.size() + room_for(here) +
+                             room_for(there) + kRoomForNumbersAndTags);
+
+  const Placement* place = here != nullptr ? here : there;
+  out << name << '\t' << flags(read, own, mate) << '\t';
+  put_place(out, place, nullptr);
+  if (own != nullptr) {
+    put_cigar(out << own->quality << '\t', *here);
+  } else {
+    out << "0\t*";
+  }
+  put_place(out << '\t', context_.paired() && there == nullptr ? here : there, place);
+  const bool spanned = here != nullptr && there != nullptr && here->contig == there->contig;
+  out << (spanned ? template_length(*here, *there) : 0) << '\t';
+
+  const char* const shown_bases = out.at;
+  if (here != nullptr && here->reverse) {
+    reverse_complement_letters(bases, out.skip(bases.size()));
+    reverse_letters(qualities, (out << '\t').skip(qualities.size()));
+  } else {
+    out << (bases.empty() ? "*" : bases) << '\t' << qualities;
+  }
+  if (qualities.empty()) out << '*';
+
+  if (own != nullptr) put_differences(out, *here, shown_bases);
+  if (there != nullptr) put_cigar(out << "\tMC:Z:", *there);
+  if (own != nullptr) out << "\tAS:i:" << here->score << "\tXS:i:" << own->rival_score;
+  if (!read_group_.empty()) out << "\tRG:Z:" << read_group_;
+  text.close(out << '\n');
+}
+
+int RecordWriter::flags(ReadIndex read, const Verdict* own, const Verdict* mate) const {
+  int flags = 0;
+  if (own == nullptr) flags |= kUnmapped;
+  if (own != nullptr && own->placement.reverse) flags |= kReverse;
+  if (!context_.paired()) return flags;
+  flags |= kPaired | (read % 2 == 0 ? kFirst : kLast);
+  if (mate == nullptr) return flags | kMateUnmapped;
+  if (mate->placement.reverse) flags |= kMateReverse;
+  if (own != nullptr && context_.inserts.is_proper(own->placement, mate->placement))
+    flags |= kProper;
+  return flags;
+}
+
+/// A contig and a position, each with its tab. The contig is `=` if it is that of `from`.
+void RecordWriter::put_place(TextCursor& out, const Placement* placement,
+                             const Placement* from) const {
+  if (placement == nullptr) {
+    out << "*\t0\t";
+    return;
+  }
+  const Contig& contig = context_.reference().contigs()[placement->contig];
+  const bool same = from != nullptr && from->contig == placement->contig;
+  out << (same ? "=" : std::string_view(contig.name)) << '\t'
+      << placement->span.begin - contig.span.begin + 1 << '\t';
+}
+
+void RecordWriter::put_cigar(TextCursor& out, const Placement& placement) const {
+  if (placement.begin > 0) out << placement.begin << 'S';
+  if (placement.runs == 0) out << placement.end - placement.begin << 'M';
+  for (const CigarRun run : context_.cigar(placement)) out << run.length << letter_of(run.edit);
+  if (const int rest = context_.length(placement.read) - placement.end; rest > 0)
+    out << rest << 'S';
+}
+
+/// MD and NM, as `samtools calmd` has them: equal letters match, unless they are N.
+void RecordWriter::put_differences(TextCursor& out, const Placement& placement, const char* bases) {
+  constexpr char kUnequalN = 'n';
+  reference_letters_.resize(placement.span.length());
+  context_.reference().letters(placement.span.begin, reference_letters_);
+  if (!context_.reference().is_unambiguous(placement.span)) {
+    std::ranges::replace(reference_letters_, 'N', kUnequalN);
+  }
+  const char* reference = reference_letters_.data();
+  const auto put_letter = [&] {
+    out << (*reference == kUnequalN ? 'N' : *reference);
+    ++reference;
+  };
+  bases += placement.begin;
+  std::size_t matches = 0;
+  std::size_t edits = 0;
+  out << "\tMD:Z:";
+  const CigarRun ungapped{Edit::match, static_cast<std::uint32_t>(placement.span.length())};
+  for (auto [edit, left] :
+       placement.runs == 0 ? std::span(&ungapped, 1) : context_.cigar(placement)) {
+    if (edit != Edit::match) edits += left;
+    if (edit == Edit::insertion) bases += left;
+    if (edit == Edit::deletion) {
+      for (out << std::exchange(matches, 0) << '^'; left > 0; --left) put_letter();
+    }
+    while (edit == Edit::match && left > 0) {
+      const auto equal = static_cast<std::uint32_t>(common_prefix(bases, reference, left));
+      matches += equal;
+      bases += equal;
+      reference += equal;
+      if (equal == left) break;
+      out << std::exchange(matches, 0);
+      put_letter();
+      ++bases;
+      ++edits;
+      left -= equal + 1;
+    }
+  }
+  out << matches << "\tNM:i:" << edits;
+}
+
+}  // namespace gpualign

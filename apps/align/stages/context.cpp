@@ -1,0 +1,33 @@
+#include "align/stages/context.hpp"
+
+namespace gpualign {
+
+void Context::load(const ReadBatch& batch) {
+  batch_ = &batch;
+  bases_.clear();
+  bases_.append(batch.bases());
+  bases_.append_other_strand();
+  starts_.assign(1, 0);
+  for (const Read& read : reads()) starts_.push_back(starts_.back() + std::ssize(read.bases));
+  evidence.assign(reads().size(), {});
+  cigars.clear();
+}
+
+void Context::symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text) const {
+  bases_.symbols(start(read, reverse), text);
+  const std::string_view letters = reads()[read].bases;
+  if (!has_ambiguous(letters)) return;
+  for (std::size_t i = 0; i < letters.size(); ++i) {
+    if (!is_ambiguous(letters[i])) continue;
+    text[reverse ? letters.size() - 1 - i : i] = weft::sw::Scoring::kAmbiguousBase;
+  }
+}
+
+std::uint64_t Context::lot(ReadIndex read, Position position) const {
+  constexpr std::uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
+  const std::uint64_t mixed =
+      ((batch_->first_fragment() + fragment_of(read)) * kOdd + position) * kOdd;
+  return (mixed ^ mixed >> 32) * kOdd;
+}
+
+}  // namespace gpualign

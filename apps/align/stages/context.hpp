@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <weft/kernels/smith_waterman/alignment.hpp>
+
+#include "align/index/database.hpp"
+#include "align/io/read_batch.hpp"
+#include "align/options.hpp"
+#include "align/pairing/insert_size.hpp"
+#include "align/stages/items.hpp"
+
+namespace gpualign {
+
+/// How thorough the search for one read was.
+struct Evidence {
+  /// So many seeds, none overlapping, had all their hits checked. A locus that was not seen differs
+  /// from the read in each of them.
+  std::int32_t depth = 0;
+  std::int32_t dropped_merit = 0;  ///< of the best locus that was seen, but not passed on
+  bool dense = false;              ///< every seed was looked up
+  bool repetitive = false;         ///< some hits were not checked
+};
+
+/// What the modules of one thread's graph share: the job, and the arrays of the current batch.
+class Context {
+ public:
+  const Database& database;
+  const Options& options;
+  InsertSize inserts;
+  std::vector<Evidence> evidence;  ///< for each read
+  std::vector<weft::sw::CigarRun> cigars;
+
+  Context(const Database& prepared, const Options& chosen) : database(prepared), options(chosen) {}
+
+  /// The batch must be parsed, and outlive its use here.
+  void load(const ReadBatch& batch);
+
+  const Reference& reference() const { return database.reference; }
+  const SeedIndex& index() const { return *database.seeds; }
+
+  std::span<const Read> reads() const { return batch_->reads(); }
+  int length(ReadIndex read) const { return static_cast<int>(starts_[read + 1] - starts_[read]); }
+  bool paired() const { return batch_->paired(); }
+  std::uint32_t fragment_of(ReadIndex read) const { return paired() ? read / 2 : read; }
+
+  /// Both strands of every read.
+  const PackedBases& bases() const { return bases_; }
+  Position start(ReadIndex read, bool reverse) const {
+    return reverse ? bases_.size() - starts_[read + 1] : starts_[read];
+  }
+
+  /// Writes one strand of a read for weft::sw.
+  void symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text) const;
+
+  /// Orders loci that are equally good. It looks random, so that the copies of a repeat share its
+  /// reads evenly, but depends only on the locus and on the read's place in the input.
+  std::uint64_t lot(ReadIndex read, Position position) const;
+
+  std::span<const weft::sw::CigarRun> cigar(const Placement& placement) const {
+    return std::span(cigars).subspan(placement.first_run, placement.runs);
+  }
+
+ private:
+  const ReadBatch* batch_ = nullptr;
+  PackedBases bases_;
+  std::vector<Position> starts_;
+};
+
+}  // namespace gpualign

@@ -1,0 +1,87 @@
+// What flows between the aligner's modules, in the order it appears. `parent` is the item's read,
+// numbered within its batch; from Placement on, it is the read's fragment.
+//
+// Offsets into a read count along the strand that matches the reference, except in a Seed. A
+// diagonal is the position that the read's first base would have, were there no gaps.
+#pragma once
+
+#include <cstdint>
+
+#include "align/index/reference.hpp"
+#include "align/kernels/seed_lookup.hpp"
+
+namespace gpualign {
+
+using ReadIndex = std::uint32_t;
+
+struct Seed {
+  ReadIndex parent;
+  std::int32_t offset;
+  std::uint64_t key;
+  bool flipped;
+  bool has_context;  ///< the key's context lies within the read
+};
+
+/// A seed, looked up.
+struct SeedHits {
+  ReadIndex parent;
+  std::int32_t offset;
+  Hits hits;
+  bool flipped;
+  bool narrowed;  ///< only the hits that share the seed's context
+};
+
+/// One hit of a seed: a diagonal that is worth a look.
+struct Candidate {
+  ReadIndex parent;
+  std::int32_t anchor;  ///< the seed's offset
+  Position diagonal;
+  bool reverse;
+};
+
+/// A candidate, extended both ways without gaps.
+struct Segment {
+  ReadIndex parent;
+  std::int32_t anchor;
+  Position diagonal;
+  std::int32_t begin;
+  std::int32_t end;
+  std::int32_t score;
+  std::int16_t deepest_dip;
+  bool reverse;
+};
+
+/// Part of one contig, to align a read to.
+struct Window {
+  ReadIndex parent;
+  ContigIndex contig;
+  Interval span;
+  Position diagonal;  ///< the middle of the band, if there is one
+  bool reverse;
+};
+
+/// An alignment of a read. Where only the score was computed, it spans the window and no bases.
+struct Placement {
+  std::uint32_t parent;
+  ReadIndex read;
+  Interval span;
+  ContigIndex contig;
+  std::int32_t begin;
+  std::int32_t end;
+  std::int32_t score;
+  std::int32_t merit;
+  std::uint32_t first_run;  ///< of its CIGAR, among the batch's
+  std::uint32_t runs;       ///< 0 if it has no gap
+  bool reverse;
+
+  bool is_score_only() const { return begin == end; }
+};
+
+/// What is reported of a mapped read.
+struct Verdict {
+  Placement placement;
+  std::int32_t rival_score;  ///< of the next best placement, or 0
+  std::int32_t quality;
+};
+
+}  // namespace gpualign

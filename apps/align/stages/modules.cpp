@@ -1,0 +1,21 @@
+#include "align/stages/modules.hpp"
+
+namespace gpualign {
+
+weft::Registry aligner_kernels(bool exhaustive) {
+  weft::Registry registry;
+  if (exhaustive) {
+    add_window_scans(registry);
+    add_search(registry);
+  } else {
+    add_seeding(registry);
+    add_hit_enumeration(registry);
+    add_ungapped_checks(registry);
+    add_triage(registry);
+    add_gapped_alignment(registry);
+    add_pairing(registry);
+  }
+  return registry;
+}
+
+}  // namespace gpualign

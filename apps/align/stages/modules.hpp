@@ -1,0 +1,22 @@
+// The kernels that the aligner's designs are made of. Each takes a Context.
+#pragma once
+
+#include <weft/core/registry.hpp>
+
+namespace gpualign {
+
+/// Those of a seeded search, or else those of an exhaustive one. No design can mix the two, since
+/// they give different answers.
+weft::Registry aligner_kernels(bool exhaustive);
+
+// Each file of this folder adds its own.
+void add_seeding(weft::Registry& registry);
+void add_hit_enumeration(weft::Registry& registry);
+void add_ungapped_checks(weft::Registry& registry);
+void add_triage(weft::Registry& registry);
+void add_gapped_alignment(weft::Registry& registry);
+void add_pairing(weft::Registry& registry);
+void add_window_scans(weft::Registry& registry);
+void add_search(weft::Registry& registry);
+
+}  // namespace gpualign

@@ -1,0 +1,94 @@
+// From the placements of a fragment's reads to one verdict for each.
+#include <algorithm>
+
+#include <weft/pipeline/aggregate.hpp>
+
+#include "align/pairing/fragment.hpp"
+#include "align/stages/modules.hpp"
+
+namespace gpualign {
+namespace {
+
+using weft::Channel;
+
+/// Where a good placement has no partner, asks for its mate to be aligned beside it.
+class SeekMates final
+    : public weft::Aggregate<Placement, Channel<Placement, "placed">, Channel<Window, "missing">> {
+ public:
+  explicit SeekMates(const Context& context) : context_(context), fragment_(context) {}
+
+ private:
+  static constexpr int kMostWindows = 4;  ///< for each mate
+
+  /// A pair that could reach this share of the best one's weight is worth seeking.
+  static constexpr double kLeastShare = 1e-3;
+
+  void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) override {
+    if (!context_.paired() || is_plain_pair(placements)) {
+      for (const Placement& placement : placements) emit<"placed">(placement);
+      return;
+    }
+    fragment_.weigh(placements);
+    for (const std::size_t which : {0, 1}) {
+      for (const Placement& placement : fragment_.mate(which).placements) emit<"placed">(placement);
+      seek_partners(which);
+    }
+  }
+
+  bool is_plain_pair(std::span<const Placement> placements) const {
+    return placements.size() == 2 && placements[0].read != placements[1].read &&
+           context_.inserts.is_proper(placements[0], placements[1]);
+  }
+
+  void seek_partners(std::size_t which) {
+    const Fragment::Mate& self = fragment_.mate(which);
+    const Fragment::Mate& other = fragment_.mate(1 - which);
+    // With no proper pair at all, the mate's true locus may have had no seed, and be its best.
+    const double hope = fragment_.is_proper() ? other.unseen_weight : 1;
+    int windows = 0;
+    for (std::size_t i = 0; i < self.placements.size() && windows < kMostWindows; ++i) {
+      if (self.weights[i] * hope < fragment_.best_weight() * kLeastShare) break;
+      if (fragment_.has_partner(which, self.placements[i])) continue;
+      emit<"missing">(window_beside(self.placements[i]));
+      ++windows;
+    }
+  }
+
+  Window window_beside(const Placement& anchor) const {
+    const InsertSize& inserts = context_.inserts;
+    const ReadIndex mate = anchor.read ^ 1;
+    const Position nearest = std::max<Position>(0, inserts.shortest - context_.length(mate));
+    const Interval span =
+        anchor.reverse ? Interval{anchor.span.end - inserts.longest, anchor.span.end - nearest}
+                       : Interval{anchor.span.begin + nearest, anchor.span.begin + inserts.longest};
+    return {mate, anchor.contig, span.within(context_.reference().contigs()[anchor.contig].span), 0,
+            !anchor.reverse};
+  }
+
+  const Context& context_;
+  Fragment fragment_;
+};
+
+class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
+ public:
+  explicit Choose(const Context& context) : fragment_(context) {}
+
+ private:
+  void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) override {
+    fragment_.weigh(placements);
+    for (const std::size_t which : {0, 1}) {
+      if (fragment_.mate(which).mapped()) emit(fragment_.verdict(which));
+    }
+  }
+
+  Fragment fragment_;
+};
+
+}  // namespace
+
+void add_pairing(weft::Registry& registry) {
+  registry.add("seek_mates", weft::entry_for<SeekMates, Context>())
+      .add("choose_placement", weft::entry_for<Choose, Context>());
+}
+
+}  // namespace gpualign

@@ -1,0 +1,110 @@
+// From reads to the index entries of their seeds.
+#include <algorithm>
+#include <vector>
+
+#include <weft/cpu/execute.hpp>
+#include <weft/pipeline/stage.hpp>
+
+#include "align/stages/context.hpp"
+#include "align/stages/modules.hpp"
+
+namespace gpualign {
+namespace {
+
+/// Cuts a read into all its seeds, or into a few that do not overlap.
+template <bool kDense>
+class Seeds final : public weft::Stage<ReadIndex, weft::Channel<Seed>> {
+ public:
+  explicit Seeds(Context& context) : context_(context), shape_(context.index().shape()) {}
+
+ private:
+  /// Enough to settle a read with a few errors.
+  static constexpr int kSparseSeeds = 8;
+
+  void fire(std::span<ReadIndex> reads) override {
+    const PackedBases& bases = context_.bases();
+    for (const ReadIndex read : reads) {
+      context_.evidence[read] = {.dense = kDense};
+      const Position start = context_.start(read, false);
+      const Interval whole{start, start + context_.length(read)};
+      if constexpr (kDense) {
+        shape_.for_each_in(bases, whole, [&](Position at) { emit_seed(read, whole, at); });
+      } else {
+        const Position spacing = std::max<Position>(shape_.length(), whole.length() / kSparseSeeds);
+        for (Position at = start; (at = shape_.first_in(bases, {at, whole.end})) < whole.end;) {
+          at += emit_seed(read, whole, at) ? spacing : 1;
+        }
+      }
+    }
+  }
+
+  bool emit_seed(ReadIndex read, Interval whole, Position at) {
+    const SeedKey key = shape_.key(context_.bases(), at);
+    if (!key.usable) return false;
+    const Interval in_context{at - SeedShape::kContext, at + shape_.length() + SeedShape::kContext};
+    emit(Seed{read, static_cast<std::int32_t>(at - whole.begin), key.bits, key.flipped,
+              whole.contains(in_context)});
+    return true;
+  }
+
+  Context& context_;
+  const SeedShape shape_;
+};
+
+/// Looks seeds up by their cores, and the frequent ones again with their context.
+class Lookup final : public weft::Stage<Seed, weft::Channel<SeedHits>> {
+ public:
+  static std::vector<weft::Variant> variants() { return SeedLookup::variants(); }
+
+  Lookup(const Context& context, weft::Schedule schedule)
+      : index_(context.index()), schedule_(std::move(schedule)) {}
+
+ private:
+  static constexpr std::uint32_t kFrequent = 32;
+
+  static bool narrows(const Seed& seed, Hits hits) {
+    return hits.count > kFrequent && seed.has_context;
+  }
+
+  void fire(std::span<Seed> seeds) override {
+    keys_.resize(seeds.size());
+    std::ranges::transform(seeds, keys_.begin(), &Seed::key);
+    look_up(false, by_core_);
+
+    keys_.clear();
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+      if (narrows(seeds[i], by_core_[i])) keys_.push_back(seeds[i].key);
+    }
+    look_up(true, by_context_);
+
+    auto narrow = by_context_.begin();
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+      const Seed& seed = seeds[i];
+      const bool narrowed = narrows(seed, by_core_[i]);
+      emit(SeedHits{seed.parent, seed.offset, narrowed ? *narrow++ : by_core_[i], seed.flipped,
+                    narrowed});
+    }
+  }
+
+  void look_up(bool with_context, std::vector<Hits>& hits) {
+    if (keys_.empty()) return;
+    hits.resize(keys_.size());
+    count(weft::execute(SeedLookup(index_, with_context, keys_, hits), schedule_));
+  }
+
+  const SeedIndex& index_;
+  const weft::Schedule schedule_;
+  std::vector<std::uint64_t> keys_;
+  std::vector<Hits> by_core_;
+  std::vector<Hits> by_context_;
+};
+
+}  // namespace
+
+void add_seeding(weft::Registry& registry) {
+  registry.add("sparse_seeds", weft::entry_for<Seeds<false>, Context>())
+      .add("dense_seeds", weft::entry_for<Seeds<true>, Context>())
+      .add("seed_lookup", weft::entry_for<Lookup, Context>());
+}
+
+}  // namespace gpualign

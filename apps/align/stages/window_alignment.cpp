@@ -1,0 +1,122 @@
+// From windows to placements, by Smith-Waterman.
+#include <optional>
+#include <vector>
+
+#include <weft/core/ragged.hpp>
+#include <weft/cpu/execute.hpp>
+#include <weft/kernels/smith_waterman/smith_waterman.hpp>
+#include <weft/pipeline/stage.hpp>
+
+#include "align/stages/loci.hpp"
+#include "align/stages/modules.hpp"
+
+namespace gpualign {
+namespace {
+
+namespace sw = weft::sw;
+
+/// Emits the alignments that reach the least score.
+class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
+ public:
+  static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }
+
+ protected:
+  WindowAligner(Context& context, weft::Schedule schedule, sw::Output output,
+                std::optional<std::uint32_t> band)
+      : context_(context),
+        schedule_(std::move(schedule)),
+        options_{.scoring = context.options.scoring(),
+                 .output = output,
+                 .band = band,
+                 .end_bonus = context.options.exhaustive ? 0 : context.options.clip} {}
+
+ private:
+  void fire(std::span<Window> windows) override {
+    unpack(windows);
+    // Alignments are never destroyed, so their CIGARs keep their memory.
+    if (alignments_.size() < pairs_.size()) alignments_.resize(pairs_.size());
+    const std::span alignments = std::span(alignments_).first(pairs_.size());
+    count(weft::execute(sw::SmithWaterman(options_, pairs_, alignments, workspace_), schedule_));
+    for (std::size_t i = 0; i < windows.size(); ++i) report(windows[i], alignments[i]);
+  }
+
+  void unpack(std::span<const Window> windows) {
+    const std::span<const sw::Symbol> unpacked = context_.database.symbols;
+    const auto is_new_query = [&](std::size_t i) {
+      return i == 0 || windows[i].parent != windows[i - 1].parent ||
+             windows[i].reverse != windows[i - 1].reverse;
+    };
+    queries_.clear();
+    targets_.clear();
+    for (std::size_t i = 0; i < windows.size(); ++i) {
+      const auto& [read, contig, span, diagonal, reverse] = windows[i];
+      if (is_new_query(i)) context_.symbols(read, reverse, queries_.add(context_.length(read)));
+      if (unpacked.empty()) context_.reference().symbols(span.begin, targets_.add(span.length()));
+    }
+    pairs_.clear();
+    for (std::size_t i = 0, queries = 0; i < windows.size(); ++i) {
+      const auto& [read, contig, span, diagonal, reverse] = windows[i];
+      queries += is_new_query(i) ? 1 : 0;
+      pairs_.push_back(
+          {queries_[queries - 1],
+           unpacked.empty() ? targets_[i] : unpacked.subspan(span.begin, span.length()),
+           options_.band ? static_cast<std::int32_t>(diagonal - span.begin) : 0});
+    }
+  }
+
+  void report(const Window& window, const sw::Alignment& alignment) {
+    Placement placement{.parent = context_.fragment_of(window.parent),
+                        .read = window.parent,
+                        .span = window.span,
+                        .contig = window.contig,
+                        .begin = static_cast<std::int32_t>(alignment.query_begin),
+                        .end = static_cast<std::int32_t>(alignment.query_end),
+                        .score = alignment.score,
+                        .merit = alignment.score,
+                        .reverse = window.reverse};
+    if (options_.output == sw::Output::cigar) {
+      if (alignment.target_begin == alignment.target_end) return;
+      placement.span = {window.span.begin + alignment.target_begin,
+                        window.span.begin + alignment.target_end};
+      if (placement.begin == 0) placement.score -= options_.end_bonus;
+      if (placement.end == context_.length(window.parent)) placement.score -= options_.end_bonus;
+    }
+    if (placement.score < std::max(context_.options.least_score, 1)) return;
+    if (alignment.cigar.size() > 1) {
+      placement.first_run = static_cast<std::uint32_t>(context_.cigars.size());
+      placement.runs = static_cast<std::uint32_t>(alignment.cigar.size());
+      context_.cigars.insert(context_.cigars.end(), alignment.cigar.begin(), alignment.cigar.end());
+    }
+    emit(placement);
+  }
+
+  Context& context_;
+  const weft::Schedule schedule_;
+  const sw::Options options_;
+  sw::Workspace workspace_;
+  weft::Ragged<sw::Symbol> queries_;
+  weft::Ragged<sw::Symbol> targets_;
+  std::vector<sw::Pair> pairs_;
+  std::vector<sw::Alignment> alignments_;
+};
+
+template <sw::Output kOutput, bool kBanded = false>
+struct Align final : WindowAligner {
+  Align(Context& context, const weft::Schedule& schedule)
+      : WindowAligner(context, schedule, kOutput,
+                      kBanded ? std::optional<std::uint32_t>(kBand) : std::nullopt) {}
+};
+
+}  // namespace
+
+void add_gapped_alignment(weft::Registry& registry) {
+  registry.add("smith_waterman", weft::entry_for<Align<sw::Output::cigar, true>, Context>())
+      .add("align_window", weft::entry_for<Align<sw::Output::cigar>, Context>());
+}
+
+void add_window_scans(weft::Registry& registry) {
+  registry.add("score_window", weft::entry_for<Align<sw::Output::score>, Context>())
+      .add("align_window", weft::entry_for<Align<sw::Output::cigar>, Context>());
+}
+
+}  // namespace gpualign
