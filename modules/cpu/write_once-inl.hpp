@@ -16,10 +16,12 @@
 #include <array>
 #include <bit>
 #include <tuple>
+#include <utility>
 #include <variant>
 
 #include <weft/core/write_once.hpp>
 #include <weft/cpu/lanes-inl.hpp>
+#include <weft/cpu/permutation-inl.hpp>
 #include <weft/strategies/schedule.hpp>
 
 HWY_BEFORE_NAMESPACE();
@@ -60,12 +62,12 @@ class Pool {
 
   HWY_INLINE void push(Tagged<K> vector, LaneMask lanes) {
     if (tail_ > kCapacity) rewind();
-    const auto mask = Mask<Word>::from_bits(lanes);
+    const auto pack = Permutation<Word>::packing(lanes);
+    const std::size_t tail = std::exchange(tail_, tail_ + std::popcount(lanes));
     vector.update_fields([&](std::size_t field, Words bits) HWY_ATTR {
-      hn::StoreU(hn::Compress(bits.raw, mask.raw), kTag, &words_[field][tail_]);
+      hn::StoreU(pack(bits).raw, kTag, &words_[field][tail]);
       return bits;
     });
-    tail_ += std::popcount(lanes);
   }
 
   /// Moves the oldest states into the lowest of the free lanes, and returns those lanes.
@@ -76,14 +78,10 @@ class Pool {
     if (free == first_lanes(Words::kCount)) {
       vector.update_fields([&](std::size_t field, Words) HWY_ATTR { return oldest(field); });
     } else {
-      // A lane takes the state whose place in the pool is the number of free lanes below it.
-      const Words below = (Words(1) << Words(hn::Iota(kTag, 0))) - 1;
-      const Words place = hn::PopulationCount((below & static_cast<Word>(free)).raw);
-      const auto source = hn::IndicesFromVec(kTag, place.raw);
+      const auto spread = Permutation<Word>::spreading(free);
       const auto mask = Mask<Word>::from_bits(free);
-      vector.update_fields([&](std::size_t field, Words bits) HWY_ATTR {
-        return select(mask, Words(hn::TableLookupLanes(oldest(field).raw, source)), bits);
-      });
+      vector.update_fields([&](std::size_t field, Words bits)
+                               HWY_ATTR { return select(mask, spread(oldest(field)), bits); });
     }
     head_ += std::popcount(free);
     return free;

@@ -51,10 +51,14 @@ void unpack(const PackedBases& bases, Position begin, std::span<Letter> text,
 
 }  // namespace
 
+// Written as a sum with no early exit, so that the compiler uses vectors.
 bool has_ambiguous(std::string_view letters) {
-  unsigned char found = 0;  // with no early exit, the compiler uses vectors
-  for (const char letter : letters) found |= static_cast<unsigned char>(is_ambiguous(letter));
-  return found != 0;
+  std::uint8_t all_known = 1;
+  for (const char letter : letters) {
+    all_known &= static_cast<std::uint8_t>((letter == 'A') + (letter == 'C') + (letter == 'G') +
+                                           (letter == 'T'));
+  }
+  return all_known == 0;
 }
 
 void PackedBases::letters(Position begin, std::span<char> text) const {

@@ -37,7 +37,7 @@ constexpr int mismatches(Word a, Word b, int count) {
 
 /// Whether an upper-case IUPAC code stands for more than one base.
 constexpr bool is_ambiguous(char letter) {
-  return (letter != 'A') & (letter != 'C') & (letter != 'G') & (letter != 'T');
+  return letter != 'A' && letter != 'C' && letter != 'G' && letter != 'T';
 }
 
 bool has_ambiguous(std::string_view letters);

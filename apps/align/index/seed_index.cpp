@@ -9,6 +9,7 @@
 #include <limits>
 #include <numeric>
 #include <utility>
+#include <vector>
 
 #include <weft/core/error.hpp>
 
@@ -74,13 +75,13 @@ SeedIndex::SeedIndex(const Reference& reference)
   if (seeds > std::numeric_limits<std::uint32_t>::max()) {
     throw weft::Error("the reference has {} seeds, and an index holds fewer than 2^32", seeds);
   }
-  starts_.back() = static_cast<std::uint32_t>(seeds);
-  entries_ = std::make_unique_for_overwrite<std::uint64_t[]>(seeds + 1);
-  entries_[0] = 0;  // idle lanes read it, even in an empty index
-  scatter(
-      [entries = entries_.get()](std::uint64_t slot, Position start) { entries[slot] = start; });
+  starts_.span().back() = static_cast<std::uint32_t>(seeds);
+  entries_ = LargeArray<std::uint64_t>(seeds);
+  scatter([entries = entries_.span().data()](std::uint64_t slot, Position start) {
+    entries[slot] = start;
+  });
 
-  const std::uint64_t buckets = (starts_.size() - 1) / parts;
+  const std::uint64_t buckets = (starts_.span().size() - 1) / parts;
   tbb::parallel_for(std::size_t{0}, parts, [&](std::size_t part) {
     sort_part(bases, part * buckets, buckets,
               {&entries_[part_starts[part]], &entries_[part_starts[part + 1]]});
@@ -102,7 +103,7 @@ void SeedIndex::sort_part(const PackedBases& bases, std::uint64_t first_bucket,
     bucket_and_entry[i] = {bucket, layout_.entry(key.bits, position, key.flipped)};
     ++cursors[bucket];
   }
-  const auto first_entry = static_cast<std::uint32_t>(positions.data() - entries_.get());
+  const auto first_entry = static_cast<std::uint32_t>(positions.data() - entries_.span().data());
   std::exclusive_scan(cursors.begin(), cursors.end(), cursors.begin(), first_entry);
   std::ranges::copy(cursors, &starts_[first_bucket]);
   for (const auto& [bucket, entry] : bucket_and_entry) entries_[cursors[bucket]++] = entry;

@@ -9,10 +9,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
-#include <vector>
 
+#include "align/index/large_array.hpp"
 #include "align/index/reference.hpp"
 #include "align/index/seed_shape.hpp"
 
@@ -44,8 +43,8 @@ class SeedIndex {
 
   const SeedShape& shape() const { return shape_; }
   const IndexLayout& layout() const { return layout_; }
-  std::span<const std::uint32_t> starts() const { return starts_; }
-  std::span<const std::uint64_t> entries() const { return {entries_.get(), starts_.back()}; }
+  std::span<const std::uint32_t> starts() const { return starts_.span(); }
+  std::span<const std::uint64_t> entries() const { return entries_.span(); }
 
  private:
   void sort_part(const PackedBases& bases, std::uint64_t first_bucket, std::uint64_t buckets,
@@ -53,8 +52,8 @@ class SeedIndex {
 
   SeedShape shape_;
   IndexLayout layout_;
-  std::vector<std::uint32_t> starts_;
-  std::unique_ptr<std::uint64_t[]> entries_;
+  LargeArray<std::uint32_t> starts_;
+  LargeArray<std::uint64_t> entries_;
 };
 
 }  // namespace gpualign
