@@ -1,4 +1,5 @@
 find_package(GTest CONFIG REQUIRED)
+find_package(nlohmann_json 3 CONFIG REQUIRED)
 include(GoogleTest)
 
 # weft_add_tests(NAME LIBRARY FOLDER...): one program from every *_test.cpp under the folders.
@@ -7,6 +8,8 @@ function(weft_add_tests name library)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_executable(${name} ${sources})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name} PRIVATE
+    WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WEFT_BINARY_DIR="${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE ${library} GTest::gmock_main)
   # The code under test is optimised in its library. The tests compile twice as fast at this level.
   target_compile_options(${name} PRIVATE -O1)

@@ -1,25 +1,14 @@
 #pragma once
 
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <vector>
 
 #include <weft/core/kernel.hpp>
+#include <weft/cpu/parallel.hpp>
 #include <weft/cpu/plan.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft {
 namespace detail {
-
-/// Runs `task(share)` for every share. The tasks are isolated: a thread that waits for them takes
-/// up no outer work, which might want the buffers that it is still using.
-template <class Task>
-void for_each_share(const Plan& plan, const Task& task) {
-  if (plan.shares() == 1) return task(std::size_t{0});
-  tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(std::size_t{0}, plan.shares(), task, tbb::simple_partitioner{}); });
-}
 
 template <DivisibleKernel K>
 void join_parts(const K& kernel, const Plan& plan,
@@ -46,7 +35,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
   std::vector<Shape> shapes;
   if constexpr (SizedKernel<K>) {
     shapes.resize(kernel.size());
-    for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i] = kernel.shape(ItemIndex(i));
+    for_each_item(shapes.size(), [&](std::size_t i) { shapes[i] = kernel.shape(ItemIndex(i)); });
   }
   const Plan plan(kernel.size(), shapes, schedule, schedule.grain.value_or(K::kGrain),
                   tbb::this_task_arena::max_concurrency(), DivisibleKernel<K>);
@@ -61,7 +50,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
   };
   if constexpr (DivisibleKernel<K>) {
     std::vector<std::vector<typename K::Part>> parts(plan.shares());
-    detail::for_each_share(plan, [&](std::size_t share) {
+    for_each_task(plan.shares(), [&](std::size_t share) {
       run_whole_items(share);
       for (const auto [item, begin, end] : plan.pieces(share)) {
         parts[share].push_back(kernel.run_part(item, begin, end, counters[share]));
@@ -69,7 +58,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
     });
     detail::join_parts(kernel, plan, parts);
   } else {
-    detail::for_each_share(plan, run_whole_items);
+    for_each_task(plan.shares(), run_whole_items);
   }
 
   Counters total{.items = kernel.size()};

@@ -19,13 +19,10 @@
 #include <array>
 
 #include <weft/kernels/smith_waterman/lane_scores-inl.hpp>
+#include <weft/kernels/smith_waterman/lane_steps-inl.hpp>
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::sw::HWY_NAMESPACE {
-
-/// Columns in one step. A lane overruns its target by half of this on average; fewer, and the
-/// scalar work between steps shows.
-inline constexpr std::size_t kStepColumns = 8;
 
 template <class T>
 struct Window {
@@ -56,7 +53,7 @@ struct alignas(HWY_MAX_BYTES) LaneRegisters {
   PerLane best_step;  ///< the column of this step that raised `best`, if any
   PerLane last_row_best;
   PerLane last_row_step;
-  std::array<std::array<std::int8_t, Cells<T>::kLanes>, kStepColumns> target;
+  std::array<std::int8_t, kStepColumns * Cells<T>::kLanes> target;  ///< a column at a time
 };
 
 /// One step of plain local scores. Several columns share a walk, which saves loads and stores and
@@ -75,7 +72,7 @@ HWY_NOINLINE void sweep_scores(Window<T> window, Scorer scorer, GapCosts gaps,
     V diagonal[kColumns];
     V f[kColumns];
     for (std::size_t c = 0; c < kColumns; ++c) {
-      column[c] = scorer.column(lanes.target[first + c].data(), c);
+      column[c] = scorer.column(&lanes.target[(first + c) * C::kLanes], c);
       diagonal[c] = f[c] = C::all(C::kFloor);
     }
     for (std::size_t at = C::kLanes; at < window.slots * C::kLanes; at += C::kLanes) {
@@ -150,7 +147,7 @@ HWY_NOINLINE void sweep_ends(Window<T> window, Scorer scorer, const Options& opt
     const V diagonal = options.band ? hn::Load(d, window.h) : load(lanes.above);
     if (options.band) window = window.slid(1);
     const ColumnPeaks<T> peaks = sweep_column<kTrace>(
-        window, scorer, scorer.column(lanes.target[c].data(), 0), cells, diagonal, last_slot,
+        window, scorer, scorer.column(&lanes.target[c * C::kLanes], 0), cells, diagonal, last_slot,
         kTrace ? decisions + c * decision_stride : nullptr);
 
     const auto active = hn::Lt(step, load(lanes.columns_left));

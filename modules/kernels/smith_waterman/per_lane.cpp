@@ -1,5 +1,7 @@
 // `per_lane`: one alignment in each lane. This file moves pairs into and out of lanes for the
 // compaction strategies; lane_sweeps-inl.hpp has the layout and the inner loops.
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -11,6 +13,7 @@
 #define HWY_TARGET_INCLUDE "weft/kernels/smith_waterman/per_lane.cpp"
 #include <hwy/foreach_target.h>
 
+#include <weft/kernels/smith_waterman/lane_steps-inl.hpp>
 #include <weft/kernels/smith_waterman/lane_sweeps-inl.hpp>
 
 HWY_BEFORE_NAMESPACE();
@@ -68,6 +71,7 @@ class PairLanes {
     LaneMask filled = 0;
     for (; free != 0 && waiting(); free &= free - 1, waiting_ = waiting_.subspan(1)) {
       filled |= free & -free;
+      if (waiting_.size() > kLanes) anticipate(pass_.pairs[waiting_[kLanes]]);
       const Pair& pair = pass_.pairs[waiting_.front()];
       const Grid grid(pair, options_);
       lanes_[std::countr_zero(free)] = {waiting_.front(), &pair,       grid,
@@ -83,6 +87,8 @@ class PairLanes {
   LaneMask step(LaneMask live) {
     if (options_.band) make_room_to_slide();
     for_each_lane(live, [&](std::size_t lane) { feed(lane); });
+    transpose_steps<T>(target_steps_, registers_.target.data());
+    if (options_.band) transpose_steps<T>(query_steps_, window_.slid(window_.slots).query);
     sweep(live);
     if (options_.band) window_ = window_.slid(kStepColumns);
     if (decisions_ != nullptr) ring_column_ = (ring_column_ + kStepColumns) % ring_columns_;
@@ -98,6 +104,7 @@ class PairLanes {
 
  private:
   using Scale = typename C::Scale;
+  static constexpr auto kStep = static_cast<std::int64_t>(kStepColumns);
 
   /// How far a banded window slides before it is copied home.
   static constexpr std::size_t kSlide = 8 * kStepColumns;
@@ -111,6 +118,16 @@ class PairLanes {
     std::size_t first_ring_column = 0;
     std::int64_t column = 0;  ///< the last one done
   };
+
+  /// Lanes read many sequences a few bytes at a time, which hardware prefetchers do not follow.
+  static void anticipate(const Pair& pair) {
+    constexpr std::size_t kLine = 64;
+    for (const Sequence sequence : {pair.query, pair.target}) {
+      const std::size_t end = std::min(sequence.size(), 4 * kLine);
+      for (std::size_t at = 0; at < end; at += kLine) hwy::Prefetch(&sequence[at]);
+      if (end > 0) hwy::Prefetch(&sequence[end - 1]);
+    }
+  }
 
   std::size_t column_bytes() const { return most_slots_ * C::kDecisionBytes; }
 
@@ -164,26 +181,19 @@ class PairLanes {
     }
   }
 
-  /// Writes the query's symbols into slots [begin, end) of the window at the lane's column.
-  void write_query(std::size_t number, std::int64_t begin, std::int64_t end) {
-    const Lane& lane = lanes_[number];
-    const std::int64_t top = first_row(lane, lane.column);
-    const Symbol* symbols = lane.pair->query.data();
-    std::int8_t* slots = window_.query + number;
-    end = std::min(end, lane.grid.rows() + 1 - top);
-    for (std::int64_t slot = std::max(begin, 1 - top); slot < end; ++slot) {
-      slots[slot * kLanes] = static_cast<std::int8_t>(symbols[top + slot - 1]);
-    }
-  }
-
   /// Writes column 0 into a cleared lane.
   void enter(std::size_t number) {
     const Lane& lane = lanes_[number];
     const auto slots = static_cast<std::int64_t>(window_.slots);
-    write_query(number, 0, slots);
     const std::int64_t top = first_row(lane, 0);
     const int open = options_.scoring.gaps().of(1);
     const std::int64_t end = std::min(slots, lane.grid.rows() + 1 - top);
+    const Symbol* const symbols = lane.pair->query.data();
+    std::int8_t* const query = window_.query + number;
+    HWY_UNROLL(4)
+    for (std::int64_t slot = std::max<std::int64_t>(0, 1 - top); slot < end; ++slot) {
+      query[slot * kLanes] = static_cast<std::int8_t>(symbols[top + slot - 1]);
+    }
     for (std::int64_t slot = lane.grid.anchored() ? -top : 0; slot < end; ++slot) {
       const int score = lane.grid.left(top + slot);
       if (lane.scale.value(score) == C::kFloor) break;
@@ -197,24 +207,18 @@ class PairLanes {
 
   /// Hands a lane what it needs for the next step.
   void feed(std::size_t number) {
-    constexpr auto kStep = static_cast<std::int64_t>(kStepColumns);
     const Lane& lane = lanes_[number];
     const std::int64_t left = lane.grid.columns() - lane.column;
-    const Symbol* target = lane.pair->target.data() + lane.column;
-    std::array<Symbol, kStepColumns> padded;
-    if (left < kStep) {
-      padded.fill(coding_.target_padding());
-      std::copy_n(target, left, padded.begin());
-      target = padded.data();
-    }
-    for (std::size_t c = 0; c < kStepColumns; ++c) {
-      registers_.target[c][number] = static_cast<std::int8_t>(target[c]);
-    }
+    copy_step(lane.pair->target.first(lane.grid.columns()), lane.column, coding_.target_padding(),
+              target_steps_[number]);
     registers_.columns_left[number] = static_cast<T>(std::min(left, kStep + 1));
     if (plain_) return;
 
     const auto slots = static_cast<std::int64_t>(window_.slots);
-    if (options_.band) write_query(number, slots, slots + kStep);
+    if (options_.band) {
+      copy_step(lane.pair->query, first_row(lane, lane.column) + slots - 1, coding_.query_padding(),
+                query_steps_[number]);
+    }
     const std::int64_t last_slot = lane.grid.rows() - first_row(lane, lane.column + 1);
     registers_.last_slot[number] = static_cast<T>(
         Registers::kFirstSlot + std::clamp<std::int64_t>(last_slot, 0, slots + kStep));
@@ -288,6 +292,8 @@ class PairLanes {
   }
 
   Registers registers_{};
+  Steps<T> target_steps_{};
+  Steps<T> query_steps_{};  ///< the rows that a band is about to reach
   alignas(HWY_MAX_BYTES) Profiles<T> profiles_;
   const Pass& pass_;
   const Options& options_;

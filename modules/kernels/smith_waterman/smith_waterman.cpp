@@ -1,6 +1,9 @@
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 
+#include <hwy/highway.h>
+
 #include <algorithm>
+#include <atomic>
 
 #include <weft/core/error.hpp>
 #include <weft/cpu/execute.hpp>
@@ -26,25 +29,47 @@ void check(const Options& options) {
   }
 }
 
-Symbol greatest(Sequence sequence) {
-  Symbol result = 0;
-  for (const Symbol symbol : sequence) result = std::max(result, symbol);
-  return result;
+/// Memory sets the pace here, so the baseline's vectors do. The last overlaps the one before it.
+bool is_within(Sequence sequence, Symbol symbols) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<Symbol> d;
+  if (sequence.size() < hn::Lanes(d)) {
+    return std::ranges::all_of(sequence, [&](Symbol symbol) { return symbol < symbols; });
+  }
+  auto most = hn::LoadU(d, sequence.last(hn::Lanes(d)).data());
+  for (std::size_t at = 0; at + hn::Lanes(d) < sequence.size(); at += hn::Lanes(d)) {
+    most = hn::Max(most, hn::LoadU(d, &sequence[at]));
+  }
+  return hn::AllTrue(d, hn::Lt(most, hn::Set(d, symbols)));
 }
 
-void check(const Pair& pair, std::size_t number, const Options& options) {
-  if (std::max(greatest(pair.query), greatest(pair.target)) >= options.scoring.symbols()) {
-    throw Error("pair {} holds a symbol that is not in the alphabet", number);
+/// Null if the pair can be aligned.
+const char* fault_of(const Pair& pair, const Options& options) {
+  const Symbol symbols = options.scoring.symbols();
+  if (!is_within(pair.query, symbols) || !is_within(pair.target, symbols)) {
+    return "holds a symbol that is not in the alphabet";
   }
   if (pair.diagonal != 0 && options.mode != Mode::local) {
-    throw Error("pair {} has a diagonal, which only local alignment takes", number);
+    return "has a diagonal, which only local alignment takes";
   }
   const Grid grid(pair, options);
   const std::int64_t highest = std::min(grid.rows(), grid.columns()) * options.scoring.highest();
   const std::int64_t longest_gap = grid.rows() * std::max(options.scoring.gaps().extend, 1);
   if (std::max({highest, longest_gap, grid.depth()}) >= kScoreLimit ||
       grid.columns() > std::numeric_limits<std::int32_t>::max()) {
-    throw Error("pair {} is too long for scores of 32 bits", number);
+    return "is too long for scores of 32 bits";
+  }
+  return nullptr;
+}
+
+/// Throws at the first faulty pair, whichever thread meets one first.
+void check(std::span<const Pair> pairs, const Options& options) {
+  std::atomic<bool> faulty = false;
+  for_each_item(pairs.size(), [&](std::size_t i) {
+    if (fault_of(pairs[i], options) != nullptr) faulty = true;
+  });
+  for (std::size_t i = 0; faulty && i < pairs.size(); ++i) {
+    if (const char* fault = fault_of(pairs[i], options)) throw Error("pair {} {}", i, fault);
   }
 }
 
@@ -87,7 +112,7 @@ SmithWaterman::SmithWaterman(const Options& options, std::span<const Pair> pairs
     throw Error("there are {} pairs, but room for {} alignments", pairs.size(), alignments.size());
   }
   check(options);
-  for (std::size_t i = 0; i < pairs.size(); ++i) check(pairs[i], i, options);
+  check(pairs, options);
 }
 
 Shape SmithWaterman::shape(ItemIndex item) const { return Grid(pairs_[item], options_).shape(); }

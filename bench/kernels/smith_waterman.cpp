@@ -1,0 +1,64 @@
+// Independent pairs of 150 x 220 bases on one core, beside each of parasail's ways to align them.
+#include <parasail.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bench/kernels/alignments.hpp"
+
+namespace weft::bench {
+namespace {
+
+int parasail_score(parasail_function_t* align, const Alignments::Texts& pair) {
+  static const std::unique_ptr<parasail_matrix_t, void (*)(parasail_matrix_t*)> matrix(
+      parasail_matrix_create("ACGT", 1, -4), parasail_matrix_free);
+  const sw::GapCosts gaps;
+  const char* query = pair.query.c_str();
+  const char* target = pair.target.c_str();
+  const auto rows = static_cast<int>(pair.query.size());
+  const auto columns = static_cast<int>(pair.target.size());
+  parasail_result_t* result =
+      align(query, rows, target, columns, gaps.of(1), gaps.extend, matrix.get());
+  if (parasail_result_is_trace(result) != 0) {
+    parasail_cigar_free(
+        parasail_result_get_cigar(result, query, rows, target, columns, matrix.get()));
+  }
+  const int score = parasail_result_get_score(result);
+  parasail_result_free(result);
+  return score;
+}
+
+void enter_parasail(const std::string& contest, const std::string& function,
+                    const Alignments& batch) {
+  const auto scores = std::make_shared<std::vector<int>>(batch.texts.size());
+  const auto run = [&batch, scores, align = parasail_lookup_function(function.c_str())] {
+    std::ranges::transform(batch.texts, scores->begin(),
+                           [&](const auto& pair) { return parasail_score(align, pair); });
+    return Counters{};
+  };
+  enter({contest, "peer parasail " + function, "GCUPS", batch.cells, run, [&batch, scores] {
+           return batch.has_scores([&](std::size_t i) { return (*scores)[i]; });
+         }});
+}
+
+bool enter_all() {
+  static Alignments batch;
+  testing::Random random(1);
+  for (int i = 0; i < 8192; ++i) batch.add(random, 150, 220);
+
+  enter(batch.entry("smith_waterman/150x220 score", "weft", sw::Output::score, {}));
+  enter(batch.entry("smith_waterman/150x220 cigar", "weft", sw::Output::cigar, {}));
+  // Its other functions of 8 bits overflow on these scores, and `diag` gets some of them wrong.
+  enter_parasail("smith_waterman/150x220 score", "sw_striped_8", batch);
+  for (const std::string way : {"striped_16", "striped_sat", "scan_16"}) {
+    enter_parasail("smith_waterman/150x220 score", "sw_" + way, batch);
+    enter_parasail("smith_waterman/150x220 cigar", "sw_trace_" + way, batch);
+  }
+  return true;
+}
+
+[[maybe_unused]] const bool kEntered = enter_all();
+
+}  // namespace
+}  // namespace weft::bench

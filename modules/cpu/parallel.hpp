@@ -1,0 +1,30 @@
+#pragma once
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <cstddef>
+
+namespace weft {
+
+/// Runs `task(number)` for each number below `tasks`. The tasks are isolated: a thread that waits
+/// for them takes up no outer work, which might want the buffers that it is still using.
+template <class Task>
+void for_each_task(std::size_t tasks, const Task& task) {
+  if (tasks == 1) return task(std::size_t{0});
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(std::size_t{0}, tasks, task, tbb::simple_partitioner{}); });
+}
+
+/// For a few nanoseconds of work on each item. Only a large batch is shared among threads.
+template <class Visit>
+void for_each_item(std::size_t items, const Visit& visit) {
+  constexpr std::size_t kBlock = 4096;
+  for_each_task((items + kBlock - 1) / kBlock, [&](std::size_t block) {
+    const std::size_t end = std::min(items, (block + 1) * kBlock);
+    for (std::size_t item = block * kBlock; item < end; ++item) visit(item);
+  });
+}
+
+}  // namespace weft

@@ -1,0 +1,63 @@
+#include <gtest/gtest.h>
+
+#include "align/trial.hpp"
+#include "support/every_design.hpp"
+
+namespace gpualign::testing {
+namespace {
+
+TEST(Records, AreTrueToTheirReadsUnderAnyScoring) {
+  std::uint64_t seed = 0;
+  for (const Options& options :
+       {Options{}, Options{2, 8, {12, 2}, 0, 0}, Options{1, 1, {0, 1}, 100, 20},
+        Options{60, 60, {60, 60}, 1000, 1000}}) {
+    Trial trial = awkward_trial(++seed, 300);
+    trial.options = options;
+    EXPECT_GT(std::ranges::count_if(trial.run(), &SamRecord::mapped), 300);
+  }
+}
+
+TEST(Records, AreTheSameForAnyThreadsBatchSizeAndSimdTarget) {
+  // More pairs than the prefix that the insert size is estimated from.
+  Trial trial = awkward_trial(10, 2500);
+  const std::string expected = weft::testing::with_threads(1, [&] { return trial.sam(); });
+  for (const auto& [threads, batch_size] : {std::pair{2, 1}, {5, 37}}) {
+    trial.batch_size = batch_size;
+    EXPECT_TRUE(weft::testing::with_threads(threads, [&] { return trial.sam(); }) == expected);
+  }
+  trial.batch_size.reset();
+  weft::testing::on_every_target([&] { EXPECT_TRUE(trial.sam() == expected); });
+}
+
+TEST(Records, AreTheSameUnderAnyLinksAndStrategies) {
+  Random random(11);
+  for (const bool exhaustive : {false, true}) {
+    Trial trial = exhaustive ? awkward_trial(12, 12, 9) : awkward_trial(13, 150);
+    trial.options.exhaustive = exhaustive;
+    const std::string expected = trial.sam();
+    const weft::Report report = trial.outcome.report;
+    for (int round = 0; round < 8; ++round) {
+      trial.settings.clear();
+      for (const weft::ModuleReport& module : report.modules) {
+        const auto set = [&](std::string_view key, const std::vector<std::string>& values) {
+          trial.settings.push_back(fmt::format("{}.{}={}", module.name, key, random.pick(values)));
+        };
+        const bool scheduled = module.settings.contains("variant");
+        if (scheduled) set("compaction", {"none", "refill", "repack"});
+        if (random.chance(0.3)) {
+          set("link", {"fused"});
+          continue;
+        }
+        set("link.capacity", {"1", "7", "100", "5000"});
+        if (!scheduled) continue;
+        set("binning", {"none", "sorted", "geometric", "exact"});
+        set("balancing", {"static", "equal_cost", "stealing", "merge_path"});
+        set("grain", {"1", "100000"});
+      }
+      ASSERT_TRUE(trial.sam() == expected) << fmt::to_string(fmt::join(trial.settings, " "));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gpualign::testing

@@ -1,0 +1,108 @@
+// Reads SAM back and replays it over the reference, sharing nothing with the code that wrote it.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <map>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "align/options.hpp"
+
+namespace gpualign::testing {
+
+inline std::string other_strand(std::string_view bases) {
+  constexpr std::string_view kLetters = "ACGTRYKMBDHVSWN";
+  constexpr std::string_view kComplements = "TGCAYRMKVHDBSWN";
+  std::string result(bases.rbegin(), bases.rend());
+  for (char& letter : result) letter = kComplements.at(kLetters.find(letter));
+  return result;
+}
+
+struct SamRecord {
+  std::string name, contig, cigar, mate_contig, bases, qualities;
+  int flag = 0, position = 0, quality = 0, mate_position = 0, length = 0;
+  std::map<std::string, std::string> tags;
+
+  explicit SamRecord(const std::string& line) {
+    std::istringstream in(line);
+    in >> name >> flag >> contig >> position >> quality >> cigar >> mate_contig >> mate_position >>
+        length >> bases >> qualities;
+    for (std::string tag; in >> tag;) tags[tag.substr(0, 2)] = tag.substr(5);
+  }
+
+  bool mapped() const { return (flag & 4) == 0; }
+  bool reverse() const { return (flag & 16) != 0; }
+  bool proper() const { return (flag & 2) != 0; }
+  int score() const { return mapped() ? std::stoi(tags.at("AS")) : 0; }
+
+  /// Such as "a:101+ 70M30S".
+  std::string place() const {
+    return contig + ':' + std::to_string(position) + (reverse() ? "- " : "+ ") + cigar;
+  }
+};
+
+inline std::vector<SamRecord> parse_sam(const std::string& text) {
+  std::vector<SamRecord> records;
+  std::istringstream in(text);
+  for (std::string line; std::getline(in, line);) {
+    if (line.front() != '@') records.emplace_back(line);
+  }
+  return records;
+}
+
+inline void expect_true_tags(const SamRecord& record, const std::string& contig,
+                             const Options& options) {
+  const auto known = [](char base) {
+    return std::string_view("ACGT").find(base) != std::string::npos;
+  };
+  std::size_t q = 0;
+  std::size_t r = record.position - 1;
+  int score = 0;
+  int edits = 0;
+  int run = 0;
+  std::string md;
+  std::istringstream cigar(record.cigar);
+  for (int length = 0; cigar >> length;) {
+    const auto op = static_cast<char>(cigar.get());
+    if (op == 'I' || op == 'D') {
+      score -= options.gaps.of(length);
+      edits += length;
+    }
+    if (op == 'D') md += std::to_string(std::exchange(run, 0)) + '^' + contig.substr(r, length);
+    for (int i = 0; op == 'M' && i < length; ++i) {
+      const char a = record.bases.at(q + i);
+      const char b = contig.at(r + i);
+      score += !known(a) || !known(b) ? -1 : a == b ? options.match : -options.mismatch;
+      if (a == b && a != 'N') {
+        ++run;
+      } else {
+        md += std::to_string(std::exchange(run, 0)) + b;
+        ++edits;
+      }
+    }
+    if (op != 'D') q += length;
+    if (op == 'M' || op == 'D') r += length;
+  }
+  EXPECT_EQ(q, record.bases.size()) << record.name;
+  EXPECT_EQ(record.score(), score) << record.name;
+  EXPECT_GE(score, options.least_score) << record.name;
+  EXPECT_EQ(record.tags.at("NM"), std::to_string(edits)) << record.name;
+  EXPECT_EQ(record.tags.at("MD"), md + std::to_string(run)) << record.name;
+}
+
+inline void expect_knows_its_mate(const SamRecord& record, const SamRecord& mate) {
+  SCOPED_TRACE(record.name);
+  EXPECT_EQ((record.flag & 8) == 0, mate.mapped());
+  EXPECT_EQ((record.flag & 32) != 0, mate.reverse());
+  EXPECT_EQ(record.proper(), mate.proper());
+  EXPECT_EQ(record.mate_contig == "=" ? record.contig : record.mate_contig, mate.contig);
+  EXPECT_EQ(record.mate_position, mate.position);
+  EXPECT_EQ(record.length, -mate.length);
+  EXPECT_EQ(record.tags.contains("MC") ? record.tags.at("MC") : "*", mate.cigar);
+}
+
+}  // namespace gpualign::testing

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "align/job.hpp"
+#include "align/sam.hpp"
+#include "align/shipped_designs.hpp"
+#include "align/stages/modules.hpp"
+#include "support/random.hpp"
+#include "support/scratch.hpp"
+
+namespace gpualign::testing {
+
+using weft::testing::Random;
+
+/// A run of the aligner on sequences given in code. Contigs are named a, b, c and so on.
+struct Trial {
+  std::vector<std::string> contigs;
+  std::vector<std::string> reads;
+  std::vector<std::string> mates;
+  Options options;
+  std::vector<std::string> settings;
+  std::optional<std::size_t> batch_size;
+  Outcome outcome;
+
+  static std::string contig_name(std::size_t number) {
+    return number < 26 ? std::string(1, static_cast<char>('a' + number))
+                       : fmt::format("c{}", number);
+  }
+
+  /// Adds the two ends of a fragment as a pair.
+  void add_pair(const std::string& fragment, std::size_t length) {
+    reads.push_back(fragment.substr(0, length));
+    mates.push_back(other_strand(fragment).substr(0, length));
+  }
+
+  std::string sam() {
+    const weft::testing::Scratch folder;
+    std::string fasta;
+    for (std::size_t i = 0; i < contigs.size(); ++i)
+      fasta += fmt::format(">{}\n{}\n", contig_name(i), contigs[i]);
+    Job job{.reference = folder.write("ref.fa", fasta),
+            .reads = folder.write("reads.fq", fastq(reads)),
+            .options = options,
+            .design = shipped_design(options.exhaustive),
+            .kernels = aligner_kernels(options.exhaustive),
+            .batch_size = batch_size};
+    if (!mates.empty()) job.mates = folder.write("mates.fq", fastq(mates));
+    for (const std::string& setting : settings) job.design.set(setting);
+    OutputFile output(folder.path("out.sam"), {});
+    outcome = gpualign::run(job, output);
+    output.commit();
+    return folder.read("out.sam");
+  }
+
+  /// The records, each checked against its read, its contig and its mate.
+  std::vector<SamRecord> run() {
+    std::vector<SamRecord> records = parse_sam(sam());
+    EXPECT_EQ(records.size(), reads.size() + mates.size());
+    std::map<std::string, const std::string*> by_name;
+    for (std::size_t i = 0; i < contigs.size(); ++i) by_name[contig_name(i)] = &contigs[i];
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      const std::size_t number = mates.empty() ? i : i / 2;
+      const bool second = !mates.empty() && i % 2 == 1;
+      expect_is_read(records[i], number, (second ? mates : reads).at(number));
+      EXPECT_EQ(records[i].flag & 0xC1, mates.empty() ? 0 : second ? 0x81 : 0x41);
+      if (records[i].mapped())
+        expect_true_tags(records[i], *by_name.at(records[i].contig), options);
+      if (!mates.empty()) expect_knows_its_mate(records[i], records[i ^ 1]);
+    }
+    return records;
+  }
+
+ private:
+  static std::string qualities(std::size_t length) {
+    std::string text;
+    for (std::size_t i = 0; i < length; ++i) text += static_cast<char>('0' + i % 41);
+    return text;
+  }
+
+  static std::string fastq(const std::vector<std::string>& sequences) {
+    std::string text;
+    for (std::size_t i = 0; i < sequences.size(); ++i) {
+      text += fmt::format("@r{}\n{}\n+\n{}\n", i, sequences[i], qualities(sequences[i].size()));
+    }
+    return text;
+  }
+
+  static void expect_is_read(const SamRecord& record, std::size_t number, const std::string& read) {
+    EXPECT_EQ(record.name, fmt::format("r{}", number));
+    std::string expected = qualities(read.size());
+    if (record.reverse()) std::ranges::reverse(expected);
+    EXPECT_EQ(record.qualities, read.empty() ? "*" : expected);
+    EXPECT_EQ(record.bases, read.empty() ? "*" : record.reverse() ? other_strand(read) : read);
+  }
+};
+
+/// Contigs with families of repeats, tandem repeats and ambiguous letters, and pairs from them that
+/// range from perfect to unmappable.
+inline Trial awkward_trial(std::uint64_t seed, int pairs, int pieces = 150) {
+  Random random(seed);
+  const std::string family = random.text(300);
+  const std::string twin = random.text(700);
+  Trial trial{.contigs = std::vector<std::string>(3, random.text(1))};
+  for (int i = 0; i < pieces; ++i) {
+    std::string& contig = trial.contigs[i % 3];
+    contig += random.text(random.between(50, 400));
+    contig += random.mutate(family, random.pick(std::array{0.0, 0.01, 0.1}), 0.003);
+    if (random.chance(0.1)) contig += twin;
+    if (random.chance(0.1)) contig += random.text(random.between(1, 30), "NNNRY");
+    const std::string unit = random.text(random.between(1, 20));
+    for (int copies = random.chance(0.1) ? 30 : 0; copies > 0; --copies) contig += unit;
+  }
+  for (int i = 0; i < pairs; ++i) {
+    const std::string& contig = trial.contigs[i % 3];
+    std::string fragment = contig.substr(random.between(0, static_cast<int>(contig.size()) - 50),
+                                         random.between(250, 350));
+    const double errors = random.pick(std::array{0.0, 0.005, 0.01, 0.05, 0.3});
+    fragment = random.mutate(fragment, errors, errors / 5, random.chance(0.1) ? "ACGTN" : "ACGT");
+    trial.add_pair(random.chance(0.5) ? fragment : other_strand(fragment),
+                   random.pick(std::array{10, 50, 100, 150, 300}));
+  }
+  return trial;
+}
+
+}  // namespace gpualign::testing
