@@ -23,6 +23,18 @@ constexpr int kEdge = 12;
 constexpr int kMostUngapped = 32;
 constexpr int kMostGapped = 8;
 
+/// Visits the segments within `reach` diagonals of one. They are sorted by strand and diagonal.
+template <class Visit>
+void for_each_neighbour(std::span<const Segment> segments, std::size_t centre, int reach,
+                        Visit visit) {
+  const auto is_near = [&](std::size_t i) {
+    return segments[i].reverse == segments[centre].reverse &&
+           std::abs(segments[i].diagonal - segments[centre].diagonal) <= reach;
+  };
+  for (std::size_t i = centre; i > 0 && is_near(i - 1); --i) visit(i - 1);
+  for (std::size_t i = centre + 1; i < segments.size() && is_near(i); ++i) visit(i);
+}
+
 }  // namespace
 
 std::span<const Locus> Loci::rank(std::span<Segment> segments, Evidence& evidence) {
@@ -43,7 +55,7 @@ std::span<const Locus> Loci::rank(std::span<Segment> segments, Evidence& evidenc
     if (hope(chain) < least) continue;
     const bool complete = is_complete(segment);
     if (complete) loci_.push_back({&segment, segment.diagonal, merit(segment), false});
-    if (chain.outshone) {
+    if (!chain.alone && is_outshone(segments, i)) {
       // The band of its better neighbour covers it, but will report only one alignment.
       if (!complete) evidence.dropped_merit = std::max(evidence.dropped_merit, merit(segment));
       continue;
@@ -68,26 +80,29 @@ Loci::Chain Loci::chain(std::span<const Segment> segments, std::size_t centre) c
   Side left{&self};
   Side right{&self};
   Chain chain{};
-  const auto consider = [&](std::size_t number) {
+  for_each_neighbour(segments, centre, kLongestGap, [&](std::size_t number) {
     const Segment& other = segments[number];
-    const Position distance = std::abs(other.diagonal - self.diagonal);
-    if (other.reverse != self.reverse || distance > kLongestGap) return false;
     chain.alone = false;
     if (const int more = gain(other, self, other); more > left.gain) left = {&other, more};
     if (const int more = gain(self, other, other); more > right.gain) right = {&other, more};
-    chain.outshone |=
-        distance <= kBand && std::pair(merit(other), centre) > std::pair(merit(self), number);
-    return true;
-  };
-  for (std::size_t i = centre; i > 0 && consider(i - 1);) --i;
-  for (std::size_t i = centre + 1; i < segments.size() && consider(i);) ++i;
-
+  });
   const auto [low, high] =
       std::minmax({left.segment->diagonal, self.diagonal, right.segment->diagonal});
   chain.merit = merit(self) + left.gain + right.gain;
   chain.unaligned = left.segment->begin + length_ - right.segment->end;
   chain.diagonal = std::clamp((low + high) / 2, self.diagonal - kBand, self.diagonal + kBand);
   return chain;
+}
+
+/// Whether a better chain lies within a band's reach. The best of all is never outshone.
+bool Loci::is_outshone(std::span<const Segment> segments, std::size_t centre) const {
+  const auto rank = [&](std::size_t i) {
+    return std::tuple(chains_[i].merit, merit(segments[i]), i);
+  };
+  bool outshone = false;
+  for_each_neighbour(segments, centre, kBand,
+                     [&](std::size_t i) { outshone |= rank(i) > rank(centre); });
+  return outshone;
 }
 
 /// What `added`, one of the two, brings to the other across a gap.

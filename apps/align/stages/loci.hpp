@@ -12,7 +12,7 @@ inline constexpr int kBand = 32;
 
 /// A place where a read may belong.
 struct Locus {
-  const Segment* segment;  ///< the best there
+  const Segment* segment;  ///< the middle of the best chain there
   Position diagonal;       ///< midway between those of the segments that chain with it
   int merit;               ///< of that chain
   bool needs_gaps;         ///< otherwise the segment is the alignment
@@ -33,13 +33,13 @@ class Loci {
     int unaligned;  ///< bases of the read
     Position diagonal;
     bool alone = true;
-    bool outshone = false;
   };
 
   int merit(const Segment& segment) const {
     return options_.merit(segment.score, segment.begin, segment.end, length_);
   }
   Chain chain(std::span<const Segment> segments, std::size_t centre) const;
+  bool is_outshone(std::span<const Segment> segments, std::size_t centre) const;
   int gain(const Segment& left, const Segment& right, const Segment& added) const;
   int hope(const Chain& chain) const;
   bool is_complete(const Segment& segment) const;

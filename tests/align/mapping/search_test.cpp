@@ -3,6 +3,7 @@
 #include <weft/kernels/smith_waterman/reference.hpp>
 
 #include "align/trial.hpp"
+#include "support/every_design.hpp"
 
 namespace gpualign::testing {
 namespace {
@@ -63,10 +64,10 @@ TEST(ExhaustiveSearch, KeepsLanesFullForOneLongTargetAndForManyShortOnes) {
     for (int i = 0; i < contigs; ++i)
       trial.contigs.push_back(random.text(random.between(50'000, 150'000) / contigs));
     for (int i = 0; i < 32; ++i) trial.reads.push_back(random.text(60));
-    trial.run();
+    weft::testing::with_threads(1, [&] { return trial.run(); });
     const auto scan =
         std::ranges::find(trial.outcome.report.modules, "scan", &weft::ModuleReport::name);
-    EXPECT_GT(scan->counters.lanes.occupancy(), 0.8) << contigs;
+    EXPECT_GT(scan->counters.lanes.occupancy(), 0.9) << contigs;
   }
 }
 

@@ -127,7 +127,7 @@ TEST(Mapping, SpreadsTheReadsOfARepeatOverItsCopies) {
 }
 
 TEST(Mapping, ScoresAsWellAsTheExhaustiveSearchOnAllButAFewReads) {
-  Trial trial = awkward_trial(5, 300, 30);
+  Trial trial = awkward_trial(5, 1500, 30);
   trial.mates.clear();
   trial.options.clip = 0;
   const auto mapped = trial.run();
@@ -139,9 +139,10 @@ TEST(Mapping, ScoresAsWellAsTheExhaustiveSearchOnAllButAFewReads) {
     EXPECT_LE(mapped[i].score(), best[i].score());
     if (best[i].score() * 2 < std::ssize(trial.reads[i]) || !best[i].mapped()) continue;
     ++good;
+    EXPECT_TRUE(mapped[i].mapped() || best[i].score() <= 100) << trial.reads[i];
     missed += mapped[i].score() < best[i].score() ? 1 : 0;
   }
-  EXPECT_GT(good, 150);
+  EXPECT_GT(good, 750);
   EXPECT_LE(missed, good / 50);
 }
 

@@ -1,0 +1,112 @@
+"""Times gpualign as a whole process, in turn with the peers on the PATH."""
+
+from __future__ import annotations
+
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import accuracy
+import workloads
+from report import Row, less_is_better, more_is_better
+from workloads import Workload
+
+OURS = "gpualign"
+
+# For each peer: how it saves an index, which is not timed, and how it maps on two threads.
+PEERS = {
+    "bwa": ("index {reference}", "mem -t 2 {reference} {reads}"),
+    "minimap2": ("", "-t 2 -ax sr {reference} {reads}"),
+    "minibwa": ("index {reference}", "map -t 2 {reference} {reads}"),
+    "strobealign": ("--create-index {reference} {reads}", "-t 2 --use-index {reference} {reads}"),
+}
+
+
+@dataclass
+class Seconds:
+    cpu: float
+    wall: float
+
+
+def command(program: str | Path, template: str, workload: Workload) -> list[str]:
+    fills = {"{reference}": [str(workload.reference)], "{reads}": list(map(str, workload.reads))}
+    return [str(program), *(word for part in template.split() for word in fills.get(part, [part]))]
+
+
+def run(arguments: list[str], output: Path) -> Seconds:
+    with output.open("wb") as file:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        start = time.perf_counter()
+        done = subprocess.run(arguments, stdout=file, stderr=subprocess.PIPE, text=True)
+        wall = time.perf_counter() - start
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode != 0:
+        raise SystemExit(f"bench: {' '.join(arguments)} failed: {done.stderr[-500:]}")
+    return Seconds(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall)
+
+
+def race(commands: dict[str, list[str]], folder: Path, repeats: int) -> dict[str, Seconds]:
+    """The median of each. Each command's last output is left in the folder, under its name."""
+    rounds = [{name: run(arguments, folder / name) for name, arguments in commands.items()}
+              for _ in range(repeats)]
+    return {name: Seconds(statistics.median(times[name].cpu for times in rounds),
+                          statistics.median(times[name].wall for times in rounds))
+            for name in commands}
+
+
+def mapping(ours: Path, workload: Workload, folder: Path, repeats: int) -> Iterator[Row]:
+    commands = {OURS: command(ours, "-t 2 --db {reference} {reads}", workload)}
+    for peer, (to_index, to_map) in PEERS.items():
+        if shutil.which(peer):
+            if to_index:
+                run(command(peer, to_index, workload), folder / peer)
+            commands[peer] = command(peer, to_map, workload)
+    times = race(commands, folder, repeats)
+    accuracy.expect_valid(folder / OURS, workload.reference)
+    scores = {name: accuracy.score(folder / name, workload.simulated) for name in commands}
+    own = scores.pop(OURS)
+    for peer in scores:
+        yield less_is_better(workload.name, peer, "CPU seconds", times[OURS].cpu, times[peer].cpu)
+    for peer, theirs in scores.items():
+        if not workload.simulated:
+            yield more_is_better(workload.name, peer, "bases aligned", own.aligned_bases,
+                                 theirs.aligned_bases)
+            continue
+        yield more_is_better(workload.name, peer, "placed right", own.right, theirs.right)
+        yield more_is_better(workload.name, peer, "MAPQ >= 30", own.confident, theirs.confident,
+                             f"wrong: {own.confidently_wrong} against {theirs.confidently_wrong}")
+
+
+def scaling(ours: Path, flags: str, workload: Workload, folder: Path, repeats: int) -> Row:
+    template = f"{flags} -o /dev/null --db {{reference}} {{reads}}"
+    times = race({threads: command(ours, f"-t {threads} {template}", workload) for threads in "12"},
+                 folder, repeats)
+    return less_is_better(f"two threads/{workload.name}", "one thread", "wall seconds",
+                          times["2"].wall, times["1"].wall)
+
+
+def search(ours: Path, workload: Workload, folder: Path, repeats: int) -> Row:
+    peer = "ssearch36"
+    times = race({OURS: command(ours, "-t 1 --exhaustive --db {reference} {reads}", workload),
+                  peer: command(peer, "-q -n -T 1 -r +1/-4 -f -6 -g -1 -b 1 -d 1 -m 8 "
+                                "{reads} {reference}", workload)}, folder, repeats)
+    return less_is_better(workload.name, peer, "CPU seconds", times[OURS].cpu, times[peer].cpu)
+
+
+def measure(programs: Path, data: Path, folder: Path, pairs: int, repeats: int) -> list[Row]:
+    ours = programs / OURS
+    rows: list[Row] = []
+    for number, workload in enumerate(workloads.for_mapping(data, folder, pairs)):
+        print(f"bench: {workload.name}", file=sys.stderr)
+        rows += mapping(ours, workload, folder, repeats)
+        if number == 0:
+            rows.append(scaling(ours, "", workload, folder, repeats))
+    workload = workloads.for_search(folder)
+    return [*rows, search(ours, workload, folder, repeats),
+            scaling(ours, "--exhaustive", workload, folder, repeats)]

@@ -1,0 +1,40 @@
+"""Times the aligner and the kernels beside their peers. docs/benchmarks.md gives the method."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import json
+import tempfile
+from pathlib import Path
+
+import aligners
+import contests
+from report import Row, table
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ROOT / "build" / "bin"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("suite", nargs="?", choices=["align", "kernels"], help="both by default")
+    parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
+                        help="the folder of human and HIV data; those sets are skipped without it")
+    parser.add_argument("--pairs", type=int, default=250_000, help="in each simulated set")
+    parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
+    args = parser.parse_args()
+
+    rows: list[Row] = []
+    if args.suite != "kernels":
+        with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
+            rows += aligners.measure(PROGRAMS, args.data, Path(folder), args.pairs, args.repeats)
+    # The aligner's suite includes its kernel and the strategies that it runs under.
+    pattern = "^(smith_waterman|binning|compaction|two threads)/" if args.suite == "align" else "."
+    rows += contests.measure(PROGRAMS, pattern, 2 * args.repeats + 1)
+    print(json.dumps(list(map(dataclasses.asdict, rows)), indent=2) if args.json else table(rows))
+
+
+if __name__ == "__main__":
+    main()
