@@ -92,9 +92,10 @@ def scaling(ours: Path, flags: str, workload: Workload, folder: Path, repeats: i
 
 
 def search(ours: Path, workload: Workload, folder: Path, repeats: int) -> Row:
+    """The peer is at its fastest: it makes no statistics and no alignments."""
     peer = "ssearch36"
     times = race({OURS: command(ours, "-t 1 --exhaustive --db {reference} {reads}", workload),
-                  peer: command(peer, "-q -n -T 1 -r +1/-4 -f -6 -g -1 -b 1 -d 1 -m 8 "
+                  peer: command(peer, "-q -n -T 1 -r +1/-4 -f -6 -g -1 -z -1 -b 1 -d 0 "
                                 "{reads} {reference}", workload)}, folder, repeats)
     return less_is_better(workload.name, peer, "CPU seconds", times[OURS].cpu, times[peer].cpu)
 
@@ -106,7 +107,7 @@ def measure(programs: Path, data: Path, folder: Path, pairs: int, repeats: int) 
         print(f"bench: {workload.name}", file=sys.stderr)
         rows += mapping(ours, workload, folder, repeats)
         if number == 0:
-            rows.append(scaling(ours, "", workload, folder, repeats))
+            rows.append(scaling(ours, "", workloads.repeated(workload, 10), folder, repeats))
     workload = workloads.for_search(folder)
     return [*rows, search(ours, workload, folder, repeats),
             scaling(ours, "--exhaustive", workload, folder, repeats)]

@@ -6,6 +6,7 @@ import json
 import statistics
 import subprocess
 from collections import defaultdict
+from operator import itemgetter
 from pathlib import Path
 
 from report import Row, more_is_better
@@ -21,7 +22,7 @@ def measure(programs: Path, pattern: str, repeats: int) -> list[Row]:
     rates: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     units = {}
     notes = {}
-    for run in sorted(json.loads(output)["benchmarks"], key=lambda run: run["family_index"]):
+    for run in sorted(json.loads(output)["benchmarks"], key=itemgetter("family_index")):
         if run.get("error_occurred"):
             raise SystemExit(f"bench: {run['name']}: {run['error_message']}")
         if run["run_type"] != "iteration":

@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
                         help="the folder of human and HIV data; those sets are skipped without it")
-    parser.add_argument("--pairs", type=int, default=250_000, help="in each simulated set")
+    parser.add_argument("--pairs", type=int, default=100_000, help="in each simulated set")
     parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
     args = parser.parse_args()
 

@@ -35,6 +35,13 @@ def simulate(name: str, reference: Path, pairs: int, *mutations: str) -> Workloa
     return Workload(name, reference, reads, simulated=True)
 
 
+def repeated(workload: Workload, times: int) -> Workload:
+    reads = [path.with_suffix(".repeated.fq") for path in workload.reads]
+    for path, longer in zip(workload.reads, reads):
+        longer.write_bytes(path.read_bytes() * times)
+    return Workload(f"{workload.name}, {times} times over", workload.reference, reads)
+
+
 def for_mapping(data: Path, folder: Path, pairs: int) -> Iterator[Workload]:
     def reference_of(name: str) -> Path | None:
         if (data / name).is_dir():

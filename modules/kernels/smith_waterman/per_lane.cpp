@@ -85,6 +85,7 @@ class PairLanes {
   }
 
   LaneMask step(LaneMask live) {
+    if (plain_) cruise(live);
     if (options_.band) make_room_to_slide();
     for_each_lane(live, [&](std::size_t lane) { feed(lane); });
     transpose_steps<T>(target_steps_, registers_.target.data());
@@ -203,6 +204,31 @@ class PairLanes {
     registers_.best[number] = lane.scale.value(lane.peaks.anywhere.score);
     registers_.above[number] = lane.grid.anchored() ? C::kFloor : registers_.best[number];
     registers_.last_row_best[number] = lane.scale.value(lane.peaks.last_row.score);
+  }
+
+  /// Plain scores need no attention until the next pair ends, so the steps before that only move
+  /// symbols. An overflow stays in its lane's best, and is noticed afterwards.
+  void cruise(LaneMask live) {
+    constexpr std::int64_t kMostSteps = 64;
+    std::int64_t steps = kMostSteps;
+    std::array<const Symbol*, kLanes> next;
+    for (LaneMask rest = live; rest != 0; rest &= rest - 1) {
+      const Lane& lane = lanes_[std::countr_zero(rest)];
+      steps = std::min(steps, (lane.grid.columns() - lane.column - 1) / kStep);
+      if (steps <= 0) return;
+      next[std::countr_zero(rest)] = lane.pair->target.data() + lane.column;
+    }
+    for_each_lane(first_lanes(kLanes) & ~live,
+                  [&](std::size_t idle) { next[idle] = next[std::countr_zero(live)]; });
+    for (std::int64_t column = 0; column < steps * kStep; column += kStep) {
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        std::memcpy(target_steps_[lane].data(), next[lane] + column, kStepColumns);
+      }
+      transpose_steps<T>(target_steps_, registers_.target.data());
+      sweep(live);
+    }
+    for_each_lane(live, [&](std::size_t lane) { lanes_[lane].column += steps * kStep; });
+    pass_.counters.total_lane_steps += kLanes * window_.slots * steps * kStep;
   }
 
   /// Hands a lane what it needs for the next step.
