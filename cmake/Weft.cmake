@@ -15,9 +15,39 @@ function(weft_add_kernel target file name)
   endif()
   set(kernel_namespace ${CMAKE_MATCH_1})
   set(kernel_name ${CMAKE_MATCH_2})
-  set(dispatch_file ${CMAKE_CURRENT_BINARY_DIR}/kernels/${kernel_name}.cpp)
+  string(REPLACE :: . file_name ${name})
+  set(dispatch_file ${CMAKE_CURRENT_BINARY_DIR}/kernels/${file_name}.cpp)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel.cpp.in ${dispatch_file} @ONLY)
   target_sources(${target} PRIVATE ${dispatch_file})
+endfunction()
+
+# weft_add_module(NAME FILE [KERNEL...]): builds the module file FILE, whose namespace is NAME and
+# whose write-once kernels are the structs KERNEL. Programs link the target NAME. Design files
+# import NAME.so, which the target NAME_plug_in writes to the current build folder.
+function(weft_add_module name file)
+  cmake_path(ABSOLUTE_PATH file OUTPUT_VARIABLE module_file)
+  if(NOT name MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
+    message(FATAL_ERROR "weft_add_module: '${name}' must be the name of the file's namespace")
+  endif()
+  cmake_path(GET module_file PARENT_PATH folder)
+  add_library(${name} STATIC ${module_file})
+  foreach(kernel IN LISTS ARGN)
+    weft_add_kernel(${name} ${module_file} ${name}::${kernel})
+  endforeach()
+  target_include_directories(${name} PUBLIC ${folder})
+  target_link_libraries(${name} PUBLIC weft::weft)
+
+  get_target_property(version weft::weft WEFT_PLUG_IN_VERSION)
+  set(entry_file ${CMAKE_CURRENT_BINARY_DIR}/kernels/${name}_plug_in.cpp)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plug_in.cpp.in ${entry_file} @ONLY)
+  add_library(${name}_plug_in MODULE ${entry_file})
+  target_link_libraries(${name}_plug_in PRIVATE ${name})
+  # A plug-in has its own copy of the library, and shows the program nothing but its entry.
+  target_link_options(${name}_plug_in PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  set_target_properties(${name}_plug_in PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  set_target_properties(${name} ${name}_plug_in PROPERTIES
+    LINKER_LANGUAGE CXX POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 endfunction()
 
 # weft_embed(TARGET NAME FILE...): writes NAME, to be included between braces. It holds one

@@ -1,4 +1,4 @@
-// Design files are written by hand, so these are far above any honest need. They are here so that
+// Design files are typed, so these are far above any honest need. They are here so that
 // a slip, or a file of another kind, is refused at once. docs/language.md states them.
 #pragma once
 
@@ -19,6 +19,6 @@ inline constexpr std::size_t kParameters = 2048;  ///< likewise
 
 // These two are shared by all the designs that one file brings in.
 inline constexpr std::size_t kParts = std::size_t{1} << 19;  ///< modules, alternates and clauses
-inline constexpr std::size_t kSteps = std::size_t{1} << 23;  ///< of solving: about half a second
+inline constexpr std::size_t kSteps = std::size_t{1} << 23;  ///< of solving
 
 }  // namespace weft::designs::limits

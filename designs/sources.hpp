@@ -21,7 +21,8 @@ struct Sources {
   std::vector<BuiltIn> built_in;
 
   /// Called once for each `import "NAME.so"`, with the library's absolute path. It adds the
-  /// plug-in's kernels to the registry in use, or throws an Error.
+  /// plug-in's kernels to the registry in use, or throws an Error. A program that has linked
+  /// its kernels itself leaves this empty, and such imports are then skipped.
   std::function<void(const std::filesystem::path&)> load_plug_in;
 };
 

@@ -8,19 +8,22 @@
 #include <vector>
 
 #include <weft/core/design.hpp>
-#include <weft_designs/count.hpp>
-#include <weft_designs/features.hpp>
-#include <weft_designs/point.hpp>
+#include <weft/select/features.hpp>
+#include <weft_designs/solver/count.hpp>
+#include <weft_designs/solver/point.hpp>
 
 namespace weft::designs {
 
+class Budget;
 struct Outline;
+struct Solution;
 
 /// The points of a design that can run in this build. They are never listed, so their number does
 /// not matter. A space does not change: copies are cheap, and threads may share one.
 class Space {
  public:
-  explicit Space(Outline outline, const Features& features = {});
+  /// Spaces come from `load`.
+  Space(std::shared_ptr<const Outline> outline, const Features& features, Budget& steps);
 
   /// The default point under these settings: `pinned(settings).default_point()`, as a design.
   Design design(const std::vector<std::string>& settings = {}) const;
@@ -40,7 +43,7 @@ class Space {
   /// It is 0 only for a design that needs a GPU.
   const Count& size() const;
 
-  /// The point nearest to the first alternates, among those that follow each `prefer` that can be
+  /// The point with the earliest alternates, among those that follow each `prefer` that can be
   /// followed together with the ones before it. Throws, with the reason, if there are no points.
   const Point& default_point() const;
 
@@ -65,12 +68,9 @@ class Space {
   /// The point as one line of settings, from which `design` makes it again.
   std::string settings_at(const Point& point) const;
 
-  /// Throws if the design's outputs differ in type, so that it serves only as a module.
   Design design_at(const Point& point) const;
 
  private:
-  struct Solution;
-
   void expect_inside(const Point& point) const;
 
   std::shared_ptr<const Solution> solution_;

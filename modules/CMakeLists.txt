@@ -5,12 +5,16 @@ find_package(fmt 9 CONFIG REQUIRED)
 add_library(weft STATIC
   core/design.cpp
   core/parameter.cpp
+  core/plug_in.cpp
   core/registry.cpp
   strategies/schedule.cpp
   cpu/plan.cpp
   cpu/target.cpp
   pipeline/graph.cpp
   pipeline/module.cpp
+  pipeline/testbed.cpp
+  select/features.cpp
+  kernels/stock.cpp
   kernels/smith_waterman/per_lane.cpp
   kernels/smith_waterman/per_vector.cpp
   kernels/smith_waterman/reference.cpp
@@ -25,9 +29,27 @@ weft_check_warnings(weft)
 # This folder is included as <weft/...>, the name it has when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/weft SYMBOLIC)
-target_include_directories(weft PUBLIC ${PROJECT_BINARY_DIR}/include)
-target_link_libraries(weft PUBLIC hwy::hwy TBB::tbb fmt::fmt)
+target_include_directories(weft PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+target_link_libraries(weft PUBLIC hwy::hwy TBB::tbb fmt::fmt PRIVATE ${CMAKE_DL_LIBS})
 target_compile_features(weft PUBLIC cxx_std_20)
+
+# Plug-ins link this library too. None replaces its functions, so they can still be inlined.
+set_target_properties(weft PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(weft PRIVATE -fno-semantic-interposition)
+
+# A plug-in shares C++ objects with its program, so its version includes a digest of their headers.
+file(GLOB_RECURSE shared_headers core/*.hpp pipeline/*.hpp strategies/*.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shared_headers})
+set(digest "")
+foreach(header IN LISTS shared_headers)
+  file(READ ${header} text)
+  string(SHA1 digest "${digest}${text}")
+endforeach()
+string(SUBSTRING ${digest} 0 8 digest)
+set_target_properties(weft PROPERTIES
+  WEFT_PLUG_IN_VERSION ${PROJECT_VERSION}+${digest} EXPORT_PROPERTIES WEFT_PLUG_IN_VERSION)
+set_source_files_properties(core/plug_in.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_PLUG_IN_VERSION="${PROJECT_VERSION}+${digest}")
 
 # A contracted multiply-add rounds differently, and would make answers depend on the SIMD target.
 target_compile_options(weft PUBLIC -ffp-contract=off)

@@ -8,7 +8,7 @@ function(weft_add_tests name library)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_executable(${name} ${sources})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_definitions(${name} PRIVATE
+  target_compile_definitions(${name} PRIVATE WEFT_VERSION="${PROJECT_VERSION}"
     WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WEFT_BINARY_DIR="${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE ${library} GTest::gmock_main)
   # The code under test is optimised in its library. The tests compile twice as fast at this level.
@@ -17,10 +17,18 @@ function(weft_add_tests name library)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
-add_subdirectory(designs)
-add_subdirectory(examples)
+weft_add_tests(designs_tests weft::designs designs)
+weft_add_tests(custom_tests "cloud;spmv" custom)
+add_dependencies(custom_tests cloud_plug_in)
 if(WEFT_BUILD_ALIGNER)
   add_subdirectory(align)
+  weft_add_tests(tuner_tests weft::weft tuner)
+  add_dependencies(tuner_tests tuner cloud_plug_in)
+  # These build other projects against the installed library, which sanitizers would not link with.
+  if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    weft_add_tests(project_tests weft::weft projects)
+    add_dependencies(project_tests tuner gpualign)
+  endif()
 endif()
 
 weft_add_tests(weft_tests weft::weft core strategies cpu pipeline kernels)

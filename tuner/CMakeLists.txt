@@ -1,0 +1,6 @@
+add_executable(tuner describe.cpp main.cpp scaffold.cpp verify.cpp)
+file(GLOB templates CONFIGURE_DEPENDS scaffold/*.in)
+weft_embed(tuner scaffold.inc ${templates})
+target_include_directories(tuner PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tuner PRIVATE weft::designs gpualign_core CLI11::CLI11)
+weft_check_warnings(tuner)

@@ -1,4 +1,3 @@
-find_package(CLI11 2 CONFIG REQUIRED)
 find_package(nlohmann_json 3 CONFIG REQUIRED)
 
 add_subdirectory(io)
@@ -8,6 +7,7 @@ add_library(gpualign_core STATIC
   index/packed_bases.cpp
   index/reference.cpp
   index/seed_index.cpp
+  kernels/references.cpp
   pairing/fragment.cpp
   pairing/insert_size.cpp
   sam/header.cpp
@@ -18,6 +18,7 @@ add_library(gpualign_core STATIC
   stages/loci.cpp
   stages/modules.cpp
   stages/pairing.cpp
+  stages/sample.cpp
   stages/search.cpp
   stages/seeding.cpp
   stages/triage.cpp
@@ -25,10 +26,12 @@ add_library(gpualign_core STATIC
   stages/window_alignment.cpp
   job.cpp
   mapper.cpp
-  shipped_designs.cpp)
+  blueprint.cpp)
+file(GLOB designs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/designs/*.design)
+weft_embed(gpualign_core designs.inc ${designs})
 weft_add_kernel(gpualign_core kernels/seed_lookup-inl.hpp gpualign::SeedLookup)
 weft_add_kernel(gpualign_core kernels/ungapped_extension-inl.hpp gpualign::UngappedExtension)
-target_link_libraries(gpualign_core PUBLIC gpualign_io)
+target_link_libraries(gpualign_core PUBLIC gpualign_io weft::designs)
 target_compile_definitions(gpualign_core PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 weft_check_warnings(gpualign_core)
 

@@ -1,18 +1,20 @@
 #include "align/job.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <memory>
 #include <utility>
 
 #include <weft/pipeline/stream.hpp>
 
+#include "align/blueprint.hpp"
 #include "align/io/read_source.hpp"
 
 namespace gpualign {
 namespace {
 
-/// The insert size is estimated from this many pairs, whatever the size of the later batches.
-constexpr std::size_t kPrefixPairs = 2048;
+/// The reads, or pairs, that stand for the whole input, whatever the size of the later batches.
+constexpr std::size_t kPrefix = 2048;
 
 /// A batch must hold enough of the rare gapped reads to fill some vectors, and still fit the cache.
 /// An exhaustive search fills them with far fewer reads.
@@ -43,18 +45,28 @@ struct Worker : Mapper {
   }
 };
 
+weft::Features features_of(const ReadBatch& batch) {
+  std::vector<std::size_t> lengths(batch.reads().size());
+  std::ranges::transform(batch.reads(), lengths.begin(),
+                         [](const Read& read) { return read.bases.size(); });
+  weft::Features features = weft::Features::of(lengths);
+  features.count.reset();  // that of a stream is known only at its end
+  return features;
+}
+
 class Run {
  public:
-  Run(const Job& job, const Database& database, ReadSource& source, OutputFile& output,
-      const Listener& listener)
-      : job_(job), database_(database), source_(source), output_(output), listener_(listener) {}
+  Run(const Job& job, const Blueprint& blueprint, const Database& database, ReadSource& source,
+      OutputFile& output, const Listener& listener)
+      : job_(job),
+        blueprint_(blueprint),
+        database_(database),
+        source_(source),
+        output_(output),
+        listener_(listener) {}
 
   Outcome to_end() {
-    const std::unique_ptr<Worker> first = make_worker();  // a faulty design fails before any output
-    output_.write(sam_header(database_.reference, job_.read_group, job_.command_line));
-    if (source_.paired()) map_prefix(*first);
-    outcome_.report = first->report();
-
+    start();
     const std::size_t size =
         job_.batch_size.value_or(job_.options.exhaustive ? kSearchBatch : kMappingBatch);
     const auto workers = weft::stream<Batch>([&](Batch& batch) { return read(batch, size); },
@@ -66,26 +78,31 @@ class Run {
 
  private:
   std::unique_ptr<Worker> make_worker() const {
-    auto worker = std::make_unique<Worker>(database_, job_.options, job_.design, job_.kernels,
-                                           job_.read_group.id);
+    auto worker = std::make_unique<Worker>(database_, job_.options, outcome_.design,
+                                           blueprint_.kernels, job_.read_group.id);
     worker->use(outcome_.inserts);
     return worker;
   }
 
-  /// The insert size steers mapping, which therefore starts again once it is known. In an
-  /// exhaustive search it only sets a flag.
-  void map_prefix(Worker& worker) {
-    Batch batch;
-    if (!read(batch, kPrefixPairs)) return;
-    batch.reads.parse();
-    const std::unique_ptr<Worker> scout = job_.options.exhaustive ? nullptr : make_worker();
-    Worker& estimator = scout ? *scout : worker;
-    estimator.map(batch.reads);
-    outcome_.inserts = InsertSize::estimate(estimator.insert_lengths());
-    worker.use(outcome_.inserts);
-    if (scout) worker.map(batch.reads);
-    batch.take_results(worker);
-    write(batch);
+  /// The prefix settles the design and the insert size. The latter steers mapping, which therefore
+  /// starts again once it is known; in an exhaustive search it only sets a flag.
+  void start() {
+    Batch prefix;
+    read(prefix, kPrefix);
+    prefix.reads.parse();
+    outcome_.design = blueprint_.space.given(features_of(prefix.reads)).design();
+    std::unique_ptr<Worker> worker = make_worker();
+    worker->map(prefix.reads);
+    outcome_.inserts = InsertSize::estimate(worker->insert_lengths());
+    worker->use(outcome_.inserts);
+    if (outcome_.inserts.samples > 0 && !job_.options.exhaustive) {
+      worker = make_worker();
+      worker->map(prefix.reads);
+    }
+    prefix.take_results(*worker);
+    outcome_.report = worker->report();
+    output_.write(sam_header(database_.reference, job_.read_group, job_.command_line));
+    write(prefix);
   }
 
   bool read(Batch& batch, std::size_t fragments) {
@@ -100,6 +117,7 @@ class Run {
   }
 
   const Job& job_;
+  const Blueprint& blueprint_;
   const Database& database_;
   ReadSource& source_;
   OutputFile& output_;
@@ -116,13 +134,14 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
     throw weft::Error("standard input: cannot supply both the reference and the reads");
   }
   const Clock::time_point start = Clock::now();
+  const Blueprint blueprint = load_blueprint(job.design_file, job.settings, job.options.exhaustive);
   ContigReader contigs(job.reference);
   ReadSource source(job.reads, job.mates);  // a mistyped name should not wait for the index
   const Database database(read_reference(contigs), job.options.exhaustive);
   for (const std::string& warning : contigs.warnings()) listener.warn(warning);
 
   const Clock::time_point indexed = Clock::now();
-  Outcome outcome = Run(job, database, source, output, listener).to_end();
+  Outcome outcome = Run(job, blueprint, database, source, output, listener).to_end();
   if (outcome.tally.reads == 0) listener.warn("the input holds no reads");
   outcome.reference_seconds = Seconds(indexed - start).count();
   outcome.mapping_seconds = Seconds(Clock::now() - indexed).count();

@@ -25,14 +25,15 @@ struct Job {
   ReadGroup read_group;
   std::string command_line;
 
-  weft::Design design;
-  weft::Registry kernels;
+  std::optional<std::string> design_file;  ///< in place of the built-in one
+  std::vector<std::string> settings;
   std::optional<std::size_t> batch_size;  ///< in reads, or in pairs
 };
 
 struct Outcome {
   Tally tally;
   InsertSize inserts;
+  weft::Design design;
   weft::Report report;
   double reference_seconds = 0;  ///< to read and index it
   double mapping_seconds = 0;

@@ -12,7 +12,7 @@ Mapper::Mapper(const Database& database, const Options& options, const weft::Des
       writer_(context_, read_group) {}
 
 void Mapper::map(const ReadBatch& batch) {
-  context_.load(batch);
+  context_.load(batch.view());
   reads_.resize(batch.reads().size());
   std::iota(reads_.begin(), reads_.end(), ReadIndex{0});
   verdicts_.assign(reads_.size(), nullptr);

@@ -17,6 +17,8 @@ struct Parameter {
   double most = 0;
   bool whole = true;
 
+  bool admits(double value) const;
+
   /// Throws unless `text` is a number in the domain.
   double parse(std::string_view text) const;
 

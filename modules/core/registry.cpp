@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <set>
+#include <span>
 
 #include <weft/core/error.hpp>
 
@@ -61,7 +62,12 @@ std::vector<const ModuleDesign*> upstream_first(const Design& design) {
 std::string type_name(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
-  return name.get();
+  // A span's dynamic extent would show as twenty digits.
+  std::string text = name.get();
+  const std::string extent = fmt::format(", {}ul", std::dynamic_extent);
+  for (std::size_t at = 0; (at = text.find(extent, at)) != std::string::npos;)
+    text.erase(at, extent.size());
+  return text;
 }
 
 Registry& Registry::add(const std::string& name, KernelEntry entry) {

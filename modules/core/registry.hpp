@@ -15,6 +15,7 @@
 namespace weft {
 
 class Module;
+struct Oracle;
 
 /// A type's name as written in C++. Two ports can be linked if these are equal.
 std::string type_name(const std::type_info& type);
@@ -31,6 +32,7 @@ struct KernelEntry {
   std::vector<Variant> variants;  ///< empty for a plain step, which has no strategies
   /// `context` is whatever the application hands to the graph.
   std::function<std::unique_ptr<Module>(const std::any& context, const Schedule&)> make;
+  std::shared_ptr<const Oracle> oracle;  ///< how a Testbed checks it, if it can
 };
 
 /// The kernels that designs can name.

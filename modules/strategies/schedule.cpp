@@ -10,24 +10,12 @@
 namespace weft {
 namespace {
 
-constexpr std::string_view kVariantFrom = "variant.from_";
-constexpr Parameter kVariantThreshold{"the N of variant.from_N", 0, 1e15};
-
 /// Calls `visit(name, alternate)` for each kind of strategy.
 template <class S, class Visit>
 void for_each_kind(S& schedule, Visit visit) {
   visit("binning", schedule.binning);
   visit("balancing", schedule.balancing);
   visit("compaction", schedule.compaction);
-}
-
-template <class Kind, class Visit>
-void for_each_parameter(Kind& alternate, Visit visit) {
-  std::visit(
-      [&](auto& strategy) {
-        if constexpr (requires { strategy.parameters(visit); }) strategy.parameters(visit);
-      },
-      alternate);
 }
 
 std::optional<std::string> take(Settings& settings, std::string_view key) {

@@ -43,6 +43,19 @@ std::string_view name_of(const Kind& alternate) {
   return std::visit([](const auto& strategy) { return strategy.kName; }, alternate);
 }
 
+/// Calls `visit(Parameter, field)` for each parameter that is nested under an alternate.
+template <class Kind, class Visit>
+void for_each_parameter(Kind& alternate, Visit visit) {
+  std::visit(
+      [&](auto& strategy) {
+        if constexpr (requires { strategy.parameters(visit); }) strategy.parameters(visit);
+      },
+      alternate);
+}
+
+inline constexpr std::string_view kVariantFrom = "variant.from_";
+inline constexpr Parameter kVariantThreshold{"the N of variant.from_N", 0, 1e15};
+
 /// The strategies that one kernel runs under.
 struct Schedule {
   static constexpr Parameter kGrain{"grain", 1, 1e15};

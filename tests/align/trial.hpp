@@ -8,8 +8,6 @@
 
 #include "align/job.hpp"
 #include "align/sam.hpp"
-#include "align/shipped_designs.hpp"
-#include "align/stages/modules.hpp"
 #include "support/random.hpp"
 #include "support/scratch.hpp"
 
@@ -23,6 +21,7 @@ struct Trial {
   std::vector<std::string> reads;
   std::vector<std::string> mates;
   Options options;
+  std::optional<std::string> design_file;
   std::vector<std::string> settings;
   std::optional<std::size_t> batch_size;
   Outcome outcome;
@@ -46,11 +45,10 @@ struct Trial {
     Job job{.reference = folder.write("ref.fa", fasta),
             .reads = folder.write("reads.fq", fastq(reads)),
             .options = options,
-            .design = shipped_design(options.exhaustive),
-            .kernels = aligner_kernels(options.exhaustive),
+            .design_file = design_file,
+            .settings = settings,
             .batch_size = batch_size};
     if (!mates.empty()) job.mates = folder.write("mates.fq", fastq(mates));
-    for (const std::string& setting : settings) job.design.set(setting);
     OutputFile output(folder.path("out.sam"), {});
     outcome = gpualign::run(job, output);
     output.commit();

@@ -8,8 +8,6 @@
 #include <weft/core/error.hpp>
 
 #include "align/io/printable.hpp"
-#include "align/shipped_designs.hpp"
-#include "align/stages/modules.hpp"
 
 namespace gpualign {
 namespace {
@@ -54,13 +52,18 @@ void add_scoring(CLI::App& app, Options& options) {
       ->group("Scoring");
 }
 
-void add_running(CLI::App& app, Arguments& arguments, std::vector<std::string>& settings) {
-  const std::string group = "Running (none of these changes a record)";
+void add_running(CLI::App& app, Arguments& arguments) {
+  const std::string group = "Running";
   arguments.threads = tbb::info::default_concurrency();
   app.add_option("-t,--threads", arguments.threads, "Threads; all cores by default")
       ->transform(between(1, 1024))
       ->group(group);
-  app.add_option("--set", settings, "Change one setting of the design; may be repeated")
+  app.add_option("--design", arguments.job.design_file,
+                 "A design file, in place of the built-in one")
+      ->type_name("FILE")
+      ->group(group);
+  app.add_option("--set", arguments.job.settings,
+                 "Change one setting of the design; may be repeated")
       ->type_name("MODULE.PARAM=VALUE")
       ->allow_extra_args(false)
       ->group(group);
@@ -81,7 +84,6 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
   Job& job = arguments.job;
   std::optional<std::string> read_group;
-  std::vector<std::string> settings;
 
   CLI::App app("Aligns DNA reads to a reference, and writes SAM.", "gpualign");
   app.footer(kExamples);
@@ -97,7 +99,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.add_option("-o,--output", arguments.output, "In place of standard output")->type_name("FILE");
   app.add_option("-R", read_group, R"(A read group, such as '@RG\tID:a\tSM:s')");
   add_scoring(app, job.options);
-  add_running(app, arguments, settings);
+  add_running(app, arguments);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& answered) {
@@ -109,11 +111,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
 
   if (read_group) job.read_group = ReadGroup::parse(*read_group);
   job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
-  job.kernels = aligner_kernels(job.options.exhaustive);
-  job.design = shipped_design(job.options.exhaustive);
-  for (const std::string& setting : settings) job.design.set(setting);
   arguments.inputs = {job.reference, job.reads};
   if (job.mates) arguments.inputs.push_back(*job.mates);
+  if (job.design_file) arguments.inputs.push_back(*job.design_file);
   return arguments;
 }
 

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include <weft/core/error.hpp>
+#include <weft_designs/mistake.hpp>
 
 #include "align/cli/arguments.hpp"
 #include "align/cli/console.hpp"
@@ -43,7 +44,7 @@ void align(const Arguments& arguments) {
 
   records.commit();
   if (stats) {
-    stats->write(stats_json(arguments.job, outcome, arguments.threads));
+    stats->write(stats_json(outcome, arguments.threads));
     stats->commit();
   }
   console.summarise(outcome, arguments.job.mates.has_value());
@@ -61,6 +62,8 @@ int main(int argc, char** argv) {
     return EXIT_SUCCESS;
   } catch (const gpualign::ClosedPipe&) {
     return EXIT_SUCCESS;
+  } catch (const weft::designs::Mistake& mistake) {
+    std::fprintf(stderr, "%s\n", mistake.what());
   } catch (const std::bad_alloc&) {
     std::fputs("gpualign: error: out of memory\n", stderr);
   } catch (const std::exception& error) {

@@ -32,8 +32,8 @@ Json describe(const weft::Link& link) {
 
 }  // namespace
 
-std::string stats_json(const Job& job, const Outcome& outcome, int threads) {
-  Json stats{{"design", job.design.name},
+std::string stats_json(const Outcome& outcome, int threads) {
+  Json stats{{"design", outcome.design.name},
              {"simd_target", weft::simd_target()},
              {"threads", threads},
              {"reads", outcome.tally.reads},
@@ -48,7 +48,7 @@ std::string stats_json(const Job& job, const Outcome& outcome, int threads) {
                             {"longest_proper", inserts.longest}};
   }
   for (const auto& module : outcome.report.modules) stats["modules"].push_back(describe(module));
-  for (const weft::Link& link : job.design.links) stats["links"].push_back(describe(link));
+  for (const weft::Link& link : outcome.design.links) stats["links"].push_back(describe(link));
   return stats.dump(2) + '\n';
 }
 

@@ -7,6 +7,6 @@
 namespace gpualign {
 
 /// What `--stats` writes. docs/aligner.md describes the fields.
-std::string stats_json(const Job& job, const Outcome& outcome, int threads);
+std::string stats_json(const Outcome& outcome, int threads);
 
 }  // namespace gpualign

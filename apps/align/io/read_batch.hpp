@@ -19,6 +19,14 @@ struct Read {
   std::string_view qualities;  ///< Empty for FASTA.
 };
 
+/// Reads in memory that another owns.
+struct Reads {
+  std::span<const Read> all;  ///< Mates are interleaved: 2k and 2k + 1.
+  std::string_view bases;     ///< Those of all the reads, which lie end to end.
+  bool paired = false;
+  std::uint64_t first_fragment = 0;
+};
+
 /// Consecutive fragments of a ReadSource. Reuse it, and nothing is allocated once it has grown.
 /// Its reads stay valid, also across a move, until it is filled again.
 class ReadBatch {
@@ -34,12 +42,10 @@ class ReadBatch {
   /// The result of parse(). Mates are interleaved: 2k and 2k + 1.
   std::span<const Read> reads() const { return reads_; }
 
-  /// The bases of all the reads, which lie end to end.
-  std::string_view bases() const {
-    return {text_.bases.data(), ends_.empty() ? 0 : ends_.back().bases};
+  Reads view() const {
+    const std::string_view bases(text_.bases.data(), ends_.empty() ? 0 : ends_.back().bases);
+    return {reads_, bases, paired(), first_fragment_};
   }
-
-  bool paired() const { return file_names_.size() == 2; }
 
   /// The number of reads, or pairs, in the input before this batch.
   std::uint64_t first_fragment() const { return first_fragment_; }
@@ -58,6 +64,7 @@ class ReadBatch {
   bool append(RecordReader& file);
   void drop_last() { ends_.pop_back(); }
   std::size_t bytes() const;
+  bool paired() const { return file_names_.size() == 2; }
 
   std::string_view checked_name(std::size_t index, std::string_view title) const;
   void check_mate(std::size_t index, std::string_view name) const;

@@ -1,6 +1,6 @@
 // Two binary searches of the key's bucket, in step: for its first entry, and for the one past its
 // last. Most buckets take two or three steps, and those of repeats up to twenty.
-#include <weft/cpu/lanes-inl.hpp>
+#include <weft/cpu/lane_math-inl.hpp>
 
 #include "align/kernels/seed_lookup.hpp"
 
@@ -12,12 +12,12 @@ struct SeedLookupLanes : SeedLookup {
   struct State {
     I64 least, first, last;
     U64 choices;
-    auto fields() { return std::tie(least, first, last, choices); }
+    WEFT_INLINE auto fields() { return std::tie(least, first, last, choices); }
   };
 
   void anticipate(weft::ItemIndex item) const { prefetch(&starts[layout.bucket(keys[item])]); }
 
-  State start(U64 item) const {
+  WEFT_INLINE State start(U64 item) const {
     const U64 key = per_lane(item, [&](std::uint64_t i) { return keys[i]; });
     const U64 bucket = per_lane(key >> layout.rest_bits, [&](std::uint64_t number) {
       prefetch(&entries[starts[number]]);
@@ -30,7 +30,7 @@ struct SeedLookupLanes : SeedLookup {
             (bucket >> 32) + 1};
   }
 
-  Mask64 step(State& search, Mask64 live) const {
+  WEFT_INLINE Mask64 step(State& search, Mask64 live) const {
     const I64 half = (search.choices >> 1).as<std::int64_t>();
     const auto advance = [&](I64 bound, I64 wanted) HWY_ATTR {
       const I64 entry = gather(entries, max(bound + half - 1, 0), live).as<std::int64_t>();
@@ -42,7 +42,7 @@ struct SeedLookupLanes : SeedLookup {
     return search.choices == 1;
   }
 
-  void finish(const State& search, U64 item, Mask64 live) const {
+  WEFT_INLINE void finish(const State& search, U64 item, Mask64 live) const {
     const auto write = [&](std::uint64_t i, std::int64_t first, std::int64_t count) {
       hits[i] = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)};
     };

@@ -37,6 +37,9 @@ struct SeedLookup : weft::WriteOnce<14, 16> {
 
   std::size_t size() const { return keys.size(); }
   void run(weft::ItemList items, const weft::Schedule& schedule, weft::Counters& counters) const;
+
+  /// The definition, in scalar code.
+  void run_reference() const;
 };
 
 }  // namespace gpualign

@@ -1,6 +1,6 @@
 // A step compares one word of bases, and moves on to just past the first mismatch in it. A true
 // locus is crossed in a few steps, and a false one drops off in as few.
-#include <weft/cpu/lanes-inl.hpp>
+#include <weft/cpu/lane_math-inl.hpp>
 
 #include "align/kernels/ungapped_extension.hpp"
 
@@ -13,7 +13,7 @@ struct UngappedExtensionLanes : UngappedExtension {
   /// `left` counts the bases still to compare, and `best_left` those beyond the best score.
   struct State {
     I64 at, shift, leftward, left, best_left, score, best, deepest_dip;
-    auto fields() {
+    WEFT_INLINE auto fields() {
       return std::tie(at, shift, leftward, left, best_left, score, best, deepest_dip);
     }
   };
@@ -22,7 +22,7 @@ struct UngappedExtensionLanes : UngappedExtension {
     prefetch(reference + (rays[item].from + rays[item].shift + PackedBases::kMargin) / 4);
   }
 
-  State start(U64 item) const {
+  WEFT_INLINE State start(U64 item) const {
     const I64 from = per_lane(item, [&](std::uint64_t i) { return rays[i].from; });
     const I64 way = per_lane(item, [&](std::uint64_t i) { return rays[i].to; }) - from;
     const I64 leftward = select(way < 0, I64(-1), 0);
@@ -34,7 +34,7 @@ struct UngappedExtensionLanes : UngappedExtension {
             .best_left = length};
   }
 
-  Mask64 step(State& ray, Mask64 live) const {
+  WEFT_INLINE Mask64 step(State& ray, Mask64 live) const {
     const U64 unequal = word(reads, ray.at, live) ^ word(reference, ray.at + ray.shift, live);
     const U64 marks = (unequal | unequal >> 1) & (kLowBitOfEachBase & first_bases(kStepBases));
     const U64 ahead = marks | (first_bases(kStepBases) + 1);
@@ -56,7 +56,7 @@ struct UngappedExtensionLanes : UngappedExtension {
     return (ray.left == 0) | (ray.deepest_dip > scores.drop_off);
   }
 
-  void finish(const State& ray, U64 item, Mask64 live) const {
+  WEFT_INLINE void finish(const State& ray, U64 item, Mask64 live) const {
     const Mask64 to_end = (ray.left == 0) & (ray.score + scores.end_bonus > ray.best);
     const auto write = [&](std::uint64_t i, Position beyond, std::int64_t score, std::int64_t dip) {
       reaches[i] = {static_cast<std::int32_t>(std::abs(rays[i].to - rays[i].from) - beyond),
@@ -66,7 +66,7 @@ struct UngappedExtensionLanes : UngappedExtension {
              select(to_end, ray.score, ray.best), ray.deepest_dip);
   }
 
-  static U64 word(const std::uint8_t* bases, I64 position, Mask64 live) {
+  WEFT_INLINE static U64 word(const std::uint8_t* bases, I64 position, Mask64 live) {
     const U64 at = position.as<std::uint64_t>();
     return gather_bytes(bases, (at >> 2).as<std::int64_t>(), live) >> ((at & 3) << 1);
   }

@@ -51,6 +51,9 @@ struct UngappedExtension : weft::WriteOnce<40, 16> {
 
   std::size_t size() const { return rays.size(); }
   void run(weft::ItemList items, const weft::Schedule& schedule, weft::Counters& counters) const;
+
+  /// The definition, in scalar code.
+  void run_reference() const;
 };
 
 }  // namespace gpualign

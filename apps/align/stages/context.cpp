@@ -2,10 +2,10 @@
 
 namespace gpualign {
 
-void Context::load(const ReadBatch& batch) {
-  batch_ = &batch;
+void Context::load(const Reads& batch) {
+  batch_ = batch;
   bases_.clear();
-  bases_.append(batch.bases());
+  bases_.append(batch.bases);
   bases_.append_other_strand();
   starts_.assign(1, 0);
   for (const Read& read : reads()) starts_.push_back(starts_.back() + std::ssize(read.bases));
@@ -26,7 +26,7 @@ void Context::symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> 
 std::uint64_t Context::lot(ReadIndex read, Position position) const {
   constexpr std::uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
   const std::uint64_t mixed =
-      ((batch_->first_fragment() + fragment_of(read)) * kOdd + position) * kOdd;
+      ((batch_.first_fragment + fragment_of(read)) * kOdd + position) * kOdd;
   return (mixed ^ mixed >> 32) * kOdd;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -35,21 +36,32 @@ class Context {
 
   Context(const Database& prepared, const Options& chosen) : database(prepared), options(chosen) {}
 
-  /// The batch must be parsed, and outlive its use here.
-  void load(const ReadBatch& batch);
+  /// Their memory must outlive their use here.
+  void load(const Reads& batch);
 
   const Reference& reference() const { return database.reference; }
   const SeedIndex& index() const { return *database.seeds; }
 
-  std::span<const Read> reads() const { return batch_->reads(); }
+  std::span<const Read> reads() const { return batch_.all; }
   int length(ReadIndex read) const { return static_cast<int>(starts_[read + 1] - starts_[read]); }
-  bool paired() const { return batch_->paired(); }
+  bool paired() const { return batch_.paired; }
   std::uint32_t fragment_of(ReadIndex read) const { return paired() ? read / 2 : read; }
 
   /// Both strands of every read.
   const PackedBases& bases() const { return bases_; }
+  Interval forward_strand(ReadIndex read) const { return {starts_[read], starts_[read + 1]}; }
   Position start(ReadIndex read, bool reverse) const {
     return reverse ? bases_.size() - starts_[read + 1] : starts_[read];
+  }
+
+  /// The seed whose core starts at a position of a read's forward strand, if it is usable.
+  std::optional<Seed> seed_at(ReadIndex read, Position at) const {
+    const SeedShape& shape = index().shape();
+    const SeedKey key = shape.key(bases_, at);
+    if (!key.usable) return std::nullopt;
+    const Interval in_context{at - SeedShape::kContext, at + shape.length() + SeedShape::kContext};
+    return Seed{read, static_cast<std::int32_t>(at - starts_[read]), key.bits, key.flipped,
+                forward_strand(read).contains(in_context)};
   }
 
   /// Writes one strand of a read for weft::sw.
@@ -64,7 +76,7 @@ class Context {
   }
 
  private:
-  const ReadBatch* batch_ = nullptr;
+  Reads batch_;
   PackedBases bases_;
   std::vector<Position> starts_;
 };

@@ -29,6 +29,8 @@ struct SeedHits {
   Hits hits;
   bool flipped;
   bool narrowed;  ///< only the hits that share the seed's context
+
+  bool operator==(const SeedHits&) const = default;
 };
 
 /// One hit of a seed: a diagonal that is worth a look.
@@ -37,6 +39,8 @@ struct Candidate {
   std::int32_t anchor;  ///< the seed's offset
   Position diagonal;
   bool reverse;
+
+  bool operator==(const Candidate&) const = default;
 };
 
 /// A candidate, extended both ways without gaps.
@@ -49,6 +53,8 @@ struct Segment {
   std::int32_t score;
   std::int16_t deepest_dip;
   bool reverse;
+
+  bool operator==(const Segment&) const = default;
 };
 
 /// Part of one contig, to align a read to.

@@ -2,8 +2,7 @@
 
 namespace gpualign {
 
-weft::Registry aligner_kernels(bool exhaustive) {
-  weft::Registry registry;
+void add_aligner_kernels(weft::Registry& registry, bool exhaustive) {
   if (exhaustive) {
     add_window_scans(registry);
     add_search(registry);
@@ -15,7 +14,6 @@ weft::Registry aligner_kernels(bool exhaustive) {
     add_gapped_alignment(registry);
     add_pairing(registry);
   }
-  return registry;
 }
 
 }  // namespace gpualign

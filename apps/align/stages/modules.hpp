@@ -5,9 +5,9 @@
 
 namespace gpualign {
 
-/// Those of a seeded search, or else those of an exhaustive one. No design can mix the two, since
-/// they give different answers.
-weft::Registry aligner_kernels(bool exhaustive);
+/// Adds those of a seeded search, or else those of an exhaustive one. No design can mix the two,
+/// since they need different databases.
+void add_aligner_kernels(weft::Registry& registry, bool exhaustive);
 
 // Each file of this folder adds its own.
 void add_seeding(weft::Registry& registry);

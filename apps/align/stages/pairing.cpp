@@ -61,8 +61,8 @@ class SeekMates final
     const Interval span =
         anchor.reverse ? Interval{anchor.span.end - inserts.longest, anchor.span.end - nearest}
                        : Interval{anchor.span.begin + nearest, anchor.span.begin + inserts.longest};
-    return {mate, anchor.contig, span.within(context_.reference().contigs()[anchor.contig].span), 0,
-            !anchor.reverse};
+    const Interval inside = span.within(context_.reference().contigs()[anchor.contig].span);
+    return {mate, anchor.contig, inside, inside.begin, !anchor.reverse};
   }
 
   const Context& context_;

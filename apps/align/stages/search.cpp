@@ -21,6 +21,12 @@ Position longest_span(int read_length, const Options& options) {
   return read_length + std::max(0, spare / options.gaps.extend);
 }
 
+const Placement& alignment_among(std::span<const Placement> placements) {
+  if (placements.front().is_score_only())
+    throw weft::Error("the design must align the best window, and not only score it");
+  return placements.front();
+}
+
 Window window_of(const Placement& placement, Interval span) {
   return {placement.read, placement.contig, span, 0, placement.reverse};
 }
@@ -97,7 +103,7 @@ class Flank final : public ByRead<Channel<Placement, "placed">, Channel<Window, 
   using ByRead::ByRead;
 
   void gather_read(std::span<const Placement> placements) override {
-    const Placement& best = placements.front();
+    const Placement& best = alignment_among(placements);
     emit<"placed">(best);
     for (const Placement& window : placements.subspan(1)) {
       if (window.reverse != best.reverse || !window.span.overlaps(best.span)) {
@@ -122,7 +128,7 @@ class RateBest final : public ByRead<Channel<Verdict>> {
   using ByRead::ByRead;
 
   void gather_read(std::span<const Placement> placements) override {
-    const Placement& best = placements.front();
+    const Placement& best = alignment_among(placements);
     const auto rival = std::ranges::find_if(placements.subspan(1), [&](const Placement& other) {
       return other.score == best.score || other.reverse != best.reverse ||
              !other.span.overlaps(best.span);

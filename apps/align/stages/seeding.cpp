@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <vector>
 
-#include <weft/cpu/execute.hpp>
 #include <weft/pipeline/stage.hpp>
 
-#include "align/stages/context.hpp"
+#include "align/stages/checked.hpp"
 #include "align/stages/modules.hpp"
+#include "align/stages/sample.hpp"
 
 namespace gpualign {
 namespace {
@@ -25,26 +25,23 @@ class Seeds final : public weft::Stage<ReadIndex, weft::Channel<Seed>> {
     const PackedBases& bases = context_.bases();
     for (const ReadIndex read : reads) {
       context_.evidence[read] = {.dense = kDense};
-      const Position start = context_.start(read, false);
-      const Interval whole{start, start + context_.length(read)};
+      const Interval whole = context_.forward_strand(read);
       if constexpr (kDense) {
-        shape_.for_each_in(bases, whole, [&](Position at) { emit_seed(read, whole, at); });
+        shape_.for_each_in(bases, whole, [&](Position at) { emit_seed(read, at); });
       } else {
         const Position spacing = std::max<Position>(shape_.length(), whole.length() / kSparseSeeds);
-        for (Position at = start; (at = shape_.first_in(bases, {at, whole.end})) < whole.end;) {
-          at += emit_seed(read, whole, at) ? spacing : 1;
+        for (Position at = whole.begin;
+             (at = shape_.first_in(bases, {at, whole.end})) < whole.end;) {
+          at += emit_seed(read, at) ? spacing : 1;
         }
       }
     }
   }
 
-  bool emit_seed(ReadIndex read, Interval whole, Position at) {
-    const SeedKey key = shape_.key(context_.bases(), at);
-    if (!key.usable) return false;
-    const Interval in_context{at - SeedShape::kContext, at + shape_.length() + SeedShape::kContext};
-    emit(Seed{read, static_cast<std::int32_t>(at - whole.begin), key.bits, key.flipped,
-              whole.contains(in_context)});
-    return true;
+  bool emit_seed(ReadIndex read, Position at) {
+    const std::optional<Seed> seed = context_.seed_at(read, at);
+    if (seed) emit(*seed);
+    return seed.has_value();
   }
 
   Context& context_;
@@ -56,7 +53,7 @@ class Lookup final : public weft::Stage<Seed, weft::Channel<SeedHits>> {
  public:
   static std::vector<weft::Variant> variants() { return SeedLookup::variants(); }
 
-  Lookup(const Context& context, weft::Schedule schedule)
+  Lookup(const Context& context, Strategies schedule)
       : index_(context.index()), schedule_(std::move(schedule)) {}
 
  private:
@@ -89,11 +86,11 @@ class Lookup final : public weft::Stage<Seed, weft::Channel<SeedHits>> {
   void look_up(bool with_context, std::vector<Hits>& hits) {
     if (keys_.empty()) return;
     hits.resize(keys_.size());
-    count(weft::execute(SeedLookup(index_, with_context, keys_, hits), schedule_));
+    count(compute(SeedLookup(index_, with_context, keys_, hits), schedule_));
   }
 
   const SeedIndex& index_;
-  const weft::Schedule schedule_;
+  const Strategies schedule_;
   std::vector<std::uint64_t> keys_;
   std::vector<Hits> by_core_;
   std::vector<Hits> by_context_;
@@ -104,7 +101,7 @@ class Lookup final : public weft::Stage<Seed, weft::Channel<SeedHits>> {
 void add_seeding(weft::Registry& registry) {
   registry.add("sparse_seeds", weft::entry_for<Seeds<false>, Context>())
       .add("dense_seeds", weft::entry_for<Seeds<true>, Context>())
-      .add("seed_lookup", weft::entry_for<Lookup, Context>());
+      .add("seed_lookup", checked_entry<Lookup, SeedHits>(seed_sample));
 }
 
 }  // namespace gpualign

@@ -2,12 +2,11 @@
 #include <algorithm>
 #include <vector>
 
-#include <weft/cpu/execute.hpp>
 #include <weft/pipeline/stage.hpp>
 
 #include "align/io/limits.hpp"
 #include "align/kernels/ungapped_extension.hpp"
-#include "align/stages/context.hpp"
+#include "align/stages/checked.hpp"
 #include "align/stages/modules.hpp"
 
 namespace gpualign {
@@ -19,7 +18,7 @@ class BothWays : public weft::Stage<Candidate, weft::Channel<Out>> {
  public:
   static std::vector<weft::Variant> variants() { return UngappedExtension::variants(); }
 
-  BothWays(const Context& context, weft::Schedule schedule)
+  BothWays(const Context& context, Strategies schedule)
       : context_(context), schedule_(std::move(schedule)) {}
 
  protected:
@@ -41,8 +40,8 @@ class BothWays : public weft::Stage<Candidate, weft::Channel<Out>> {
     const Options& options = context_.options;
     const UngappedScores scores{options.match, options.mismatch, options.clip,
                                 kDropOff * options.substitution()};
-    this->count(weft::execute(
-        UngappedExtension(context_.bases(), reference, scores, rays_, reaches_), schedule_));
+    this->count(compute(UngappedExtension(context_.bases(), reference, scores, rays_, reaches_),
+                        schedule_));
 
     for (const Reach* reach = reaches_.data(); const Candidate& candidate : candidates) {
       const Reach left = *reach++;
@@ -61,7 +60,7 @@ class BothWays : public weft::Stage<Candidate, weft::Channel<Out>> {
  private:
   static constexpr int kDropOff = 4;  ///< in substitutions
 
-  const weft::Schedule schedule_;
+  const Strategies schedule_;
   std::vector<Ray> rays_;
   std::vector<Reach> reaches_;
 };
@@ -93,8 +92,8 @@ class ShortExtension final : public BothWays<Candidate> {
 }  // namespace
 
 void add_ungapped_checks(weft::Registry& registry) {
-  registry.add("ungapped_check", weft::entry_for<UngappedCheck, Context>())
-      .add("short_extension", weft::entry_for<ShortExtension, Context>());
+  registry.add("ungapped_check", checked_entry<UngappedCheck, Segment>())
+      .add("short_extension", checked_entry<ShortExtension, Candidate>());
 }
 
 }  // namespace gpualign

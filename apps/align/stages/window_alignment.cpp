@@ -110,8 +110,8 @@ struct Align final : WindowAligner {
 }  // namespace
 
 void add_gapped_alignment(weft::Registry& registry) {
-  registry.add("smith_waterman", weft::entry_for<Align<sw::Output::cigar, true>, Context>())
-      .add("align_window", weft::entry_for<Align<sw::Output::cigar>, Context>());
+  registry.add("banded_alignment", weft::entry_for<Align<sw::Output::cigar, true>, Context>())
+      .add("mate_alignment", weft::entry_for<Align<sw::Output::cigar>, Context>());
 }
 
 void add_window_scans(weft::Registry& registry) {

@@ -1,4 +1,4 @@
-#include <weft/cpu/lanes-inl.hpp>
+#include <weft/cpu/lane_math-inl.hpp>
 #include <weft/kernels/escape_time/escape_time.hpp>
 
 WEFT_KERNEL_BEGIN(weft)
@@ -7,15 +7,15 @@ struct EscapeTimeLanes : EscapeTime {
   struct State {
     F32 c_real, c_imag, real, imag;
     U32 count;
-    auto fields() { return std::tie(c_real, c_imag, real, imag, count); }
+    WEFT_INLINE auto fields() { return std::tie(c_real, c_imag, real, imag, count); }
   };
 
-  State start(U32 item) const {
+  WEFT_INLINE State start(U32 item) const {
     return {.c_real = per_lane(item, [&](ItemIndex i) { return points[i].real(); }),
             .c_imag = per_lane(item, [&](ItemIndex i) { return points[i].imag(); })};
   }
 
-  Mask32 step(State& z, Mask32 /*live*/) const {
+  WEFT_INLINE Mask32 step(State& z, Mask32 /*live*/) const {
     const F32 real = z.real * z.real - z.imag * z.imag + z.c_real;
     z.imag = (z.real + z.real) * z.imag + z.c_imag;
     z.real = real;
@@ -23,7 +23,7 @@ struct EscapeTimeLanes : EscapeTime {
     return (z.real * z.real + z.imag * z.imag > 4) | (z.count == limit);
   }
 
-  void finish(const State& z, U32 item, Mask32 live) const {
+  WEFT_INLINE void finish(const State& z, U32 item, Mask32 live) const {
     for_each(live, [&](ItemIndex i, std::uint32_t count) { iterations[i] = count; }, item, z.count);
   }
 };

@@ -10,7 +10,7 @@
 namespace weft {
 
 /// Counts the iterations of z -> z^2 + c, from z = 0, until |z| > 2 or the limit is reached. It is
-/// the smallest kernel whose cost shows only while it runs, and the one to copy for your own.
+/// the smallest kernel whose cost shows only while it runs.
 struct EscapeTime : WriteOnce<12, 0> {
   std::span<const std::complex<float>> points;
   std::span<std::uint32_t> iterations;

@@ -95,6 +95,45 @@ TEST_F(Program, ReportsEachModuleAndTheSettingsThatRan) {
   EXPECT_GT(modules.at("seed").at("occupancy"), modules.at("check").at("occupancy"));
 }
 
+TEST_F(Program, RunsTheGraphOfADesignFile) {
+  const std::string records = " --db ref.fa --stats stats.json 1.fq 2.fq | grep -v ^@";
+  const std::string expected = run("gpualign" + records).out;
+  run("sed 's/\\bextend\\b/gaps/; s/binning *= sorted | /binning = /' "
+      "$SOURCE/designs/map_reads.design >my.design");
+  EXPECT_TRUE(run("gpualign --design my.design" + records).out == expected);
+  EXPECT_THAT(folder.read("stats.json"),
+              ::testing::ContainsRegex(R"("gaps",[^}]*"binning": "none")"));
+
+  folder.write("short.design", R"(
+    import "seed_filter.design"
+    design one_round {
+      module seeds = dense_seeds  module filter = seed_filter  module sort = triage
+      module gaps = banded_alignment { variant = per_lane | per_vector }
+      module choose = choose_placement
+      input -> seeds -> filter -> sort.gapped -> gaps -> choose -> output
+      sort.settled -> choose
+      prefer gaps.variant == per_vector if input.length_mean > 149
+    })");
+  EXPECT_THAT(run("gpualign --design short.design" + records).err, HasSubstr("100.00% mapped"));
+  const std::string stats = folder.read("stats.json");
+  EXPECT_THAT(stats, ::testing::AllOf(HasSubstr("filter.glance"), HasSubstr("per_vector"),
+                                      Not(HasSubstr("rescue"))));
+}
+
+TEST_F(Program, RefusesADesignForAnotherJob) {
+  const std::string command = "gpualign --db ref.fa -o out.sam 1.fq --design ";
+  expect_refusal(command + "search.design", "only with --exhaustive");
+  expect_refusal(command + "map_reads.design --exhaustive", "only without --exhaustive");
+  expect_refusal(command + "seed_filter.design", "does not lead from reads to verdicts");
+  expect_refusal(command + "absent.design", "absent.design");
+  folder.write("scores.design",
+               "design d { module a = tile_reference module b = score_window "
+               "module c = rate_best input -> a -> b -> c -> output }");
+  expect_refusal(command + "scores.design --exhaustive", "must align");
+  EXPECT_THAT(run("echo design { >bad.design;" + command + "bad.design").err,
+              ::testing::StartsWith("bad.design:1:8: "));
+}
+
 TEST_F(Program, AnswersHelpAndVersion) {
   EXPECT_THAT(run("gpualign --help").out, HasSubstr("Examples:"));
   EXPECT_EQ(run("gpualign --version").out, "gpualign " WEFT_VERSION "\n");

@@ -26,18 +26,6 @@ void expect_under_every_design(const std::vector<Result>& expected, Run run) {
   });
 }
 
-Hits scan(const SeedIndex& index, std::uint64_t key, bool with_context) {
-  const IndexLayout& layout = index.layout();
-  const int ignored = layout.place_bits + (with_context ? 0 : SeedShape::kContextBits);
-  const std::uint64_t wanted = layout.entry(key, 0, false) >> ignored;
-  Hits hits{index.starts()[layout.bucket(key)]};
-  for (std::uint32_t i = hits.first; i < index.starts()[layout.bucket(key) + 1]; ++i) {
-    hits.first += index.entries()[i] >> ignored < wanted ? 1 : 0;
-    hits.count += index.entries()[i] >> ignored == wanted ? 1 : 0;
-  }
-  return hits;
-}
-
 TEST(SeedLookup, FindsWhatAScanOfTheBucketFinds) {
   Random random(1);
   const std::string family = random.text(100);
@@ -56,8 +44,7 @@ TEST(SeedLookup, FindsWhatAScanOfTheBucketFinds) {
     });
     for (const bool with_context : {false, true}) {
       std::vector<Hits> expected(keys.size());
-      std::ranges::transform(keys, expected.begin(),
-                             [&](auto key) { return scan(index, key, with_context); });
+      SeedLookup(index, with_context, keys, expected).run_reference();
       EXPECT_EQ(std::ranges::max(expected, {}, &Hits::count).count > 100, contig == repetitive);
       expect_under_every_design(expected, [&](auto& hits, const weft::Schedule& schedule) {
         weft::execute(SeedLookup(index, with_context, keys, hits), schedule);
@@ -66,21 +53,15 @@ TEST(SeedLookup, FindsWhatAScanOfTheBucketFinds) {
   }
 }
 
-Reach walk(const std::string& read, const std::string& reference, Ray ray, UngappedScores scores) {
-  const int length = static_cast<int>(std::abs(ray.to - ray.from));
-  Reach best;
-  int score = 0;
-  int done = 0;
-  while (done < length && best.deepest_dip <= scores.drop_off) {
-    const Position at = ray.to < ray.from ? ray.from - 1 - done : ray.from + done;
-    score += read.at(at) == reference.at(at + ray.shift) ? scores.match : -scores.mismatch;
-    ++done;
-    if (score > best.score) best = {done, score, best.deepest_dip};
-    best.deepest_dip = std::max(best.deepest_dip, best.score - score);
-  }
-  if (done == length && score + scores.end_bonus > best.score)
-    return {length, score, best.deepest_dip};
-  return best;
+TEST(UngappedExtension, StopsAtItsBestScoreUnlessTheEndIsWorthReaching) {
+  PackedBases read;
+  PackedBases reference;
+  read.append("AAAAAACAACA");
+  reference.append("AAAAAAAAAAA");
+  const std::vector<Ray> rays{{0, 11, 0}, {0, 9, 0}, {7, 0, 0}};
+  std::vector<Reach> reaches(rays.size());
+  UngappedExtension(read, reference, {1, 4, 3, 20}, rays, reaches).run_reference();
+  EXPECT_TRUE(reaches == (std::vector<Reach>{{6, 6, 6}, {9, 4, 4}, {7, 2, 4}}));
 }
 
 TEST(UngappedExtension, ReachesAsFarAsAWalkBaseByBase) {
@@ -103,8 +84,7 @@ TEST(UngappedExtension, ReachesAsFarAsAWalkBaseByBase) {
   }
   for (const UngappedScores scores : {UngappedScores{1, 4, 5, 20}, {2, 3, 0, 7}, {1, 1, 40, 0}}) {
     std::vector<Reach> expected(rays.size());
-    std::ranges::transform(rays, expected.begin(),
-                           [&](Ray ray) { return walk(read, reference, ray, scores); });
+    UngappedExtension(read_bases, reference_bases, scores, rays, expected).run_reference();
     expect_under_every_design(expected, [&](auto& reaches, const weft::Schedule& schedule) {
       weft::execute(UngappedExtension(read_bases, reference_bases, scores, rays, reaches),
                     schedule);

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "align/blueprint.hpp"
 #include "align/trial.hpp"
 #include "support/every_design.hpp"
 
@@ -29,6 +30,20 @@ TEST(Records, AreTheSameForAnyThreadsBatchSizeAndSimdTarget) {
   weft::testing::on_every_target([&] { EXPECT_TRUE(trial.sam() == expected); });
 }
 
+TEST(Records, AreTheSameAtEveryPointOfTheShippedDesigns) {
+  for (const bool exhaustive : {false, true}) {
+    Trial trial = exhaustive ? awkward_trial(14, 6, 6) : awkward_trial(15, 60, 30);
+    trial.options.exhaustive = exhaustive;
+    const std::string expected = trial.sam();
+    const weft::designs::Space space = load_blueprint({}, {}, exhaustive).space;
+    for (const auto& point : space.sample(25, 1)) {
+      trial.settings = {space.settings_at(point)};
+      ASSERT_TRUE(trial.sam() == expected) << trial.settings[0];
+      EXPECT_EQ(trial.outcome.design, space.design_at(point));
+    }
+  }
+}
+
 TEST(Records, AreTheSameUnderAnyLinksAndStrategies) {
   Random random(11);
   for (const bool exhaustive : {false, true}) {
@@ -43,7 +58,10 @@ TEST(Records, AreTheSameUnderAnyLinksAndStrategies) {
           trial.settings.push_back(fmt::format("{}.{}={}", module.name, key, random.pick(values)));
         };
         const bool scheduled = module.settings.contains("variant");
-        if (scheduled) set("compaction", {"none", "refill", "repack"});
+        // The shipped design requires the second round to have the first one's compaction.
+        const bool tied = module.name == "reseed" || module.name == "recheck";
+        if (scheduled && !tied) set("compaction", {"none", "refill", "repack"});
+        if (module.name == "seed") trial.settings.push_back("re" + trial.settings.back());
         if (random.chance(0.3)) {
           set("link", {"fused"});
           continue;

@@ -1,0 +1,43 @@
+#include "align/blueprint.hpp"
+
+#include <utility>
+
+#include <weft/core/error.hpp>
+#include <weft_designs/load.hpp>
+
+#include "align/stages/items.hpp"
+#include "align/stages/modules.hpp"
+
+namespace gpualign {
+
+std::vector<weft::designs::BuiltIn> built_in_designs() {
+  return {
+#include "designs.inc"
+  };
+}
+
+Blueprint load_blueprint(const std::optional<std::string>& file,
+                         const std::vector<std::string>& settings, bool exhaustive) {
+  weft::Registry usable;
+  add_aligner_kernels(usable, exhaustive);
+  weft::Registry known = usable;
+  add_aligner_kernels(known, !exhaustive);
+
+  const std::string shipped = exhaustive ? "built-in:search.design" : "built-in:map_reads.design";
+  weft::designs::Space space =
+      weft::designs::load(file.value_or(shipped), known, {built_in_designs()}).pinned(settings);
+  const weft::Design design = space.design();
+  for (const weft::ModuleDesign& module : design.modules) {
+    if (usable.contains(module.kernel)) continue;
+    throw weft::Error("{} uses {}, which runs only {} --exhaustive", design.name, module.kernel,
+                      exhaustive ? "without" : "with");
+  }
+  try {
+    usable.check(design, weft::type_name(typeid(ReadIndex)), weft::type_name(typeid(Verdict)));
+  } catch (const weft::Error& error) {
+    throw weft::Error("{} does not lead from reads to verdicts: {}", design.name, error.what());
+  }
+  return {std::move(usable), std::move(space)};
+}
+
+}  // namespace gpualign

@@ -1,0 +1,180 @@
+#include <weft_designs/language/flatten.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include <weft_designs/language/alternates.hpp>
+#include <weft_designs/language/clauses.hpp>
+#include <weft_designs/language/links.hpp>
+#include <weft_designs/language/text.hpp>
+
+namespace weft::designs {
+namespace {
+
+void check_length(const syntax::Word& name) {
+  if (name.text.size() <= limits::kNameLength) return;
+  fail(name.place, fmt::format("a name has at most {} characters", limits::kNameLength));
+}
+
+bool is_link_key(std::string_view key) { return key == kLink || key == Link::kCapacity.name; }
+
+class Flattener {
+ public:
+  Flattener(const Library& library, const Registry& registry, Budget& parts)
+      : library_(library), registry_(registry), budget_(parts) {}
+
+  Outline flatten(const syntax::Design& design) {
+    check_length(design.name);
+    outline_.name = design.name.text;
+    outline_.place = design.name.place;
+    for (const syntax::Module& module : design.modules) declare(module);
+    connect(wire(design, parts_));
+    for (const syntax::Chain& chain : design.chains) {
+      for (const syntax::Stop& stop : chain) assign_link(stop);
+    }
+    for (const syntax::Clause& clause : design.clauses)
+      outline_.clauses.push_back(resolve(clause, outline_));
+
+    std::size_t parameters = 0;
+    for (const ModuleOutline& module : outline_.modules) parameters += module.parameters.size();
+    if (parameters > limits::kParameters) {
+      fail(outline_.place, fmt::format("a design has at most {} parameters", limits::kParameters));
+    }
+    return std::move(outline_);
+  }
+
+ private:
+  /// What became of a declared module.
+  struct Instance {
+    std::size_t first_module;
+    const Outline* inner;  ///< null for a kernel
+
+    std::size_t entry() const { return first_module + (inner != nullptr ? inner->entry() : 0); }
+  };
+
+  void declare(const syntax::Module& module) {
+    const auto& [name, place] = module.name;
+    check_length(module.name);
+    if (name == kInput || name == kOutput || instances_.contains(name)) {
+      fail(place, fmt::format("the name {} is taken", quote(name)));
+    }
+    const auto design = library_.find(module.kernel.text);
+    const Instance instance{outline_.modules.size(),
+                            design == library_.end() ? nullptr : design->second.get()};
+    instances_.emplace(name, instance);
+    if (instance.inner != nullptr) {
+      inherit(module.name, *instance.inner);
+    } else {
+      const KernelEntry& kernel = kernel_at(module.kernel);
+      budget_.at(place).spend(1);
+      outline_.modules.push_back({name, std::make_shared<Vocabulary>(module.kernel.text, kernel)});
+      parts_.push_back({module.name, kernel.input_type, kernel.channels});
+    }
+    if (outline_.modules.size() > limits::kModules) {
+      fail(place, fmt::format("a design has at most {} modules", limits::kModules));
+    }
+    for (const syntax::Assignment& assignment : module.assignments) assign(instance, assignment);
+  }
+
+  const KernelEntry& kernel_at(const syntax::Word& word) const {
+    if (registry_.contains(word.text)) return registry_.at(word.text);
+    if (word.text == outline_.name) fail(word.place, "a design cannot be a module of itself");
+    std::vector<std::string> names = registry_.names();
+    for (const auto& design : library_) names.push_back(design.first);
+    fail(word.place, fmt::format("there is no kernel or earlier design {}", quote(word.text)),
+         suggest(word.text, names));
+  }
+
+  void inherit(const syntax::Word& name, const Outline& inner) {
+    outline_.nesting = std::max(outline_.nesting, inner.nesting + 1);
+    if (outline_.nesting > limits::kNesting) {
+      fail(name.place, fmt::format("designs nest at most {} deep", limits::kNesting));
+    }
+    std::size_t size = inner.modules.size();
+    for (const Clause& clause : inner.clauses) {
+      outline_.clauses.push_back(relocated(clause, outline_.modules.size(), size));
+    }
+    const std::string prefix = name.text + '.';
+    for (const ModuleOutline& module : inner.modules) {
+      ModuleOutline& copy = outline_.modules.emplace_back(module);
+      copy.name.insert(0, prefix);
+      for (ParameterOutline& parameter : copy.parameters) {
+        parameter.origin = ParameterOutline::Origin::inherited;
+        for (const Listing& listing : parameter.listings) size += listing.values.size();
+      }
+    }
+    budget_.at(name.place).spend(size);
+    for (const Link& link : inner.links) {
+      if (link.from == kInput || output_of(link)) continue;
+      outline_.links.push_back({prefix + link.from, link.channel, prefix + link.to});
+    }
+    parts_.push_back({name, inner.input_type, inner.outputs});
+  }
+
+  /// The name of the output that a link enters, if it does.
+  static std::optional<std::string_view> output_of(const Link& link) {
+    if (link.to == kOutput) return kOnlyChannel;
+    if (!link.to.starts_with(std::string(kOutput) + '.')) return std::nullopt;
+    return std::string_view(link.to).substr(kOutput.size() + 1);
+  }
+
+  void connect(Wired wired) {
+    outline_.input_type = std::move(wired.input_type);
+    outline_.outputs = std::move(wired.outputs);
+    for (Link& link : wired.links) {
+      if (!output_of(link)) link.to = outline_.modules[instances_.at(link.to).entry()].name;
+      const Outline* inner = link.from == kInput ? nullptr : instances_.at(link.from).inner;
+      if (inner == nullptr) {
+        outline_.links.push_back(link);
+        continue;
+      }
+      for (const Link& last : inner->links) {
+        if (output_of(last) != link.channel) continue;
+        outline_.links.push_back({link.from + '.' + last.from, last.channel, link.to});
+      }
+    }
+  }
+
+  /// In the braces of an inner design, a key starts with one of its modules, unless it is the
+  /// link's.
+  void assign(const Instance& instance, const syntax::Assignment& assignment) {
+    const auto& [key, place] = assignment.key;
+    if (instance.inner == nullptr || is_link_key(key)) {
+      ModuleOutline& module = outline_.modules[instance.entry()];
+      return list_alternates(module, module.vocabulary->domain(key, place), assignment, budget_);
+    }
+    const auto [module, domain] = instance.inner->parameter_at(key, place);
+    list_alternates(outline_.modules[instance.first_module + module], domain, assignment, budget_);
+  }
+
+  void assign_link(const syntax::Stop& stop) {
+    const auto instance = instances_.find(stop.path.text.substr(0, stop.path.text.find('.')));
+    for (const syntax::Assignment& assignment : stop.assignments) {
+      const auto& [key, place] = assignment.key;
+      if (instance == instances_.end()) fail(place, "a link into the output has no parameters");
+      if (!is_link_key(key)) {
+        fail(place, fmt::format("a link has no parameter {}", quote(key)),
+             suggest(key, {std::string(kLink), std::string(Link::kCapacity.name)}));
+      }
+      assign(instance->second, assignment);
+    }
+  }
+
+  const Library& library_;
+  const Registry& registry_;
+  Budget& budget_;
+  Outline outline_;
+  std::vector<Part> parts_;
+  std::map<std::string, Instance> instances_;
+};
+
+}  // namespace
+
+Outline flatten(const syntax::Design& design, const Library& library, const Registry& registry,
+                Budget& parts) {
+  return Flattener(library, registry, parts).flatten(design);
+}
+
+}  // namespace weft::designs

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include <weft/core/registry.hpp>
+#include <weft_designs/language/syntax.hpp>
+
+namespace weft::designs {
+
+/// A module as its design's links see it, be it a kernel or an inner design.
+struct Part {
+  syntax::Word name;
+  std::string input_type;
+  std::vector<Port> channels;
+};
+
+struct Wired {
+  std::vector<Link> links;  ///< between the parts; one into a named output goes to `output.NAME`
+  std::string input_type;
+  std::vector<Port> outputs;
+};
+
+/// Throws at an unknown module or channel, mismatched types, a channel that is not linked exactly
+/// once, a module that nothing feeds, or a cycle.
+Wired wire(const syntax::Design& design, std::span<const Part> parts);
+
+}  // namespace weft::designs

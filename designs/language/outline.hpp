@@ -1,0 +1,90 @@
+// A design with its names looked up and its inner designs flattened: all its alternates and
+// clauses, before any is solved.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <weft/core/design.hpp>
+#include <weft/select/features.hpp>
+#include <weft_designs/language/syntax.hpp>
+#include <weft_designs/language/vocabulary.hpp>
+
+namespace weft::designs {
+
+/// The alternates that are listed for a parameter at one place.
+struct Listing {
+  Settings under;  ///< the alternates that it is nested in
+  std::vector<Value> values;
+};
+
+struct ParameterOutline {
+  enum class Origin {
+    written,    ///< each alternate must be of use
+    inherited,  ///< from an inner design, which has been checked: the outer may rule some out
+    pinned,     ///< by a setting: the parameter must exist
+  };
+
+  Domain domain;
+  std::vector<Listing> listings;  ///< no two apply at once
+  Origin origin = Origin::written;
+};
+
+struct ModuleOutline {
+  std::string name;
+  std::shared_ptr<const Vocabulary> vocabulary;
+  std::vector<ParameterOutline> parameters;
+
+  const ParameterOutline* find(std::string_view key) const;
+
+  /// Puts it in place of any with the same key.
+  void replace(ParameterOutline parameter);
+};
+
+/// A parameter, a feature, or else a value.
+struct Operand {
+  std::size_t module = 0;
+  std::optional<Domain> parameter;
+  const Feature* feature = nullptr;
+  Value value;
+};
+
+struct Condition {
+  syntax::Connective connective = syntax::Connective::none;
+  std::vector<Condition> operands;
+  Operand left;
+  std::string relation;
+  Operand right;
+};
+
+struct Clause {
+  Place place;
+  bool required = true;
+  Condition body;
+  std::optional<Condition> condition;
+};
+
+struct Outline {
+  std::string name;
+  Place place;
+  std::vector<ModuleOutline> modules;
+  std::vector<Link> links;  ///< one into a named output goes to `output.NAME`
+  std::vector<Clause> clauses;
+  std::string input_type;
+  std::vector<Port> outputs;
+  std::size_t nesting = 0;  ///< of the designs within it
+
+  /// Splits `MODULE.PARAMETER`. Throws if there is no such module, or no such parameter.
+  std::pair<std::size_t, Domain> parameter_at(std::string_view path, const Place& where) const;
+
+  /// The module that the input is linked to.
+  std::size_t entry() const;
+};
+
+/// The designs that one may use as modules.
+using Library = std::map<std::string, std::shared_ptr<const Outline>, std::less<>>;
+
+}  // namespace weft::designs

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include <weft_designs/solver/axes.hpp>
+#include <weft_designs/solver/diagrams.hpp>
+
+namespace weft::designs {
+
+/// The points at which statements about a design's parameters hold.
+class Facts {
+ public:
+  using Test = std::function<bool(const Value&)>;
+
+  Facts(const Outline& outline, const Axes& axes, Diagrams& sets)
+      : outline_(outline), axes_(axes), sets_(sets) {}
+
+  /// The axis has a value, and it passes.
+  Set listed(const Axes::Entry& axis, const Test& passes);
+
+  /// The same for any parameter: where a design lists nothing, its fallback is tested.
+  Set takes(std::size_t module, const Domain& domain, const Test& passes);
+  Set is(std::size_t module, std::string_view key, std::string_view value);
+
+  /// The kernel has this parameter, given the module's other ones.
+  Set exists(std::size_t module, const Domain& domain);
+
+  /// No variant in use can run under this setting.
+  Set excluded(std::size_t module, std::string_view key, std::string_view value);
+
+  /// A comparison that names an unknown feature, or a parameter that does not exist, is neither
+  /// true nor false. A clause is broken only where its condition is true and its body false.
+  Set keeps(const Clause& clause, const Features& features);
+
+ private:
+  struct Truth {
+    Set yes = kNoPoints;
+    Set no = kNoPoints;
+  };
+
+  Set uses(std::size_t module, std::string_view variant);
+  Set takes(const Operand& operand, const Features& features, const Test& passes);
+  Truth compare(const Condition& comparison, const Features& features);
+  Truth truth(const Condition& condition, const Features& features);
+
+  const Outline& outline_;
+  const Axes& axes_;
+  Diagrams& sets_;
+};
+
+}  // namespace weft::designs

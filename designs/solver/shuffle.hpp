@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <random>
+#include <utility>
+
+#include <weft_designs/solver/count.hpp>
+
+namespace weft::designs {
+
+/// Deals the numbers below `size` in a uniformly random order. It is the Fisher-Yates shuffle of a
+/// deck that is never laid out: only the places whose cards were swapped are stored.
+class Shuffle {
+ public:
+  Shuffle(Count size, std::uint64_t seed) : left_(std::move(size)), engine_(seed) {}
+
+  /// Nothing, once all have been dealt.
+  std::optional<Count> next() {
+    if (left_ == 0) return std::nullopt;
+    const Count place = Count::below(left_, engine_);
+    left_ -= 1;
+    Count dealt = card_at(place);
+    swapped_[place] = card_at(left_);
+    swapped_.erase(left_);
+    return dealt;
+  }
+
+ private:
+  Count card_at(const Count& place) const {
+    const auto found = swapped_.find(place);
+    return found == swapped_.end() ? place : found->second;
+  }
+
+  Count left_;
+  std::mt19937_64 engine_;
+  std::map<Count, Count> swapped_;
+};
+
+}  // namespace weft::designs

@@ -1,0 +1,92 @@
+// The data of a kernel that computes one output for each input. Deriving from Items is what lets
+// a write-once kernel be a module: see pipeline/kernel_module.hpp.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <weft/core/item.hpp>
+#include <weft/core/ragged.hpp>
+
+namespace weft {
+
+/// Where a ragged item lies among the batch's values. Unlike a pointer, it fits in a lane.
+struct Extent {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  std::uint32_t size() const { return end - begin; }
+};
+
+struct NoContext {};
+
+namespace detail {
+
+template <class In>
+struct Inputs {
+  static_assert(std::is_trivially_copyable_v<In>, "an input is a plain value, or a span of them");
+  using Storage = std::vector<In>;
+
+  std::span<const In> inputs;
+};
+
+template <class T>
+struct Inputs<std::span<const T>> {
+  static_assert(std::is_trivially_copyable_v<T>, "an input is a plain value, or a span of them");
+  using Value = T;
+  using Storage = Ragged<T>;
+
+  std::span<const Extent> inputs;
+  const T* values = nullptr;  ///< values[0] can be read even if every item is empty
+
+  Shape shape(ItemIndex item) const { return {inputs[item].size()}; }
+};
+
+template <class Context>
+struct Shared {
+  static_assert(std::is_trivially_copyable_v<Context>, "a context is a plain value, or a vector");
+  using View = Context;
+};
+
+template <class T>
+struct Shared<std::vector<T>> {
+  using View = std::span<const T>;
+};
+
+}  // namespace detail
+
+/// `In` is a plain value, or `std::span<const T>` for a ragged batch. `Common`, which all items
+/// read, is a plain value or a `std::vector` of them. None of them holds a pointer of its own, so
+/// a back end knows every byte that the kernel touches.
+template <class In, class Out, class Common = NoContext>
+struct Items : detail::Inputs<In> {
+  static_assert(std::is_trivially_copyable_v<Out> && !std::is_same_v<Out, bool>,
+                "an output is a plain value other than bool");
+  using Input = In;
+  using Output = Out;
+  using Context = Common;
+
+  /// What the kernel's `generate` returns: a `std::vector` or a `Ragged`, and the context.
+  struct Workload {
+    typename detail::Inputs<In>::Storage items;
+    Context context{};
+  };
+
+  std::span<Out> outputs;
+  typename detail::Shared<Context>::View context{};
+
+  std::size_t size() const { return outputs.size(); }
+};
+
+/// The items of a `Ragged` or a `RaggedView`, as a graph takes them. No value is copied.
+template <class Batch>
+auto items_of(const Batch& batch) {
+  std::vector<std::span<const typename decltype(batch[0])::value_type>> items(batch.size());
+  for (std::size_t i = 0; i < items.size(); ++i) items[i] = batch[i];
+  return items;
+}
+
+}  // namespace weft

@@ -1,0 +1,58 @@
+// The rest of what a write-once kernel may call. Each rounds as its scalar namesake does.
+#if defined(WEFT_CPU_LANE_MATH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WEFT_CPU_LANE_MATH_INL
+#undef WEFT_CPU_LANE_MATH_INL
+#else
+#define WEFT_CPU_LANE_MATH_INL
+#endif
+
+#include <concepts>
+#include <cstdint>
+
+#include <weft/cpu/lanes-inl.hpp>
+
+// Marks a kernel's functions over lanes. A GPU's compiler has to be told which those are.
+#define WEFT_INLINE inline
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::lanes::HWY_NAMESPACE {
+
+template <class T>
+HWY_INLINE Lanes<T> abs(Lanes<T> value) {
+  return hn::Abs(value.raw);
+}
+
+template <std::floating_point T>
+HWY_INLINE Lanes<T> sqrt(Lanes<T> value) {
+  return hn::Sqrt(value.raw);
+}
+
+template <std::floating_point T>
+HWY_INLINE Lanes<T> floor(Lanes<T> value) {
+  return hn::Floor(value.raw);
+}
+
+/// A `static_cast` between a signed integer and the floating type of its size, either way.
+template <class To, class From>
+HWY_INLINE Lanes<To> convert(Lanes<From> value) {
+  return hn::ConvertTo(typename Lanes<To>::Tag(), value.raw);
+}
+
+/// records[index].*field in the live lanes. The others read records[0].
+template <class Record, class T, std::integral Index>
+HWY_INLINE Lanes<T> gather(const Record* records, T Record::* field, Lanes<Index> index,
+                           typename Lanes<T>::Truth live) {
+  static_assert(sizeof(Record) % sizeof(T) == 0);
+  // The stride is added up from shifts, since 64-bit lanes have no product before AVX-512.
+  constexpr std::size_t kStride = sizeof(Record) / sizeof(T);
+  Lanes<Index> place = Index{0};
+  for (int bit = 0; kStride >> bit != 0; ++bit) {
+    if ((kStride >> bit & 1) != 0) place = place + (index << bit);
+  }
+  return gather(&(records->*field), place, live);
+}
+
+}  // namespace weft::lanes::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,97 @@
+#include <weft/kernels/stock.hpp>
+
+#include <complex>
+#include <random>
+
+#include <weft/kernels/escape_time/escape_time.hpp>
+#include <weft/kernels/smith_waterman/reference.hpp>
+#include <weft/kernels/smith_waterman/smith_waterman.hpp>
+#include <weft/pipeline/kernel_module.hpp>
+
+namespace weft {
+namespace {
+
+struct EscapeTimeModule : Items<std::complex<float>, std::uint32_t, EscapeLimit> {
+  static std::vector<Variant> variants() { return EscapeTime::variants(); }
+
+  Counters operator()(std::span<const Input> points, std::span<Output> counts, EscapeLimit limit,
+                      const Schedule& schedule) const {
+    return execute(EscapeTime(points, counts, limit.iterations), schedule);
+  }
+
+  static Output reference(Input c, EscapeLimit limit) {
+    float real = 0;
+    float imag = 0;
+    for (std::uint32_t count = 1;; ++count) {
+      const float next = real * real - imag * imag + c.real();
+      imag = (real + real) * imag + c.imag();
+      real = next;
+      if (real * real + imag * imag > 4 || count == limit.iterations) return count;
+    }
+  }
+
+  /// Points from the box around the Mandelbrot set.
+  static Workload generate(std::size_t size, std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    std::uniform_real_distribution<float> side(-1.25F, 1.25F);
+    Workload workload;
+    workload.items.resize(size);
+    for (Input& point : workload.items) point = {side(random) - 0.75F, side(random)};
+    return workload;
+  }
+};
+
+struct SmithWatermanModule {
+  using Input = sw::Pair;
+  using Output = sw::Alignment;
+  using Context = sw::Options;
+
+  struct Workload {
+    Ragged<sw::Symbol> sequences;
+    std::vector<sw::Pair> items;
+    sw::Options context{.output = sw::Output::ends};
+  };
+
+  static std::vector<Variant> variants() { return sw::SmithWaterman::variants(); }
+
+  Counters operator()(std::span<const Input> pairs, std::span<Output> alignments,
+                      const sw::Options& options, const Schedule& schedule) {
+    return execute(sw::SmithWaterman(options, pairs, alignments, workspace), schedule);
+  }
+
+  static Output reference(const Input& pair, const sw::Options& options) {
+    return sw::align_reference(pair, options);
+  }
+
+  /// Queries of 30 to 250 bases, each against a copy with flanks, substitutions and deletions.
+  static Workload generate(std::size_t size, std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    const auto base = [&] { return static_cast<sw::Symbol>(random() % 4); };
+    Workload workload;
+    for (std::size_t i = 0; i < size; ++i) {
+      std::vector<sw::Symbol> target(70 + random() % 221);
+      std::ranges::generate(target, base);
+      std::vector<sw::Symbol> query;
+      for (const sw::Symbol symbol : std::span(target).subspan(20, target.size() - 40)) {
+        if (random() % 100 != 0) query.push_back(random() % 25 == 0 ? base() : symbol);
+      }
+      workload.sequences.push_back(query);
+      workload.sequences.push_back(target);
+    }
+    for (std::size_t i = 0; i < size; ++i) {
+      workload.items.push_back({workload.sequences[2 * i], workload.sequences[2 * i + 1]});
+    }
+    return workload;
+  }
+
+  sw::Workspace workspace;
+};
+
+}  // namespace
+
+void add_stock_kernels(Registry& registry) {
+  registry.add("escape_time", kernel_entry<EscapeTimeModule, EscapeTimeModule>());
+  registry.add("smith_waterman", kernel_entry<SmithWatermanModule, SmithWatermanModule>());
+}
+
+}  // namespace weft

@@ -1,0 +1,105 @@
+// Makes a module of a kernel that gives one output for each input. Besides the types of Items, the
+// kernel has these static functions:
+//
+//   Output reference(Input [, const Context&])               the definition, in scalar code
+//   Workload generate(std::size_t size, std::uint64_t seed)  a typical batch of `size` items
+//   bool agree(Output got, Output expected)                  optional: a bound in place of ==
+#pragma once
+
+#include <any>
+#include <functional>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <weft/core/items.hpp>
+#include <weft/cpu/item_runner.hpp>
+#include <weft/pipeline/oracle.hpp>
+#include <weft/pipeline/stage.hpp>
+
+namespace weft {
+namespace detail {
+
+/// A graph that is given no context gets the default one, unless that would be an empty table.
+template <class Context>
+const Context& context_in(const std::any& given) {
+  if (const auto* pointer = std::any_cast<Context*>(&given)) return **pointer;
+  if (const auto* pointer = std::any_cast<const Context*>(&given)) return **pointer;
+  if (std::is_same_v<Context, NoContext> || (!given.has_value() && !std::ranges::range<Context>)) {
+    static const Context kDefault{};
+    return kDefault;
+  }
+  throw Error("the graph's context must be a {}*", type_name(typeid(Context)));
+}
+
+template <class K>
+using StageOf = Stage<typename K::Input, Channel<typename K::Output>>;
+
+/// Whatever order the kernel works in, outputs leave in the order of the inputs.
+template <class K, class Runner>
+class KernelModule final : public StageOf<K> {
+ public:
+  KernelModule(const std::any& context, Schedule schedule)
+      : context_(context_in<typename K::Context>(context)), schedule_(std::move(schedule)) {}
+
+ private:
+  void fire(std::span<typename K::Input> inputs) override {
+    if (outputs_.size() < inputs.size()) outputs_.resize(inputs.size());
+    const std::span outputs = std::span(outputs_).first(inputs.size());
+    this->count(runner_(inputs, outputs, context_, schedule_));
+    for (const auto& output : outputs) this->emit(output);
+  }
+
+  const typename K::Context& context_;
+  Schedule schedule_;
+  Runner runner_;
+  std::vector<typename K::Output> outputs_;
+};
+
+template <class K>
+struct ReferenceRunner {
+  Counters operator()(auto inputs, auto outputs, const typename K::Context& context,
+                      const Schedule& /*schedule*/) const {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if constexpr (std::is_same_v<typename K::Context, NoContext>) {
+        outputs[i] = K::reference(inputs[i]);
+      } else {
+        outputs[i] = K::reference(inputs[i], context);
+      }
+    }
+    return {};
+  }
+};
+
+template <class K, class Runner>
+std::unique_ptr<Module> make_kernel_module(const std::any& context, const Schedule& schedule) {
+  return std::make_unique<KernelModule<K, Runner>>(context, schedule);
+}
+
+}  // namespace detail
+
+/// The registry's entry for kernel K. A kernel that is not write-once brings a `Runner` of its own.
+template <class K, class Runner = ItemRunner<K>>
+KernelEntry kernel_entry() {
+  const auto generate = [](std::size_t size, std::uint64_t seed) {
+    return sample_of<typename K::Input>(
+        std::make_shared<typename K::Workload>(K::generate(size, seed)));
+  };
+  Oracle oracle{.generate = generate,
+                .make_reference = detail::make_kernel_module<K, detail::ReferenceRunner<K>>};
+  if constexpr (requires { K::agree; }) {
+    oracle.record = recorder_of<typename K::Output>(K::agree);
+  } else {
+    oracle.record = recorder_of<typename K::Output>(std::equal_to{});
+  }
+  return {.input_type = type_name(typeid(typename K::Input)),
+          .channels = detail::StageOf<K>::channels(),
+          .variants = Runner::variants(),
+          .make = detail::make_kernel_module<K, Runner>,
+          .oracle = std::make_shared<Oracle>(std::move(oracle))};
+}
+
+}  // namespace weft

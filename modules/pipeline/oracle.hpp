@@ -1,0 +1,100 @@
+// What a Testbed needs of a kernel, with the types hidden: a plug-in's are known only to itself.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <any>
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <weft/pipeline/stage.hpp>
+
+namespace weft {
+
+/// A generated batch.
+struct Sample {
+  std::function<std::unique_ptr<Module>()> source;  ///< emits the items when its graph is drained
+  std::any context;                                 ///< for the graph; `source` keeps it alive
+};
+
+/// All that reached the output of one graph.
+class Recording {
+ public:
+  virtual ~Recording() = default;
+  virtual Module& sink() = 0;
+
+  /// The first way in which it differs from one of its own type; empty if there is none.
+  virtual std::string difference_from(const Recording& expected) const = 0;
+};
+
+/// Any of these may be empty.
+struct Oracle {
+  std::function<Sample(std::size_t size, std::uint64_t seed)> generate;
+  decltype(KernelEntry::make) make_reference;  ///< a plain step is its own reference
+  std::function<std::unique_ptr<Recording>()> record;
+};
+
+namespace detail {
+
+template <class T, class Agree>
+class RecordingOf final : public Recording, Stage<T> {
+ public:
+  explicit RecordingOf(Agree agree) : agree_(agree) {}
+
+  Module& sink() override { return *this; }
+
+  std::string difference_from(const Recording& other) const override {
+    const std::vector<T>& expected = static_cast<const RecordingOf&>(other).items_;
+    if (items_.size() != expected.size()) {
+      return fmt::format("there are {} outputs, but the reference gives {}", items_.size(),
+                         expected.size());
+    }
+    const auto [got, wanted] = std::ranges::mismatch(items_, expected, agree_);
+    if (got == items_.end()) return {};
+    if constexpr (fmt::is_formattable<T>::value) {
+      return fmt::format("output {} is {}, but the reference gives {}", got - items_.begin(), *got,
+                         *wanted);
+    } else {
+      return fmt::format("output {} differs from the reference's", got - items_.begin());
+    }
+  }
+
+ private:
+  void fire(std::span<T> more) override { items_.insert(items_.end(), more.begin(), more.end()); }
+
+  Agree agree_;
+  std::vector<T> items_;
+};
+
+}  // namespace detail
+
+/// Empty if `agree` cannot compare such items.
+template <class T, class Agree>
+decltype(Oracle::record) recorder_of(Agree agree) {
+  if constexpr (std::predicate<Agree, const T&, const T&>) {
+    return [agree] { return std::make_unique<detail::RecordingOf<T, Agree>>(agree); };
+  } else {
+    return {};
+  }
+}
+
+/// Of a workload that has `items`, and a `context` for the graph.
+template <class In, class Workload>
+Sample sample_of(std::shared_ptr<Workload> workload) {
+  struct Source final : Stage<In, Channel<In>> {
+    explicit Source(const Workload& all) : batch(all) {}
+    void fire(std::span<In> /*items*/) override {}
+    void end_batch() override {
+      for (std::size_t i = 0; i < batch.items.size(); ++i) this->emit(batch.items[i]);
+    }
+    const Workload& batch;
+  };
+  return {[workload] { return std::make_unique<Source>(*workload); }, &workload->context};
+}
+
+}  // namespace weft

@@ -1,0 +1,72 @@
+// Projects outside this repository, built against the installed library as a user would.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <fstream>
+
+#include "support/shell.hpp"
+
+namespace weft::testing {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+
+/// The output of a script that has only the installed programs on its PATH.
+std::string with_weft_installed(const std::string& script) {
+  const Scratch folder;
+  const Finished finished = shell(folder, "set -e; cmake --install '" WEFT_BINARY_DIR
+                                          "' --prefix \"$PWD/my prefix\"\n"
+                                          "PATH=\"$PWD/my prefix/bin:${PATH#*:}\"\n" +
+                                              script);
+  EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
+  return finished.out;
+}
+
+std::string run_example(const std::string& name) {
+  return with_weft_installed("name=" + name + R"(
+      cp -r "$SOURCE/examples/$name" .; cd $name
+      cmake -B build; cmake --build build; grep weft_DIR: build/CMakeCache.txt
+      tuner verify $name.design --items 5000; build/${name}_demo)");
+}
+
+TEST(Examples, TheCloudBuildsAndRuns) {
+  const std::string out = run_example("cloud");
+  EXPECT_THAT(out, ContainsRegex("weft_DIR:PATH=[^\n]*/my prefix/"));
+  EXPECT_THAT(out, ContainsRegex("\n[0-9]{4,5} of 1000000 photons got through"));
+}
+
+TEST(Examples, TheSparseProductBuildsAndRuns) {
+  EXPECT_THAT(run_example("spmv"), ContainsRegex("100000 rows sum to 1\\.[0-9]+e\\+06"));
+}
+
+TEST(NewProject, BuildsAsItIsWritten) {
+  EXPECT_THAT(
+      with_weft_installed("tuner new some/new-kernel/; cd some/new-kernel; cmake -B build;"
+                          "cmake --build build; tuner verify new_kernel.design; build/demo"),
+      HasSubstr("0 steps\n8 steps\n111 steps\n"));
+}
+
+// A block marked `sh` is run, one with a file name after its language is saved under that name, and
+// one marked `output` must be among what was printed.
+TEST(Tutorial, DoesWhatItSays) {
+  std::ifstream page(WEFT_SOURCE_DIR "/docs/tutorial.md");
+  std::string script;
+  std::vector<std::string> outputs;
+  for (std::string fence; std::getline(page, fence);) {
+    if (!fence.starts_with("```")) continue;
+    std::string block;
+    for (std::string line; std::getline(page, line) && line != "```";) block += line + '\n';
+    if (fence == "```sh") script += block;
+    if (fence == "```output") outputs.push_back(block);
+    if (const std::size_t space = fence.find(' '); space != std::string::npos) {
+      script += "cat >" + fence.substr(space + 1) + " <<'END'\n" + block + "END\n";
+    }
+  }
+  ASSERT_FALSE(outputs.empty());
+  const std::string out = with_weft_installed(script);
+  for (const std::string& expected : outputs) EXPECT_THAT(out, HasSubstr(expected));
+}
+
+}  // namespace
+}  // namespace weft::testing

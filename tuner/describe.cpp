@@ -1,0 +1,103 @@
+#include "tuner/describe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <span>
+#include <vector>
+
+#include <weft_designs/language/outline.hpp>
+
+namespace weft::tuner {
+namespace {
+
+using designs::ModuleOutline;
+using designs::Outline;
+
+/// A line for each parameter, such as "binning = sorted | none".
+std::vector<std::string> alternates_of(const ModuleOutline& module, const designs::Space& space) {
+  constexpr std::size_t kShown = 6;
+  std::vector<std::string> lines;
+  for (const auto& [name, values, numbers] : space.axes()) {
+    if (!name.starts_with(module.name + '.')) continue;
+    const std::span shown = std::span(values).first(std::min(values.size(), kShown));
+    lines.push_back(
+        fmt::format("{} = {}", name.substr(module.name.size() + 1), fmt::join(shown, " | ")));
+    if (shown.size() < values.size())
+      lines.back() += fmt::format(" | ... ({} in all)", values.size());
+  }
+  return lines;
+}
+
+const std::string& type_of(const Link& link, const Outline& outline) {
+  if (link.from == kInput) return outline.input_type;
+  const auto& channels =
+      std::ranges::find(outline.modules, link.from, &ModuleOutline::name)->vocabulary->channels();
+  return std::ranges::find(channels, link.channel, &Port::name)->type;
+}
+
+std::string counted(const std::string& count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == "1" ? "" : "s");
+}
+
+/// As a Graphviz label, a line at a time.
+std::string label(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) {
+    for (const char letter : line) {
+      if (letter == '"' || letter == '\\') text += '\\';
+      text += letter;
+    }
+    text += "\\l";
+  }
+  return fmt::format("label=\"{}\"", text);
+}
+
+}  // namespace
+
+std::string summary_of(const designs::Space& space) {
+  return fmt::format("{}: {}, {}{}", space.name(),
+                     counted(std::to_string(space.outline().modules.size()), "module"),
+                     counted(space.size().text(), "point"),
+                     space.size() == 0 ? " without a GPU" : "");
+}
+
+std::string text_of(const designs::Space& space) {
+  const Outline& outline = space.outline();
+  std::string text = summary_of(space) + "\n\n";
+  const auto out = std::back_inserter(text);
+  for (const ModuleOutline& module : outline.modules) {
+    fmt::format_to(out, "{} = {}\n", module.name, module.vocabulary->kernel());
+    for (const std::string& line : alternates_of(module, space))
+      fmt::format_to(out, "    {}\n", line);
+  }
+  text += '\n';
+  for (const Link& link : outline.links) {
+    const std::string from =
+        link.channel == kOnlyChannel ? link.from : link.from + '.' + link.channel;
+    fmt::format_to(out, "{:<35} {}\n", from + " -> " + link.to, type_of(link, outline));
+  }
+  if (space.size() == 0 || space.axes().empty()) return text;
+  return text + fmt::format("\ndefault: {}\n", space.settings_at(space.default_point()));
+}
+
+std::string graphviz_of(const designs::Space& space) {
+  const Outline& outline = space.outline();
+  std::string text =
+      fmt::format("digraph \"{}\" {{\n  {}\n", space.name(), label({summary_of(space)}));
+  const auto out = std::back_inserter(text);
+  for (const ModuleOutline& module : outline.modules) {
+    std::vector<std::string> lines = alternates_of(module, space);
+    lines.insert(lines.begin(), module.name + " = " + module.vocabulary->kernel());
+    fmt::format_to(out, "  \"{}\" [shape=box, {}]\n", module.name, label(lines));
+  }
+  for (const Link& link : outline.links) {
+    const std::string channel = link.channel == kOnlyChannel ? "" : link.channel + ": ";
+    fmt::format_to(out, "  \"{}\" -> \"{}\" [{}]\n", link.from, link.to,
+                   label({' ' + channel + type_of(link, outline)}));
+  }
+  return text + "}\n";
+}
+
+}  // namespace weft::tuner
