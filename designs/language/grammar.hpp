@@ -111,10 +111,9 @@ struct Range : seq<Mark<'.', '.'>, ExpectNumber, opt<Token<Stride>, not_at<Equal
 };
 struct Alternate
     : sor<seq<Token<Number>, opt<Range>>, seq<Token<Path>, not_at<Equals>, opt<Nested>>> {};
-struct Assignment
-    : seq<Token<Path>, opt<Token<TAO_PEGTL_KEYWORD("from")>, ExpectNumber>,
-          Expect<Equals, "'=' after a parameter, or '|' between alternates">,
-          list<Expect<Alternate, "a word or a number">, Mark<'|'>>> {};
+struct Assignment : seq<Token<Path>, opt<Token<TAO_PEGTL_KEYWORD("from")>, ExpectNumber>,
+                        Expect<Equals, "'=' after a parameter, or '|' between alternates">,
+                        list<Expect<Alternate, "a word or a number">, Mark<'|'>>> {};
 
 // Clauses
 
@@ -133,9 +132,9 @@ struct Clause : seq<Token<Force>, Any, opt<Token<IfWord>, Any>> {};
 
 // Designs
 
-struct Module : seq<Token<ModuleWord>, Expect<Token<Name>, "a name for the module">,
-                    Expect<Equals, "'='">, Expect<Token<Path>, "a kernel or a design">,
-                    opt<Braces>> {};
+struct Module
+    : seq<Token<ModuleWord>, Expect<Token<Name>, "a name for the module">, Expect<Equals, "'='">,
+          Expect<Token<Path>, "a kernel or a design">, opt<Braces>> {};
 
 struct Arrow : Mark<'-', '>'> {};
 struct Stop : seq<Token<Path>, opt<Braces>> {};
@@ -151,7 +150,7 @@ struct FileName : star<not_one<'"', '\n'>> {};
 struct Import : seq<Token<ImportWord>, Expect<one<'"'>, "a file's name in double quotes">, FileName,
                     Expect<Mark<'"'>, "a closing quote">> {};
 
-struct File : seq<Blanks, star<sor<Import, Design>, Separator>, Expect<eof, "'import' or 'design'">> {
-};
+struct File
+    : seq<Blanks, star<sor<Import, Design>, Separator>, Expect<eof, "'import' or 'design'">> {};
 
 }  // namespace weft::designs::grammar

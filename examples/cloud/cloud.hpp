@@ -9,9 +9,9 @@
 
 namespace cloud {
 
-constexpr float kThickness = 100;            // in steps
-constexpr std::uint32_t kScatters = 64;      // of 256 steps
-constexpr float kDirection = 0x1p-23F;  // from 24 signed bits to a cosine
+constexpr float kThickness = 100;        // in steps
+constexpr std::uint32_t kScatters = 64;  // of 256 steps
+constexpr float kDirection = 0x1p-23F;   // from 24 signed bits to a cosine
 
 struct Fate {
   float depth;  // below 0 if it was reflected, and past kThickness if it got through

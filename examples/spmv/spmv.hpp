@@ -27,7 +27,9 @@ struct Multiply : weft::Items<Row, float, std::vector<float>>, weft::WriteOnce<2
   // With this, a giant row can be cut among lanes and threads. That reorders its sum, hence the
   // bound, which holds for the generated rows of up to 100,000 positive terms.
   static float combine(float left, float right) { return left + right; }
-  static bool agree(float got, float expected) { return std::abs(got - expected) <= 1e-4F * expected; }
+  static bool agree(float got, float expected) {
+    return std::abs(got - expected) <= 1e-4F * expected;
+  }
 
   // The row of rank r has about size / r^0.8 entries, and the ranks are shuffled.
   static Workload generate(std::size_t size, std::uint64_t seed) {

@@ -47,7 +47,8 @@ std::optional<std::string> version_in(std::istream& file) {
   const std::uint64_t names = section(header.e_shstrndx).sh_offset;
   for (std::size_t number = 0; number < header.e_shnum; ++number) {
     const Elf64_Shdr each = section(number);
-    if (text_at(file, names + each.sh_name) == kVersionSection) return text_at(file, each.sh_offset);
+    if (text_at(file, names + each.sh_name) == kVersionSection)
+      return text_at(file, each.sh_offset);
   }
   return std::nullopt;
 }

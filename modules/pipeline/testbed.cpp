@@ -67,10 +67,13 @@ Testbed::Testbed(const Design& design, const Registry& registry, std::size_t siz
     // The first to emit this type states the bound, which a filter after it does not change.
     if (!record_ && kernel.channels.front().type == output_type_) record_ = kernel.oracle->record;
   }
-  if (!sample_.source) throw Error("no kernel of {} generates its input, {}", design.name, input_type_);
+  if (!sample_.source)
+    throw Error("no kernel of {} generates its input, {}", design.name, input_type_);
   if (!record_) {
-    throw Error("the outputs of {} cannot be compared: {} needs an operator==, and a kernel or "
-                "chain that emits it", design.name, output_type_);
+    throw Error(
+        "the outputs of {} cannot be compared: {} needs an operator==, and a kernel or "
+        "chain that emits it",
+        design.name, output_type_);
   }
   expected_ = record_();
   run(without_strategies(design), references_for(design, registry), *expected_);

@@ -58,10 +58,7 @@ TEST(Records, AreTheSameUnderAnyLinksAndStrategies) {
           trial.settings.push_back(fmt::format("{}.{}={}", module.name, key, random.pick(values)));
         };
         const bool scheduled = module.settings.contains("variant");
-        // The shipped design requires the second round to have the first one's compaction.
-        const bool tied = module.name == "reseed" || module.name == "recheck";
-        if (scheduled && !tied) set("compaction", {"none", "refill", "repack"});
-        if (module.name == "seed") trial.settings.push_back("re" + trial.settings.back());
+        if (scheduled) set("compaction", {"none", "refill", "repack"});
         if (random.chance(0.3)) {
           set("link", {"fused"});
           continue;
