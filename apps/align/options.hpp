@@ -17,6 +17,9 @@ struct Options {
 
   weft::sw::Scoring scoring() const { return weft::sw::Scoring::dna(match, mismatch, gaps); }
 
+  /// Lying beside its mate vouches for an alignment, which may then score a third less.
+  int least_rescued_score() const { return least_score - least_score / 3; }
+
   /// What an alignment loses when one of its matches becomes a mismatch.
   int substitution() const { return match + mismatch; }
 

@@ -54,7 +54,7 @@ class Permutation {
 
   template <bool kPacking>
   static constexpr auto tabulate() {
-    constexpr std::size_t kUnitsInLane = sizeof(Word) / sizeof(Unit);
+    constexpr std::size_t kUnitsInLane = U32::kCount / Lanes<Word>::kCount;
     std::array<std::array<std::uint8_t, U32::kCount>, 1U << Lanes<Word>::kCount> table{};
     for (unsigned lanes = 0; lanes < table.size(); ++lanes) {
       for (std::size_t unit = 0, packed = 0; unit < U32::kCount; ++unit) {

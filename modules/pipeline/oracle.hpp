@@ -85,7 +85,7 @@ decltype(Oracle::record) recorder_of(Agree agree) {
 
 /// Of a workload that has `items`, and a `context` for the graph.
 template <class In, class Workload>
-Sample sample_of(std::shared_ptr<Workload> workload) {
+Sample sample_of(const std::shared_ptr<Workload>& workload) {
   struct Source final : Stage<In, Channel<In>> {
     explicit Source(const Workload& all) : batch(all) {}
     void fire(std::span<In> /*items*/) override {}

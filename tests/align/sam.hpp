@@ -89,7 +89,8 @@ inline void expect_true_tags(const SamRecord& record, const std::string& contig,
   }
   EXPECT_EQ(q, record.bases.size()) << record.name;
   EXPECT_EQ(record.score(), score) << record.name;
-  EXPECT_GE(score, options.least_score) << record.name;
+  EXPECT_GE(score, (record.flag & 9) == 1 ? options.least_rescued_score() : options.least_score)
+      << record.name;
   EXPECT_EQ(record.tags.at("NM"), std::to_string(edits)) << record.name;
   EXPECT_EQ(record.tags.at("MD"), md + std::to_string(run)) << record.name;
 }

@@ -186,6 +186,7 @@ TEST(Graph, AFusedLinkHandsOverEachVectorsSurvivorsWithoutRegathering) {
   on_every_target([] {
     const std::size_t lanes = vector_bytes() / 4;
     std::vector<Child> parents;
+    parents.reserve(3 * lanes + 2);
     for (std::uint32_t i = 0; i < 3 * lanes + 2; ++i) parents.push_back({i, i % 2});
     Context context;
     EXPECT_EQ(run(spawn_and_watch().set("watch.link=fused"), context, parents),

@@ -46,7 +46,8 @@ void add_scoring(CLI::App& app, Options& options) {
   add("-O", options.gaps.open, 0, kMost, "A gap of k bases costs O + k*E");
   add("-E", options.gaps.extend, 1, kMost, "Cost of each base of a gap");
   add("-L", options.clip, 0, 1000, "Cost of clipping an end; not in --exhaustive");
-  add("-T", options.least_score, 0, 1'000'000'000, "Least score of a mapped read");
+  add("-T", options.least_score, 0, 1'000'000'000,
+      "Least score of a mapped read; two thirds of it beside its mate");
   app.add_flag("--exhaustive", options.exhaustive,
                "Use no seeds: find the true best local alignment")
       ->group("Scoring");

@@ -80,7 +80,7 @@ void Fragment::weigh(Mate& mate) const {
   const Evidence& evidence = context_.evidence[best.read];
   int unseen = std::max(evidence.dropped_merit,
                         context_.index().shape().length() * options.match + options.clip);
-  if (evidence.repetitive) {
+  if (evidence.repetitive || mate.placements.size() > 1) {
     const int bound = options.perfect_merit(length) - evidence.depth * options.substitution();
     const int luck = evidence.depth > 0 ? options.substitution() : 0;
     unseen = std::max(unseen, std::min(bound, best.merit) - luck);

@@ -42,8 +42,8 @@ void reverse_complement_letters(std::string_view bases, char* out) {
   const auto of_block = [](auto letters) {
     const auto index = hn::And(letters, hn::Set(kBytes, kBlock - 1));
     return hn::IfThenElse(hn::TestBit(letters, hn::Set(kBytes, kBlock)),
-                          hn::TableLookupBytes(load(&kComplements[kBlock]), index),
-                          hn::TableLookupBytes(load(kComplements.data()), index));
+                          hn::TableLookupBytes(load(kComplements.begin() + kBlock), index),
+                          hn::TableLookupBytes(load(kComplements.begin()), index));
   };
   reverse(bases, out, of_block, [](char letter) { return kComplements[letter - '@']; });
 }

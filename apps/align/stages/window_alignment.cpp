@@ -15,20 +15,23 @@ namespace {
 
 namespace sw = weft::sw;
 
+enum class Task { banded, mate, whole, score };
+
 /// Emits the alignments that reach the least score.
 class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
  public:
   static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }
 
  protected:
-  WindowAligner(Context& context, weft::Schedule schedule, sw::Output output,
-                std::optional<std::uint32_t> band)
+  WindowAligner(Context& context, weft::Schedule schedule, Task task)
       : context_(context),
         schedule_(std::move(schedule)),
         options_{.scoring = context.options.scoring(),
-                 .output = output,
-                 .band = band,
-                 .end_bonus = context.options.exhaustive ? 0 : context.options.clip} {}
+                 .output = task == Task::score ? sw::Output::score : sw::Output::cigar,
+                 .band = task == Task::banded ? std::optional<std::uint32_t>(kBand) : std::nullopt,
+                 .end_bonus = context.options.exhaustive ? 0 : context.options.clip},
+        least_score_(task == Task::mate ? context.options.least_rescued_score()
+                                        : context.options.least_score) {}
 
  private:
   void fire(std::span<Window> windows) override {
@@ -81,7 +84,7 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
       if (placement.begin == 0) placement.score -= options_.end_bonus;
       if (placement.end == context_.length(window.parent)) placement.score -= options_.end_bonus;
     }
-    if (placement.score < std::max(context_.options.least_score, 1)) return;
+    if (placement.score < std::max(least_score_, 1)) return;
     if (alignment.cigar.size() > 1) {
       placement.first_run = static_cast<std::uint32_t>(context_.cigars.size());
       placement.runs = static_cast<std::uint32_t>(alignment.cigar.size());
@@ -93,6 +96,7 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
   Context& context_;
   const weft::Schedule schedule_;
   const sw::Options options_;
+  const int least_score_;
   sw::Workspace workspace_;
   weft::Ragged<sw::Symbol> queries_;
   weft::Ragged<sw::Symbol> targets_;
@@ -100,23 +104,25 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
   std::vector<sw::Alignment> alignments_;
 };
 
-template <sw::Output kOutput, bool kBanded = false>
-struct Align final : WindowAligner {
-  Align(Context& context, const weft::Schedule& schedule)
-      : WindowAligner(context, schedule, kOutput,
-                      kBanded ? std::optional<std::uint32_t>(kBand) : std::nullopt) {}
-};
+template <Task kTask>
+weft::KernelEntry entry_for() {
+  struct Module final : WindowAligner {
+    Module(Context& context, const weft::Schedule& schedule)
+        : WindowAligner(context, schedule, kTask) {}
+  };
+  return weft::entry_for<Module, Context>();
+}
 
 }  // namespace
 
 void add_gapped_alignment(weft::Registry& registry) {
-  registry.add("banded_alignment", weft::entry_for<Align<sw::Output::cigar, true>, Context>())
-      .add("mate_alignment", weft::entry_for<Align<sw::Output::cigar>, Context>());
+  registry.add("banded_alignment", entry_for<Task::banded>())
+      .add("mate_alignment", entry_for<Task::mate>());
 }
 
 void add_window_scans(weft::Registry& registry) {
-  registry.add("score_window", weft::entry_for<Align<sw::Output::score>, Context>())
-      .add("align_window", weft::entry_for<Align<sw::Output::cigar>, Context>());
+  registry.add("score_window", entry_for<Task::score>())
+      .add("align_window", entry_for<Task::whole>());
 }
 
 }  // namespace gpualign

@@ -119,9 +119,10 @@ class Reference {
     while (anchored_ && j > 0) go(Edit::deletion);
     alignment.query_begin = i;
     alignment.target_begin = j;
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-      if (alignment.cigar.empty() || alignment.cigar.back().edit != *edit) {
-        alignment.cigar.push_back({*edit, 0});
+    std::ranges::reverse(edits);
+    for (const Edit edit : edits) {
+      if (alignment.cigar.empty() || alignment.cigar.back().edit != edit) {
+        alignment.cigar.push_back({edit, 0});
       }
       ++alignment.cigar.back().length;
     }

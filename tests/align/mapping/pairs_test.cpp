@@ -81,6 +81,10 @@ TEST_F(Pairs, RescueAMateThatHasNoSeed) {
   EXPECT_TRUE(mate.proper());
 }
 
+TEST_F(Pairs, KeepAMateThatIsTooShortToMapAlone) {
+  EXPECT_EQ(map(a.substr(1000, 100), reversed(1300).substr(0, 20)).second.place(), "a:1381- 20M");
+}
+
 TEST_F(Pairs, PlaceAMateAmongAThousandCopiesByItsPartner) {
   for (int copy = 0; copy < 1000; ++copy) b += a.substr(1280, 140) + random.text(20);
   const auto [read, mate] = map(a.substr(1000, 100), reversed(1300));
