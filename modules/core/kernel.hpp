@@ -53,7 +53,8 @@ concept Kernel =
       kernel.run(items, schedule, counters);
     };
 
-/// A kernel whose items' sizes are known beforehand, so that they can be binned and balanced.
+/// A kernel whose items' sizes are known beforehand, so that they can be binned and balanced. It
+/// may state a `kOverhead`: what any item costs beyond its shape.
 template <class K>
 concept SizedKernel = Kernel<K> && requires(const K& kernel, ItemIndex item) {
   { kernel.shape(item) } -> std::same_as<Shape>;

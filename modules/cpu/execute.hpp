@@ -37,8 +37,9 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
     shapes.resize(kernel.size());
     for_each_item(shapes.size(), [&](std::size_t i) { shapes[i] = kernel.shape(ItemIndex(i)); });
   }
-  const Plan plan(kernel.size(), shapes, schedule, schedule.grain.value_or(K::kGrain),
-                  tbb::this_task_arena::max_concurrency(), DivisibleKernel<K>);
+  Plan::Costs costs{.grain = schedule.grain.value_or(K::kGrain), .divisible = DivisibleKernel<K>};
+  if constexpr (requires { K::kOverhead; }) costs.overhead = K::kOverhead;
+  const Plan plan(kernel.size(), shapes, schedule, costs, tbb::this_task_arena::max_concurrency());
 
   std::vector<Counters> counters(plan.shares());
   const auto run_whole_items = [&](std::size_t share) {

@@ -7,8 +7,8 @@
 
 namespace weft {
 
-Plan::Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule,
-           std::uint64_t grain, std::size_t workers, bool divisible)
+Plan::Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule, Costs costs,
+           std::size_t workers)
     : shapes_(shapes), schedule_(schedule) {
   if (items > std::numeric_limits<ItemIndex>::max()) {
     throw Error("a batch holds at most {} items", std::numeric_limits<ItemIndex>::max());
@@ -17,10 +17,10 @@ Plan::Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& sch
               ? binning::one_bin(items)
               : std::visit([&](const auto& binning) { return binning(shapes); }, schedule.binning);
   if (!schedule.variant_from.empty()) cut_bins_by_variant();
-  if (workers == 1 || (shapes.empty() && items / 2 < grain)) {
+  if (workers == 1 || (shapes.empty() && items / 2 < costs.grain)) {
     cuts_ = {{0, 0}, {items, 0}};
   } else {
-    balance(grain, workers, divisible);
+    balance(costs, workers);
   }
 }
 
@@ -49,20 +49,20 @@ void Plan::cut_bins_by_variant() {
   bins_.ends = std::move(ends);
 }
 
-void Plan::balance(std::uint64_t grain, std::size_t workers, bool divisible) {
+void Plan::balance(Costs costs, std::size_t workers) {
   const std::vector<ItemIndex>& order = bins_.order;
   std::vector<std::uint64_t> cost_before(order.size() + 1);
   for (std::size_t i = 0; i < order.size(); ++i) {
-    cost_before[i + 1] = cost_before[i] + shape_of(order[i]).cost();
+    cost_before[i + 1] = cost_before[i] + shape_of(order[i]).cost() + costs.overhead;
   }
-  const balancing::Workload work{cost_before, workers, std::max<std::uint64_t>(grain, 1)};
+  const balancing::Workload work{cost_before, workers, std::max<std::uint64_t>(costs.grain, 1)};
   const auto cuts = std::visit([&](const auto& cut) { return cut(work); }, schedule_.balancing);
   for (const auto [position, cost_within] : cuts) {
     Place place{position, 0};
-    if (cost_within > 0) {
+    if (cost_within > costs.overhead) {
       const Shape shape = shape_of(order[position]);
-      const auto step = static_cast<std::uint32_t>(cost_within / shape.width);
-      if (divisible && step < shape.length) {
+      const auto step = static_cast<std::uint32_t>((cost_within - costs.overhead) / shape.width);
+      if (costs.divisible && step < shape.length) {
         place.step = step;
       } else if (step > shape.length / 2) {
         ++place.position;

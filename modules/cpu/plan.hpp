@@ -20,10 +20,16 @@ class Plan {
     std::uint32_t end;
   };
 
-  /// Without `shapes`, the items count as alike and stay as they came. Unless they are `divisible`,
-  /// a cut inside one moves to its nearer edge.
-  Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule,
-       std::uint64_t grain, std::size_t workers, bool divisible);
+  /// What balancing needs to know of a kernel.
+  struct Costs {
+    std::uint64_t grain = 1;
+    std::uint64_t overhead = 0;  ///< of each item, beyond its shape
+    bool divisible = false;      ///< if not, a cut inside an item moves to its nearer edge
+  };
+
+  /// Without `shapes`, the items count as alike and stay as they came.
+  Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule, Costs costs,
+       std::size_t workers);
 
   std::size_t shares() const { return cuts_.size() - 1; }
 
@@ -44,7 +50,7 @@ class Plan {
   Shape shape_of(ItemIndex item) const { return shapes_.empty() ? Shape{} : shapes_[item]; }
   std::size_t variant_of(ItemIndex item) const;
   void cut_bins_by_variant();
-  void balance(std::uint64_t grain, std::size_t workers, bool divisible);
+  void balance(Costs costs, std::size_t workers);
 
   std::span<const Shape> shapes_;
   const Schedule& schedule_;

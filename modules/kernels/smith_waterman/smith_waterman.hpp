@@ -19,6 +19,7 @@ using Workspace = tbb::enumerable_thread_specific<Scratch>;
 class SmithWaterman {
  public:
   static constexpr std::uint64_t kGrain = std::uint64_t{1} << 24;  // cells: a millisecond or two
+  static constexpr std::uint64_t kOverhead = 12'000;  // cells, to bring a pair into a lane and out
 
   /// `per_lane` is for many pairs, `per_vector` for few or long ones.
   static std::vector<Variant> variants();
