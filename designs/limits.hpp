@@ -19,6 +19,6 @@ inline constexpr std::size_t kParameters = 2048;  ///< likewise
 
 // These two are shared by all the designs that one file brings in.
 inline constexpr std::size_t kParts = std::size_t{1} << 19;  ///< modules, alternates and clauses
-inline constexpr std::size_t kSteps = std::size_t{1} << 23;  ///< of solving
+inline constexpr std::size_t kSteps = std::size_t{1} << 25;  ///< of solving
 
 }  // namespace weft::designs::limits

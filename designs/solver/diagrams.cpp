@@ -12,6 +12,16 @@ Set Diagrams::where(std::size_t level, const std::function<bool(std::size_t)>& p
   return make(level, [&](std::size_t value) { return passes(value) ? kAllPoints : kNoPoints; });
 }
 
+Set Diagrams::where(std::size_t level, std::size_t other,
+                    const std::function<bool(std::size_t, std::size_t)>& pass) {
+  if (level == other) return where(level, [&](std::size_t value) { return pass(value, value); });
+  return make(std::min(level, other), [&](std::size_t upper) {
+    return where(std::max(level, other), [&](std::size_t lower) {
+      return level < other ? pass(upper, lower) : pass(lower, upper);
+    });
+  });
+}
+
 Set Diagrams::make(std::size_t level, const std::function<Set(std::size_t)>& child_for) {
   constexpr std::size_t kStepsToStore = 16;
   steps_.spend(widths_[level] + kStepsToStore);

@@ -30,6 +30,10 @@ class Diagrams {
   /// The points whose value at a level passes a test.
   Set where(std::size_t level, const std::function<bool(std::size_t)>& passes);
 
+  /// The same for the values at two levels.
+  Set where(std::size_t level, std::size_t other,
+            const std::function<bool(std::size_t, std::size_t)>& pass);
+
   Set both(Set a, Set b) { return apply(Operation::both, a, b); }
   Set either(Set a, Set b) { return apply(Operation::either, a, b); }
   Set all_but(Set a) { return apply(Operation::one_of, a, kAllPoints); }

@@ -20,26 +20,37 @@ Set Facts::listed(const Axes::Entry& axis, const Test& passes) {
       axis.level, [&](std::size_t i) { return i < axis.values.size() && passes(axis.values[i]); });
 }
 
-Set Facts::takes(std::size_t module, const Domain& domain, const Test& passes) {
-  const Axes::Entry* axis = axes_.find(module, domain.key);
-  Set result = kNoPoints;
+Facts::Values Facts::values_of(std::size_t module, const Domain& domain) {
+  Values values{axes_.find(module, domain.key)};
   Set undecided = exists(module, domain);
-  if (axis != nullptr) {
-    result = listed(*axis, passes);
-    undecided = sets_.both(undecided, sets_.all_but(listed(*axis, any_value)));
-  }
+  if (values.axis != nullptr)
+    undecided = sets_.both(undecided, sets_.all_but(listed(*values.axis, any_value)));
   for (const Value& fallback : domain.fallbacks) {
     const Set barred =
         domain.picks_variant() ? kNoPoints : excluded(module, domain.key, fallback.text);
-    if (passes(fallback))
-      result = sets_.either(result, sets_.both(undecided, sets_.all_but(barred)));
+    values.unlisted.emplace_back(fallback, sets_.both(undecided, sets_.all_but(barred)));
     undecided = sets_.both(undecided, barred);
+  }
+  return values;
+}
+
+Facts::Values Facts::values_of(const Operand& operand, const Features& features) {
+  if (operand.parameter) return values_of(operand.module, *operand.parameter);
+  if (operand.feature == nullptr) return {.unlisted = {{operand.value, kAllPoints}}};
+  const std::optional<double> known = features.*operand.feature->value;
+  return known ? Values{.unlisted = {{Value::of(*known), kAllPoints}}} : Values{};
+}
+
+Set Facts::takes(const Values& values, const Test& passes) {
+  Set result = values.axis != nullptr ? listed(*values.axis, passes) : kNoPoints;
+  for (const auto& [value, points] : values.unlisted) {
+    if (passes(value)) result = sets_.either(result, points);
   }
   return result;
 }
 
 Set Facts::is(std::size_t module, std::string_view key, std::string_view value) {
-  return takes(module, outline_.modules[module].vocabulary->domain(key),
+  return takes(values_of(module, outline_.modules[module].vocabulary->domain(key)),
                [&](const Value& each) { return each.text == value; });
 }
 
@@ -76,36 +87,27 @@ Set Facts::excluded(std::size_t module, std::string_view key, std::string_view v
   return sets_.all_but(allowed);
 }
 
-Set Facts::takes(const Operand& operand, const Features& features, const Test& passes) {
-  if (operand.parameter) return takes(operand.module, *operand.parameter, passes);
-  if (operand.feature == nullptr) return passes(operand.value) ? kAllPoints : kNoPoints;
-  const std::optional<double> known = features.*operand.feature->value;
-  return known && passes(Value::of(*known)) ? kAllPoints : kNoPoints;
-}
-
 Facts::Truth Facts::compare(const Condition& comparison, const Features& features) {
-  // Go through the values of the side that has fewer.
-  const auto values_of = [&](const Operand& operand) {
-    std::vector<Value> values;
-    takes(operand, features, [&](const Value& value) { return values.push_back(value), true; });
-    return values;
-  };
-  const std::vector<Value> lefts = values_of(comparison.left);
-  const std::vector<Value> rights = values_of(comparison.right);
-  const bool by_left = lefts.size() <= rights.size();
-  const Operand& fixed = by_left ? comparison.left : comparison.right;
-  const Operand& free = by_left ? comparison.right : comparison.left;
-
+  const Values left = values_of(comparison.left, features);
+  const Values right = values_of(comparison.right, features);
+  const std::string_view relation = comparison.relation;
   Set yes = kNoPoints;
-  for (const Value& value : by_left ? lefts : rights) {
-    const Set here = takes(fixed, features, [&](const Value& each) { return each == value; });
-    const Set there = takes(free, features, [&](const Value& each) {
-      return by_left ? holds(value, comparison.relation, each)
-                     : holds(each, comparison.relation, value);
+  if (left.axis != nullptr && right.axis != nullptr) {
+    const std::vector<Value>& a = left.axis->values;
+    const std::vector<Value>& b = right.axis->values;
+    yes = sets_.where(left.axis->level, right.axis->level, [&](std::size_t i, std::size_t j) {
+      return i < a.size() && j < b.size() && holds(a[i], relation, b[j]);
     });
-    yes = sets_.either(yes, sets_.both(here, there));
   }
-  const Set known = sets_.both(takes(fixed, features, any_value), takes(free, features, any_value));
+  for (const auto& [a, points] : left.unlisted) {
+    const Set others = takes(right, [&](const Value& b) { return holds(a, relation, b); });
+    yes = sets_.either(yes, sets_.both(points, others));
+  }
+  for (const auto& [b, points] : right.unlisted) {
+    const Set others = takes(left, [&](const Value& a) { return holds(a, relation, b); });
+    yes = sets_.either(yes, sets_.both(points, others));
+  }
+  const Set known = sets_.both(takes(left, any_value), takes(right, any_value));
   return {yes, sets_.both(known, sets_.all_but(yes))};
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <weft_designs/solver/axes.hpp>
 #include <weft_designs/solver/diagrams.hpp>
@@ -20,8 +21,7 @@ class Facts {
   /// The axis has a value, and it passes.
   Set listed(const Axes::Entry& axis, const Test& passes);
 
-  /// The same for any parameter: where a design lists nothing, its fallback is tested.
-  Set takes(std::size_t module, const Domain& domain, const Test& passes);
+  /// The parameter has this value, be it listed or its fallback.
   Set is(std::size_t module, std::string_view key, std::string_view value);
 
   /// The kernel has this parameter, given the module's other ones.
@@ -40,8 +40,16 @@ class Facts {
     Set no = kNoPoints;
   };
 
+  /// Where something gets its value: from an axis, and at some points from none.
+  struct Values {
+    const Axes::Entry* axis = nullptr;
+    std::vector<std::pair<Value, Set>> unlisted;
+  };
+
+  Values values_of(std::size_t module, const Domain& domain);
+  Values values_of(const Operand& operand, const Features& features);
+  Set takes(const Values& values, const Test& passes);
   Set uses(std::size_t module, std::string_view variant);
-  Set takes(const Operand& operand, const Features& features, const Test& passes);
   Truth compare(const Condition& comparison, const Features& features);
   Truth truth(const Condition& condition, const Features& features);
 

@@ -125,6 +125,11 @@ TEST(Space, CountsSamplesAndWalksMorePointsThanAWordCanHold) {
   EXPECT_TRUE(refuses([&] { space.neighbours(Point(40, 100)); }, "not in the space"));
 }
 
+TEST(Space, CountsABillionPointsUnderAComparisonOfLongRanges) {
+  EXPECT_EQ(space_of(row_of(3, "width = 1..1000", "require m2.width < m0.width")).size(),
+            499'500'000);
+}
+
 TEST(Space, SamplesUniformlyHoweverUnevenlyItBranches) {
   const Space space = space_of(one_module("binning = none | geometric(ratio = 2..10)"));
   std::map<Point, int> draws;
