@@ -6,7 +6,8 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
 set(built_package ${PROJECT_BINARY_DIR}/${package_folder})
 
 install(TARGETS weft weft_designs EXPORT weft INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY modules/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY modules/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft
+  FILES_MATCHING PATTERN *.hpp PATTERN cuda EXCLUDE)
 install(DIRECTORY designs/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft_designs
   FILES_MATCHING PATTERN *.hpp)
 install(EXPORT weft NAMESPACE weft:: FILE weft-targets.cmake DESTINATION ${package_folder})

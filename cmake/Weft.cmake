@@ -8,17 +8,25 @@ endfunction()
 # weft_add_kernel(TARGET FILE NAME): compiles the write-once kernel in FILE for every SIMD target.
 # NAME is the qualified name of the plain struct that holds its arguments.
 function(weft_add_kernel target file name)
+  weft_write_dispatch(kernel.cpp.in ${file} ${name})
+  target_sources(${target} PRIVATE ${dispatch_file})
+endfunction()
+
+# weft_write_dispatch(TEMPLATE FILE NAME): writes the source that includes a kernel for one back
+# end, and sets dispatch_file to it.
+function(weft_write_dispatch template file name)
   cmake_path(ABSOLUTE_PATH file OUTPUT_VARIABLE kernel_file)
   string(REGEX MATCH "^(.+)::([^:]+)$" qualified ${name})
   if(NOT qualified)
-    message(FATAL_ERROR "weft_add_kernel: '${name}' must be in a namespace")
+    message(FATAL_ERROR "The kernel '${name}' must be in a namespace")
   endif()
   set(kernel_namespace ${CMAKE_MATCH_1})
   set(kernel_name ${CMAKE_MATCH_2})
   string(REPLACE :: . file_name ${name})
-  set(dispatch_file ${CMAKE_CURRENT_BINARY_DIR}/kernels/${file_name}.cpp)
-  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel.cpp.in ${dispatch_file} @ONLY)
-  target_sources(${target} PRIVATE ${dispatch_file})
+  cmake_path(GET template STEM folder)
+  set(dispatch_file ${CMAKE_CURRENT_BINARY_DIR}/${folder}/${file_name}.cpp)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${template} ${dispatch_file} @ONLY)
+  set(dispatch_file ${dispatch_file} PARENT_SCOPE)
 endfunction()
 
 # weft_add_module(NAME FILE [KERNEL...]): builds the module file FILE, whose namespace is NAME and

@@ -52,12 +52,12 @@ set_source_files_properties(core/plug_in.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_PLUG_IN_VERSION="${PROJECT_VERSION}+${digest}")
 
 # A contracted multiply-add rounds differently, and would make answers depend on the SIMD target.
-target_compile_options(weft PUBLIC -ffp-contract=off)
+target_compile_options(weft PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 
 # x86 builds hold SSE4, AVX2 and AVX-512. SSE4 is the baseline, since Highway's portable fallback
 # has one lane. SVE's vectors have no size, so they cannot be fields of a kernel's state.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(weft PUBLIC -march=x86-64-v2)
+  target_compile_options(weft PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-march=x86-64-v2>)
   target_compile_definitions(weft PUBLIC HWY_DISABLE_PCLMUL_AES
     "HWY_DISABLED_TARGETS=(~(HWY_SSE4|HWY_AVX2|HWY_AVX3))")
 else()

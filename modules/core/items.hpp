@@ -2,6 +2,7 @@
 // a write-once kernel be a module: see pipeline/kernel_module.hpp.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -31,6 +32,8 @@ struct Inputs {
   using Storage = std::vector<In>;
 
   std::span<const In> inputs;
+
+  void input_arrays(auto& visit) { visit(inputs); }
 };
 
 template <class T>
@@ -43,6 +46,12 @@ struct Inputs<std::span<const T>> {
   const T* values = nullptr;  ///< values[0] can be read even if every item is empty
 
   Shape shape(ItemIndex item) const { return {inputs[item].size()}; }
+
+  void input_arrays(auto& visit) {
+    std::span<const T> all(values, std::max(inputs.empty() ? 0 : inputs.back().end, 1U));
+    visit(inputs, all);
+    values = all.data();
+  }
 };
 
 template <class Context>
@@ -79,6 +88,12 @@ struct Items : detail::Inputs<In> {
   typename detail::Shared<Context>::View context{};
 
   std::size_t size() const { return outputs.size(); }
+
+  void arrays(auto& visit) {
+    this->input_arrays(visit);
+    visit(outputs);
+    if constexpr (!std::is_same_v<decltype(context), Context>) visit(context);
+  }
 };
 
 /// The items of a `Ragged` or a `RaggedView`, as a graph takes them. No value is copied.

@@ -3,6 +3,7 @@
 //   struct Mine : weft::WriteOnce<operations of a step, bytes of a step> {
 //     std::size_t size() const;
 //     void run(ItemList, const Schedule&, Counters&) const;  // defined by weft_add_kernel
+//     void arrays(auto& visit);  // for a GPU: passes it the spans that the kernel reads and writes
 //   };
 //
 // The other, `MineLanes : Mine`, says what to compute, over the types of lanes-inl.hpp:

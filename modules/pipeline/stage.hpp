@@ -50,7 +50,9 @@ class Stage : public Consumer<In> {
   }
 
  protected:
-  template <Name kChannel = "out">
+  void emit(const auto& item) { std::get<index_of(kOnlyChannel)>(queues_).push(item); }
+
+  template <Name kChannel>
   void emit(const auto& item) {
     std::get<index_of(kChannel.view())>(queues_).push(item);
   }

@@ -1,4 +1,3 @@
-#include <weft/cpu/lane_math-inl.hpp>
 #include <weft/kernels/escape_time/escape_time.hpp>
 
 WEFT_KERNEL_BEGIN(weft)

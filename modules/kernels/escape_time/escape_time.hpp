@@ -26,6 +26,7 @@ struct EscapeTime : WriteOnce<12, 0> {
   }
 
   std::size_t size() const { return points.size(); }
+  void arrays(auto& visit) { visit(points, iterations); }
   void run(ItemList items, const Schedule& schedule, Counters& counters) const;
 };
 

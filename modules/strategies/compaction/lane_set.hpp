@@ -1,4 +1,5 @@
-// Compaction decides what becomes of a lane whose item has finished.
+// Compaction decides what becomes of a lane whose item has finished. The alternates are
+// constexpr, which lets a GPU run them too, with a warp as the vector.
 #pragma once
 
 #include <bit>

@@ -11,7 +11,7 @@ struct None {
   static constexpr std::string_view kName = "none";
 
   template <LaneSet Set>
-  void operator()(Set& set) const {
+  constexpr void operator()(Set& set) const {
     while (LaneMask live = set.fill(first_lanes(Set::kLanes))) {
       while (live != 0) live &= ~set.step(live);
     }

@@ -11,7 +11,7 @@ struct Refill {
   static constexpr std::string_view kName = "refill";
 
   template <LaneSet Set>
-  void operator()(Set& set) const {
+  constexpr void operator()(Set& set) const {
     LaneMask live = set.fill(first_lanes(Set::kLanes));
     while (live != 0) {
       if (const LaneMask finished = set.step(live)) live = (live & ~finished) | set.fill(finished);

@@ -17,7 +17,7 @@ struct Repack {
   void parameters(auto&& visit) { visit(Parameter{"below", 0, 1, false}, below); }
 
   template <LaneSet Set>
-  void operator()(Set& set) const {
+  constexpr void operator()(Set& set) const {
     const double least_live = below * Set::kLanes;
     LaneMask live = 0;
     while ((live |= set.fill(first_lanes(Set::kLanes) & ~live)) != 0) {

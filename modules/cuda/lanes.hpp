@@ -1,0 +1,141 @@
+// The lane types of cpu/lanes-inl.hpp, for a GPU: a lane is a thread, so a value is one number.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <bit>
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <tuple>
+#include <type_traits>
+
+#define WEFT_KERNEL_BEGIN(name) \
+  namespace name::on_gpu {      \
+  using namespace ::weft::lanes::on_gpu;
+#define WEFT_KERNEL_END }
+#define WEFT_INLINE __device__ __forceinline__
+
+namespace weft::lanes::on_gpu {
+
+struct Mask {
+  bool raw;
+
+  WEFT_INLINE Mask operator&(Mask other) const { return {raw && other.raw}; }
+  WEFT_INLINE Mask operator|(Mask other) const { return {raw || other.raw}; }
+  WEFT_INLINE Mask operator!() const { return {!raw}; }
+};
+
+template <class T>
+struct Lanes {
+  T raw;
+
+  Lanes() = default;
+  WEFT_INLINE Lanes(T scalar) : raw(scalar) {}
+
+  template <class U>
+  WEFT_INLINE Lanes<U> as() const {
+    return std::bit_cast<U>(raw);
+  }
+
+  WEFT_INLINE Lanes operator+(Lanes other) const { return T(Wrapping(raw) + Wrapping(other.raw)); }
+  WEFT_INLINE Lanes operator-(Lanes other) const { return T(Wrapping(raw) - Wrapping(other.raw)); }
+  WEFT_INLINE Lanes operator*(Lanes other) const { return T(Wrapping(raw) * Wrapping(other.raw)); }
+  WEFT_INLINE Lanes operator/(Lanes other) const { return raw / other.raw; }
+  WEFT_INLINE Lanes operator&(Lanes other) const { return raw & other.raw; }
+  WEFT_INLINE Lanes operator|(Lanes other) const { return raw | other.raw; }
+  WEFT_INLINE Lanes operator^(Lanes other) const { return raw ^ other.raw; }
+  WEFT_INLINE Lanes operator<<(int bits) const { return raw << bits; }
+  WEFT_INLINE Lanes operator>>(int bits) const { return raw >> bits; }
+  WEFT_INLINE Lanes operator<<(Lanes bits) const { return raw << bits.raw; }
+  WEFT_INLINE Lanes operator>>(Lanes bits) const { return raw >> bits.raw; }
+  WEFT_INLINE Lanes operator-() const { return Lanes(T{0}) - *this; }
+
+  WEFT_INLINE Mask operator==(Lanes other) const { return {raw == other.raw}; }
+  WEFT_INLINE Mask operator!=(Lanes other) const { return {raw != other.raw}; }
+  WEFT_INLINE Mask operator<(Lanes other) const { return {raw < other.raw}; }
+  WEFT_INLINE Mask operator>(Lanes other) const { return {raw > other.raw}; }
+  WEFT_INLINE Mask operator<=(Lanes other) const { return {raw <= other.raw}; }
+  WEFT_INLINE Mask operator>=(Lanes other) const { return {raw >= other.raw}; }
+
+ private:
+  /// Signed lanes wrap, as a vector's do.
+  using Wrapping = typename std::conditional_t<std::integral<T>, std::make_unsigned<T>,
+                                               std::type_identity<T>>::type;
+};
+
+using U32 = Lanes<std::uint32_t>;
+using I32 = Lanes<std::int32_t>;
+using F32 = Lanes<float>;
+using U64 = Lanes<std::uint64_t>;
+using I64 = Lanes<std::int64_t>;
+using F64 = Lanes<double>;
+using Mask32 = Mask;
+using Mask64 = Mask;
+
+template <class T>
+WEFT_INLINE Lanes<T> select(Mask mask, Lanes<T> yes, std::type_identity_t<Lanes<T>> no) {
+  return mask.raw ? yes : no;
+}
+
+template <class T>
+WEFT_INLINE Lanes<T> min(Lanes<T> a, std::type_identity_t<Lanes<T>> b) {
+  return select(a < b, a, b);
+}
+
+template <class T>
+WEFT_INLINE Lanes<T> max(Lanes<T> a, std::type_identity_t<Lanes<T>> b) {
+  return select(a > b, a, b);
+}
+
+template <class T>
+WEFT_INLINE Lanes<T> abs(Lanes<T> value) {
+  return select(value <= T{0}, -value, value);
+}
+
+template <std::floating_point T>
+WEFT_INLINE Lanes<T> sqrt(Lanes<T> value) {
+  return std::sqrt(value.raw);
+}
+
+template <std::floating_point T>
+WEFT_INLINE Lanes<T> floor(Lanes<T> value) {
+  return std::floor(value.raw);
+}
+
+template <class To, class From>
+WEFT_INLINE Lanes<To> convert(Lanes<From> value) {
+  return static_cast<To>(value.raw);
+}
+
+WEFT_INLINE I64 short_product(I64 a, I64 b) { return a * b; }
+
+WEFT_INLINE I64 highest_bit(U64 value) {
+  return std::int64_t(std::bit_cast<std::uint64_t>(static_cast<double>(value.raw)) >> 52) - 1023;
+}
+
+template <class T, std::integral Index>
+WEFT_INLINE Lanes<T> gather(const T* values, Lanes<Index> index, Mask live) {
+  return values[live.raw ? index.raw : 0];
+}
+
+template <class Record, class T, std::integral Index>
+WEFT_INLINE Lanes<T> gather(const Record* records, T Record::* field, Lanes<Index> index,
+                            Mask live) {
+  return records[live.raw ? index.raw : 0].*field;
+}
+
+template <class T, class Function>
+WEFT_INLINE auto per_lane(Lanes<T> value, Function function) {
+  return Lanes<decltype(function(value.raw))>(function(value.raw));
+}
+
+template <class Function, class... T>
+WEFT_INLINE void for_each(Mask live, Function function, Lanes<T>... values) {
+  if (live.raw) function(values.raw...);
+}
+
+/// Other warps hide the wait.
+WEFT_INLINE void prefetch(const void* /*address*/) {}
+
+}  // namespace weft::lanes::on_gpu
