@@ -20,7 +20,7 @@ struct Place {
 };
 
 /// False if its threads came to wait for each other at different places. One block runs at a time.
-bool run_block(unsigned block, unsigned threads, std::size_t shared_bytes,
+bool run_block(unsigned number, unsigned threads, std::size_t shared_bytes,
                const std::function<void()>& thread);
 
 // The rest is for the running thread.
