@@ -1,8 +1,8 @@
 #include "align/job.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <memory>
+#include <ranges>
 #include <utility>
 
 #include <weft/pipeline/stream.hpp>
@@ -46,10 +46,7 @@ struct Worker : Mapper {
 };
 
 weft::Features features_of(const ReadBatch& batch) {
-  std::vector<std::size_t> lengths(batch.reads().size());
-  std::ranges::transform(batch.reads(), lengths.begin(),
-                         [](const Read& read) { return read.bases.size(); });
-  weft::Features features = weft::Features::of(lengths);
+  weft::Features features = weft::features_of(batch.reads() | std::views::transform(&Read::bases));
   features.count.reset();  // that of a stream is known only at its end
   return features;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <compare>
 #include <numbers>
 #include <tuple>
 
@@ -45,12 +46,12 @@ void Fragment::weigh(std::span<Placement> placements) {
 std::span<const Placement> Fragment::distinct(std::span<Placement> placements) const {
   if (placements.size() < 2) return placements;
   const auto rank = [&](const Placement& p) {
-    return std::tuple(-p.merit, context_.lot(p.read, p.span.begin - p.begin), p.reverse, p.runs,
-                      p.span, p.begin, p.end);
+    return std::tuple(context_.lot(p.read, p.span.begin - p.begin), p.reverse, p.runs, p.span,
+                      p.begin, p.end);
   };
   std::ranges::sort(placements, [&](const Placement& a, const Placement& b) {
     if (a.merit != b.merit) return a.merit > b.merit;
-    if (rank(a) != rank(b)) return rank(a) < rank(b);
+    if (const auto order = rank(a) <=> rank(b); std::is_neq(order)) return std::is_lt(order);
     return std::ranges::lexicographical_compare(context_.cigar(a), context_.cigar(b));
   });
   std::size_t kept = 0;
