@@ -152,9 +152,11 @@ TEST(SmithWaterman, BinningAndCompactionRaiseOccupancyOnSkewedPairs) {
   const auto occupancy = [&](const Binning& binning, const Compaction& compaction) {
     std::vector<Alignment> alignments(cases.pairs().size());
     Workspace workspace;
-    return execute(SmithWaterman(options, cases.pairs(), alignments, workspace),
-                   {.binning = binning, .compaction = compaction})
-        .occupancy();
+    const SmithWaterman kernel(options, cases.pairs(), alignments, workspace);
+    // Each share ends on partial vectors, so more threads would lower the figures.
+    return testing::with_threads(1, [&] {
+      return execute(kernel, {.binning = binning, .compaction = compaction}).occupancy();
+    });
   };
   EXPECT_LT(occupancy(binning::None{}, compaction::None{}), 0.25);
   EXPECT_GT(occupancy(binning::None{}, compaction::Refill{}), 0.85);
