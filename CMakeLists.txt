@@ -3,7 +3,9 @@ project(weft VERSION 0.1.0 DESCRIPTION "Full SIMD lanes on irregular work" LANGU
 
 option(WEFT_BUILD_ALIGNER "Build gpualign and tuner" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_BUILD_EMULATOR "Build gpualign-emulated, as the tests do" OFF)
 option(WEFT_BUILD_BENCHMARKS "Build the benchmarks, which link their peers" OFF)
+option(WEFT_CUDA "Build for GPUs, if nvcc is found" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_WARNINGS_AS_ERRORS "Fail the build on a warning in the source" OFF)
 option(WEFT_ONE_SIMD_TARGET "Compile only the baseline SIMD target" OFF)
 
@@ -15,6 +17,18 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(GNUInstallDirs)
 include(cmake/Weft.cmake)
 
+if(WEFT_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(WEFT_CUDA AND CMAKE_CUDA_COMPILER)
+  # Code for each generation, and PTX for those to come.
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90-real 100-real 120
+    CACHE STRING "The GPUs to build for")
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12.8 REQUIRED)
+endif()
+
 add_subdirectory(modules)
 add_subdirectory(designs)
 if(WEFT_BUILD_ALIGNER)
@@ -25,6 +39,9 @@ endif()
 include(cmake/Install.cmake)
 if(WEFT_BUILD_TESTS OR WEFT_BUILD_BENCHMARKS)
   add_subdirectory(examples)
+endif()
+if(WEFT_BUILD_TESTS OR WEFT_BUILD_EMULATOR)
+  add_subdirectory(tests/emulator)
 endif()
 if(WEFT_BUILD_TESTS)
   enable_testing()

@@ -1,7 +1,7 @@
 # weft_check_warnings(TARGET): the warnings that all of the project's source is held to.
 function(weft_check_warnings target)
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+  set(flags -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${WEFT_WARNINGS_AS_ERRORS})
 endfunction()
 
@@ -10,6 +10,23 @@ endfunction()
 function(weft_add_kernel target file name)
   weft_write_dispatch(kernel.cpp.in ${file} ${name})
   target_sources(${target} PRIVATE ${dispatch_file})
+endfunction()
+
+# weft_add_gpu_library(NAME SOURCE...): where CUDA is enabled, the library NAME. The target
+# NAME_sources lists its sources in any case, since the emulator builds them too.
+function(weft_add_gpu_library name)
+  add_library(${name}_sources INTERFACE)
+  target_sources(${name}_sources INTERFACE ${ARGN})
+  if(TARGET CUDA::cudart_static AND CMAKE_CUDA_COMPILER_LOADED)
+    add_library(${name} STATIC $<TARGET_PROPERTY:${name}_sources,INTERFACE_SOURCES>)
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
+endfunction()
+
+# weft_add_gpu_kernel(LIBRARY FILE NAME): as weft_add_kernel, for a library of the kind above.
+function(weft_add_gpu_kernel library file name)
+  weft_write_dispatch(cuda_kernel.cu.in ${file} ${name})
+  target_sources(${library}_sources INTERFACE ${dispatch_file})
 endfunction()
 
 # weft_write_dispatch(TEMPLATE FILE NAME): writes the source that includes a kernel for one back
@@ -24,14 +41,16 @@ function(weft_write_dispatch template file name)
   set(kernel_name ${CMAKE_MATCH_2})
   string(REPLACE :: . file_name ${name})
   cmake_path(GET template STEM folder)
-  set(dispatch_file ${CMAKE_CURRENT_BINARY_DIR}/${folder}/${file_name}.cpp)
+  string(REGEX MATCH "[.][a-z]+" suffix ${template})
+  set(dispatch_file ${CMAKE_CURRENT_BINARY_DIR}/${folder}/${file_name}${suffix})
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${template} ${dispatch_file} @ONLY)
   set(dispatch_file ${dispatch_file} PARENT_SCOPE)
 endfunction()
 
 # weft_add_module(NAME FILE [KERNEL...]): builds the module file FILE, whose namespace is NAME and
 # whose write-once kernels are the structs KERNEL. Programs link the target NAME. Design files
-# import NAME.so, which the target NAME_plug_in writes to the current build folder.
+# import NAME.so, which the target NAME_plug_in writes to the current build folder. In a
+# project that enables CUDA, the library NAME_gpu and the plug-in hold the kernels for a GPU too.
 function(weft_add_module name file)
   cmake_path(ABSOLUTE_PATH file OUTPUT_VARIABLE module_file)
   if(NOT name MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
@@ -39,8 +58,21 @@ function(weft_add_module name file)
   endif()
   cmake_path(GET module_file PARENT_PATH folder)
   add_library(${name} STATIC ${module_file})
+  set(libraries ${name})
+  set(gpu_forms "")
+  if(ARGN)
+    weft_add_gpu_library(${name}_gpu)
+  endif()
+  if(TARGET ${name}_gpu)
+    target_link_libraries(${name}_gpu PUBLIC ${name} weft::cuda)
+    set(libraries ${name}_gpu)
+  endif()
   foreach(kernel IN LISTS ARGN)
     weft_add_kernel(${name} ${module_file} ${name}::${kernel})
+    weft_add_gpu_kernel(${name}_gpu ${module_file} ${name}::${kernel})
+    if(TARGET ${name}_gpu)
+      string(APPEND gpu_forms "  weft::cuda::add_gpu_form<${name}::${kernel}>(registry);\n")
+    endif()
   endforeach()
   target_include_directories(${name} PUBLIC ${folder})
   target_link_libraries(${name} PUBLIC weft::weft)
@@ -49,7 +81,7 @@ function(weft_add_module name file)
   set(entry_file ${CMAKE_CURRENT_BINARY_DIR}/kernels/${name}_plug_in.cpp)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plug_in.cpp.in ${entry_file} @ONLY)
   add_library(${name}_plug_in MODULE ${entry_file})
-  target_link_libraries(${name}_plug_in PRIVATE ${name})
+  target_link_libraries(${name}_plug_in PRIVATE ${libraries})
   # A plug-in has its own copy of the library, and shows the program nothing but its entry.
   target_link_options(${name}_plug_in PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
   set_target_properties(${name}_plug_in PROPERTIES

@@ -4,4 +4,8 @@ find_dependency(TBB 2021 CONFIG)
 find_dependency(fmt 9 CONFIG)
 
 include(${CMAKE_CURRENT_LIST_DIR}/weft-targets.cmake)
+if(CMAKE_CUDA_COMPILER_LOADED AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/weft-cuda.cmake)
+  find_dependency(CUDAToolkit 12.8)
+  include(${CMAKE_CURRENT_LIST_DIR}/weft-cuda.cmake)
+endif()
 include(${CMAKE_CURRENT_LIST_DIR}/Weft.cmake)

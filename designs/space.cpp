@@ -63,8 +63,7 @@ const Count& Space::size() const { return solution_->points->size(); }
 bool Space::contains(const Point& point) const { return solution_->points->contains(point); }
 
 const Point& Space::default_point() const {
-  if (!solution_->default_point)
-    throw Error("{} needs a GPU, and this build runs on the CPU alone", name());
+  if (!solution_->default_point) throw Error("{} needs a GPU, and none is in use", name());
   return *solution_->default_point;
 }
 
@@ -130,8 +129,7 @@ Design Space::design_at(const Point& point) const {
     design.modules.push_back({module.name, module.vocabulary->kernel()});
   }
   for (std::size_t i = 0; i < point.size(); ++i) {
-    if (point[i] == kAbsent || solution_->axes.entries[i].parameter->domain.key == kDevice)
-      continue;
+    if (point[i] == kAbsent) continue;
     design.set(axes()[i].name + '=' + axes()[i].values[point[i]]);
   }
   return design;

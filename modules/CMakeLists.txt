@@ -12,6 +12,7 @@ add_library(weft STATIC
   cpu/target.cpp
   pipeline/graph.cpp
   pipeline/module.cpp
+  pipeline/placement.cpp
   pipeline/testbed.cpp
   select/features.cpp
   kernels/stock.cpp
@@ -38,7 +39,7 @@ set_target_properties(weft PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(weft PRIVATE -fno-semantic-interposition)
 
 # A plug-in shares C++ objects with its program, so its version includes a digest of their headers.
-file(GLOB_RECURSE shared_headers core/*.hpp pipeline/*.hpp strategies/*.hpp)
+file(GLOB_RECURSE shared_headers core/*.hpp cuda/*.hpp pipeline/*.hpp strategies/*.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shared_headers})
 set(digest "")
 foreach(header IN LISTS shared_headers)
@@ -66,4 +67,26 @@ else()
 endif()
 if(WEFT_ONE_SIMD_TARGET)
   target_compile_definitions(weft PUBLIC HWY_COMPILE_ONLY_STATIC)
+endif()
+
+weft_add_gpu_library(weft_cuda
+  cuda/gpu.cpp
+  cuda/plan.cu
+  cuda/primitives.cu
+  cuda/stream.cpp
+  kernels/stock_gpu.cpp
+  kernels/smith_waterman/gpu/align.cpp
+  kernels/smith_waterman/gpu/find.cu
+  kernels/smith_waterman/gpu/packed.cu
+  kernels/smith_waterman/gpu/wide.cu)
+weft_add_gpu_kernel(weft_cuda kernels/escape_time/escape_time-inl.hpp weft::EscapeTime)
+if(TARGET weft_cuda)
+  add_library(weft::cuda ALIAS weft_cuda)
+  set_target_properties(weft_cuda PROPERTIES EXPORT_NAME cuda)
+  target_link_libraries(weft_cuda PUBLIC weft CUDA::cudart_static)
+  # CMake 3.25 does not know nvcc's flag for C++20. Under nvcc, fmt 9 turns constexpr off, and then
+  # does not compile as C++20.
+  set(flags -std=c++20 --expt-relaxed-constexpr --extended-lambda --fmad=false -DFMT_USE_CONSTEXPR=1)
+  target_compile_options(weft_cuda PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
+  weft_check_warnings(weft_cuda)
 endif()

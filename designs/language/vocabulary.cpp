@@ -60,7 +60,8 @@ Vocabulary::Vocabulary(std::string kernel, const KernelEntry& entry)
                         .bounds = {Schedule::kGrain},
                         .under = std::string(kLink),
                         .alternate = std::string(kQueue)});
-    domains_.push_back(of_words(kDevice, {std::string(kCpu), "gpu", "both"}));
+    domains_.push_back(of_words(kDevice, {kDeviceNames.begin(), kDeviceNames.end()}));
+    domains_.push_back({.key = std::string(Schedule::kBlock.name), .bounds = {Schedule::kBlock}});
   }
   domains_.push_back(of_words(kLink, {std::string(kQueue), std::string(kFused)}));
   domains_.push_back({.key = std::string(Link::kCapacity.name),

@@ -16,8 +16,6 @@ inline constexpr std::string_view kVariant = "variant";
 inline constexpr std::string_view kLink = "link";
 inline constexpr std::string_view kQueue = "queue";
 inline constexpr std::string_view kFused = "fused";
-inline constexpr std::string_view kDevice = "device";
-inline constexpr std::string_view kCpu = "cpu";
 
 /// A word or a number. Equal numbers have equal text, however they were written.
 struct Value {

@@ -50,8 +50,8 @@ Solution::Solution(std::shared_ptr<const Outline> design, const Features& known,
   std::vector<Set> on_cpu;
   for (const Axes::Entry& entry : axes.entries) {
     public_axes.push_back(describe(entry, *outline));
-    if (entry.parameter->domain.key == kDevice)
-      on_cpu.push_back(facts.is(entry.module, kDevice, kCpu));
+    if (entry.parameter->domain.key == kDevice && !features.gpu)
+      on_cpu.push_back(facts.is(entry.module, kDevice, name_of(Device::cpu)));
   }
   space = sets.both(space, all_of(on_cpu, sets));
   points.emplace(sets, space, axes, steps);

@@ -15,4 +15,16 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+/// A fault of a GPU, and not of the input: the same work may succeed on the CPU.
+class DeviceError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The same work may succeed in smaller parts.
+class DeviceMemoryError : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 }  // namespace weft

@@ -14,7 +14,7 @@ struct Shape {
   std::uint32_t length = 1;
   std::uint32_t width = 1;
 
-  std::uint64_t cost() const { return std::uint64_t{length} * width; }
+  constexpr std::uint64_t cost() const { return std::uint64_t{length} * width; }
   bool operator==(const Shape&) const = default;
 };
 

@@ -19,7 +19,7 @@ struct Extent {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
 
-  std::uint32_t size() const { return end - begin; }
+  constexpr std::uint32_t size() const { return end - begin; }
 };
 
 struct NoContext {};

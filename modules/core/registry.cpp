@@ -77,6 +77,12 @@ Registry& Registry::add(const std::string& name, KernelEntry entry) {
   return *this;
 }
 
+Registry& Registry::add_gpu_form(std::string_view name, KernelEntry::MakeOnGpu make) {
+  at(name);
+  entries_.find(name)->second.make_on_gpu = std::move(make);
+  return *this;
+}
+
 const KernelEntry& Registry::at(std::string_view name) const {
   if (const auto entry = entries_.find(name); entry != entries_.end()) return entry->second;
   throw Error("there is no kernel '{}'; there are {}", name, fmt::join(names(), ", "));

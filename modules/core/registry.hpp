@@ -33,6 +33,12 @@ struct KernelEntry {
   /// `context` is whatever the application hands to the graph.
   std::function<std::unique_ptr<Module>(const std::any& context, const Schedule&)> make;
   std::shared_ptr<const Oracle> oracle;  ///< how a Testbed checks it, if it can
+
+  /// Empty unless a GPU's library has added it. `stream` is shared by the graph's modules.
+  using MakeOnGpu = std::function<std::unique_ptr<Module>(const std::any& context, const Schedule&,
+                                                          std::any& stream)>;
+  MakeOnGpu make_on_gpu;
+  std::string definition;  ///< the type of a kernel that derives from Items
 };
 
 /// The kernels that designs can name.
@@ -40,6 +46,9 @@ class Registry {
  public:
   /// Throws if the name is taken.
   Registry& add(const std::string& name, KernelEntry entry);
+
+  /// Lets a kernel that is already here run on a GPU.
+  Registry& add_gpu_form(std::string_view name, KernelEntry::MakeOnGpu make);
 
   /// Throws, listing the known kernels, if there is none of this name.
   const KernelEntry& at(std::string_view name) const;

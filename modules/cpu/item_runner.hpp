@@ -25,6 +25,13 @@ concept Combinable = RaggedKernel<K> && requires(typename K::Output output) {
   { K::combine(output, output) } -> std::same_as<typename K::Output>;
 };
 
+inline void cut_evenly(Extent whole, std::uint64_t count, std::vector<Extent>& pieces) {
+  const auto edge = [&](std::uint64_t piece) {
+    return whole.begin + static_cast<std::uint32_t>(piece * whole.size() / count);
+  };
+  for (std::uint64_t i = 0; i < count; ++i) pieces.push_back({edge(i), edge(i + 1)});
+}
+
 /// A piece of a ragged item is itself an item. So the kernel's own code can spread one item across
 /// a vector, and merge_path can spread it across threads.
 template <Combinable K>
@@ -68,11 +75,7 @@ struct Divided : K {
   static std::uint64_t pieces_of(Extent whole) { return std::clamp(whole.size(), 1U, 16U); }
 
   static void cut(Extent whole, std::vector<Extent>& pieces) {
-    const std::uint64_t count = pieces_of(whole);
-    const auto edge = [&](std::uint64_t piece) {
-      return whole.begin + static_cast<std::uint32_t>(piece * whole.size() / count);
-    };
-    for (std::uint64_t i = 0; i < count; ++i) pieces.push_back({edge(i), edge(i + 1)});
+    cut_evenly(whole, pieces_of(whole), pieces);
   }
 
   std::vector<Part> run_pieces(std::span<const Extent> pieces, const Schedule& schedule,

@@ -14,6 +14,9 @@
 // Marks a kernel's functions over lanes. A GPU's compiler has to be told which those are.
 #define WEFT_INLINE inline
 
+// Follows the parameters of a lambda over lanes, which does not inherit its SIMD target.
+#define WEFT_LAMBDA HWY_ATTR
+
 HWY_BEFORE_NAMESPACE();
 namespace weft::lanes::HWY_NAMESPACE {
 

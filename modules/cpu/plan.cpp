@@ -15,7 +15,8 @@ Plan::Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& sch
   }
   bins_ = shapes.empty()
               ? binning::one_bin(items)
-              : std::visit([&](const auto& binning) { return binning(shapes); }, schedule.binning);
+              : std::visit([&](const auto& strategy) { return bins_of(strategy, shapes); },
+                           schedule.binning);
   if (!schedule.variant_from.empty()) cut_bins_by_variant();
   if (workers == 1 || (shapes.empty() && items / 2 < costs.grain)) {
     cuts_ = {{0, 0}, {items, 0}};
@@ -56,7 +57,8 @@ void Plan::balance(Costs costs, std::size_t workers) {
     cost_before[i + 1] = cost_before[i] + shape_of(order[i]).cost() + costs.overhead;
   }
   const balancing::Workload work{cost_before, workers, std::max<std::uint64_t>(costs.grain, 1)};
-  const auto cuts = std::visit([&](const auto& cut) { return cut(work); }, schedule_.balancing);
+  const auto cuts = std::visit([&](const auto& strategy) { return cuts_of(strategy, work); },
+                               schedule_.balancing);
   for (const auto [position, cost_within] : cuts) {
     Place place{position, 0};
     if (cost_within > costs.overhead) {

@@ -15,6 +15,7 @@
   using namespace ::weft::lanes::on_gpu;
 #define WEFT_KERNEL_END }
 #define WEFT_INLINE __device__ __forceinline__
+#define WEFT_LAMBDA
 
 namespace weft::lanes::on_gpu {
 
@@ -125,6 +126,14 @@ WEFT_INLINE Lanes<T> gather(const Record* records, T Record::* field, Lanes<Inde
   return records[live.raw ? index.raw : 0].*field;
 }
 
+/// A GPU loads only aligned words, so all of the two that hold these bytes must be readable.
+WEFT_INLINE U64 gather_bytes(const std::uint8_t* bytes, I64 offset, Mask live) {
+  const std::uint8_t* const first = bytes + (live.raw ? offset.raw : 0);
+  const auto skew = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(first) % 8);
+  const auto* const words = reinterpret_cast<const std::uint64_t*>(first - skew);
+  return words[0] >> 8 * skew | words[1] << 1 << (63 - 8 * skew);
+}
+
 template <class T, class Function>
 WEFT_INLINE auto per_lane(Lanes<T> value, Function function) {
   return Lanes<decltype(function(value.raw))>(function(value.raw));
@@ -136,6 +145,6 @@ WEFT_INLINE void for_each(Mask live, Function function, Lanes<T>... values) {
 }
 
 /// Other warps hide the wait.
-WEFT_INLINE void prefetch(const void* /*address*/) {}
+__host__ WEFT_INLINE void prefetch(const void* /*address*/) {}
 
 }  // namespace weft::lanes::on_gpu

@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include <weft/cuda/runtime.hpp>
+#include <weft/cuda/stream.hpp>
 
 namespace weft::cuda {
 
-/// Copies arrays to the device, and brings back those that are not const.
+/// Copies arrays to the GPU, and brings back those that are not const.
 class Mirror {
  public:
   explicit Mirror(Stream& stream) : stream_(stream) {}
@@ -21,23 +21,22 @@ class Mirror {
     (add(arrays), ...);
   }
 
-  /// Waits for the stream's work, and for its results.
   void bring_back() {
-    for (const auto& [buffer, home] : copies_) stream_.download(buffer, home);
-    stream_.wait();
+    for (const auto& [copy, home] : copies_) stream_.download(copy.data(), home);
   }
 
  private:
   template <class T>
   void add(std::span<T>& array) {
-    auto& [buffer, home] = copies_.emplace_back(Buffer(array.size_bytes()), std::span<std::byte>());
+    auto& [copy, home] = copies_.emplace_back();
+    copy =
+        array.empty() ? stream_.zeros<std::byte>(sizeof(T)) : stream_.upload(std::as_bytes(array));
     if constexpr (!std::is_const_v<T>) home = std::as_writable_bytes(array);
-    stream_.upload(std::as_bytes(array), buffer);
-    array = buffer.template as<T>();
+    array = {reinterpret_cast<T*>(copy.data()), array.size()};
   }
 
   Stream& stream_;
-  std::vector<std::pair<Buffer, std::span<std::byte>>> copies_;
+  std::vector<std::pair<Array<std::byte>, std::span<std::byte>>> copies_;
 };
 
 }  // namespace weft::cuda

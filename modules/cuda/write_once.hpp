@@ -7,10 +7,10 @@
 
 #include <weft/cuda/execute.hpp>
 #include <weft/cuda/lanes.hpp>
+#include <weft/cuda/plan.hpp>
+#include <weft/cuda/teams.hpp>
 
 namespace weft::cuda {
-
-inline constexpr unsigned kWholeWarp = 0xFFFF'FFFF;
 
 template <class K>
 class WarpLanes {
@@ -20,22 +20,24 @@ class WarpLanes {
   unsigned long long useful_steps = 0;
   unsigned long long steps = 0;
 
-  WEFT_INLINE explicit WarpLanes(const K& kernel) : kernel_(kernel) {}
+  WEFT_INLINE WarpLanes(const K& kernel, const Work& work) : kernel_(kernel), work_(work) {}
 
-  WEFT_INLINE void queue(std::span<const ItemIndex> items) { waiting_ = items; }
-  WEFT_INLINE bool waiting() const { return !waiting_.empty(); }
+  WEFT_INLINE void queue(std::uint32_t begin, std::uint32_t end) {
+    next_ = begin;
+    end_ = end;
+  }
+  WEFT_INLINE bool waiting() const { return next_ < end_; }
 
   /// A lane takes the item whose place in the queue is the number of free lanes below it.
   WEFT_INLINE LaneMask fill(LaneMask free) {
-    const auto place =
-        static_cast<std::size_t>(__popc(static_cast<unsigned>(free) & (own_bit() - 1)));
-    const bool takes = (free & own_bit()) != 0 && place < waiting_.size();
+    const unsigned place = __popc(static_cast<unsigned>(free) & (own_bit() - 1));
+    const bool takes = (free & own_bit()) != 0 && place < end_ - next_;
     if (takes) {
-      item_ = waiting_[place];
+      item_ = work_.item_at(next_ + place);
       state_ = kernel_.start(item_);
     }
     const unsigned filled = __ballot_sync(kWholeWarp, takes);
-    waiting_ = waiting_.subspan(__popc(filled));
+    next_ += __popc(filled);
     return filled;
   }
 
@@ -56,37 +58,35 @@ class WarpLanes {
   WEFT_INLINE static unsigned own_bit() { return 1U << threadIdx.x % kWarpLanes; }
 
   const K& kernel_;
-  std::span<const ItemIndex> waiting_;
+  const Work& work_;
+  std::uint32_t next_ = 0;
+  std::uint32_t end_ = 0;
   Word item_ = 0;
   State state_{};
 };
 
 template <class K, class Strategy>
 __global__ void run_shares(K kernel, Work work, Strategy strategy) {
-  const bool leads = threadIdx.x % kWarpLanes == 0;
-  Progress& progress = work.progress[0];
-  WarpLanes<K> lanes(kernel);
-  for (;;) {
-    const unsigned share =
-        __shfl_sync(kWholeWarp, leads ? atomicAdd(&progress.shares_taken, 1U) : 0U, 0);
-    if (share + 1 >= work.share_starts.size()) break;
-    for (unsigned run = work.share_starts[share]; run < work.share_starts[share + 1]; ++run) {
-      lanes.queue(work.order.first(work.run_starts[run + 1]).subspan(work.run_starts[run]));
-      strategy(lanes);
-    }
-  }
-  if (!leads) return;
-  atomicAdd(&progress.useful_lane_steps, lanes.useful_steps);
-  atomicAdd(&progress.total_lane_steps, lanes.steps * kWarpLanes);
+  const SubWarp warp;
+  WarpLanes<K> lanes(kernel, work);
+  work.for_each_run(warp, [&](std::uint32_t begin, std::uint32_t end) {
+    lanes.queue(begin, end);
+    strategy(lanes);
+  });
+  if (warp.lane() == 0 && lanes.steps > 0) work.count(lanes.useful_steps, lanes.steps * kWarpLanes);
 }
 
 template <class K>
-void enqueue_lanes(const K& kernel, const Work& work, const Schedule& schedule, Stream& stream) {
-  std::visit(
-      [&]<class Strategy>(Strategy strategy) {
-        stream.launch(run_shares<K, Strategy>, work.grid, kernel, work, strategy);
-      },
-      schedule.compaction);
+Counters run_lanes(Stream& stream, const K& kernel, const Schedule& schedule, const Shape* shapes) {
+  constexpr std::uint64_t kGrain = 4 * kWarpLanes;  // enough for a warp's lanes to be refilled
+  const auto run_under = [&]<class Strategy>(Strategy strategy) {
+    const unsigned warps = warps_in_block(schedule);
+    const Grid grid = full_grid(stream.gpu(), run_shares<K, Strategy>, warps * kWarpLanes);
+    const Plan plan(stream, {kernel.size(), shapes}, schedule, {grid.blocks * warps, kGrain});
+    launch(stream, run_shares<K, Strategy>, grid, kernel, plan.work(), strategy);
+    return plan.counters();
+  };
+  return kernel.size() == 0 ? Counters{} : std::visit(run_under, schedule.compaction);
 }
 
 }  // namespace weft::cuda

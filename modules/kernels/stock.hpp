@@ -18,4 +18,7 @@ struct EscapeLimit {
 ///   smith_waterman  sw::Pair             sw::Alignment  sw::Options
 void add_stock_kernels(Registry& registry);
 
+/// Lets them run on a GPU. It is part of weft::cuda.
+void add_stock_gpu_forms(Registry& registry);
+
 }  // namespace weft

@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include <weft/core/error.hpp>
+#include <weft/pipeline/placement.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft {
 namespace {
 
-bool is_fused_into(const ModuleDesign& module, const Design& design) {
+bool is_fused_into(const ModuleDesign& module, std::span<const Link> links) {
   return std::ranges::any_of(
-      design.links, [&](const Link& link) { return link.fused && link.to == module.name; });
+      links, [&](const Link& link) { return link.fused && link.to == module.name; });
 }
 
 /// The consumer of a fused link gets one vector at a time, which leaves nothing to bin or share.
@@ -49,16 +50,26 @@ Report& Report::operator+=(const Report& other) {
 }
 
 Wiring::Wiring(const Design& design, const Registry& registry, const std::any& context,
-               const End& input, const End& output) {
+               const End& input, const End& output, std::any stream)
+    : stream_(std::move(stream)) {
+  const std::vector<const ModuleDesign*> modules = registry.check(design, input.type, output.type);
+  const auto on_gpu = modules_on_gpu(design, registry);
+  std::vector<Link> links = design.links;
+  for (Link& link : links) link.fused &= !on_gpu.contains(link.from) && !on_gpu.contains(link.to);
+
   nodes_.push_back({{.name = std::string(kInput)}, &input.module});
-  for (const ModuleDesign* module : registry.check(design, input.type, output.type)) {
+  for (const ModuleDesign* module : modules) {
     const KernelEntry& kernel = registry.at(module->kernel);
     try {
-      const bool fused = is_fused_into(*module, design);
+      const bool fused = is_fused_into(*module, links);
       const Schedule schedule = schedule_of(*module, kernel, fused);
-      owned_.push_back(kernel.make(context, schedule));
+      owned_.push_back(on_gpu.contains(module->name)
+                           ? kernel.make_on_gpu(context, schedule, stream_)
+                           : kernel.make(context, schedule));
       const Settings settings = settings_of(schedule, kernel, fused);
       nodes_.push_back({{module->name, module->kernel, settings}, owned_.back().get()});
+    } catch (const DeviceError&) {
+      throw;
     } catch (const Error& error) {
       throw Error("{}: {}", module->name, error.what());
     }
@@ -68,10 +79,10 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
   for (const Node& consumer : nodes_) {
     consumer.module->stopwatch_ = &stopwatch_;
     const std::string& name = consumer.about.name;
-    if (std::ranges::count(design.links, name, &Link::to) > 1) {
+    if (std::ranges::count(links, name, &Link::to) > 1) {
       consumer.module->input_in_order_ = false;
     }
-    for (const Link& link : design.links) {
+    for (const Link& link : links) {
       if (link.to == name) connect(link);
     }
   }

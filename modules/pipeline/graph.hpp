@@ -37,7 +37,7 @@ class Wiring {
   };
 
   Wiring(const Design& design, const Registry& registry, const std::any& context, const End& input,
-         const End& output);
+         const End& output, std::any stream = {});
   Wiring(const Wiring&) = delete;
   Wiring& operator=(const Wiring&) = delete;
 
@@ -56,6 +56,7 @@ class Wiring {
   void connect(const Link& link);
 
   Stopwatch stopwatch_;
+  std::any stream_;
   std::vector<std::unique_ptr<Module>> owned_;
   std::vector<Node> nodes_;  ///< the input, the modules upstream first, the output
 };
@@ -65,10 +66,12 @@ class Wiring {
 template <class In, class Out>
 class Graph {
  public:
-  /// `context` is a pointer, which is handed to the modules' constructors.
-  Graph(const Design& design, const Registry& registry, const std::any& context = {})
+  /// `context` is a pointer, which is handed to the modules' constructors. `stream` is a
+  /// shared_ptr to the cuda::Stream for modules on a GPU; without one, they use the first GPU.
+  Graph(const Design& design, const Registry& registry, const std::any& context = {},
+        std::any stream = {})
       : wiring_(design, registry, context, {source_, type_name(typeid(In))},
-                {sink_, type_name(typeid(Out))}) {}
+                {sink_, type_name(typeid(Out))}, std::move(stream)) {}
 
   /// All that one batch gives, valid until the next. Items that took different ways interleave as
   /// the queues decide; an Aggregate restores the input's order.

@@ -99,7 +99,8 @@ KernelEntry kernel_entry() {
           .channels = detail::StageOf<K>::channels(),
           .variants = Runner::variants(),
           .make = detail::make_kernel_module<K, Runner>,
-          .oracle = std::make_shared<Oracle>(std::move(oracle))};
+          .oracle = std::make_shared<Oracle>(std::move(oracle)),
+          .definition = type_name(typeid(K))};
 }
 
 }  // namespace weft

@@ -6,6 +6,7 @@ namespace weft {
 
 ModuleCounters& ModuleCounters::operator+=(const ModuleCounters& other) {
   lanes += other.lanes;
+  items_on_gpu += other.items_on_gpu;
   firings += other.firings;
   time += other.time;
   return *this;

@@ -20,6 +20,7 @@ namespace weft {
 
 struct ModuleCounters {
   Counters lanes;  ///< `items` counts what the module took in
+  std::uint64_t items_on_gpu = 0;
   std::uint64_t firings = 0;
   std::chrono::steady_clock::duration time{};  ///< not counting the modules it set off
 
@@ -91,6 +92,16 @@ class Module {
     counters_.lanes += counters;
   }
 
+  /// Counts and times a firing on a GPU, whose items do not come through `take`.
+  template <class Fire>
+  void fire_on_gpu(std::size_t items, Fire fire) {
+    const Stopwatch::Turn turn(*stopwatch_, counters_);
+    counters_.lanes.items += items;
+    counters_.items_on_gpu += items;
+    ++counters_.firings;
+    fire();
+  }
+
  private:
   friend class Wiring;
   template <class In>
@@ -102,14 +113,22 @@ class Module {
   bool input_in_order_ = true;
 };
 
+/// The consumer's end of a link, for items in the host's memory.
 template <class In>
-class Consumer : public Module {
+class Inlet {
+ public:
+  virtual ~Inlet() = default;
+  virtual void take(std::span<In> items) = 0;
+};
+
+template <class In>
+class Consumer : public Module, public Inlet<In> {
  public:
   using Input = In;
 
   /// With a fused link out, the module runs a vector at a time, and what each vector emits is
   /// consumed before the next one starts.
-  void take(std::span<In> items) {
+  void take(std::span<In> items) final {
     const Stopwatch::Turn turn(*stopwatch_, counters_);
     counters_.lanes.items += items.size();
     const std::size_t stride = fused_.empty() ? items.size() : lanes();
@@ -135,7 +154,7 @@ class Queue final : public Outlet {
   }
 
   void connect(Module& consumer, std::size_t capacity) override {
-    consumer_ = &dynamic_cast<Consumer<T>&>(consumer);
+    consumer_ = &dynamic_cast<Inlet<T>&>(consumer);
     items_.resize(capacity);
   }
 
@@ -146,7 +165,7 @@ class Queue final : public Outlet {
  private:
   std::vector<T> items_;
   std::size_t size_ = 0;
-  Consumer<T>* consumer_ = nullptr;
+  Inlet<T>* consumer_ = nullptr;
 };
 
 }  // namespace weft

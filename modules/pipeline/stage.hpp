@@ -29,6 +29,34 @@ struct Channel {
   static constexpr std::string_view name() { return kName.view(); }
 };
 
+/// A module's channels, each with an outlet of this kind.
+template <template <class> class Kind, class... Channels>
+class Outlets {
+ public:
+  static std::vector<Port> ports() {
+    return {Port{std::string(Channels::name()), type_name(typeid(typename Channels::Item))}...};
+  }
+
+  Outlet& named(std::string_view channel) {
+    using All = std::array<Outlet*, sizeof...(Channels)>;
+    return *std::apply([](auto&... outlet) { return All{&outlet...}; }, outlets_)
+                .at(index_of(channel));
+  }
+
+  template <Name kChannel>
+  auto& get() {
+    return std::get<index_of(kChannel.view())>(outlets_);
+  }
+
+ private:
+  static constexpr std::size_t index_of(std::string_view channel) {
+    constexpr std::array<std::string_view, sizeof...(Channels)> kNames{Channels::name()...};
+    return std::ranges::find(kNames, channel) - kNames.begin();
+  }
+
+  std::tuple<Kind<typename Channels::Item>...> outlets_;
+};
+
 /// The base of a module with these channels. It defines `fire`, and calls `emit` from there:
 ///
 ///   class Sieve : public Stage<int, Channel<int, "even">, Channel<int, "odd">> {
@@ -39,31 +67,20 @@ struct Channel {
 template <class In, class... Channels>
 class Stage : public Consumer<In> {
  public:
-  static std::vector<Port> channels() {
-    return {Port{std::string(Channels::name()), type_name(typeid(typename Channels::Item))}...};
-  }
+  static std::vector<Port> channels() { return decltype(queues_)::ports(); }
 
-  Outlet& outlet(std::string_view channel) final {
-    using Outlets = std::array<Outlet*, sizeof...(Channels)>;
-    return *std::apply([](auto&... queue) { return Outlets{&queue...}; }, queues_)
-                .at(index_of(channel));
-  }
+  Outlet& outlet(std::string_view channel) final { return queues_.named(channel); }
 
  protected:
-  void emit(const auto& item) { std::get<index_of(kOnlyChannel)>(queues_).push(item); }
+  void emit(const auto& item) { emit<"out">(item); }
 
   template <Name kChannel>
   void emit(const auto& item) {
-    std::get<index_of(kChannel.view())>(queues_).push(item);
+    queues_.template get<kChannel>().push(item);
   }
 
  private:
-  static constexpr std::size_t index_of(std::string_view channel) {
-    constexpr std::array<std::string_view, sizeof...(Channels)> kNames{Channels::name()...};
-    return std::ranges::find(kNames, channel) - kNames.begin();
-  }
-
-  std::tuple<Queue<typename Channels::Item>...> queues_;
+  Outlets<Queue, Channels...> queues_;
 };
 
 /// The registry's entry for module type M. Its constructor takes the graph's `Context&`, if one is

@@ -16,6 +16,7 @@ struct Features {
   std::optional<double> length_max;
   std::optional<double> length_spread;  ///< the standard deviation, over the mean
   std::optional<double> skew;           ///< the greatest length, over the mean
+  bool gpu = false;                     ///< one is there to run it
 
   /// Of a batch whose items have these lengths.
   static Features of(std::span<const std::size_t> lengths);

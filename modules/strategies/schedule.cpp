@@ -74,6 +74,12 @@ Kind first_allowed(std::string_view kind, const std::vector<const Variant*>& use
 
 }  // namespace
 
+Device device_named(std::string_view name) {
+  const auto found = std::ranges::find(kDeviceNames, name);
+  if (found != kDeviceNames.end()) return static_cast<Device>(found - kDeviceNames.begin());
+  throw Error("{} cannot be '{}'; it can be {}", kDevice, name, fmt::join(kDeviceNames, ", "));
+}
+
 Schedule Schedule::parse(const Settings& settings, std::span<const Variant> variants) {
   Schedule schedule;
   if (variants.empty()) {
@@ -99,6 +105,10 @@ Schedule Schedule::parse(const Settings& settings, std::span<const Variant> vari
   });
   if (const auto text = take(unread, kGrain.name)) {
     schedule.grain = static_cast<std::uint64_t>(kGrain.parse(*text));
+  }
+  if (const auto text = take(unread, kDevice)) schedule.device = device_named(*text);
+  if (const auto text = take(unread, kBlock.name)) {
+    schedule.block = static_cast<unsigned>(kBlock.parse(*text));
   }
   for (const Variant* variant : used) {
     for (const Parameter& parameter : variant->parameters) {
@@ -131,11 +141,14 @@ Settings Schedule::settings() const {
     });
   });
   if (grain) result[std::string(kGrain.name)] = fmt::to_string(*grain);
+  if (device != Device::cpu) result[std::string(kDevice)] = name_of(device);
+  if (block) result[std::string(kBlock.name)] = fmt::to_string(*block);
   for (const auto& [name, value] : parameters) result[name] = fmt::to_string(value);
   return result;
 }
 
 void Schedule::check(std::span<const Variant> variants) const {
+  if (block) kBlock.check(*block);
   for (const Variant* used : variants_used(*this, variants)) {
     for (const Parameter& parameter : used->parameters) {
       parameter.check(value_or(parameter, parameter.least));

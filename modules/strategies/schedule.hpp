@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -56,9 +57,24 @@ void for_each_parameter(Kind& alternate, Visit visit) {
 inline constexpr std::string_view kVariantFrom = "variant.from_";
 inline constexpr Parameter kVariantThreshold{"the N of variant.from_N", 0, 1e15};
 
+/// `both` lets a Split send some of the batches to a GPU. Within one graph it means the GPU, if the
+/// kernel can run there.
+enum class Device { cpu, gpu, both };
+
+inline constexpr std::string_view kDevice = "device";
+inline constexpr std::array<std::string_view, 3> kDeviceNames{"cpu", "gpu", "both"};
+
+inline std::string_view name_of(Device device) {
+  return kDeviceNames[static_cast<std::size_t>(device)];
+}
+
+/// Throws at an unknown name.
+Device device_named(std::string_view name);
+
 /// The strategies that one kernel runs under.
 struct Schedule {
   static constexpr Parameter kGrain{"grain", 1, 1e15};
+  static constexpr Parameter kBlock{"block", 32, 256};
 
   std::string variant;  ///< empty for the kernel's first
   /// Items of at least this cost get bins of their own, and this variant.
@@ -68,6 +84,8 @@ struct Schedule {
   Compaction compaction;
   std::optional<std::uint64_t> grain;                     ///< in place of the kernel's
   std::map<std::string, double, std::less<>> parameters;  ///< of the variants
+  Device device = Device::cpu;
+  std::optional<unsigned> block;  ///< threads in a GPU's block, rounded down to whole warps
 
   /// Reads settings such as `variant.from_4096=per_vector` and `binning.ratio=2`. Throws at an
   /// unknown name, a value outside its domain, or an alternate that the variants exclude.
@@ -78,6 +96,12 @@ struct Schedule {
 
   /// Throws unless the kernel has every variant named here, and each value is in its domain.
   void check(std::span<const Variant> variants) const;
+
+  /// The variant for an item of this cost.
+  std::string_view variant_at(std::uint64_t cost) const {
+    const auto after = variant_from.upper_bound(cost);
+    return after == variant_from.begin() ? variant : std::prev(after)->second;
+  }
 
   double value_or(const Parameter& parameter, double fallback) const {
     const auto found = parameters.find(parameter.name);

@@ -1,37 +1,28 @@
-# The same sources are built by g++ against the emulator and, given nvcc, for a GPU.
-find_package(Boost CONFIG REQUIRED COMPONENTS context)
+# The same tests run in the emulator, there again under ThreadSanitizer, and on a GPU.
+add_library(probes_sources INTERFACE)
+target_sources(probes_sources INTERFACE back_end.cpp probes.cu)
+file(GLOB cases CONFIGURE_DEPENDS *_test.cpp)
+add_library(cuda_cases OBJECT ${cases})
+target_include_directories(cuda_cases PUBLIC ..)
+target_link_libraries(cuda_cases PUBLIC cloud spmv weft::designs GTest::gmock_main)
+target_compile_options(cuda_cases PRIVATE -O1)
 
-set(device_sources ${CMAKE_CURRENT_SOURCE_DIR}/probes.cpp)
-foreach(kernel "modules/kernels/escape_time/escape_time-inl.hpp;weft::EscapeTime"
-    "examples/cloud/cloud.hpp;cloud::Walk" "examples/spmv/spmv.hpp;spmv::Multiply")
-  weft_write_dispatch(cuda_kernel.cpp.in ${PROJECT_SOURCE_DIR}/${kernel})
-  list(APPEND device_sources ${dispatch_file})
-endforeach()
-
-# ThreadSanitizer must not see the scheduler, whose state all the fibers share.
-add_library(weft_emulator STATIC ../emulator/block.cpp ../emulator/runtime.cpp)
-target_include_directories(weft_emulator PUBLIC ../emulator/include ..)
-target_link_libraries(weft_emulator PUBLIC weft::weft PRIVATE Boost::context)
-weft_check_warnings(weft_emulator)
-
-add_library(cuda_test_cases INTERFACE)
-target_sources(cuda_test_cases INTERFACE device_test.cpp write_once_test.cpp ${device_sources})
-target_link_libraries(cuda_test_cases INTERFACE cloud spmv)
-
-weft_add_tests(emulated_tests "cuda_test_cases;weft_emulator" ../emulator)
+weft_add_emulated(cases_emulated probes cloud_gpu spmv_gpu)
+target_link_libraries(cases_emulated PUBLIC cloud spmv weft_cuda_emulated)
+weft_add_tests(emulated_tests "cuda_cases;cases_emulated" ../emulator)
 
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize AND NOT WEFT_ONE_SIMD_TARGET)
+  weft_add_emulated(cases_watched weft_cuda probes cloud_gpu spmv_gpu)
+  target_link_libraries(cases_watched PUBLIC cloud spmv)
+  target_compile_options(cases_watched PUBLIC -g1 -fsanitize=thread)
+  target_link_options(cases_watched PUBLIC -fsanitize=thread)
   add_executable(race_tests ../emulator/races.cpp)
-  target_link_libraries(race_tests PRIVATE cuda_test_cases weft_emulator GTest::gmock_main)
-  target_compile_options(race_tests PRIVATE -O1 -g1 -fsanitize=thread)
-  target_link_options(race_tests PRIVATE -fsanitize=thread)
+  target_link_libraries(race_tests PRIVATE cuda_cases cases_watched)
   set_target_properties(race_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   # This ThreadSanitizer cannot start under the wider address randomisation of recent kernels.
   add_test(NAME Emulator.UnderThreadSanitizer COMMAND setarch -R $<TARGET_FILE:race_tests>)
+endif()
 
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    add_subdirectory(gpu)
-  endif()
+if(TARGET weft::cuda)
+  add_subdirectory(gpu)
 endif()

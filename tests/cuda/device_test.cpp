@@ -41,16 +41,18 @@ TEST_F(OnDevice, AtomicsAddAcrossBlocks) {
 }
 
 TEST_F(OnDevice, PackedHalvesAreSignedAndTheirSumsWrap) {
-  std::vector<unsigned> words{0, 0, 0, 0x7FFF'FFFE, 0x0001'0009, 0xFFFB'0005};
+  std::vector<unsigned> words{0, 0, 0, 0, 0x7FFF'FFFE, 0x0001'0009, 0xFFFB'0005};
   words.resize(64);
   words = run_probe(Probe::packed_maxima, words);
   EXPECT_EQ(words[0], 0xFFFB'0007);
-  EXPECT_EQ(words[1], 0x0000'0007);
-  EXPECT_EQ(words[2], 0x7FFF'0009);
+  EXPECT_EQ(words[1], 0x7FFF'0009);
+  EXPECT_EQ(words[2] & 0xFFFF, 0x0005) << "a NaN must lose";
+  EXPECT_EQ(words[3], 0x00FF'01FF);
 }
 
 TEST_F(OnDevice, ALackOfMemoryAndABadLaunchAreErrors) {
-  EXPECT_TRUE(refuses([] { cuda::Buffer(std::size_t{1} << 50); }, "could not allocate memory"));
+  EXPECT_TRUE(refuses([] { cuda::Stream().allocate<char>(std::size_t{1} << 50); },
+                      "could not allocate memory"));
   EXPECT_TRUE(refuses([] { run_probe(Probe::sum, {}); }, "could not launch a kernel"));
 }
 

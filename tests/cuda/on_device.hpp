@@ -2,7 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include <weft/cuda/runtime.hpp>
+#include <functional>
+
+#include <weft/cuda/stream.hpp>
 
 namespace weft::testing {
 
@@ -12,5 +14,14 @@ class OnDevice : public ::testing::Test {
     if (cuda::device_count() == 0) GTEST_SKIP() << "there is no GPU";
   }
 };
+
+// back_end.cpp defines these, since only a source that is built for each back end can tell them
+// apart.
+
+/// How many of a property test's rounds to run: fewer under a sanitizer.
+int rounds(int usual);
+
+/// A GPU is of one generation. The emulator is of each in turn.
+void on_every_architecture(const std::function<void()>& body);
 
 }  // namespace weft::testing

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include <weft/cuda/runtime.hpp>
+#include <weft/cuda/stream.hpp>
 
 namespace weft::testing {
 

@@ -21,11 +21,13 @@ void expect_the_cpus_outputs(const std::vector<typename K::Input>& inputs,
   std::vector<typename K::Output> expected(inputs.size());
   kernel.outputs = expected;
   const Counters on_cpu = with_threads(1, [&] { return execute(kernel); });
+  cuda::Stream stream;
   for (Schedule schedule : every_schedule()) {
-    schedule.grain = 50;
+    schedule.grain = 5;
+    schedule.block = 32 << schedule.balancing.index();
     std::vector<typename K::Output> outputs(inputs.size());
     kernel.outputs = outputs;
-    const Counters counters = cuda::execute(kernel, schedule);
+    const Counters counters = cuda::execute(stream, kernel, schedule);
     ASSERT_TRUE(outputs == expected) << describe(schedule);
     ASSERT_EQ(counters.useful_lane_steps, on_cpu.useful_lane_steps) << describe(schedule);
   }
@@ -47,10 +49,11 @@ TEST_F(OnDevice, RefillReplacesLanesWithinARunningWarp) {
   for (auto& c : points) c = std::complex<double>(4 * random.unit() - 2, 4 * random.unit() - 2);
   std::vector<std::uint32_t> expected(points.size());
   with_threads(1, [&] { return execute(EscapeTime(points, expected, 100)); });
+  cuda::Stream stream;
   const auto occupancy = [&](const Compaction& compaction) {
     std::vector<std::uint32_t> counts(points.size());
-    const Counters counters =
-        cuda::execute(EscapeTime(points, counts, 100), {.compaction = compaction, .grain = 2000});
+    const Counters counters = cuda::execute(stream, EscapeTime(points, counts, 100),
+                                            {.compaction = compaction, .grain = 2000});
     EXPECT_EQ(counts, expected);
     return counters.occupancy();
   };

@@ -60,11 +60,11 @@ TEST(Language, LeavesOutWhatCannotRunHere) {
       ElementsAre("m.link=queue m.binning=sorted", "m.link=queue m.binning=exact", "m.link=fused"));
   EXPECT_THAT(points_of("device = gpu | cpu | both"), ElementsAre("m.device=cpu"));
   EXPECT_TRUE(refuses([] { space_of(one_module("device = gpu")).design(); }, "needs a GPU"));
+  EXPECT_EQ(space_of(one_module("device = gpu | cpu | both")).given({.gpu = true}).size(), 3);
 }
 
 TEST(Language, GivesLargeItemsAVariantOfTheirOwn) {
-  const Design design =
-      space_of(one_module("variant from 4096 = per_vector, device = cpu")).design();
+  const Design design = space_of(one_module("variant from 4096 = per_vector")).design();
   EXPECT_EQ(design.modules[0].settings, (Settings{{"variant.from_4096", "per_vector"}}));
 }
 

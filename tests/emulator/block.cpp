@@ -1,36 +1,49 @@
-// Threads run in turn, each until it must wait. Between turns the scheduler releases those whose
-// meetings are complete. This file is never instrumented for races, since all fibers share its
-// state.
+// Threads run in turn, each until it must wait. The last to reach a meeting releases the others.
+// This file is never instrumented for races, since all fibers share its state.
 #include "emulator/block.hpp"
 
-#include <algorithm>
+#include <array>
 #include <bit>
-#include <deque>
+#include <memory>
+#include <utility>
 #include <vector>
+
+#include <weft/strategies/compaction/lane_set.hpp>
 
 #include "emulator/fiber.hpp"
 
 namespace weft::emulator {
 namespace {
 
-enum class State { ready, at_barrier, in_warp_call, ended };
-
 void serve();
 
 struct Thread {
-  Fiber fiber{serve};
-  State state = State::ended;
-  std::uint32_t lanes = 0;
+  std::unique_ptr<Fiber> fiber;  ///< kept from block to block, since it is slow to make
+  bool at_barrier = false;
+  std::uint32_t lanes = 0;  ///< of the warp call that it waits in
+  unsigned source = 0;
   std::uint64_t offer = 0;
-  Offers offers{};
-  unsigned warp_barriers_passed = 0;
+  Answer answer{};
+  unsigned warp_calls_led = 0;
+};
+
+struct Warp {
+  std::uint32_t running = 0;
+  std::uint32_t waiting = 0;
 };
 
 struct Block {
-  std::deque<Thread> threads;  ///< kept from block to block, since fibers are slow to make
+  std::array<Thread, kMostThreads> threads;
+  std::array<Warp, kMostThreads / kWarpLanes> warps;
   Place place;
   const std::function<void()>* body = nullptr;
   std::byte* shared = nullptr;
+  unsigned running = 0;
+  unsigned at_barrier = 0;
+
+  std::array<unsigned, kMostThreads> turns{};  ///< a ring
+  std::size_t turns_given = 0;
+  std::size_t turns_taken = 0;
 
   // Addresses to tell ThreadSanitizer of an order. Barriers use two in turn, or a thread that has
   // run on to the next would seem to come before those still leaving this one.
@@ -40,14 +53,45 @@ struct Block {
   std::array<std::array<char, 2>, kMostThreads> warp_barriers{};  ///< by their first thread
   unsigned barriers_passed = 0;
 
-  Thread& running() { return threads[place.thread]; }
+  Thread& self() { return threads[place.thread]; }
+  Warp& own_warp() { return warps[place.thread / kWarpLanes]; }
+  unsigned first_of_warp() const { return place.thread / kWarpLanes * kWarpLanes; }
+  std::uint32_t own_bit() const { return 1U << place.thread % kWarpLanes; }
+  void give_turn(std::size_t thread) { turns[turns_given++ % kMostThreads] = unsigned(thread); }
 };
 
 Block block;
 
-void wait_in(State state) {
-  block.running().state = state;
-  block.running().fiber.yield();
+void release_barrier_if_complete() {
+  if (block.at_barrier == 0 || block.at_barrier < block.running) return;
+  block.at_barrier = 0;
+  ++block.barriers_passed;
+  for (unsigned i = 0; i < block.place.threads; ++i) {
+    if (std::exchange(block.threads[i].at_barrier, false)) block.give_turn(i);
+  }
+}
+
+/// A call is complete when every lane that it names has come to it, or ended.
+void release_warp_call_if_complete(std::uint32_t lanes) {
+  Warp& warp = block.own_warp();
+  const std::uint32_t present = lanes & warp.running;
+  if ((present & ~warp.waiting) != 0) return;
+  Thread* const first = &block.threads[block.first_of_warp()];
+  bool agreed = true;
+  std::uint32_t votes = 0;
+  for_each_lane(present, [&](std::size_t lane) {
+    agreed &= first[lane].lanes == lanes;
+    votes |= std::uint32_t{first[lane].offer != 0} << lane;
+  });
+  if (!agreed) return;
+  warp.waiting &= ~present;
+  ++first[std::countr_zero(lanes)].warp_calls_led;
+  for_each_lane(present, [&](std::size_t lane) {
+    const unsigned source = first[lane].source;
+    const bool offered = (present >> source & 1) != 0;
+    first[lane].answer = {offered ? first[source].offer : 0x0101'0101'0101'0101U * kPoison, votes};
+    block.give_turn(block.first_of_warp() + lane);
+  });
 }
 
 void serve() {
@@ -55,61 +99,40 @@ void serve() {
     tell(__tsan_acquire, &block.start);
     (*block.body)();
     tell(__tsan_release, &block.end);
-    wait_in(State::ended);
-  }
-}
-
-/// Releases the warp call that this thread waits in, if every lane that it names has come or ended.
-void complete_warp_call(unsigned thread, unsigned threads) {
-  const unsigned first = thread / kWarpLanes * kWarpLanes;
-  const std::uint32_t lanes = block.threads[thread].lanes;
-  if ((lanes >> (thread - first) & 1) == 0) return;
-  Offers offers;
-  offers.fill(0x0101'0101'0101'0101U * kPoison);
-  std::vector<Thread*> present;
-  for (unsigned lane = 0; lane < std::min(kWarpLanes, threads - first); ++lane) {
-    Thread& other = block.threads[first + lane];
-    if ((lanes >> lane & 1) == 0 || other.state == State::ended) continue;
-    if (other.state != State::in_warp_call || other.lanes != lanes) return;
-    offers[lane] = other.offer;
-    present.push_back(&other);
-  }
-  ++block.threads[first + std::countr_zero(lanes)].warp_barriers_passed;
-  for (Thread* other : present) {
-    other->offers = offers;
-    other->state = State::ready;
+    --block.running;
+    block.own_warp().running &= ~block.own_bit();
+    release_barrier_if_complete();
+    for_each_lane(block.own_warp().waiting, [](std::size_t lane) {
+      release_warp_call_if_complete(block.threads[block.first_of_warp() + lane].lanes);
+    });
+    block.self().fiber->yield();
   }
 }
 
 }  // namespace
 
-bool run_block(unsigned number, unsigned threads, std::size_t shared_bytes,
-               const std::function<void()>& thread) {
-  while (block.threads.size() < threads) block.threads.emplace_back();
-  const auto own = std::ranges::subrange(block.threads.begin(), block.threads.begin() + threads);
-  const auto count = [&](State state) { return std::ranges::count(own, state, &Thread::state); };
+bool run_block(Place where, std::size_t shared_bytes, const std::function<void()>& thread) {
   std::vector shared(shared_bytes, std::byte{kPoison});
+  block.place = where;
   block.body = &thread;
   block.shared = shared.data();
-  for (Thread& each : own) each.state = State::ready;
+  block.running = where.threads;
+  block.at_barrier = 0;
+  block.warps = {};
+  for (block.place.thread = 0; block.place.thread < where.threads; ++block.place.thread) {
+    if (!block.self().fiber) block.self().fiber = std::make_unique<Fiber>(serve);
+    block.own_warp().running |= block.own_bit();
+    block.give_turn(block.place.thread);
+  }
 
   tell(__tsan_release, &block.start);
-  while (count(State::ready) > 0) {
-    for (block.place = {number, 0}; block.place.thread < threads; ++block.place.thread) {
-      if (block.running().state == State::ready) block.running().fiber.resume();
-    }
-    for (unsigned i = 0; i < threads; ++i) {
-      if (block.threads[i].state == State::in_warp_call) complete_warp_call(i, threads);
-    }
-    if (count(State::at_barrier) + count(State::ended) < threads) continue;
-    ++block.barriers_passed;
-    for (Thread& each : own) {
-      if (each.state == State::at_barrier) each.state = State::ready;
-    }
+  while (block.turns_taken < block.turns_given) {
+    block.place.thread = block.turns[block.turns_taken++ % kMostThreads];
+    block.self().fiber->resume();
   }
   tell(__tsan_acquire, &block.end);
-  if (count(State::ended) == threads) return true;
-  block.threads.clear();
+  if (block.running == 0) return true;
+  for (Thread& stranded : block.threads) stranded = {};
   return false;
 }
 
@@ -119,21 +142,26 @@ std::byte* shared_memory() { return block.shared; }
 void meet_block() {
   char* const barrier = &block.barriers[block.barriers_passed % 2];
   tell(__tsan_release, barrier);
-  wait_in(State::at_barrier);
+  block.self().at_barrier = true;
+  ++block.at_barrier;
+  release_barrier_if_complete();
+  block.self().fiber->yield();
   tell(__tsan_acquire, barrier);
 }
 
-Offers meet_warp(std::uint32_t lanes, std::uint64_t offer, bool orders_memory) {
-  Thread& self = block.running();
+Answer meet_warp(std::uint32_t lanes, std::uint64_t offer, unsigned source, bool orders_memory) {
+  Thread& self = block.self();
   self.lanes = lanes;
   self.offer = offer;
-  const unsigned own = block.place.thread;
-  const unsigned first = std::min(own, own / kWarpLanes * kWarpLanes + std::countr_zero(lanes));
-  char* const barrier = &block.warp_barriers[first][block.threads[first].warp_barriers_passed % 2];
+  self.source = source;
+  const unsigned first = block.first_of_warp() + std::countr_zero(lanes | block.own_bit());
+  char* const barrier = &block.warp_barriers[first][block.threads[first].warp_calls_led % 2];
   if (orders_memory) tell(__tsan_release, barrier);
-  wait_in(State::in_warp_call);
+  block.own_warp().waiting |= block.own_bit();
+  release_warp_call_if_complete(lanes);
+  self.fiber->yield();
   if (orders_memory) tell(__tsan_acquire, barrier);
-  return self.offers;
+  return self.answer;
 }
 
 }  // namespace weft::emulator

@@ -1,7 +1,6 @@
 // Runs one block of a grid, with a fiber for each of its threads.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -16,12 +15,13 @@ inline constexpr unsigned char kPoison = 0xCD;
 
 struct Place {
   unsigned block = 0;
+  unsigned blocks = 1;
   unsigned thread = 0;
+  unsigned threads = 1;
 };
 
 /// False if its threads came to wait for each other at different places. One block runs at a time.
-bool run_block(unsigned number, unsigned threads, std::size_t shared_bytes,
-               const std::function<void()>& thread);
+bool run_block(Place where, std::size_t shared_bytes, const std::function<void()>& thread);
 
 // The rest is for the running thread.
 
@@ -31,8 +31,12 @@ std::byte* shared_memory();
 /// Waits for all the block's threads that have not ended.
 void meet_block();
 
-/// Waits for those lanes of the warp, and returns what each offered.
-using Offers = std::array<std::uint64_t, kWarpLanes>;
-Offers meet_warp(std::uint32_t lanes, std::uint64_t offer, bool orders_memory);
+struct Answer {
+  std::uint64_t offer;  ///< of the lane that was asked for
+  std::uint32_t votes;  ///< the lanes that offered anything but 0
+};
+
+/// Waits for those lanes of the warp.
+Answer meet_warp(std::uint32_t lanes, std::uint64_t offer, unsigned source, bool orders_memory);
 
 }  // namespace weft::emulator

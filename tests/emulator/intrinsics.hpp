@@ -14,6 +14,7 @@
 #define __device__
 #define __global__
 #define __forceinline__ inline
+#define __launch_bounds__(...)
 
 struct dim3 {
   unsigned x;
@@ -21,18 +22,15 @@ struct dim3 {
 };
 
 #define threadIdx (dim3(::weft::emulator::place().thread))
+#define blockDim (dim3(::weft::emulator::place().threads))
 #define blockIdx (dim3(::weft::emulator::place().block))
+#define gridDim (dim3(::weft::emulator::place().blocks))
 
 inline void __syncthreads() { weft::emulator::meet_block(); }
-inline void __syncwarp(unsigned lanes = ~0U) { weft::emulator::meet_warp(lanes, 0, true); }
+inline void __syncwarp(unsigned lanes = ~0U) { weft::emulator::meet_warp(lanes, 0, 0, true); }
 
 inline unsigned __ballot_sync(unsigned lanes, int predicate) {
-  const weft::emulator::Offers offers =
-      weft::emulator::meet_warp(lanes, predicate != 0 ? 1 : 0, false);
-  unsigned result = 0;
-  for (unsigned lane = 0; lane < offers.size(); ++lane)
-    result |= (offers[lane] == 1 ? 1U : 0U) << lane;
-  return result;
+  return weft::emulator::meet_warp(lanes, predicate, 0, false).votes;
 }
 
 namespace weft::emulator {
@@ -41,13 +39,13 @@ namespace weft::emulator {
 template <class T, class Source>
 T shuffle(unsigned lanes, T value, int width, Source source) {
   static_assert(sizeof(T) <= sizeof(std::uint64_t));
+  const auto lane = static_cast<int>(place().thread % kWarpLanes);
+  const int own = lane & (width - 1);
+  const int from = source(own);
   std::uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof value);
-  const Offers offers = meet_warp(lanes, bits, false);
-  const auto lane = static_cast<int>(place().thread % kWarpLanes);
-  const int from = source(lane % width);
-  if (from >= 0 && from < width)
-    std::memcpy(&value, &offers[lane - lane % width + from], sizeof value);
+  bits = meet_warp(lanes, bits, from >= 0 && from < width ? lane - own + from : lane, false).offer;
+  std::memcpy(&value, &bits, sizeof value);
   return value;
 }
 
@@ -59,6 +57,16 @@ unsigned by_halves(Half half, Words... words) {
            << shift;
   };
   return at(0) | at(16);
+}
+
+/// What PTX's `prmt` gives: each digit of the selector names a byte, or with 8 added, its sign.
+inline unsigned permute_bytes(unsigned low, unsigned high, unsigned selector) {
+  unsigned result = 0;
+  for (int place = 0; place < 32; place += 8, selector >>= 4) {
+    const unsigned byte = ((selector & 4) != 0 ? high : low) >> (selector & 3) * 8 & 0xFF;
+    result |= ((selector & 8) != 0 ? (byte >> 7) * 0xFF : byte) << place;
+  }
+  return result;
 }
 
 }  // namespace weft::emulator
@@ -78,10 +86,22 @@ T __shfl_down_sync(unsigned lanes, T value, unsigned by, int width = 32) {
   return weft::emulator::shuffle(lanes, value, width,
                                  [=](int own) { return own + static_cast<int>(by); });
 }
+template <class T>
+T __shfl_xor_sync(unsigned lanes, T value, int bits, int width = 32) {
+  return weft::emulator::shuffle(lanes, value, width, [=](int own) { return own ^ bits; });
+}
 
 template <class T>
 T atomicAdd(T* address, std::type_identity_t<T> value) {
   return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+}
+
+/// No other fiber runs between the load and the store.
+template <class T>
+T atomicMax(T* address, std::type_identity_t<T> value) {
+  const T old = __atomic_load_n(address, __ATOMIC_RELAXED);
+  __atomic_store_n(address, std::max(old, value), __ATOMIC_RELAXED);
+  return old;
 }
 
 inline int __popc(unsigned bits) { return std::popcount(bits); }
@@ -93,9 +113,7 @@ inline unsigned __viaddmax_s16x2(unsigned a, unsigned b, unsigned c) {
   return weft::emulator::by_halves(half, a, b, c);
 }
 inline unsigned __vimax3_s16x2(unsigned a, unsigned b, unsigned c) {
-  return weft::emulator::by_halves([](auto... x) { return std::max({x...}); }, a, b, c);
-}
-inline unsigned __viaddmax_s16x2_relu(unsigned a, unsigned b, unsigned c) {
-  return __vimax3_s16x2(__viaddmax_s16x2(a, b, c), 0, 0);
+  const auto half = [](auto x, auto y, auto z) { return std::max(std::max(x, y), z); };
+  return weft::emulator::by_halves(half, a, b, c);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -1,4 +1,4 @@
-// Device memory is mapped only while stream work runs, which is only when a stream is waited for.
+// Stream work runs only when its stream is waited for, and one stream's at a time.
 #include <cuda_runtime.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,73 +9,77 @@
 #include <utility>
 #include <vector>
 
-#include "emulator/sanitizers.hpp"
+#include "emulator/memory.hpp"
 
 struct CUstream_st {
-  std::vector<std::function<cudaError_t()>> work;
+  int gpu;
+  std::vector<std::function<void()>> work;
+  cudaError_t status = cudaSuccess;
 };
 
 namespace weft::emulator {
 namespace {
 
-constexpr std::size_t kMemory = std::size_t{1} << 30;
-constexpr std::size_t kMostSharedBytes = 48 << 10;
 constexpr int kMultiprocessors = 2;
+constexpr std::size_t kUsualSharedBytes = 48 << 10;
+constexpr std::size_t kMostSharedBytes = 64 << 10;
 
-/// An allocation has this much on each side, which AddressSanitizer guards.
-constexpr std::size_t kMargin = 256;
+std::mutex mutex;
+Memory memory;
+std::map<std::pair<int, const void*>, std::size_t> shared_bytes_granted;  // by GPU and kernel
+thread_local int current_gpu = 0;
 
-struct Device {
-  std::mutex mutex;
-  std::map<std::byte*, std::size_t, std::less<>> allocations;
-  std::size_t used = 0;
+/// Counts down to an injected fault, which then lasts.
+bool is_spent(long& left) { return left == 0 || (left > 0 && left-- == 0); }
 
-  bool holds(const void* address, std::size_t bytes) const {
-    const auto* begin = static_cast<const std::byte*>(address);
-    const auto after = allocations.upper_bound(begin);
-    if (after == allocations.begin()) return false;
-    const auto& [start, size] = *std::prev(after);
-    return begin + bytes <= start + size;
-  }
-
-  void protect(int access) const {
-    for (const auto& [start, size] : allocations)
-      ::mprotect(start - kMargin, size + 2 * kMargin, access);
-  }
-};
-
-Device device;
+cudaError_t allocate(int owner, void** result, std::size_t bytes) {
+  const std::scoped_lock lock(mutex);
+  *result = is_spent(machine().allocations_left) ? nullptr : memory.allocate(owner, bytes);
+  return *result == nullptr ? cudaErrorMemoryAllocation : cudaSuccess;
+}
 
 }  // namespace
 
-bool holds_host_address(std::span<const std::byte> argument) {
-  const std::scoped_lock lock(device.mutex);
+bool holds_foreign_address(std::span<const std::byte> argument) {
+  const std::scoped_lock lock(mutex);
   const auto page = static_cast<std::uintptr_t>(::sysconf(_SC_PAGESIZE));
   for (; argument.size() >= sizeof(void*); argument = argument.subspan(sizeof(void*))) {
     std::byte* address = nullptr;
     std::memcpy(static_cast<void*>(&address), argument.data(), sizeof(void*));
     // A word that lies where Linux puts heaps and stacks is taken for an address, if it is mapped.
     const auto number = reinterpret_cast<std::uintptr_t>(address);
+    if (number >> 44 == 0 || number >> 47 != 0) continue;
+    const std::optional<int> owner = memory.owner_of(address, 0);
+    if (owner == current_gpu || owner == Memory::kHost) continue;
     unsigned char resident = 0;
-    if (number >> 44 == 0 || number >> 47 != 0 || device.holds(address, 0)) continue;
     if (::mincore(address - number % page, 1, &resident) == 0) return true;
   }
   return false;
 }
 
-cudaError_t enqueue_grid(const cudaLaunchConfig_t& config, std::function<void()> thread) {
-  if (config.gridDim.x == 0 || config.blockDim.x == 0 || config.blockDim.x > kMostThreads ||
-      config.dynamicSmemBytes > kMostSharedBytes) {
-    return cudaErrorInvalidConfiguration;
-  }
-  config.stream->work.emplace_back([config, thread = std::move(thread)] {
-    for (unsigned block = 0; block < config.gridDim.x; ++block) {
-      if (!run_block(block, config.blockDim.x, config.dynamicSmemBytes, thread))
-        return cudaErrorLaunchFailure;
-    }
-    return cudaSuccess;
+cudaError_t enqueue_step(cudaStream_t stream, std::function<void()> step) {
+  if (stream->gpu != current_gpu) return cudaErrorInvalidResourceHandle;
+  stream->work.emplace_back([stream, step = std::move(step)] {
+    if (stream->status == cudaSuccess) step();
   });
   return cudaSuccess;
+}
+
+cudaError_t enqueue_grid(const void* kernel, const cudaLaunchConfig_t& config,
+                         std::function<void()> thread) {
+  const std::scoped_lock lock(mutex);
+  const std::size_t granted = shared_bytes_granted[{current_gpu, kernel}];
+  if (config.blocks == 0 || config.threads == 0 || config.threads > kMostThreads ||
+      config.shared_bytes > std::max(granted, kUsualSharedBytes)) {
+    return cudaErrorInvalidConfiguration;
+  }
+  return enqueue_step(config.stream, [config, thread = std::move(thread)] {
+    bool sound = !is_spent(machine().launches_left);
+    for (unsigned block = 0; sound && block < config.blocks; ++block) {
+      sound = run_block({block, config.blocks, 0, config.threads}, config.shared_bytes, thread);
+    }
+    if (!sound) config.stream->status = cudaErrorLaunchFailure;
+  });
 }
 
 }  // namespace weft::emulator
@@ -87,57 +91,67 @@ const char* cudaGetErrorString(cudaError_t error) {
                     "invalid argument",
                     "out of memory",
                     "invalid configuration argument",
-                    "a kernel's argument points into host memory",
-                    "the threads of a block wait for each other for ever"}
+                    "a kernel's argument points outside its GPU",
+                    "a kernel failed, or its threads wait for each other for ever",
+                    "the stream is another GPU's",
+                    "there is no driver",
+                    "invalid device ordinal"}
       .at(error);
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  *count = 1;
+  if (machine().gpus == 0) return cudaErrorInsufficientDriver;
+  *count = machine().gpus;
   return cudaSuccess;
 }
 
-cudaError_t cudaGetDevice(int* number) {
-  *number = 0;
+cudaError_t cudaSetDevice(int number) {
+  if (machine().gpus == 0) return cudaErrorInsufficientDriver;
+  if (number < 0 || number >= machine().gpus) return cudaErrorInvalidDevice;
+  current_gpu = number;
   return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int /*device*/) {
-  *value = kMultiprocessors;
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*number*/) {
+  *properties = {"emulator", kMultiprocessors, kMostSharedBytes};
   return cudaSuccess;
 }
 
-cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
-  const std::scoped_lock lock(device.mutex);
-  if (bytes > kMemory - device.used) return cudaErrorMemoryAllocation;
-  const std::size_t mapped = bytes + 2 * kMargin;
-  void* const pages =
-      ::mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) return cudaErrorMemoryAllocation;
-  std::byte* const start = static_cast<std::byte*>(pages) + kMargin;
-  std::memset(pages, kPoison, mapped);
-  tell(__asan_poison_memory_region, pages, kMargin);
-  tell(__asan_poison_memory_region, start + bytes, kMargin);
-  ::mprotect(pages, mapped, PROT_NONE);
-  device.allocations[start] = bytes;
-  device.used += bytes;
-  *memory = start;
+cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
+  const std::scoped_lock lock(mutex);
+  *total = machine().memory;
+  *free = *total - memory.used_by(current_gpu);
   return cudaSuccess;
 }
 
-cudaError_t cudaFree(void* memory) {
-  const std::scoped_lock lock(device.mutex);
-  const auto allocation = device.allocations.extract(static_cast<std::byte*>(memory));
-  if (!allocation) return cudaErrorInvalidValue;
-  const std::size_t mapped = allocation.mapped() + 2 * kMargin;
-  tell(__asan_unpoison_memory_region, allocation.key() - kMargin, mapped);
-  ::munmap(allocation.key() - kMargin, mapped);
-  device.used -= allocation.mapped();
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute /*attribute*/, int value) {
+  const std::scoped_lock lock(mutex);
+  if (std::cmp_greater(value, kMostSharedBytes)) return cudaErrorInvalidValue;
+  shared_bytes_granted[{current_gpu, kernel}] = value;
+  return cudaSuccess;
+}
+
+cudaError_t cudaMallocHost(void** result, std::size_t bytes) {
+  return allocate(Memory::kHost, result, bytes);
+}
+
+cudaError_t cudaFreeHost(void* allocation) {
+  const std::scoped_lock lock(mutex);
+  memory.free(allocation);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMallocAsync(void** result, std::size_t bytes, cudaStream_t stream) {
+  return allocate(stream->gpu, result, bytes);
+}
+
+cudaError_t cudaFreeAsync(void* allocation, cudaStream_t stream) {
+  stream->work.emplace_back([allocation] { memory.free(allocation); });
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
-  *stream = new CUstream_st;
+  *stream = new CUstream_st{current_gpu};
   return cudaSuccess;
 }
 
@@ -148,25 +162,33 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  const std::scoped_lock lock(device.mutex);
-  device.protect(PROT_READ | PROT_WRITE);
-  cudaError_t status = cudaSuccess;
-  for (const auto& step : std::exchange(stream->work, {})) {
-    if (status == cudaSuccess) status = step();
-  }
-  device.protect(PROT_NONE);
-  return status;
+  const std::scoped_lock lock(mutex);
+  memory.expose(stream->gpu, true);
+  for (const auto& step : std::exchange(stream->work, {})) step();
+  memory.expose(stream->gpu, false);
+  return stream->status;
 }
 
+// The host's side must be pinned: a GPU would take other memory, but overlap nothing with the copy.
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
-  const std::scoped_lock lock(device.mutex);
-  const bool upload = kind == cudaMemcpyHostToDevice;
-  if (!device.holds(upload ? to : from, bytes) || device.holds(upload ? from : to, 0))
+  const std::scoped_lock lock(mutex);
+  const bool up = kind == cudaMemcpyHostToDevice;
+  const bool down = kind == cudaMemcpyDeviceToHost;
+  if (memory.owner_of(from, bytes) != (up ? Memory::kHost : stream->gpu) ||
+      memory.owner_of(to, bytes) != (down ? Memory::kHost : stream->gpu)) {
     return cudaErrorInvalidValue;
-  stream->work.emplace_back([=] {
+  }
+  return enqueue_step(stream, [=] {
     std::memcpy(to, from, bytes);
-    return cudaSuccess;
+    if (up) machine().bytes_uploaded += bytes;
+    if (down) machine().bytes_downloaded += bytes;
+    if (down && is_spent(machine().downloads_left)) std::memset(to, 0, bytes);
   });
-  return cudaSuccess;
+}
+
+cudaError_t cudaMemsetAsync(void* start, int byte, std::size_t bytes, cudaStream_t stream) {
+  const std::scoped_lock lock(mutex);
+  if (memory.owner_of(start, bytes) != stream->gpu) return cudaErrorInvalidValue;
+  return enqueue_step(stream, [=] { std::memset(start, byte, bytes); });
 }

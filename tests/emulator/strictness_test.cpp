@@ -11,13 +11,19 @@ constexpr unsigned kPoisoned = 0xCDCD'CDCD;
 using Words = std::vector<unsigned>;
 
 TEST(Emulator, DoesNoWorkUntilItIsWaitedFor) {
-  Words words(64, 1);
-  const cuda::Buffer buffer(words.size() * sizeof(unsigned));
   cuda::Stream stream;
-  stream.download(buffer, std::as_writable_bytes(std::span(words)));
-  EXPECT_EQ(words, Words(64, 1));
+  const cuda::Pinned memory = cuda::pin(64 * sizeof(unsigned));
+  const std::span words(reinterpret_cast<unsigned*>(memory.get()), 64);
+  std::ranges::fill(words, 1);
+  launch_probe(Probe::sum, words, stream);
+  EXPECT_EQ(words[0], 1);
   stream.wait();
-  EXPECT_EQ(words, Words(64, kPoisoned));
+  EXPECT_EQ(words[0], 64);
+}
+
+TEST(Emulator, PoisonsFreshDeviceMemory) {
+  cuda::Stream stream;
+  EXPECT_EQ(stream.download(stream.allocate<unsigned>(64)), Words(64, kPoisoned));
 }
 
 TEST(Emulator, PoisonsSharedMemoryForEveryBlock) {
@@ -27,9 +33,17 @@ TEST(Emulator, PoisonsSharedMemoryForEveryBlock) {
 TEST(Emulator, KeepsHostMemoryFromKernelsAndCopiesWithinBounds) {
   Words words(64);
   cuda::Stream stream;
-  EXPECT_TRUE(refuses([&] { launch_probe(Probe::sum, words, stream); }, "points into host memory"));
-  EXPECT_TRUE(refuses([&] { stream.upload(std::as_bytes(std::span(words)), cuda::Buffer(255)); },
-                      "could not copy"));
+  EXPECT_TRUE(refuses([&] { launch_probe(Probe::sum, words, stream); }, "points outside its GPU"));
+  const auto too_few = stream.allocate<unsigned>(63);
+  EXPECT_TRUE(
+      refuses([&] { stream.download(too_few.data(), std::span(words)); }, "could not copy"));
+}
+
+TEST(Emulator, KeepsOneGpusMemoryFromAnother) {
+  cuda::Stream first;
+  cuda::Stream second(std::make_shared<cuda::Gpu>(1));
+  const auto words = first.allocate<unsigned>(64);
+  EXPECT_TRUE(refuses([&] { launch_probe(Probe::sum, words.span(), second); }, "points outside"));
 }
 
 TEST(Emulator, ReportsThreadsThatWaitForEverAndRunsOn) {
@@ -39,8 +53,9 @@ TEST(Emulator, ReportsThreadsThatWaitForEverAndRunsOn) {
 }
 
 TEST(EmulatorDeathTest, KeepsDeviceMemoryFromTheHost) {
-  const cuda::Buffer buffer(sizeof(int));
-  EXPECT_DEATH(buffer.as<volatile int>()[0] = 1, "");
+  cuda::Stream stream;
+  const auto array = stream.allocate<int>(1);
+  EXPECT_DEATH(*static_cast<volatile int*>(array.data()) = 1, "");
 }
 
 #ifdef __SANITIZE_ADDRESS__

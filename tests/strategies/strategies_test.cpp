@@ -36,7 +36,7 @@ std::vector<Items> split(const binning::Bins& bins) {
 
 TEST(Binning, NoneLeavesTheItemsAsTheyCame) {
   const std::vector<Shape> shapes{{1, 1}, {9, 9}, {4, 4}};
-  EXPECT_EQ(split(binning::None{}(shapes)), (std::vector<Items>{{0, 1, 2}}));
+  EXPECT_EQ(split(bins_of(binning::None{}, shapes)), (std::vector<Items>{{0, 1, 2}}));
 }
 
 TEST(Binning, SortedIsOneStableBinFromWidestAndLongestDown) {
@@ -47,19 +47,20 @@ TEST(Binning, SortedIsOneStableBinFromWidestAndLongestDown) {
     return std::tie(shapes[b].width, shapes[b].length, a) <
            std::tie(shapes[a].width, shapes[a].length, b);
   });
-  EXPECT_EQ(split(binning::Sorted{}(shapes)), std::vector<Items>{expected});
+  EXPECT_EQ(split(bins_of(binning::Sorted{}, shapes)), std::vector<Items>{expected});
 }
 
 TEST(Binning, ExactMakesOneBinForEachShape) {
   const std::vector<Shape> shapes{{2, 3}, {3, 2}, {2, 3}, {0, 0}, {4, 2}, {3, 2}};
-  EXPECT_EQ(split(binning::Exact{}(shapes)), (std::vector<Items>{{0, 2}, {4}, {1, 5}, {3}}));
+  EXPECT_EQ(split(bins_of(binning::Exact{}, shapes)),
+            (std::vector<Items>{{0, 2}, {4}, {1, 5}, {3}}));
 }
 
 TEST(Binning, GeometricBoundsThePaddingAndKeepsTheOrderWithinABin) {
   const std::vector<Shape> shapes = random_shapes();
   std::size_t bins_before = shapes.size();
   for (const double ratio : {1.01, 1.5, 2.0, 16.0}) {
-    const std::vector<Items> bins = split(binning::Geometric{ratio}(shapes));
+    const std::vector<Items> bins = split(bins_of(binning::Geometric{ratio}, shapes));
     EXPECT_LT(bins.size(), std::exchange(bins_before, bins.size()));
     for (const Items& bin : bins) {
       ASSERT_TRUE(std::ranges::is_sorted(bin));
@@ -78,8 +79,8 @@ Cuts cut(const Balancing& balancing, const std::vector<std::uint64_t>& costs, st
          std::uint64_t grain = 1) {
   std::vector<std::uint64_t> before(costs.size() + 1);
   std::partial_sum(costs.begin(), costs.end(), before.begin() + 1);
-  return std::visit([&](const auto& strategy) { return strategy({before, workers, grain}); },
-                    balancing);
+  return std::visit(
+      [&](const auto& strategy) { return cuts_of(strategy, {before, workers, grain}); }, balancing);
 }
 
 TEST(Balancing, StaticGivesEachWorkerAsManyItems) {

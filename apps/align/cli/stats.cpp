@@ -11,12 +11,13 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json describe(const weft::ModuleReport& module) {
-  const auto& [lanes, firings, time] = module.counters;
+  const auto& [lanes, items_on_gpu, firings, time] = module.counters;
   return {{"name", module.name},
           {"kernel", module.kernel},
           {"settings", module.settings},
           {"seconds", std::chrono::duration<double>(time).count()},
           {"items", lanes.items},
+          {"items_on_gpu", items_on_gpu},
           {"firings", firings},
           {"useful_lane_steps", lanes.useful_lane_steps},
           {"total_lane_steps", lanes.total_lane_steps},

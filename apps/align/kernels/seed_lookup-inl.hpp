@@ -1,7 +1,5 @@
 // Two binary searches of the key's bucket, in step: for its first entry, and for the one past its
 // last. Most buckets take two or three steps, and those of repeats up to twenty.
-#include <weft/cpu/lane_math-inl.hpp>
-
 #include "align/kernels/seed_lookup.hpp"
 
 WEFT_KERNEL_BEGIN(gpualign)
@@ -32,7 +30,7 @@ struct SeedLookupLanes : SeedLookup {
 
   WEFT_INLINE Mask64 step(State& search, Mask64 live) const {
     const I64 half = (search.choices >> 1).as<std::int64_t>();
-    const auto advance = [&](I64 bound, I64 wanted) HWY_ATTR {
+    const auto advance = [&](I64 bound, I64 wanted) WEFT_LAMBDA {
       const I64 entry = gather(entries, max(bound + half - 1, 0), live).as<std::int64_t>();
       return select(entry < wanted, bound + half, bound);
     };

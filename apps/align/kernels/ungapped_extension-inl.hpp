@@ -1,7 +1,5 @@
 // A step compares one word of bases, and moves on to just past the first mismatch in it. A true
 // locus is crossed in a few steps, and a false one drops off in as few.
-#include <weft/cpu/lane_math-inl.hpp>
-
 #include "align/kernels/ungapped_extension.hpp"
 
 WEFT_KERNEL_BEGIN(gpualign)

@@ -2,77 +2,120 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
+#include <optional>
 
 #include <weft/core/item.hpp>
 #include <weft/kernels/smith_waterman/alignment.hpp>
 
 namespace weft::sw {
 
+/// Scores stay within this much of 0, so that 32 bits have room for minus infinity below them.
+inline constexpr std::int64_t kScoreLimit = std::int64_t{1} << 29;
+
+/// The options without their matrix: a plain value, which a GPU can be given.
+struct Rules {
+  Mode mode = Mode::local;
+  Output output = Output::score;
+  std::optional<std::uint32_t> band;
+  std::optional<int> drop_off;
+  int end_bonus = 0;
+  GapCosts gaps;
+  int lowest = 0;
+  int highest = 0;
+
+  Rules() = default;
+  Rules(const Options& options)
+      : mode(options.mode),
+        output(options.output),
+        band(options.band),
+        drop_off(options.drop_off),
+        end_bonus(options.end_bonus),
+        gaps(options.scoring.gaps()),
+        lowest(options.scoring.lowest()),
+        highest(options.scoring.highest()) {}
+};
+
 /// The outline of one pair's matrix: which cells exist, and what its borders hold.
 class Grid {
  public:
   Grid() = default;
-  Grid(const Pair& pair, const Options& options)
-      : options_(&options),
-        rows_(static_cast<std::int64_t>(pair.query.size())),
+  constexpr Grid(const Pair& pair, const Rules& rules)
+      : rows_(static_cast<std::int64_t>(pair.query.size())),
         columns_(static_cast<std::int64_t>(pair.target.size())),
-        diagonal_(options.band ? pair.diagonal : 0),
-        band_(options.band ? *options.band : std::max(rows_, columns_)) {
+        diagonal_(rules.band ? pair.diagonal : 0),
+        band_(rules.band ? *rules.band : std::max(rows_, columns_)),
+        gaps_(rules.gaps),
+        origin_(rules.mode == Mode::local ? rules.end_bonus : 0),
+        mode_(rules.mode) {
     columns_ = std::clamp<std::int64_t>(rows_ + diagonal_ + band_, 0, columns_);
+    if (!local()) depth_ = depth_under(rules);
   }
 
-  std::int64_t rows() const { return rows_; }
+  constexpr std::int64_t rows() const { return rows_; }
   /// Not counting those in which the band has left the matrix.
-  std::int64_t columns() const { return columns_; }
+  constexpr std::int64_t columns() const { return columns_; }
 
   /// The band's first and last rows in a column. They may lie outside the matrix.
-  std::int64_t band_top(std::int64_t column) const { return column - diagonal_ - band_; }
-  std::int64_t band_bottom(std::int64_t column) const { return column - diagonal_ + band_; }
-  bool in_band(std::int64_t row, std::int64_t column) const {
+  constexpr std::int64_t band_top(std::int64_t column) const { return column - diagonal_ - band_; }
+  constexpr std::int64_t band_bottom(std::int64_t column) const {
+    return column - diagonal_ + band_;
+  }
+  /// And its first and last columns in a row.
+  constexpr std::int64_t band_left(std::int64_t row) const { return row + diagonal_ - band_; }
+  constexpr std::int64_t band_right(std::int64_t row) const { return row + diagonal_ + band_; }
+  constexpr bool in_band(std::int64_t row, std::int64_t column) const {
     return band_top(column) <= row && row <= band_bottom(column);
   }
 
-  Shape shape() const {
+  constexpr Shape shape() const {
     return {static_cast<std::uint32_t>(columns_),
             static_cast<std::uint32_t>(std::min(rows_, 2 * band_ + 1))};
   }
 
-  bool local() const { return options_->mode == Mode::local; }
+  constexpr bool local() const { return mode_ == Mode::local; }
   /// Whether the alignment starts at the start of the target.
-  bool anchored() const {
-    return options_->mode == Mode::global || options_->mode == Mode::extension;
-  }
+  constexpr bool anchored() const { return mode_ == Mode::global || mode_ == Mode::extension; }
 
-  int origin() const { return local() ? options_->end_bonus : 0; }
-  int top(std::int64_t column) const {
-    return anchored() && column > 0 ? -options_->scoring.gaps().of(column) : origin();
+  constexpr GapCosts gaps() const { return gaps_; }
+  constexpr int origin() const { return origin_; }
+  constexpr int top(std::int64_t column) const {
+    return anchored() && column > 0 ? -gaps_.of(column) : origin_;
   }
   /// Before a local alignment's floor of 0 is applied.
-  int left(std::int64_t row) const {
-    return row > 0 ? origin() - options_->scoring.gaps().of(row) : origin();
-  }
+  constexpr int left(std::int64_t row) const { return row > 0 ? origin_ - gaps_.of(row) : origin_; }
 
   /// How far below 0 the lanes' range must reach. Its lowest value then serves as minus infinity,
   /// or in a local alignment as the floor, so saturating arithmetic supplies either for nothing.
-  std::int64_t depth() const {
-    if (local()) return 0;
-    const auto [open, extend] = options_->scoring.gaps();
+  constexpr std::int64_t depth() const { return depth_; }
+
+  constexpr bool fits_32_bits(const Rules& rules) const {
+    const std::int64_t highest = std::min(rows_, columns_) * rules.highest;
+    const std::int64_t longest_gap = rows_ * std::max(gaps_.extend, 1);
+    return std::max({highest, longest_gap, depth_}) < kScoreLimit &&
+           columns_ <= std::numeric_limits<std::int32_t>::max();
+  }
+
+ private:
+  constexpr std::int64_t depth_under(const Rules& rules) const {
+    const auto [open, extend] = gaps_;
     std::int64_t worst = open + rows_ * extend;
-    if (options_->band) {
-      worst =
-          open + std::min(band_, rows_ + columns_) * extend - options_->scoring.lowest() * rows_;
+    if (rules.band) {
+      worst = open + std::min(band_, rows_ + columns_) * extend - rules.lowest * rows_;
     } else if (anchored()) {
       worst += open + columns_ * extend;
     }
     return worst + open + extend + 1;
   }
 
- private:
-  const Options* options_ = nullptr;
   std::int64_t rows_ = 0;
   std::int64_t columns_ = 0;
   std::int64_t diagonal_ = 0;
   std::int64_t band_ = 0;
+  std::int64_t depth_ = 0;
+  GapCosts gaps_;
+  int origin_ = 0;
+  Mode mode_ = Mode::local;
 };
 
 }  // namespace weft::sw

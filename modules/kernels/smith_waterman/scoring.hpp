@@ -16,7 +16,7 @@ struct GapCosts {
   int open = 6;
   int extend = 1;
 
-  int of(std::int64_t length) const { return static_cast<int>(open + length * extend); }
+  constexpr int of(std::int64_t length) const { return static_cast<int>(open + length * extend); }
 };
 
 /// An alphabet, the score of each pair of its symbols, and the cost of gaps. Every score and the

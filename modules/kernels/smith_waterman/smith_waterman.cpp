@@ -12,8 +12,6 @@
 namespace weft::sw {
 namespace {
 
-constexpr std::int64_t kScoreLimit = std::int64_t{1} << 29;
-
 void check(const Options& options) {
   const bool free_end = options.mode == Mode::local || options.mode == Mode::extension;
   if (!free_end && (options.band || options.end_bonus != 0)) {
@@ -52,13 +50,7 @@ const char* fault_of(const Pair& pair, const Options& options) {
   if (pair.diagonal != 0 && options.mode != Mode::local) {
     return "has a diagonal, which only local alignment takes";
   }
-  const Grid grid(pair, options);
-  const std::int64_t highest = std::min(grid.rows(), grid.columns()) * options.scoring.highest();
-  const std::int64_t longest_gap = grid.rows() * std::max(options.scoring.gaps().extend, 1);
-  if (std::max({highest, longest_gap, grid.depth()}) >= kScoreLimit ||
-      grid.columns() > std::numeric_limits<std::int32_t>::max()) {
-    return "is too long for scores of 32 bits";
-  }
+  if (!Grid(pair, options).fits_32_bits(options)) return "is too long for scores of 32 bits";
   return nullptr;
 }
 
@@ -90,6 +82,15 @@ bool suits_a_lane(const Pair& pair, const Options& options) {
 
 }  // namespace
 
+void check_batch(const Options& options, std::span<const Pair> pairs,
+                 std::span<const Alignment> alignments) {
+  if (pairs.size() != alignments.size()) {
+    throw Error("there are {} pairs, but room for {} alignments", pairs.size(), alignments.size());
+  }
+  check(options);
+  check(pairs, options);
+}
+
 std::vector<Variant> SmithWaterman::variants() {
   const auto demand = [](double operations_per_cell, double bytes_per_cell) {
     return [=](Shape shape) {
@@ -108,11 +109,7 @@ std::vector<Variant> SmithWaterman::variants() {
 SmithWaterman::SmithWaterman(const Options& options, std::span<const Pair> pairs,
                              std::span<Alignment> alignments, Workspace& workspace)
     : options_(options), pairs_(pairs), alignments_(alignments), workspace_(workspace) {
-  if (pairs.size() != alignments.size()) {
-    throw Error("there are {} pairs, but room for {} alignments", pairs.size(), alignments.size());
-  }
-  check(options);
-  check(pairs, options);
+  check_batch(options, pairs, alignments);
 }
 
 Shape SmithWaterman::shape(ItemIndex item) const { return Grid(pairs_[item], options_).shape(); }

@@ -15,6 +15,11 @@ namespace weft::sw {
 /// alignments, and nothing is allocated for a pair.
 using Workspace = tbb::enumerable_thread_specific<Scratch>;
 
+/// Throws if the options contradict each other, a symbol is not in the alphabet, a score could pass
+/// 2^29, or there is not one alignment for each pair.
+void check_batch(const Options& options, std::span<const Pair> pairs,
+                 std::span<const Alignment> alignments);
+
 /// Aligns each pair of a batch, under affine gap costs: `execute(SmithWaterman(...), schedule)`.
 class SmithWaterman {
  public:
@@ -24,8 +29,7 @@ class SmithWaterman {
   /// `per_lane` is for many pairs, `per_vector` for few or long ones.
   static std::vector<Variant> variants();
 
-  /// All arguments must outlive the kernel. Throws, before anything is written, if the options
-  /// contradict each other, a symbol is not in the alphabet, or a score could pass 2^29.
+  /// All arguments must outlive the kernel. They are checked before anything is written.
   SmithWaterman(const Options& options, std::span<const Pair> pairs,
                 std::span<Alignment> alignments, Workspace& workspace);
 

@@ -23,9 +23,25 @@ struct Peaks {
 
   Peaks() = default;
   /// As they stand after column 0.
-  explicit Peaks(const Grid& grid)
+  constexpr explicit Peaks(const Grid& grid)
       : anywhere{.score = grid.origin()}, last_row{.row = grid.rows()} {
     if (grid.in_band(grid.rows(), 0)) last_row.score = grid.left(grid.rows());
+  }
+
+  /// With the bonus in its score, if it earns it.
+  constexpr Peak end(const Rules& rules) const {
+    const int bonus = reaches_last_row(rules) ? rules.end_bonus : 0;
+    const Peak peak = last_cell(rules);
+    return {peak.score + bonus, peak.row, peak.column};
+  }
+  constexpr Peak last_cell(const Rules& rules) const {
+    return reaches_last_row(rules) ? last_row : anywhere;
+  }
+
+ private:
+  constexpr bool reaches_last_row(const Rules& rules) const {
+    return rules.mode == Mode::global || rules.mode == Mode::semi_global ||
+           last_row.score + rules.end_bonus > anywhere.score;
   }
 };
 
@@ -49,59 +65,60 @@ struct Decisions {
   }
 };
 
-/// Walks back from `end`. It keeps the score of the cell it stands on, so a local alignment needs
-/// no record of where it starts. `decisions(row, column)` is never asked for a later row or column
-/// than before.
-template <class DecisionsAt>
-void trace_back(const Pair& pair, const Grid& grid, const Scoring& scoring, Peak end,
-                DecisionsAt decisions, Alignment& alignment) {
-  auto [score, row, column] = end;
-  std::vector<CigarRun>& cigar = alignment.cigar;
+/// Walks back from `end` to the alignment's start, and gives `emit` the runs of the CIGAR, last
+/// first. It keeps the score of the cell it stands on, so a local alignment needs no record of
+/// where it starts. `decisions(row, column)` is never asked for a later row or column than before.
+template <class Score, class DecisionsAt, class Emit>
+constexpr Peak trace_back(const Pair& pair, const Grid& grid, const Score& score_of, Peak end,
+                          DecisionsAt decisions, Emit emit) {
+  Peak at = end;
+  CigarRun run{};
   const auto add = [&](Edit edit, std::int64_t length) {
     if (length == 0) return;
-    if (cigar.empty() || cigar.back().edit != edit) cigar.push_back({edit, 0});
-    cigar.back().length += static_cast<std::uint32_t>(length);
+    if (run.length > 0 && run.edit != edit) emit(std::exchange(run, {}));
+    run = {edit, run.length + static_cast<std::uint32_t>(length)};
   };
   const auto cross_gap = [&](Edit edit, std::int64_t& place, Plane goes_on) {
     const std::int64_t from = place--;
-    while (place > 0 && decisions(row, column)[goes_on]) --place;
+    while (place > 0 && decisions(at.row, at.column)[goes_on]) --place;
     add(edit, from - place);
-    score += scoring.gaps().of(from - place);
+    at.score += grid.gaps().of(from - place);
   };
   const bool local = grid.local();
-  while (row > 0 && (!local || score > 0)) {
-    if (column == 0) {
-      add(Edit::insertion, std::exchange(row, 0));
-    } else if (const Decisions here = decisions(row, column); !here[kByGap]) {
-      score -= scoring(pair.query[--row], pair.target[--column]);
+  while (at.row > 0 && (!local || at.score > 0)) {
+    if (at.column == 0) {
+      add(Edit::insertion, std::exchange(at.row, 0));
+    } else if (const auto here = decisions(at.row, at.column); !here[kByGap]) {
+      at.score -= score_of(pair.query[--at.row], pair.target[--at.column]);
       add(Edit::match, 1);
     } else if (here[kByInsertion]) {
-      cross_gap(Edit::insertion, row, kInsertionGoesOn);
+      cross_gap(Edit::insertion, at.row, kInsertionGoesOn);
     } else {
-      cross_gap(Edit::deletion, column, kDeletionGoesOn);
+      cross_gap(Edit::deletion, at.column, kDeletionGoesOn);
     }
   }
-  if (grid.anchored()) add(Edit::deletion, std::exchange(column, 0));
-  std::ranges::reverse(cigar);
-  alignment.query_begin = static_cast<std::uint32_t>(row);
-  alignment.target_begin = static_cast<std::uint32_t>(column);
+  if (grid.anchored()) add(Edit::deletion, std::exchange(at.column, 0));
+  if (run.length > 0) emit(run);
+  return at;
 }
 
 /// Chooses the end, and fills in as much of the alignment as was asked for.
 template <class DecisionsAt>
 void conclude(const Pair& pair, const Options& options, const Peaks& peaks, DecisionsAt decisions,
               Alignment& alignment) {
-  const bool to_last_row = options.mode == Mode::global || options.mode == Mode::semi_global ||
-                           peaks.last_row.score + options.end_bonus > peaks.anywhere.score;
-  const Peak end = to_last_row ? peaks.last_row : peaks.anywhere;
+  const Peak end = peaks.end(options);
   alignment.cigar.clear();
-  alignment = {.score = end.score + (to_last_row ? options.end_bonus : 0),
-               .cigar = std::move(alignment.cigar)};
+  alignment = {.score = end.score, .cigar = std::move(alignment.cigar)};
   if (options.output == Output::score) return;
   alignment.query_end = static_cast<std::uint32_t>(end.row);
   alignment.target_end = static_cast<std::uint32_t>(end.column);
   if (options.output == Output::ends) return;
-  trace_back(pair, Grid(pair, options), options.scoring, end, decisions, alignment);
+  const Peak start =
+      trace_back(pair, Grid(pair, options), options.scoring, peaks.last_cell(options), decisions,
+                 [&](CigarRun run) { alignment.cigar.push_back(run); });
+  std::ranges::reverse(alignment.cigar);
+  alignment.query_begin = static_cast<std::uint32_t>(start.row);
+  alignment.target_begin = static_cast<std::uint32_t>(start.column);
 }
 
 }  // namespace weft::sw

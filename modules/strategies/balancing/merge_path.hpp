@@ -11,16 +11,16 @@ namespace weft::balancing {
 struct MergePath {
   static constexpr std::string_view kName = "merge_path";
 
-  Cuts operator()(const Workload& work) const {
-    const auto steps_before = [&](const std::uint64_t& cost) {
-      return cost + static_cast<std::size_t>(&cost - work.cost_before.data());
+  constexpr std::size_t most_shares(std::size_t workers) const { return workers; }
+  constexpr Cut cut(const Workload& work, std::size_t share, std::size_t shares) const {
+    const auto edges = work.cost_before;
+    const auto position = [&](const std::uint64_t& edge) { return std::size_t(&edge - &edges[0]); };
+    const std::uint64_t steps = start_of(share, shares, work.cost() + work.items());
+    const auto is_passed = [&](const std::uint64_t& edge) {
+      return edge + position(edge) <= steps;
     };
-    return cut_evenly(
-        work, work.cost() + work.items(), work.shares(work.workers), [&](std::uint64_t steps) {
-          const auto item = std::ranges::upper_bound(work.cost_before, steps, {}, steps_before) - 1;
-          return Cut{static_cast<std::size_t>(item - work.cost_before.begin()),
-                     steps - steps_before(*item)};
-        });
+    const std::uint64_t& edge = std::partition_point(edges.begin(), edges.end(), is_passed)[-1];
+    return {position(edge), steps - edge - position(edge)};
   }
 };
 

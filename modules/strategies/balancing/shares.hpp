@@ -1,4 +1,6 @@
-// Balancing cuts a sequence of items into shares, each of which is one task for a thread.
+// Balancing cuts a sequence of items into shares, each of which is one task for a thread or a warp.
+// A strategy says how many shares there are, and where any one of them starts, so that a GPU can
+// find all the cuts at once.
 #pragma once
 
 #include <algorithm>
@@ -13,11 +15,11 @@ struct Workload {
   std::size_t workers = 1;
   std::uint64_t grain = 1;  ///< the least cost that is worth a task
 
-  std::size_t items() const { return cost_before.size() - 1; }
-  std::uint64_t cost() const { return cost_before.back(); }
+  constexpr std::size_t items() const { return cost_before.size() - 1; }
+  constexpr std::uint64_t cost() const { return cost_before.back(); }
 
   /// As many shares as wanted, if there is the work for them.
-  std::size_t shares(std::size_t wanted) const {
+  constexpr std::size_t shares(std::size_t wanted) const {
     return std::clamp<std::uint64_t>(cost() / grain, 1, wanted);
   }
 };
@@ -33,23 +35,32 @@ struct Cut {
 /// Share i runs from cut i to cut i + 1.
 using Cuts = std::vector<Cut>;
 
-/// Cuts `total` into equal parts, and asks `locate` where each inner boundary falls.
-template <class Locate>
-Cuts cut_evenly(const Workload& work, std::uint64_t total, std::size_t shares, Locate locate) {
-  Cuts cuts{Cut{}};
-  for (std::size_t share = 1; share < shares; ++share) {
-    cuts.push_back(locate(total / shares * share + total % shares * share / shares));
-  }
-  cuts.push_back({work.items()});
-  return cuts;
+/// Where one of `shares` equal parts of `total` starts.
+constexpr std::uint64_t start_of(std::size_t share, std::size_t shares, std::uint64_t total) {
+  return total / shares * share + total % shares * share / shares;
 }
 
-/// Shares of about equal cost, cut between items.
-inline Cuts cut_by_cost(const Workload& work, std::size_t shares) {
-  return cut_evenly(work, work.cost(), shares, [&](std::uint64_t cost) {
-    const auto edge = std::ranges::lower_bound(work.cost_before, cost);
-    return Cut{static_cast<std::size_t>(edge - work.cost_before.begin())};
-  });
+/// For shares of about equal cost, cut between items.
+constexpr Cut cut_by_cost(const Workload& work, std::size_t share, std::size_t shares) {
+  const auto edges = work.cost_before;
+  const auto edge =
+      std::lower_bound(edges.begin(), edges.end(), start_of(share, shares, work.cost()));
+  return {static_cast<std::size_t>(edge - edges.begin())};
+}
+
+/// Shares beyond those that the work is worth are empty.
+template <class Strategy>
+constexpr Cut cut_before(std::size_t share, const Strategy& strategy, const Workload& work) {
+  const std::size_t shares = work.shares(strategy.most_shares(work.workers));
+  if (share == 0) return {};
+  return share < shares ? strategy.cut(work, share, shares) : Cut{work.items()};
+}
+
+template <class Strategy>
+Cuts cuts_of(const Strategy& strategy, const Workload& work) {
+  Cuts cuts(work.shares(strategy.most_shares(work.workers)) + 1);
+  for (std::size_t i = 0; i < cuts.size(); ++i) cuts[i] = cut_before(i, strategy, work);
+  return cuts;
 }
 
 }  // namespace weft::balancing

@@ -10,9 +10,9 @@ namespace weft::balancing {
 struct Static {
   static constexpr std::string_view kName = "static";
 
-  Cuts operator()(const Workload& work) const {
-    return cut_evenly(work, work.items(), work.shares(work.workers),
-                      [](std::uint64_t items) { return Cut{items}; });
+  constexpr std::size_t most_shares(std::size_t workers) const { return workers; }
+  constexpr Cut cut(const Workload& work, std::size_t share, std::size_t shares) const {
+    return {start_of(share, shares, work.items())};
   }
 };
 

@@ -9,14 +9,18 @@ namespace weft::balancing {
 
 /// More shares than workers, so that an idle worker can steal from a busy one. It copes with costs
 /// that are unknown or misjudged, and pays with a partial vector at the end of each share.
+/// On a GPU the warps persist, and take the shares from one queue.
 struct Stealing {
   static constexpr std::string_view kName = "stealing";
   std::size_t shares = 8;  ///< for each worker
 
   void parameters(auto&& visit) { visit(Parameter{"shares", 2, 1024}, shares); }
 
-  Cuts operator()(const Workload& work) const {
-    return cut_by_cost(work, work.shares(work.workers == 1 ? 1 : work.workers * shares));
+  constexpr std::size_t most_shares(std::size_t workers) const {
+    return workers == 1 ? 1 : workers * shares;
+  }
+  constexpr Cut cut(const Workload& work, std::size_t share, std::size_t of) const {
+    return cut_by_cost(work, share, of);
   }
 };
 

@@ -1,4 +1,6 @@
-// Binning puts like with like, so that the items in one vector end together.
+// Binning puts like with like, so that the items in one vector end together. A strategy gives
+// each shape a `key`, by which items are ordered, and says whether keys that differ are `kParted`
+// into bins. One that has no key leaves the items as they came.
 #pragma once
 
 #include <algorithm>
@@ -55,15 +57,22 @@ inline Bins bin_for_each_key(std::span<const std::uint64_t> keys) {
   return bins;
 }
 
-template <class Key>
-std::vector<std::uint64_t> keys_of(std::span<const Shape> shapes, Key key) {
-  std::vector<std::uint64_t> keys(shapes.size());
-  std::ranges::transform(shapes, keys.begin(), key);
-  return keys;
+template <class Strategy>
+concept Keyed = requires(Strategy strategy, Shape shape) { strategy.key(shape); };
+
+template <class Strategy>
+Bins bins_of(const Strategy& strategy, std::span<const Shape> shapes) {
+  if constexpr (Keyed<Strategy>) {
+    std::vector<std::uint64_t> keys(shapes.size());
+    std::ranges::transform(shapes, keys.begin(), [&](Shape shape) { return strategy.key(shape); });
+    return Strategy::kParted ? bin_for_each_key(keys) : one_sorted_bin(keys);
+  } else {
+    return one_bin(shapes.size());
+  }
 }
 
 /// Width leads: a vector is as wide as its widest item, whereas compaction can make up for lengths.
-inline std::uint64_t width_then_length(Shape shape) {
+constexpr std::uint64_t width_then_length(Shape shape) {
   return std::uint64_t{shape.width} << 32 | shape.length;
 }
 

@@ -9,10 +9,9 @@ namespace weft::binning {
 /// A bin for each shape. Nothing is padded, but every shape ends on a partial vector.
 struct Exact {
   static constexpr std::string_view kName = "exact";
+  static constexpr bool kParted = true;
 
-  Bins operator()(std::span<const Shape> shapes) const {
-    return bin_for_each_key(keys_of(shapes, width_then_length));
-  }
+  constexpr std::uint64_t key(Shape shape) const { return width_then_length(shape); }
 };
 
 }  // namespace weft::binning

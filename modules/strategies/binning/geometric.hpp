@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <weft/core/parameter.hpp>
+#include <weft/core/portable.hpp>
 #include <weft/strategies/binning/bins.hpp>
 
 namespace weft::binning {
@@ -12,19 +13,23 @@ namespace weft::binning {
 /// padding, and within a bin the items keep their order in memory.
 struct Geometric {
   static constexpr std::string_view kName = "geometric";
+  static constexpr bool kParted = true;
   double ratio = 1.5;
 
   void parameters(auto&& visit) { visit(Parameter{"ratio", 1.01, 16, false}, ratio); }
 
-  Bins operator()(std::span<const Shape> shapes) const {
-    const auto steps_per_octave = static_cast<float>(1 / std::log2(ratio));
-    const auto step = [&](std::uint32_t size) {
-      return static_cast<std::uint32_t>(std::log2(static_cast<float>(std::max(size, 1U))) *
-                                        steps_per_octave);
-    };
-    return bin_for_each_key(keys_of(shapes, [&](Shape shape) {
-      return width_then_length({step(shape.length), step(shape.width)});
-    }));
+  WEFT_PORTABLE std::uint64_t key(Shape shape) const {
+    return step(shape.width) * steps() + step(shape.length);
+  }
+
+  /// All keys are below this. Where they are few, a GPU counts them and has no need to sort.
+  std::uint64_t keys() const { return steps() * steps(); }
+
+ private:
+  WEFT_PORTABLE std::uint64_t steps() const { return step(~0U) + 1; }
+  WEFT_PORTABLE std::uint64_t step(std::uint32_t size) const {
+    const float octaves = std::log2(static_cast<float>(std::max(size, 1U)));
+    return static_cast<std::uint32_t>(octaves / std::log2(static_cast<float>(ratio)));
   }
 };
 

@@ -9,8 +9,6 @@ namespace weft::binning {
 /// Leaves the items as they came. Best when they are alike, or cheaper than sorting them.
 struct None {
   static constexpr std::string_view kName = "none";
-
-  Bins operator()(std::span<const Shape> shapes) const { return one_bin(shapes.size()); }
 };
 
 }  // namespace weft::binning

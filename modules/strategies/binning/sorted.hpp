@@ -10,10 +10,9 @@ namespace weft::binning {
 /// is partial.
 struct Sorted {
   static constexpr std::string_view kName = "sorted";
+  static constexpr bool kParted = false;
 
-  Bins operator()(std::span<const Shape> shapes) const {
-    return one_sorted_bin(keys_of(shapes, width_then_length));
-  }
+  constexpr std::uint64_t key(Shape shape) const { return width_then_length(shape); }
 };
 
 }  // namespace weft::binning

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include <weft/core/parameter.hpp>
+#include <weft/core/portable.hpp>
 #include <weft/strategies/compaction/lane_set.hpp>
 
 namespace weft::compaction {
@@ -23,7 +24,7 @@ struct Repack {
     while ((live |= set.fill(first_lanes(Set::kLanes) & ~live)) != 0) {
       do {
         live &= ~set.step(live);
-      } while (live != 0 && (std::popcount(live) >= least_live || !set.waiting()));
+      } while (live != 0 && (count_ones(live) >= least_live || !set.waiting()));
       if constexpr (MovableLaneSet<Set>) {
         set.park(live);
         live = 0;

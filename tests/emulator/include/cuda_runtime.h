@@ -1,5 +1,5 @@
 // Stands in for the toolkit's header, so that g++ compiles the project's CUDA sources as they are.
-// It is stricter than a GPU wherever that exposes a fault: docs/gpu.md lists how.
+// It is stricter than a GPU wherever that exposes a fault: docs/emulator.md lists how.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 #include <span>
 #include <tuple>
 
-#include "emulator/intrinsics.hpp"
+#include "emulator/machine.hpp"
 
 #define WEFT_EMULATED_GPU
 
@@ -19,45 +19,81 @@ enum cudaError_t {
   cudaErrorInvalidConfiguration,
   cudaErrorInvalidDevicePointer,
   cudaErrorLaunchFailure,
+  cudaErrorInvalidResourceHandle,
+  cudaErrorInsufficientDriver,
+  cudaErrorInvalidDevice,
 };
-enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
-enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
+enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold };
+enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
 inline constexpr unsigned cudaStreamNonBlocking = 1;
 
 using cudaStream_t = struct CUstream_st*;
+using cudaMemPool_t = void*;
 
-struct cudaLaunchConfig_t {
-  dim3 gridDim;
-  dim3 blockDim;
-  std::size_t dynamicSmemBytes = 0;
-  cudaStream_t stream = nullptr;
+struct cudaDeviceProp {
+  const char* name;
+  int multiProcessorCount;
+  std::size_t sharedMemPerBlockOptin;
 };
 
 const char* cudaGetErrorString(cudaError_t error);
 cudaError_t cudaGetDeviceCount(int* count);
-cudaError_t cudaGetDevice(int* number);
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device);
+cudaError_t cudaSetDevice(int number);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int number);
+cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total);
 
-cudaError_t cudaMalloc(void** memory, std::size_t bytes);
-cudaError_t cudaFree(void* memory);
+cudaError_t cudaMallocHost(void** result, std::size_t bytes);
+cudaError_t cudaFreeHost(void* allocation);
+cudaError_t cudaMallocAsync(void** result, std::size_t bytes, cudaStream_t stream);
+cudaError_t cudaFreeAsync(void* allocation, cudaStream_t stream);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream);
+cudaError_t cudaMemsetAsync(void* start, int byte, std::size_t bytes, cudaStream_t stream);
+
+// These have nothing to act on here.
+inline cudaError_t cudaGetLastError() { return cudaSuccess; }
+inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t*, int) { return cudaSuccess; }
+inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) {
+  return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value);
+
+inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*, int,
+                                                                 std::size_t) {
+  *blocks = 1;
+  return cudaSuccess;
+}
+
+struct cudaLaunchConfig_t {
+  unsigned blocks;
+  unsigned threads;
+  std::size_t shared_bytes;
+  cudaStream_t stream;
+};
 
 namespace weft::emulator {
 
-bool holds_host_address(std::span<const std::byte> argument);
-cudaError_t enqueue_grid(const cudaLaunchConfig_t& config, std::function<void()> thread);
+/// Whether it points at memory that this thread's GPU cannot reach.
+bool holds_foreign_address(std::span<const std::byte> argument);
+
+cudaError_t enqueue_grid(const void* kernel, const cudaLaunchConfig_t& config,
+                         std::function<void()> thread);
+
+/// Host code that stands for a library's kernels.
+cudaError_t enqueue_step(cudaStream_t stream, std::function<void()> step);
 
 template <class T>
-bool points_to_host(T argument) {
+bool is_foreign(T argument) {
 #if __has_builtin(__builtin_clear_padding)
   __builtin_clear_padding(&argument);
 #endif
-  return holds_host_address(std::as_bytes(std::span(&argument, 1)));
+  return holds_foreign_address(std::as_bytes(std::span(&argument, 1)));
 }
 
 }  // namespace weft::emulator
@@ -65,9 +101,11 @@ bool points_to_host(T argument) {
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
                                const Arguments&... arguments) {
-  if ((weft::emulator::points_to_host<Parameters>(arguments) || ...))
+  if ((weft::emulator::is_foreign<Parameters>(arguments) || ...))
     return cudaErrorInvalidDevicePointer;
   return weft::emulator::enqueue_grid(
-      *config,
+      reinterpret_cast<const void*>(kernel), *config,
       [kernel, copies = std::tuple<Parameters...>(arguments...)] { std::apply(kernel, copies); });
 }
+
+#include "emulator/intrinsics.hpp"

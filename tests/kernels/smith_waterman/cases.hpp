@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <weft/kernels/smith_waterman/alignment.hpp>
+#include <weft/kernels/smith_waterman/reference.hpp>
 
 #include "support/random.hpp"
 
@@ -56,6 +56,38 @@ class Cases {
   std::deque<std::vector<Symbol>> sequences_;
   std::vector<Pair> pairs_;
 };
+
+inline Scoring random_scoring(testing::Random& random) {
+  const GapCosts gaps{random.pick(std::vector{0, 1, 6, 6, 11, 60}),
+                      random.pick(std::vector{0, 1, 1, 1, 2, 5, 60})};
+  switch (random.between(0, 5)) {
+    case 0: return Scoring::protein(random.chance(0.5) ? "BLOSUM62" : "PAM30", gaps);
+    case 1: return Scoring::protein();
+    case 2: return Scoring::dna(random.between(1, 5), random.between(0, 9), gaps, 2);
+    case 3: return Scoring::dna(127, 127, gaps, 0);  // overflows 16 bits within 520 bases
+    default: return Scoring::dna();
+  }
+}
+
+inline Options random_options(testing::Random& random, Mode mode) {
+  Options options{.scoring = random_scoring(random),
+                  .mode = mode,
+                  .output = random.pick(std::vector{Output::score, Output::ends, Output::cigar})};
+  if (mode == Mode::local || mode == Mode::extension) {
+    if (random.chance(0.5)) options.band = random.pick(std::vector{0, 1, 7, 32, 130, 5000});
+    if (random.chance(0.4)) options.end_bonus = random.pick(std::vector{1, 5, 5, 20, 300});
+  }
+  if (mode == Mode::extension && random.chance(0.8)) {
+    options.drop_off = random.pick(std::vector{0, 5, 20, 100, 200, 40000});
+  }
+  return options;
+}
+
+inline std::vector<Alignment> by_reference(std::span<const Pair> pairs, const Options& options) {
+  std::vector<Alignment> alignments;
+  for (const Pair& pair : pairs) alignments.push_back(align_reference(pair, options));
+  return alignments;
+}
 
 /// The score that an alignment's CIGAR earns, without end bonuses.
 inline int replay(const Pair& pair, const Alignment& alignment, const Scoring& scoring) {

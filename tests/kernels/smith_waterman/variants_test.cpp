@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include <weft/cpu/execute.hpp>
-#include <weft/kernels/smith_waterman/reference.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 
 #include "kernels/smith_waterman/cases.hpp"
@@ -11,38 +10,6 @@ namespace weft::sw {
 namespace {
 
 using testing::Random;
-
-Scoring random_scoring(Random& random) {
-  const GapCosts gaps{random.pick(std::vector{0, 1, 6, 6, 11, 60}),
-                      random.pick(std::vector{0, 1, 1, 1, 2, 5, 60})};
-  switch (random.between(0, 5)) {
-    case 0: return Scoring::protein(random.chance(0.5) ? "BLOSUM62" : "PAM30", gaps);
-    case 1: return Scoring::protein();
-    case 2: return Scoring::dna(random.between(1, 5), random.between(0, 9), gaps, 2);
-    case 3: return Scoring::dna(127, 127, gaps, 0);  // overflows 16 bits within 520 bases
-    default: return Scoring::dna();
-  }
-}
-
-Options random_options(Random& random, Mode mode) {
-  Options options{.scoring = random_scoring(random),
-                  .mode = mode,
-                  .output = random.pick(std::vector{Output::score, Output::ends, Output::cigar})};
-  if (mode == Mode::local || mode == Mode::extension) {
-    if (random.chance(0.5)) options.band = random.pick(std::vector{0, 1, 7, 32, 130, 5000});
-    if (random.chance(0.4)) options.end_bonus = random.pick(std::vector{1, 5, 5, 20, 300});
-  }
-  if (mode == Mode::extension && random.chance(0.8)) {
-    options.drop_off = random.pick(std::vector{0, 5, 20, 100, 200, 40000});
-  }
-  return options;
-}
-
-std::vector<Alignment> by_reference(std::span<const Pair> pairs, const Options& options) {
-  std::vector<Alignment> alignments;
-  for (const Pair& pair : pairs) alignments.push_back(align_reference(pair, options));
-  return alignments;
-}
 
 void expect_equal(std::span<const Pair> pairs, const Options& options, const Schedule& schedule,
                   const std::vector<Alignment>& expected) {

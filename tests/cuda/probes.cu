@@ -1,7 +1,7 @@
 #include "cuda/probes.hpp"
 
 #include <weft/cuda/mirror.hpp>
-#include <weft/cuda/shared_memory.hpp>
+#include <weft/kernels/smith_waterman/gpu/halves.hpp>
 
 namespace weft::testing {
 namespace {
@@ -42,11 +42,12 @@ __global__ void ask(Probe probe, unsigned* words) {
       if (&word != words) atomicAdd(words, word);
       break;
     case Probe::packed_maxima:
-      if (thread < 3) {
-        const unsigned* in = words + 3;
+      if (thread < 4) {
+        const unsigned* in = words + 4;
         word = thread == 0   ? __viaddmax_s16x2(in[0], in[1], in[2])
-               : thread == 1 ? __viaddmax_s16x2_relu(in[0], in[1], in[2])
-                             : __vimax3_s16x2(in[0], in[1], in[2]);
+               : thread == 1 ? __vimax3_s16x2(in[0], in[1], in[2])
+               : thread == 2 ? sw::gpu::max_as_floats(in[0], in[2])
+                             : sw::gpu::permute(in[0], in[1], 0xC962);
       }
       break;
     case Probe::stranded_barrier: thread == 0 ? __syncthreads() : __syncwarp(); break;
@@ -56,8 +57,9 @@ __global__ void ask(Probe probe, unsigned* words) {
 }  // namespace
 
 void launch_probe(Probe probe, std::span<unsigned> words, cuda::Stream& stream) {
-  stream.launch(
-      ask, {static_cast<unsigned>(words.size() / kThreads), kThreads, kThreads * sizeof(unsigned)},
+  cuda::launch(
+      stream, ask,
+      {static_cast<unsigned>(words.size() / kThreads), kThreads, kThreads * sizeof(unsigned)},
       probe, words.data());
 }
 

@@ -1,0 +1,38 @@
+// For code that the CPU and the GPU share. Most of it need only be constexpr, but nvcc silently
+// drops any path of a constexpr function that reaches a host function or a builtin, as those of
+// <bit> do. tests/cuda/inspect.py looks for such paths.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <span>
+
+// Marks a shared function that cannot be constexpr.
+#ifdef __CUDACC__
+#define WEFT_PORTABLE __host__ __device__
+#else
+#define WEFT_PORTABLE
+#endif
+
+namespace weft {
+
+WEFT_PORTABLE inline int count_ones(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return std::popcount(bits);
+#endif
+}
+
+/// On a GPU it is a heap sort, which needs no stack.
+template <class T, class Less>
+constexpr void sort_in_place(std::span<T> items, Less less) {
+#ifdef __CUDA_ARCH__
+  std::partial_sort(items.begin(), items.end(), items.end(), less);
+#else
+  std::sort(items.begin(), items.end(), less);
+#endif
+}
+
+}  // namespace weft

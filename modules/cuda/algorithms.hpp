@@ -1,0 +1,148 @@
+// Loops over a batch, a thread for each item, from which plain steps on a GPU are made. They take
+// `[=] __device__` lambdas, which nvcc allows in free functions. Those that emit keep the order.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <span>
+
+#include <weft/cuda/launch.hpp>
+#include <weft/cuda/primitives.hpp>
+
+namespace weft::cuda {
+namespace detail {
+
+template <class Visit>
+__global__ void visit_each(std::size_t count, Visit visit) {
+  for (std::size_t i = thread_in_grid(); i < count; i += std::size_t{gridDim.x} * blockDim.x) {
+    visit(i);
+  }
+}
+
+}  // namespace detail
+
+/// Calls `visit(i)` for each i below `count`.
+template <class Visit>
+void for_each(Stream& stream, std::size_t count, Visit visit) {
+  constexpr unsigned kThreads = 128;
+  const std::size_t blocks =
+      std::min<std::size_t>((count + kThreads - 1) / kThreads, stream.gpu().multiprocessors() * 64);
+  if (count == 0) return;
+  launch(stream, detail::visit_each<Visit>, {static_cast<unsigned>(blocks), kThreads}, count,
+         visit);
+}
+
+/// `make(i)` for each i below `count`.
+template <class Out, class Make>
+Array<Out> tabulate(Stream& stream, std::size_t count, Make make) {
+  Array<Out> result = stream.allocate<Out>(count);
+  for_each(stream, count,
+           [make, out = result.data()] __device__(std::size_t i) { out[i] = make(i); });
+  return result;
+}
+
+/// For each i up to `count` itself, the sum of `size` over those before it.
+template <class Size>
+Array<std::uint64_t> starts_of(Stream& stream, std::size_t count, Size size) {
+  Array<std::uint64_t> starts = tabulate<std::uint64_t>(
+      stream, count + 1, [=] __device__(std::size_t i) { return i < count ? size(i) : 0; });
+  exclusive_sum(stream, starts.span());
+  return starts;
+}
+
+/// It waits.
+inline std::uint64_t total_of(Stream& stream, const Array<std::uint64_t>& starts) {
+  return stream.fetch(starts.data() + starts.size() - 1);
+}
+
+/// The i whose stretch, from its start to the next, holds `place`.
+WEFT_DEVICE std::size_t owner_of(std::span<const std::uint64_t> starts, std::uint64_t place) {
+  return std::upper_bound(starts.begin(), starts.end(), place) - starts.begin() - 1;
+}
+
+template <class T>
+struct Emit {
+  T* out = nullptr;
+  std::uint64_t count = 0;
+
+  WEFT_DEVICE void operator()(const T& item) {
+    if (out != nullptr) out[count] = item;
+    ++count;
+  }
+};
+
+/// All that `visit(i, emit)` emits. It is called twice for each i: first only to count.
+template <class Out, class Visit>
+Array<Out> expand(Stream& stream, std::size_t count, Visit visit) {
+  const Array<std::uint64_t> starts = starts_of(stream, count, [=] __device__(std::size_t i) {
+    Emit<Out> emit;
+    visit(i, emit);
+    return emit.count;
+  });
+  Array<Out> result = stream.allocate<Out>(total_of(stream, starts));
+  if (result.empty()) return result;
+  for_each(stream, count,
+           [visit, at = starts.data(), out = result.data()] __device__(std::size_t i) {
+             Emit<Out> emit{out + at[i]};
+             if (at[i + 1] > at[i]) visit(i, emit);
+           });
+  return result;
+}
+
+inline void expect_indexable(std::size_t items) {
+  if (items > std::numeric_limits<ItemIndex>::max()) {
+    throw DeviceMemoryError("the GPU cannot take {} items at once", items);
+  }
+}
+
+/// By the rising value of `key(item)`. Equals keep their order.
+template <class T, class Key>
+Array<T> sorted_by(Stream& stream, const Array<T>& items, Key key) {
+  expect_indexable(items.size());
+  const T* const in = items.data();
+  const KeyedItems order =
+      sorted(stream, {tabulate<std::uint64_t>(stream, items.size(),
+                                              [=] __device__(std::size_t i) { return key(in[i]); }),
+                      tabulate<ItemIndex>(stream, items.size(),
+                                          [] __device__(std::size_t i) { return ItemIndex(i); })});
+  const ItemIndex* const from = order.items.data();
+  return tabulate<T>(stream, items.size(), [=] __device__(std::size_t i) { return in[from[i]]; });
+}
+
+/// Where each run of items with one `key(item)` starts, and last their number.
+template <class T, class Key>
+Array<std::uint64_t> runs_of(Stream& stream, const Array<T>& items, Key key) {
+  const std::span<const T> in = items.view();
+  return expand<std::uint64_t>(stream, in.size() + 1,
+                               [=] __device__(std::size_t i, Emit<std::uint64_t>& emit) {
+                                 if (i == 0 || i == in.size() || key(in[i]) != key(in[i - 1]))
+                                   emit(i);
+                               });
+}
+
+/// Items in the order of their bins, and where each bin starts.
+struct Histogram {
+  Array<ItemIndex> order;
+  Array<std::uint64_t> starts;
+};
+
+/// Bins by `bin_of(item)`, which is below `bins`. The order within a bin is left to chance.
+template <class BinOf>
+Histogram histogram(Stream& stream, std::size_t items, std::size_t bins, BinOf bin_of) {
+  expect_indexable(items);
+  const Array<unsigned> sizes = stream.zeros<unsigned>(bins);
+  unsigned* const size = sizes.data();
+  const Array<unsigned> places = tabulate<unsigned>(
+      stream, items, [=] __device__(std::size_t i) { return atomicAdd(&size[bin_of(i)], 1U); });
+  Histogram result{stream.allocate<ItemIndex>(items),
+                   starts_of(stream, bins, [=] __device__(std::size_t bin) { return size[bin]; })};
+  ItemIndex* const order = result.order.data();
+  const std::uint64_t* const start = result.starts.data();
+  const unsigned* const place = places.data();
+  for_each(stream, items,
+           [=] __device__(std::size_t i) { order[start[bin_of(i)] + place[i]] = ItemIndex(i); });
+  return result;
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,70 @@
+#include <weft/cuda/gpu.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include <weft/cuda/check.hpp>
+#include <weft/cuda/stream.hpp>
+
+namespace weft::cuda {
+
+struct Gpu::Residents {
+  explicit Residents(Gpu& gpu) : stream({std::shared_ptr<Gpu>(), &gpu}) {}
+
+  Stream stream;  ///< it does not own the Gpu that owns it
+  std::vector<Array<std::byte>> on_device;
+  std::vector<Pinned> on_host;
+  std::map<std::pair<const void*, std::size_t>, const void*> copies;
+};
+
+int device_count() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+Gpu::Gpu(int number, std::optional<std::size_t> memory) : number_(number) {
+  select();
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, number), "be described");
+  name_ = properties.name;
+  multiprocessors_ = properties.multiProcessorCount;
+  most_shared_bytes_ = properties.sharedMemPerBlockOptin;
+
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measure its memory");
+  const std::size_t usable = free - free / 8;  // the rest is for code, and for gaps in the pool
+  memory_ = std::min(memory.value_or(usable), usable);
+
+  // The pool keeps what a batch frees, so that the next allocates without calling the system.
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t kept = memory_;
+  check(cudaDeviceGetDefaultMemPool(&pool, number), "pool its memory");
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), "pool its memory");
+}
+
+Gpu::~Gpu() = default;
+
+void Gpu::select() const { check(cudaSetDevice(number_), "be opened"); }
+
+const void* Gpu::resident_copy(std::span<const std::byte> bytes) {
+  const std::scoped_lock lock(mutex_);
+  if (!residents_) residents_ = std::make_unique<Residents>(*this);
+  auto& [stream, on_device, on_host, copies] = *residents_;
+  const void*& copy = copies[{bytes.data(), bytes.size()}];
+  if (copy != nullptr) return copy;
+  if (resident_bytes_ + bytes.size() > memory_ - memory_ / 4) {
+    select();
+    std::ranges::copy(bytes, on_host.emplace_back(pin(bytes.size())).get());
+    return copy = on_host.back().get();
+  }
+  on_device.push_back(stream.upload(bytes));
+  stream.wait();
+  resident_bytes_ += bytes.size();
+  return copy = on_device.back().data();
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,80 @@
+// Launching kernels, and what any kernel may ask about its place. Only .cu files include this.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <type_traits>
+
+#include <weft/cuda/check.hpp>
+#include <weft/cuda/stream.hpp>
+#include <weft/strategies/schedule.hpp>
+
+#define WEFT_DEVICE __device__ __forceinline__
+
+#ifdef __CUDACC__
+#define WEFT_UNROLL _Pragma("unroll")
+#else
+#define WEFT_UNROLL
+#endif
+
+namespace weft::cuda {
+
+inline constexpr unsigned kWarpLanes = 32;
+inline constexpr unsigned kWholeWarp = 0xFFFF'FFFF;
+inline constexpr auto kMostThreads = static_cast<unsigned>(Schedule::kBlock.most);
+
+struct Grid {
+  unsigned blocks = 1;
+  unsigned threads = kWarpLanes;  ///< in each block
+  std::size_t shared_bytes = 0;
+};
+
+inline unsigned warps_in_block(const Schedule& schedule) {
+  return schedule.block.value_or(128) / kWarpLanes;
+}
+
+template <class... Parameters>
+void launch(Stream& stream, void (*kernel)(Parameters...), Grid grid,
+            std::type_identity_t<Parameters>... arguments) {
+  const cudaLaunchConfig_t config{grid.blocks, grid.threads, grid.shared_bytes, stream.handle()};
+  check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
+}
+
+/// As many such blocks as the GPU runs at once.
+template <class... Parameters>
+Grid full_grid(const Gpu& gpu, void (*kernel)(Parameters...), unsigned threads,
+               std::size_t shared_bytes = 0) {
+  const auto* const function = reinterpret_cast<const void*>(kernel);
+  gpu.select();
+  if (shared_bytes > 0) {
+    // Always the most, since threads that want different amounts share this setting.
+    check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(gpu.most_shared_bytes())),
+          "grant shared memory");
+  }
+  int blocks = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, static_cast<int>(threads),
+                                                      shared_bytes),
+        "load a kernel");
+  return {gpu.multiprocessors() * std::max(blocks, 1), threads, shared_bytes};
+}
+
+WEFT_DEVICE std::size_t thread_in_grid() {
+  return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+/// The block's shared memory, of the size that its Grid asked for. Kernels declare none of their
+/// own, so that the emulator can poison and guard it.
+template <class T>
+WEFT_DEVICE T* shared_memory() {
+#ifdef WEFT_EMULATED_GPU
+  std::byte* const bytes = emulator::shared_memory();
+#else
+  extern __shared__ __align__(16) std::byte bytes[];
+#endif
+  return reinterpret_cast<T*>(bytes);
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,81 @@
+// A team is the threads that share an item: one, part of a warp, a warp, or a block. A crew is the
+// threads that move in step and take shares together: a warp of teams, or the block that is one.
+// All of a crew must make each call here.
+#pragma once
+
+#include <cstdint>
+
+#include <weft/cuda/launch.hpp>
+
+namespace weft::cuda {
+
+struct SubWarp {
+  unsigned width = kWarpLanes;  ///< a power of two
+
+  WEFT_DEVICE unsigned size() const { return width; }
+  WEFT_DEVICE unsigned lane() const { return threadIdx.x & (width - 1); }
+  WEFT_DEVICE std::size_t number() const { return thread_in_grid() / width; }
+  WEFT_DEVICE unsigned place_in_crew() const { return threadIdx.x % kWarpLanes / width; }
+  WEFT_DEVICE unsigned teams_in_crew() const { return kWarpLanes / width; }
+  WEFT_DEVICE static unsigned crew_size() { return kWarpLanes; }
+
+  /// The value of the lane before. The first lane keeps its own.
+  template <class T>
+  WEFT_DEVICE T shift(T value) const {
+    return __shfl_up_sync(kWholeWarp, value, 1, static_cast<int>(width));
+  }
+
+  WEFT_DEVICE std::int64_t max(std::int64_t value) const {
+    for (int distance = 1; distance < static_cast<int>(width); distance *= 2) {
+      value = std::max(value, __shfl_xor_sync(kWholeWarp, value, distance));
+    }
+    return value;
+  }
+  WEFT_DEVICE static std::int64_t crew_max(std::int64_t value) { return SubWarp{}.max(value); }
+
+  /// What the crew wrote before it, all can read after.
+  WEFT_DEVICE static void sync() { __syncwarp(); }
+};
+
+class WholeBlock {
+ public:
+  /// The start of the block's shared memory is the team's.
+  static constexpr std::size_t kSharedBytes = 2 * kMostThreads / kWarpLanes * sizeof(std::int64_t);
+
+  WEFT_DEVICE static unsigned size() { return blockDim.x; }
+  WEFT_DEVICE static unsigned lane() { return threadIdx.x; }
+  WEFT_DEVICE static std::size_t number() { return blockIdx.x; }
+  WEFT_DEVICE static unsigned place_in_crew() { return 0; }
+  WEFT_DEVICE static unsigned teams_in_crew() { return 1; }
+  WEFT_DEVICE static unsigned crew_size() { return blockDim.x; }
+
+  WEFT_DEVICE std::int64_t shift(std::int64_t value) {
+    const std::int64_t* const last_lanes = publish(value);
+    value = SubWarp{}.shift(value);
+    return lane() % kWarpLanes == 0 && lane() > 0 ? last_lanes[lane() / kWarpLanes - 1] : value;
+  }
+
+  WEFT_DEVICE std::int64_t max(std::int64_t value) {
+    const std::int64_t* const maxima = publish(SubWarp{}.max(value));
+    for (unsigned warp = 0; warp < size() / kWarpLanes; ++warp)
+      value = std::max(value, maxima[warp]);
+    return value;
+  }
+  WEFT_DEVICE std::int64_t crew_max(std::int64_t value) { return max(value); }
+
+  WEFT_DEVICE static void sync() { __syncthreads(); }
+
+ private:
+  /// The value of each warp's last lane. Two arrays in turn make one barrier enough.
+  WEFT_DEVICE const std::int64_t* publish(std::int64_t value) {
+    turn_ ^= 1;
+    std::int64_t* const values = shared_memory<std::int64_t>() + turn_ * kMostThreads / kWarpLanes;
+    if (lane() % kWarpLanes == kWarpLanes - 1) values[lane() / kWarpLanes] = value;
+    sync();
+    return values;
+  }
+
+  unsigned turn_ = 0;
+};
+
+}  // namespace weft::cuda

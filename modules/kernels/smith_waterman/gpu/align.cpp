@@ -1,0 +1,65 @@
+// Brings pairs to the GPU, and their alignments back, as many at a time as its memory allows.
+#include <weft/kernels/smith_waterman/gpu/align.hpp>
+
+#include <vector>
+
+#include <weft/kernels/smith_waterman/smith_waterman.hpp>
+
+namespace weft::sw::gpu {
+namespace {
+
+bool is_same(Sequence a, Sequence b) { return a.data() == b.data() && a.size() == b.size(); }
+
+Counters align_at_once(cuda::Stream& stream, std::span<const Pair> pairs,
+                       std::span<Alignment> alignments, const Options& options,
+                       const Schedule& schedule) {
+  // Neighbours that share a query or a target share its copy.
+  std::vector<Symbol> symbols;
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    for (const auto side : {&Pair::query, &Pair::target}) {
+      const bool shared = i > 0 && is_same(pairs[i].*side, pairs[i - 1].*side);
+      starts.push_back(shared ? starts[starts.size() - 2] : symbols.size());
+      if (!shared) symbols.insert(symbols.end(), (pairs[i].*side).begin(), (pairs[i].*side).end());
+    }
+  }
+  const cuda::Array<Symbol> sent = stream.upload(std::span(symbols));
+  std::vector<Pair> moved(pairs.begin(), pairs.end());
+  for (auto start = starts.begin(); Pair& pair : moved) {
+    pair.query = sent.view().subspan(*start++, pair.query.size());
+    pair.target = sent.view().subspan(*start++, pair.target.size());
+  }
+
+  const Findings findings = find(stream, stream.upload(std::span(moved)).view(), options, schedule);
+  std::vector<CigarRun> runs(findings.runs_used);
+  stream.download(findings.runs.data(), std::span(runs));
+  for (auto alignment = alignments.begin();
+       const Found& found : stream.download(findings.alignments)) {
+    const auto cigar = std::span(runs).subspan(found.first_run, found.runs);
+    *alignment++ = {found.score,        found.query_begin, found.query_end,
+                    found.target_begin, found.target_end,  {cigar.begin(), cigar.end()}};
+  }
+  return findings.counters;
+}
+
+}  // namespace
+
+Counters align(cuda::Stream& stream, std::span<const Pair> pairs, std::span<Alignment> alignments,
+               const Options& options, const Schedule& schedule) {
+  schedule.check(SmithWaterman::variants());
+  check_batch(options, pairs, alignments);
+  const std::size_t portion = stream.gpu().working_memory() / 16;
+  Counters counters;
+  while (!pairs.empty()) {
+    std::size_t count = 1;
+    for (std::size_t bytes = bytes_of(pairs[0]); count < pairs.size(); ++count) {
+      if ((bytes += bytes_of(pairs[count])) > portion) break;
+    }
+    counters += align_at_once(stream, pairs.first(count), alignments, options, schedule);
+    pairs = pairs.subspan(count);
+    alignments = alignments.subspan(count);
+  }
+  return counters;
+}
+
+}  // namespace weft::sw::gpu

@@ -1,0 +1,203 @@
+// Bins pairs by the shape of kernel that suits them, and runs each bin. Within a bin, the
+// schedule's own binning orders the pairs by their targets' lengths.
+#include <array>
+#include <limits>
+#include <vector>
+
+#include <weft/cuda/algorithms.hpp>
+#include <weft/kernels/smith_waterman/gpu/kernels.hpp>
+#include <weft/kernels/smith_waterman/pass.hpp>
+
+namespace weft::sw::gpu {
+namespace {
+
+using cuda::Array;
+using cuda::kWarpLanes;
+using cuda::Stream;
+
+/// A shape of kernel. Its number is that of its bin.
+struct Route {
+  enum Kind { wide, block, packed, packed_in_passes, too_long, done, kKinds };
+  static constexpr unsigned kWidths = 6;
+  static constexpr unsigned kDepths = (kMostPackedRows - kFewestPackedRows) / kPackedRowStep + 1;
+  static constexpr unsigned kNumbers = kKinds * kWidths * kDepths;
+
+  Kind kind;
+  unsigned lane_bits = 0;
+  unsigned depth = 0;
+
+  static constexpr Route of(unsigned number) {
+    return {Kind(number / kDepths / kWidths), number / kDepths % kWidths, number % kDepths};
+  }
+  constexpr unsigned number() const { return (kind * kWidths + lane_bits) * kDepths + depth; }
+  constexpr unsigned lanes() const { return kind == block ? 0 : 1U << lane_bits; }
+  constexpr int packed_rows() const { return kFewestPackedRows + int(depth) * kPackedRowStep; }
+};
+
+struct Router {
+  static constexpr unsigned kWarpBits = Route::kWidths - 1;
+  static constexpr std::int64_t kMostRowsForAWarp = 2048;
+
+  Batch batch;
+  bool packs;
+  bool only_overflows;
+  std::uint64_t whole_warp_from;  ///< a cost
+  unsigned block_threads;
+
+  WEFT_DEVICE Route route(std::size_t item) const {
+    if (only_overflows && batch.found[item].score != kOverflowed) return {Route::done};
+    const Grid grid(batch.pairs[item], batch.rules);
+    if (!grid.fits_32_bits(batch.rules)) return {Route::too_long};
+    const unsigned least_bits = grid.shape().cost() >= whole_warp_from ? kWarpBits : 0;
+    return packs ? packed_route(grid, least_bits) : wide_route(grid, least_bits);
+  }
+
+  WEFT_DEVICE std::uint64_t words(std::size_t item, Route route) const {
+    const Grid grid(batch.pairs[item], batch.rules);
+    if (route.kind == Route::packed_in_passes) return grid.columns() + 1;
+    if (route.kind != Route::wide && route.kind != Route::block) return 0;
+    const unsigned lanes = route.kind == Route::block ? block_threads : route.lanes();
+    return Tiling(grid, batch.rules, lanes, batch.trace_bytes).words;
+  }
+
+  /// The steps of a team: its lanes are the same for the whole bin.
+  WEFT_DEVICE Shape shape(std::size_t item, Route route) const {
+    const Shape cells = Grid(batch.pairs[item], batch.rules).shape();
+    if (route.kind == Route::packed) return {cells.length + 2 * route.lanes()};
+    return {cells.length + 1, std::uint32_t(parts_of(cells.width + 1, kWarpLanes * kWideRows))};
+  }
+
+  /// The smallest that holds the query.
+  WEFT_DEVICE static Route packed_route(const Grid& grid, unsigned least_bits) {
+    for (Route route{Route::packed, least_bits}; route.lane_bits <= kWarpBits; ++route.lane_bits) {
+      for (route.depth = 0; route.depth < Route::kDepths; ++route.depth) {
+        if (std::int64_t{route.packed_rows()} * route.lanes() >= grid.rows()) return route;
+      }
+    }
+    return {Route::packed_in_passes, kWarpBits, Route::kDepths - 1};
+  }
+
+  /// A pass holds the query, or half its band. Only a whole crew can sweep a pass again.
+  WEFT_DEVICE Route wide_route(const Grid& grid, unsigned least_bits) const {
+    const std::int64_t half_band = (grid.band_right(0) - grid.band_left(0) + 1) / 2;
+    const std::int64_t rows = std::min(grid.rows(), half_band);
+    if (rows > kMostRowsForAWarp) return {Route::block};
+    Route route{Route::wide, least_bits};
+    while (route.lane_bits < kWarpBits &&
+           (route.lanes() * kWideRows < rows ||
+            !Tiling(grid, batch.rules, route.lanes(), batch.trace_bytes).keeps_decisions)) {
+      ++route.lane_bits;
+    }
+    return route;
+  }
+};
+
+struct Routes {
+  cuda::Histogram bins;
+  Array<Shape> shapes;
+  Array<unsigned long long> words;  ///< the most in each bin
+};
+
+Routes route_all(Stream& stream, const Router& router, std::size_t pairs) {
+  Routes routes{.words = stream.zeros<unsigned long long>(Route::kNumbers)};
+  const Array<std::uint8_t> numbers = stream.allocate<std::uint8_t>(pairs);
+  std::uint8_t* const number = numbers.data();
+  unsigned long long* const most = routes.words.data();
+  routes.shapes = cuda::tabulate<Shape>(stream, pairs, [=] __device__(std::size_t item) {
+    const Route route = router.route(item);
+    number[item] = static_cast<std::uint8_t>(route.number());
+    if (const unsigned long long words = router.words(item, route); words > 0) {
+      atomicMax(&most[route.number()], words);
+    }
+    return router.shape(item, route);
+  });
+  routes.bins = cuda::histogram(stream, pairs, Route::kNumbers,
+                                [=] __device__(std::size_t item) { return number[item]; });
+  return routes;
+}
+
+/// Adds to the counters, and says whether a packed score may have overflowed.
+bool run_bins(Stream& stream, const Router& router, std::size_t pairs, int symbols,
+              const Schedule& schedule, Counters& counters) {
+  const Routes routes = route_all(stream, router, pairs);
+  const std::vector<std::uint64_t> starts = stream.download(routes.bins.starts);
+  const std::vector<unsigned long long> words = stream.download(routes.words);
+  bool may_overflow = false;
+  for (unsigned number = 0; number < Route::kNumbers; ++number) {
+    const Route route = Route::of(number);
+    const Bin bin{{starts[number + 1] - starts[number], routes.shapes.data(),
+                   routes.bins.order.data() + starts[number]},
+                  route.lanes(),
+                  words[number]};
+    if (bin.items.size == 0 || route.kind == Route::done) continue;
+    if (route.kind == Route::too_long) throw Error("a pair is too long for scores of 32 bits");
+    if (router.packs) {
+      counters += run_packed(stream, router.batch, bin, route.packed_rows(), symbols, schedule);
+      const int highest = route.packed_rows() * int(bin.lanes) * router.batch.rules.highest;
+      may_overflow |= route.kind == Route::packed_in_passes || highest > kMostPackedScore;
+    } else {
+      counters += run_wide(stream, router.batch, bin, schedule);
+    }
+  }
+  return may_overflow;
+}
+
+/// The scores, and then those of the packed kernel, which are 0 beyond the alphabet.
+Array<std::int8_t> upload_tables(Stream& stream, const Scoring& scoring) {
+  std::array<std::int8_t, 2 * kTableSide * kTableSide> tables{};
+  for (Symbol query = 0; query < scoring.symbols(); ++query) {
+    for (Symbol target = 0; target < scoring.symbols(); ++target) {
+      const int score = scoring(query, target);
+      tables[query * kTableSide + target] = std::int8_t(score);
+      tables[(kTableSide + query) * kTableSide + target] =
+          std::int8_t(score + scoring.gaps().of(1));
+    }
+  }
+  return stream.upload(std::span<const std::int8_t>(tables));
+}
+
+std::uint64_t least_cost_of_per_vector(const Schedule& schedule) {
+  if (schedule.variant == kPerVector) return 0;
+  for (const auto& [cost, variant] : schedule.variant_from) {
+    if (variant == kPerVector) return cost;
+  }
+  return std::numeric_limits<std::uint64_t>::max();
+}
+
+}  // namespace
+
+Findings find(Stream& stream, std::span<const Pair> pairs, const Options& options,
+              const Schedule& schedule) {
+  constexpr std::size_t kUsualRuns = 8;
+  constexpr double kUsualTraceKilobytes = 1024;
+  const bool traced = options.output == Output::cigar;
+  const Array<std::int8_t> tables = upload_tables(stream, options.scoring);
+  Findings findings{.alignments = stream.allocate<Found>(pairs.size()),
+                    .runs_used = traced ? kUsualRuns * pairs.size() : 0};
+  // If the CIGARs outgrow that guess, all is done again with the room that they asked for.
+  do {
+    cuda::expect_indexable(findings.runs_used);
+    findings.runs = stream.allocate<CigarRun>(findings.runs_used);
+    const auto runs_wanted = stream.zeros<unsigned long long>(1);
+    const Batch batch{options,
+                      pairs.data(),
+                      findings.alignments.data(),
+                      tables.data(),
+                      findings.runs.span(),
+                      runs_wanted.data(),
+                      std::int64_t(schedule.value_or(kTraceKilobytes, kUsualTraceKilobytes)) << 10};
+    Router router{batch, can_pack(options), false, least_cost_of_per_vector(schedule),
+                  cuda::warps_in_block(schedule) * kWarpLanes};
+    const int symbols = options.scoring.symbols();
+    if (run_bins(stream, router, pairs.size(), symbols, schedule, findings.counters)) {
+      router.packs = false;
+      router.only_overflows = true;
+      run_bins(stream, router, pairs.size(), symbols, schedule, findings.counters);
+    }
+    if (traced) findings.runs_used = stream.fetch(runs_wanted.data());
+  } while (findings.runs_used > findings.runs.size());
+  findings.counters.items = pairs.size();
+  return findings;
+}
+
+}  // namespace weft::sw::gpu

@@ -1,0 +1,164 @@
+// Modules on a GPU. One takes a whole array at a time and emits whole arrays, which stay on the GPU
+// if the next module is there too. It fires at the end of a batch, or sooner if what waits for it
+// reaches a portion of the GPU's memory, so a batch of any size streams through.
+#pragma once
+
+#include <algorithm>
+#include <any>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <weft/cuda/stream.hpp>
+#include <weft/pipeline/stage.hpp>
+
+namespace weft::cuda {
+
+/// The consumer's end of a link, for items on the GPU.
+template <class In>
+class ArrayInlet {
+ public:
+  virtual ~ArrayInlet() = default;
+  virtual void take_array(Array<In> items) = 0;
+};
+
+template <class T>
+class ArrayOutlet final : public Outlet {
+ public:
+  void push(Stream& stream, Array<T> items) {
+    if (items.empty()) return;
+    if (on_gpu_ != nullptr) return on_gpu_->take_array(std::move(items));
+    arrived_.resize(items.size());
+    stream.download(items.data(), std::span(arrived_));
+    items = {};
+    push(stream, arrived_);
+  }
+
+  void push(Stream& /*stream*/, std::span<T> items) {
+    for (std::size_t at = 0; at < items.size(); at += capacity_) {
+      on_host_->take(items.subspan(at, std::min(capacity_, items.size() - at)));
+    }
+  }
+
+  void connect(Module& consumer, std::size_t capacity) override {
+    on_gpu_ = dynamic_cast<ArrayInlet<T>*>(&consumer);
+    on_host_ = &dynamic_cast<Inlet<T>&>(consumer);
+    capacity_ = capacity;
+  }
+
+  void flush() override {}
+
+ private:
+  ArrayInlet<T>* on_gpu_ = nullptr;
+  Inlet<T>* on_host_ = nullptr;
+  std::size_t capacity_ = 0;
+  std::vector<T> arrived_;
+};
+
+namespace detail {
+
+template <class In, class... Channels>
+class GpuModule : public Module, public Inlet<In> {
+ public:
+  using Input = In;
+
+  explicit GpuModule(std::shared_ptr<Stream> stream) : stream_(std::move(stream)) {}
+
+  Outlet& outlet(std::string_view channel) final { return outlets_.named(channel); }
+
+ protected:
+  Stream& stream() const { return *stream_; }
+
+  /// The input that is worth a firing. It leaves room for the work on it, and for other streams.
+  std::size_t portion_bytes() const { return stream_->gpu().working_memory() / 64; }
+
+  /// An Array, or items on the host.
+  template <Name kChannel = "out">
+  void emit(auto&& items) {
+    outlets_.template get<kChannel>().push(*stream_, std::forward<decltype(items)>(items));
+  }
+
+ private:
+  std::shared_ptr<Stream> stream_;
+  Outlets<ArrayOutlet, Channels...> outlets_;
+};
+
+}  // namespace detail
+
+/// The base of a module whose items are plain values.
+template <class In, class... Channels>
+class Stage : public detail::GpuModule<In, Channels...>, public ArrayInlet<In> {
+ public:
+  using detail::GpuModule<In, Channels...>::GpuModule;
+
+  void take(std::span<In> items) final {
+    on_host_.insert(on_host_.end(), items.begin(), items.end());
+    note(items.size());
+  }
+
+  void take_array(Array<In> items) final {
+    send_up();
+    note(parts_.emplace_back(std::move(items)).size());
+  }
+
+ protected:
+  virtual void fire(Array<In> items) = 0;
+
+ private:
+  void note(std::size_t items) {
+    waiting_ += items;
+    // An aggregate needs all the elements of a parent at once.
+    if (!this->restores_order() && waiting_ * sizeof(In) >= this->portion_bytes()) end_batch();
+  }
+
+  void send_up() {
+    if (!on_host_.empty()) parts_.push_back(this->stream().upload(std::span(on_host_)));
+    on_host_.clear();
+  }
+
+  void end_batch() final {
+    if (waiting_ == 0) return;
+    this->fire_on_gpu(std::exchange(waiting_, 0), [&] {
+      send_up();
+      Array<In> items = this->stream().join(std::exchange(parts_, {}));
+      fire(std::move(items));
+    });
+  }
+
+  std::vector<In> on_host_;
+  std::vector<Array<In>> parts_;
+  std::size_t waiting_ = 0;
+};
+
+/// The base of a module that must see its items on the host, since they point into its memory.
+template <class In, class... Channels>
+class HostFedStage : public detail::GpuModule<In, Channels...> {
+ public:
+  using detail::GpuModule<In, Channels...>::GpuModule;
+
+  void take(std::span<In> items) final {
+    for (const In& item : items) {
+      waiting_.push_back(item);
+      if ((bytes_ += bytes_of(item)) >= this->portion_bytes()) end_batch();
+    }
+  }
+
+ protected:
+  virtual void fire(std::span<In> items) = 0;
+
+  /// What must be copied to the GPU for it.
+  virtual std::size_t bytes_of(const In& item) const = 0;
+
+ private:
+  void end_batch() final {
+    if (!waiting_.empty()) this->fire_on_gpu(waiting_.size(), [&] { fire(waiting_); });
+    waiting_.clear();
+    bytes_ = 0;
+  }
+
+  std::vector<In> waiting_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace weft::cuda

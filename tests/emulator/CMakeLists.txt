@@ -1,0 +1,23 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
+
+# ThreadSanitizer must not see the scheduler, whose state all the fibers share.
+add_library(weft_emulator STATIC block.cpp machine.cpp memory.cpp runtime.cpp)
+target_include_directories(weft_emulator PUBLIC include ..)
+target_link_libraries(weft_emulator PUBLIC weft::weft PRIVATE Boost::context)
+weft_check_warnings(weft_emulator)
+
+# weft_add_emulated(NAME LIBRARY...): one library, built by the C++ compiler against the emulator,
+# from the sources of those that weft_add_gpu_library named.
+function(weft_add_emulated name)
+  add_library(${name} STATIC)
+  foreach(library IN LISTS ARGN)
+    get_target_property(sources ${library}_sources INTERFACE_SOURCES)
+    set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
+    target_sources(${name} PRIVATE ${sources})
+  endforeach()
+  target_link_libraries(${name} PUBLIC weft_emulator)
+  target_compile_options(${name} PRIVATE -O1)
+  weft_check_warnings(${name})
+endfunction()
+
+weft_add_emulated(weft_cuda_emulated weft_cuda)
