@@ -10,6 +10,7 @@ from pathlib import Path
 
 import aligners
 import contests
+import on_gpu
 from report import Row, table
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,7 +19,8 @@ PROGRAMS = ROOT / "build" / "bin"
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("suite", nargs="?", choices=["align", "kernels"], help="both by default")
+    parser.add_argument("suite", nargs="?", choices=["align", "kernels", "gpu"],
+                        help="the first two by default")
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
                         help="the folder of human and HIV data; those sets are skipped without it")
@@ -27,12 +29,15 @@ def main() -> None:
     args = parser.parse_args()
 
     rows: list[Row] = []
-    if args.suite != "kernels":
+    if args.suite in (None, "align"):
         with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
             rows += aligners.measure(PROGRAMS, args.data, Path(folder), args.pairs, args.repeats)
     # The aligner's suite includes its kernel and the strategies that it runs under.
     pattern = "^(smith_waterman|binning|compaction|two threads)/" if args.suite == "align" else "."
-    rows += contests.measure(PROGRAMS, pattern, 2 * args.repeats + 1)
+    if args.suite == "gpu":
+        rows += on_gpu.measure(PROGRAMS)
+    else:
+        rows += contests.measure(PROGRAMS, pattern, 2 * args.repeats + 1)
     print(json.dumps(list(map(dataclasses.asdict, rows)), indent=2) if args.json else table(rows))
 
 

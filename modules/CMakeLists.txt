@@ -10,9 +10,12 @@ add_library(weft STATIC
   strategies/schedule.cpp
   cpu/plan.cpp
   cpu/target.cpp
+  pipeline/cost_fit.cpp
+  pipeline/driver_search.cpp
   pipeline/graph.cpp
   pipeline/module.cpp
   pipeline/placement.cpp
+  pipeline/split.cpp
   pipeline/testbed.cpp
   select/features.cpp
   kernels/stock.cpp

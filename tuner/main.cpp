@@ -13,6 +13,7 @@
 #include <weft_designs/load.hpp>
 
 #include "align/blueprint.hpp"
+#include "align/gpu/back_end.hpp"
 #include "align/stages/modules.hpp"
 #include "tuner/describe.hpp"
 #include "tuner/scaffold.hpp"
@@ -40,6 +41,7 @@ class Request {
   Request() {
     add_stock_kernels(registry);
     for (const bool exhaustive : {false, true}) gpualign::add_aligner_kernels(registry, exhaustive);
+    gpus_.add_forms(registry);
   }
 
   CLI::App& takes_file(CLI::App* command) {
@@ -74,6 +76,7 @@ class Request {
   std::vector<designs::Space> all_spaces() { return designs::check(file_, registry, sources()); }
 
   designs::Space space() {
+    features_.gpu = gpus_.count() > 0;
     return designs::load(file_, registry, sources(), name_).pinned(settings_).given(features_);
   }
 
@@ -83,6 +86,7 @@ class Request {
             [this](const auto& path) { load_plug_in(path, registry); }};
   }
 
+  const gpualign::GpuBackEnd gpus_ = gpualign::linked_gpus();
   std::string file_;
   std::string name_;
   std::vector<std::string> settings_;

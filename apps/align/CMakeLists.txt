@@ -3,6 +3,9 @@ find_package(nlohmann_json 3 CONFIG REQUIRED)
 add_subdirectory(io)
 
 add_library(gpualign_core STATIC
+  devices/devices.cpp
+  devices/opening.cpp
+  devices/worker.cpp
   index/database.cpp
   index/packed_bases.cpp
   index/reference.cpp
@@ -26,6 +29,7 @@ add_library(gpualign_core STATIC
   stages/window_alignment.cpp
   job.cpp
   mapper.cpp
+  verdicts.cpp
   blueprint.cpp)
 file(GLOB designs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/designs/*.design)
 weft_embed(gpualign_core designs.inc ${designs})
@@ -35,6 +39,26 @@ target_link_libraries(gpualign_core PUBLIC gpualign_io weft::designs)
 target_compile_definitions(gpualign_core PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 weft_check_warnings(gpualign_core)
 
-add_executable(gpualign cli/arguments.cpp cli/console.cpp cli/main.cpp cli/stats.cpp)
-target_link_libraries(gpualign PRIVATE gpualign_core CLI11::CLI11 nlohmann_json::nlohmann_json)
-weft_check_warnings(gpualign)
+weft_add_gpu_library(gpualign_gpu
+  gpu/back_end.cpp
+  gpu/module.cpp
+  gpu/search.cu
+  gpu/seeds.cu
+  gpu/ungapped_checks.cu
+  gpu/window_alignment.cu)
+weft_add_gpu_kernel(gpualign_gpu kernels/seed_lookup-inl.hpp gpualign::SeedLookup)
+weft_add_gpu_kernel(gpualign_gpu kernels/ungapped_extension-inl.hpp gpualign::UngappedExtension)
+if(TARGET gpualign_gpu)
+  target_link_libraries(gpualign_gpu PUBLIC weft::cuda)
+else()
+  add_library(gpualign_gpu STATIC gpu/absent.cpp)
+endif()
+target_link_libraries(gpualign_gpu PUBLIC gpualign_core)
+weft_check_warnings(gpualign_gpu)
+
+add_library(gpualign_cli OBJECT cli/arguments.cpp cli/console.cpp cli/main.cpp cli/stats.cpp)
+target_link_libraries(gpualign_cli PUBLIC gpualign_core PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+weft_check_warnings(gpualign_cli)
+
+add_executable(gpualign)
+target_link_libraries(gpualign PRIVATE gpualign_cli gpualign_gpu)

@@ -1,14 +1,38 @@
 #include "align/blueprint.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <weft/core/error.hpp>
+#include <weft/strategies/schedule.hpp>
 #include <weft_designs/load.hpp>
 
 #include "align/stages/items.hpp"
 #include "align/stages/modules.hpp"
 
 namespace gpualign {
+
+weft::Design Blueprint::design_for(weft::Features features) const {
+  const weft::designs::Space on_cpu = space.given(features);
+  features.gpu = true;
+  return on_cpu.size() == 0 ? space.given(features).design() : on_cpu.design();
+}
+
+weft::Design Blueprint::gpu_design_for(weft::Features features) const {
+  std::vector<std::string> settings;
+  for (const weft::ModuleDesign& module : design_for(features).modules) {
+    if (kernels.at(module.kernel).variants.empty()) continue;
+    const std::string key = fmt::format("{}.{}", module.name, weft::kDevice);
+    const auto axis = std::ranges::find(space.axes(), key, &weft::designs::Axis::name);
+    for (const char* device : {"gpu", "both"}) {
+      if (axis != space.axes().end() && std::ranges::count(axis->values, device) == 0) continue;
+      settings.push_back(fmt::format("{}={}", key, device));
+      break;
+    }
+  }
+  features.gpu = true;
+  return space.given(features).design(settings);
+}
 
 std::vector<weft::designs::BuiltIn> built_in_designs() {
   return {
@@ -26,7 +50,8 @@ Blueprint load_blueprint(const std::optional<std::string>& file,
   const std::string shipped = exhaustive ? "built-in:search.design" : "built-in:map_reads.design";
   weft::designs::Space space =
       weft::designs::load(file.value_or(shipped), known, {built_in_designs()}).pinned(settings);
-  const weft::Design design = space.design();
+  const weft::Design design =
+      space.size() == 0 ? space.given({.gpu = true}).design() : space.design();
   for (const weft::ModuleDesign& module : design.modules) {
     if (usable.contains(module.kernel)) continue;
     throw weft::Error("{} uses {}, which runs only {} --exhaustive", design.name, module.kernel,

@@ -14,6 +14,12 @@ namespace gpualign {
 struct Blueprint {
   weft::Registry kernels;
   weft::designs::Space space;
+
+  /// The default point among those that need no GPU, if there are any.
+  weft::Design design_for(weft::Features features) const;
+
+  /// Every kernel is on the GPU, unless the design keeps it from there.
+  weft::Design gpu_design_for(weft::Features features) const;
 };
 
 /// The files of designs/, as they were when the program was built.

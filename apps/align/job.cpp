@@ -1,5 +1,7 @@
 #include "align/job.hpp"
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <chrono>
 #include <memory>
 #include <ranges>
@@ -8,10 +10,14 @@
 #include <weft/pipeline/stream.hpp>
 
 #include "align/blueprint.hpp"
+#include "align/devices/worker.hpp"
 #include "align/io/read_source.hpp"
 
 namespace gpualign {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
 
 /// The reads, or pairs, that stand for the whole input, whatever the size of the later batches.
 constexpr std::size_t kPrefix = 2048;
@@ -20,35 +26,86 @@ constexpr std::size_t kPrefix = 2048;
 /// An exhaustive search fills them with far fewer reads.
 constexpr std::size_t kMappingBatch = 4096;
 constexpr std::size_t kSearchBatch = 256;
+
+/// Of the text of so many fragments as a mapping batch has.
 constexpr std::size_t kBatchBytes = std::size_t{4} << 20;
 
+/// Verdicts whose records must wait for the insert size.
+struct Held {
+  Reads reads;
+  std::vector<Verdict> verdicts;
+  std::vector<weft::sw::CigarRun> cigars;
+};
+
 struct Batch {
-  ReadBatch reads;
-  TextBuffer records;
-  Tally tally;
+  Devices::Piece piece;
+  std::optional<Reads> of_prefix;
+  ReadBatch of_source;
   std::optional<double> done;
 
-  void take_results(Mapper& mapper) {
+  TextBuffer records;
+  Tally tally;
+  std::vector<Position> insert_lengths;
+  std::vector<Held> held;
+
+  void clear_results() {
     records.clear();
-    mapper.write(records);
-    tally = mapper.tally();
+    tally = {};
+    insert_lengths.clear();
+    held.clear();
+  }
+
+  void take_records(Verdicts& verdicts) {
+    verdicts.write(records);
+    tally += verdicts.tally();
+  }
+
+  void take_survey(Verdicts& verdicts) {
+    std::ranges::copy(verdicts.insert_lengths(), std::back_inserter(insert_lengths));
+    const Context& context = verdicts.context();
+    held.push_back(
+        {context.batch(), {verdicts.all().begin(), verdicts.all().end()}, context.cigars});
   }
 };
 
-struct Worker : Mapper {
-  using Mapper::Mapper;
+/// A worker, in the form that weft::stream takes.
+struct Station {
+  Worker worker;
+  Devices& devices;
+  const InsertSize& inserts;
+  void (Batch::*take)(Verdicts&);
 
   void operator()(Batch& batch) {
-    batch.reads.parse();
-    map(batch.reads);
-    batch.take_results(*this);
+    const Clock::time_point start = Clock::now();
+    if (!batch.of_prefix) batch.of_source.parse();
+    const Reads reads = batch.of_prefix.value_or(batch.of_source.view());
+    batch.clear_results();
+    worker.map(reads, inserts, batch.piece.side,
+               [&](Verdicts& verdicts) { (batch.*take)(verdicts); });
+    batch.piece.items = reads.fragments();
+    devices.record(batch.piece, Seconds(Clock::now() - start).count());
   }
 };
 
-weft::Features features_of(const ReadBatch& batch) {
-  weft::Features features = weft::features_of(batch.reads() | std::views::transform(&Read::bases));
-  features.count.reset();  // that of a stream is known only at its end
-  return features;
+ReadBatch prefix_of(ReadSource& source) {
+  ReadBatch prefix;
+  source.next(prefix, kPrefix, kBatchBytes);
+  prefix.parse();
+  return prefix;
+}
+
+Devices::Input describe(const Job& job, const Database& database, const Reads& prefix) {
+  constexpr double kMostCellsASecond = 3e10;  // of a core
+  const bool exhaustive = job.options.exhaustive;
+  const double cells =
+      2.0 * static_cast<double>(prefix.bases.size()) * static_cast<double>(database.symbols.size());
+  Devices::Input input{
+      .features = weft::features_of(prefix.all | std::views::transform(&Read::bases)),
+      .least_seconds = cells / kMostCellsASecond / tbb::this_task_arena::max_concurrency(),
+      .cpu_batch = job.batch_size.value_or(exhaustive ? kSearchBatch : kMappingBatch),
+      .most_batch = job.batch_size};
+  input.features.count.reset();  // that of a stream is known only at its end
+  return input;
 }
 
 class Run {
@@ -56,82 +113,130 @@ class Run {
   Run(const Job& job, const Blueprint& blueprint, const Database& database, ReadSource& source,
       OutputFile& output, const Listener& listener)
       : job_(job),
-        blueprint_(blueprint),
-        database_(database),
+        mapping_{database, job.options, blueprint.kernels, job.read_group.id},
         source_(source),
         output_(output),
-        listener_(listener) {}
+        listener_(listener),
+        prefix_(prefix_of(source)),
+        unmapped_(prefix_.view()),
+        devices_(job.devices, mapping_, blueprint, describe(job, database, unmapped_)) {}
 
   Outcome to_end() {
-    start();
-    const std::size_t size =
-        job_.batch_size.value_or(job_.options.exhaustive ? kSearchBatch : kMappingBatch);
-    const auto workers = weft::stream<Batch>([&](Batch& batch) { return read(batch, size); },
-                                             [&] { return make_worker(); },
-                                             [&](const Batch& batch) { write(batch); });
-    for (const auto& worker : workers) outcome_.report += worker->report();
+    outcome_.design = devices_.design();
+    outcome_.report = devices_.blank_report();
+    const std::vector<Held> held = source_.paired() ? survey() : std::vector<Held>();
+    output_.write(sam_header(mapping_.database.reference, job_.read_group, job_.command_line));
+    for (const Held& part : held) release(part);
+    outcome_.report +=
+        stream([&](Batch& batch) { return read_prefix(batch) || read_source(batch); },
+               &Batch::take_records, [&](const Batch& batch) { write(batch); });
+    pass_on_warnings();
+    outcome_.devices = devices_.shares();
     return outcome_;
   }
 
  private:
-  std::unique_ptr<Worker> make_worker() const {
-    auto worker = std::make_unique<Worker>(database_, job_.options, outcome_.design,
-                                           blueprint_.kernels, job_.read_group.id);
-    worker->use(outcome_.inserts);
-    return worker;
+  template <class Read, class Write>
+  weft::Report stream(Read read, void (Batch::*take)(Verdicts&), Write write) {
+    const auto make_station = [&] {
+      return std::make_unique<Station>(Station{Worker(devices_), devices_, outcome_.inserts, take});
+    };
+    weft::Report report;
+    for (const auto& station : weft::stream<Batch>(read, make_station, write))
+      report += station->worker.report();
+    return report;
   }
 
-  /// The prefix settles the design and the insert size. The latter steers mapping, which therefore
-  /// starts again once it is known; in an exhaustive search it only sets a flag.
-  void start() {
-    Batch prefix;
-    read(prefix, kPrefix);
-    prefix.reads.parse();
-    outcome_.design = blueprint_.space.given(features_of(prefix.reads)).design();
-    std::unique_ptr<Worker> worker = make_worker();
-    worker->map(prefix.reads);
-    outcome_.inserts = InsertSize::estimate(worker->insert_lengths());
-    worker->use(outcome_.inserts);
-    if (outcome_.inserts.samples > 0 && !job_.options.exhaustive) {
-      worker = make_worker();
-      worker->map(prefix.reads);
+  /// Estimates the insert size from the prefix. It steers mapping, which must then start again; in
+  /// an exhaustive search it only sets a flag, and the verdicts stand.
+  std::vector<Held> survey() {
+    std::vector<Position> lengths;
+    std::vector<Held> held;
+    const weft::Report report =
+        stream([&](Batch& batch) { return read_prefix(batch); }, &Batch::take_survey,
+               [&](Batch& batch) {
+                 std::ranges::copy(batch.insert_lengths, std::back_inserter(lengths));
+                 std::ranges::move(batch.held, std::back_inserter(held));
+               });
+    outcome_.inserts = InsertSize::estimate(std::move(lengths));
+    if (job_.options.exhaustive || outcome_.inserts.samples == 0) {
+      outcome_.report += report;
+      return held;
     }
-    prefix.take_results(*worker);
-    outcome_.report = worker->report();
-    output_.write(sam_header(database_.reference, job_.read_group, job_.command_line));
-    write(prefix);
+    devices_.forget_credits();
+    unmapped_ = prefix_.view();
+    return {};
   }
 
-  bool read(Batch& batch, std::size_t fragments) {
-    const bool more = source_.next(batch.reads, fragments, kBatchBytes);
+  void release(const Held& held) {
+    Context context(mapping_.database, job_.options);
+    context.load(held.reads);
+    context.cigars = held.cigars;
+    context.inserts = outcome_.inserts;
+    Verdicts verdicts(context, mapping_.read_group);
+    verdicts.assign(held.verdicts);
+    Batch batch{.done = done_by(held.reads)};
+    batch.take_records(verdicts);
+    write(batch);
+  }
+
+  /// The share of the input that is done when this part of the prefix is.
+  std::optional<double> done_by(const Reads& part) const {
+    if (!prefix_share_) return std::nullopt;
+    return *prefix_share_ * static_cast<double>(part.first_fragment + part.fragments()) /
+           static_cast<double>(prefix_.view().fragments());
+  }
+
+  bool read_prefix(Batch& batch) {
+    if (unmapped_.all.empty()) return false;
+    batch.piece = devices_.next(std::nullopt);
+    batch.of_prefix = unmapped_.take(batch.piece.items);
+    batch.done = done_by(*batch.of_prefix);
+    return true;
+  }
+
+  bool read_source(Batch& batch) {
+    batch.piece = devices_.next(source_.progress());
+    batch.of_prefix.reset();
+    const std::size_t bytes =
+        kBatchBytes * std::max<std::size_t>(batch.piece.items / kMappingBatch, 1);
+    const bool more = source_.next(batch.of_source, batch.piece.items, bytes);
     batch.done = source_.progress();
     return more;
   }
 
   void write(const Batch& batch) {
     output_.write(batch.records.text());
+    pass_on_warnings();
     listener_.advance(outcome_.tally += batch.tally, batch.done);
   }
 
+  void pass_on_warnings() {
+    for (const std::string& warning : devices_.take_warnings()) listener_.warn(warning);
+  }
+
   const Job& job_;
-  const Blueprint& blueprint_;
-  const Database& database_;
+  const Mapping mapping_;
   ReadSource& source_;
   OutputFile& output_;
   const Listener& listener_;
+  const ReadBatch prefix_;
+  const std::optional<double> prefix_share_ = source_.progress();
+  Reads unmapped_;  ///< of the prefix
+  Devices devices_;
   Outcome outcome_;
 };
 
 }  // namespace
 
 Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
-  using Clock = std::chrono::steady_clock;
-  using Seconds = std::chrono::duration<double>;
   if (job.reference == "-" && (job.reads == "-" || job.mates == "-")) {
     throw weft::Error("standard input: cannot supply both the reference and the reads");
   }
   const Clock::time_point start = Clock::now();
-  const Blueprint blueprint = load_blueprint(job.design_file, job.settings, job.options.exhaustive);
+  Blueprint blueprint = load_blueprint(job.design_file, job.settings, job.options.exhaustive);
+  job.devices.back_end.add_forms(blueprint.kernels);
+  if (job.devices.device == weft::Device::gpu) expect_a_gpu(job.devices.back_end);
   ContigReader contigs(job.reference);
   ReadSource source(job.reads, job.mates);  // a mistyped name should not wait for the index
   const Database database(read_reference(contigs), job.options.exhaustive);

@@ -9,8 +9,8 @@
 
 #include <weft/pipeline/graph.hpp>
 
+#include "align/devices/devices.hpp"
 #include "align/io/output_file.hpp"
-#include "align/mapper.hpp"
 #include "align/options.hpp"
 #include "align/pairing/insert_size.hpp"
 #include "align/sam/header.hpp"
@@ -28,6 +28,7 @@ struct Job {
   std::optional<std::string> design_file;  ///< in place of the built-in one
   std::vector<std::string> settings;
   std::optional<std::size_t> batch_size;  ///< in reads, or in pairs
+  DeviceRequest devices;
 };
 
 struct Outcome {
@@ -35,6 +36,7 @@ struct Outcome {
   InsertSize inserts;
   weft::Design design;
   weft::Report report;
+  std::vector<DeviceShare> devices;
   double reference_seconds = 0;  ///< to read and index it
   double mapping_seconds = 0;
 };

@@ -1,57 +1,39 @@
 #pragma once
 
-#include <cstdint>
+#include <any>
+#include <string_view>
 #include <vector>
 
 #include <weft/pipeline/graph.hpp>
 
-#include "align/sam/records.hpp"
-#include "align/stages/context.hpp"
+#include "align/verdicts.hpp"
 
 namespace gpualign {
 
-/// Counts of reads.
-struct Tally {
-  std::uint64_t reads = 0;
-  std::uint64_t mapped = 0;
-  std::uint64_t proper = 0;
-
-  Tally& operator+=(const Tally& other) {
-    reads += other.reads;
-    mapped += other.mapped;
-    proper += other.proper;
-    return *this;
-  }
+/// What all the mappers of a job share. It must outlive them.
+struct Mapping {
+  const Database& database;
+  const Options& options;
+  const weft::Registry& kernels;
+  std::string_view read_group;  ///< an ID, or empty
 };
 
-/// One thread's graph, from a batch of reads to their records.
+/// One thread's graph, from a batch of reads to their verdicts.
 class Mapper {
  public:
-  /// The database, the options and the read group's ID must outlive it.
-  Mapper(const Database& database, const Options& options, const weft::Design& design,
-         const weft::Registry& kernels, std::string_view read_group);
+  /// `stream` is for the modules that the design puts on a GPU.
+  Mapper(const Mapping& mapping, const weft::Design& design, std::any stream = {});
 
-  void use(const InsertSize& inserts) { context_.inserts = inserts; }
-
-  /// The batch must be parsed, and stay while the three below are asked about it.
-  void map(const ReadBatch& batch);
-
-  /// Of the pairs whose mates were both placed with confidence.
-  std::vector<Position> insert_lengths() const;
-  Tally tally() const;
-  void write(TextBuffer& text) { writer_.write(verdicts_, text); }
+  /// They hold until the next batch, if the reads do. After a throw, the mapper is of no more use.
+  Verdicts& map(const Reads& reads, const InsertSize& inserts);
 
   weft::Report report() const { return graph_.report(); }
 
  private:
-  template <class Visit>
-  void for_each_mapped_pair(Visit visit) const;
-
   Context context_;
   weft::Graph<ReadIndex, Verdict> graph_;
-  RecordWriter writer_;
+  Verdicts verdicts_;
   std::vector<ReadIndex> reads_;
-  std::vector<const Verdict*> verdicts_;
 };
 
 }  // namespace gpualign

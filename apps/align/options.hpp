@@ -18,10 +18,10 @@ struct Options {
   weft::sw::Scoring scoring() const { return weft::sw::Scoring::dna(match, mismatch, gaps); }
 
   /// Lying beside its mate vouches for an alignment, which may then score a third less.
-  int least_rescued_score() const { return least_score - least_score / 3; }
+  constexpr int least_rescued_score() const { return least_score - least_score / 3; }
 
   /// What an alignment loses when one of its matches becomes a mismatch.
-  int substitution() const { return match + mismatch; }
+  constexpr int substitution() const { return match + mismatch; }
 
   /// Alignments of one read are ranked by merit: their score, and `clip` for each end they reach.
   int merit(int score, std::int64_t begin, std::int64_t end, std::int64_t read_length) const {

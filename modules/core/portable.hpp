@@ -1,6 +1,6 @@
 // For code that the CPU and the GPU share. Most of it need only be constexpr, but nvcc silently
 // drops any path of a constexpr function that reaches a host function or a builtin, as those of
-// <bit> do. tests/cuda/inspect.py looks for such paths.
+// <bit> do. tests/cuda/device_code.py looks for such paths.
 #pragma once
 
 #include <algorithm>
@@ -23,6 +23,21 @@ WEFT_PORTABLE inline int count_ones(std::uint64_t bits) {
 #else
   return std::popcount(bits);
 #endif
+}
+
+/// The first index below `end` from which on `holds` is true, or else `end`. The standard's binary
+/// searches reach a builtin.
+template <class Index, class Predicate>
+constexpr Index first_where(Index begin, Index end, Predicate holds) {
+  while (begin < end) {
+    const Index middle = begin + (end - begin) / 2;
+    if (holds(middle)) {
+      end = middle;
+    } else {
+      begin = middle + 1;
+    }
+  }
+  return end;
 }
 
 /// On a GPU it is a heap sort, which needs no stack.

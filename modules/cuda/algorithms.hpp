@@ -7,6 +7,7 @@
 #include <limits>
 #include <span>
 
+#include <weft/core/portable.hpp>
 #include <weft/cuda/launch.hpp>
 #include <weft/cuda/primitives.hpp>
 
@@ -58,7 +59,9 @@ inline std::uint64_t total_of(Stream& stream, const Array<std::uint64_t>& starts
 
 /// The i whose stretch, from its start to the next, holds `place`.
 WEFT_DEVICE std::size_t owner_of(std::span<const std::uint64_t> starts, std::uint64_t place) {
-  return std::upper_bound(starts.begin(), starts.end(), place) - starts.begin() - 1;
+  return first_where(std::size_t{0}, starts.size(),
+                     [&](std::size_t i) { return starts[i] > place; }) -
+         1;
 }
 
 template <class T>
@@ -66,7 +69,7 @@ struct Emit {
   T* out = nullptr;
   std::uint64_t count = 0;
 
-  WEFT_DEVICE void operator()(const T& item) {
+  constexpr void operator()(const T& item) {
     if (out != nullptr) out[count] = item;
     ++count;
   }

@@ -15,8 +15,10 @@
 
 #ifdef __CUDACC__
 #define WEFT_UNROLL _Pragma("unroll")
+#define WEFT_UNROLL_TWICE _Pragma("unroll 2")
 #else
 #define WEFT_UNROLL
+#define WEFT_UNROLL_TWICE
 #endif
 
 namespace weft::cuda {

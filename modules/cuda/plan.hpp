@@ -7,6 +7,7 @@
 #include <span>
 
 #include <weft/core/counters.hpp>
+#include <weft/core/portable.hpp>
 #include <weft/cuda/launch.hpp>
 #include <weft/cuda/primitives.hpp>
 
@@ -41,7 +42,7 @@ struct Work {
       if (cuts[share] == cuts.back()) return;
       for (std::uint32_t begin = cuts[share], end = last; begin < last; begin = end) {
         if (keys != nullptr) {
-          end = std::uint32_t(std::upper_bound(keys + begin, keys + last, keys[begin]) - keys);
+          end = first_where(begin, last, [&](std::uint32_t at) { return keys[at] > keys[begin]; });
         }
         visit(begin, end);
       }

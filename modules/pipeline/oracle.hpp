@@ -42,7 +42,7 @@ struct Oracle {
 namespace detail {
 
 template <class T, class Agree>
-class RecordingOf final : public Recording, Stage<T> {
+class RecordingOf final : public Recording, public Stage<T> {
  public:
   explicit RecordingOf(Agree agree) : agree_(agree) {}
 

@@ -43,6 +43,14 @@ std::set<std::string> modules_on_gpu(const Design& design, const Registry& regis
   return on_gpu;
 }
 
+Device demand_of(const Design& design) {
+  Device demand = Device::cpu;
+  for (const ModuleDesign& module : design.modules) {
+    if (demand != Device::gpu && device_of(module) != Device::cpu) demand = device_of(module);
+  }
+  return demand;
+}
+
 Design cpu_side_of(Design design) {
   for (ModuleDesign& module : design.modules) {
     if (device_of(module) == Device::both) module.settings.erase(std::string(kDevice));

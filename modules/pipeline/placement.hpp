@@ -14,6 +14,9 @@ namespace weft {
 /// linked with, if it can and all of them are on the GPU. Throws if a kernel must go, and cannot.
 std::set<std::string> modules_on_gpu(const Design& design, const Registry& registry);
 
+/// `gpu` if any module must be there, or else `both` if any may be.
+Device demand_of(const Design& design);
+
 /// The design that the CPU's side of a Split runs: `both` is then the CPU.
 Design cpu_side_of(Design design);
 

@@ -20,6 +20,7 @@ struct Name {
   std::array<char, kSize> text{};
 
   constexpr Name(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text.begin()); }
+  constexpr Name(std::array<char, kSize> letters) : text(letters) {}  // as nvcc spells one for g++
   constexpr std::string_view view() const { return {text.data(), kSize - 1}; }
 };
 

@@ -24,6 +24,7 @@ struct Trial {
   std::optional<std::string> design_file;
   std::vector<std::string> settings;
   std::optional<std::size_t> batch_size;
+  DeviceRequest devices;
   Outcome outcome;
 
   static std::string contig_name(std::size_t number) {
@@ -47,7 +48,8 @@ struct Trial {
             .options = options,
             .design_file = design_file,
             .settings = settings,
-            .batch_size = batch_size};
+            .batch_size = batch_size,
+            .devices = devices};
     if (!mates.empty()) job.mates = folder.write("mates.fq", fastq(mates));
     OutputFile output(folder.path("out.sam"), {});
     outcome = gpualign::run(job, output);

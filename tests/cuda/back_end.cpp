@@ -12,6 +12,14 @@ int rounds(int usual) {
 #endif
 }
 
+int host_threads() {
+#ifdef __SANITIZE_THREAD__
+  return 1;
+#else
+  return 3;
+#endif
+}
+
 void on_every_architecture(const std::function<void()>& body) {
 #ifdef WEFT_EMULATED_GPU
   for (const int architecture : {75, 80, 90}) {

@@ -21,6 +21,9 @@ class OnDevice : public ::testing::Test {
 /// How many of a property test's rounds to run: fewer under a sanitizer.
 int rounds(int usual);
 
+/// ThreadSanitizer cannot follow oneTBB, so there it is 1.
+int host_threads();
+
 /// A GPU is of one generation. The emulator is of each in turn.
 void on_every_architecture(const std::function<void()>& body);
 

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "emulator/block.hpp"
+#include "emulator/machine.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
 #define __host__
@@ -114,6 +115,6 @@ inline unsigned __viaddmax_s16x2(unsigned a, unsigned b, unsigned c) {
 }
 inline unsigned __vimax3_s16x2(unsigned a, unsigned b, unsigned c) {
   const auto half = [](auto x, auto y, auto z) { return std::max(std::max(x, y), z); };
-  return weft::emulator::by_halves(half, a, b, c);
+  return weft::emulator::by_halves(half, a, b, weft::emulator::machine().faulty_dpx ? b : c);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -18,6 +18,7 @@ Machine from_environment() {
   read("WEFT_EMULATED_LAUNCHES", described.launches_left);
   read("WEFT_EMULATED_ALLOCATIONS", described.allocations_left);
   read("WEFT_EMULATED_DOWNLOADS", described.downloads_left);
+  read("WEFT_EMULATED_FAULTY_DPX", described.faulty_dpx);
   return described;
 }
 

@@ -11,6 +11,7 @@ struct Machine {
   long launches_left = -1;       ///< WEFT_EMULATED_LAUNCHES: all later ones fail
   long allocations_left = -1;    ///< WEFT_EMULATED_ALLOCATIONS: likewise
   long downloads_left = -1;      ///< WEFT_EMULATED_DOWNLOADS: all later ones bring zeros
+  bool faulty_dpx = false;       ///< WEFT_EMULATED_FAULTY_DPX: a maximum of three ignores the last
   std::size_t memory = 1 << 30;  ///< of each GPU
 
   // What has crossed the bus.

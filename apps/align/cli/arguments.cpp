@@ -4,6 +4,8 @@
 #include <oneapi/tbb/info.h>
 
 #include <CLI/CLI.hpp>
+#include <set>
+#include <sstream>
 
 #include <weft/core/error.hpp>
 
@@ -79,6 +81,55 @@ void add_running(CLI::App& app, Arguments& arguments) {
   app.add_flag("-q,--quiet", arguments.quiet, "Print no progress and no summary")->group(group);
 }
 
+/// `--gpus` takes a count, as schedulers do, or a list of numbers.
+std::vector<int> gpus_in(const std::string& text) {
+  constexpr weft::Parameter kCount{"--gpus", 1, 64};
+  constexpr weft::Parameter kNumber{"a number in --gpus", 0, 63};
+  if (text == "all") return {};
+  std::set<int> numbers;
+  if (text.find(',') == std::string::npos) {
+    for (auto count = static_cast<int>(kCount.parse(text)); count > 0;) numbers.insert(--count);
+  } else {
+    std::istringstream list(text);
+    for (std::string number; std::getline(list, number, ',');)
+      numbers.insert(static_cast<int>(kNumber.parse(number)));
+  }
+  return {numbers.begin(), numbers.end()};
+}
+
+void add_devices(CLI::App& app, DeviceRequest& request) {
+  const std::string group = "Devices";
+  const auto set_device = [&](const std::string& name) {
+    if (name != "auto") request.device = weft::device_named(name);
+  };
+  const auto set_memory = [&](std::size_t bytes) {
+    if (bytes < (1 << 20))
+      throw weft::Error("--gpu-memory must be 1M or more; give a unit, as in 8G");
+    request.memory = bytes;
+  };
+  app.add_option_function<std::string>("--device", set_device,
+                                       "By default, GPUs join the CPU in a long job")
+      ->check(CLI::IsMember({"auto", "cpu", "gpu", "both"}))
+      ->type_name("")
+      ->group(group);
+  app.add_option_function<std::string>(
+         "--gpus", [&](const std::string& text) { request.gpus = gpus_in(text); },
+         "How many, or which, such as 0,2; all by default")
+      ->type_name("N|LIST")
+      ->group(group);
+  app.add_option_function<std::size_t>("--gpu-memory", set_memory,
+                                       "The most to use on each, such as 8G")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->type_name("SIZE")
+      ->group(group);
+  app.add_option("--gpu-after", request.gpu_after_seconds,
+                 "Under auto, the seconds that make a job long")
+      ->transform(between(0, 1'000'000))
+      ->type_name("INT")
+      ->capture_default_str()
+      ->group(group);
+}
+
 }  // namespace
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
@@ -101,6 +152,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.add_option("-R", read_group, R"(A read group, such as '@RG\tID:a\tSM:s')");
   add_scoring(app, job.options);
   add_running(app, arguments);
+  add_devices(app, job.devices);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& answered) {

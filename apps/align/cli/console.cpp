@@ -58,6 +58,10 @@ void Console::summarise(const Outcome& outcome, bool paired) {
   }
   say("\ngpualign: {:.2f} s for the reference, {:.2f} s for the reads\n", outcome.reference_seconds,
       outcome.mapping_seconds);
+  if (outcome.devices.size() == 1 && outcome.devices.front().name == kCpuName) return;
+  for (const DeviceShare& share : outcome.devices) {
+    say("gpualign: {:.1f}% of the reads on {}\n", percent(share.reads, reads), share.name);
+  }
 }
 
 void Console::erase_progress() {

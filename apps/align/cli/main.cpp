@@ -25,7 +25,8 @@ bool is_same_place(const std::string& a, const std::string& b) {
          a != "/dev/null";
 }
 
-void align(const Arguments& arguments) {
+void align(Arguments arguments) {
+  arguments.job.devices.back_end = linked_gpus();
   if (arguments.stats && is_same_place(*arguments.stats, arguments.output)) {
     throw weft::Error("--stats and the records would go to the same place");
   }

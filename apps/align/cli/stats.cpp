@@ -31,6 +31,15 @@ Json describe(const weft::Link& link) {
           {"link", link.fused ? "fused" : "queue"}};
 }
 
+Json describe(const DeviceShare& share) {
+  Json device{{"name", share.name}, {"reads", share.reads}};
+  if (share.fit.is_calibrated()) {
+    device["fixed_seconds"] = share.fit.fixed_seconds();
+    device["fragments_per_second"] = 1 / share.fit.seconds_per_item();
+  }
+  return device;
+}
+
 }  // namespace
 
 std::string stats_json(const Outcome& outcome, int threads) {
@@ -48,6 +57,7 @@ std::string stats_json(const Outcome& outcome, int threads) {
                             {"deviation", inserts.deviation},
                             {"longest_proper", inserts.longest}};
   }
+  for (const DeviceShare& share : outcome.devices) stats["devices"].push_back(describe(share));
   for (const auto& module : outcome.report.modules) stats["modules"].push_back(describe(module));
   for (const weft::Link& link : outcome.design.links) stats["links"].push_back(describe(link));
   return stats.dump(2) + '\n';

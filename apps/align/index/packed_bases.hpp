@@ -53,8 +53,8 @@ class PackedBases {
 
   Position size() const { return size_; }
 
-  /// The first byte of the margin.
-  const std::uint8_t* data() const { return bytes_.data(); }
+  /// With the margins.
+  std::span<const std::uint8_t> bytes() const { return bytes_; }
 
   /// Only the first kWordBases are meaningful.
   Word word(Position position) const {

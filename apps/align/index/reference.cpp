@@ -23,7 +23,8 @@ void Reference::add(std::string name, std::string_view letters) {
   bases_.append(kFiller);
   const Position begin = bases_.size();
   bases_.append(letters);
-  contigs_.push_back({std::move(name), {begin, bases_.size()}});
+  spans_.push_back({begin, bases_.size()});
+  contigs_.push_back({std::move(name), spans_.back()});
 
   constexpr std::size_t kBlock = 1024;
   for (std::size_t offset = 0; offset < letters.size(); offset += kBlock) {
@@ -45,23 +46,23 @@ void Reference::note_ambiguous(std::string_view letters, Position begin) {
 }
 
 ContigIndex Reference::contig_at(Position position) const {
-  const auto contig = std::ranges::partition_point(
-      contigs_, [&](const Contig& each) { return each.span.end <= position; });
-  return static_cast<ContigIndex>(contig - contigs_.begin());
+  const auto span = std::ranges::upper_bound(spans_, position, {}, &Interval::end);
+  return static_cast<ContigIndex>(span - spans_.begin());
 }
 
-std::span<const Reference::Run> Reference::ambiguous_in(Interval interval) const {
+std::span<const AmbiguousRun> Reference::ambiguous_in(Interval interval) const {
   const auto first = std::ranges::partition_point(
-      ambiguous_, [&](const Run& run) { return run.span.end <= interval.begin; });
-  return {first, std::find_if(first, ambiguous_.end(),
-                              [&](const Run& run) { return run.span.begin >= interval.end; })};
+      ambiguous_, [&](const AmbiguousRun& run) { return run.span.end <= interval.begin; });
+  return {first, std::find_if(first, ambiguous_.end(), [&](const AmbiguousRun& run) {
+            return run.span.begin >= interval.end;
+          })};
 }
 
 std::vector<Interval> Reference::unambiguous_stretches() const {
   std::vector<Interval> stretches;
   for (const Contig& contig : contigs_) {
     Position begin = contig.span.begin;
-    for (const Run& run : ambiguous_in(contig.span)) {
+    for (const AmbiguousRun& run : ambiguous_in(contig.span)) {
       if (begin < run.span.begin) stretches.push_back({begin, run.span.begin});
       begin = run.span.end;
     }
@@ -72,14 +73,14 @@ std::vector<Interval> Reference::unambiguous_stretches() const {
 
 void Reference::letters(Position begin, std::span<char> text) const {
   bases_.letters(begin, text);
-  for (const Run& run : ambiguous_in({begin, begin + std::ssize(text)})) {
+  for (const AmbiguousRun& run : ambiguous_in({begin, begin + std::ssize(text)})) {
     std::ranges::fill(part_of(text, begin, run.span), run.letter);
   }
 }
 
 void Reference::symbols(Position begin, std::span<weft::sw::Symbol> text) const {
   bases_.symbols(begin, text);
-  for (const Run& run : ambiguous_in({begin, begin + std::ssize(text)})) {
+  for (const AmbiguousRun& run : ambiguous_in({begin, begin + std::ssize(text)})) {
     std::ranges::fill(part_of(text, begin, run.span), weft::sw::Scoring::kAmbiguousBase);
   }
 }

@@ -18,14 +18,14 @@ struct Interval {
   Position begin = 0;
   Position end = 0;
 
-  Position length() const { return end - begin; }
-  bool contains(Interval other) const { return begin <= other.begin && other.end <= end; }
-  bool overlaps(Interval other) const { return begin < other.end && other.begin < end; }
-  Interval within(Interval other) const {
+  constexpr Position length() const { return end - begin; }
+  constexpr bool contains(Interval other) const { return begin <= other.begin && other.end <= end; }
+  constexpr bool overlaps(Interval other) const { return begin < other.end && other.begin < end; }
+  constexpr Interval within(Interval other) const {
     const Position from = std::clamp(begin, other.begin, other.end);
     return {from, std::clamp(end, from, other.end)};
   }
-  auto operator<=>(const Interval&) const = default;
+  constexpr auto operator<=>(const Interval&) const = default;
 };
 
 using ContigIndex = std::uint32_t;
@@ -33,6 +33,12 @@ using ContigIndex = std::uint32_t;
 struct Contig {
   std::string name;
   Interval span;
+};
+
+/// Copies of one letter that is not A, C, G or T.
+struct AmbiguousRun {
+  Interval span;
+  char letter;
 };
 
 /// All contigs on one axis of packed bases, with their ambiguous letters listed apart.
@@ -46,7 +52,9 @@ class Reference {
   void add(std::string name, std::string_view letters);
 
   std::span<const Contig> contigs() const { return contigs_; }
+  std::span<const Interval> spans() const { return spans_; }  ///< of the contigs
   const PackedBases& bases() const { return bases_; }
+  std::span<const AmbiguousRun> ambiguous() const { return ambiguous_; }
   std::uint64_t total_length() const { return bases_.size() - kSpacer * contigs_.size(); }
 
   /// `position` must lie in a contig.
@@ -62,17 +70,13 @@ class Reference {
   void symbols(Position begin, std::span<weft::sw::Symbol> text) const;
 
  private:
-  struct Run {
-    Interval span;
-    char letter;
-  };
-
   void note_ambiguous(std::string_view letters, Position begin);
-  std::span<const Run> ambiguous_in(Interval interval) const;
+  std::span<const AmbiguousRun> ambiguous_in(Interval interval) const;
 
   std::vector<Contig> contigs_;
+  std::vector<Interval> spans_;
   PackedBases bases_;
-  std::vector<Run> ambiguous_;
+  std::vector<AmbiguousRun> ambiguous_;
 };
 
 }  // namespace gpualign

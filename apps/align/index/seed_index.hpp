@@ -25,14 +25,22 @@ struct IndexLayout {
 
   IndexLayout(const SeedShape& shape, Position axis_length);
 
-  std::uint64_t bucket(std::uint64_t key) const { return key >> rest_bits; }
-  std::uint64_t entry(std::uint64_t key, Position position, bool flipped) const {
+  constexpr std::uint64_t bucket(std::uint64_t key) const { return key >> rest_bits; }
+  constexpr std::uint64_t entry(std::uint64_t key, Position position, bool flipped) const {
     return (key & ((std::uint64_t{1} << rest_bits) - 1)) << place_bits | position << 1 | flipped;
   }
-  Position position(std::uint64_t entry) const {
+  constexpr Position position(std::uint64_t entry) const {
     return static_cast<Position>((entry & ((std::uint64_t{1} << place_bits) - 1)) >> 1);
   }
-  static bool flipped(std::uint64_t entry) { return (entry & 1) != 0; }
+  static constexpr bool flipped(std::uint64_t entry) { return (entry & 1) != 0; }
+};
+
+/// An index as a plain value. Its arrays may be on a GPU.
+struct SeedTable {
+  IndexLayout layout;
+  int seed_length;
+  const std::uint32_t* starts;
+  const std::uint64_t* entries;
 };
 
 class SeedIndex {
@@ -45,6 +53,7 @@ class SeedIndex {
   const IndexLayout& layout() const { return layout_; }
   std::span<const std::uint32_t> starts() const { return starts_.span(); }
   std::span<const std::uint64_t> entries() const { return entries_.span(); }
+  SeedTable table() const { return {layout_, shape_.length(), starts().data(), entries().data()}; }
 
  private:
   void sort_part(const PackedBases& bases, std::uint64_t first_bucket, std::uint64_t buckets,

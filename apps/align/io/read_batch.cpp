@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include <weft/core/error.hpp>
 
 #include "align/io/letters.hpp"
@@ -16,6 +18,16 @@ std::string_view slice(std::string_view text, std::size_t begin, std::size_t end
 }
 
 }  // namespace
+
+Reads Reads::take(std::size_t count) {
+  count = std::min(count, fragments());
+  const std::size_t reads = paired ? 2 * count : count;
+  const std::size_t letters =
+      reads == all.size() ? bases.size() : all[reads].bases.data() - bases.data();
+  const Reads front{all.first(reads), bases.substr(0, letters), paired, first_fragment};
+  *this = {all.subspan(reads), bases.substr(letters), paired, first_fragment + count};
+  return front;
+}
 
 // The batch's bases lie end to end, and so do its qualities. Each is checked in one long pass.
 void ReadBatch::parse() {

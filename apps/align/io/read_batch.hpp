@@ -24,7 +24,12 @@ struct Reads {
   std::span<const Read> all;  ///< Mates are interleaved: 2k and 2k + 1.
   std::string_view bases;     ///< Those of all the reads, which lie end to end.
   bool paired = false;
-  std::uint64_t first_fragment = 0;
+  std::uint64_t first_fragment = 0;  ///< the number of reads, or pairs, in the input before these
+
+  std::size_t fragments() const { return paired ? all.size() / 2 : all.size(); }
+
+  /// Gives up its first fragments: so many, if it has them.
+  Reads take(std::size_t count);
 };
 
 /// Consecutive fragments of a ReadSource. Reuse it, and nothing is allocated once it has grown.
@@ -46,9 +51,6 @@ class ReadBatch {
     const std::string_view bases(text_.bases.data(), ends_.empty() ? 0 : ends_.back().bases);
     return {reads_, bases, paired(), first_fragment_};
   }
-
-  /// The number of reads, or pairs, in the input before this batch.
-  std::uint64_t first_fragment() const { return first_fragment_; }
 
  private:
   friend class ReadSource;

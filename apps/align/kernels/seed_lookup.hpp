@@ -26,11 +26,11 @@ struct SeedLookup : weft::WriteOnce<14, 16> {
   std::span<const std::uint64_t> keys;
   std::span<Hits> hits;
 
-  SeedLookup(const SeedIndex& index, bool with_context, std::span<const std::uint64_t> wanted,
+  SeedLookup(const SeedTable& index, bool with_context, std::span<const std::uint64_t> wanted,
              std::span<Hits> results)
-      : layout(index.layout()),
-        starts(index.starts().data()),
-        entries(index.entries().data()),
+      : layout(index.layout),
+        starts(index.starts),
+        entries(index.entries),
         ignored_bits(with_context ? 0 : SeedShape::kContextBits),
         keys(wanted),
         hits(results) {}

@@ -41,8 +41,10 @@ struct UngappedExtension : weft::WriteOnce<40, 16> {
   std::span<const Ray> rays;
   std::span<Reach> reaches;
 
-  UngappedExtension(const PackedBases& read_bases, const PackedBases& reference_bases,
-                    UngappedScores scoring, std::span<const Ray> wanted, std::span<Reach> results)
+  /// The bases are the bytes of PackedBases.
+  UngappedExtension(std::span<const std::uint8_t> read_bases,
+                    std::span<const std::uint8_t> reference_bases, UngappedScores scoring,
+                    std::span<const Ray> wanted, std::span<Reach> results)
       : reads(read_bases.data()),
         reference(reference_bases.data()),
         scores(scoring),

@@ -11,6 +11,7 @@ void Context::load(const Reads& batch) {
   for (const Read& read : reads()) starts_.push_back(starts_.back() + std::ssize(read.bases));
   evidence.assign(reads().size(), {});
   cigars.clear();
+  on_gpu.reset();
 }
 
 void Context::symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -15,16 +16,6 @@
 
 namespace gpualign {
 
-/// How thorough the search for one read was.
-struct Evidence {
-  /// So many seeds, none overlapping, had all their hits checked. A locus that was not seen differs
-  /// from the read in each of them.
-  std::int32_t depth = 0;
-  std::int32_t dropped_merit = 0;  ///< of the best locus that was seen, but not passed on
-  bool dense = false;              ///< every seed was looked up
-  bool repetitive = false;         ///< some hits were not checked
-};
-
 /// What the modules of one thread's graph share: the job, and the arrays of the current batch.
 class Context {
  public:
@@ -33,6 +24,7 @@ class Context {
   InsertSize inserts;
   std::vector<Evidence> evidence;  ///< for each read
   std::vector<weft::sw::CigarRun> cigars;
+  std::any on_gpu;  ///< what the modules there share of the batch
 
   Context(const Database& prepared, const Options& chosen) : database(prepared), options(chosen) {}
 
@@ -42,17 +34,17 @@ class Context {
   const Reference& reference() const { return database.reference; }
   const SeedIndex& index() const { return *database.seeds; }
 
+  const Reads& batch() const { return batch_; }
   std::span<const Read> reads() const { return batch_.all; }
-  int length(ReadIndex read) const { return static_cast<int>(starts_[read + 1] - starts_[read]); }
+  ReadLayout layout() const { return {starts_.data(), bases_.size(), paired()}; }
+  int length(ReadIndex read) const { return layout().length(read); }
   bool paired() const { return batch_.paired; }
-  std::uint32_t fragment_of(ReadIndex read) const { return paired() ? read / 2 : read; }
+  std::uint32_t fragment_of(ReadIndex read) const { return layout().fragment_of(read); }
 
   /// Both strands of every read.
   const PackedBases& bases() const { return bases_; }
   Interval forward_strand(ReadIndex read) const { return {starts_[read], starts_[read + 1]}; }
-  Position start(ReadIndex read, bool reverse) const {
-    return reverse ? bases_.size() - starts_[read + 1] : starts_[read];
-  }
+  Position start(ReadIndex read, bool reverse) const { return layout().start(read, reverse); }
 
   /// The seed whose core starts at a position of a read's forward strand, if it is usable.
   std::optional<Seed> seed_at(ReadIndex read, Position at) const {

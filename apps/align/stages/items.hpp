@@ -14,12 +14,40 @@ namespace gpualign {
 
 using ReadIndex = std::uint32_t;
 
+/// Where a batch's reads lie among its packed bases, as a plain value. The array may be on a GPU.
+struct ReadLayout {
+  const Position* starts = nullptr;  ///< of each forward strand, and the end of the last
+  Position bases = 0;                ///< of both strands
+  bool paired = false;
+
+  constexpr int length(ReadIndex read) const {
+    return static_cast<int>(starts[read + 1] - starts[read]);
+  }
+  constexpr std::uint32_t fragment_of(ReadIndex read) const { return paired ? read / 2 : read; }
+  constexpr Position start(ReadIndex read, bool reverse) const {
+    return reverse ? bases - starts[read + 1] : starts[read];
+  }
+};
+
+/// How thorough the search for one read was.
+struct Evidence {
+  /// So many seeds, none overlapping, had all their hits checked. A locus that was not seen differs
+  /// from the read in each of them.
+  std::int32_t depth = 0;
+  std::int32_t dropped_merit = 0;  ///< of the best locus that was seen, but not passed on
+  bool dense = false;              ///< every seed was looked up
+  bool repetitive = false;         ///< some hits were not checked
+};
+
 struct Seed {
   ReadIndex parent;
   std::int32_t offset;
   std::uint64_t key;
   bool flipped;
   bool has_context;  ///< the key's context lies within the read
+
+  /// Whether it is so frequent that it is looked up again, with its context.
+  constexpr bool narrows(Hits by_core) const { return by_core.count > 32 && has_context; }
 };
 
 /// A seed, looked up.
@@ -80,7 +108,7 @@ struct Placement {
   std::uint32_t runs;       ///< 0 if it has no gap
   bool reverse;
 
-  bool is_score_only() const { return begin == end; }
+  constexpr bool is_score_only() const { return begin == end; }
 };
 
 /// What is reported of a mapped read.

@@ -54,15 +54,9 @@ class Lookup final : public weft::Stage<Seed, weft::Channel<SeedHits>> {
   static std::vector<weft::Variant> variants() { return SeedLookup::variants(); }
 
   Lookup(const Context& context, Strategies schedule)
-      : index_(context.index()), schedule_(std::move(schedule)) {}
+      : index_(context.index().table()), schedule_(std::move(schedule)) {}
 
  private:
-  static constexpr std::uint32_t kFrequent = 32;
-
-  static bool narrows(const Seed& seed, Hits hits) {
-    return hits.count > kFrequent && seed.has_context;
-  }
-
   void fire(std::span<Seed> seeds) override {
     keys_.resize(seeds.size());
     std::ranges::transform(seeds, keys_.begin(), &Seed::key);
@@ -70,14 +64,14 @@ class Lookup final : public weft::Stage<Seed, weft::Channel<SeedHits>> {
 
     keys_.clear();
     for (std::size_t i = 0; i < seeds.size(); ++i) {
-      if (narrows(seeds[i], by_core_[i])) keys_.push_back(seeds[i].key);
+      if (seeds[i].narrows(by_core_[i])) keys_.push_back(seeds[i].key);
     }
     look_up(true, by_context_);
 
     auto narrow = by_context_.begin();
     for (std::size_t i = 0; i < seeds.size(); ++i) {
       const Seed& seed = seeds[i];
-      const bool narrowed = narrows(seed, by_core_[i]);
+      const bool narrowed = seed.narrows(by_core_[i]);
       emit(SeedHits{seed.parent, seed.offset, narrowed ? *narrow++ : by_core_[i], seed.flipped,
                     narrowed});
     }
@@ -89,7 +83,7 @@ class Lookup final : public weft::Stage<Seed, weft::Channel<SeedHits>> {
     count(compute(SeedLookup(index_, with_context, keys_, hits), schedule_));
   }
 
-  const SeedIndex& index_;
+  const SeedTable index_;
   const Strategies schedule_;
   std::vector<std::uint64_t> keys_;
   std::vector<Hits> by_core_;

@@ -1,5 +1,6 @@
 // From windows to placements, by Smith-Waterman.
-#include <optional>
+#include "align/rules/window_alignment.hpp"
+
 #include <vector>
 
 #include <weft/core/ragged.hpp>
@@ -7,15 +8,12 @@
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/pipeline/stage.hpp>
 
-#include "align/stages/loci.hpp"
 #include "align/stages/modules.hpp"
 
 namespace gpualign {
 namespace {
 
 namespace sw = weft::sw;
-
-enum class Task { banded, mate, whole, score };
 
 /// Emits the alignments that reach the least score.
 class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
@@ -26,12 +24,8 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
   WindowAligner(Context& context, weft::Schedule schedule, Task task)
       : context_(context),
         schedule_(std::move(schedule)),
-        options_{.scoring = context.options.scoring(),
-                 .output = task == Task::score ? sw::Output::score : sw::Output::cigar,
-                 .band = task == Task::banded ? std::optional<std::uint32_t>(kBand) : std::nullopt,
-                 .end_bonus = context.options.exhaustive ? 0 : context.options.clip},
-        least_score_(task == Task::mate ? context.options.least_rescued_score()
-                                        : context.options.least_score) {}
+        rule_(context.options, task),
+        options_(rule_.question(context.options)) {}
 
  private:
   void fire(std::span<Window> windows) override {
@@ -63,28 +57,13 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
       pairs_.push_back(
           {queries_[queries - 1],
            unpacked.empty() ? targets_[i] : unpacked.subspan(span.begin, span.length()),
-           options_.band ? static_cast<std::int32_t>(diagonal - span.begin) : 0});
+           rule_.diagonal_in(windows[i])});
     }
   }
 
   void report(const Window& window, const sw::Alignment& alignment) {
-    Placement placement{.parent = context_.fragment_of(window.parent),
-                        .read = window.parent,
-                        .span = window.span,
-                        .contig = window.contig,
-                        .begin = static_cast<std::int32_t>(alignment.query_begin),
-                        .end = static_cast<std::int32_t>(alignment.query_end),
-                        .score = alignment.score,
-                        .merit = alignment.score,
-                        .reverse = window.reverse};
-    if (options_.output == sw::Output::cigar) {
-      if (alignment.target_begin == alignment.target_end) return;
-      placement.span = {window.span.begin + alignment.target_begin,
-                        window.span.begin + alignment.target_end};
-      if (placement.begin == 0) placement.score -= options_.end_bonus;
-      if (placement.end == context_.length(window.parent)) placement.score -= options_.end_bonus;
-    }
-    if (placement.score < std::max(least_score_, 1)) return;
+    Placement placement = rule_.place(window, alignment, context_.layout());
+    if (!rule_.is_worth_emitting(placement)) return;
     if (alignment.cigar.size() > 1) {
       placement.first_run = static_cast<std::uint32_t>(context_.cigars.size());
       placement.runs = static_cast<std::uint32_t>(alignment.cigar.size());
@@ -95,8 +74,8 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
 
   Context& context_;
   const weft::Schedule schedule_;
+  const WindowRule rule_;
   const sw::Options options_;
-  const int least_score_;
   sw::Workspace workspace_;
   weft::Ragged<sw::Symbol> queries_;
   weft::Ragged<sw::Symbol> targets_;

@@ -14,13 +14,9 @@ struct MergePath {
   constexpr std::size_t most_shares(std::size_t workers) const { return workers; }
   constexpr Cut cut(const Workload& work, std::size_t share, std::size_t shares) const {
     const auto edges = work.cost_before;
-    const auto position = [&](const std::uint64_t& edge) { return std::size_t(&edge - &edges[0]); };
-    const std::uint64_t steps = start_of(share, shares, work.cost() + work.items());
-    const auto is_passed = [&](const std::uint64_t& edge) {
-      return edge + position(edge) <= steps;
-    };
-    const std::uint64_t& edge = std::partition_point(edges.begin(), edges.end(), is_passed)[-1];
-    return {position(edge), steps - edge - position(edge)};
+    const auto is_ahead = [&](std::size_t item) { return edges[item] + item > steps; };
+    const std::size_t item = first_where(std::size_t{0}, edges.size(), is_ahead) - 1;
+    return {item, steps - edges[item] - item};
   }
 };
 

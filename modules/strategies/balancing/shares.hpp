@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include <weft/core/portable.hpp>
+
 namespace weft::balancing {
 
 struct Workload {
@@ -42,10 +44,9 @@ constexpr std::uint64_t start_of(std::size_t share, std::size_t shares, std::uin
 
 /// For shares of about equal cost, cut between items.
 constexpr Cut cut_by_cost(const Workload& work, std::size_t share, std::size_t shares) {
-  const auto edges = work.cost_before;
-  const auto edge =
-      std::lower_bound(edges.begin(), edges.end(), start_of(share, shares, work.cost()));
-  return {static_cast<std::size_t>(edge - edges.begin())};
+  const std::uint64_t start = start_of(share, shares, work.cost());
+  return {first_where(std::size_t{0}, work.cost_before.size(),
+                      [&](std::size_t i) { return work.cost_before[i] >= start; })};
 }
 
 /// Shares beyond those that the work is worth are empty.

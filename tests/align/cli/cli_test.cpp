@@ -1,40 +1,13 @@
 // The program itself, on the sample in data/.
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "align/cli/program.hpp"
 #include "align/sam.hpp"
-#include "support/shell.hpp"
 
 namespace gpualign::testing {
 namespace {
-
-using ::testing::HasSubstr;
-using ::testing::Not;
-using weft::testing::Finished;
-
-class Program : public ::testing::Test {
- protected:
-  weft::testing::Scratch folder;
-
-  Program() {
-    run("cd $SOURCE/data/lambda; zcat ref.fa.gz >$OLDPWD/ref.fa;"
-        "zcat reads_1.fq.gz >$OLDPWD/1.fq; zcat reads_2.fq.gz >$OLDPWD/2.fq");
-  }
-
-  Finished run(const std::string& script) const { return shell(folder, script); }
-
-  void expect_refusal(const std::string& script, const std::string& cause) const {
-    const Finished finished = run(script);
-    EXPECT_EQ(finished.status, 1) << script;
-    EXPECT_THAT(finished.err, HasSubstr(cause)) << script;
-    EXPECT_EQ(std::ranges::count(finished.err, '\n'), 1) << finished.err;
-    EXPECT_EQ(run("ls -A | grep out.sam").out, "") << script;
-  }
-};
 
 TEST_F(Program, PlacesTheSampleWhereItsNamesSay) {
   const Finished finished = run("cd $SOURCE/data/lambda; gpualign --db ref.fa.gz reads_[12].fq.gz");

@@ -81,7 +81,7 @@ TEST_F(ReadSourceTest, BatchesEndAtWhicheverLimitIsReachedFirst) {
     ReadSource source = open_pair(text, text);
     Starts result;
     for (ReadBatch batch; source.next(batch, max_fragments, max_bytes);) {
-      result.push_back(batch.first_fragment());
+      result.push_back(batch.view().first_fragment);
     }
     return result;
   };

@@ -44,10 +44,10 @@ TEST(SeedLookup, FindsWhatAScanOfTheBucketFinds) {
     });
     for (const bool with_context : {false, true}) {
       std::vector<Hits> expected(keys.size());
-      SeedLookup(index, with_context, keys, expected).run_reference();
+      SeedLookup(index.table(), with_context, keys, expected).run_reference();
       EXPECT_EQ(std::ranges::max(expected, {}, &Hits::count).count > 100, contig == repetitive);
       expect_under_every_design(expected, [&](auto& hits, const weft::Schedule& schedule) {
-        weft::execute(SeedLookup(index, with_context, keys, hits), schedule);
+        weft::execute(SeedLookup(index.table(), with_context, keys, hits), schedule);
       });
     }
   }
@@ -60,7 +60,7 @@ TEST(UngappedExtension, StopsAtItsBestScoreUnlessTheEndIsWorthReaching) {
   reference.append("AAAAAAAAAAA");
   const std::vector<Ray> rays{{0, 11, 0}, {0, 9, 0}, {7, 0, 0}};
   std::vector<Reach> reaches(rays.size());
-  UngappedExtension(read, reference, {1, 4, 3, 20}, rays, reaches).run_reference();
+  UngappedExtension(read.bytes(), reference.bytes(), {1, 4, 3, 20}, rays, reaches).run_reference();
   EXPECT_TRUE(reaches == (std::vector<Reach>{{6, 6, 6}, {9, 4, 4}, {7, 2, 4}}));
 }
 
@@ -84,10 +84,12 @@ TEST(UngappedExtension, ReachesAsFarAsAWalkBaseByBase) {
   }
   for (const UngappedScores scores : {UngappedScores{1, 4, 5, 20}, {2, 3, 0, 7}, {1, 1, 40, 0}}) {
     std::vector<Reach> expected(rays.size());
-    UngappedExtension(read_bases, reference_bases, scores, rays, expected).run_reference();
+    UngappedExtension(read_bases.bytes(), reference_bases.bytes(), scores, rays, expected)
+        .run_reference();
     expect_under_every_design(expected, [&](auto& reaches, const weft::Schedule& schedule) {
-      weft::execute(UngappedExtension(read_bases, reference_bases, scores, rays, reaches),
-                    schedule);
+      weft::execute(
+          UngappedExtension(read_bases.bytes(), reference_bases.bytes(), scores, rays, reaches),
+          schedule);
     });
   }
 }

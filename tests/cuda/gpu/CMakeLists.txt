@@ -4,6 +4,10 @@ target_include_directories(probes_gpu PRIVATE ../..)
 target_link_libraries(probes_gpu PUBLIC weft::cuda)
 
 add_executable(gpu_tests)
-target_link_libraries(gpu_tests PRIVATE cuda_cases probes_gpu cloud_gpu spmv_gpu)
+target_link_libraries(gpu_tests PRIVATE cuda_cases probes_gpu gpualign_gpu ${modules_gpu})
 set_target_properties(gpu_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX Gpu.)
+
+set(check python3 ${CMAKE_CURRENT_SOURCE_DIR}/../device_code.py)
+add_test(NAME DeviceCode.HotKernelsSpillNoRegisters COMMAND ${check} spills ${PROJECT_BINARY_DIR} 90)
+add_test(NAME DeviceCode.CallsNoHostFunction COMMAND ${check} host-calls ${PROJECT_BINARY_DIR})

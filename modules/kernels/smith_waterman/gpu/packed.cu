@@ -127,7 +127,8 @@ WEFT_DEVICE Halves sweep(const Setup& setup, cuda::SubWarp team, const Profile<k
   const std::uint32_t* upper_scores = profile.of(setup.padding);
   unsigned at = 0U - 2 * team.lane();  // it wraps: no column lies there
   unsigned next = symbol(at);
-  for (unsigned step = 0; step < steps; ++step, ++at) {
+  WEFT_UNROLL_TWICE  // or each row is moved to another register at each step
+      for (unsigned step = 0; step < steps; ++step, ++at) {
     const std::uint32_t* const lower_scores = upper_scores;
     upper_scores = profile.of(next);
     next = symbol(at + 1);

@@ -131,7 +131,7 @@ class Aligner {
 constexpr unsigned kTableBytes = kTableSide * kTableSide;
 
 template <class Team, bool kTraced>
-__global__ void __launch_bounds__(cuda::kMostThreads)
+__global__ void __launch_bounds__(cuda::kMostThreads, 1)
     align_wide(cuda::Work work, std::int64_t* scratch, std::uint64_t words, Batch batch,
                Team team) {
   auto* const scores = cuda::shared_memory<std::int8_t>() + cuda::WholeBlock::kSharedBytes;

@@ -47,6 +47,7 @@ class WideSweep {
     Rows rows = rows_below(above, span.first);
     int diagonal = team_.lane() == 0 ? edge_at(pass, span_above, span.first - 1).h
                                      : left_of(above, span.first);
+    const Reach reach = reach_below(above, span.first);
     Edge out{};
     for (unsigned step = 0; step < last_step; ++step) {
       const unsigned at = step - team_.lane();
@@ -54,7 +55,8 @@ class WideSweep {
       Edge in = Edge::of(team_.shift(out.word()));
       if (at >= span.width) continue;
       if (team_.lane() == 0) in = edge_at(pass, span_above, column);
-      const std::uint32_t decided = advance(rows, diagonal, in.f, above, column);
+      const std::uint32_t decided =
+          advance(rows, diagonal, in.f, reach.mask_at(at), pair_.target[column - 1]);
       diagonal = in.h;
       out = {rows.h[kWideRows - 1], in.f};
       if (kTraced) decisions_of(pass)[std::size_t{step} * team_.size() + team_.lane()] = decided;
@@ -97,6 +99,30 @@ class WideSweep {
     std::array<int, kWideRows> e;
     std::array<int, kWideRows> table_row;
   };
+
+  /// Which of a lane's rows exist, counted from its first. The band's two ends are as they lie in
+  /// the pass's first column, and move down a row with each of the next.
+  struct Reach {
+    int band_begin;
+    int band_end;
+    int matrix_end;
+
+    WEFT_DEVICE unsigned mask_at(unsigned at) const {
+      constexpr unsigned kTallestPass = cuda::kMostThreads * kWideRows;
+      const int end = std::min(band_end + int(std::min(at, +kTallestPass)), +matrix_end);
+      return ((1U << std::max(end, 0)) - 1) &
+             ~0U << std::clamp(band_begin + int(at), 0, +kWideRows);
+    }
+  };
+
+  WEFT_DEVICE Reach reach_below(std::int64_t above, std::int64_t column) const {
+    const auto count_to = [&](std::int64_t row) {
+      return int(
+          std::clamp<std::int64_t>(row - above, std::numeric_limits<int>::min(), +kWideRows));
+    };
+    return {count_to(grid_.band_top(column) - 1), count_to(grid_.band_bottom(column)),
+            count_to(grid_.rows())};
+  }
 
   WEFT_DEVICE Span span_of(std::int64_t pass) const {
     const std::int64_t above = pass * tiling_.height;
@@ -141,14 +167,9 @@ class WideSweep {
   }
 
   /// Only H need be masked outside the band: no gap leads from there back into it.
-  WEFT_DEVICE std::uint32_t advance(Rows& rows, int diagonal, int& f, std::int64_t above,
-                                    std::int64_t column) const {
-    const auto rows_to = [&](std::int64_t row) {
-      return (1U << std::clamp<std::int64_t>(row - above, 0, +kWideRows)) - 1;
-    };
-    const unsigned exist = rows_to(std::min(grid_.band_bottom(column), grid_.rows())) &
-                           ~rows_to(grid_.band_top(column) - 1);
-    const std::int8_t* const scores = scores_ + pair_.target[column - 1];
+  WEFT_DEVICE std::uint32_t advance(Rows& rows, int diagonal, int& f, unsigned exist,
+                                    Symbol target) const {
+    const std::int8_t* const scores = scores_ + target;
     const int floor = grid_.local() ? 0 : +kNever;
     const int open = grid_.gaps().of(1);
     const int extend = grid_.gaps().extend;
@@ -190,15 +211,16 @@ class WideSweep {
     if (const std::int64_t last = grid_.rows() - above - 1; last >= 0 && last < kWideRows) {
       int h = kNever;
       WEFT_UNROLL
-      for (int i = 0; i < kWideRows; ++i) h = std::max(h, i == int(last) ? rows.h[i] : +kNever);
+      for (int i = 0; i < kWideRows; ++i)
+        h = (1U << last >> i & 1) != 0 ? rows.h[i] : h;  // no index
       if (to_corner || h > peaks.last_row.score) peaks.last_row = {h, grid_.rows(), column};
     }
   }
 
   Team& team_;
   const Pair& pair_;
-  const Grid& grid_;
-  const Tiling& tiling_;
+  const Grid grid_;  ///< a copy: an object that points into itself cannot live in registers
+  const Tiling tiling_;
   const std::int8_t* scores_;
   std::int64_t* scratch_;
 };

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <map>
+#include <memory>
+
+#include "align/devices/devices.hpp"
+
+namespace gpualign {
+
+/// One thread's mappers. Whatever a GPU does, each read gets its verdict exactly once.
+class Worker {
+ public:
+  explicit Worker(Devices& devices) : devices_(devices) {}
+
+  /// Visits the verdicts of one slice after another. Slices shrink if a GPU runs out of memory, and
+  /// move to the CPU if it fails.
+  void map(Reads reads, const InsertSize& inserts, std::size_t side,
+           const std::function<void(Verdicts&)>& visit);
+
+  weft::Report report() const;
+
+ private:
+  struct Station {
+    std::unique_ptr<Mapper> mapper;
+    std::size_t slice = std::numeric_limits<std::uint32_t>::max();  ///< in fragments
+  };
+
+  Verdicts& map_first_of(Reads& reads, const InsertSize& inserts, std::size_t side);
+  Verdicts& attempt(Reads& reads, std::size_t fragments, const InsertSize& inserts,
+                    std::size_t side);
+
+  Devices& devices_;
+  std::map<std::size_t, Station> stations_;  ///< by side
+  weft::Report dropped_;                     ///< of the mappers that threw
+};
+
+}  // namespace gpualign

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "align/sam/records.hpp"
+#include "align/stages/context.hpp"
+
+namespace gpualign {
+
+/// Counts of reads.
+struct Tally {
+  std::uint64_t reads = 0;
+  std::uint64_t mapped = 0;
+  std::uint64_t proper = 0;
+
+  Tally& operator+=(const Tally& other) {
+    reads += other.reads;
+    mapped += other.mapped;
+    proper += other.proper;
+    return *this;
+  }
+};
+
+/// What became of each read of a context's batch.
+class Verdicts {
+ public:
+  /// The read group's ID must outlive it.
+  Verdicts(const Context& context, std::string_view read_group)
+      : context_(context), writer_(context, read_group) {}
+
+  /// One for each mapped read, in any order. They must stay while it is asked about them.
+  void assign(std::span<const Verdict> all);
+
+  std::span<const Verdict> all() const { return all_; }
+  const Context& context() const { return context_; }
+
+  /// Of the pairs whose mates were both placed with confidence.
+  std::vector<Position> insert_lengths() const;
+  Tally tally() const;
+  void write(TextBuffer& text) { writer_.write(verdicts_, text); }
+
+ private:
+  template <class Visit>
+  void for_each_mapped_pair(Visit visit) const;
+
+  const Context& context_;
+  RecordWriter writer_;
+  std::span<const Verdict> all_;
+  std::vector<const Verdict*> verdicts_;  ///< by read; null if it is unmapped
+};
+
+}  // namespace gpualign

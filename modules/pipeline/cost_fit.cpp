@@ -1,0 +1,55 @@
+#include <weft/pipeline/cost_fit.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace weft {
+namespace {
+
+/// The line is trusted only so far beyond the pieces that it has seen.
+constexpr double kGrowth = 8;
+
+/// Of a new piece: it calms the noise, and still follows a drift.
+constexpr double kWeight = 0.25;
+
+/// A piece that takes this many times more or less than foreseen shows a change, and not noise.
+constexpr double kSurprise = 2;
+
+constexpr double kMostFixedShare = 0.9;
+
+}  // namespace
+
+/// Of the line through this piece and the full one.
+double CostFit::intercept_with(double items, double seconds) const {
+  const double slope = (seconds_ - seconds) / (items_ - items);
+  return std::clamp(seconds - items * slope, 0.0, kMostFixedShare * std::min(seconds, seconds_));
+}
+
+void CostFit::calibrate(double items, double seconds, double most) {
+  constexpr double kLongEnough = 0.01;
+  if (items <= items_) return;
+  if (items_ > 0) fixed_ = intercept_with(items, seconds);
+  const bool shows_rate = items_ > 0 && seconds > std::max(kLongEnough, 3 * fixed_);
+  calibrated_ = shows_rate || seconds > 2 * kGrowth * kLongEnough || items >= most;
+  items_ = items;
+  seconds_ = seconds;
+}
+
+void CostFit::record_full(double items, double seconds) {
+  const double ratio = seconds / seconds_for(items);
+  const double weight = ratio > kSurprise || ratio < 1 / kSurprise ? 1 : kWeight;
+  items_ = std::lerp(items_, items, weight);
+  seconds_ = std::lerp(seconds_, seconds, weight);
+  fixed_ = std::min(fixed_, kMostFixedShare * seconds_);
+}
+
+void CostFit::record_probe(double items, double seconds) {
+  if (2 * items < items_) fixed_ = std::lerp(fixed_, intercept_with(items, seconds), kWeight);
+}
+
+double CostFit::items_in(double seconds) const {
+  const double most = std::max(kGrowth * items_, 1.0);
+  return calibrated_ ? std::clamp((seconds - fixed_) / seconds_per_item(), 1.0, most) : most;
+}
+
+}  // namespace weft

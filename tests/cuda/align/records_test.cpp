@@ -1,0 +1,117 @@
+#include <weft/pipeline/testbed.hpp>
+#include <weft_designs/load.hpp>
+
+#include "align/blueprint.hpp"
+#include "align/trial.hpp"
+#include "cuda/on_device.hpp"
+#include "support/every_design.hpp"
+
+namespace gpualign::testing {
+namespace {
+
+using weft::Device;
+using weft::testing::OnDevice;
+using weft::testing::rounds;
+
+std::string records_on(Device device, Trial& trial) {
+  trial.devices.device = device;
+  trial.devices.back_end = linked_gpus();
+  return weft::testing::with_threads(weft::testing::host_threads(), [&] { return trial.sam(); });
+}
+
+std::uint64_t reads_on_gpus(const Outcome& outcome) {
+  std::uint64_t reads = 0;
+  for (const DeviceShare& share : outcome.devices)
+    reads += share.name == kCpuName ? 0 : share.reads;
+  return reads;
+}
+
+std::vector<std::string> modules_with_work_on_cpu(const weft::Report& report) {
+  std::vector<std::string> names;
+  for (const auto& [name, kernel, settings, counters] : report.modules) {
+    if (counters.items_on_gpu < counters.lanes.items) names.push_back(name);
+  }
+  return names;
+}
+
+void expect_the_cpus_records(Trial trial) {
+  const std::string expected = records_on(Device::cpu, trial);
+  EXPECT_TRUE(records_on(Device::both, trial) == expected);
+  if (trial.mates.empty()) {  // the first pieces go to each side, and a pair's may be done again
+    EXPECT_GT(reads_on_gpus(trial.outcome), 0);
+    EXPECT_LT(reads_on_gpus(trial.outcome), trial.outcome.tally.reads);
+  }
+  EXPECT_TRUE(records_on(Device::gpu, trial) == expected);
+  EXPECT_EQ(reads_on_gpus(trial.outcome), trial.outcome.tally.reads);
+  const std::vector<std::string> on_host{"sample", "settle", "resample",
+                                         "triage", "pair",   "choose"};
+  for (const std::string& name : modules_with_work_on_cpu(trial.outcome.report)) {
+    EXPECT_EQ(std::ranges::count(on_host, name), 1) << name;
+  }
+}
+
+TEST_F(OnDevice, MappingGivesTheCpusRecords) {
+  Trial trial = awkward_trial(1, rounds(150));
+  expect_the_cpus_records(trial);
+  trial.mates.clear();
+  trial.options = {2, 8, {12, 2}, 0, 0};
+  expect_the_cpus_records(trial);
+}
+
+TEST_F(OnDevice, AnExhaustiveSearchGivesTheCpusRecords) {
+  Trial trial = awkward_trial(2, rounds(12), rounds(30));
+  trial.options.exhaustive = true;
+  expect_the_cpus_records(trial);
+  trial.mates.clear();
+  trial.options = {1, 9, {0, 1}, 0, 0, true};  // the packed kernel cannot take these scores
+  expect_the_cpus_records(trial);
+}
+
+TEST_F(OnDevice, RecordsAreTheSameWhereverEachModuleRuns) {
+  Random random(3);
+  for (const bool exhaustive : {false, true}) {
+    Trial trial = exhaustive ? awkward_trial(4, 2, 3) : awkward_trial(5, 20, 30);
+    trial.options.exhaustive = exhaustive;
+    trial.devices.gpus = {0};
+    const std::string expected = records_on(Device::cpu, trial);
+    const weft::designs::Space space = load_blueprint({}, {}, exhaustive).space;
+    const weft::Report report = trial.outcome.report;
+    for (const auto& point : space.sample(rounds(8), 1)) {
+      trial.settings = {space.settings_at(point)};
+      const bool fused = trial.settings[0].find("fused") != std::string::npos;
+      for (const weft::ModuleReport& module : report.modules) {
+        if (!module.settings.contains("variant")) continue;
+        trial.settings.push_back(
+            fmt::format("{}.block={}", module.name, 32 * random.between(1, 8)));
+        if (!fused && random.chance(0.4)) trial.settings.push_back(module.name + ".device=cpu");
+      }
+      ASSERT_TRUE(records_on(Device::gpu, trial) == expected)
+          << fmt::to_string(fmt::join(trial.settings, " "));
+    }
+  }
+}
+
+TEST_F(OnDevice, AnIndexAndBatchesLargerThanTheMemoryChangeNoRecord) {
+  Trial trial = awkward_trial(6, rounds(100));
+  trial.contigs.push_back(Random(7).text(600'000));
+  const std::string expected = records_on(Device::cpu, trial);
+  trial.devices.memory = 1 << 20;
+  EXPECT_TRUE(records_on(Device::gpu, trial) == expected);
+}
+
+TEST_F(OnDevice, TheSeedFilterRunsThereFromEndToEnd) {
+  weft::testing::with_threads(1, [] {
+    Blueprint blueprint = load_blueprint({}, {}, false);
+    linked_gpus().add_forms(blueprint.kernels);
+    blueprint.space =
+        weft::designs::load("built-in:seed_filter.design", blueprint.kernels, {built_in_designs()});
+    const weft::Testbed testbed(blueprint.design_for({}), blueprint.kernels, rounds(3000), 1);
+    const weft::Trial trial = testbed.run(blueprint.gpu_design_for({}));
+    EXPECT_EQ(trial.fault, "");
+    EXPECT_GT(trial.report.modules.back().counters.items_on_gpu, 0);
+    EXPECT_EQ(modules_with_work_on_cpu(trial.report), std::vector<std::string>());
+  });
+}
+
+}  // namespace
+}  // namespace gpualign::testing

@@ -1,0 +1,2 @@
+weft_add_module(arithmetic arithmetic.hpp Mix)
+set_target_properties(arithmetic_plug_in PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -1,0 +1,29 @@
+#include <gtest/gtest.h>
+
+#include <weft/pipeline/testbed.hpp>
+#include <weft_designs/load.hpp>
+
+#include "align/blueprint.hpp"
+#include "align/gpu/back_end.hpp"
+#include "align/stages/items.hpp"
+#include "emulator/machine.hpp"
+
+namespace gpualign {
+namespace {
+
+TEST(Emulator, SeesOnlyTheLastModulesItemsComeBack) {
+  Blueprint blueprint = load_blueprint({}, {}, false);
+  linked_gpus().add_forms(blueprint.kernels);
+  blueprint.space =
+      weft::designs::load("built-in:seed_filter.design", blueprint.kernels, {built_in_designs()});
+  constexpr std::size_t kSeeds = 4000;
+  const weft::Testbed testbed(blueprint.design_for({}), blueprint.kernels, kSeeds, 1);
+  const std::size_t before = weft::emulator::machine().bytes_downloaded;
+  const weft::Trial trial = testbed.run(blueprint.gpu_design_for({}));
+  const std::size_t segments = trial.report.modules.back().counters.lanes.items * sizeof(Segment);
+  const std::size_t others = weft::emulator::machine().bytes_downloaded - before - segments;
+  EXPECT_LT(others, kSeeds) << "which is enough for the reads' evidence, and some counts";
+}
+
+}  // namespace
+}  // namespace gpualign
