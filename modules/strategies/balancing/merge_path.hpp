@@ -14,6 +14,7 @@ struct MergePath {
   constexpr std::size_t most_shares(std::size_t workers) const { return workers; }
   constexpr Cut cut(const Workload& work, std::size_t share, std::size_t shares) const {
     const auto edges = work.cost_before;
+    const std::uint64_t steps = start_of(share, shares, work.cost() + work.items());
     const auto is_ahead = [&](std::size_t item) { return edges[item] + item > steps; };
     const std::size_t item = first_where(std::size_t{0}, edges.size(), is_ahead) - 1;
     return {item, steps - edges[item] - item};
