@@ -1,10 +1,26 @@
 find_package(benchmark CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
 find_library(PARASAIL parasail REQUIRED)
+pkg_check_modules(PEERS REQUIRED IMPORTED_TARGET fftw3f libxsmm openblas)
 
 add_executable(weft-bench
-  kernels/examples.cpp kernels/photons_in_highway.cpp kernels/smith_waterman.cpp
-  kernels/strategies.cpp)
+  kernels/examples.cpp kernels/fft.cpp kernels/gemm.cpp kernels/photons_in_highway.cpp
+  kernels/reduce.cpp kernels/smith_waterman.cpp kernels/sort.cpp kernels/strategies.cpp)
 target_include_directories(weft-bench PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(weft-bench PRIVATE cloud spmv weft::designs benchmark::benchmark_main ${PARASAIL})
+target_link_libraries(weft-bench PRIVATE
+  cloud spmv weft::designs benchmark::benchmark_main ${PARASAIL} PkgConfig::PEERS)
 target_compile_definitions(weft-bench PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 weft_check_warnings(weft-bench)
+
+# It must not link the library, whose Highway may be another.
+set(WEFT_VQSORT_PREFIX "" CACHE PATH "Where Highway 1.4 or later is installed, if not in the system")
+find_library(vqsort hwy_contrib HINTS ${WEFT_VQSORT_PREFIX}/lib REQUIRED NO_CACHE)
+find_path(vqsort_headers hwy/highway.h HINTS ${WEFT_VQSORT_PREFIX}/include REQUIRED NO_CACHE)
+add_executable(weft-bench-vqsort kernels/vqsort.cpp ../modules/select/workloads.cpp)
+target_compile_features(weft-bench-vqsort PRIVATE cxx_std_20)
+target_include_directories(weft-bench-vqsort PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
+target_include_directories(weft-bench-vqsort SYSTEM PRIVATE ${vqsort_headers})
+target_link_libraries(weft-bench-vqsort PRIVATE ${vqsort} benchmark::benchmark TBB::tbb fmt::fmt)
+weft_check_warnings(weft-bench-vqsort)

@@ -1,4 +1,4 @@
-"""Runs the kernels' contests (see kernels/contest.hpp), and sets each entry against its peer."""
+"""Runs the kernels' contests (see kernels/contest.hpp), and sets each entry against its peers."""
 
 from __future__ import annotations
 
@@ -8,21 +8,37 @@ import subprocess
 from collections import defaultdict
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 from report import Row, more_is_better
 
 PEER = "peer "
 
 
-def measure(programs: Path, pattern: str, repeats: int) -> list[Row]:
-    output = subprocess.run(
-        [programs / "weft-bench", f"--benchmark_filter={pattern}", "--benchmark_format=json",
+def runs_of(program: Path, pattern: str, repeats: int) -> list[dict[str, Any]]:
+    run = subprocess.run(
+        [program, f"--benchmark_filter={pattern}", "--benchmark_format=json",
          f"--benchmark_repetitions={repeats}", "--benchmark_enable_random_interleaving",
-         "--benchmark_min_time=0.2"], check=True, capture_output=True, text=True).stdout
+         "--benchmark_min_time=0.2"], capture_output=True, text=True)
+    if run.returncode != 0:
+        raise SystemExit(run.stderr.strip() or f"bench: {program.name} failed")
+    return sorted(json.loads(run.stdout)["benchmarks"], key=itemgetter("family_index"))
+
+
+def measure(programs: Path, families: list[str], repeats: int) -> list[Row]:
+    """A contest's family is its name up to the slash."""
+    runs = []
+    for family in families:
+        if family == "sort":  # VQSort is in another program, so the two take turns
+            for program in ["weft-bench", "weft-bench-vqsort"] * repeats:
+                runs += runs_of(programs / program, "^sort/", 1)
+        else:
+            runs += runs_of(programs / "weft-bench", f"^{family}/", repeats)
+
     rates: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     units = {}
     notes = {}
-    for run in sorted(json.loads(output)["benchmarks"], key=itemgetter("family_index")):
+    for run in runs:
         if run.get("error_occurred"):
             raise SystemExit(f"bench: {run['name']}: {run['error_message']}")
         if run["run_type"] != "iteration":
@@ -35,11 +51,12 @@ def measure(programs: Path, pattern: str, repeats: int) -> list[Row]:
     rows = []
     for contest, entries in rates.items():
         rate = {entry: statistics.median(runs) for entry, runs in entries.items()}
-        peer = max((entry for entry in rate if entry.startswith(PEER)), key=rate.__getitem__)
+        at_its_best = {entry.split()[1]: entry for entry in sorted(rate, key=rate.__getitem__)
+                       if entry.startswith(PEER)}
         rows += [more_is_better(contest if entry == "weft" else f"{contest}: {entry}",
                                 peer.removeprefix(PEER), units[contest], rate[entry], rate[peer],
                                 " against ".join(filter(None, [
                                     notes[contest, entry],
                                     notes[contest, peer].removeprefix("occupancy ")])))
-                 for entry in rate if not entry.startswith(PEER)]
+                 for entry in rate if not entry.startswith(PEER) for peer in at_its_best.values()]
     return rows

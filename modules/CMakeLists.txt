@@ -18,7 +18,17 @@ add_library(weft STATIC
   pipeline/split.cpp
   pipeline/testbed.cpp
   select/features.cpp
+  select/workloads.cpp
   kernels/stock.cpp
+  kernels/fft/fft.cpp
+  kernels/fft/kernel.cpp
+  kernels/fft/plan.cpp
+  kernels/fft/reference.cpp
+  kernels/gemm/gemm.cpp
+  kernels/gemm/kernel.cpp
+  kernels/segmented/segmented.cpp
+  kernels/sort/kernel.cpp
+  kernels/sort/sort.cpp
   kernels/smith_waterman/per_lane.cpp
   kernels/smith_waterman/per_vector.cpp
   kernels/smith_waterman/reference.cpp

@@ -4,14 +4,16 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 
 #include <weft/core/counters.hpp>
 
 namespace weft::bench {
 
-/// One of several ways to do the same work. The report sets each entry of a contest against the
-/// fastest of those whose name starts with "peer ".
+/// One of several ways to do the same work. The report sets each entry of a contest against
+/// each peer at its best: a peer's entries are named "peer", its one word, and any more.
 struct Entry {
   std::string contest;
   std::string name;
@@ -20,13 +22,37 @@ struct Entry {
   std::function<Counters()> run;
   std::function<bool()> is_right;  ///< asked after the runs
   int threads = 1;
+  std::function<void()> prepare;  ///< before each run, and not timed
+};
+
+/// Made when it is first used, so that a run pays only for the contests that it holds.
+template <class T>
+class Lazy {
+ public:
+  template <class... Arguments>
+  explicit Lazy(Arguments... arguments)
+      : get_([made = std::make_shared<std::optional<T>>(), arguments...]() -> T& {
+          return *made ? **made : made->emplace(arguments...);
+        }) {}
+
+  T* operator->() const { return &get_(); }
+
+ private:
+  std::function<T&()> get_;
 };
 
 inline void enter(const Entry& entry) {
   const auto measure = [entry](benchmark::State& state) {
     Counters counters;
     tbb::task_arena(entry.threads).execute([&] {
-      while (state.KeepRunning()) counters = entry.run();
+      while (state.KeepRunning()) {
+        if (entry.prepare) {
+          state.PauseTiming();
+          entry.prepare();
+          state.ResumeTiming();
+        }
+        counters = entry.run();
+      }
     });
     if (!entry.is_right()) return state.SkipWithError("wrong answer");
     state.SetLabel(entry.unit);
@@ -34,6 +60,16 @@ inline void enter(const Entry& entry) {
     state.counters["occupancy"] = counters.occupancy();
   };
   benchmark::RegisterBenchmark((entry.contest + '|' + entry.name).c_str(), measure)->UseRealTime();
+}
+
+/// For a class with `run` and `is_right`. It is made, plans and all, before the clock starts.
+template <class Contestant, class... Arguments>
+void enter_lazily(Entry entry, const Arguments&... arguments) {
+  const Lazy<Contestant> contestant(arguments...);
+  entry.run = [=] { return contestant->run(); };
+  entry.is_right = [=] { return contestant->is_right(); };
+  entry.prepare = [=] { benchmark::DoNotOptimize(contestant.operator->()); };
+  enter(entry);
 }
 
 }  // namespace weft::bench

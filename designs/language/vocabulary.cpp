@@ -81,6 +81,7 @@ void Vocabulary::add_variants() {
       const auto known = std::ranges::find(domains_, parameter.name, &Domain::key);
       Domain& domain = known == domains_.end() ? domains_.emplace_back() : *known;
       domain.key = parameter.name;
+      domain.words = parameter.words();
       domain.bounds.push_back(parameter);
       domain.variants.emplace_back(variant.name);
     }

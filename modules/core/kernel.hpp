@@ -28,6 +28,12 @@ struct Exclusion {
   std::string_view reason;
 };
 
+/// For a variant in which no lane ends before the others.
+inline std::vector<Exclusion> without_compaction() {
+  constexpr std::string_view kReason = "its lanes end together";
+  return {{"compaction", "refill", kReason}, {"compaction", "repack", kReason}};
+}
+
 /// An estimate of what one item costs a variant, counted over single lanes.
 struct Demand {
   double operations = 0;
@@ -64,9 +70,9 @@ concept SizedKernel = Kernel<K> && requires(const K& kernel, ItemIndex item) {
 /// item, and `join` takes all its parts in order.
 template <class K>
 concept DivisibleKernel =
-    SizedKernel<K> && requires(const K& kernel, ItemIndex item, std::uint32_t step,
+    SizedKernel<K> && requires(const K& kernel, ItemIndex item, std::uint32_t step, const Schedule& schedule,
                                Counters& counters, std::span<const typename K::Part> parts) {
-      { kernel.run_part(item, step, step, counters) } -> std::same_as<typename K::Part>;
+      { kernel.run_part(item, step, step, schedule, counters) } -> std::same_as<typename K::Part>;
       kernel.join(item, parts);
     };
 

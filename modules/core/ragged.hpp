@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <numeric>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -9,6 +13,13 @@
 #include <weft/core/error.hpp>
 
 namespace weft {
+
+template <class A, class B>
+bool overlap(std::span<A> a, std::span<B> b) {
+  const std::less<const void*> before;
+  return !a.empty() && !b.empty() && before(a.data(), b.data() + b.size()) &&
+         before(b.data(), a.data() + a.size());
+}
 
 /// Items of different lengths that lie end to end in memory which the caller owns.
 /// Item i is values[offsets[i], offsets[i + 1]).
@@ -28,6 +39,22 @@ class RaggedView {
     }
   }
 
+  operator RaggedView<const T>() const
+    requires(!std::is_const_v<T>)
+  {
+    return as<const T>();
+  }
+
+  /// The same bytes, as values of another type of their size.
+  template <class Other>
+    requires(sizeof(Other) == sizeof(T))
+  RaggedView<Other> as() const {
+    RaggedView<Other> view;
+    view.values_ = {reinterpret_cast<Other*>(values_.data()), values_.size()};
+    view.offsets_ = offsets_;
+    return view;
+  }
+
   std::size_t size() const { return offsets_.empty() ? 0 : offsets_.size() - 1; }
   std::span<T> operator[](std::size_t item) const {
     return values_.subspan(offsets_[item], offsets_[item + 1] - offsets_[item]);
@@ -35,7 +62,30 @@ class RaggedView {
   std::span<T> values() const { return values_; }
   std::span<const std::size_t> offsets() const { return offsets_; }
 
+  /// The values that are in some item, and the items' offsets among those.
+  std::span<T> covered() const {
+    if (offsets_.empty()) return {};
+    return values_.subspan(offsets_.front(), offsets_.back() - offsets_.front());
+  }
+  std::vector<std::size_t> offsets_from_0() const {
+    std::vector<std::size_t> result(size() + 1);
+    for (std::size_t i = 0; i < offsets_.size(); ++i) result[i] = offsets_[i] - offsets_.front();
+    return result;
+  }
+
+  /// Throws if an item is too long for a Shape.
+  void expect_shapes() const {
+    constexpr std::size_t kMost = std::numeric_limits<std::uint32_t>::max();
+    for (std::size_t item = 0; values_.size() > kMost && item < size(); ++item) {
+      if ((*this)[item].size() <= kMost) continue;
+      throw Error("item {} has {} values, but the most is {}", item, (*this)[item].size(), kMost);
+    }
+  }
+
  private:
+  template <class>
+  friend class RaggedView;
+
   std::span<T> values_;
   std::span<const std::size_t> offsets_;
 };
@@ -45,6 +95,14 @@ class RaggedView {
 template <class T>
 class Ragged {
  public:
+  Ragged() = default;
+
+  /// Items of these lengths, for the caller to write.
+  explicit Ragged(std::span<const std::size_t> lengths) : offsets_(lengths.size() + 1) {
+    std::inclusive_scan(lengths.begin(), lengths.end(), offsets_.begin() + 1);
+    values_.resize(offsets_.back());
+  }
+
   std::size_t size() const { return offsets_.size() - 1; }
   std::span<T> operator[](std::size_t item) {
     return {values_.data() + offsets_[item], length(item)};
@@ -52,8 +110,10 @@ class Ragged {
   std::span<const T> operator[](std::size_t item) const {
     return {values_.data() + offsets_[item], length(item)};
   }
-  RaggedView<T> view() { return {values_, offsets_}; }
-  RaggedView<const T> view() const { return {values_, offsets_}; }
+  RaggedView<T> view() { return {values(), offsets_}; }
+  RaggedView<const T> view() const { return {values(), offsets_}; }
+  std::span<T> values() { return {values_.data(), offsets_.back()}; }
+  std::span<const T> values() const { return {values_.data(), offsets_.back()}; }
 
   /// Adds an item for the caller to write.
   std::span<T> add(std::size_t length) {

@@ -32,14 +32,15 @@ template <Kernel K>
 Counters execute(const K& kernel, const Schedule& schedule = {}) {
   static const std::vector<Variant> variants = K::variants();
   schedule.check(variants);
+  const std::size_t workers = tbb::this_task_arena::max_concurrency();
   std::vector<Shape> shapes;
   if constexpr (SizedKernel<K>) {
-    shapes.resize(kernel.size());
+    shapes.resize(Plan::reads_shapes(schedule, workers) ? kernel.size() : 0);
     for_each_item(shapes.size(), [&](std::size_t i) { shapes[i] = kernel.shape(ItemIndex(i)); });
   }
   Plan::Costs costs{.grain = schedule.grain.value_or(K::kGrain), .divisible = DivisibleKernel<K>};
   if constexpr (requires { K::kOverhead; }) costs.overhead = K::kOverhead;
-  const Plan plan(kernel.size(), shapes, schedule, costs, tbb::this_task_arena::max_concurrency());
+  const Plan plan(kernel.size(), shapes, schedule, costs, workers);
 
   std::vector<Counters> counters(plan.shares());
   const auto run_whole_items = [&](std::size_t share) {
@@ -54,7 +55,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
     for_each_task(plan.shares(), [&](std::size_t share) {
       run_whole_items(share);
       for (const auto [item, begin, end] : plan.pieces(share)) {
-        parts[share].push_back(kernel.run_part(item, begin, end, counters[share]));
+        parts[share].push_back(kernel.run_part(item, begin, end, schedule, counters[share]));
       }
     });
     detail::join_parts(kernel, plan, parts);

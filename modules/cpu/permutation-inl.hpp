@@ -19,7 +19,7 @@ namespace weft::lanes::HWY_NAMESPACE {
 template <class Word>
 class Permutation {
  public:
-  /// These lanes go to the lowest, in order.
+  /// These lanes go to the lowest, in order. In a vector of up to 256 bits, the others follow.
   HWY_INLINE static Permutation packing(LaneMask lanes) {
     if constexpr (kTabulated) {
       return from_table<true>(lanes);
@@ -38,7 +38,6 @@ class Permutation {
     }
   }
 
-  /// What the other lanes then hold is unspecified.
   HWY_INLINE Lanes<Word> operator()(Lanes<Word> vector) const {
     const auto units = hn::BitCast(kTag, vector.raw);
     return hn::BitCast(typename Lanes<Word>::Tag(),
@@ -57,11 +56,14 @@ class Permutation {
     constexpr std::size_t kUnitsInLane = U32::kCount / Lanes<Word>::kCount;
     std::array<std::array<std::uint8_t, U32::kCount>, 1U << Lanes<Word>::kCount> table{};
     for (unsigned lanes = 0; lanes < table.size(); ++lanes) {
-      for (std::size_t unit = 0, packed = 0; unit < U32::kCount; ++unit) {
-        if ((lanes >> unit / kUnitsInLane & 1) == 0) continue;
-        table[lanes][kPacking ? packed : unit] =
-            static_cast<std::uint8_t>(kPacking ? unit : packed);
-        ++packed;
+      std::size_t packed = 0;
+      for (const unsigned chosen : {lanes, ~lanes}) {
+        for (std::size_t unit = 0; unit < U32::kCount; ++unit) {
+          if ((chosen >> unit / kUnitsInLane & 1) == 0) continue;
+          table[lanes][kPacking ? packed : unit] =
+              static_cast<std::uint8_t>(kPacking ? unit : packed);
+          ++packed;
+        }
       }
     }
     return table;

@@ -31,6 +31,12 @@ class Plan {
   Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule, Costs costs,
        std::size_t workers);
 
+  /// If not, they need not be worked out.
+  static bool reads_shapes(const Schedule& schedule, std::size_t workers) {
+    return workers > 1 || !std::holds_alternative<binning::None>(schedule.binning) ||
+           !schedule.variant_from.empty();
+  }
+
   std::size_t shares() const { return cuts_.size() - 1; }
 
   /// Visits a share's whole items a bin at a time, each with its variant set in the schedule.

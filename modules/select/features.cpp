@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_set>
 
 namespace weft {
 
@@ -11,11 +12,12 @@ Features Features::of(std::span<const std::size_t> lengths) {
   if (lengths.empty()) return {.count = count};
   const auto longest = static_cast<double>(std::ranges::max(lengths));
   const double mean = static_cast<double>(std::reduce(lengths.begin(), lengths.end())) / count;
-  if (mean == 0) return {count, 0, 0, 0, 1};
+  if (mean == 0) return {count, 0, 0, 0, 1, count};
   double squares = 0;
   for (const std::size_t length : lengths)
     squares += std::pow(static_cast<double>(length) - mean, 2);
-  return {count, mean, longest, std::sqrt(squares / count) / mean, longest / mean};
+  const auto distinct = static_cast<double>(std::unordered_set<std::size_t>(lengths.begin(), lengths.end()).size());
+  return {count, mean, longest, std::sqrt(squares / count) / mean, longest / mean, count / distinct};
 }
 
 }  // namespace weft

@@ -16,6 +16,8 @@ struct Features {
   std::optional<double> length_max;
   std::optional<double> length_spread;  ///< the standard deviation, over the mean
   std::optional<double> skew;           ///< the greatest length, over the mean
+  std::optional<double> repeats;  ///< the items, over their distinct lengths
+  std::optional<double> entropy;  ///< of a key, in bits
   bool gpu = false;                     ///< one is there to run it
 
   /// Of a batch whose items have these lengths.
@@ -42,6 +44,8 @@ inline constexpr std::array kFeatures{
     Feature{"input.length_max", &Features::length_max},
     Feature{"input.length_spread", &Features::length_spread},
     Feature{"input.skew", &Features::skew},
+    Feature{"input.repeats", &Features::repeats},
+    Feature{"input.entropy", &Features::entropy},
 };
 
 }  // namespace weft

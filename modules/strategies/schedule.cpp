@@ -113,7 +113,13 @@ Schedule Schedule::parse(const Settings& settings, std::span<const Variant> vari
   for (const Variant* variant : used) {
     for (const Parameter& parameter : variant->parameters) {
       const auto text = take(unread, parameter.name);
-      if (text) schedule.parameters.emplace(parameter.name, parameter.parse(*text));
+      if (!text) continue;
+      const double value = parameter.parse(*text);
+      if (parameter.choices.empty()) {
+        schedule.parameters.emplace(parameter.name, value);
+      } else {
+        schedule.choices.emplace(parameter.name, *text);
+      }
     }
   }
   if (!unread.empty()) {
@@ -129,7 +135,7 @@ Schedule Schedule::parse(const Settings& settings, std::span<const Variant> vari
 }
 
 Settings Schedule::settings() const {
-  Settings result;
+  Settings result = choices;
   if (!variant.empty()) result["variant"] = variant;
   for (const auto& [cost, name] : variant_from) {
     result[fmt::format("{}{}", kVariantFrom, cost)] = name;
@@ -152,6 +158,7 @@ void Schedule::check(std::span<const Variant> variants) const {
   for (const Variant* used : variants_used(*this, variants)) {
     for (const Parameter& parameter : used->parameters) {
       parameter.check(value_or(parameter, parameter.least));
+      choice_or(parameter, 0);
     }
   }
   for_each_kind(*this, [](std::string_view /*kind*/, auto alternate) {

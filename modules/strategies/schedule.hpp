@@ -84,6 +84,7 @@ struct Schedule {
   Compaction compaction;
   std::optional<std::uint64_t> grain;                     ///< in place of the kernel's
   std::map<std::string, double, std::less<>> parameters;  ///< of the variants
+  Settings choices;  ///< those of their parameters that are words
   Device device = Device::cpu;
   std::optional<unsigned> block;  ///< threads in a GPU's block, rounded down to whole warps
 
@@ -106,6 +107,19 @@ struct Schedule {
   double value_or(const Parameter& parameter, double fallback) const {
     const auto found = parameters.find(parameter.name);
     return found == parameters.end() ? fallback : found->second;
+  }
+
+  template <std::integral T>
+  T whole_or(const Parameter& parameter, T fallback) const {
+    return static_cast<T>(value_or(parameter, static_cast<double>(fallback)));
+  }
+
+  /// The enumerators are in the order of the parameter's words.
+  template <class Enum>
+  Enum choice_or(const Parameter& parameter, Enum fallback) const {
+    const auto found = choices.find(parameter.name);
+    if (found == choices.end()) return fallback;
+    return static_cast<Enum>(static_cast<int>(parameter.parse(found->second)));
   }
 };
 

@@ -42,12 +42,12 @@ struct Digest {
 
   void run(ItemList items, const Schedule& schedule, Counters& counters) const {
     for (const ItemIndex item : items) {
-      join(item, std::array{run_part(item, 0, shapes[item].length, counters)});
+      join(item, std::array{run_part(item, 0, shapes[item].length, {}, counters)});
       results[item].variant = schedule.variant == kPerVector ? kPerVector : kPerLane;
     }
   }
 
-  Part run_part(ItemIndex item, std::uint32_t begin, std::uint32_t end, Counters& counters) const {
+  Part run_part(ItemIndex item, std::uint32_t begin, std::uint32_t end, const Schedule& /*schedule*/, Counters& counters) const {
     Part part;
     for (std::uint32_t step = begin; step < end; ++step) {
       part = {part.hash * kBase + (item ^ step), part.scale * kBase};

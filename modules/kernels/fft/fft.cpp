@@ -1,0 +1,65 @@
+#include <weft/kernels/fft/fft.hpp>
+
+#include <algorithm>
+
+#include <weft/core/error.hpp>
+
+namespace weft::fft {
+
+Schedule default_schedule() {
+  return {.variant = std::string(kPerLane),
+          .binning = binning::Exact{},
+          .compaction = compaction::None{}};
+}
+
+std::vector<Variant> variants() {
+  const auto demand = [](double operations) {
+    return [=](Shape shape) {
+      return Demand{static_cast<double>(shape.cost()) * operations, 16.0 * shape.length};
+    };
+  };
+  return {{kPerLane, without_compaction(), {kRadix, kLargestPrime, kLaneLength}, demand(4)},
+          {kPerVector, without_compaction(), {kRadix, kLargestPrime}, demand(6)}};
+}
+
+template <class T>
+Transforms<T>::Transforms(Side<const T> input, Side<T> output, Direction direction, Plans<T>& cache)
+    : in(input),
+      out(output),
+      plans(cache),
+      direction_(direction),
+      signal_(direction == Direction::forward ? in.offsets : out.offsets) {
+  if (in.size() != out.size()) {
+    throw Error("there are {} inputs, but room for {} outputs", in.size(), out.size());
+  }
+  const bool real = in.numbers_in_value != out.numbers_in_value;
+  const auto spectra = direction == Direction::forward ? out.offsets : in.offsets;
+  for (std::size_t item = 0; item < size(); ++item) {
+    const std::size_t samples = signal_[item + 1] - signal_[item];
+    const std::size_t wanted = real ? spectrum_length(samples) : samples;
+    if (samples > kLongest) {
+      throw Error("signal {} has {} samples, but the most is {}", item, samples, kLongest);
+    }
+    if (spectra[item + 1] - spectra[item] != wanted) {
+      throw Error("signal {} has {} samples, so its spectrum has {} values, not {}", item, samples,
+                  wanted, spectra[item + 1] - spectra[item]);
+    }
+  }
+  if (size() == 0 || (!real && in.at(0) == out.at(0))) return;
+  if (overlap(std::span(in.at(0), in.at(size())), std::span(out.at(0), out.at(size())))) {
+    throw Error("the outputs overlap the inputs; only a complex transform may be in place");
+  }
+}
+
+template <class T>
+Recipe Transforms<T>::recipe(const Schedule& schedule) const {
+  Recipe recipe{.direction = direction_, .real = in.numbers_in_value != out.numbers_in_value};
+  recipe.radix = schedule.whole_or(kRadix, recipe.radix);
+  recipe.largest_prime = schedule.whole_or(kLargestPrime, recipe.largest_prime);
+  return recipe;
+}
+
+template class Transforms<float>;
+template class Transforms<double>;
+
+}  // namespace weft::fft

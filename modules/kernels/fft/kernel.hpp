@@ -1,0 +1,81 @@
+#pragma once
+
+#include <bit>
+#include <complex>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <weft/core/kernel.hpp>
+#include <weft/core/ragged.hpp>
+#include <weft/kernels/fft/plan.hpp>
+
+namespace weft::fft {
+
+/// The longest transform that `per_lane` gives a lane.
+inline constexpr Parameter kLaneLength{"lane_length", 1, 4096};
+
+/// `per_lane` treats long transforms, and those with too few equals, as `per_vector` does.
+std::vector<Variant> variants();
+
+/// The other half of a real signal's spectrum is the mirror image of this one.
+constexpr std::size_t spectrum_length(std::size_t samples) {
+  return samples == 0 ? 0 : samples / 2 + 1;
+}
+
+/// The inputs or the outputs of a batch, as plain numbers.
+template <class T>
+struct Side {
+  std::span<T> numbers;
+  std::span<const std::size_t> offsets;
+  std::size_t numbers_in_value;
+
+  Side(const RaggedView<T>& real) : Side(real, 1) {}
+  template <class Value>
+  Side(const RaggedView<Value>& complex) : Side(complex, 2) {}
+
+  std::size_t size() const { return offsets.empty() ? 0 : offsets.size() - 1; }
+  std::size_t length(std::size_t item) const { return offsets[item + 1] - offsets[item]; }
+  T* at(std::size_t item) const { return numbers.data() + offsets[item] * numbers_in_value; }
+
+ private:
+  Side(const auto& batch, std::size_t parts)
+      : numbers(reinterpret_cast<T*>(batch.values().data()), batch.values().size() * parts),
+        offsets(batch.offsets()),
+        numbers_in_value(parts) {}
+};
+
+/// Transforms each item of a batch.
+template <class T>
+class Transforms {
+ public:
+  static constexpr std::uint64_t kGrain = 1 << 18;  // values times passes of radix 2
+  static constexpr std::uint64_t kOverhead = 48;
+
+  static std::vector<Variant> variants() { return fft::variants(); }
+
+  /// Throws unless the two sides' lengths agree, and they are one array or apart.
+  Transforms(Side<const T> input, Side<T> output, Direction direction, Plans<T>& cache);
+
+  std::size_t size() const { return in.size(); }
+  std::uint32_t length(ItemIndex item) const {
+    return static_cast<std::uint32_t>(signal_[item + 1] - signal_[item]);
+  }
+  Shape shape(ItemIndex item) const {
+    return {length(item), static_cast<std::uint32_t>(std::bit_width(length(item)))};
+  }
+  void run(ItemList items, const Schedule& schedule, Counters& counters) const;
+
+  /// It lacks only a length.
+  Recipe recipe(const Schedule& schedule) const;
+
+  const Side<const T> in;
+  const Side<T> out;
+  Plans<T>& plans;
+
+ private:
+  Direction direction_;
+  std::span<const std::size_t> signal_;  ///< the offsets of the side that is not a spectrum
+};
+
+}  // namespace weft::fft

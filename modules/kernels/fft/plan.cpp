@@ -1,0 +1,196 @@
+// Composes a transform from steps, and works out their constants in long double.
+#include <weft/kernels/fft/plan.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include <weft/kernels/fft/reference.hpp>
+
+namespace weft::fft {
+namespace {
+
+/// Powers of two come in as few passes as `most` allows, and as evenly. The greatest radix is
+/// first, since the first pass has no twiddles.
+std::vector<std::uint32_t> radices_of(std::uint32_t length, std::uint32_t most) {
+  std::vector<std::uint32_t> radices;
+  int bits = std::countr_zero(length);
+  length >>= bits;
+  const int most_bits = static_cast<int>(std::bit_width(most)) - 1;
+  for (int passes = (bits + most_bits - 1) / most_bits; passes > 0; --passes) {
+    radices.push_back(1U << bits / passes);
+    bits -= bits / passes;
+  }
+  for (std::uint32_t prime = 3; prime * prime <= length; prime += 2) {
+    for (; length % prime == 0; length /= prime) radices.push_back(prime);
+  }
+  if (length > 1) radices.push_back(length);
+  std::ranges::sort(radices, std::greater{});
+  return radices;
+}
+
+/// The greatest divisor that is at most the square root.
+std::uint32_t shorter_side(std::uint32_t length) {
+  auto side = static_cast<std::uint32_t>(std::sqrt(length));
+  while (length % side != 0) --side;
+  return side;
+}
+
+/// The cheapest length of codelets' radices that is at least `least`.
+std::uint32_t smooth_length(std::uint32_t least) {
+  std::uint32_t best = 0;
+  double best_cost = HUGE_VAL;
+  for (const std::uint32_t odd : {1, 3, 5, 7, 9, 15}) {
+    const std::uint32_t length = odd * std::bit_ceil((least + odd - 1) / odd);
+    const auto passes = static_cast<double>(radices_of(length, 16).size());
+    const double cost = length * (std::log2(length) + 2 * passes);
+    if (cost < best_cost) std::tie(best, best_cost) = std::pair(length, cost);
+  }
+  return best;
+}
+
+template <class T>
+class Composer {
+ public:
+  Composer(const Recipe& recipe, Plan<T>& plan) : recipe_(recipe), plan_(plan) {}
+
+  void complex(std::uint32_t n) {
+    forward(n);
+    if (recipe_.direction == Direction::forward) return;
+    add({Action::reverse, n, n, 0, static_cast<T>(1.0L / n)});
+  }
+
+  /// An even number of samples are read as half as many complex values.
+  void real(std::uint32_t n) {
+    const std::uint32_t half = n / 2;
+    const bool to_spectrum = recipe_.direction == Direction::forward;
+    if (n % 2 == 1) {
+      add(to_spectrum ? Step<T>{Action::widen, half + 1, n} : Step<T>{Action::mirror, half + 1, n});
+      complex(n);
+      if (!to_spectrum) add({Action::narrow, n, half + 1});
+      return;
+    }
+    const Roots roots(n);
+    const std::uint32_t table = tabulate(half + 1, [&](std::uint64_t k) {
+      const Precise root = roots(k) * Precise(0, -0.5);
+      return to_spectrum ? root : std::conj(root);
+    });
+    if (!to_spectrum) add({Action::tangle, half + 1, half, table});
+    complex(half);
+    if (to_spectrum) add({Action::tangle, half, half + 1, table});
+  }
+
+ private:
+  void forward(std::uint32_t n) {
+    if (n == 1) return;
+    const bool direct = recipe_.split ? n / shorter_side(n) <= kMostLopsided * shorter_side(n)
+                                      : largest_prime(n) <= recipe_.largest_prime;
+    if (direct) {
+      for (const Step<T>& step : smooth(n)) add(step);
+    } else {
+      bluestein(n);
+    }
+  }
+
+  /// X[k] = c[k] sum x[j] c[j] conj(c[k - j]), where c[j] = exp(-pi i j^2 / n): a convolution,
+  /// which two transforms of any longer length give. The second is made inverse by conjugates.
+  void bluestein(std::uint32_t n) {
+    const std::uint32_t padded = smooth_length(2 * n - 1);
+    const Roots roots(2 * std::uint64_t{n});
+    const auto chirp = [&](std::uint64_t j) { return roots(j * j); };
+    std::vector<Precise> filter(padded);
+    for (std::uint32_t j = 0; j < n; ++j) {
+      filter[j] = filter[(padded - j) % padded] =
+          std::conj(chirp(j)) / static_cast<long double>(padded);
+    }
+    filter = precise_transform(filter);
+    const std::vector<Step<T>> transform = smooth(padded);
+    add({Action::modulate, n, padded, tabulate(n, chirp)});
+    for (const Step<T>& step : transform) add(step);
+    add({Action::modulate, padded, padded,
+         tabulate(padded, [&](std::uint64_t k) { return filter[k]; }), -1});
+    for (const Step<T>& step : transform) add(step);
+    add({Action::modulate, n, n, tabulate(n, [&](std::uint64_t k) { return std::conj(chirp(k)); }),
+         -1});
+  }
+
+  std::vector<Step<T>> smooth(std::uint32_t n) {
+    return recipe_.split ? std::vector{split(n)} : passes(n);
+  }
+
+  /// A pass's constants are its twiddles by block, after the radix's own roots if it has no codelet.
+  std::vector<Step<T>> passes(std::uint32_t n) {
+    const Roots roots(n);
+    std::vector<Step<T>> steps;
+    std::uint32_t blocks = 1;
+    for (const std::uint32_t radix : radices_of(n, recipe_.radix)) {
+      const std::uint32_t stride = n / blocks / radix;
+      const std::uint32_t table = tabulate(Step<T>::has_codelet(radix) ? 0 : radix,
+                                           [&](std::uint64_t p) { return roots(p * (n / radix)); });
+      tabulate(blocks * (radix - 1), [&](std::uint64_t i) {
+        return roots(i / (radix - 1) * (i % (radix - 1) + 1) * stride);
+      });
+      steps.push_back({Action::pass, n, n, table, 1, radix, blocks, stride});
+      blocks *= radix;
+    }
+    return steps;
+  }
+
+  /// The values are a matrix of `radix` rows by `stride` columns, as are the twiddles.
+  Step<T> split(std::uint32_t n) {
+    const std::uint32_t height = shorter_side(n);
+    const std::uint32_t width = n / height;
+    const auto side = [&](std::uint32_t length) {
+      return std::make_unique<const Plan<T>>(
+          Recipe{.length = length, .radix = recipe_.radix, .largest_prime = recipe_.largest_prime});
+    };
+    plan_.columns = side(height);
+    plan_.rows = side(width);
+    const Roots roots(n);
+    const auto twiddle = [&](std::uint64_t i) { return roots(i / width * (i % width)); };
+    return {Action::split, n, n, tabulate(n, twiddle), 1, height, 1, width};
+  }
+
+  static std::uint32_t largest_prime(std::uint32_t n) { return radices_of(n, 2).front(); }
+
+  std::uint32_t tabulate(std::uint32_t count, const auto& value) {
+    const auto start = static_cast<std::uint32_t>(plan_.constants.size());
+    for (std::uint64_t i = 0; i < count; ++i) {
+      const Precise constant = value(i);
+      plan_.constants.push_back({static_cast<T>(constant.real()), static_cast<T>(constant.imag())});
+    }
+    return start;
+  }
+
+  void add(const Step<T>& step) {
+    plan_.steps.push_back(step);
+    plan_.room = std::max({plan_.room, step.inputs, step.outputs});
+  }
+
+  /// Beyond this ratio of its sides, a split leaves more lanes idle than a convolution wastes.
+  static constexpr std::uint32_t kMostLopsided = 32;
+
+  const Recipe& recipe_;
+  Plan<T>& plan_;
+};
+
+}  // namespace
+
+template <class T>
+Plan<T>::Plan(const Recipe& recipe)
+    : numbers_in(2 * recipe.length), numbers_out(numbers_in), room(recipe.length / 2 + 1) {
+  Composer<T> composer(recipe, *this);
+  if (!recipe.real) {
+    composer.complex(recipe.length);
+    return;
+  }
+  composer.real(recipe.length);
+  numbers_in = recipe.length;
+  numbers_out = 2 * (recipe.length / 2 + 1);
+  if (recipe.direction == Direction::inverse) std::swap(numbers_in, numbers_out);
+}
+
+template struct Plan<float>;
+template struct Plan<double>;
+
+}  // namespace weft::fft

@@ -1,0 +1,50 @@
+// A transform is a short list of steps, each from one array of complex values to another. The same
+// steps run on vectors that hold a transform in each lane, on plain numbers, and on a GPU.
+#pragma once
+
+#include <cstdint>
+
+namespace weft::fft {
+
+/// V is a number, or a vector of them.
+template <class V>
+struct Complex {
+  V re;
+  V im;
+};
+
+enum class Action {
+  pass,      ///< of Stockham's: `blocks` x `stride` butterflies of one `radix`
+  split,     ///< the four-step split, into the plan's `columns` and `rows`
+  modulate,  ///< multiplies by a table and pads with zeros; a `factor` of -1 conjugates
+  reverse,   ///< makes a forward transform an inverse one, scaled by `factor`
+  tangle,    ///< between a real signal's spectrum and that of its samples taken in pairs
+  widen,     ///< from real numbers
+  narrow,    ///< to real numbers
+  mirror,    ///< from half of a real signal's spectrum to all of it
+};
+
+template <class T>
+struct Step {
+  Action action;
+  std::uint32_t inputs;
+  std::uint32_t outputs;
+  std::uint32_t table = 0;  ///< where its constants start among the plan's
+  T factor = 1;
+  std::uint32_t radix = 1;
+  std::uint32_t blocks = 1;  ///< the product of the earlier passes' radices
+  std::uint32_t stride = 1;  ///< and of the later ones'
+
+  /// A pass of any other radix, which is a prime, sums term by term.
+  static constexpr bool has_codelet(std::uint32_t radix) {
+    return radix <= 5 || radix == 7 || radix == 8 || radix == 16;
+  }
+
+  /// Whether it may write where it reads, which spares the cache.
+  constexpr bool works_in_place() const {
+    return action == Action::modulate ||
+           (action == Action::pass && blocks == 1 && has_codelet(radix));
+  }
+};
+
+}  // namespace weft::fft

@@ -1,0 +1,78 @@
+#include <weft/kernels/gemm/gemm.hpp>
+
+#include <cmath>
+
+#include <weft/cpu/execute.hpp>
+
+namespace weft::gemm {
+namespace {
+
+template <class T>
+Features features_of_all(std::span<const Product<T>> products) {
+  std::vector<std::size_t> sides;
+  sides.reserve(products.size());
+  for (const Product<T>& product : products) {
+    const double volume = 1.0 * product.c.rows() * product.c.columns() * product.a.columns();
+    sides.push_back(std::lround(std::cbrt(volume)));
+  }
+  return Features::of(sides);
+}
+
+}  // namespace
+
+std::vector<Variant> variants() {
+  const auto demand = [](Shape shape) {
+    const auto volume = static_cast<double>(shape.cost());
+    return Demand{volume, 12 * std::cbrt(volume * volume)};
+  };
+  return {{kPerVector,
+           without_compaction(),
+           {kPacking, kTileRows, kTileVectors, kBlockDepth, kBlockKilobytes},
+           demand}};
+}
+
+Schedule default_schedule() {
+  return {.variant = std::string(kPerVector),
+          .binning = binning::None{},
+          .balancing = balancing::MergePath{},
+          .compaction = compaction::None{}};
+}
+
+template <class T>
+Products<T>::Products(std::span<const Product<T>> products) : all(products) {
+  for (const Product<T>& product : products) {
+    const auto& [a, b, c, alpha, beta] = product;
+    if (a.columns() == b.rows() && a.rows() == c.rows() && b.columns() == c.columns()) continue;
+    throw Error("product {} has A of {} x {} and B of {} x {}, which do not make C of {} x {}",
+                &product - products.data(), a.rows(), a.columns(), b.rows(), b.columns(), c.rows(),
+                c.columns());
+  }
+}
+
+template <class T>
+std::monostate Products<T>::run_part(ItemIndex item, std::uint32_t begin, std::uint32_t end,
+                                     const Schedule& schedule, Counters& counters) const {
+  Product<T> part = all[item].by_rows();
+  part.a = part.a.block(begin, 0, end - begin, part.a.columns());
+  part.c = part.c.block(begin, 0, end - begin, part.c.columns());
+  const ItemIndex only = 0;
+  Products({&part, 1}).run({&only, 1}, schedule, counters);
+  return {};
+}
+
+template class Products<float>;
+template class Products<double>;
+
+Counters multiply(std::span<const Product<float>> products, const Schedule& schedule) {
+  return execute(Products(products), schedule);
+}
+Counters multiply(std::span<const Product<double>> products, const Schedule& schedule) {
+  return execute(Products(products), schedule);
+}
+
+Features features_of(std::span<const Product<float>> products) { return features_of_all(products); }
+Features features_of(std::span<const Product<double>> products) {
+  return features_of_all(products);
+}
+
+}  // namespace weft::gemm

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <weft/kernels/gemm/matrix.hpp>
+#include <weft/select/workloads.hpp>
+
+namespace weft::gemm {
+
+/// Products of random row-major matrices. Uniform dimensions are drawn apart. In the other families
+/// each product is a cube, since a giant must be large in all three.
+template <class T>
+struct Workload {
+  Ragged<T> a;
+  Ragged<T> b;
+  Ragged<T> c;
+  std::vector<Product<T>> items;
+
+  Workload(const Lengths& dimensions, std::size_t count, std::uint64_t seed) {
+    const std::uint64_t apart = dimensions.family == Family::uniform ? 1ULL << 32 : 0;
+    const std::vector<std::size_t> m = dimensions.draw(count, seed);
+    const std::vector<std::size_t> n = dimensions.draw(count, seed + apart);
+    const std::vector<std::size_t> k = dimensions.draw(count, seed + 2 * apart);
+    const auto matrices = [&](const auto& rows, const auto& columns, std::uint64_t salt) {
+      std::vector<std::size_t> sizes(count);
+      for (std::size_t i = 0; i < count; ++i) sizes[i] = rows[i] * columns[i];
+      return random_batch<T>(sizes, 3 * seed + salt);
+    };
+    a = matrices(m, k, 0);
+    b = matrices(k, n, 1);
+    c = matrices(m, n, 2);
+    for (std::size_t i = 0; i < count; ++i) {
+      items.push_back({Matrix<T>::row_major(a[i], m[i], k[i]), Matrix<T>::row_major(b[i], k[i], n[i]),
+                       Matrix<T>::row_major(c[i], m[i], n[i])});
+    }
+  }
+
+  Workload(Workload&&) noexcept = default;  // a copy's products would point into this one
+};
+
+}  // namespace weft::gemm

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <concepts>
+#include <limits>
+#include <type_traits>
+
+namespace weft::segmented {
+
+/// It must be associative, and need not be commutative. `identity` changes nothing on either side.
+template <class Op, class T>
+concept OperatorOn = requires(const Op& op, const T& value) {
+  { op(value, value) } -> std::convertible_to<T>;
+  { op.identity } -> std::convertible_to<T>;
+};
+
+/// Any function with its identity: `Operator{std::multiplies{}, 1.0}`.
+template <class Function, class T>
+struct Operator {
+  Function function;
+  T identity;
+
+  constexpr T operator()(const T& a, const T& b) const { return function(a, b); }
+};
+
+template <class Function, class T>
+Operator(Function, T) -> Operator<Function, T>;
+
+/// Integers wrap round, so that every order of adding agrees.
+template <class T>
+struct Sum {
+  static constexpr T identity{};
+
+  constexpr T operator()(T a, T b) const {
+    if constexpr (std::signed_integral<T>) {
+      return static_cast<T>(std::make_unsigned_t<T>(a) + std::make_unsigned_t<T>(b));
+    } else {
+      return static_cast<T>(a + b);
+    }
+  }
+};
+
+/// Min and Max pass over NaNs.
+template <class T>
+struct Min {
+  using Limits = std::numeric_limits<T>;
+  static constexpr T identity = Limits::has_infinity ? Limits::infinity() : Limits::max();
+
+  constexpr T operator()(T a, T b) const { return b < a ? b : a; }
+};
+
+template <class T>
+struct Max {
+  using Limits = std::numeric_limits<T>;
+  static constexpr T identity = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+
+  constexpr T operator()(T a, T b) const { return b > a ? b : a; }
+};
+
+}  // namespace weft::segmented

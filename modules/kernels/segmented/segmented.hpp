@@ -1,0 +1,75 @@
+// Reduce, scan and select within each segment of a batch. docs/ragged.md has examples. A call that
+// is refused has written nothing.
+#pragma once
+
+#include <span>
+#include <type_traits>
+
+#include <weft/cpu/execute.hpp>
+#include <weft/kernels/segmented/kernels.hpp>
+
+namespace weft::segmented {
+
+/// The first point of designs/reduce.design.
+Schedule default_schedule();
+
+template <class T>
+using Plain = std::remove_const_t<T>;
+
+namespace detail {
+
+template <class T>
+void check_totals(const RaggedView<const T>& values, std::span<const T> totals) {
+  values.expect_shapes();
+  if (totals.size() != values.size()) {
+    throw Error("there are {} segments, but room for {} totals", values.size(), totals.size());
+  }
+  if (overlap(values.covered(), totals)) throw Error("the totals overlap the values");
+}
+
+template <class T>
+void check_results(const RaggedView<const T>& values, std::span<const T> results) {
+  values.expect_shapes();
+  if (results.size() != values.values().size()) {
+    throw Error("there are {} values, but room for {} results", values.values().size(),
+                results.size());
+  }
+  if (results.data() != values.values().data() && overlap(values.values(), results)) {
+    throw Error("the results overlap the values, and are not in their place");
+  }
+}
+
+}  // namespace detail
+
+/// An empty segment's total is the identity.
+template <class T, OperatorOn<Plain<T>> Op = Sum<Plain<T>>>
+Counters reduce(const RaggedView<T>& values, std::span<Plain<T>> totals, const Op& op = {},
+                const Schedule& schedule = default_schedule()) {
+  detail::check_totals<Plain<T>>(values, totals);
+  return execute(Reduction<Plain<T>, Op>{{values}, totals, op}, schedule);
+}
+
+/// `results` lies as `values.values()`, and may be that array.
+template <class T, OperatorOn<Plain<T>> Op = Sum<Plain<T>>>
+Counters scan(const RaggedView<T>& values, std::span<Plain<T>> results, Scan kind = Scan::inclusive,
+              const Op& op = {}, const Schedule& schedule = default_schedule()) {
+  detail::check_results<Plain<T>>(values, results);
+  return execute(Scanning<Plain<T>, Op>{{values}, results, op, kind}, schedule);
+}
+
+/// Each segment's values for which `keep(value)` is true, in their order.
+template <class T, std::predicate<const T&> Predicate>
+Ragged<Plain<T>> select(const RaggedView<T>& values, const Predicate& keep,
+                        const Schedule& schedule = default_schedule()) {
+  values.expect_shapes();
+  std::vector<Plain<T>> kept(values.values().size());
+  std::vector<std::size_t> counts(values.size());
+  execute(Selection<Plain<T>, const Predicate&>{{values}, kept, counts, keep}, schedule);
+  Ragged<Plain<T>> result(counts);
+  for_each_item(counts.size(), [&](std::size_t item) {
+    std::copy_n(kept.data() + values.offsets()[item], counts[item], result[item].data());
+  });
+  return result;
+}
+
+}  // namespace weft::segmented

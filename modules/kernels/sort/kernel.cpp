@@ -1,0 +1,191 @@
+// Composes the primitives: a segment's length and its keys' spread choose among them.
+#include <weft/kernels/sort/kernel.hpp>
+
+#include <tuple>
+
+#include <weft/cpu/parallel.hpp>
+#include <weft/cpu/scratch.hpp>
+#include <weft/kernels/sort/merge_path.hpp>
+#include <weft/kernels/sort/radix.hpp>
+#include <weft/strategies/schedule.hpp>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "weft/kernels/sort/kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include <weft/kernels/sort/partition-inl.hpp>
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::sort::HWY_NAMESPACE {
+namespace {
+
+template <class Word>
+class Sorter {
+ public:
+  Sorter(const Order<Word>& order, const Schedule& schedule, Counters& counters)
+      : order_(order),
+        method_(schedule.choice_or(kMethod, Method::partition)),
+        block_(schedule.whole_or(kNetworkRows, kMostRows) * kWidth),
+        radix_bits_(schedule.whole_or<std::size_t>(kRadixBits, 0)),
+        counters_(counters) {}
+
+  void in_lanes(const RaggedView<Word>& keys, ItemList items) {
+    std::array<std::span<Word>, kWidth> group;
+    std::size_t filled = 0;
+    std::size_t useful = 0;
+    std::size_t groups = 0;
+    for (const ItemIndex item : items) {
+      const std::span<Word> segment = keys[item];
+      if (segment.size() > kLaneKeys) {
+        alone(segment);
+        continue;
+      }
+      group[filled] = segment;
+      const std::size_t joins = segment.size() > 1;
+      useful += joins * segment.size();
+      if ((filled += joins) < kWidth) continue;
+      sort_in_lanes(group.data(), order_);
+      filled = 0;
+      ++groups;
+    }
+    if (filled > 0) {
+      std::fill(group.begin() + filled, group.end(), group.front().first(0));
+      sort_in_lanes(group.data(), order_);
+      ++groups;
+    }
+    counters_ += {0, useful, groups * kWidth * kLaneKeys};
+  }
+
+  HWY_NOINLINE void alone(std::span<Word> keys) {
+    const std::size_t count = keys.size();
+    if (count < 2) return;
+    const std::size_t vectors = (count + kWidth - 1) / kWidth;
+    counters_ += {0, count, (count <= block_ ? std::bit_ceil(vectors) : vectors) * kWidth};
+    if (count <= block_) return sort_in_registers(keys.data(), count, keys.data(), order_);
+
+    order_.encode_all(keys);
+    sort_words(keys, spare_.of_size(count));
+    order_.decode_all(keys);
+  }
+
+ private:
+  static constexpr std::size_t kWidth = kLanes<Word>;
+
+  void sort_words(std::span<Word> keys, Word* spare) {
+    if (method_ == Method::radix || has_few_bits(keys)) {
+      radix_sort(keys, spare, varying_bits<Word>(keys));
+    } else if (method_ == Method::merge) {
+      merge_sort(keys.data(), spare, keys.data(), keys.size(), block_);
+    } else {
+      quick_sort(keys.data(), spare, keys.data(), keys.size(), block_);
+    }
+  }
+
+  /// The first few keys rule most segments out.
+  bool has_few_bits(std::span<const Word> keys) const {
+    constexpr std::size_t kWorthCounting = 1024;
+    return keys.size() >= kWorthCounting &&
+           std::cmp_less_equal(span_of(varying_bits(keys.first(16))), radix_bits_) &&
+           std::cmp_less_equal(span_of(varying_bits(keys)), radix_bits_);
+  }
+
+  const Order<Word>& order_;
+  const Method method_;
+  const std::size_t block_;
+  const std::size_t radix_bits_;
+  Counters& counters_;
+  Scratch<Word> spare_;
+};
+
+template <class Word>
+void sort_items(const Segments<Word>& batch, ItemList items, const Schedule& schedule,
+                Counters& counters) {
+  Sorter<Word> sorter(batch.order, schedule, counters);
+  if (schedule.variant != kPerVector) return sorter.in_lanes(batch.keys, items);
+  for (const ItemIndex item : items) sorter.alone(batch.keys[item]);
+}
+
+template <class Word>
+void merge_runs(std::span<const Word> a, std::span<const Word> b, Word* to) {
+  merge<Word>({a.data(), a.size()}, {b.data(), b.size()}, to);
+}
+
+}  // namespace
+
+auto routines() {
+  return std::tuple(std::pair(&sort_items<std::uint32_t>, &merge_runs<std::uint32_t>),
+                    std::pair(&sort_items<std::uint64_t>, &merge_runs<std::uint64_t>));
+}
+
+}  // namespace weft::sort::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace weft::sort {
+namespace {
+
+HWY_EXPORT(routines);
+
+template <class Word>
+auto routines_for() {
+  return std::get<sizeof(Word) / 8>(HWY_DYNAMIC_DISPATCH(routines)());
+}
+
+/// Merges the runs between these edges, in rounds. Threads share each merge along its path.
+template <class Word>
+void merge_all(Word* keys, Word* spare, Word* home, std::span<const std::size_t> edges) {
+  const std::size_t begin = edges.front();
+  const std::size_t count = edges.back() - begin;
+  if (edges.size() == 2) {
+    if (home != keys) std::copy_n(keys + begin, count, home + begin);
+    return;
+  }
+  Word* const runs = home == keys ? spare : keys;
+  const std::size_t half = edges.size() / 2;
+  merge_all(keys, spare, runs, edges.first(half + 1));
+  merge_all(keys, spare, runs, edges.subspan(half));
+  const RunPair<Word> pair{{runs + begin, runs + edges[half]},
+                           {runs + edges[half], runs + edges.back()}};
+  constexpr std::size_t kSlice = 1 << 14;
+  for_each_task((count + kSlice - 1) / kSlice, [&](std::size_t slice) {
+    const auto [a, b] = pair.slice(slice * kSlice, std::min(count, (slice + 1) * kSlice));
+    routines_for<Word>().second(a, b, home + begin + slice * kSlice);
+  });
+}
+
+}  // namespace
+
+template <class Word>
+void Segments<Word>::run(ItemList items, const Schedule& schedule, Counters& counters) const {
+  routines_for<Word>().first(*this, items, schedule, counters);
+}
+
+template <class Word>
+std::size_t Segments<Word>::run_part(ItemIndex item, std::uint32_t begin, std::uint32_t end,
+                                     const Schedule& schedule, Counters& counters) const {
+  const std::array<std::size_t, 2> edges{begin, end};
+  const Segments part{{keys[item], edges}};
+  const ItemIndex only = 0;
+  order.encode_all(part.keys[only]);
+  part.run({&only, 1}, schedule, counters);
+  return end;
+}
+
+template <class Word>
+void Segments<Word>::join(ItemIndex item, std::span<const Part> parts) const {
+  std::vector<std::size_t> edges{0};
+  edges.insert(edges.end(), parts.begin(), parts.end());
+  const std::span<Word> segment = keys[item];
+  Scratch<Word> scratch;
+  Word* const spare = scratch.of_size(segment.size());
+  merge_all(segment.data(), spare, spare, edges);
+  for_each_item(segment.size(), [segment, spare, codec = order](std::size_t i) {
+    segment[i] = codec.decode(spare[i]);
+  });
+}
+
+template struct Segments<std::uint32_t>;
+template struct Segments<std::uint64_t>;
+
+}  // namespace weft::sort
+#endif

@@ -1,0 +1,236 @@
+// Sorting in registers. Comparing two vectors needs no shuffle, so keys are ranked down the columns
+// and only transposed at the end:
+//
+//   row 0   0 4  8 12        Each column is sorted by a network of rows. For a segment in each
+//   row 1   1 5  9 13        lane, that is all. For one segment across the lanes, bitonic merges
+//   row 2   2 6 10 14        then join the columns in twos, in fours, and so on.
+//   row 3   3 7 11 15
+#if defined(WEFT_SORT_NETWORKS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WEFT_SORT_NETWORKS_INL
+#undef WEFT_SORT_NETWORKS_INL
+#else
+#define WEFT_SORT_NETWORKS_INL
+#endif
+
+#include <bit>
+#include <span>
+
+#include <weft/cpu/vectors-inl.hpp>
+#include <weft/kernels/sort/network.hpp>
+#include <weft/kernels/sort/order.hpp>
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::sort::HWY_NAMESPACE {
+using namespace vectors::HWY_NAMESPACE;
+
+template <class Word>
+HWY_INLINE Vector<Word> mirrored(const Order<Word>& order, Vector<Word> keys) {
+  const Tag<Word> d;
+  const auto negative = hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<Tag<Word>>(), keys));
+  return keys ^ (hn::BitCast(d, negative) & hn::Set(d, order.mirror));
+}
+
+template <class Word>
+HWY_INLINE Vector<Word> encode(const Order<Word>& order, Vector<Word> keys) {
+  const Tag<Word> d;
+  return (mirrored(order, keys) ^ hn::Set(d, order.bias)) - hn::Set(d, order.rotation);
+}
+
+template <class Word>
+HWY_INLINE Vector<Word> decode(const Order<Word>& order, Vector<Word> words) {
+  const Tag<Word> d;
+  return mirrored(order, (words + hn::Set(d, order.rotation)) ^ hn::Set(d, order.bias));
+}
+
+template <class V>
+HWY_INLINE void compare(V& low, V& high) {
+  const V least = hn::Min(low, high);
+  high = hn::Max(low, high);
+  low = least;
+}
+
+/// Compares each lane with its partner. The one with the bit kUpper gets the greater.
+template <std::size_t kBits, std::size_t kUpper = kBits, class V>
+HWY_INLINE void compare_lanes(V& row) {
+  const V other = partners<kBits>(row);
+  row = blend<kUpper>(hn::Max(row, other), hn::Min(row, other));
+}
+
+template <class Word, std::size_t kRows>
+class Block {
+ public:
+  static constexpr std::size_t kWidth = kLanes<Word>;
+  static constexpr std::size_t kSide = std::min(kRows, kWidth);
+
+  std::array<Vector<Word>, kRows> rows;
+
+  HWY_INLINE void encode_all(const Order<Word>& order) {
+    if (order.is_plain()) return;
+    WEFT_UNROLL
+    for (auto& row : rows) row = encode(order, row);
+  }
+
+  HWY_INLINE void decode_all(const Order<Word>& order) {
+    if (order.is_plain()) return;
+    WEFT_UNROLL
+    for (auto& row : rows) row = decode(order, row);
+  }
+
+  HWY_INLINE void sort_columns() {
+    static constexpr auto kNetwork = network<kRows>();
+    WEFT_UNROLL
+    for (const Comparator pair : kNetwork) compare(rows[pair.low], rows[pair.high]);
+  }
+
+  /// Afterwards the vectors `ranked(0)`, `ranked(1)`, ... hold all the keys in order.
+  HWY_INLINE void sort() {
+    sort_columns();
+    merge_columns<0, 0>();
+    transpose<kSide>(rows);
+  }
+
+  HWY_INLINE Vector<Word> ranked(std::size_t place) const {
+    constexpr std::size_t kSquares = kRows / kSide;
+    return rows[place % kSquares * kSide + place / kSquares];
+  }
+
+ private:
+  static constexpr int kLevels = std::countr_zero(kWidth);
+
+  /// The bit of a lane's number on which columns are joined at this level. With fewer rows than
+  /// lanes, the low bits come last, since the transposition makes them the number of the row.
+  static constexpr std::size_t bit_at(int level) {
+    return std::size_t{1} << (level + std::countr_zero(kSide)) % kLevels;
+  }
+
+  template <int kLevel, std::size_t kJoined>
+  HWY_INLINE void merge_columns() {
+    if constexpr (kLevel < kLevels) {
+      compare_mirrored<kJoined | bit_at(kLevel), bit_at(kLevel)>();
+      compare_columns<kLevel>();
+      WEFT_UNROLL
+      for (std::size_t reach = kRows / 2; reach > 0; reach /= 2) {
+        WEFT_UNROLL
+        for (std::size_t row = 0; row < kRows; ++row) {
+          if ((row & reach) == 0) compare(rows[row], rows[row + reach]);
+        }
+      }
+      merge_columns<kLevel + 1, kJoined | bit_at(kLevel)>();
+    }
+  }
+
+  /// The first key of a run with the last of its neighbour, and so on inwards.
+  template <std::size_t kBits, std::size_t kUpper>
+  HWY_INLINE void compare_mirrored() {
+    if constexpr (kRows == 1) compare_lanes<kBits, kUpper>(rows[0]);
+    WEFT_UNROLL
+    for (std::size_t row = 0; row < kRows / 2; ++row) {
+      auto low = rows[row];
+      auto high = partners<kBits>(rows[kRows - 1 - row]);
+      compare(low, high);
+      rows[row] = blend<kUpper>(high, low);
+      rows[kRows - 1 - row] = partners<kBits>(blend<kUpper>(low, high));
+    }
+  }
+
+  template <int kLevel>
+  HWY_INLINE void compare_columns() {
+    if constexpr (kLevel > 0) {
+      WEFT_UNROLL
+      for (auto& row : rows) compare_lanes<bit_at(kLevel - 1)>(row);
+      compare_columns<kLevel - 1>();
+    }
+  }
+};
+
+/// Sorts a segment of at most kLaneKeys in each lane.
+template <class Word>
+HWY_NOINLINE void sort_in_lanes(const std::span<Word>* segments, const Order<Word>& order) {
+  constexpr std::size_t kWidth = kLanes<Word>;
+  const Tag<Word> d;
+  const auto last = hn::Set(d, order.decode(~Word{0}));
+  Block<Word, kLaneKeys> block;
+  WEFT_UNROLL
+  for (std::size_t row = 0; row < kLaneKeys; ++row) {
+    const std::span<Word> segment = segments[row % kWidth];
+    const std::size_t at = std::min(row / kWidth * kWidth, segment.size());
+    const FirstLanes<Word> some(segment.size() - at);
+    block.rows[row] = some.pad(some.load(segment.data() + at), last);
+  }
+  block.encode_all(order);
+  transpose<kWidth>(block.rows);
+  block.sort_columns();
+  transpose<kWidth>(block.rows);
+  block.decode_all(order);
+  WEFT_UNROLL
+  for (std::size_t lane = 0; lane < kWidth; ++lane) {
+    if constexpr (kHasMaskRegisters && kWidth == kLaneKeys) {
+      FirstLanes<Word>(segments[lane].size()).store(block.rows[lane], segments[lane].data());
+    } else {
+      std::array<Word, kLaneKeys> keys;
+      WEFT_UNROLL
+      for (std::size_t at = 0; at < kLaneKeys; at += kWidth) {
+        hn::StoreU(block.rows[at + lane], d, &keys[at]);
+      }
+      copy_few<kLaneKeys>(keys.data(), segments[lane].size(), segments[lane].data());
+    }
+  }
+}
+
+/// Sorts more than half a block of keys.
+template <std::size_t kRows, class Word>
+HWY_NOINLINE void sort_block(const Word* from, std::size_t count, Word* to,
+                             const Order<Word>& order) {
+  constexpr std::size_t kWidth = kLanes<Word>;
+  const Tag<Word> d;
+  const auto last = hn::Set(d, order.decode(~Word{0}));
+  Block<Word, kRows> block;
+  WEFT_UNROLL
+  for (std::size_t row = 0; row < kRows; ++row) {
+    const std::size_t at = row * kWidth;
+    if (row < kRows / 2) {
+      block.rows[row] = hn::LoadU(d, from + at);
+    } else {
+      const FirstLanes<Word> some(count - std::min(at, count));
+      block.rows[row] = some.pad(some.load(from + std::min(at, count)), last);
+    }
+  }
+  block.encode_all(order);
+  block.sort();
+  block.decode_all(order);
+  if constexpr (kRows == 1 || kHasMaskRegisters) {
+    WEFT_UNROLL
+    for (std::size_t row = 0; row < kRows; ++row) {
+      const std::size_t at = row < kRows / 2 ? row * kWidth : std::min(row * kWidth, count);
+      FirstLanes<Word>(row < kRows / 2 ? kWidth : count - at).store(block.ranked(row), to + at);
+    }
+  } else {  // masked stores are slow here, so the rows past the end overlap the last whole one
+    std::array<Word, kRows * kWidth> keys;
+    WEFT_UNROLL
+    for (std::size_t row = 0; row < kRows; ++row) {
+      hn::StoreU(block.ranked(row), d, (row < kRows / 2 ? to : keys.data()) + row * kWidth);
+    }
+    hn::StoreU(block.ranked(kRows / 2 - 1), d, &keys[(kRows / 2 - 1) * kWidth]);
+    WEFT_UNROLL
+    for (std::size_t row = kRows / 2; row < kRows; ++row) {
+      const std::size_t at = std::min(row * kWidth, count - kWidth);
+      hn::StoreU(hn::LoadU(d, &keys[at]), d, to + at);
+    }
+  }
+}
+
+inline constexpr std::size_t kMostRows = 16;
+
+/// Sorts at most kMostRows vectors of keys, in the smallest block that holds them.
+template <class Word>
+HWY_INLINE void sort_in_registers(const Word* from, std::size_t count, Word* to,
+                                  const Order<Word>& order = {}) {
+  static constexpr std::array kBlocks{sort_block<1, Word>, sort_block<2, Word>, sort_block<4, Word>,
+                                      sort_block<8, Word>, sort_block<kMostRows, Word>};
+  if (count > 0) kBlocks[std::bit_width((count - 1) / kLanes<Word>)](from, count, to, order);
+}
+
+}  // namespace weft::sort::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

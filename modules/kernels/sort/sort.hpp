@@ -1,0 +1,70 @@
+// Sorts each segment of a batch, in place and rising. docs/ragged.md has examples.
+#pragma once
+
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <weft/cpu/parallel.hpp>
+#include <weft/kernels/sort/kernel.hpp>
+#include <weft/select/features.hpp>
+#include <weft/strategies/schedule.hpp>
+
+namespace weft::sort {
+
+/// The first point of designs/sort.design.
+Schedule default_schedule();
+
+namespace detail {
+
+template <Key K>
+Segments<WordOf<K>> as_words(const RaggedView<K>& keys) {
+  return {keys.template as<WordOf<K>>(), Order<WordOf<K>>::template of<K>()};
+}
+
+/// Throws unless there is a value for each key.
+void check_values(std::size_t keys, std::size_t values);
+
+template <class Word>
+Counters sort_words(const Segments<Word>& batch, const Schedule& schedule);
+
+/// Sorts the keys stably. `sources` gets the old place of each, counted from the first segment.
+template <class Word>
+Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sources,
+                     const Schedule& schedule);
+
+template <class Word>
+double entropy_of(std::span<const Word> keys);
+
+}  // namespace detail
+
+/// Floats end with their NaNs, and -0 comes before +0. A call that throws has written nothing.
+template <Key K>
+Counters segments(const RaggedView<K>& keys, const Schedule& schedule = default_schedule()) {
+  return detail::sort_words(detail::as_words(keys), schedule);
+}
+
+/// Each value follows its key, and equal keys keep their order. `values` lies as `keys.values()`.
+template <Key K, class V>
+Counters segments(const RaggedView<K>& keys, std::span<V> values,
+                  const Schedule& schedule = default_schedule()) {
+  detail::check_values(keys.values().size(), values.size());
+  std::vector<std::size_t> sources;
+  const Counters counters = detail::sort_stably(detail::as_words(keys), sources, schedule);
+  if (sources.empty()) return counters;
+  const std::span<V> moved = values.subspan(keys.offsets().front(), sources.size());
+  std::vector<V> old(std::move_iterator(moved.begin()), std::move_iterator(moved.end()));
+  for_each_item(sources.size(), [&](std::size_t i) { moved[i] = std::move(old[sources[i]]); });
+  return counters;
+}
+
+/// Those of any batch, and the keys' entropy.
+template <class K>
+Features features_of(const RaggedView<K>& keys) {
+  Features features = weft::features_of(keys);
+  using Word = const WordOf<std::remove_const_t<K>>;
+  features.entropy = detail::entropy_of(keys.template as<Word>().covered());
+  return features;
+}
+
+}  // namespace weft::sort
