@@ -16,10 +16,11 @@ PEER = "peer "
 
 
 def runs_of(program: Path, pattern: str, repeats: int) -> list[dict[str, Any]]:
+    """Each repeat is several short runs, so that a spell of noise falls on all entries alike."""
     run = subprocess.run(
         [program, f"--benchmark_filter={pattern}", "--benchmark_format=json",
-         f"--benchmark_repetitions={repeats}", "--benchmark_enable_random_interleaving",
-         "--benchmark_min_time=0.2"], capture_output=True, text=True)
+         f"--benchmark_repetitions={5 * repeats}", "--benchmark_enable_random_interleaving",
+         "--benchmark_min_time=0.04"], capture_output=True, text=True)
     if run.returncode != 0:
         raise SystemExit(run.stderr.strip() or f"bench: {program.name} failed")
     return sorted(json.loads(run.stdout)["benchmarks"], key=itemgetter("family_index"))

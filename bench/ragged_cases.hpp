@@ -33,9 +33,10 @@ inline const std::array kSortCases{
 };
 
 inline const std::array kFftCases{
-    Case{"fft/2..64", {Family::uniform, 2, 64}, 1 << 14},
+    Case{"fft/2..64", {Family::uniform, 2, 64}, 1 << 12},
     Case{"fft/2..256", {Family::uniform, 2, 256}, 1 << 14},
-    Case{"fft/pow2", {Family::uniform, 3, 8}, 1 << 14, true},
+    Case{"fft/pow2", {Family::uniform, 3, 8}, 1 << 11, true},
+    Case{"fft/pow2 out of cache", {Family::uniform, 3, 8}, 1 << 16, true},
 };
 
 inline const std::array kGemmCases{

@@ -33,11 +33,13 @@ def main() -> None:
         with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
             rows += aligners.measure(PROGRAMS, args.data, Path(folder), args.pairs, args.repeats)
     # The aligner's suite includes its kernel and the strategies that it runs under.
-    pattern = "^(smith_waterman|binning|compaction|two threads)/" if args.suite == "align" else "."
+    families = ["smith_waterman", "binning", "compaction", "two threads"]
+    if args.suite != "align":
+        families += ["examples", "write once", "sort", "fft", "gemm", "reduce"]
     if args.suite == "gpu":
         rows += on_gpu.measure(PROGRAMS)
     else:
-        rows += contests.measure(PROGRAMS, pattern, 2 * args.repeats + 1)
+        rows += contests.measure(PROGRAMS, families, 2 * args.repeats + 1)
     print(json.dumps(list(map(dataclasses.asdict, rows)), indent=2) if args.json else table(rows))
 
 

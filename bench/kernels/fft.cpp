@@ -22,7 +22,8 @@ using Destroy = std::integral_constant<decltype(kDestroy), kDestroy>;
 bool are_spectra(const Ragged<Value>& signals, const auto& spectrum_of) {
   for (std::size_t i = 0; i < signals.size(); i += 61) {
     const std::vector<fft::Precise> signal(signals[i].begin(), signals[i].end());
-    for (const Value* got = spectrum_of(i); const fft::Precise value : fft::precise_transform(signal)) {
+    for (const Value* got = spectrum_of(i);
+         const fft::Precise value : fft::precise_transform(signal)) {
       if (!(std::abs(value - fft::Precise(*got++)) < 1e-4)) return false;
     }
   }
@@ -55,7 +56,8 @@ class Fftw {
       const std::size_t length = signals_[i].size();
       auto& plan = plans_[length];
       if (!plan) {
-        plan.reset(fftwf_plan_dft_1d(int(length), in_.get(), out_.get(), FFTW_FORWARD, FFTW_MEASURE));
+        plan.reset(
+            fftwf_plan_dft_1d(int(length), in_.get(), out_.get(), FFTW_FORWARD, FFTW_MEASURE));
       }
       calls_.emplace_back(plan.get(), start);
       start += (length + kAligned - 1) / kAligned * kAligned;

@@ -35,7 +35,8 @@ struct OpenBlas : Ours {
 
   Counters run() const {
     for (const gemm::Product<float>& product : items) {
-      const auto [m, n, k] = std::array{int(product.c.rows()), int(product.c.columns()), int(product.depth())};
+      const auto [m, n, k] =
+          std::array{int(product.c.rows()), int(product.c.columns()), int(product.depth())};
       cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, product.a.data(), k,
                   product.b.data(), n, 0, product.c.data(), n);
     }

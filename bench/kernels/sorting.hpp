@@ -31,7 +31,8 @@ inline void enter_sorter(const std::string& name, Counters (*sort)(Ragged<std::u
            .unit = "Gkeys/s",
            .work = static_cast<double>(std::reduce(lengths.begin(), lengths.end())),
            .run = [=] { return sort(keys->working); },
-           .is_right = [=] { return std::ranges::equal(keys->working.values(), keys->sorted.values()); },
+           .is_right =
+               [=] { return std::ranges::equal(keys->working.values(), keys->sorted.values()); },
            .prepare = [=] { keys->working = keys->unsorted; }});
   }
 }

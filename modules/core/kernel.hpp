@@ -70,8 +70,9 @@ concept SizedKernel = Kernel<K> && requires(const K& kernel, ItemIndex item) {
 /// item, and `join` takes all its parts in order.
 template <class K>
 concept DivisibleKernel =
-    SizedKernel<K> && requires(const K& kernel, ItemIndex item, std::uint32_t step, const Schedule& schedule,
-                               Counters& counters, std::span<const typename K::Part> parts) {
+    SizedKernel<K> &&
+    requires(const K& kernel, ItemIndex item, std::uint32_t step, const Schedule& schedule,
+             Counters& counters, std::span<const typename K::Part> parts) {
       { kernel.run_part(item, step, step, schedule, counters) } -> std::same_as<typename K::Part>;
       kernel.join(item, parts);
     };

@@ -20,7 +20,8 @@ namespace {
 
 std::vector<std::string> Parameter::words() const {
   std::vector<std::string> result;
-  for (const auto word : std::views::split(choices, ' ')) result.emplace_back(word.begin(), word.end());
+  for (const auto word : std::views::split(choices, ' '))
+    result.emplace_back(word.begin(), word.end());
   return result;
 }
 

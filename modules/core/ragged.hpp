@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -31,8 +32,14 @@ class RaggedView {
   /// Throws if the offsets decrease or overrun the values.
   RaggedView(std::span<T> values, std::span<const std::size_t> offsets)
       : values_(values), offsets_(offsets) {
-    if (const auto fall = std::ranges::is_sorted_until(offsets); fall != offsets.end()) {
-      throw Error("offset {} is {}, less than the one before it", fall - offsets.begin(), *fall);
+    // The top bit of a difference tells of a fall, in a loop that the compiler vectorises.
+    std::size_t bits = 0;
+    for (std::size_t i = 1; i < offsets.size(); ++i)
+      bits |= (offsets[i] - offsets[i - 1]) | offsets[i - 1];
+    if (std::countl_zero(bits) == 0) {
+      if (const auto fall = std::ranges::is_sorted_until(offsets); fall != offsets.end()) {
+        throw Error("offset {} is {}, less than the one before it", fall - offsets.begin(), *fall);
+      }
     }
     if (!offsets.empty() && offsets.back() > values.size()) {
       throw Error("the offsets end at {}, but there are {} values", offsets.back(), values.size());

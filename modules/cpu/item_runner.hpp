@@ -60,7 +60,8 @@ struct Divided : K {
     }
   }
 
-  Part run_part(ItemIndex item, std::uint32_t begin, std::uint32_t end, const Schedule& /*schedule*/, Counters& counters) const {
+  Part run_part(ItemIndex item, std::uint32_t begin, std::uint32_t end,
+                const Schedule& /*schedule*/, Counters& counters) const {
     std::vector<Extent> pieces;
     cut({this->inputs[item].begin + begin, this->inputs[item].begin + end}, pieces);
     return fold(run_pieces(pieces, {}, counters));

@@ -19,7 +19,7 @@ namespace weft::lanes::HWY_NAMESPACE {
 template <class Word>
 class Permutation {
  public:
-  /// These lanes go to the lowest, in order. In a vector of up to 256 bits, the others follow.
+  /// These lanes go to the lowest, in order. Of up to 8 lanes, the others follow.
   HWY_INLINE static Permutation packing(LaneMask lanes) {
     if constexpr (kTabulated) {
       return from_table<true>(lanes);
@@ -45,9 +45,9 @@ class Permutation {
   }
 
  private:
-  // Vectors of up to 256 bits have no instruction to pack lanes, and shuffle units of 32 bits.
-  // Highway's Compress would look the move up for every vector, and 1.0.3 first copies its table.
-  static constexpr bool kTabulated = U32::kCount <= 8;
+  // Only 16 lanes are packed by an instruction. For fewer, Highway's Compress would look the move
+  // up for every vector, and 1.0.3 first copies its table. These shuffle units of 32 bits.
+  static constexpr bool kTabulated = Lanes<Word>::kCount <= 8;
   using Unit = std::conditional_t<kTabulated, std::uint32_t, Word>;
   static constexpr hn::ScalableTag<Unit> kTag{};
 

@@ -136,8 +136,12 @@ HWY_INLINE void exchange(V& low, V& high) {
     low = hn::ConcatLowerLower(d, b, a);
     high = hn::ConcatUpperUpper(d, b, a);
   } else {
-    low = blend<kBit>(partners<kBit>(b), a);
-    high = blend<kBit>(b, partners<kBit>(a));
+    // With lanes of one type throughout, the compiler makes each blend the mask of its shuffle.
+    constexpr std::size_t kUnits = kBytes / 4;
+    const auto x = hn::BitCast(Tag<std::uint32_t>(), a);
+    const auto y = hn::BitCast(Tag<std::uint32_t>(), b);
+    low = hn::BitCast(d, blend<kUnits>(partners<kUnits>(y), x));
+    high = hn::BitCast(d, blend<kUnits>(y, partners<kUnits>(x)));
   }
 }
 

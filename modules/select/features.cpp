@@ -16,8 +16,10 @@ Features Features::of(std::span<const std::size_t> lengths) {
   double squares = 0;
   for (const std::size_t length : lengths)
     squares += std::pow(static_cast<double>(length) - mean, 2);
-  const auto distinct = static_cast<double>(std::unordered_set<std::size_t>(lengths.begin(), lengths.end()).size());
-  return {count, mean, longest, std::sqrt(squares / count) / mean, longest / mean, count / distinct};
+  const auto distinct =
+      static_cast<double>(std::unordered_set<std::size_t>(lengths.begin(), lengths.end()).size());
+  return {count,           mean, longest, std::sqrt(squares / count) / mean, longest / mean,
+          count / distinct};
 }
 
 }  // namespace weft

@@ -16,8 +16,8 @@ struct Features {
   std::optional<double> length_max;
   std::optional<double> length_spread;  ///< the standard deviation, over the mean
   std::optional<double> skew;           ///< the greatest length, over the mean
-  std::optional<double> repeats;  ///< the items, over their distinct lengths
-  std::optional<double> entropy;  ///< of a key, in bits
+  std::optional<double> repeats;        ///< the items, over their distinct lengths
+  std::optional<double> entropy;        ///< of a key, in bits
   bool gpu = false;                     ///< one is there to run it
 
   /// Of a batch whose items have these lengths.

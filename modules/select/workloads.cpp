@@ -11,17 +11,16 @@ std::vector<std::size_t> Lengths::draw(std::size_t count, std::uint64_t seed) co
   const std::size_t near = std::min<std::size_t>((most - least) / 4, 15);
   const auto one = [&]() -> std::size_t {
     switch (family) {
-      case Family::uniform:
-        return least + up_to(most - least);
+      case Family::uniform: return least + up_to(most - least);
       case Family::power_law: {
         const double unit = static_cast<double>(random() >> 11) * 0x1p-53;
         const auto reach = static_cast<double>(most - least + 2);
-        return std::min(least + static_cast<std::size_t>(1 / (1 - unit * (1 - 1 / reach))) - 1, most);
+        return std::min(least + static_cast<std::size_t>(1 / (1 - unit * (1 - 1 / reach))) - 1,
+                        most);
       }
       case Family::bimodal:
         return up_to(9) == 0 ? most - up_to((most - least) / 4) : least + up_to(near);
-      default:
-        return least + up_to(near);
+      default: return least + up_to(near);
     }
   };
   std::vector<std::size_t> lengths(count);

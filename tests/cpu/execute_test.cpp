@@ -47,7 +47,8 @@ struct Digest {
     }
   }
 
-  Part run_part(ItemIndex item, std::uint32_t begin, std::uint32_t end, const Schedule& /*schedule*/, Counters& counters) const {
+  Part run_part(ItemIndex item, std::uint32_t begin, std::uint32_t end,
+                const Schedule& /*schedule*/, Counters& counters) const {
     Part part;
     for (std::uint32_t step = begin; step < end; ++step) {
       part = {part.hash * kBase + (item ^ step), part.scale * kBase};

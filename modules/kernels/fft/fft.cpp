@@ -1,6 +1,6 @@
 #include <weft/kernels/fft/fft.hpp>
 
-#include <algorithm>
+#include <bit>
 
 #include <weft/core/error.hpp>
 
@@ -8,14 +8,14 @@ namespace weft::fft {
 
 Schedule default_schedule() {
   return {.variant = std::string(kPerLane),
-          .binning = binning::Exact{},
+          .binning = binning::Sorted{},
           .compaction = compaction::None{}};
 }
 
 std::vector<Variant> variants() {
   const auto demand = [](double operations) {
     return [=](Shape shape) {
-      return Demand{static_cast<double>(shape.cost()) * operations, 16.0 * shape.length};
+      return Demand{operations * shape.length * std::bit_width(shape.length), 16.0 * shape.length};
     };
   };
   return {{kPerLane, without_compaction(), {kRadix, kLargestPrime, kLaneLength}, demand(4)},

@@ -16,60 +16,91 @@ namespace {
 template <class T>
 class Transformer {
  public:
-  Transformer(const Transforms<T>& batch, const Schedule& schedule, Counters& counters)
+  Transformer(const Transforms<T>& batch, ItemList items, const Schedule& schedule)
       : batch_(batch),
+        items_(items),
         recipe_(batch.recipe(schedule)),
-        lane_length_(schedule.variant == kPerVector ? 0 : schedule.whole_or(kLaneLength, 255)),
-        counters_(counters) {}
+        lane_length_(schedule.variant == kPerVector ? 0 : schedule.whole_or(kLaneLength, 384)) {}
 
-  /// Items of one length. Those that follow are prefetched.
-  void run(ItemList equals, std::uint32_t length) {
-    recipe_.length = length;
-    std::size_t in_lanes = length <= lane_length_ ? equals.size() : 0;
-    // A vector for a few stragglers costs more than splitting each.
-    if (length >= 2 * kWidth && in_lanes % kWidth <= kWidth / 8) in_lanes -= in_lanes % kWidth;
-    if (in_lanes > 0) run_in_lanes(equals.first(in_lanes));
-    if (in_lanes < equals.size()) run_split(equals.subspan(in_lanes));
+  Counters run() {
+    for (std::size_t begin = 0, end = 0; begin < items_.size(); begin = end) {
+      const std::uint32_t length = batch_.length(items_[begin]);
+      while (end < items_.size() && batch_.length(items_[end]) == length) ++end;
+      if (length == 0) continue;
+      const bool in_lanes = length <= lane_length_ && !in_registers<T>(length);
+      // A vector for a few stragglers costs more than splitting each.
+      const std::size_t few = length < 2 * kWidth ? 0 : kWidth / 4;
+      for (; in_lanes && begin + few < end; begin += kWidth) run_in_lanes(length, begin, end);
+      if (begin < end) run_split(length, begin, end);
+    }
+    return counters_;
   }
 
  private:
   static constexpr std::size_t kWidth = kLanes<T>;
 
-  void run_in_lanes(ItemList items) {
-    recipe_.split = false;
-    const Plan<T>& plan = batch_.plans.of(recipe_);
-    for (std::size_t first = 0; first < items.size(); first += kWidth) {
-      std::array<const T*, kWidth> inputs;
-      std::array<T*, kWidth> outputs;
-      for (std::size_t lane = 0; lane < kWidth; ++lane) {
-        const ItemIndex item = items[std::min(first + lane, items.size() - 1)];
-        inputs[lane] = batch_.in.at(item);
-        outputs[lane] = batch_.out.at(item);
-      }
-      transform_in_lanes(plan, inputs.data(), outputs.data(), scratch_);
+  /// The batch's plans are behind a lock.
+  const Plan<T>& plan_for(std::uint32_t length, bool split) {
+    auto& [known, plan] = recent_[(2 * length + split) % recent_.size()];
+    if (known != length) {
+      recipe_.length = length;
+      recipe_.split = split;
+      plan = &batch_.plans.of(recipe_);
+      known = length;
     }
-    counters_ += {0, items.size() * recipe_.length,
-                  hwy::RoundUpTo(items.size(), kWidth) * recipe_.length};
+    return *plan;
   }
 
-  void run_split(ItemList items) {
-    recipe_.split = true;
-    const Plan<T>& plan = batch_.plans.of(recipe_);
-    for (const ItemIndex item : items) {
-      splitter_.transform(plan, batch_.in.at(item), batch_.out.at(item));
+  ItemIndex item_at(std::size_t position) const {
+    return items_[std::min(position, items_.size() - 1)];
+  }
+
+  void run_in_lanes(std::uint32_t length, std::size_t begin, std::size_t end) {
+    const std::size_t count = std::min(end - begin, kWidth);
+    std::array<const T*, 2 * kWidth> inputs;
+    std::array<T*, 2 * kWidth> outputs;
+    for (std::size_t lane = 0; lane < inputs.size(); ++lane) {
+      const ItemIndex item = lane < kWidth ? items_[begin + std::min(lane, count - 1)]
+                                           : item_at(begin + count + lane - kWidth);
+      inputs[lane] = batch_.in.at(item);
+      outputs[lane] = batch_.out.at(item);
     }
-    if (!plan.columns) return;
-    const std::size_t height = plan.columns->numbers_in / 2;
-    const std::size_t width = plan.rows->numbers_in / 2;
-    const std::size_t steps =
-        height * hwy::RoundUpTo(width, kWidth) + width * hwy::RoundUpTo(height, kWidth);
-    counters_ += {0, items.size() * height * width, items.size() * steps / 2};
+    transform_in_lanes(plan_for(length, false), inputs.data(), outputs.data(), scratch_);
+    counters_ += {0, count * length, kWidth * length};
+  }
+
+  void run_split(std::uint32_t length, std::size_t begin, std::size_t end) {
+    const Plan<T>& plan = plan_for(length, true);
+    const std::size_t lead = 1 + 256 / length;
+    const auto whole = plan.steps.size() == 1 && !recipe_.real ? in_registers<T>(length) : nullptr;
+    for (std::size_t i = begin; i < end; ++i) {
+      const T* const input = batch_.in.at(items_[i]);
+      T* const output = batch_.out.at(items_[i]);
+      const Ahead<T> ahead{batch_.in.at(item_at(i + lead)), batch_.out.at(item_at(i + lead))};
+      if (whole != nullptr) {
+        whole(reinterpret_cast<const Complex<T>*>(input), reinterpret_cast<Complex<T>*>(output),
+              ahead);
+      } else {
+        splitter_.transform(plan, input, output, ahead);
+      }
+    }
+    std::size_t useful = length;
+    std::size_t total = length;
+    if (plan.columns && !in_registers<T>(length)) {
+      const std::size_t height = plan.columns->numbers_in / 2;
+      const std::size_t width = plan.rows->numbers_in / 2;
+      useful = height * width;
+      total = (height * hwy::RoundUpTo(width, kWidth) + width * hwy::RoundUpTo(height, kWidth)) / 2;
+    }
+    counters_ += {0, (end - begin) * useful, (end - begin) * total};
   }
 
   const Transforms<T>& batch_;
+  const ItemList items_;
   Recipe recipe_;
   const std::size_t lane_length_;
-  Counters& counters_;
+  std::array<std::pair<std::uint32_t, const Plan<T>*>, 2 * 61> recent_{};
+  Counters counters_;
   Scratch<Packed<T>> scratch_;
   Splitter<T> splitter_;
 };
@@ -77,14 +108,7 @@ class Transformer {
 template <class T>
 void transform_items(const Transforms<T>& batch, ItemList items, const Schedule& schedule,
                      Counters& counters) {
-  Transformer<T> transformer(batch, schedule, counters);
-  while (!items.empty()) {
-    const std::uint32_t length = batch.length(items.front());
-    std::size_t equals = 1;
-    while (equals < items.size() && batch.length(items[equals]) == length) ++equals;
-    if (length > 0) transformer.run(items.first(equals), length);
-    items = items.subspan(equals);
-  }
+  counters += Transformer<T>(batch, items, schedule).run();
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <complex>
 #include <cstdint>
 #include <span>
@@ -49,8 +48,8 @@ struct Side {
 template <class T>
 class Transforms {
  public:
-  static constexpr std::uint64_t kGrain = 1 << 18;  // values times passes of radix 2
-  static constexpr std::uint64_t kOverhead = 48;
+  static constexpr std::uint64_t kGrain = 1 << 15;  // values: some tens of microseconds
+  static constexpr std::uint64_t kOverhead = 8;
 
   static std::vector<Variant> variants() { return fft::variants(); }
 
@@ -61,9 +60,7 @@ class Transforms {
   std::uint32_t length(ItemIndex item) const {
     return static_cast<std::uint32_t>(signal_[item + 1] - signal_[item]);
   }
-  Shape shape(ItemIndex item) const {
-    return {length(item), static_cast<std::uint32_t>(std::bit_width(length(item)))};
-  }
+  Shape shape(ItemIndex item) const { return {length(item)}; }
   void run(ItemList items, const Schedule& schedule, Counters& counters) const;
 
   /// It lacks only a length.

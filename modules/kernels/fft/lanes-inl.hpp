@@ -72,6 +72,13 @@ struct InOrder {
 template <class T>
 using Packed = Complex<Vector<T>>;
 
+/// Where the next transform lies. Binning scatters the items, so the hardware cannot foresee it.
+template <class T>
+struct Ahead {
+  const T* input;
+  const T* output;
+};
+
 /// Returns which of the two arrays holds the result.
 template <class T>
 Packed<T>* run_steps(const Plan<T>& plan, Packed<T>* values, Packed<T>* spare) {
@@ -91,6 +98,16 @@ Packed<T>* run_steps(const Plan<T>& plan, Packed<T>* values, Packed<T>* spare) {
 template <class T>
 using Square = std::array<Vector<T>, kLanes<T>>;
 
+/// What the square from `done` on takes of each item.
+template <class T>
+HWY_INLINE void prefetch_lanes(const T* const* items, std::size_t done, std::size_t numbers) {
+  WEFT_UNROLL
+  for (std::size_t lane = 0; lane < kLanes<T>; ++lane) {
+    if (done == 0) prefetch(items[lane]);
+    prefetch(items[lane] + std::min(done + kLanes<T>, numbers) - 1);
+  }
+}
+
 /// `to` has room for a whole square. The last square overlaps the one before it.
 template <class T>
 HWY_NOINLINE void load_lanes(const T* const* items, std::size_t numbers, Vector<T>* to) {
@@ -108,6 +125,7 @@ HWY_NOINLINE void load_lanes(const T* const* items, std::size_t numbers, Vector<
         square[lane] = hn::LoadU(Tag<T>(), items[lane] + at);
       }
     }
+    prefetch_lanes(items + kLanes<T>, done, numbers);
     transpose<kLanes<T>>(square);
     WEFT_UNROLL
     for (std::size_t i = 0; i < kLanes<T>; ++i) to[at + i] = square[i];
@@ -122,6 +140,7 @@ HWY_NOINLINE void store_lanes(const Vector<T>* from, std::size_t numbers, T* con
     Square<T> square;
     WEFT_UNROLL
     for (std::size_t i = 0; i < kLanes<T>; ++i) square[i] = from[at + i];
+    prefetch_lanes<T>(items + kLanes<T>, done, numbers);
     transpose<kLanes<T>>(square);
     if (numbers < kLanes<T>) {
       WEFT_UNROLL
@@ -135,7 +154,8 @@ HWY_NOINLINE void store_lanes(const Vector<T>* from, std::size_t numbers, T* con
   }
 }
 
-/// One transform for each lane. An item may be given twice, and its output may be its input.
+/// One transform for each lane. An item may be given twice, and its output may be its input. Both
+/// lists go on with the items of the next call, which are prefetched.
 template <class T>
 void transform_in_lanes(const Plan<T>& plan, const T* const* inputs, T* const* outputs,
                         Scratch<Packed<T>>& scratch) {

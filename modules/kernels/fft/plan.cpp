@@ -118,7 +118,8 @@ class Composer {
     return recipe_.split ? std::vector{split(n)} : passes(n);
   }
 
-  /// A pass's constants are its twiddles by block, after the radix's own roots if it has no codelet.
+  /// A pass's constants are its twiddles by block, after the radix's own roots if it has no
+  /// codelet.
   std::vector<Step<T>> passes(std::uint32_t n) {
     const Roots roots(n);
     std::vector<Step<T>> steps;

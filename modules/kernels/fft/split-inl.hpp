@@ -8,7 +8,7 @@
 #define WEFT_FFT_SPLIT_INL
 #endif
 
-#include <weft/kernels/fft/lanes-inl.hpp>
+#include <weft/kernels/fft/registers-inl.hpp>
 
 WEFT_KERNEL_BEGIN(weft::fft)
 
@@ -16,73 +16,40 @@ template <class T>
 class Splitter {
  public:
   /// The output may be the input.
-  void transform(const Plan<T>& plan, const T* input, T* output) {
-    if (plan.steps.empty()) std::memmove(output, input, plan.numbers_out * sizeof(T));
-    Complex<T>* const spare = between_.of_size(plan.steps.size() > 1 ? 2 * plan.room : plan.room);
+  void transform(const Plan<T>& plan, const T* input, T* output, Ahead<T> ahead) {
+    Complex<T>* const spare = between_.of_size(2 * plan.room);
+    auto* const result = reinterpret_cast<Complex<T>*>(output);
     auto* from = reinterpret_cast<Complex<T>*>(const_cast<T*>(input));
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
       const Step<T>& step = plan.steps[i];
-      const bool to_output = i + 1 == plan.steps.size() && step.action == Action::split &&
-                             plan.numbers_out == 2 * step.outputs;
-      auto* const to = to_output ? reinterpret_cast<Complex<T>*>(output) : spare + i % 2 * plan.room;
+      Complex<T>* const to = i + 1 == plan.steps.size() ? result : spare + i % 2 * plan.room;
       const Stage<T, T> stage{step, plan.constants.data() + step.table, from, to};
-      if (step.action == Action::split) {
-        split(plan, stage);
-      } else {
+      if (step.action != Action::split) {
         stage.map(InOrder());
+      } else if (const auto whole = in_registers<T>(step.inputs)) {
+        whole(from, to, ahead);
+      } else {
+        split(plan, stage);
       }
       from = to;
     }
-    if (!plan.steps.empty() && &from->re != output) {
-      std::memcpy(output, from, plan.numbers_out * sizeof(T));
-    }
+    if (plan.steps.empty()) *result = *from;
   }
 
  private:
   static constexpr std::size_t kWidth = kLanes<T>;
 
-  /// Parting real from imaginary takes one shuffle if the lanes may be in this order.
-  static constexpr std::size_t value_in(std::size_t lane) { return lane / 2 + lane % 2 * kWidth / 2; }
-
-  /// A row of up to kWidth values.
-  HWY_INLINE static Packed<T> load(const Complex<T>* from, std::size_t count) {
-    const T* const numbers = &from->re;
-    Packed<T> values;
-    if (count >= kWidth) {
-      values = {hn::LoadU(Tag<T>(), numbers), hn::LoadU(Tag<T>(), numbers + kWidth)};
-    } else {
-      const std::size_t first = std::min(2 * count, kWidth);
-      values = {FirstLanes<T>(first).load(numbers),
-                FirstLanes<T>(2 * count - first).load(numbers + first)};
-    }
-    exchange<1>(values.re, values.im);
-    return values;
-  }
-
-  HWY_INLINE static void store(Packed<T> values, Complex<T>* to, std::size_t count) {
-    T* const numbers = &to->re;
-    exchange<1>(values.re, values.im);
-    if (count >= kWidth) {
-      hn::StoreU(values.re, Tag<T>(), numbers);
-      hn::StoreU(values.im, Tag<T>(), numbers + kWidth);
-    } else {
-      const std::size_t first = std::min(2 * count, kWidth);
-      FirstLanes<T>(first).store(values.re, numbers);
-      FirstLanes<T>(2 * count - first).store(values.im, numbers + first);
-    }
-  }
-
   /// Of the real parts of kWidth values, or of the imaginary ones.
   HWY_NOINLINE static void transpose_parts(const Vector<T>* from, Vector<T>* to) {
     Square<T> square;
     WEFT_UNROLL
-    for (std::size_t lane = 0; lane < kWidth; ++lane) square[lane] = from[2 * value_in(lane)];
+    for (std::size_t lane = 0; lane < kWidth; ++lane) square[lane] = from[2 * value_in<T>(lane)];
     transpose<kWidth>(square);
     WEFT_UNROLL
-    for (std::size_t lane = 0; lane < kWidth; ++lane) to[2 * value_in(lane)] = square[lane];
+    for (std::size_t lane = 0; lane < kWidth; ++lane) to[2 * value_in<T>(lane)] = square[lane];
   }
 
-  void split(const Plan<T>& plan, const Stage<T, T> stage) {
+  HWY_NOINLINE void split(const Plan<T>& plan, const Stage<T, T> stage) {
     const std::size_t height = stage.step.radix;
     const std::size_t width = stage.step.stride;
     const std::size_t room = hwy::RoundUpTo(std::max(plan.columns->room, plan.rows->room), kWidth);
@@ -93,11 +60,11 @@ class Splitter {
     for (std::size_t column = 0; column < width; column += kWidth) {
       const std::size_t left = width - column;
       for (std::size_t row = 0; row < height; ++row) {
-        values[row] = load(stage.from + row * width + column, left);
+        values[row] = load_row(stage.from + row * width + column, left);
       }
       Packed<T>* const done = run_steps(*plan.columns, values, values + room);
       for (std::size_t row = 1; row < height; ++row) {
-        done[row] = times(done[row], load(stage.table + row * width + column, left));
+        done[row] = times(done[row], load_row(stage.table + row * width + column, left));
       }
       for (std::size_t row = height; row % kWidth != 0; ++row) done[row] = done[0];
       for (std::size_t row = 0; row < height; row += kWidth) {
@@ -111,7 +78,7 @@ class Splitter {
       if (plan.rows->room > pitch) band = std::copy_n(band, width, values) - width;
       const Packed<T>* const done = run_steps(*plan.rows, band, values + room);
       for (std::size_t column = 0; column < width; ++column) {
-        store(done[column], stage.to + column * height + row, height - row);
+        store_row<T>(done[column], stage.to + column * height + row, height - row);
       }
     }
   }

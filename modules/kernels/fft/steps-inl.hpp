@@ -33,9 +33,9 @@ struct Stage {
       case 7: return pass_of<7>(loop);
       case 8: return pass_of<8>(loop);
       case 16: return pass_of<16>(loop);
-      default: loop.each(step.blocks, step.stride, [*this](std::size_t j, std::size_t k) WEFT_LAMBDA {
-        prime_butterfly(j, k);
-      });
+      default:
+        loop.each(step.blocks, step.stride,
+                  [*this](std::size_t j, std::size_t k) WEFT_LAMBDA { prime_butterfly(j, k); });
     }
   }
 
@@ -136,7 +136,8 @@ struct Stage {
       WEFT_UNROLL
       for (std::size_t i = 0; i < kTogether; ++i) {
         const std::size_t q = first + i;
-        if (q <= half) unfold(even[i], odd[i], y[q * spacing], y[(q == 0 ? 0 : radix - q) * spacing]);
+        if (q <= half)
+          unfold(even[i], odd[i], y[q * spacing], y[(q == 0 ? 0 : radix - q) * spacing]);
       }
     }
   }

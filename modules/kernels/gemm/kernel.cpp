@@ -21,14 +21,41 @@ constexpr std::size_t helping(std::size_t left, std::size_t most) {
   return left <= most ? left : std::min(most, (left + 1) / 2);
 }
 
+/// Leads the tiles of one product through the matrices of the next, for them to prefetch.
+template <class T>
+class Scout {
+ public:
+  explicit Scout(const Product<T>& next)
+      : left_{{{next.b.data(), next.b.extent()},
+               {next.a.data(), next.a.extent()},
+               {next.c.data(), next.c.extent()}}} {}
+
+  const T* take(std::size_t lines) {
+    std::span<const T>& matrix = left_[turn_];
+    const T* const first = matrix.data();
+    if (lines * kLine<T> < matrix.size()) {
+      matrix = matrix.subspan(lines * kLine<T>);
+    } else if (turn_ + 1 < left_.size()) {
+      ++turn_;
+    }
+    return first;
+  }
+
+ private:
+  std::array<std::span<const T>, 3> left_;
+  std::size_t turn_ = 0;
+};
+
 template <class T>
 class Multiplier {
  public:
   Multiplier(const Schedule& schedule, Counters& counters)
       : packing_(schedule.choice_or(kPacking, Packing::when_large)),
         vectors_(std::min(schedule.whole_or(kTileVectors, kMostVectors), kMostVectors)),
-        block_depth_(schedule.whole_or<std::size_t>(kBlockDepth, 256)),
-        block_values_(schedule.whole_or<std::size_t>(kBlockKilobytes, 256) * 1024 / sizeof(T)),
+        block_depth_(schedule.whole_or<std::size_t>(kBlockDepth, 512)),
+        block_values_(
+            schedule.whole_or<std::size_t>(kBlockKilobytes, kHasMaskRegisters ? 512 : 256) * 1024 /
+            sizeof(T)),
         counters_(counters) {
     for (std::size_t vectors = 1; vectors <= kMostVectors; ++vectors) {
       rows_[vectors] = std::min(schedule.whole_or(kTileRows, most_rows(1)), most_rows(vectors));
@@ -38,8 +65,8 @@ class Multiplier {
   void run(std::span<const Product<T>> products, ItemList items) {
     std::uint64_t useful = 0;
     std::uint64_t total = 0;
-    for (const ItemIndex item : items) {
-      const Product<T>& product = products[item];
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const Product<T>& product = products[items[i]];
       const std::size_t rows = product.c.rows();
       const std::size_t columns = product.c.columns();
       const bool is_one_tile = packing_ != Packing::always && kHasMaskedLoads &&
@@ -50,7 +77,7 @@ class Multiplier {
         useful += rows * product.depth() * columns;
         total += rows * product.depth() * kWidth;
       } else {
-        cover(product.by_rows());
+        cover(product.by_rows(), Scout<T>(products[items[std::min(i + 1, items.size() - 1)]]));
       }
     }
     counters_ += {0, useful, total};
@@ -62,10 +89,10 @@ class Multiplier {
   HWY_INLINE static Tile<T> tile_of(const Product<T>& product) {
     const auto& [a, b, c, alpha, beta] = product;
     return {a.data(),       a.row_stride(), a.column_stride(), b.data(), b.row_stride(), c.data(),
-            c.row_stride(), c.columns(),    product.depth(),   alpha,    beta};
+            c.row_stride(), c.columns(),    product.depth(),   alpha,    beta,           b.data()};
   }
 
-  HWY_NOINLINE void cover(const Product<T>& product) {
+  HWY_NOINLINE void cover(const Product<T>& product, Scout<T> scout) {
     const std::size_t steps = std::size_t{product.c.rows()} * product.depth();
     const std::size_t columns = product.c.columns();
     counters_ += {0, steps * columns, steps * hwy::RoundUpTo(columns, kWidth)};
@@ -80,6 +107,7 @@ class Multiplier {
         rows = helping(product.c.rows() - row, rows_[vectors]);
         tile.a = &product.a(row, 0);
         tile.c = &product.c(row, column);
+        tile.ahead = scout.take(tile.depth);
         multiply(tile, rows, vectors);
       }
     }
@@ -124,14 +152,24 @@ class Multiplier {
     for (std::size_t row = 0, rows = 0; row < product.c.rows(); row += rows) {
       rows = helping(product.c.rows() - row, tallest);
       tile.a = &product.a(row, 0);
-      for (std::size_t column = 0; column < columns; column += panel) {
+      for (std::size_t column = 0, next_row = row + rows; column < columns; column += panel) {
         tile.columns = std::min(panel, columns - column);
         tile.b = packed + column * tile.depth;
         tile.b_row_stride = hwy::RoundUpTo(tile.columns, kWidth);
         tile.c = &product.c(row, column);
+        tile.ahead = tile.b;
+        for (std::size_t i = 0; i < rows; ++i) prefetch(&product.c(row + i, column), tile.columns);
+        if (next_row < std::min<std::size_t>(row + 2 * rows, product.a.rows())) {
+          prefetch(&product.a(next_row++, 0), product.a.has_contiguous_rows() ? tile.depth : 1);
+        }
         multiply(tile, rows, tile.b_row_stride / kWidth);
       }
     }
+  }
+
+  HWY_INLINE static void prefetch(const T* values, std::size_t count) {
+    for (std::size_t at = 0; at < count; at += kLine<T>) hwy::Prefetch(values + at);
+    hwy::Prefetch(values + count - 1);
   }
 
   const T* pack(const Matrix<const T>& b) {

@@ -1,12 +1,14 @@
 // Register tiles, one for each shape. A tile holds a few rows of C, each a few vectors long. For
-// each step of the depth it loads a row of B, and adds to each row of C its multiple by a value of A.
-// The last vector of a row is masked, so no edge needs code of its own.
+// each step of the depth it loads a row of B, and adds to each row of C its multiple by a value of
+// A. The last vector of a row is masked, so no edge needs code of its own.
 #if defined(WEFT_GEMM_TILES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_GEMM_TILES_INL
 #undef WEFT_GEMM_TILES_INL
 #else
 #define WEFT_GEMM_TILES_INL
 #endif
+
+#include <hwy/cache_control.h>
 
 #include <utility>
 
@@ -24,6 +26,9 @@ constexpr std::size_t most_rows(std::size_t vectors) {
 }
 
 template <class T>
+inline constexpr std::size_t kLine = 64 / sizeof(T);
+
+template <class T>
 struct Tile {
   const T* a;
   std::size_t a_row_stride;
@@ -36,6 +41,7 @@ struct Tile {
   std::size_t depth;
   T alpha;
   T beta;
+  const T* ahead;  ///< each step of the depth prefetches one cache line from here on
 };
 
 template <class T, std::size_t kRows, std::size_t kVectors>
@@ -52,7 +58,9 @@ void multiply_tile(const Tile<T>& tile) {
 
   const T* a = tile.a;
   const T* b = tile.b;
-  for (std::size_t left = tile.depth; left > 0; --left) {
+  const T* ahead = tile.ahead;
+  for (std::size_t left = tile.depth; left > 0; --left, ahead += kLine<T>) {
+    hwy::Prefetch(ahead);
     std::array<Vector<T>, kVectors> b_row;
     WEFT_UNROLL
     for (std::size_t v = 0; v < kVectors; ++v) {

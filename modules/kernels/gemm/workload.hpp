@@ -31,7 +31,8 @@ struct Workload {
     b = matrices(k, n, 1);
     c = matrices(m, n, 2);
     for (std::size_t i = 0; i < count; ++i) {
-      items.push_back({Matrix<T>::row_major(a[i], m[i], k[i]), Matrix<T>::row_major(b[i], k[i], n[i]),
+      items.push_back({Matrix<T>::row_major(a[i], m[i], k[i]),
+                       Matrix<T>::row_major(b[i], k[i], n[i]),
                        Matrix<T>::row_major(c[i], m[i], n[i])});
     }
   }

@@ -1,4 +1,5 @@
-// Reduce, scan and select as kernels. Each can be cut anywhere, so merge_path shares a long segment.
+// Reduce, scan and select as kernels. Each can be cut anywhere, so merge_path shares a long
+// segment.
 #pragma once
 
 #include <algorithm>

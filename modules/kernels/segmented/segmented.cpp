@@ -119,12 +119,14 @@ struct OnVectors {
     for (std::size_t at = 0; at < values.size(); at += kWidth) {
       const bool whole = at + kWidth <= values.size();
       const FirstLanes<T> some(values.size() - at);
-      V sums = whole ? combine(identity(), hn::LoadU(kTag, &values[at])) : load_some(&values[at], some);
+      V sums =
+          whole ? combine(identity(), hn::LoadU(kTag, &values[at])) : load_some(&values[at], some);
       WEFT_UNROLL
       for (std::size_t by = 1; by < kWidth; by *= 2) {
         sums = combine(shifted(sums, by, identity()), sums);
       }
-      const V result = combine(before, kind == Scan::inclusive ? sums : shifted(sums, 1, identity()));
+      const V result =
+          combine(before, kind == Scan::inclusive ? sums : shifted(sums, 1, identity()));
       whole ? hn::StoreU(result, kTag, results + at) : some.store(result, results + at);
       before = combine(before, hn::TableLookupLanes(sums, last_lane));
     }

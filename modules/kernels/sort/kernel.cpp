@@ -13,6 +13,7 @@
 #define HWY_TARGET_INCLUDE "weft/kernels/sort/kernel.cpp"
 #include <hwy/foreach_target.h>
 
+#include <weft/kernels/sort/lanes-inl.hpp>
 #include <weft/kernels/sort/partition-inl.hpp>
 
 HWY_BEFORE_NAMESPACE();
@@ -26,41 +27,42 @@ class Sorter {
       : order_(order),
         method_(schedule.choice_or(kMethod, Method::partition)),
         block_(schedule.whole_or(kNetworkRows, kMostRows) * kWidth),
-        radix_bits_(schedule.whole_or<std::size_t>(kRadixBits, 0)),
+        radix_bits_(schedule.whole_or(kRadixBits, kRadixPays)),
         counters_(counters) {}
 
-  void in_lanes(const RaggedView<Word>& keys, ItemList items) {
-    std::array<std::span<Word>, kWidth> group;
+  void in_lanes(const RaggedView<Word> keys, ItemList items) {
+    const Word* const owned = kHasMaskRegisters ? nullptr : end_of_stretch(keys, items);
+    LaneGroup<Word> group;
     std::size_t filled = 0;
     std::size_t useful = 0;
-    std::size_t groups = 0;
     for (const ItemIndex item : items) {
       const std::span<Word> segment = keys[item];
       if (segment.size() > kLaneKeys) {
         alone(segment);
         continue;
       }
-      group[filled] = segment;
-      const std::size_t joins = segment.size() > 1;
-      useful += joins * segment.size();
-      if ((filled += joins) < kWidth) continue;
-      sort_in_lanes(group.data(), order_);
+      // A lone key needs no lane, and the next segment takes its place.
+      const std::size_t stays = segment.size() > 1;
+      group.place(filled, segment);
+      useful += stays * segment.size();
+      if ((filled += stays) < kWidth) continue;
+      group.sort(order_, owned);
+      counters_.total_lane_steps += kWidth * kLaneKeys;
       filled = 0;
-      ++groups;
     }
     if (filled > 0) {
-      std::fill(group.begin() + filled, group.end(), group.front().first(0));
-      sort_in_lanes(group.data(), order_);
-      ++groups;
+      while (filled < kWidth) group.place(filled++, keys.values().first(0));
+      group.sort(order_, nullptr);
+      counters_.total_lane_steps += kWidth * kLaneKeys;
     }
-    counters_ += {0, useful, groups * kWidth * kLaneKeys};
+    counters_.useful_lane_steps += useful;
   }
 
   HWY_NOINLINE void alone(std::span<Word> keys) {
     const std::size_t count = keys.size();
     if (count < 2) return;
-    const std::size_t vectors = (count + kWidth - 1) / kWidth;
-    counters_ += {0, count, (count <= block_ ? std::bit_ceil(vectors) : vectors) * kWidth};
+    const std::size_t vectors = hwy::DivCeil(count, kWidth);
+    counters_ += {0, count, std::min(std::bit_ceil(vectors), hwy::RoundUpTo(vectors, 4)) * kWidth};
     if (count <= block_) return sort_in_registers(keys.data(), count, keys.data(), order_);
 
     order_.encode_all(keys);
@@ -70,6 +72,15 @@ class Sorter {
 
  private:
   static constexpr std::size_t kWidth = kLanes<Word>;
+
+  static constexpr std::size_t kRadixPays = sizeof(Word) == 4 ? 8 : 16;
+
+  /// Null unless each item follows the one before it in memory.
+  static const Word* end_of_stretch(const RaggedView<Word>& keys, ItemList items) {
+    ItemIndex strays = 0;
+    for (std::size_t i = 1; i < items.size(); ++i) strays |= items[i] - items[i - 1] - 1;
+    return strays != 0 || items.empty() ? nullptr : std::to_address(keys[items.back()].end());
+  }
 
   void sort_words(std::span<Word> keys, Word* spare) {
     if (method_ == Method::radix || has_few_bits(keys)) {

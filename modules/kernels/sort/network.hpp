@@ -34,9 +34,10 @@ constexpr auto network() {
     return count;
   }();
   std::array<Comparator, kCount> comparators{};
-  for_each_comparator(kKeys, [next = comparators.data()](std::size_t low, std::size_t high) mutable {
-    *next++ = {static_cast<std::uint8_t>(low), static_cast<std::uint8_t>(high)};
-  });
+  for_each_comparator(kKeys,
+                      [next = comparators.data()](std::size_t low, std::size_t high) mutable {
+                        *next++ = {static_cast<std::uint8_t>(low), static_cast<std::uint8_t>(high)};
+                      });
   return comparators;
 }
 

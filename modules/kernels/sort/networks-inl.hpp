@@ -60,7 +60,8 @@ template <class Word, std::size_t kRows>
 class Block {
  public:
   static constexpr std::size_t kWidth = kLanes<Word>;
-  static constexpr std::size_t kSide = std::min(kRows, kWidth);
+  static constexpr std::size_t kPadded = std::bit_ceil(kRows);
+  static constexpr std::size_t kSide = std::min(kPadded, kWidth);
 
   std::array<Vector<Word>, kRows> rows;
 
@@ -82,16 +83,32 @@ class Block {
     for (const Comparator pair : kNetwork) compare(rows[pair.low], rows[pair.high]);
   }
 
-  /// Afterwards the vectors `ranked(0)`, `ranked(1)`, ... hold all the keys in order.
+  /// Afterwards the rows hold all the keys in order.
   HWY_INLINE void sort() {
     sort_columns();
     merge_columns<0, 0>();
-    transpose<kSide>(rows);
-  }
-
-  HWY_INLINE Vector<Word> ranked(std::size_t place) const {
-    constexpr std::size_t kSquares = kRows / kSide;
-    return rows[place % kSquares * kSide + place / kSquares];
+    std::array<Vector<Word>, kPadded> squares;
+    WEFT_UNROLL
+    for (std::size_t row = 0; row < kPadded; ++row) squares[row] = rows[row % kRows];
+    transpose<kSide>(squares);
+    constexpr std::size_t kSquares = kPadded / kSide;
+    if constexpr (kRows == kPadded) {
+      WEFT_UNROLL
+      for (std::size_t row = 0; row < kRows; ++row) {
+        rows[row] = squares[row % kSquares * kSide + row / kSquares];
+      }
+    } else {  // each column is stored over the padding of the one before
+      std::array<Word, kPadded * kWidth> keys;
+      WEFT_UNROLL
+      for (std::size_t i = 0; i < kPadded; ++i) {
+        const std::size_t row = i % kSquares * kSide;
+        if (row >= kRows) continue;
+        hn::StoreU(squares[row + i / kSquares], Tag<Word>(), &keys[i / kSquares * kRows + row]);
+      }
+      WEFT_UNROLL
+      for (std::size_t row = 0; row < kRows; ++row)
+        rows[row] = hn::LoadU(Tag<Word>(), &keys[row * kWidth]);
+    }
   }
 
  private:
@@ -108,15 +125,26 @@ class Block {
     if constexpr (kLevel < kLevels) {
       compare_mirrored<kJoined | bit_at(kLevel), bit_at(kLevel)>();
       compare_columns<kLevel>();
-      WEFT_UNROLL
-      for (std::size_t reach = kRows / 2; reach > 0; reach /= 2) {
-        WEFT_UNROLL
-        for (std::size_t row = 0; row < kRows; ++row) {
-          if ((row & reach) == 0) compare(rows[row], rows[row + reach]);
-        }
-      }
+      compare_rows<kRows>();
       merge_columns<kLevel + 1, kJoined | bit_at(kLevel)>();
     }
+  }
+
+  /// Sorts the bitonic runs of this many rows in each column.
+  template <std::size_t kRun>
+  HWY_INLINE void compare_rows() {
+    WEFT_UNROLL
+    for (std::size_t first = 0; first < kRows; first += kRun) {
+      if constexpr (kRun == 3) {
+        compare(rows[first], rows[first + 2]);
+        compare(rows[first], rows[first + 1]);
+        compare(rows[first + 1], rows[first + 2]);
+      } else {
+        WEFT_UNROLL
+        for (std::size_t i = first; i < first + kRun / 2; ++i) compare(rows[i], rows[i + kRun / 2]);
+      }
+    }
+    if constexpr (kRun > 3) compare_rows<kRun / 2>();
   }
 
   /// The first key of a run with the last of its neighbour, and so on inwards.
@@ -143,42 +171,8 @@ class Block {
   }
 };
 
-/// Sorts a segment of at most kLaneKeys in each lane.
-template <class Word>
-HWY_NOINLINE void sort_in_lanes(const std::span<Word>* segments, const Order<Word>& order) {
-  constexpr std::size_t kWidth = kLanes<Word>;
-  const Tag<Word> d;
-  const auto last = hn::Set(d, order.decode(~Word{0}));
-  Block<Word, kLaneKeys> block;
-  WEFT_UNROLL
-  for (std::size_t row = 0; row < kLaneKeys; ++row) {
-    const std::span<Word> segment = segments[row % kWidth];
-    const std::size_t at = std::min(row / kWidth * kWidth, segment.size());
-    const FirstLanes<Word> some(segment.size() - at);
-    block.rows[row] = some.pad(some.load(segment.data() + at), last);
-  }
-  block.encode_all(order);
-  transpose<kWidth>(block.rows);
-  block.sort_columns();
-  transpose<kWidth>(block.rows);
-  block.decode_all(order);
-  WEFT_UNROLL
-  for (std::size_t lane = 0; lane < kWidth; ++lane) {
-    if constexpr (kHasMaskRegisters && kWidth == kLaneKeys) {
-      FirstLanes<Word>(segments[lane].size()).store(block.rows[lane], segments[lane].data());
-    } else {
-      std::array<Word, kLaneKeys> keys;
-      WEFT_UNROLL
-      for (std::size_t at = 0; at < kLaneKeys; at += kWidth) {
-        hn::StoreU(block.rows[at + lane], d, &keys[at]);
-      }
-      copy_few<kLaneKeys>(keys.data(), segments[lane].size(), segments[lane].data());
-    }
-  }
-}
-
-/// Sorts more than half a block of keys.
-template <std::size_t kRows, class Word>
+/// Sorts the keys that fill kWhole rows and some of the others.
+template <std::size_t kWhole, std::size_t kRows, class Word>
 HWY_NOINLINE void sort_block(const Word* from, std::size_t count, Word* to,
                              const Order<Word>& order) {
   constexpr std::size_t kWidth = kLanes<Word>;
@@ -187,32 +181,30 @@ HWY_NOINLINE void sort_block(const Word* from, std::size_t count, Word* to,
   Block<Word, kRows> block;
   WEFT_UNROLL
   for (std::size_t row = 0; row < kRows; ++row) {
-    const std::size_t at = row * kWidth;
-    if (row < kRows / 2) {
-      block.rows[row] = hn::LoadU(d, from + at);
-    } else {
-      const FirstLanes<Word> some(count - std::min(at, count));
-      block.rows[row] = some.pad(some.load(from + std::min(at, count)), last);
-    }
+    const std::size_t at = std::min(row * kWidth, count);
+    const FirstLanes<Word> some(count - at);
+    block.rows[row] =
+        row < kWhole ? hn::LoadU(d, from + row * kWidth) : some.pad(some.load(from + at), last);
   }
   block.encode_all(order);
   block.sort();
   block.decode_all(order);
-  if constexpr (kRows == 1 || kHasMaskRegisters) {
+  WEFT_UNROLL
+  for (std::size_t row = 0; row < kWhole; ++row) hn::StoreU(block.rows[row], d, to + row * kWidth);
+  if constexpr (kRows == kWhole + 1 || kHasMaskRegisters) {
     WEFT_UNROLL
-    for (std::size_t row = 0; row < kRows; ++row) {
-      const std::size_t at = row < kRows / 2 ? row * kWidth : std::min(row * kWidth, count);
-      FirstLanes<Word>(row < kRows / 2 ? kWidth : count - at).store(block.ranked(row), to + at);
+    for (std::size_t row = kWhole; row < kRows; ++row) {
+      const std::size_t at = std::min(row * kWidth, count);
+      FirstLanes<Word>(count - at).store(block.rows[row], to + at);
     }
   } else {  // masked stores are slow here, so the rows past the end overlap the last whole one
     std::array<Word, kRows * kWidth> keys;
     WEFT_UNROLL
-    for (std::size_t row = 0; row < kRows; ++row) {
-      hn::StoreU(block.ranked(row), d, (row < kRows / 2 ? to : keys.data()) + row * kWidth);
+    for (std::size_t row = kWhole - 1; row < kRows; ++row) {
+      hn::StoreU(block.rows[row], d, &keys[row * kWidth]);
     }
-    hn::StoreU(block.ranked(kRows / 2 - 1), d, &keys[(kRows / 2 - 1) * kWidth]);
     WEFT_UNROLL
-    for (std::size_t row = kRows / 2; row < kRows; ++row) {
+    for (std::size_t row = kWhole; row < kRows; ++row) {
       const std::size_t at = std::min(row * kWidth, count - kWidth);
       hn::StoreU(hn::LoadU(d, &keys[at]), d, to + at);
     }
@@ -225,9 +217,12 @@ inline constexpr std::size_t kMostRows = 16;
 template <class Word>
 HWY_INLINE void sort_in_registers(const Word* from, std::size_t count, Word* to,
                                   const Order<Word>& order = {}) {
-  static constexpr std::array kBlocks{sort_block<1, Word>, sort_block<2, Word>, sort_block<4, Word>,
-                                      sort_block<8, Word>, sort_block<kMostRows, Word>};
-  if (count > 0) kBlocks[std::bit_width((count - 1) / kLanes<Word>)](from, count, to, order);
+  static constexpr std::array kBlocks{sort_block<0, 1, Word>,  sort_block<1, 2, Word>,
+                                      sort_block<2, 4, Word>,  sort_block<4, 8, Word>,
+                                      sort_block<8, 12, Word>, sort_block<12, kMostRows, Word>};
+  if (count == 0) return;
+  const std::size_t whole = (count - 1) / kLanes<Word>;
+  kBlocks[std::bit_width(whole) + (whole >= 12 ? 1 : 0)](from, count, to, order);
 }
 
 }  // namespace weft::sort::HWY_NAMESPACE

@@ -23,11 +23,21 @@ class Partition {
     const Vector<Word> pivots = hn::Set(kTag, pivot);
     const std::size_t odd = count % kWidth;
     const Vector<Word> first = hn::LoadU(kTag, from);
-    sides.place(first, hn::And(hn::FirstN(kTag, odd), first > pivots), odd);
-#pragma GCC unroll 2
-    for (std::size_t at = odd; at < count; at += kWidth) {
+    sides.place(part(first, hn::And(hn::FirstN(kTag, odd), first > pivots)), odd);
+    std::size_t at = odd;
+    for (; at + kTogether * kWidth <= count; at += kTogether * kWidth) {
+      std::array<Parted, kTogether> parted;
+      WEFT_UNROLL
+      for (std::size_t i = 0; i < kTogether; ++i) {
+        const Vector<Word> keys = hn::LoadU(kTag, from + at + i * kWidth);
+        parted[i] = part(keys, keys > pivots);
+      }
+      WEFT_UNROLL
+      for (const Parted& each : parted) sides.place(each, kWidth);
+    }
+    for (; at < count; at += kWidth) {
       const Vector<Word> keys = hn::LoadU(kTag, from + at);
-      sides.place(keys, keys > pivots, kWidth);
+      sides.place(part(keys, keys > pivots), kWidth);
     }
     return static_cast<std::size_t>(sides.low_ - to);
   }
@@ -36,23 +46,36 @@ class Partition {
   static constexpr Tag<Word> kTag{};
   static constexpr std::size_t kWidth = kLanes<Word>;
 
+  /// Each gets registers of its own. On AMD, a Compress waits for the last value of its result's.
+  static constexpr std::size_t kTogether = 4;
+
   Partition(Word* to, std::size_t count) : low_(to), high_(to + count) {}
 
-  /// Whole vectors are stored, and what does not belong falls into the gap.
-  HWY_INLINE void place(Vector<Word> keys, hn::Mask<Tag<Word>> above, std::size_t count) {
+  /// The low keys come first.
+  struct Parted {
+    Vector<Word> keys;
+    std::size_t highs;
+  };
+
+  HWY_INLINE static Parted part(Vector<Word> keys, hn::Mask<Tag<Word>> above) {
     const std::size_t highs = hn::CountTrue(kTag, above);
-    if constexpr (kHasMaskRegisters) {
-      hn::StoreU(hn::Compress(keys, hn::Not(above)), kTag, low_);
-      FirstLanes<Word>(highs).store(hn::Compress(keys, above), high_ - highs);
+    if constexpr (kWidth > 8) {
+      const Vector<Word> high = hn::Reverse(kTag, hn::Compress(keys, above));
+      const Vector<Word> low = hn::Compress(keys, hn::Not(above));
+      return {low | high, highs};  // x86 clears the lanes that it does not fill
     } else {
       using namespace lanes::HWY_NAMESPACE;
       const LaneMask lows = Mask<Word>{above}.bits() ^ first_lanes(kWidth);
-      const Vector<Word> parted = Permutation<Word>::packing(lows)(keys).raw;
-      hn::StoreU(parted, kTag, low_);
-      hn::StoreU(parted, kTag, high_ - kWidth);
+      return {Permutation<Word>::packing(lows)(keys).raw, highs};
     }
-    low_ += count - highs;
-    high_ -= highs;
+  }
+
+  /// Whole vectors are stored, and what does not belong falls into the gap.
+  HWY_INLINE void place(const Parted& parted, std::size_t count) {
+    hn::StoreU(parted.keys, kTag, low_);
+    hn::StoreU(parted.keys, kTag, high_ - kWidth);
+    low_ += count - parted.highs;
+    high_ -= parted.highs;
   }
 
   Word* low_;
@@ -69,7 +92,7 @@ HWY_INLINE Word pivot_of(const Word* keys, std::size_t count) {
   compare(low, high);
   Block<Word, 1> medians{{hn::Max(low, hn::Min(high, hn::LoadU(d, keys + 3 * stride)))}};
   medians.sort();
-  return hn::ExtractLane(medians.ranked(0), (kLanes<Word> - 1) / 2);
+  return hn::ExtractLane(medians.rows[0], (kLanes<Word> - 1) / 2);
 }
 
 /// As merge_sort, which takes over where `patience` lopsided splits have come in a row of calls.

@@ -12,7 +12,8 @@ std::vector<Variant> variants() {
   const auto demand = [](double overhead) {
     return [=](Shape shape) {
       const auto comparisons = static_cast<double>(shape.cost());
-      return Demand{overhead + 7 * comparisons, 8.0 * shape.length * std::max(shape.width - 7.0, 1.0)};
+      return Demand{overhead + 7 * comparisons,
+                    8.0 * shape.length * std::max(shape.width - 7.0, 1.0)};
     };
   };
   const std::vector parameters{kMethod, kNetworkRows, kRadixBits};
@@ -70,8 +71,8 @@ Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sour
   batch.order.encode_all(keys);
   Counters counters;
   for (Digits digits(varying_bits<Word>(keys), keys.size()); !digits.done(); digits.advance()) {
-    const auto round =
-        digits.are_narrow() ? sort_by_digit<std::uint32_t, Word> : sort_by_digit<std::uint64_t, Word>;
+    const auto round = digits.are_narrow() ? sort_by_digit<std::uint32_t, Word>
+                                           : sort_by_digit<std::uint64_t, Word>;
     counters += round(digits, keys, offsets, sources, schedule);
   }
   for_each_item(sources.size(),

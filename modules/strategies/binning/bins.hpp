@@ -4,7 +4,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -28,18 +28,20 @@ inline Bins one_bin(std::size_t items) {
 }
 
 /// Orders the items by falling key, so that the small ones come last and fill in around the
-/// large. It is a stable radix sort that skips the bytes in which all keys agree.
+/// large. It is a stable radix sort that skips the bits in which all keys agree.
 inline Bins one_sorted_bin(std::span<const std::uint64_t> keys) {
   Bins bins = one_bin(keys.size());
   std::uint64_t differing = 0;
   for (const std::uint64_t key : keys) differing |= key ^ keys.front();
   std::vector<ItemIndex> sorted(keys.size());
-  for (unsigned shift = 0; shift < 64; shift += 8) {
-    if ((differing >> shift & 0xFF) == 0) continue;
-    std::array<ItemIndex, 256> next{};
-    for (const std::uint64_t key : keys) ++next[~key >> shift & 0xFF];
+  const std::uint64_t digit = keys.size() < 4096 ? 0xFF : 0x7FF;
+  while (differing != 0) {
+    const int shift = std::countr_zero(differing);
+    differing &= ~(digit << shift);
+    std::vector<ItemIndex> next(digit + 1);
+    for (const std::uint64_t key : keys) ++next[~key >> shift & digit];
     std::exclusive_scan(next.begin(), next.end(), next.begin(), ItemIndex{0});
-    for (const ItemIndex item : bins.order) sorted[next[~keys[item] >> shift & 0xFF]++] = item;
+    for (const ItemIndex item : bins.order) sorted[next[~keys[item] >> shift & digit]++] = item;
     std::swap(bins.order, sorted);
   }
   return bins;
