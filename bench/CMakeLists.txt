@@ -3,7 +3,7 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_library(PARASAIL parasail REQUIRED)
-pkg_check_modules(PEERS REQUIRED IMPORTED_TARGET fftw3f libxsmm openblas)
+pkg_check_modules(PEERS REQUIRED IMPORTED_TARGET fftw3 fftw3f libxsmm openblas)
 
 add_executable(weft-bench
   kernels/examples.cpp kernels/fft.cpp kernels/gemm.cpp kernels/photons_in_highway.cpp
@@ -13,6 +13,10 @@ target_link_libraries(weft-bench PRIVATE
   cloud spmv weft::designs benchmark::benchmark_main ${PARASAIL} PkgConfig::PEERS)
 target_compile_definitions(weft-bench PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 weft_check_warnings(weft-bench)
+
+add_executable(weft-bench-fft-error kernels/fft_error.cpp)
+target_link_libraries(weft-bench-fft-error PRIVATE weft::weft PkgConfig::PEERS)
+weft_check_warnings(weft-bench-fft-error)
 
 # It must not link the library, whose Highway may be another.
 set(WEFT_VQSORT_PREFIX "" CACHE PATH "Where Highway 1.4 or later is installed, if not in the system")

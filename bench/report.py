@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass
@@ -26,6 +28,16 @@ def more_is_better(case: str, peer: str, unit: str, ours: float, theirs: float,
 def less_is_better(case: str, peer: str, unit: str, ours: float, theirs: float,
                    note: str = "") -> Row:
     return Row(case, peer, unit, ours, theirs, theirs / ours, note)
+
+
+def rows_printed_by(program: Path) -> list[Row]:
+    """Of a program that prints its own, as tab-separated values."""
+    run = subprocess.run([program], stdout=subprocess.PIPE, text=True)
+    if run.returncode != 0:
+        raise SystemExit(run.returncode)
+    lines = (line.split("\t") for line in run.stdout.splitlines())
+    return [Row(case, peer, unit, float(ours), float(theirs), float(ratio), note)
+            for case, unit, ours, peer, theirs, ratio, note in lines]
 
 
 def number(value: float) -> str:

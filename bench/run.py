@@ -10,8 +10,7 @@ from pathlib import Path
 
 import aligners
 import contests
-import on_gpu
-from report import Row, table
+from report import Row, rows_printed_by, table
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "build" / "bin"
@@ -37,9 +36,12 @@ def main() -> None:
     if args.suite != "align":
         families += ["examples", "write once", "sort", "fft", "gemm", "reduce"]
     if args.suite == "gpu":
-        rows += on_gpu.measure(PROGRAMS)
+        for name in ["gpu", "cub", "cufft", "cublas"]:
+            rows += rows_printed_by(PROGRAMS / f"bench-{name}")
     else:
         rows += contests.measure(PROGRAMS, families, 2 * args.repeats + 1)
+    if args.suite in (None, "kernels"):
+        rows += rows_printed_by(PROGRAMS / "weft-bench-fft-error")
     print(json.dumps(list(map(dataclasses.asdict, rows)), indent=2) if args.json else table(rows))
 
 

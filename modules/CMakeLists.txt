@@ -19,6 +19,7 @@ add_library(weft STATIC
   pipeline/testbed.cpp
   select/features.cpp
   select/workloads.cpp
+  kernels/ragged_modules.cpp
   kernels/stock.cpp
   kernels/fft/fft.cpp
   kernels/fft/kernel.cpp
@@ -84,10 +85,16 @@ endif()
 
 weft_add_gpu_library(weft_cuda
   cuda/gpu.cpp
+  cuda/pieces.cu
   cuda/plan.cu
   cuda/primitives.cu
   cuda/stream.cpp
   kernels/stock_gpu.cpp
+  kernels/fft/gpu.cu
+  kernels/gemm/gpu.cu
+  kernels/gemm/gpu_copies.cpp
+  kernels/segmented/gpu.cu
+  kernels/sort/gpu.cu
   kernels/smith_waterman/gpu/align.cpp
   kernels/smith_waterman/gpu/find.cu
   kernels/smith_waterman/gpu/packed.cu

@@ -29,7 +29,7 @@ constexpr const char* kExamples = R"(Examples:
   tuner verify seed_filter.design --set extend.link=fused
   tuner new my_kernel
 
-map_reads.design, search.design and seed_filter.design are built in.)";
+Built in: map_reads, search, seed_filter, sort, fft, gemm and reduce, each with .design.)";
 
 /// What the commands that take a design have in common.
 class Request {

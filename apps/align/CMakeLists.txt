@@ -17,6 +17,7 @@ add_library(gpualign_core STATIC
   sam/other_strand.cpp
   sam/records.cpp
   stages/context.cpp
+  stages/diagonal_order.cpp
   stages/hit_enumeration.cpp
   stages/loci.cpp
   stages/modules.cpp

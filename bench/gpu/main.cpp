@@ -1,17 +1,13 @@
-#include <cstdlib>
-#include <exception>
-
-#include "align/devices/opening.hpp"
-#include "bench/gpu/table.hpp"
+#include "bench/gpu/ragged.hpp"
 
 int main(int argc, char** argv) {
-  const weft::bench::Scale scale{.full = argc < 2 || std::string_view(argv[1]) != "--small"};
-  try {
-    gpualign::expect_a_gpu(gpualign::linked_gpus());
-    weft::bench::measure_aligner(scale, weft::bench::measure_kernels(scale));
-    return EXIT_SUCCESS;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "bench-gpu: error: %s\n", error.what());
-    return EXIT_FAILURE;
-  }
+  using namespace weft::bench;
+  return run_benchmarks(argc, argv, [](Scale scale) {
+    measure_aligner(scale, measure_kernels(scale));
+    if (scale.full) return;  // their peers' programs measure these
+    measure_sort(scale, "", {});
+    measure_reduce(scale, "", {});
+    measure_fft(scale, "", {});
+    measure_gemm(scale, "", {});
+  });
 }

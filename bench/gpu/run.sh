@@ -48,7 +48,7 @@ if ! grep -q 'there is no GPU' "$logs/sample-on-gpu.log"; then
   for tool in memcheck racecheck; do
     if command -v compute-sanitizer >/dev/null; then
       attempt $tool 60 compute-sanitizer --tool $tool --error-exitcode 1 "$bundle/bin/gpu_tests" \
-        --gtest_filter='*Global*:*Packed*:*LongPair*:*Modules*:*Mapping*:*Exhaustive*'
+        --gtest_filter='*Global*:*Packed*:*LongPair*:*Modules*:*Mapping*:*Exhaustive*:*Ragged*'
     else
       add_row $tool skipped "no compute-sanitizer"
     fi

@@ -6,8 +6,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <string_view>
 #include <vector>
+
+#include <weft/cuda/gpu.hpp>
 
 namespace weft::bench {
 
@@ -40,6 +43,18 @@ inline void print_row(std::string_view name, std::string_view unit, double ours,
   fmt::print("{}\t{}\t{:.2f}\t{}\t{:.2f}\t{:.2f}\t{}\n", name, unit, ours, peer, theirs,
              ours / theirs, note);
   std::fflush(stdout);
+}
+
+/// A program's `main`. Its one flag is --small.
+inline int run_benchmarks(int argc, char** argv, void (*measure)(Scale)) {
+  try {
+    if (cuda::device_count() == 0) throw Error("there is no GPU, or no driver for it");
+    measure({.full = argc < 2 || std::string_view(argv[1]) != "--small"});
+    return EXIT_SUCCESS;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "bench: error: %s\n", error.what());
+    return EXIT_FAILURE;
+  }
 }
 
 /// Returns the rate of the exhaustive search's kernel, in GCUPS.

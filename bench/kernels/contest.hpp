@@ -30,7 +30,7 @@ template <class T>
 class Lazy {
  public:
   template <class... Arguments>
-  explicit Lazy(Arguments... arguments)
+  explicit Lazy(const Arguments&... arguments)
       : get_([made = std::make_shared<std::optional<T>>(), arguments...]() -> T& {
           return *made ? **made : made->emplace(arguments...);
         }) {}

@@ -11,10 +11,8 @@
 namespace weft::bench {
 namespace {
 
-struct Ours : gemm::Workload<float> {
-  explicit Ours(const Case& batch) : Workload(batch.lengths, batch.items, 1) {}
-
-  Counters run() const { return gemm::multiply(items); }
+struct Batch : gemm::Workload<float> {
+  explicit Batch(const Case& batch) : Workload(batch.lengths, batch.items, 1) {}
 
   /// In the last row of each product.
   bool is_right() const {
@@ -30,8 +28,14 @@ struct Ours : gemm::Workload<float> {
   }
 };
 
-struct OpenBlas : Ours {
-  using Ours::Ours;
+struct Ours : Batch {
+  using Batch::Batch;
+
+  Counters run() const { return gemm::multiply(items); }
+};
+
+struct OpenBlas : Batch {
+  using Batch::Batch;
 
   Counters run() const {
     for (const gemm::Product<float>& product : items) {
@@ -45,7 +49,7 @@ struct OpenBlas : Ours {
 };
 
 /// Its matrices are column-major, so it computes the transpose of each product.
-struct Xsmm : Ours {
+struct Xsmm : Batch {
   struct Call {
     libxsmm_smmfunction kernel;
     const float* a;
@@ -54,7 +58,7 @@ struct Xsmm : Ours {
   };
   std::vector<Call> calls;
 
-  explicit Xsmm(const Case& batch) : Ours(batch) {
+  explicit Xsmm(const Case& batch) : Batch(batch) {
     const int prefetch = LIBXSMM_PREFETCH_NONE;
     for (const gemm::Product<float>& p : items) {
       const auto kernel =
@@ -74,8 +78,7 @@ struct Xsmm : Ours {
 bool enter_all() {
   openblas_set_num_threads(1);
   for (const Case& batch : kGemmCases) {
-    double work = 0;
-    for (const auto& p : Ours(batch).items) work += 2.0 * p.c.rows() * p.c.columns() * p.depth();
+    const double work = Batch(batch).operations();
     enter_lazily<Ours>({batch.name, "weft", "GFLOP/s", work}, batch);
     const std::string blas = fmt::format("peer OpenBLAS {}", openblas_get_corename());
     enter_lazily<OpenBlas>({batch.name, blas, "GFLOP/s", work}, batch);

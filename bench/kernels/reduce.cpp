@@ -10,11 +10,9 @@ namespace weft::bench {
 namespace {
 
 template <class T>
-struct Ours {
+struct Batch {
   Ragged<T> values = random_batch<T>(kReduceCase.draw(), 1);
   std::vector<T> totals = std::vector<T>(values.size());
-
-  Counters run() { return segmented::reduce(values.view(), std::span(totals)); }
 
   bool is_right() const {
     using Wide = std::conditional_t<std::integral<T>, T, double>;
@@ -27,7 +25,12 @@ struct Ours {
 };
 
 template <class T>
-struct PlainLoop : Ours<T> {
+struct Ours : Batch<T> {
+  Counters run() { return segmented::reduce(this->values.view(), this->totals); }
+};
+
+template <class T>
+struct PlainLoop : Batch<T> {
   Counters run() {
     for (std::size_t i = 0; i < this->totals.size(); ++i) {
       const std::span<const T> segment = this->values[i];

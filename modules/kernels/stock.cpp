@@ -4,6 +4,7 @@
 #include <random>
 
 #include <weft/kernels/escape_time/escape_time.hpp>
+#include <weft/kernels/ragged_modules.hpp>
 #include <weft/kernels/smith_waterman/reference.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/pipeline/kernel_module.hpp>
@@ -92,6 +93,7 @@ struct SmithWatermanModule {
 void add_stock_kernels(Registry& registry) {
   registry.add("escape_time", kernel_entry<EscapeTimeModule, EscapeTimeModule>());
   registry.add("smith_waterman", kernel_entry<SmithWatermanModule, SmithWatermanModule>());
+  detail::add_ragged_kernels(registry);
 }
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <weft/core/registry.hpp>
+#include <weft/kernels/gemm/matrix.hpp>
 
 namespace weft {
 
@@ -11,11 +12,23 @@ struct EscapeLimit {
   std::uint32_t iterations = 1000;
 };
 
+/// The input of the module `gemm`.
+struct Factors {
+  gemm::Matrix<const float> a;
+  gemm::Matrix<const float> b;
+};
+
 /// Adds the library's own kernels. A graph that is given no context uses the default one.
 ///
-///   name            input                output         context
-///   escape_time     std::complex<float>  std::uint32_t  EscapeLimit
-///   smith_waterman  sw::Pair             sw::Alignment  sw::Options
+///   name            input                       output                  context
+///   escape_time     std::complex<float>         std::uint32_t           EscapeLimit
+///   smith_waterman  sw::Pair                    sw::Alignment           sw::Options
+///   sort, scan      a span of std::uint32_t     the same
+///   reduce          the same                    their sum
+///   fft             a span of complex floats    its forward transform
+///   gemm            Factors                     a span of A B, by rows
+///
+/// Spans are of const values. Those that come out hold until the graph's next batch.
 void add_stock_kernels(Registry& registry);
 
 /// Lets them run on a GPU. It is part of weft::cuda.

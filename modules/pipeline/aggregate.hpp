@@ -32,6 +32,10 @@ class Aggregate : public Stage<In, Channels...> {
  protected:
   virtual void gather(std::uint32_t parent, std::span<In> elements) = 0;
 
+  /// Sees whole families, in order, before each is gathered: the place for work on many at once. It
+  /// may reorder the elements of a family.
+  virtual void prepare(std::span<In> /*families*/) {}
+
   /// Parents below this number are gathered even if none of their elements arrive.
   virtual std::uint32_t expected_parents() const { return 0; }
 
@@ -44,18 +48,20 @@ class Aggregate : public Stage<In, Channels...> {
         held_.insert(held_.end(), rest.begin(), rest.end());
         elements = elements.subspan(rest.size());
         if (elements.empty()) return;
-        release(held_);
+        release_all(held_);
         held_.clear();
       }
       const std::uint32_t last = elements.back().parent;
-      while (elements.front().parent != last) elements = release(elements);
+      const auto unfinished = std::ranges::lower_bound(elements, last, {}, &In::parent);
+      release_all({elements.begin(), unfinished});
+      elements = {unfinished, elements.end()};
     }
     held_.insert(held_.end(), elements.begin(), elements.end());
   }
 
   void end_batch() final {
     if (!this->input_in_order()) sort_held();
-    for (std::span<In> elements = held_; !elements.empty();) elements = release(elements);
+    release_all(held_);
     gather_childless(expected_parents());
     held_.clear();
     next_parent_ = 0;
@@ -70,14 +76,16 @@ class Aggregate : public Stage<In, Channels...> {
     }
   }
 
-  /// Gathers the first parent, and returns the elements of the others.
-  std::span<In> release(std::span<In> elements) {
-    const std::uint32_t parent = elements.front().parent;
-    const std::span<In> family = leading(elements, parent);
-    gather_childless(std::min(parent, expected_parents()));
-    gather(parent, family);
-    next_parent_ = parent + 1;
-    return elements.subspan(family.size());
+  void release_all(std::span<In> elements) {
+    if (!elements.empty()) prepare(elements);
+    while (!elements.empty()) {
+      const std::uint32_t parent = elements.front().parent;
+      const std::span<In> family = leading(elements, parent);
+      gather_childless(std::min(parent, expected_parents()));
+      gather(parent, family);
+      next_parent_ = parent + 1;
+      elements = elements.subspan(family.size());
+    }
   }
 
   void gather_childless(std::uint32_t end) {

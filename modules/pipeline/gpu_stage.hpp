@@ -140,7 +140,8 @@ class HostFedStage : public detail::GpuModule<In, Channels...> {
   void take(std::span<In> items) final {
     for (const In& item : items) {
       waiting_.push_back(item);
-      if ((bytes_ += bytes_of(item)) >= this->portion_bytes()) end_batch();
+      bytes_ += bytes_of(item);
+      if (bytes_ >= this->portion_bytes()) flush();
     }
   }
 
@@ -150,8 +151,10 @@ class HostFedStage : public detail::GpuModule<In, Channels...> {
   /// What must be copied to the GPU for it.
   virtual std::size_t bytes_of(const In& item) const = 0;
 
+  void end_batch() override { flush(); }
+
  private:
-  void end_batch() final {
+  void flush() {
     if (!waiting_.empty()) this->fire_on_gpu(waiting_.size(), [&] { fire(waiting_); });
     waiting_.clear();
     bytes_ = 0;

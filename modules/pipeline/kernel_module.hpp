@@ -53,6 +53,10 @@ class KernelModule final : public StageOf<K> {
     for (const auto& output : outputs) this->emit(output);
   }
 
+  void end_batch() override {
+    if constexpr (requires { runner_.end_batch(); }) runner_.end_batch();
+  }
+
   const typename K::Context& context_;
   Schedule schedule_;
   Runner runner_;
@@ -81,23 +85,25 @@ std::unique_ptr<Module> make_kernel_module(const std::any& context, const Schedu
 
 }  // namespace detail
 
-/// The registry's entry for kernel K. A kernel that is not write-once brings a `Runner` of its own.
-template <class K, class Runner = ItemRunner<K>>
+/// The registry's entry for kernel K. A kernel that is not write-once brings a `Runner` of its own,
+/// and one whose outputs are spans a `Reference` that keeps what they point to.
+template <class K, class Runner = ItemRunner<K>, class Reference = detail::ReferenceRunner<K>>
 KernelEntry kernel_entry() {
   const auto generate = [](std::size_t size, std::uint64_t seed) {
     return sample_of<typename K::Input>(
         std::make_shared<typename K::Workload>(K::generate(size, seed)));
   };
   Oracle oracle{.generate = generate,
-                .make_reference = detail::make_kernel_module<K, detail::ReferenceRunner<K>>};
+                .make_reference = detail::make_kernel_module<K, Reference>};
   if constexpr (requires { K::agree; }) {
     oracle.record = recorder_of<typename K::Output>(K::agree);
   } else {
     oracle.record = recorder_of<typename K::Output>(std::equal_to{});
   }
+  using Offering = std::conditional_t<requires { Runner::variants(); }, Runner, K>;
   return {.input_type = type_name(typeid(typename K::Input)),
           .channels = detail::StageOf<K>::channels(),
-          .variants = Runner::variants(),
+          .variants = Offering::variants(),
           .make = detail::make_kernel_module<K, Runner>,
           .oracle = std::make_shared<Oracle>(std::move(oracle)),
           .definition = type_name(typeid(K))};

@@ -65,10 +65,23 @@ class RecordingOf final : public Recording, public Stage<T> {
   }
 
  private:
-  void fire(std::span<T> more) override { items_.insert(items_.end(), more.begin(), more.end()); }
+  void fire(std::span<T> more) override {
+    for (const T& item : more) keep(item);
+  }
+
+  void keep(const auto& item) { items_.push_back(item); }
+
+  /// What a span points to is gone with its graph.
+  template <class Value>
+  void keep(const std::span<const Value>& item) {
+    const auto copy = std::make_shared<std::vector<Value>>(item.begin(), item.end());
+    copies_.push_back(copy);
+    items_.push_back(*copy);
+  }
 
   Agree agree_;
   std::vector<T> items_;
+  std::vector<std::shared_ptr<void>> copies_;
 };
 
 }  // namespace detail

@@ -37,11 +37,10 @@ void for_each_neighbour(std::span<const Segment> segments, std::size_t centre, i
 
 }  // namespace
 
-std::span<const Locus> Loci::rank(std::span<Segment> segments, Evidence& evidence) {
+std::span<const Locus> Loci::rank(std::span<const Segment> segments, Evidence& evidence) {
   loci_.clear();
   if (segments.empty()) return loci_;
   length_ = context_.length(segments.front().parent);
-  std::ranges::sort(segments, {}, [](const Segment& s) { return std::tie(s.reverse, s.diagonal); });
 
   chains_.clear();
   int best = 0;

@@ -23,8 +23,8 @@ class Loci {
  public:
   explicit Loci(const Context& context) : context_(context), options_(context.options) {}
 
-  /// The best comes first. Reorders the segments, and notes in `evidence` what it drops.
-  std::span<const Locus> rank(std::span<Segment> segments, Evidence& evidence);
+  /// The segments are in DiagonalOrder. The best locus comes first; `evidence` notes what is dropped.
+  std::span<const Locus> rank(std::span<const Segment> segments, Evidence& evidence);
 
  private:
   /// What the segments on nearby diagonals say of one.

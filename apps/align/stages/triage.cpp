@@ -1,6 +1,7 @@
 // Decides from a read's segments what more it needs: nothing, gapped alignment, or more seeds.
 #include <weft/pipeline/aggregate.hpp>
 
+#include "align/stages/diagonal_order.hpp"
 #include "align/stages/loci.hpp"
 #include "align/stages/modules.hpp"
 
@@ -46,6 +47,9 @@ class Sorter : public weft::Aggregate<Segment, Channel<Placement, "settled">,
   Context& context_;
 
  private:
+  void prepare(std::span<Segment> segments) final { order_.sort(segments); }
+
+  DiagonalOrder order_;
   Loci loci_;
 };
 

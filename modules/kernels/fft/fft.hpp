@@ -9,7 +9,7 @@
 
 namespace weft::fft {
 
-/// The first point of designs/fft.design.
+/// With the strategies that designs/fft.design lists first.
 Schedule default_schedule();
 
 /// It keeps a plan for each length that it has met, so keep it from batch to batch. Threads may
@@ -20,28 +20,29 @@ class Fft {
   using Value = std::complex<T>;
 
   explicit Fft(Schedule schedule = default_schedule()) : schedule_(std::move(schedule)) {}
+  virtual ~Fft() = default;
 
   /// Each output is as long as its input, and may be that input.
   Counters forward(RaggedView<const Value> signals, RaggedView<Value> spectra) {
-    return run(signals, spectra, Direction::forward);
+    return run({signals, spectra, Direction::forward, plans_}, schedule_);
   }
   Counters inverse(RaggedView<const Value> spectra, RaggedView<Value> signals) {
-    return run(spectra, signals, Direction::inverse);
+    return run({spectra, signals, Direction::inverse, plans_}, schedule_);
   }
 
   /// A signal of n real samples has a spectrum of `spectrum_length(n)` values.
   Counters forward(RaggedView<const T> signals, RaggedView<Value> spectra) {
-    return run(signals, spectra, Direction::forward);
+    return run({signals, spectra, Direction::forward, plans_}, schedule_);
   }
   Counters inverse(RaggedView<const Value> spectra, RaggedView<T> signals) {
-    return run(spectra, signals, Direction::inverse);
+    return run({spectra, signals, Direction::inverse, plans_}, schedule_);
   }
 
   const Plans<T>& plans() const { return plans_; }
 
  private:
-  Counters run(Side<const T> in, Side<T> out, Direction direction) {
-    return execute(Transforms<T>(in, out, direction, plans_), schedule_);
+  virtual Counters run(const Transforms<T>& batch, const Schedule& schedule) {
+    return execute(batch, schedule);
   }
 
   Schedule schedule_;

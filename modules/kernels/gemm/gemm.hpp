@@ -27,7 +27,7 @@ inline constexpr Parameter kBlockKilobytes{"block_kilobytes", 4, 16384};
 
 std::vector<Variant> variants();
 
-/// The first point of designs/gemm.design.
+/// With the strategies that designs/gemm.design lists first.
 Schedule default_schedule();
 
 /// Computes each product of a batch. Threads can share one by the rows of C.

@@ -54,7 +54,7 @@ class Multiplier {
         vectors_(std::min(schedule.whole_or(kTileVectors, kMostVectors), kMostVectors)),
         block_depth_(schedule.whole_or<std::size_t>(kBlockDepth, 512)),
         block_values_(
-            schedule.whole_or<std::size_t>(kBlockKilobytes, kHasMaskRegisters ? 512 : 256) * 1024 /
+            schedule.whole_or<std::size_t>(kBlockKilobytes, 256) * 1024 /
             sizeof(T)),
         counters_(counters) {
     for (std::size_t vectors = 1; vectors <= kMostVectors; ++vectors) {

@@ -58,11 +58,6 @@ class Matrix {
             std::uint32_t(columns), row_stride_, column_stride_};
   }
 
-  /// The same layout, in another place.
-  constexpr Matrix moved_to(T* data) const {
-    return {data, rows_, columns_, row_stride_, column_stride_};
-  }
-
   constexpr T& operator()(std::size_t row, std::size_t column) const {
     return data_[row * row_stride_ + column * column_stride_];
   }

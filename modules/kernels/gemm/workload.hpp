@@ -37,6 +37,12 @@ struct Workload {
     }
   }
 
+  double operations() const {
+    double sum = 0;
+    for (const Product<T>& item : items) sum += 2.0 * item.c.rows() * item.c.columns() * item.depth();
+    return sum;
+  }
+
   Workload(Workload&&) noexcept = default;  // a copy's products would point into this one
 };
 

@@ -31,6 +31,16 @@ concept Vectorised =
     OneOf<T, float, double, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t> &&
     OneOf<Op, Sum<T>, Min<T>, Max<T>>;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a type
+#define WEFT_FOR_EACH_OPERATOR(X, T) X(T, Sum<T>) X(T, Min<T>) X(T, Max<T>)
+#define WEFT_FOR_EACH_VECTORISED(X)        \
+  WEFT_FOR_EACH_OPERATOR(X, float)         \
+  WEFT_FOR_EACH_OPERATOR(X, double)        \
+  WEFT_FOR_EACH_OPERATOR(X, std::int32_t)  \
+  WEFT_FOR_EACH_OPERATOR(X, std::uint32_t) \
+  WEFT_FOR_EACH_OPERATOR(X, std::int64_t)  \
+  WEFT_FOR_EACH_OPERATOR(X, std::uint64_t)
+
 template <class T>
 struct Segments {
   static constexpr std::uint64_t kGrain = 1 << 17;

@@ -161,16 +161,8 @@ Loops<T> loops_for() {
   return std::get<std::pair<Op, Loops<T>>>(HWY_DYNAMIC_DISPATCH(routines)()).second;
 }
 
-#define WEFT_LOOPS_FOR(T)                   \
-  template Loops<T> loops_for<T, Sum<T>>(); \
-  template Loops<T> loops_for<T, Min<T>>(); \
-  template Loops<T> loops_for<T, Max<T>>();
-WEFT_LOOPS_FOR(float)
-WEFT_LOOPS_FOR(double)
-WEFT_LOOPS_FOR(std::int32_t)
-WEFT_LOOPS_FOR(std::uint32_t)
-WEFT_LOOPS_FOR(std::int64_t)
-WEFT_LOOPS_FOR(std::uint64_t)
+#define WEFT_INSTANTIATE(T, Op) template Loops<T> loops_for<T, Op>();
+WEFT_FOR_EACH_VECTORISED(WEFT_INSTANTIATE)
 
 std::vector<Variant> variants() {
   const auto demand = [](double overhead) {

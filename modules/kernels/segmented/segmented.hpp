@@ -10,7 +10,7 @@
 
 namespace weft::segmented {
 
-/// The first point of designs/reduce.design.
+/// With the strategies that designs/reduce.design lists first.
 Schedule default_schedule();
 
 template <class T>

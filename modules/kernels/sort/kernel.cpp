@@ -45,7 +45,8 @@ class Sorter {
       const std::size_t stays = segment.size() > 1;
       group.place(filled, segment);
       useful += stays * segment.size();
-      if ((filled += stays) < kWidth) continue;
+      filled += stays;
+      if (filled < kWidth) continue;
       group.sort(order_, owned);
       counters_.total_lane_steps += kWidth * kLaneKeys;
       filled = 0;

@@ -35,12 +35,12 @@ namespace {
 template <class Packed, class Word>
 Counters sort_by_digit(Digits digits, std::span<const Word> keys,
                        std::span<const std::size_t> offsets, std::vector<std::size_t>& sources,
-                       const Schedule& schedule) {
+                       const SortWords& sort) {
   std::vector<Packed> words(keys.size());
   for_each_item(words.size(), [&](std::size_t i) {
     words[i] = digits.pack<Packed>(keys[sources.empty() ? i : sources[i]], i);
   });
-  const Counters counters = sort_words(Segments<Packed>{{words, offsets}}, schedule);
+  const Counters counters = sort(Segments<Packed>{{words, offsets}});
   std::vector<std::size_t> next(words.size());
   for_each_item(words.size(), [&](std::size_t i) {
     next[i] = sources.empty() ? digits.place(words[i]) : sources[digits.place(words[i])];
@@ -51,10 +51,6 @@ Counters sort_by_digit(Digits digits, std::span<const Word> keys,
 
 }  // namespace
 
-void check_values(std::size_t keys, std::size_t values) {
-  if (keys != values) throw Error("there are {} keys, but {} values", keys, values);
-}
-
 template <class Word>
 Counters sort_words(const Segments<Word>& batch, const Schedule& schedule) {
   batch.keys.expect_shapes();
@@ -63,8 +59,7 @@ Counters sort_words(const Segments<Word>& batch, const Schedule& schedule) {
 
 template <class Word>
 Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sources,
-                     const Schedule& schedule) {
-  schedule.check(variants());
+                     const SortWords& sort) {
   const std::span<Word> home = batch.keys.covered();
   const std::vector<std::size_t> offsets = batch.keys.offsets_from_0();
   std::vector<Word> keys(home.begin(), home.end());
@@ -73,7 +68,7 @@ Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sour
   for (Digits digits(varying_bits<Word>(keys), keys.size()); !digits.done(); digits.advance()) {
     const auto round = digits.are_narrow() ? sort_by_digit<std::uint32_t, Word>
                                            : sort_by_digit<std::uint64_t, Word>;
-    counters += round(digits, keys, offsets, sources, schedule);
+    counters += round(digits, keys, offsets, sources, sort);
   }
   for_each_item(sources.size(),
                 [&](std::size_t i) { home[i] = batch.order.decode(keys[sources[i]]); });
@@ -101,10 +96,8 @@ double entropy_of(std::span<const Word> keys) {
 
 template Counters sort_words(const Segments<std::uint32_t>&, const Schedule&);
 template Counters sort_words(const Segments<std::uint64_t>&, const Schedule&);
-template Counters sort_stably(const Segments<std::uint32_t>&, std::vector<std::size_t>&,
-                              const Schedule&);
-template Counters sort_stably(const Segments<std::uint64_t>&, std::vector<std::size_t>&,
-                              const Schedule&);
+template Counters sort_stably(const Segments<std::uint32_t>&, std::vector<std::size_t>&, const SortWords&);
+template Counters sort_stably(const Segments<std::uint64_t>&, std::vector<std::size_t>&, const SortWords&);
 template double entropy_of(std::span<const std::uint32_t>);
 template double entropy_of(std::span<const std::uint64_t>);
 

@@ -1,8 +1,10 @@
 // Sorts each segment of a batch, in place and rising. docs/ragged.md has examples.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 #include <weft/cpu/parallel.hpp>
@@ -12,7 +14,7 @@
 
 namespace weft::sort {
 
-/// The first point of designs/sort.design.
+/// With the strategies that designs/sort.design lists first.
 Schedule default_schedule();
 
 namespace detail {
@@ -22,16 +24,33 @@ Segments<WordOf<K>> as_words(const RaggedView<K>& keys) {
   return {keys.template as<WordOf<K>>(), Order<WordOf<K>>::template of<K>()};
 }
 
-/// Throws unless there is a value for each key.
-void check_values(std::size_t keys, std::size_t values);
-
 template <class Word>
 Counters sort_words(const Segments<Word>& batch, const Schedule& schedule);
 
-/// Sorts the keys stably. `sources` gets the old place of each, counted from the first segment.
+/// A device's way to sort words of either size.
+using AnySegments = std::variant<Segments<std::uint32_t>, Segments<std::uint64_t>>;
+using SortWords = std::function<Counters(const AnySegments&)>;
+
+/// Sorts the keys stably. `sources` gets the old place of each, counted from the first segment,
+/// unless all keys are equal.
 template <class Word>
 Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sources,
-                     const Schedule& schedule);
+                     const SortWords& sort);
+
+template <Key K, class V>
+Counters sort_pairs(const RaggedView<K>& keys, std::span<V> values, const auto& sort) {
+  if (keys.values().size() != values.size()) {
+    throw Error("there are {} keys, but {} values", keys.values().size(), values.size());
+  }
+  std::vector<std::size_t> sources;
+  const Counters counters = sort_stably(as_words(keys), sources,
+                                        [&](const AnySegments& any) { return std::visit(sort, any); });
+  if (sources.empty()) return counters;
+  const std::span<V> moved = values.subspan(keys.offsets().front(), sources.size());
+  std::vector<V> old(std::move_iterator(moved.begin()), std::move_iterator(moved.end()));
+  for_each_item(sources.size(), [&](std::size_t i) { moved[i] = std::move(old[sources[i]]); });
+  return counters;
+}
 
 template <class Word>
 double entropy_of(std::span<const Word> keys);
@@ -48,14 +67,8 @@ Counters segments(const RaggedView<K>& keys, const Schedule& schedule = default_
 template <Key K, class V>
 Counters segments(const RaggedView<K>& keys, std::span<V> values,
                   const Schedule& schedule = default_schedule()) {
-  detail::check_values(keys.values().size(), values.size());
-  std::vector<std::size_t> sources;
-  const Counters counters = detail::sort_stably(detail::as_words(keys), sources, schedule);
-  if (sources.empty()) return counters;
-  const std::span<V> moved = values.subspan(keys.offsets().front(), sources.size());
-  std::vector<V> old(std::move_iterator(moved.begin()), std::move_iterator(moved.end()));
-  for_each_item(sources.size(), [&](std::size_t i) { moved[i] = std::move(old[sources[i]]); });
-  return counters;
+  return detail::sort_pairs(keys, values,
+                            [&](const auto& words) { return detail::sort_words(words, schedule); });
 }
 
 /// Those of any batch, and the keys' entropy.

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include <weft/cuda/ragged.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 
 namespace weft::sw::gpu {
@@ -48,18 +49,12 @@ Counters align(cuda::Stream& stream, std::span<const Pair> pairs, std::span<Alig
                const Options& options, const Schedule& schedule) {
   schedule.check(SmithWaterman::variants());
   check_batch(options, pairs, alignments);
-  const std::size_t portion = stream.gpu().working_memory() / 16;
-  Counters counters;
-  while (!pairs.empty()) {
-    std::size_t count = 1;
-    for (std::size_t bytes = bytes_of(pairs[0]); count < pairs.size(); ++count) {
-      if ((bytes += bytes_of(pairs[count])) > portion) break;
-    }
-    counters += align_at_once(stream, pairs.first(count), alignments, options, schedule);
-    pairs = pairs.subspan(count);
-    alignments = alignments.subspan(count);
-  }
-  return counters;
+  return cuda::in_portions(
+      stream, pairs.size(), [&](std::size_t pair) { return bytes_of(pairs[pair]); },
+      [&](std::size_t first, std::size_t count) {
+        return align_at_once(stream, pairs.subspan(first, count), alignments.subspan(first, count),
+                             options, schedule);
+      });
 }
 
 }  // namespace weft::sw::gpu

@@ -1,0 +1,83 @@
+// fft.hpp on a GPU.
+#pragma once
+
+#include <weft/cuda/ragged.hpp>
+#include <weft/kernels/fft/fft.hpp>
+
+namespace weft::fft::gpu {
+
+/// Where one transform's numbers, steps and constants lie.
+struct Job {
+  std::uint64_t input;
+  std::uint64_t output;
+  std::uint32_t numbers_in;
+  std::uint32_t numbers_out;
+  std::uint32_t first_step;
+  std::uint32_t steps;
+  std::uint64_t constants;
+  std::uint32_t room;
+};
+
+/// The plans for a stretch of a batch, on the GPU. It runs any batch of those lengths.
+template <class T>
+class Program {
+ public:
+  Program(cuda::Stream& stream, const Transforms<T>& batch, std::size_t first, std::size_t count,
+          const Schedule& schedule);
+
+  /// Both arrays are on the GPU, and start with the stretch's first item. It waits.
+  Counters run(const T* input, T* output) const;
+
+ private:
+  /// The transforms that teams of one size take.
+  struct Group {
+    unsigned width;  ///< 0 for a block
+    std::uint32_t room;
+    cuda::Array<Job> jobs;
+    cuda::Array<Shape> shapes;
+  };
+
+  cuda::Stream& stream_;
+  Schedule schedule_;
+  cuda::Array<Step<T>> steps_;
+  cuda::Array<Complex<T>> constants_;
+  std::vector<Group> groups_;
+  std::vector<Job> long_jobs_;  ///< too long for shared memory
+  std::size_t count_;
+};
+
+template <class T>
+Counters execute(cuda::Stream& stream, const Transforms<T>& batch, const Schedule& schedule) {
+  const auto numbers = [](const auto& side, std::size_t first, std::size_t count) {
+    return std::span(side.at(first), side.at(first + count));
+  };
+  return cuda::in_portions(
+      stream, batch.size(),
+      [&](std::size_t item) { return numbers(batch.in, item, 1).size_bytes() + sizeof(Job); },
+      [&](std::size_t first, std::size_t count) {
+        const std::span<T> home = numbers(batch.out, first, count);
+        const cuda::Array<T> input = stream.upload(numbers(batch.in, first, count));
+        const cuda::Array<T> output = stream.allocate<T>(home.size());
+        const Counters counters =
+            Program<T>(stream, batch, first, count, schedule).run(input.data(), output.data());
+        stream.download(output.data(), home);
+        return counters;
+      });
+}
+
+/// It is for the one thread that has the stream, which must outlive it.
+template <std::floating_point T>
+class Fft final : public fft::Fft<T> {
+ public:
+  explicit Fft(cuda::Stream& stream, Schedule schedule = default_schedule())
+      : fft::Fft<T>(std::move(schedule)), stream_(stream) {}
+
+ private:
+  Counters run(const Transforms<T>& batch, const Schedule& schedule) override {
+    return gpu::execute(stream_, batch, schedule);
+  }
+
+  cuda::Stream& stream_;
+};
+
+}  // namespace weft::fft::gpu

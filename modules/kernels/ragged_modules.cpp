@@ -1,0 +1,159 @@
+#include <weft/kernels/ragged_modules.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+#include <weft/kernels/fft/fft.hpp>
+#include <weft/kernels/fft/reference.hpp>
+#include <weft/kernels/gemm/gemm.hpp>
+#include <weft/kernels/gemm/workload.hpp>
+#include <weft/kernels/segmented/segmented.hpp>
+#include <weft/kernels/sort/sort.hpp>
+#include <weft/pipeline/kernel_module.hpp>
+
+namespace weft::detail {
+namespace {
+
+using Word = std::uint32_t;
+using Value = std::complex<float>;
+
+/// The seed picks the family, and `most` has the greatest length of each.
+Lengths lengths_for(std::uint64_t seed, const std::array<std::size_t, kFamilies.size()>& most) {
+  return {kFamilies[seed % kFamilies.size()], 1, most[seed % kFamilies.size()]};
+}
+
+/// Floats agree within a share of the item's norm, or of 1, as the inputs are of about that size.
+template <class T>
+bool are_close(std::span<const T> got, std::span<const T> expected) {
+  if constexpr (std::integral<T>) {
+    return std::ranges::equal(got, expected);
+  } else {
+    if (got.size() != expected.size()) return false;
+    double error = 0;
+    double norm = 1;
+    for (std::size_t i = 0; i < got.size(); ++i) {
+      error += std::norm(got[i] - expected[i]);
+      norm += std::norm(expected[i]);
+    }
+    return error <= 1e-10 * norm;
+  }
+}
+
+template <class T, class Out, auto kVariants>
+struct OnSegments : Items<std::span<const T>, Out> {
+  static std::vector<Variant> variants() { return kVariants(); }
+
+  static auto generate(std::size_t size, std::uint64_t seed) {
+    const Lengths lengths = lengths_for(seed, {64, 4096, 256, std::bit_ceil(4 * size)});
+    return typename OnSegments::Workload{random_batch<T>(lengths.draw(size, seed), seed)};
+  }
+
+  static bool agree(Out got, Out expected) {
+    if constexpr (std::integral<Out>) {
+      return got == expected;
+    } else {
+      return are_close(got, expected);
+    }
+  }
+};
+
+struct OnFactors {
+  using Input = Factors;
+  using Output = std::span<const float>;
+  using Context = NoContext;
+
+  struct Workload {
+    gemm::Workload<float> matrices;
+    std::vector<Factors> items;
+    NoContext context;
+  };
+
+  static std::vector<Variant> variants() { return gemm::variants(); }
+
+  static Workload generate(std::size_t size, std::uint64_t seed) {
+    Workload workload{{lengths_for(seed, {16, 64, 24, 128}), size, seed}};
+    for (const auto& product : workload.matrices.items) workload.items.push_back({product.a, product.b});
+    return workload;
+  }
+
+  static bool agree(Output got, Output expected) { return are_close(got, expected); }
+};
+
+/// A reference that changes one item in place.
+template <class T, void kChange(std::span<T>)>
+struct Plainly {
+  Counters operator()(const RaggedView<T>& batch, const Schedule& /*schedule*/) const {
+    for (std::size_t i = 0; i < batch.size(); ++i) kChange(batch[i]);
+    return {};
+  }
+};
+
+void sort_plainly(std::span<Word> keys) { std::ranges::sort(keys); }
+void scan_plainly(std::span<Word> values) {
+  std::partial_sum(values.begin(), values.end(), values.begin());
+}
+void transform_plainly(std::span<Value> values) {
+  const std::vector<fft::Precise> signal(values.begin(), values.end());
+  std::ranges::transform(fft::precise_transform(signal), values.begin(),
+                         [](fft::Precise value) { return Value(value); });
+}
+
+struct Sort {
+  Counters operator()(const RaggedView<Word>& keys, const Schedule& schedule) const {
+    return sort::segments(keys, schedule);
+  }
+};
+
+struct Transform {
+  Counters operator()(const RaggedView<Value>& signals, const Schedule& schedule) {
+    return execute(fft::Transforms<float>(signals.as<const Value>(), signals, fft::Direction::forward, plans),
+                   schedule);
+  }
+  fft::Plans<float> plans;
+};
+
+struct ScanSums {
+  Counters operator()(const RaggedView<Word>& values, const Schedule& schedule) const {
+    return segmented::scan(values, values.values(), segmented::Scan::inclusive, {}, schedule);
+  }
+};
+
+template <bool kPlainly>
+struct Reduce {
+  Counters operator()(const RaggedView<Word>& values, std::span<Word> totals,
+                      const Schedule& schedule) const {
+    if (!kPlainly) return segmented::reduce(values, totals, {}, schedule);
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+      totals[i] = std::accumulate(values[i].begin(), values[i].end(), Word{0});
+    }
+    return {};
+  }
+};
+
+template <bool kPlainly>
+struct Multiply {
+  Counters operator()(std::span<const gemm::Product<float>> products, const Schedule& schedule) const {
+    if (!kPlainly) return gemm::multiply(products, schedule);
+    std::ranges::for_each(gemm::Products(products).all, gemm::multiply_reference<float>);
+    return {};
+  }
+};
+
+template <class T, auto kVariants, class Device, void kReference(std::span<T>)>
+KernelEntry in_place_entry() {
+  return kernel_entry<OnSegments<T, std::span<const T>, kVariants>, InPlaceRunner<T, Device>,
+                      InPlaceRunner<T, Plainly<T, kReference>>>();
+}
+
+}  // namespace
+
+void add_ragged_kernels(Registry& registry) {
+  registry.add("sort", in_place_entry<Word, sort::variants, Sort, sort_plainly>())
+      .add("fft", in_place_entry<Value, fft::variants, Transform, transform_plainly>())
+      .add("scan", in_place_entry<Word, segmented::variants, ScanSums, scan_plainly>())
+      .add("reduce", kernel_entry<OnSegments<Word, Word, segmented::variants>,
+                                  ReduceRunner<Word, Reduce<false>>, ReduceRunner<Word, Reduce<true>>>())
+      .add("gemm", kernel_entry<OnFactors, GemmRunner<Multiply<false>>, GemmRunner<Multiply<true>>>());
+}
+
+}  // namespace weft::detail
