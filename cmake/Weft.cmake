@@ -10,6 +10,7 @@ endfunction()
 function(weft_add_kernel target file name)
   weft_write_dispatch(kernel.cpp.in ${file} ${name})
   target_sources(${target} PRIVATE ${dispatch_file})
+  set_source_files_properties(${dispatch_file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # weft_add_gpu_library(NAME SOURCE...): where CUDA is enabled, the library NAME. The target

@@ -36,6 +36,11 @@ add_library(weft STATIC
   kernels/smith_waterman/scoring.cpp
   kernels/smith_waterman/smith_waterman.cpp)
 add_library(weft::weft ALIAS weft)
+# These include themselves, once for each SIMD target.
+set_source_files_properties(cpu/target.cpp kernels/fft/kernel.cpp kernels/gemm/kernel.cpp
+  kernels/segmented/segmented.cpp kernels/smith_waterman/per_lane.cpp
+  kernels/smith_waterman/per_vector.cpp kernels/sort/kernel.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_kernel(weft kernels/escape_time/escape_time-inl.hpp weft::EscapeTime)
 file(GLOB matrices ${PROJECT_SOURCE_DIR}/data/matrices/*)
 weft_embed(weft matrices.inc ${matrices})

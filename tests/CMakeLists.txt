@@ -33,6 +33,7 @@ if(WEFT_BUILD_ALIGNER)
 endif()
 
 weft_add_tests(weft_tests weft::weft core strategies cpu pipeline kernels)
+set_source_files_properties(cpu/lanes_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_kernel(weft_tests cpu/walk-inl.hpp weft::testing::Walk)
 
 # seqan3 is all headers, and its CMake package would add compression libraries that nothing uses.

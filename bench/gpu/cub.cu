@@ -20,17 +20,18 @@ Run planned(cuda::Stream& stream, Call call) {
 Run sort(cuda::Stream& stream, cuda::RaggedSpan<const std::uint32_t> keys,
          std::span<const std::size_t> /*offsets*/, std::uint32_t* sorted) {
   return planned(stream, [=, &stream](void* scratch, std::size_t& bytes) {
-    return cub::DeviceSegmentedSort::SortKeys(scratch, bytes, keys.values.data(), sorted,
-                                              int(keys.values.size()), int(keys.size()),
-                                              keys.offsets.data(), keys.offsets.data() + 1, stream.handle());
+    return cub::DeviceSegmentedSort::SortKeys(
+        scratch, bytes, keys.values.data(), sorted, int(keys.values.size()), int(keys.size()),
+        keys.offsets.data(), keys.offsets.data() + 1, stream.handle());
   });
 }
 
 Run reduce(cuda::Stream& stream, cuda::RaggedSpan<const float> values,
            std::span<const std::size_t> /*offsets*/, float* totals) {
   return planned(stream, [=, &stream](void* scratch, std::size_t& bytes) {
-    return cub::DeviceSegmentedReduce::Sum(scratch, bytes, values.values.data(), totals, int(values.size()),
-                                           values.offsets.data(), values.offsets.data() + 1, stream.handle());
+    return cub::DeviceSegmentedReduce::Sum(scratch, bytes, values.values.data(), totals,
+                                           int(values.size()), values.offsets.data(),
+                                           values.offsets.data() + 1, stream.handle());
   });
 }
 
@@ -42,4 +43,6 @@ void measure(Scale scale) {
 }  // namespace
 }  // namespace weft::bench
 
-int main(int argc, char** argv) { return weft::bench::run_benchmarks(argc, argv, weft::bench::measure); }
+int main(int argc, char** argv) {
+  return weft::bench::run_benchmarks(argc, argv, weft::bench::measure);
+}

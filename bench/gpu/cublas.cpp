@@ -11,12 +11,14 @@ namespace weft::bench {
 namespace {
 
 void check(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS) throw Error("cuBLAS failed: {}", cublasGetStatusString(status));
+  if (status != CUBLAS_STATUS_SUCCESS)
+    throw Error("cuBLAS failed: {}", cublasGetStatusString(status));
 }
 
 class Groups {
  public:
-  Groups(cuda::Stream& stream, std::span<const gemm::Product<float>> products) : products_(products) {
+  Groups(cuda::Stream& stream, std::span<const gemm::Product<float>> products)
+      : products_(products) {
     cublasHandle_t handle = nullptr;
     check(cublasCreate(&handle));
     handle_.reset(handle, cublasDestroy);
@@ -24,7 +26,8 @@ class Groups {
 
     std::map<std::array<int, 3>, std::vector<gemm::Product<float>>> by_shape;
     for (const gemm::Product<float>& product : products) {
-      by_shape[{int(product.c.columns()), int(product.c.rows()), int(product.depth())}].push_back(product);
+      by_shape[{int(product.c.columns()), int(product.c.rows()), int(product.depth())}].push_back(
+          product);
     }
     std::vector<const float*> left;
     std::vector<const float*> right;
@@ -51,13 +54,14 @@ class Groups {
   void run() const {
     if (products_.size() == 1) {
       const gemm::Product<float>& only = products_.front();
-      return check(cublasSgemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, m_[0], n_[0], k_[0], ones_.data(),
-                               only.b.data(), m_[0], only.a.data(), k_[0], zeros_.data(), only.c.data(), m_[0]));
+      return check(cublasSgemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, m_[0], n_[0], k_[0],
+                               ones_.data(), only.b.data(), m_[0], only.a.data(), k_[0],
+                               zeros_.data(), only.c.data(), m_[0]));
     }
-    check(cublasSgemmGroupedBatched(handle_.get(), plain_.data(), plain_.data(), m_.data(), n_.data(),
-                                    k_.data(), ones_.data(), left_.data(), m_.data(), right_.data(),
-                                    k_.data(), zeros_.data(), results_.data(), m_.data(),
-                                    int(sizes_.size()), sizes_.data()));
+    check(cublasSgemmGroupedBatched(handle_.get(), plain_.data(), plain_.data(), m_.data(),
+                                    n_.data(), k_.data(), ones_.data(), left_.data(), m_.data(),
+                                    right_.data(), k_.data(), zeros_.data(), results_.data(),
+                                    m_.data(), int(sizes_.size()), sizes_.data()));
   }
 
  private:

@@ -21,8 +21,10 @@ Case scaled(Case batch, Scale scale) {
 template <class T>
 bool agree(std::span<const T> got, std::span<const T> expected) {
   return std::ranges::equal(got, expected, [](T a, T b) {
-    if constexpr (std::integral<T>) return a == b;
-    else return std::abs(a - b) <= 1e-2F + 1e-4F * std::abs(b);
+    if constexpr (std::integral<T>)
+      return a == b;
+    else
+      return std::abs(a - b) <= 1e-2F + 1e-4F * std::abs(b);
   });
 }
 
@@ -34,7 +36,8 @@ struct Contest {
   cuda::Stream& stream;
 
   /// In billions a second. A first run warms up.
-  double rate(const Run& run, const std::function<bool()>& is_right, const Run& reset = [] {}) const {
+  double rate(
+      const Run& run, const std::function<bool()>& is_right, const Run& reset = [] {}) const {
     const auto once = [&] {
       reset();
       stream.wait();
@@ -53,12 +56,13 @@ struct Contest {
   template <class T>
   double rate(std::span<const T> expected, const std::function<Run(T*)>& prepare) const {
     const cuda::Array<T> output = stream.zeros<T>(expected.size());
-    return rate(prepare(output.data()), [&] { return agree<T>(stream.download(output), expected); });
+    return rate(prepare(output.data()),
+                [&] { return agree<T>(stream.download(output), expected); });
   }
 
   template <class T>
-  void report(double ours, std::string_view name, const SegmentsPeer<T>& peer, const Ragged<T>& input,
-              std::span<const T> expected) const {
+  void report(double ours, std::string_view name, const SegmentsPeer<T>& peer,
+              const Ragged<T>& input, std::span<const T> expected) const {
     if (!peer) return;
     const auto sent = cuda::upload(stream, input.view());
     report(ours, name, rate<T>(expected, [&](T* output) {
@@ -99,14 +103,15 @@ void measure_reduce(Scale scale, std::string_view name, const SegmentsPeer<float
   const auto sent = cuda::upload(stream, values.view());
   const double ours = contest.rate<float>(totals, [&](float* output) {
     return [&, output] {
-      segmented::gpu::OnDevice<float, segmented::Sum<float>>::reduce(stream, sent.view(), output, {},
-                                                                     segmented::default_schedule());
+      segmented::gpu::OnDevice<float, segmented::Sum<float>>::reduce(
+          stream, sent.view(), output, {}, segmented::default_schedule());
     };
   });
   contest.report<float>(ours, name, peer, values, totals);
 }
 
-void measure_fft(Scale scale, std::string_view name, const SegmentsPeer<std::complex<float>>& peer) {
+void measure_fft(Scale scale, std::string_view name,
+                 const SegmentsPeer<std::complex<float>>& peer) {
   using Value = std::complex<float>;
   cuda::Stream stream;
   for (const Case& batch : kFftCases) {
@@ -115,7 +120,8 @@ void measure_fft(Scale scale, std::string_view name, const SegmentsPeer<std::com
     const auto signals = random_batch<Value>(lengths, 1);
     Ragged<Value> spectra(lengths);
     fft::Plans<float> plans;
-    const fft::Transforms<float> all(signals.view(), spectra.view(), fft::Direction::forward, plans);
+    const fft::Transforms<float> all(signals.view(), spectra.view(), fft::Direction::forward,
+                                     plans);
     execute(all, fft::default_schedule());
     const Contest contest{scale, batch, "GFLOP/s", fft_operations(lengths), stream};
     const auto sent = stream.upload(all.in.numbers);
@@ -146,7 +152,8 @@ void measure_gemm(Scale scale, std::string_view name, const ProductsPeer& peer) 
       return [&] { gemm::gpu::multiply_on_device(stream, copies.on_device()); };
     });
     if (!peer) continue;
-    contest.report(ours, name, rate([&](const auto& copies) { return peer(stream, copies.as_sent()); }));
+    contest.report(ours, name,
+                   rate([&](const auto& copies) { return peer(stream, copies.as_sent()); }));
   }
 }
 

@@ -1,5 +1,6 @@
 // The ragged routines beside NVIDIA's libraries, with the data already on the GPU. A peer is given
-// a batch, makes its plans, and returns what is to be timed. Both sides must give the CPU's answers.
+// a batch, makes its plans, and returns what is to be timed. Both sides must give the CPU's
+// answers.
 #pragma once
 
 #include <complex>

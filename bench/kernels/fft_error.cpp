@@ -12,20 +12,20 @@ namespace {
 using fft::Precise;
 
 /// FFTW's plans are estimated here, so that they are made at once and do not vary.
-#define WEFT_FFTW(fftw, T)                                                          \
-  void once(fftw##_plan plan) {                                                     \
-    fftw##_execute(plan);                                                           \
-    fftw##_destroy_plan(plan);                                                      \
-  }                                                                                 \
+#define WEFT_FFTW(fftw, T)                                                                \
+  void once(fftw##_plan plan) {                                                           \
+    fftw##_execute(plan);                                                                 \
+    fftw##_destroy_plan(plan);                                                            \
+  }                                                                                       \
   auto raw(std::complex<T>* values) { return reinterpret_cast<fftw##_complex*>(values); } \
-  void by_fftw(int n, std::complex<T>* in, std::complex<T>* out, int sign) {        \
-    once(fftw##_plan_dft_1d(n, raw(in), raw(out), sign, FFTW_ESTIMATE));            \
-  }                                                                                 \
-  void by_fftw(int n, std::add_pointer_t<T> in, std::complex<T>* out, int) {        \
-    once(fftw##_plan_dft_r2c_1d(n, in, raw(out), FFTW_ESTIMATE));                   \
-  }                                                                                 \
-  void by_fftw(int n, std::complex<T>* in, std::add_pointer_t<T> out, int) {        \
-    once(fftw##_plan_dft_c2r_1d(n, raw(in), out, FFTW_ESTIMATE));                   \
+  void by_fftw(int n, std::complex<T>* in, std::complex<T>* out, int sign) {              \
+    once(fftw##_plan_dft_1d(n, raw(in), raw(out), sign, FFTW_ESTIMATE));                  \
+  }                                                                                       \
+  void by_fftw(int n, std::add_pointer_t<T> in, std::complex<T>* out, int) {              \
+    once(fftw##_plan_dft_r2c_1d(n, in, raw(out), FFTW_ESTIMATE));                         \
+  }                                                                                       \
+  void by_fftw(int n, std::complex<T>* in, std::add_pointer_t<T> out, int) {              \
+    once(fftw##_plan_dft_c2r_1d(n, raw(in), out, FFTW_ESTIMATE));                         \
   }
 WEFT_FFTW(fftwf, float)
 WEFT_FFTW(fftw, double)
@@ -82,8 +82,10 @@ void compare(std::size_t n, Worst& worst) {
     fft::Fft<T> fft({.variant = std::string(variant)});
     fft.forward(signals.view(), forward.view());
     fft.inverse(spectra.view(), inverse.view());
-    worst.note(error_of(forward, true_spectra), forward_error, fmt::format("forward {} {}", n, variant));
-    worst.note(error_of(inverse, true_signals), inverse_error, fmt::format("inverse {} {}", n, variant));
+    worst.note(error_of(forward, true_spectra), forward_error,
+               fmt::format("forward {} {}", n, variant));
+    worst.note(error_of(inverse, true_signals), inverse_error,
+               fmt::format("inverse {} {}", n, variant));
   }
 }
 
@@ -105,10 +107,9 @@ bool is_accurate(std::string_view kind) {
 
 int main() {
   using weft::bench::is_accurate;
-  const std::array verdicts{is_accurate<float, std::complex<float>>("f32"),
-                            is_accurate<float, float>("f32 real"),
-                            is_accurate<double, std::complex<double>>("f64"),
-                            is_accurate<double, double>("f64 real")};
+  const std::array verdicts{
+      is_accurate<float, std::complex<float>>("f32"), is_accurate<float, float>("f32 real"),
+      is_accurate<double, std::complex<double>>("f64"), is_accurate<double, double>("f64 real")};
   if (std::ranges::count(verdicts, false) == 0) return 0;
   std::fputs("bench: the FFT's error is over three times FFTW's\n", stderr);
   return 1;

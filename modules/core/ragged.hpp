@@ -46,11 +46,10 @@ class RaggedView {
     }
   }
 
-  operator RaggedView<const T>() const
-    requires(!std::is_const_v<T>)
-  {
-    return as<const T>();
-  }
+  template <class Writable>
+    requires(std::is_same_v<const Writable, T>)
+  RaggedView(const RaggedView<Writable>& other)
+      : values_(other.values_), offsets_(other.offsets_) {}
 
   /// The same bytes, as values of another type of their size.
   template <class Other>

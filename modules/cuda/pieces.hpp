@@ -40,7 +40,8 @@ __global__ void run_pieces(Job job, const Piece* pieces, Work work, std::uint32_
       if (at < end && in_lane) job.in_lane(number, pieces[number]);
       useful += length;
       steps += warp.max(in_lane ? length : 0);
-      for (unsigned left = __ballot_sync(kWholeWarp, at < end && !in_lane); left != 0; left &= left - 1) {
+      for (unsigned left = __ballot_sync(kWholeWarp, at < end && !in_lane); left != 0;
+           left &= left - 1) {
         const ItemIndex next = __shfl_sync(kWholeWarp, number, __popc(~left & (left - 1)));
         job.in_warp(next, pieces[next]);
         steps += (std::uint64_t{pieces[next].length} + kWarpLanes - 1) / kWarpLanes;
@@ -56,7 +57,8 @@ template <class Job>
 Counters run_job(Stream& stream, const Job& job, const Pieces& pieces, const Schedule& schedule) {
   constexpr std::uint64_t kGrain = 8 * kWarpLanes;
   std::uint32_t lane_limit = 0;
-  while (lane_limit <= Job::kLaneLength && schedule.variant_at(lane_limit) != kPerVector) ++lane_limit;
+  while (lane_limit <= Job::kLaneLength && schedule.variant_at(lane_limit) != kPerVector)
+    ++lane_limit;
   const unsigned warps = warps_in_block(schedule);
   const Grid grid =
       full_grid(stream.gpu(), run_pieces<Job>, warps * kWarpLanes, warps * Job::kWarpBytes);

@@ -72,7 +72,8 @@ struct OnFactors {
 
   static Workload generate(std::size_t size, std::uint64_t seed) {
     Workload workload{{lengths_for(seed, {16, 64, 24, 128}), size, seed}};
-    for (const auto& product : workload.matrices.items) workload.items.push_back({product.a, product.b});
+    for (const auto& product : workload.matrices.items)
+      workload.items.push_back({product.a, product.b});
     return workload;
   }
 
@@ -106,7 +107,7 @@ struct Sort {
 
 struct Transform {
   Counters operator()(const RaggedView<Value>& signals, const Schedule& schedule) {
-    return execute(fft::Transforms<float>(signals.as<const Value>(), signals, fft::Direction::forward, plans),
+    return execute(fft::Transforms<float>(signals, signals, fft::Direction::forward, plans),
                    schedule);
   }
   fft::Plans<float> plans;
@@ -132,7 +133,8 @@ struct Reduce {
 
 template <bool kPlainly>
 struct Multiply {
-  Counters operator()(std::span<const gemm::Product<float>> products, const Schedule& schedule) const {
+  Counters operator()(std::span<const gemm::Product<float>> products,
+                      const Schedule& schedule) const {
     if (!kPlainly) return gemm::multiply(products, schedule);
     std::ranges::for_each(gemm::Products(products).all, gemm::multiply_reference<float>);
     return {};
@@ -151,9 +153,11 @@ void add_ragged_kernels(Registry& registry) {
   registry.add("sort", in_place_entry<Word, sort::variants, Sort, sort_plainly>())
       .add("fft", in_place_entry<Value, fft::variants, Transform, transform_plainly>())
       .add("scan", in_place_entry<Word, segmented::variants, ScanSums, scan_plainly>())
-      .add("reduce", kernel_entry<OnSegments<Word, Word, segmented::variants>,
-                                  ReduceRunner<Word, Reduce<false>>, ReduceRunner<Word, Reduce<true>>>())
-      .add("gemm", kernel_entry<OnFactors, GemmRunner<Multiply<false>>, GemmRunner<Multiply<true>>>());
+      .add("reduce",
+           kernel_entry<OnSegments<Word, Word, segmented::variants>,
+                        ReduceRunner<Word, Reduce<false>>, ReduceRunner<Word, Reduce<true>>>())
+      .add("gemm",
+           kernel_entry<OnFactors, GemmRunner<Multiply<false>>, GemmRunner<Multiply<true>>>());
 }
 
 }  // namespace weft::detail

@@ -60,7 +60,9 @@ class RaggedOnGpu final : public cuda::HostFedStage<In, Channel<Out>> {
 
  public:
   RaggedOnGpu(const std::any& /*context*/, Schedule schedule, std::any& stream)
-      : Base(cuda::stream_in(stream)), runner_{{}, {this->stream()}}, schedule_(std::move(schedule)) {}
+      : Base(cuda::stream_in(stream)),
+        runner_{{}, {this->stream()}},
+        schedule_(std::move(schedule)) {}
 
  private:
   std::size_t bytes_of(const In& item) const override { return Runner::bytes_of(item); }
@@ -94,28 +96,31 @@ struct Transform {
   cuda::Stream& stream;
   fft::Plans<float> plans;
   Counters operator()(const RaggedView<Value>& signals, const Schedule& schedule) {
-    return fft::gpu::execute<float>(
-        stream, {signals.as<const Value>(), signals, fft::Direction::forward, plans}, schedule);
+    return fft::gpu::execute<float>(stream, {signals, signals, fft::Direction::forward, plans},
+                                    schedule);
   }
 };
 
 struct ScanSums {
   cuda::Stream& stream;
   Counters operator()(const RaggedView<Word>& values, const Schedule& schedule) const {
-    return segmented::gpu::scan(stream, values, values.values(), segmented::Scan::inclusive, {}, schedule);
+    return segmented::gpu::scan(stream, values, values.values(), segmented::Scan::inclusive, {},
+                                schedule);
   }
 };
 
 struct Reduce {
   cuda::Stream& stream;
-  Counters operator()(const RaggedView<Word>& values, std::span<Word> totals, const Schedule& schedule) const {
+  Counters operator()(const RaggedView<Word>& values, std::span<Word> totals,
+                      const Schedule& schedule) const {
     return segmented::gpu::reduce(stream, values, totals, {}, schedule);
   }
 };
 
 struct Multiply {
   cuda::Stream& stream;
-  Counters operator()(std::span<const gemm::Product<float>> products, const Schedule& schedule) const {
+  Counters operator()(std::span<const gemm::Product<float>> products,
+                      const Schedule& schedule) const {
     return gemm::gpu::multiply(stream, products, schedule);
   }
 };

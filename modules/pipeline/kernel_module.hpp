@@ -93,8 +93,7 @@ KernelEntry kernel_entry() {
     return sample_of<typename K::Input>(
         std::make_shared<typename K::Workload>(K::generate(size, seed)));
   };
-  Oracle oracle{.generate = generate,
-                .make_reference = detail::make_kernel_module<K, Reference>};
+  Oracle oracle{.generate = generate, .make_reference = detail::make_kernel_module<K, Reference>};
   if constexpr (requires { K::agree; }) {
     oracle.record = recorder_of<typename K::Output>(K::agree);
   } else {

@@ -33,8 +33,15 @@ Design on_gpu(const std::string& kernel, Schedule schedule = {}) {
 
 TEST_F(OnDevice, ModulesAgreeWithTheirReferences) {
   const Registry registry = kernels();
-  for (const auto& [kernel, items] :
-       {std::pair{"mix", 300}, {"photon_walk", 20}, {"escape_time", 20}, {"smith_waterman", 9}, {"sort", 20}, {"fft", 9}, {"gemm", 9}, {"reduce", 20}, {"scan", 20}}) {
+  for (const auto& [kernel, items] : {std::pair{"mix", 300},
+                                      {"photon_walk", 20},
+                                      {"escape_time", 20},
+                                      {"smith_waterman", 9},
+                                      {"sort", 20},
+                                      {"fft", 9},
+                                      {"gemm", 9},
+                                      {"reduce", 20},
+                                      {"scan", 20}}) {
     const Trial trial = Testbed(on_gpu(kernel), registry, items, 1).run(on_gpu(kernel));
     EXPECT_EQ(trial.fault, "") << kernel;
     EXPECT_EQ(trial.report.modules.at(0).counters.items_on_gpu, items) << kernel;

@@ -30,7 +30,9 @@ void on_each_design(const std::vector<Variant>& variants, std::size_t little_mem
 
 TEST_F(OnDevice, RaggedSortEqualsAStableSort) {
   on_each_design(sort::variants(), 1 << 18, [](auto& stream, const auto& schedule, int seed) {
-    const auto sort = [&](const auto&... batch) { sort::gpu::segments(stream, batch..., schedule); };
+    const auto sort = [&](const auto&... batch) {
+      sort::gpu::segments(stream, batch..., schedule);
+    };
     const std::vector<std::size_t> lengths = some_lengths(35, seed % 4 == 0 ? 2060 : 530, seed);
     seed % 2 == 0 ? expect_sorting<float>(lengths, seed, sort, sort)
                   : expect_sorting<std::int64_t>(lengths, seed, sort, sort);
@@ -63,7 +65,9 @@ TEST_F(OnDevice, RaggedGemmEqualsTheDefinition) {
 
 TEST_F(OnDevice, RaggedReduceScanAndSelectEqualALoop) {
   on_each_design(segmented::variants(), 1 << 17, [](auto& stream, const auto& schedule, int seed) {
-    const auto reduce = [&](const auto&... all) { segmented::gpu::reduce(stream, all..., schedule); };
+    const auto reduce = [&](const auto&... all) {
+      segmented::gpu::reduce(stream, all..., schedule);
+    };
     const auto scan = [&](const auto&... all) { segmented::gpu::scan(stream, all..., schedule); };
     const std::vector<std::size_t> lengths = some_lengths(35, 1100, seed);
     if (seed % 3 == 0) expect_folds<Affine>(lengths, seed, Compose(), reduce, scan);

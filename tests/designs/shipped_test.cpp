@@ -17,12 +17,14 @@ struct RaggedDesigns : ::testing::Test {
   RaggedDesigns() { add_stock_kernels(registry); }
 
   designs::Space load(const std::string& file, const std::string& name = "") const {
-    return designs::load(WEFT_SOURCE_DIR "/designs/" + file + ".design", registry, {}, name).given({});
+    return designs::load(WEFT_SOURCE_DIR "/designs/" + file + ".design", registry, {}, name)
+        .given({});
   }
 };
 
 TEST_F(RaggedDesigns, TheirPointsAgreeWithTheReferenceOnEveryFamily) {
-  for (const auto& space : {load("sort"), load("fft"), load("gemm"), load("reduce"), load("reduce", "scan")}) {
+  for (const auto& space :
+       {load("sort"), load("fft"), load("gemm"), load("reduce"), load("reduce", "scan")}) {
     for (std::uint64_t seed = 0; seed < 4; ++seed) {
       const Testbed testbed(space.design(), registry, 40, seed);
       for (const designs::Point& point : space.sample(6, seed)) {
@@ -33,11 +35,13 @@ TEST_F(RaggedDesigns, TheirPointsAgreeWithTheReferenceOnEveryFamily) {
 }
 
 TEST_F(RaggedDesigns, ThePlainCallsHaveTheirFirstStrategies) {
-  for (const auto& [name, schedule] :
-       {std::pair{"sort", sort::default_schedule()}, {"fft", fft::default_schedule()},
-        {"gemm", gemm::default_schedule()}, {"reduce", segmented::default_schedule()}}) {
+  for (const auto& [name, schedule] : {std::pair{"sort", sort::default_schedule()},
+                                       {"fft", fft::default_schedule()},
+                                       {"gemm", gemm::default_schedule()},
+                                       {"reduce", segmented::default_schedule()}}) {
     const Settings first =
-        Schedule::parse(load(name).design().modules.at(0).settings, registry.at(name).variants).settings();
+        Schedule::parse(load(name).design().modules.at(0).settings, registry.at(name).variants)
+            .settings();
     for (const auto& [key, value] : schedule.settings()) EXPECT_EQ(first.at(key), value) << name;
   }
 }

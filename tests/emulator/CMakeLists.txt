@@ -14,6 +14,8 @@ function(weft_add_emulated name)
     get_target_property(sources ${library}_sources INTERFACE_SOURCES)
     set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
     target_sources(${name} PRIVATE ${sources})
+    list(FILTER sources INCLUDE REGEX /cuda_kernel/)  # each reads its module's file a second way
+    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   endforeach()
   target_link_libraries(${name} PUBLIC weft_emulator)
   target_compile_options(${name} PRIVATE -O1)

@@ -30,7 +30,11 @@ std::map<std::pair<int, const void*>, std::size_t> shared_bytes_granted;  // by 
 thread_local int current_gpu = 0;
 
 /// Counts down to an injected fault, which then lasts.
-bool is_spent(long& left) { return left == 0 || (left > 0 && left-- == 0); }
+bool is_spent(long& left) {
+  if (left <= 0) return left == 0;
+  --left;
+  return false;
+}
 
 cudaError_t allocate(int owner, void** result, std::size_t bytes) {
   const std::scoped_lock lock(mutex);

@@ -16,7 +16,7 @@ namespace {
 constexpr std::array kThreadCounts{1, 2, 3, 8};
 
 /// Streams the numbers below `length`, one to a batch. Each stage first calls its hook.
-struct Numbers {
+struct NumberStream {
   using Hook = std::function<void(int)>;
 
   struct Worker {
@@ -67,7 +67,7 @@ std::vector<int> below(int end) {
   return numbers;
 }
 
-Numbers::Hook fails_from(int first, const char* stage) {
+NumberStream::Hook fails_from(int first, const char* stage) {
   return [=](int batch) {
     if (batch >= first) throw Error("{} failed at {}.", stage, batch);
   };
@@ -76,7 +76,7 @@ Numbers::Hook fails_from(int first, const char* stage) {
 TEST(Stream, WritesEveryBatchInOrderAndReturnsTheWorkersThatDidThem) {
   for (const int threads : kThreadCounts) {
     for (const int length : {0, 1, 500}) {
-      Numbers numbers{length};
+      NumberStream numbers{length};
       const auto workers = numbers.run(threads);
       EXPECT_EQ(numbers.written, below(length));
       int batches = 0;
@@ -89,7 +89,7 @@ TEST(Stream, WritesEveryBatchInOrderAndReturnsTheWorkersThatDidThem) {
 TEST(Stream, MemoryDoesNotGrowWithItsLength) {
   for (const int threads : kThreadCounts) {
     std::atomic<int> finished = 0;
-    Numbers numbers{
+    NumberStream numbers{
         .length = 1000,
         .on_read = [&](int batch) { EXPECT_LT(batch - finished, 2 * threads); },
         .on_write = [&](int) { ++finished; },
@@ -107,7 +107,7 @@ TEST(Stream, AWorkerWithParallelLoopsOfItsOwnIsNeverGivenASecondBatchMeanwhile) 
     busy = false;
   };
   for (int round = 0; round < 10; ++round) {
-    Numbers numbers{.length = 12, .on_make_worker = nested_loop, .on_work = nested_loop};
+    NumberStream numbers{.length = 12, .on_make_worker = nested_loop, .on_work = nested_loop};
     numbers.run(4);
     EXPECT_EQ(numbers.written, below(12));
   }
@@ -122,9 +122,9 @@ TEST(Stream, TheFirstFaultInTheInputWinsAndAllBeforeItIsWritten) {
        {Case{42, 43, 43, "read failed at 42."}, Case{44, 42, 43, "work failed at 42."},
         Case{44, 43, 42, "write failed at 42."}}) {
     for (const int threads : kThreadCounts) {
-      Numbers numbers{.on_read = fails_from(faults.read, "read"),
-                      .on_work = fails_from(faults.work, "work"),
-                      .on_write = fails_from(faults.write, "write")};
+      NumberStream numbers{.on_read = fails_from(faults.read, "read"),
+                           .on_work = fails_from(faults.work, "work"),
+                           .on_write = fails_from(faults.write, "write")};
       EXPECT_TRUE(refuses([&] { numbers.run(threads); }, faults.first));
       EXPECT_EQ(numbers.written, below(42));
       EXPECT_LE(numbers.batches_read, faults.read + 1);
@@ -134,7 +134,7 @@ TEST(Stream, TheFirstFaultInTheInputWinsAndAllBeforeItIsWritten) {
 
 TEST(Stream, AWorkerThatCannotBeMadeEndsItBeforeAnyOutput) {
   for (const int threads : kThreadCounts) {
-    Numbers numbers{.on_make_worker = fails_from(0, "making")};
+    NumberStream numbers{.on_make_worker = fails_from(0, "making")};
     EXPECT_TRUE(refuses([&] { numbers.run(threads); }, "making failed"));
     EXPECT_EQ(numbers.written, below(0));
     EXPECT_LE(numbers.batches_read, 2 * threads);

@@ -23,7 +23,8 @@ class Loci {
  public:
   explicit Loci(const Context& context) : context_(context), options_(context.options) {}
 
-  /// The segments are in DiagonalOrder. The best locus comes first; `evidence` notes what is dropped.
+  /// The segments are in DiagonalOrder. The best locus comes first; `evidence` notes what is
+  /// dropped.
   std::span<const Locus> rank(std::span<const Segment> segments, Evidence& evidence);
 
  private:

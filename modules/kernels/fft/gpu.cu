@@ -1,5 +1,6 @@
 // A team runs a transform's steps between two arrays in shared memory. It is the fewest lanes that
-// have 16 values each, or else a block. A transform that is longer still takes a launch for each step.
+// have 16 values each, or else a block. A transform that is longer still takes a launch for each
+// step.
 #include <weft/kernels/fft/gpu.hpp>
 
 #include <map>
@@ -77,9 +78,9 @@ constexpr std::uint32_t pitch_of(std::uint32_t room) { return 2 * room + 1; }
 template <class T, class Team>
 __global__ void transform_in_teams(Arrays<T> arrays, const Job* jobs, cuda::Work work, Team team,
                                    std::uint32_t room) {
-  auto* const own =
-      reinterpret_cast<Complex<T>*>(cuda::shared_memory<std::byte>() + cuda::WholeBlock::kSharedBytes) +
-      threadIdx.x / team.size() * pitch_of(room);
+  auto* const own = reinterpret_cast<Complex<T>*>(cuda::shared_memory<std::byte>() +
+                                                  cuda::WholeBlock::kSharedBytes) +
+                    threadIdx.x / team.size() * pitch_of(room);
   const InTurn loop{team.lane(), team.size()};
   work.for_each_run(team, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint64_t first = begin; first < end; first += team.teams_in_crew()) {
@@ -87,16 +88,19 @@ __global__ void transform_in_teams(Arrays<T> arrays, const Job* jobs, cuda::Work
       const Job job = at < end ? jobs[work.item_at(std::uint32_t(at))] : Job{};
       Complex<T>* from = own;
       Complex<T>* to = own + room;
-      loop.each(job.numbers_in, [&](std::size_t i) { (&own->re)[i] = arrays.input[job.input + i]; });
+      loop.each(job.numbers_in,
+                [&](std::size_t i) { (&own->re)[i] = arrays.input[job.input + i]; });
       team.sync();
       for (std::int64_t step = 0, steps = team.crew_max(job.steps); step < steps; ++step) {
         if (step < job.steps) {
-          run_step(arrays.steps + job.first_step + step, arrays.constants + job.constants, from, to, loop);
+          run_step(arrays.steps + job.first_step + step, arrays.constants + job.constants, from, to,
+                   loop);
           to = std::exchange(from, to);
         }
         team.sync();
       }
-      loop.each(job.numbers_out, [&](std::size_t i) { arrays.output[job.output + i] = (&from->re)[i]; });
+      loop.each(job.numbers_out,
+                [&](std::size_t i) { arrays.output[job.output + i] = (&from->re)[i]; });
       team.sync();
       const std::int64_t longest = team.crew_max(job.room);
       if (team.lane() == 0) work.count(job.room, longest);
@@ -115,7 +119,8 @@ Counters run_teams(cuda::Stream& stream, Arrays<T> arrays, const auto& group, Te
   unsigned warps = cuda::warps_in_block(schedule);
   while (bytes_for(warps) > stream.gpu().most_shared_bytes()) --warps;
   const auto kernel = transform_in_teams<T, Team>;
-  const cuda::Grid grid = cuda::full_grid(stream.gpu(), kernel, warps * kWarpLanes, bytes_for(warps));
+  const cuda::Grid grid =
+      cuda::full_grid(stream.gpu(), kernel, warps * kWarpLanes, bytes_for(warps));
   const cuda::Plan plan(stream, {group.jobs.size(), group.shapes.data()}, schedule,
                         {grid.blocks * (group.width == 0 ? 1 : warps), kLaneValues * kWarpLanes,
                          std::max(teams_in_warp, 1U)});
@@ -160,16 +165,24 @@ Program<T>::Program(cuda::Stream& stream, const Transforms<T>& batch, std::size_
     Job& job = place->second;
     if (is_new) {
       const Plan<T>& plan = batch.plans.of(recipe);
-      job = {0, 0, plan.numbers_in, plan.numbers_out, std::uint32_t(steps.size()),
-             std::uint32_t(plan.steps.size()), constants.size(), plan.room};
+      job = {0,
+             0,
+             plan.numbers_in,
+             plan.numbers_out,
+             std::uint32_t(steps.size()),
+             std::uint32_t(plan.steps.size()),
+             constants.size(),
+             plan.room};
       steps.insert(steps.end(), plan.steps.begin(), plan.steps.end());
       constants.insert(constants.end(), plan.constants.begin(), plan.constants.end());
     }
     job.input = batch.in.at(item) - batch.in.at(first);
     job.output = batch.out.at(item) - batch.out.at(first);
-    const unsigned width = std::max(std::bit_ceil((job.room + kLaneValues - 1) / kLaneValues),
-                                    schedule.variant_at(recipe.length) == kPerVector ? kWarpLanes : 1);
-    const std::size_t bytes = cuda::WholeBlock::kSharedBytes + pitch_of(job.room) * sizeof(Complex<T>);
+    const unsigned width =
+        std::max(std::bit_ceil((job.room + kLaneValues - 1) / kLaneValues),
+                 schedule.variant_at(recipe.length) == kPerVector ? kWarpLanes : 1);
+    const std::size_t bytes =
+        cuda::WholeBlock::kSharedBytes + pitch_of(job.room) * sizeof(Complex<T>);
     const bool fits = bytes <= stream.gpu().most_shared_bytes();
     (fits ? by_width[width > kWarpLanes ? 0 : width] : long_jobs_).push_back(job);
   }

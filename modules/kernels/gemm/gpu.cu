@@ -1,6 +1,6 @@
-// Each C is covered by tiles, which are binned and balanced as items. A warp takes a tile: its lanes
-// lie 4 by 8 over it, and each keeps its own sums in registers, while slabs of A and B pass through
-// shared memory. Small matrices get small tiles.
+// Each C is covered by tiles, which are binned and balanced as items. A warp takes a tile: its
+// lanes lie 4 by 8 over it, and each keeps its own sums in registers, while slabs of A and B pass
+// through shared memory. Small matrices get small tiles.
 #include <weft/kernels/gemm/gpu.hpp>
 
 #include <weft/cuda/algorithms.hpp>
@@ -29,8 +29,8 @@ struct Tiling {
   static constexpr unsigned kWidth = kColumns * kLanesAcross;
   static constexpr unsigned kShared = kSlab * (kHeight + 1 + kWidth + 1);
 
-  /// Slab row k holds `kCount` values of `matrix`'s row k, then a gap to spread the banks. The lanes
-  /// follow whichever way is contiguous.
+  /// Slab row k holds `kCount` values of `matrix`'s row k, then a gap to spread the banks. The
+  /// lanes follow whichever way is contiguous.
   template <unsigned kCount>
   WEFT_DEVICE static void stage(const Matrix<const T>& matrix, std::uint32_t first_k,
                                 std::uint32_t first, T* slab) {
@@ -147,7 +147,9 @@ Counters multiply_on_device(cuda::Stream& stream, std::span<const Product<T>> pr
   return counters;
 }
 
-template Counters multiply_on_device(cuda::Stream&, std::span<const Product<float>>, const Schedule&);
-template Counters multiply_on_device(cuda::Stream&, std::span<const Product<double>>, const Schedule&);
+template Counters multiply_on_device(cuda::Stream&, std::span<const Product<float>>,
+                                     const Schedule&);
+template Counters multiply_on_device(cuda::Stream&, std::span<const Product<double>>,
+                                     const Schedule&);
 
 }  // namespace weft::gemm::gpu

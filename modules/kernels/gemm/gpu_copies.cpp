@@ -22,14 +22,16 @@ Counters multiply_all(cuda::Stream& stream, std::span<const Product<T>> products
   const Products<T> checked(products);
   const auto bytes_of = [&](std::size_t item) {
     const Product<T>& product = checked.all[item];
-    return sizeof product + sizeof(T) * (size_of(product.a) + size_of(product.b) + size_of(product.c));
+    return sizeof product +
+           sizeof(T) * (size_of(product.a) + size_of(product.b) + size_of(product.c));
   };
-  return cuda::in_portions(stream, products.size(), bytes_of, [&](std::size_t first, std::size_t count) {
-    const Copies<T> copies(stream, products.subspan(first, count));
-    const Counters counters = multiply_on_device(stream, copies.on_device(), schedule);
-    copies.bring_back();
-    return counters;
-  });
+  return cuda::in_portions(
+      stream, products.size(), bytes_of, [&](std::size_t first, std::size_t count) {
+        const Copies<T> copies(stream, products.subspan(first, count));
+        const Counters counters = multiply_on_device(stream, copies.on_device(), schedule);
+        copies.bring_back();
+        return counters;
+      });
 }
 
 }  // namespace
@@ -41,9 +43,11 @@ Copies<T>::Copies(cuda::Stream& stream, std::span<const Product<T>> products)
   std::vector<T> results;
   for (const Product<T>& product : products) {
     for (const Matrix<const T>& factor : {product.a, product.b}) {
-      for_each_value(factor, [&](const T& value) { factors.push_back(product.alpha == 0 ? 0 : value); });
+      for_each_value(factor,
+                     [&](const T& value) { factors.push_back(product.alpha == 0 ? 0 : value); });
     }
-    for_each_value(product.c, [&](const T& value) { results.push_back(product.beta == 0 ? 0 : value); });
+    for_each_value(product.c,
+                   [&](const T& value) { results.push_back(product.beta == 0 ? 0 : value); });
   }
   factors_ = stream.upload(std::span(factors));
   results_ = stream.upload(std::span(results));
@@ -55,7 +59,8 @@ Copies<T>::Copies(cuda::Stream& stream, std::span<const Product<T>> products)
   std::span<const T> more_factors = factors_.view();
   std::span<T> more_results = results_.span();
   for (const auto& [a, b, c, alpha, beta] : products) {
-    moved_.push_back({take(more_factors, a), take(more_factors, b), take(more_results, c), alpha, beta});
+    moved_.push_back(
+        {take(more_factors, a), take(more_factors, b), take(more_results, c), alpha, beta});
   }
   sent_ = stream.upload(std::span(moved_));
 }

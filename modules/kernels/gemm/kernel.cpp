@@ -53,9 +53,7 @@ class Multiplier {
       : packing_(schedule.choice_or(kPacking, Packing::when_large)),
         vectors_(std::min(schedule.whole_or(kTileVectors, kMostVectors), kMostVectors)),
         block_depth_(schedule.whole_or<std::size_t>(kBlockDepth, 512)),
-        block_values_(
-            schedule.whole_or<std::size_t>(kBlockKilobytes, 256) * 1024 /
-            sizeof(T)),
+        block_values_(schedule.whole_or<std::size_t>(kBlockKilobytes, 256) * 1024 / sizeof(T)),
         counters_(counters) {
     for (std::size_t vectors = 1; vectors <= kMostVectors; ++vectors) {
       rows_[vectors] = std::min(schedule.whole_or(kTileRows, most_rows(1)), most_rows(vectors));

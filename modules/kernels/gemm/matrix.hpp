@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <limits>
 #include <span>
-#include <type_traits>
 
 #include <weft/core/error.hpp>
 
@@ -41,11 +40,10 @@ class Matrix {
     return row_major(values, columns, rows, leading).transposed();
   }
 
-  constexpr operator Matrix<const T>() const
-    requires(!std::is_const_v<T>)
-  {
-    return {data_, rows_, columns_, row_stride_, column_stride_};
-  }
+  template <class Writable>
+    requires(std::same_as<const Writable, T>)
+  constexpr Matrix(const Matrix<Writable>& other)
+      : Matrix(other.data_, other.rows_, other.columns_, other.row_stride_, other.column_stride_) {}
 
   constexpr Matrix transposed() const {
     return {data_, columns_, rows_, column_stride_, row_stride_};
@@ -75,7 +73,7 @@ class Matrix {
   }
 
  private:
-  friend Matrix<std::remove_const_t<T>>;
+  friend Matrix<const T>;
 
   constexpr Matrix(T* data, std::uint32_t rows, std::uint32_t columns, std::uint32_t row_stride,
                    std::uint32_t column_stride)

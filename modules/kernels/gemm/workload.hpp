@@ -39,7 +39,8 @@ struct Workload {
 
   double operations() const {
     double sum = 0;
-    for (const Product<T>& item : items) sum += 2.0 * item.c.rows() * item.c.columns() * item.depth();
+    for (const Product<T>& item : items)
+      sum += 2.0 * item.c.rows() * item.c.columns() * item.depth();
     return sum;
   }
 

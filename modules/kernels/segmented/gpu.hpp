@@ -12,8 +12,8 @@ template <class T, class Op>
 struct OnDevice {
   static Counters reduce(cuda::Stream& stream, cuda::RaggedSpan<const T> values, T* totals, Op op,
                          const Schedule& schedule);
-  static Counters scan(cuda::Stream& stream, cuda::RaggedSpan<const T> values, T* results, Scan kind,
-                       Op op, const Schedule& schedule);
+  static Counters scan(cuda::Stream& stream, cuda::RaggedSpan<const T> values, T* results,
+                       Scan kind, Op op, const Schedule& schedule);
 };
 
 template <class T, OperatorOn<Plain<T>> Op = Sum<Plain<T>>>
@@ -39,7 +39,8 @@ Counters scan(cuda::Stream& stream, const RaggedView<T>& values, std::span<Plain
     const auto sent = cuda::upload(stream, portion);
     const Counters counters =
         OnDevice<Plain<T>, Op>::scan(stream, sent.view(), sent.values.data(), kind, op, schedule);
-    stream.download(sent.values.data(), results.subspan(values.offsets()[first], sent.values.size()));
+    stream.download(sent.values.data(),
+                    results.subspan(values.offsets()[first], sent.values.size()));
     return counters;
   });
 }

@@ -106,7 +106,8 @@ Counters OnDevice<T, Op>::reduce(cuda::Stream& stream, cuda::RaggedSpan<const T>
   const detail::Folding<T, Op> job{op, op.identity, values.values.data(),
                                    pieces.are_whole() ? totals : parts.data()};
   const Counters counters = cuda::run_job(stream, job, pieces, schedule);
-  if (!pieces.are_whole()) reduce(stream, {parts.view(), pieces.starts.view()}, totals, op, schedule);
+  if (!pieces.are_whole())
+    reduce(stream, {parts.view(), pieces.starts.view()}, totals, op, schedule);
   return counters;
 }
 
@@ -118,8 +119,10 @@ Counters OnDevice<T, Op>::scan(cuda::Stream& stream, cuda::RaggedSpan<const T> v
   cuda::Array<T> carries;
   if (!pieces.are_whole()) {
     carries = stream.allocate<T>(pieces.all.size());
-    cuda::run_job(stream, Job{op, op.identity, values.values.data(), carries.data()}, pieces, schedule);
-    scan(stream, {carries.view(), pieces.starts.view()}, carries.data(), Scan::exclusive, op, schedule);
+    cuda::run_job(stream, Job{op, op.identity, values.values.data(), carries.data()}, pieces,
+                  schedule);
+    scan(stream, {carries.view(), pieces.starts.view()}, carries.data(), Scan::exclusive, op,
+         schedule);
   }
   const Job job{op, op.identity, values.values.data(), nullptr, results, carries.data(), kind};
   return cuda::run_job(stream, job, pieces, schedule);
@@ -134,8 +137,9 @@ cuda::RaggedArray<T> select(cuda::Stream& stream, cuda::RaggedSpan<const T> batc
   const std::uint64_t* const rank = ranks.data();
   cuda::RaggedArray<T> kept{
       stream.allocate<T>(cuda::total_of(stream, ranks)),
-      cuda::tabulate<std::size_t>(stream, batch.offsets.size(),
-                                  [=] __device__(std::size_t i) { return rank[batch.offsets[i]]; })};
+      cuda::tabulate<std::size_t>(stream, batch.offsets.size(), [=] __device__(std::size_t i) {
+        return rank[batch.offsets[i]];
+      })};
   T* const to = kept.values.data();
   cuda::for_each(stream, batch.values.size(), [=] __device__(std::size_t i) {
     if (rank[i + 1] > rank[i]) to[rank[i]] = batch.values[i];

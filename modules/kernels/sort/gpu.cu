@@ -1,5 +1,6 @@
-// A lane sorts a short segment in registers, and a warp a tile in shared memory. The tiles of a long
-// segment are then merged in rounds, by all threads, each on its own stretch of the merge path.
+// A lane sorts a short segment in registers, and a warp a tile in shared memory. The tiles of a
+// long segment are then merged in rounds, by all threads, each on its own stretch of the merge
+// path.
 #include <weft/kernels/sort/gpu.hpp>
 
 #include <weft/cuda/pieces.hpp>
@@ -7,7 +8,6 @@
 #include <weft/kernels/sort/network.hpp>
 
 namespace weft::sort::gpu::detail {
-namespace {
 
 using cuda::kWarpLanes;
 using cuda::Piece;
@@ -79,7 +79,8 @@ struct Sorting {
       }
     }
     const int rounds = rounds_of(piece.item);
-    for (unsigned i = lane; i < piece.length; i += kWarpLanes) store(piece.begin + i, tile[i], rounds);
+    for (unsigned i = lane; i < piece.length; i += kWarpLanes)
+      store(piece.begin + i, tile[i], rounds);
   }
 
   /// Writes one stretch of a piece's place.
@@ -102,8 +103,6 @@ struct Sorting {
   }
 };
 
-}  // namespace
-
 template <class Word>
 Counters sort_words(cuda::Stream& stream, cuda::RaggedSpan<Word> keys, Order<Word> order,
                     const Schedule& schedule) {
@@ -118,13 +117,13 @@ Counters sort_words(cuda::Stream& stream, cuda::RaggedSpan<Word> keys, Order<Wor
   const auto most_rounds = stream.zeros<int>(1);
   int* const most = most_rounds.data();
   const Piece* const all = pieces.all.data();
-  const auto tiles = cuda::expand<Piece>(
-      stream, pieces.all.size(), [=] __device__(std::size_t i, cuda::Emit<Piece>& emit) {
-        const int rounds = sorting.rounds_of(all[i].item);
-        if (rounds == 0) return;
-        atomicMax(most, rounds);
-        emit(all[i]);
-      });
+  const auto tiles = cuda::expand<Piece>(stream, pieces.all.size(),
+                                         [=] __device__(std::size_t i, cuda::Emit<Piece>& emit) {
+                                           const int rounds = sorting.rounds_of(all[i].item);
+                                           if (rounds == 0) return;
+                                           atomicMax(most, rounds);
+                                           emit(all[i]);
+                                         });
   const Piece* const tile = tiles.data();
   for (int round = 0, rounds = stream.fetch(most); round < rounds; ++round) {
     cuda::for_each(stream, tiles.size() * (kTile / kStretch), [=] __device__(std::size_t i) {

@@ -14,12 +14,13 @@ Counters sort_words(cuda::Stream& stream, cuda::RaggedSpan<Word> keys, Order<Wor
 template <class Word>
 Counters sort_words(cuda::Stream& stream, const Segments<Word>& batch, const Schedule& schedule) {
   batch.keys.expect_shapes();
-  return cuda::in_portions(stream, batch.keys, [&](RaggedView<Word> portion, std::size_t /*first*/) {
-    const cuda::RaggedArray<Word> keys = cuda::upload(stream, portion);
-    const Counters counters = sort_words(stream, keys.span(), batch.order, schedule);
-    stream.download(keys.values.data(), portion.covered());
-    return counters;
-  });
+  return cuda::in_portions(
+      stream, batch.keys, [&](RaggedView<Word> portion, std::size_t /*first*/) {
+        const cuda::RaggedArray<Word> keys = cuda::upload(stream, portion);
+        const Counters counters = sort_words(stream, keys.span(), batch.order, schedule);
+        stream.download(keys.values.data(), portion.covered());
+        return counters;
+      });
 }
 
 }  // namespace detail
@@ -30,7 +31,8 @@ Counters segments(cuda::Stream& stream, cuda::RaggedSpan<K> keys,
                   const Schedule& schedule = default_schedule()) {
   using Word = WordOf<K>;
   const std::span words(reinterpret_cast<Word*>(keys.values.data()), keys.values.size());
-  return detail::sort_words<Word>(stream, {words, keys.offsets}, Order<Word>::template of<K>(), schedule);
+  return detail::sort_words<Word>(stream, {words, keys.offsets}, Order<Word>::template of<K>(),
+                                  schedule);
 }
 
 template <Key K>

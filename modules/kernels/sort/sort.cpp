@@ -96,8 +96,10 @@ double entropy_of(std::span<const Word> keys) {
 
 template Counters sort_words(const Segments<std::uint32_t>&, const Schedule&);
 template Counters sort_words(const Segments<std::uint64_t>&, const Schedule&);
-template Counters sort_stably(const Segments<std::uint32_t>&, std::vector<std::size_t>&, const SortWords&);
-template Counters sort_stably(const Segments<std::uint64_t>&, std::vector<std::size_t>&, const SortWords&);
+template Counters sort_stably(const Segments<std::uint32_t>&, std::vector<std::size_t>&,
+                              const SortWords&);
+template Counters sort_stably(const Segments<std::uint64_t>&, std::vector<std::size_t>&,
+                              const SortWords&);
 template double entropy_of(std::span<const std::uint32_t>);
 template double entropy_of(std::span<const std::uint64_t>);
 

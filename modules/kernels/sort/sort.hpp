@@ -43,8 +43,8 @@ Counters sort_pairs(const RaggedView<K>& keys, std::span<V> values, const auto& 
     throw Error("there are {} keys, but {} values", keys.values().size(), values.size());
   }
   std::vector<std::size_t> sources;
-  const Counters counters = sort_stably(as_words(keys), sources,
-                                        [&](const AnySegments& any) { return std::visit(sort, any); });
+  const Counters counters = sort_stably(
+      as_words(keys), sources, [&](const AnySegments& any) { return std::visit(sort, any); });
   if (sources.empty()) return counters;
   const std::span<V> moved = values.subspan(keys.offsets().front(), sources.size());
   std::vector<V> old(std::move_iterator(moved.begin()), std::move_iterator(moved.end()));

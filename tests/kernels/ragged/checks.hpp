@@ -27,8 +27,8 @@ Ragged<K> some_keys(std::span<const std::size_t> lengths, std::uint64_t seed) {
   using Word = sort::WordOf<K>;
   using Limits = std::numeric_limits<K>;
   const std::array<Word, 5> masks{~Word{0}, 0x1F0, ~Word{0}, 0xFF0FF, ~(~Word{0} >> 2) | 1};
-  const std::array<K, 6> extremes{Limits::max(), Limits::lowest(), Limits::infinity(), K(-0.0), 0,
-                                  std::bit_cast<K>(~Word{0})};
+  const std::array<K, 6> extremes{
+      Limits::max(), Limits::lowest(), Limits::infinity(), K(-0.0), 0, std::bit_cast<K>(~Word{0})};
   Ragged<K> keys(lengths);
   const Ragged<Word> words = random_batch<Word>(lengths, seed);
   std::ranges::transform(words.values(), keys.values().begin(), [&](Word word) {
@@ -38,14 +38,16 @@ Ragged<K> some_keys(std::span<const std::size_t> lengths, std::uint64_t seed) {
   return keys;
 }
 
-/// Numbers by value, -0 before +0, and then NaNs: positive ones by rising bits, negative by falling.
+/// Numbers by value, -0 before +0, and then NaNs: positive ones by rising bits, negative by
+/// falling.
 template <class K>
 bool sorts_before(K a, K b) {
   if constexpr (std::floating_point<K>) {
     const auto rank = [](K key) {
       const auto bits = std::bit_cast<sort::WordOf<K>>(key);
       const bool nan = std::isnan(key);
-      return std::tuple(nan, nan ? 0 : key, std::signbit(key) == nan, std::signbit(key) ? ~bits : bits);
+      return std::tuple(nan, nan ? 0 : key, std::signbit(key) == nan,
+                        std::signbit(key) ? ~bits : bits);
     };
     return rank(a) < rank(b);
   }
@@ -80,7 +82,8 @@ void expect_sorting(std::span<const std::size_t> lengths, std::uint64_t seed, co
 
 /// The bound that docs/ragged.md states, on the norm of the error over that of the item.
 template <class T, class Value>
-void expect_close(std::span<Value> got, std::span<const fft::Precise> expected, std::size_t length) {
+void expect_close(std::span<Value> got, std::span<const fft::Precise> expected,
+                  std::size_t length) {
   long double error = 0;
   long double norm = 0;
   for (std::size_t i = 0; i < got.size(); ++i) {
@@ -93,7 +96,8 @@ void expect_close(std::span<Value> got, std::span<const fft::Precise> expected, 
 
 /// Forward against the reference, and back again in place. `Value` is T for real signals.
 template <class Value, class T>
-void expect_transforms(fft::Fft<T>& fft, const std::vector<std::size_t>& lengths, std::uint64_t seed) {
+void expect_transforms(fft::Fft<T>& fft, const std::vector<std::size_t>& lengths,
+                       std::uint64_t seed) {
   constexpr bool kReal = std::floating_point<Value>;
   std::vector<std::size_t> spectrum_lengths = lengths;
   if (kReal) std::ranges::transform(lengths, spectrum_lengths.begin(), fft::spectrum_length);
@@ -117,14 +121,16 @@ void expect_transforms(fft::Fft<T>& fft, const std::vector<std::size_t>& lengths
     fft.inverse(again.view(), again.view());
   }
   for (std::size_t i = 0; i < lengths.size(); ++i) {
-    expect_close<T>(again[i], std::vector<fft::Precise>(signals[i].begin(), signals[i].end()), lengths[i]);
+    expect_close<T>(again[i], std::vector<fft::Precise>(signals[i].begin(), signals[i].end()),
+                    lengths[i]);
   }
 }
 
 /// Of small whole numbers, so that every order of summing is exact. What must not be read is NaN,
 /// and what must not be written stays so.
 template <class T>
-void expect_products(std::size_t count, std::size_t most, std::uint64_t seed, const auto& multiply) {
+void expect_products(std::size_t count, std::size_t most, std::uint64_t seed,
+                     const auto& multiply) {
   Random random(seed);
   std::deque<std::vector<T>> memory;
   const auto matrix = [&](std::size_t rows, std::size_t columns, bool is_read) {
@@ -132,7 +138,8 @@ void expect_products(std::size_t count, std::size_t most, std::uint64_t seed, co
     if (!by_rows) std::swap(rows, columns);
     const std::size_t leading = columns + random.pick(std::array{0, 0, 1, 19});
     const std::size_t size = rows * columns == 0 ? 0 : (rows - 1) * leading + columns;
-    const auto view = gemm::Matrix<T>::row_major(memory.emplace_back(size, NAN), rows, columns, leading);
+    const auto view =
+        gemm::Matrix<T>::row_major(memory.emplace_back(size, NAN), rows, columns, leading);
     for (std::size_t i = 0; is_read && i < rows * columns; ++i) {
       view(i / columns, i % columns) = T(random.between(-4, 4));
     }
@@ -140,11 +147,14 @@ void expect_products(std::size_t count, std::size_t most, std::uint64_t seed, co
   };
   std::vector<gemm::Product<T>> products;
   for (std::size_t i = 0; i < count; ++i) {
-    const auto side = [&] { return i == 1 ? most - random.between(0, 17) : random.between(0, i % 4 == 0 ? 35 : 9); };
+    const auto side = [&] {
+      return i == 1 ? most - random.between(0, 17) : random.between(0, i % 4 == 0 ? 35 : 9);
+    };
     const auto [m, n, k] = std::array<std::size_t, 3>{side(), side(), side()};
     const T alpha = random.pick(std::array<T, 5>{1, 1, 1, -0.5, 0});
     const T beta = random.pick(std::array<T, 4>{0, 0, 1, 2});
-    products.push_back({matrix(m, k, alpha != 0), matrix(k, n, alpha != 0), matrix(m, n, beta != 0), alpha, beta});
+    products.push_back(
+        {matrix(m, k, alpha != 0), matrix(k, n, alpha != 0), matrix(m, n, beta != 0), alpha, beta});
   }
   const auto before = memory;
   std::ranges::for_each(products, gemm::multiply_reference<T>);
@@ -153,7 +163,8 @@ void expect_products(std::size_t count, std::size_t most, std::uint64_t seed, co
   multiply(std::span<const gemm::Product<T>>(products));
   const auto same = [](T a, T b) { return a == b || (std::isnan(a) && std::isnan(b)); };
   for (std::size_t i = 0; i < memory.size(); ++i) {
-    ASSERT_TRUE(std::ranges::equal(memory[i], expected[i], same)) << "seed " << seed << ", product " << i / 3;
+    ASSERT_TRUE(std::ranges::equal(memory[i], expected[i], same))
+        << "seed " << seed << ", product " << i / 3;
   }
 }
 
@@ -168,7 +179,8 @@ void expect_folds(std::span<const std::size_t> lengths, std::uint64_t seed, cons
     } else if constexpr (std::integral<T>) {
       value = T(random());
     } else {
-      value = !std::same_as<Op, segmented::Sum<T>> && random() % 9 == 0 ? NAN : T(random() % 99) - 49;
+      value =
+          !std::same_as<Op, segmented::Sum<T>> && random() % 9 == 0 ? NAN : T(random() % 99) - 49;
     }
   }
   std::vector<T> totals;
@@ -191,7 +203,8 @@ void expect_folds(std::span<const std::size_t> lengths, std::uint64_t seed, cons
   EXPECT_TRUE(std::ranges::equal(values.values(), exclusive)) << "seed " << seed;
 }
 
-void expect_selection(std::span<const std::size_t> lengths, std::uint64_t seed, const auto& select) {
+void expect_selection(std::span<const std::size_t> lengths, std::uint64_t seed,
+                      const auto& select) {
   const auto values = random_batch<std::uint32_t>(lengths, seed);
   const Ragged<std::uint32_t> kept = select(values.view());
   ASSERT_EQ(kept.size(), values.size());

@@ -12,8 +12,8 @@ namespace weft::testing {
 
 using Alternates = std::vector<std::pair<std::string, std::vector<std::string>>>;
 
-/// Every combination of the primitives, and every one of binning and balancing, each with the others
-/// in turn.
+/// Every combination of the primitives, and every one of binning and balancing, each with the
+/// others in turn.
 inline std::vector<Schedule> designs_of(const std::vector<Variant>& variants,
                                         const Alternates& primitives) {
   std::vector<Settings> points(1);

@@ -54,7 +54,8 @@ TEST(Fft, ANanStaysInItsOwnSignal) {
   signals[3][4] = NAN;
   Ragged<std::complex<float>> spectra(std::vector<std::size_t>(20, 5));
   fft::Fft<float>().forward(signals.view(), spectra.view());
-  for (std::size_t i = 0; i < spectra.size(); ++i) EXPECT_EQ(std::isnan(spectra[i][1].real()), i == 3);
+  for (std::size_t i = 0; i < spectra.size(); ++i)
+    EXPECT_EQ(std::isnan(spectra[i][1].real()), i == 3);
 }
 
 TEST(Fft, BinningFillsTheLanesAndPlansAreKept) {
@@ -78,15 +79,19 @@ TEST(Fft, TakesAnEmptyBatchAndRefusesABadOneUnchanged) {
   EXPECT_EQ(fft.forward(RaggedView<const Value>(), RaggedView<Value>()).items, 0);
   const auto signals = random_batch<Value>(Sizes{4, 6}, 1);
   Ragged<Value> spectra(Sizes{4, 5});
-  EXPECT_TRUE(refuses([&] { fft.forward(signals.view(), spectra.view()); }, "signal 1 has 6 samples"));
-  EXPECT_TRUE(refuses([&] { fft.forward(random_batch<float>(Sizes{4, 8}, 1).view(), spectra.view()); },
-                      "has 3 values, not 4"));
-  EXPECT_TRUE(refuses([&] { fft.forward(Ragged<Value>(Sizes{4}).view(), spectra.view()); }, "1 inputs"));
+  EXPECT_TRUE(
+      refuses([&] { fft.forward(signals.view(), spectra.view()); }, "signal 1 has 6 samples"));
+  EXPECT_TRUE(
+      refuses([&] { fft.forward(random_batch<float>(Sizes{4, 8}, 1).view(), spectra.view()); },
+              "has 3 values, not 4"));
+  EXPECT_TRUE(
+      refuses([&] { fft.forward(Ragged<Value>(Sizes{4}).view(), spectra.view()); }, "1 inputs"));
   EXPECT_EQ(std::ranges::count(spectra.values(), Value()), 9);
   const Sizes early{0, 4};
   const Sizes late{2, 6};
-  EXPECT_TRUE(refuses([&] { fft.forward(RaggedView<Value>(spectra.values(), early), {spectra.values(), late}); },
-                      "overlap"));
+  EXPECT_TRUE(refuses(
+      [&] { fft.forward(RaggedView<Value>(spectra.values(), early), {spectra.values(), late}); },
+      "overlap"));
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ TEST(Gemm, EveryTileIsWithinTheBoundOfASum) {
 
 TEST(Gemm, ThreadsShareOneLargeProduct) {
   for (const std::uint64_t seed : {1, 2, 3}) {
-    with_threads(3, [&] { expect_products<double>(2, 170, seed, [](auto all) { gemm::multiply(all); }); });
+    with_threads(
+        3, [&] { expect_products<double>(2, 170, seed, [](auto all) { gemm::multiply(all); }); });
   }
 }
 
@@ -46,8 +47,8 @@ TEST(Gemm, AColumnMajorMatrixIsTheTransposeOfARowMajorOne) {
   std::array<float, 5> a{1, 2, NAN, 3, 4};
   std::array<float, 2> x{10, 1};
   std::array<float, 2> y{NAN, NAN};
-  const gemm::Product<float> product{Matrix::column_major(a, 2, 2, 3), Matrix::column_major(x, 2, 1),
-                                     Matrix::column_major(y, 2, 1)};
+  const gemm::Product<float> product{Matrix::column_major(a, 2, 2, 3),
+                                     Matrix::column_major(x, 2, 1), Matrix::column_major(y, 2, 1)};
   gemm::multiply({&product, 1});
   EXPECT_EQ(y, (std::array<float, 2>{13, 24}));
   EXPECT_EQ(gemm::features_of({&product, 1}).length_max, 2);
@@ -60,7 +61,8 @@ TEST(Gemm, TakesAnEmptyBatchAndRefusesABadOneUnchanged) {
   const Matrix a = Matrix::row_major(ones, 2, 3);
   const std::vector<gemm::Product<float>> products{{a, a.transposed(), Matrix::row_major(c, 2, 2)},
                                                    {a, a, Matrix::row_major(c, 2, 2)}};
-  EXPECT_TRUE(refuses([&] { gemm::multiply(products); }, "product 1 has A of 2 x 3 and B of 2 x 3"));
+  EXPECT_TRUE(
+      refuses([&] { gemm::multiply(products); }, "product 1 has A of 2 x 3 and B of 2 x 3"));
   EXPECT_EQ(c, std::vector<float>(4));
   EXPECT_TRUE(refuses([&] { Matrix::row_major(ones, 2, 3, 2); }, "must be at least 3"));
   EXPECT_TRUE(refuses([&] { Matrix::row_major(ones, 2, 3, 4); }, "spans 7 values"));

@@ -26,6 +26,7 @@ struct IsOdd {
 };
 
 /// Defined in cuda/operators.cu.
-Ragged<std::uint32_t> select_odd(cuda::Stream& stream, const RaggedView<const std::uint32_t>& values);
+Ragged<std::uint32_t> select_odd(cuda::Stream& stream,
+                                 const RaggedView<const std::uint32_t>& values);
 
 }  // namespace weft::testing

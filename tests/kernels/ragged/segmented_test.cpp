@@ -36,8 +36,9 @@ TEST(Segmented, AUsersOperatorNeedNotCommute) {
 
 TEST(Segmented, SelectKeepsTheOrderUnderEveryDesign) {
   on_every_design(kDesigns, [](const Schedule& schedule, std::uint64_t seed) {
-    expect_selection(some_lengths(70, 900, seed), seed,
-                     [&](const auto& values) { return segmented::select(values, IsOdd(), schedule); });
+    expect_selection(some_lengths(70, 900, seed), seed, [&](const auto& values) {
+      return segmented::select(values, IsOdd(), schedule);
+    });
   });
 }
 
@@ -47,7 +48,7 @@ TEST(Segmented, TakesAnEmptyBatchAndRefusesABadOneUnchanged) {
   EXPECT_EQ(segmented::select(RaggedView<std::uint32_t>(), IsOdd()).size(), 0);
   std::vector<int> values{1, 2, 3, 4};
   const std::vector<std::size_t> offsets{0, 0, 3};
-  const RaggedView<int> view(std::span(values).first(3), offsets);
+  const RaggedView<int> view({values.data(), 3}, offsets);
   std::vector<int> totals(3, -1);
   EXPECT_TRUE(refuses([&] { segmented::reduce(view, totals); }, "2 segments, but room for 3"));
   EXPECT_TRUE(refuses([&] { segmented::reduce(view, std::span(values).last(2)); }, "overlap"));

@@ -5,7 +5,8 @@ namespace weft::testing {
 namespace {
 
 template <class K>
-void expect_sorting(const std::vector<std::size_t>& lengths, std::uint64_t seed, const Schedule& schedule) {
+void expect_sorting(const std::vector<std::size_t>& lengths, std::uint64_t seed,
+                    const Schedule& schedule) {
   testing::expect_sorting<K>(
       lengths, seed, [&](auto keys) { sort::segments(keys, schedule); },
       [&](auto keys, auto values) { sort::segments(keys, values, schedule); });
@@ -19,7 +20,8 @@ TEST(Sort, EqualsAStableSortUnderEveryDesign) {
   on_every_design(designs, [](const Schedule& schedule, std::uint64_t seed) {
     constexpr std::array kTypes{expect_sorting<std::uint32_t>, expect_sorting<std::int32_t>,
                                 expect_sorting<float>,         expect_sorting<std::uint64_t>,
-                                expect_sorting<std::int64_t>,  expect_sorting<double>, expect_sorting<float>};
+                                expect_sorting<std::int64_t>,  expect_sorting<double>,
+                                expect_sorting<float>};
     kTypes[seed % kTypes.size()](some_lengths(70, 2500, seed), seed, schedule);
   });
 }
@@ -36,7 +38,9 @@ TEST(Sort, TakesEveryLengthUpToBeyondTheLargestNetwork) {
 }
 
 TEST(Sort, ThreadsShareOneLongSegment) {
-  with_threads(5, [] { expect_sorting<float>({3, 70'000, 0}, 5, {.balancing = balancing::MergePath{}, .grain = 1}); });
+  with_threads(5, [] {
+    expect_sorting<float>({3, 70'000, 0}, 5, {.balancing = balancing::MergePath{}, .grain = 1});
+  });
 }
 
 TEST(Sort, TakesKeysThatDefeatAPivot) {
@@ -72,7 +76,8 @@ TEST(Sort, TouchesNothingOutsideItsSegments) {
     EXPECT_EQ(alone, expected);
     sort::segments(RaggedView<int>(keys, offsets), std::span(names));
     EXPECT_EQ(keys, expected);
-    EXPECT_TRUE(std::ranges::equal(names, keys, {}, {}, [](int key) { return std::to_string(key); }));
+    EXPECT_TRUE(
+        std::ranges::equal(names, keys, {}, {}, [](int key) { return std::to_string(key); }));
   });
 }
 
