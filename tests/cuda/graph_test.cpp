@@ -28,6 +28,7 @@ Registry kernels() {
 Design on_gpu(const std::string& kernel, Schedule schedule = {}) {
   schedule.device = Device::gpu;
   Design design{.name = "d", .modules = {{"m", kernel, schedule.settings()}}};
+  design.modules.front().settings.erase("compaction");  // each kernel has its own default
   return design.chain({"input", "m", "output"});
 }
 

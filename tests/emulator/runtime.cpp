@@ -52,7 +52,7 @@ bool holds_foreign_address(std::span<const std::byte> argument) {
     std::memcpy(static_cast<void*>(&address), argument.data(), sizeof(void*));
     // A word that lies where Linux puts heaps and stacks is taken for an address, if it is mapped.
     const auto number = reinterpret_cast<std::uintptr_t>(address);
-    if (number >> 44 == 0 || number >> 47 != 0) continue;
+    if (number >> 40 < 0x55 || number >> 47 != 0) continue;
     const std::optional<int> owner = memory.owner_of(address, 0);
     if (owner == current_gpu || owner == Memory::kHost) continue;
     unsigned char resident = 0;

@@ -22,7 +22,9 @@ class Splitter {
     auto* from = reinterpret_cast<Complex<T>*>(const_cast<T*>(input));
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
       const Step<T>& step = plan.steps[i];
-      Complex<T>* const to = i + 1 == plan.steps.size() ? result : spare + i % 2 * plan.room;
+      // Of an odd real signal's spectrum, the output has room for only half.
+      const bool ends = i + 1 == plan.steps.size() && 2 * step.outputs <= plan.numbers_out + 1;
+      Complex<T>* const to = ends ? result : spare + i % 2 * plan.room;
       const Stage<T, T> stage{step, plan.constants.data() + step.table, from, to};
       if (step.action != Action::split) {
         stage.map(InOrder());
@@ -33,7 +35,7 @@ class Splitter {
       }
       from = to;
     }
-    if (plan.steps.empty()) *result = *from;
+    if (from != result) std::memcpy(output, from, plan.numbers_out * sizeof(T));
   }
 
  private:
