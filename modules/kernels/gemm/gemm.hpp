@@ -74,7 +74,8 @@ void multiply_reference(const Product<T>& product) {
       for (std::size_t k = 0; k < product.depth(); ++k) {
         sum += static_cast<long double>(a(row, k)) * b(k, column);
       }
-      c(row, column) = static_cast<T>(alpha * sum + (beta == 0 ? 0 : beta * c(row, column)));
+      if (product.depth() > 0) sum *= alpha;
+      c(row, column) = static_cast<T>(sum + (beta == 0 ? 0 : beta * c(row, column)));
     }
   }
 }

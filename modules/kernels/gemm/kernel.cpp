@@ -68,7 +68,7 @@ class Multiplier {
       const std::size_t rows = product.c.rows();
       const std::size_t columns = product.c.columns();
       const bool is_one_tile = packing_ != Packing::always && kHasMaskedLoads &&
-                               columns - 1 < kWidth && rows - 1 < rows_[1] &&
+                               product.depth() > 0 && columns - 1 < kWidth && rows - 1 < rows_[1] &&
                                product.b.has_contiguous_rows() && product.c.has_contiguous_rows();
       if (is_one_tile) {
         multiply(tile_of(product), rows, 1);
