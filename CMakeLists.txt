@@ -28,6 +28,13 @@ if(WEFT_CUDA AND CMAKE_CUDA_COMPILER)
   find_package(CUDAToolkit 12.8 REQUIRED)
 endif()
 
+# For code that does little of the work, such as tests and flags. Under the sanitizers, optimising it
+# would take longer than running it.
+set(cold_code -O1)
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  set(cold_code -O0)
+endif()
+
 add_subdirectory(modules)
 add_subdirectory(designs)
 if(WEFT_BUILD_ALIGNER)

@@ -8,6 +8,7 @@ pkg_check_modules(PEERS REQUIRED IMPORTED_TARGET fftw3 fftw3f libxsmm openblas)
 add_executable(weft-bench
   kernels/examples.cpp kernels/fft.cpp kernels/gemm.cpp kernels/photons_in_highway.cpp
   kernels/reduce.cpp kernels/smith_waterman.cpp kernels/sort.cpp kernels/strategies.cpp)
+set_target_properties(weft-bench PROPERTIES UNITY_BUILD OFF)  # its files use the same names
 target_include_directories(weft-bench PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(weft-bench PRIVATE
   cloud spmv weft::designs benchmark::benchmark_main ${PARASAIL} PkgConfig::PEERS)

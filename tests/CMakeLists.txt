@@ -11,8 +11,7 @@ function(weft_add_tests name library)
   target_compile_definitions(${name} PRIVATE WEFT_VERSION="${PROJECT_VERSION}"
     WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WEFT_BINARY_DIR="${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE ${library} GTest::gmock_main)
-  # The code under test is optimised in its library. The tests compile twice as fast at this level.
-  target_compile_options(${name} PRIVATE -O1)
+  target_compile_options(${name} PRIVATE ${cold_code})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
@@ -33,7 +32,8 @@ if(WEFT_BUILD_ALIGNER)
 endif()
 
 weft_add_tests(weft_tests weft::weft core strategies cpu pipeline kernels)
-set_source_files_properties(cpu/lanes_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cpu/lanes_test.cpp kernels/smith_waterman/seqan3_test.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_kernel(weft_tests cpu/walk-inl.hpp weft::testing::Walk)
 
 # seqan3 is all headers, and its CMake package would add compression libraries that nothing uses.

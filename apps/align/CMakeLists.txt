@@ -59,6 +59,7 @@ weft_check_warnings(gpualign_gpu)
 
 add_library(gpualign_cli OBJECT cli/arguments.cpp cli/console.cpp cli/main.cpp cli/stats.cpp)
 target_link_libraries(gpualign_cli PUBLIC gpualign_core PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_options(gpualign_cli PRIVATE ${cold_code})
 weft_check_warnings(gpualign_cli)
 
 add_executable(gpualign)

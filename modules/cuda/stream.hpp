@@ -89,7 +89,7 @@ class Stream {
   template <class T>
   Array<std::remove_const_t<T>> upload(std::span<T> values) {
     auto array = allocate<std::remove_const_t<T>>(values.size());
-    send(std::as_bytes(values), array.data());
+    send(std::as_bytes(values), array.memory_.get());
     return array;
   }
 

@@ -9,7 +9,7 @@ file(GLOB_RECURSE cases CONFIGURE_DEPENDS *_test.cpp)
 add_library(cuda_cases OBJECT ${cases})
 target_include_directories(cuda_cases PUBLIC ..)
 target_link_libraries(cuda_cases PUBLIC ${modules} gpualign_core GTest::gmock_main)
-target_compile_options(cuda_cases PRIVATE -O1)
+target_compile_options(cuda_cases PRIVATE ${cold_code})
 
 weft_add_emulated(cases_emulated probes ${modules_gpu})
 target_link_libraries(cases_emulated PUBLIC ${modules} gpualign_emulated)

@@ -160,7 +160,8 @@ Program<T>::Program(cuda::Stream& stream, const Transforms<T>& batch, std::size_
   std::map<std::uint32_t, Job> by_length;
   std::map<unsigned, std::vector<Job>> by_width;
   for (auto item = ItemIndex(first); item < first + count; ++item) {
-    if ((recipe.length = batch.length(item)) == 0) continue;
+    recipe.length = batch.length(item);
+    if (recipe.length == 0) continue;
     const auto [place, is_new] = by_length.try_emplace(recipe.length);
     Job& job = place->second;
     if (is_new) {
