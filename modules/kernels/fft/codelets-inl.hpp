@@ -1,5 +1,6 @@
 // Transforms of a fixed, small length, which the compiler unrolls into straight code. V is a number
-// or a vector. The back end that includes this has declared `splat`, `mul_add` and `neg_mul_add`.
+// or a vector. The back end that includes this has declared `splat`, `mul_add`, `neg_mul_add` and
+// `held`.
 #if defined(WEFT_FFT_CODELETS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_FFT_CODELETS_INL
 #undef WEFT_FFT_CODELETS_INL

@@ -24,6 +24,10 @@ template <class V>
 WEFT_INLINE V neg_mul_add(V a, V b, V sum) {
   return std::fma(-a, b, sum);
 }
+template <class V>
+WEFT_INLINE Complex<V> held(Complex<V> value) {
+  return value;
+}
 
 WEFT_KERNEL_END
 

@@ -18,14 +18,24 @@ class Transformer {
  public:
   Transformer(const Transforms<T>& batch, ItemList items, const Schedule& schedule)
       : batch_(batch),
-        items_(items),
         recipe_(batch.recipe(schedule)),
-        lane_length_(schedule.variant == kPerVector ? 0 : schedule.whole_or(kLaneLength, 384)) {}
+        lane_length_(schedule.variant == kPerVector ? 0 : schedule.whole_or(kLaneLength, 384)),
+        lengths_(items.size()),
+        inputs_(items.size() + kFurthestAhead),
+        outputs_(inputs_.size()) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      lengths_[i] = batch.length(items[i]);
+      inputs_[i] = batch.in.at(items[i]);
+      outputs_[i] = batch.out.at(items[i]);
+    }
+    std::fill_n(inputs_.rbegin(), kFurthestAhead, batch.in.at(0));
+    std::fill_n(outputs_.rbegin(), kFurthestAhead, batch.out.at(0));
+  }
 
   Counters run() {
-    for (std::size_t begin = 0, end = 0; begin < items_.size(); begin = end) {
-      const std::uint32_t length = batch_.length(items_[begin]);
-      while (end < items_.size() && batch_.length(items_[end]) == length) ++end;
+    for (std::size_t begin = 0, end = 0; begin < lengths_.size(); begin = end) {
+      const std::uint32_t length = lengths_[begin];
+      while (end < lengths_.size() && lengths_[end] == length) ++end;
       if (length == 0) continue;
       const bool in_lanes = length <= lane_length_ && !in_registers<T>(length);
       // A vector for a few stragglers costs more than splitting each.
@@ -38,6 +48,7 @@ class Transformer {
 
  private:
   static constexpr std::size_t kWidth = kLanes<T>;
+  static constexpr std::size_t kFurthestAhead = 2 * kWidth;  ///< of the items that are prefetched
 
   /// The batch's plans are behind a lock.
   const Plan<T>& plan_for(std::uint32_t length, bool split) {
@@ -51,32 +62,31 @@ class Transformer {
     return *plan;
   }
 
-  ItemIndex item_at(std::size_t position) const {
-    return items_[std::min(position, items_.size() - 1)];
-  }
-
   void run_in_lanes(std::uint32_t length, std::size_t begin, std::size_t end) {
     const std::size_t count = std::min(end - begin, kWidth);
-    std::array<const T*, 2 * kWidth> inputs;
-    std::array<T*, 2 * kWidth> outputs;
-    for (std::size_t lane = 0; lane < inputs.size(); ++lane) {
-      const ItemIndex item = lane < kWidth ? items_[begin + std::min(lane, count - 1)]
-                                           : item_at(begin + count + lane - kWidth);
-      inputs[lane] = batch_.in.at(item);
-      outputs[lane] = batch_.out.at(item);
+    const Plan<T>& plan = plan_for(length, false);
+    if (count == kWidth) {
+      transform_in_lanes(plan, &inputs_[begin], &outputs_[begin], scratch_);
+    } else {  // the first item fills the idle lanes
+      std::array<const T*, 2 * kWidth> inputs;
+      std::array<T*, 2 * kWidth> outputs;
+      std::copy_n(&inputs_[begin], count + kWidth,
+                  std::fill_n(inputs.begin(), kWidth - count, inputs_[begin]));
+      std::copy_n(&outputs_[begin], count + kWidth,
+                  std::fill_n(outputs.begin(), kWidth - count, outputs_[begin]));
+      transform_in_lanes(plan, inputs.data(), outputs.data(), scratch_);
     }
-    transform_in_lanes(plan_for(length, false), inputs.data(), outputs.data(), scratch_);
     counters_ += {0, count * length, kWidth * length};
   }
 
   void run_split(std::uint32_t length, std::size_t begin, std::size_t end) {
     const Plan<T>& plan = plan_for(length, true);
-    const std::size_t lead = 1 + 256 / length;
+    const std::size_t lead = std::min<std::size_t>(1 + 256 / length, kFurthestAhead);
     const auto whole = plan.steps.size() == 1 && !recipe_.real ? in_registers<T>(length) : nullptr;
     for (std::size_t i = begin; i < end; ++i) {
-      const T* const input = batch_.in.at(items_[i]);
-      T* const output = batch_.out.at(items_[i]);
-      const Ahead<T> ahead{batch_.in.at(item_at(i + lead)), batch_.out.at(item_at(i + lead))};
+      const T* const input = inputs_[i];
+      T* const output = outputs_[i];
+      const Ahead<T> ahead{inputs_[i + lead], outputs_[i + lead]};
       if (whole != nullptr) {
         whole(reinterpret_cast<const Complex<T>*>(input), reinterpret_cast<Complex<T>*>(output),
               ahead);
@@ -96,9 +106,11 @@ class Transformer {
   }
 
   const Transforms<T>& batch_;
-  const ItemList items_;
   Recipe recipe_;
   const std::size_t lane_length_;
+  std::vector<std::uint32_t> lengths_;
+  std::vector<const T*> inputs_;
+  std::vector<T*> outputs_;
   std::array<std::pair<std::uint32_t, const Plan<T>*>, 2 * 61> recent_{};
   Counters counters_;
   Scratch<Packed<T>> scratch_;
@@ -108,7 +120,7 @@ class Transformer {
 template <class T>
 void transform_items(const Transforms<T>& batch, ItemList items, const Schedule& schedule,
                      Counters& counters) {
-  counters += Transformer<T>(batch, items, schedule).run();
+  if (!items.empty()) counters += Transformer<T>(batch, items, schedule).run();
 }
 
 }  // namespace

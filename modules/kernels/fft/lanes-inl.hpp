@@ -45,6 +45,15 @@ HWY_INLINE V neg_mul_add(V a, V b, V sum) {
   }
 }
 
+/// Loads it once. GCC would otherwise load it again in each instruction that uses it.
+template <class V>
+HWY_INLINE Complex<V> held(Complex<V> value) {
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL
+  asm("" : "+v"(value.re.raw), "+v"(value.im.raw));
+#endif
+  return value;
+}
+
 WEFT_KERNEL_END
 
 #include <weft/kernels/fft/steps-inl.hpp>

@@ -118,16 +118,19 @@ class Composer {
     return recipe_.split ? std::vector{split(n)} : passes(n);
   }
 
-  /// A pass's constants are its twiddles by block, after the radix's own roots if it has no
-  /// codelet.
+  /// A pass's constants end with its twiddles, block by block.
   std::vector<Step<T>> passes(std::uint32_t n) {
     const Roots roots(n);
     std::vector<Step<T>> steps;
     std::uint32_t blocks = 1;
     for (const std::uint32_t radix : radices_of(n, recipe_.radix)) {
       const std::uint32_t stride = n / blocks / radix;
-      const std::uint32_t table = tabulate(Step<T>::has_codelet(radix) ? 0 : radix,
-                                           [&](std::uint64_t p) { return roots(p * (n / radix)); });
+      const std::uint32_t table = tabulate(Step<T>::term_roots(radix), [&](std::uint64_t i) {
+        constexpr std::uint64_t kTogether = Step<T>::kTogether;
+        const std::uint64_t term = i / kTogether % (radix / 2) + 1;
+        const std::uint64_t output = i / kTogether / (radix / 2) * kTogether + i % kTogether + 1;
+        return roots(term * output % radix * (n / radix));
+      });
       tabulate(blocks * (radix - 1), [&](std::uint64_t i) {
         return roots(i / (radix - 1) * (i % (radix - 1) + 1) * stride);
       });

@@ -40,6 +40,14 @@ struct Step {
     return radix <= 5 || radix == 7 || radix == 8 || radix == 16;
   }
 
+  /// Such a pass sums for this many pairs of outputs at a time, which fills sixteen registers. Its
+  /// constants start with the roots for each term of each, in the order of use.
+  static constexpr std::uint32_t kTogether = 3;
+  static constexpr std::uint32_t term_roots(std::uint32_t radix) {
+    return has_codelet(radix) ? 0
+                              : (radix / 2 + kTogether - 1) / kTogether * kTogether * (radix / 2);
+  }
+
   /// Whether it may write where it reads, which spares the cache.
   constexpr bool works_in_place() const {
     return action == Action::modulate ||

@@ -95,16 +95,18 @@ struct Stage {
     });
   }
 
-  /// As odd_codelet, with loops. Three pairs of outputs at a time fill sixteen registers.
+  /// As odd_codelet, with loops.
   WEFT_INLINE void prime_butterfly(std::size_t j, std::size_t k) const {
-    constexpr std::size_t kTogether = 3;
+    constexpr std::size_t kTogether = Step<T>::kTogether;
     const std::size_t radix = step.radix;
     const std::size_t half = radix / 2;
     const std::size_t stride = step.stride;
     const std::size_t spacing = stride * step.blocks;
     Complex<V>* const x = from + j * radix * stride + k;
     Complex<V>* const y = to + j * stride + k;
-    const Complex<T>* const twiddles = table + radix + j * (radix - 1) - 1;
+    const Complex<T>* const twiddles =
+        table + Step<T>::term_roots(step.radix) + j * (radix - 1) - 1;
+    Complex<V> total = x[0];
     for (std::size_t p = 1; p <= half; ++p) {
       Complex<V> a = x[p * stride];
       Complex<V> b = x[(radix - p) * stride];
@@ -112,32 +114,33 @@ struct Stage {
         a = times(a, broadcast<V>(twiddles[p]));
         b = times(b, broadcast<V>(twiddles[radix - p]));
       }
-      x[p * stride] = plus(a, b);
+      total = plus(total, x[p * stride] = plus(a, b));
       x[(radix - p) * stride] = minus(a, b);
     }
-    for (std::size_t first = 0; first <= half; first += kTogether) {
+    y[0] = total;
+    const Complex<T>* root = table;
+    for (std::size_t first = 1; first <= half; first += kTogether) {
       std::array<Complex<V>, kTogether> even;
       std::array<Complex<V>, kTogether> odd;
-      std::array<std::size_t, kTogether> power{};
       WEFT_UNROLL
       for (std::size_t i = 0; i < kTogether; ++i) {
         even[i] = x[0];
         odd[i] = broadcast<V>(Complex<T>{0, 0});
       }
-      for (std::size_t p = 1; p <= half; ++p) {
+      for (std::size_t p = 1; p <= half; ++p, root += kTogether) {
+        const Complex<V> sum = held(x[p * stride]);
         WEFT_UNROLL
-        for (std::size_t i = 0; i < kTogether; ++i) {
-          power[i] += first + i;
-          power[i] = std::min(power[i], power[i] - radix);
-          even[i] = add_scaled(even[i], splat<V>(table[power[i]].re), x[p * stride]);
-          odd[i] = add_scaled(odd[i], splat<V>(table[power[i]].im), x[(radix - p) * stride]);
-        }
+        for (std::size_t i = 0; i < kTogether; ++i)
+          even[i] = add_scaled(even[i], splat<V>(root[i].re), sum);
+        const Complex<V> difference = held(x[(radix - p) * stride]);
+        WEFT_UNROLL
+        for (std::size_t i = 0; i < kTogether; ++i)
+          odd[i] = add_scaled(odd[i], splat<V>(root[i].im), difference);
       }
       WEFT_UNROLL
       for (std::size_t i = 0; i < kTogether; ++i) {
         const std::size_t q = first + i;
-        if (q <= half)
-          unfold(even[i], odd[i], y[q * spacing], y[(q == 0 ? 0 : radix - q) * spacing]);
+        if (q <= half) unfold(even[i], odd[i], y[q * spacing], y[(radix - q) * spacing]);
       }
     }
   }

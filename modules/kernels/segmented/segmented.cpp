@@ -54,10 +54,12 @@ struct OnVectors {
 
   HWY_INLINE static V fold(std::span<const T> values, Counters& counters) {
     counters += {0, values.size(), std::max(hwy::RoundUpTo(values.size(), kWidth), kWidth)};
-    if (values.size() > 2 * kWidth) return fold_long(values.data(), values.size());
+    if (values.size() > std::min<std::size_t>(2 * kWidth, 16))
+      return fold_long(values.data(), values.size());
     const std::size_t first = std::min(values.size(), kWidth);
-    return combine(load_some(values.data(), FirstLanes<T>(first)),
-                   load_some(values.data() + first, FirstLanes<T>(values.size() - first)));
+    const V head = load_some(values.data(), FirstLanes<T>(first));
+    if constexpr (kWidth == 16) return head;
+    return combine(head, load_some(values.data() + first, FirstLanes<T>(values.size() - first)));
   }
 
   template <std::size_t kBit = kWidth / 2>
