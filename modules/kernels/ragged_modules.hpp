@@ -43,6 +43,15 @@ class Shelf {
   std::size_t used_ = 0;
 };
 
+template <class T>
+std::size_t bytes_of(std::span<const T> item) {
+  return item.size_bytes() + sizeof item;
+}
+
+inline std::size_t bytes_of(const Factors& item) {
+  return sizeof(float) * (item.a.extent() + item.b.extent()) + sizeof item;
+}
+
 /// `Device::operator()(RaggedView<T>, Schedule)` changes each item in place.
 template <class T, class Device>
 struct InPlaceRunner : Shelf<T> {
@@ -50,8 +59,6 @@ struct InPlaceRunner : Shelf<T> {
   using Output = Input;
 
   Device device;
-
-  static std::size_t bytes_of(Input item) { return item.size_bytes() + sizeof item; }
 
   Counters operator()(std::span<const Input> inputs, std::span<Output> outputs, NoContext /*none*/,
                       const Schedule& schedule) {
@@ -68,8 +75,6 @@ struct ReduceRunner : Shelf<T> {
 
   Device device;
 
-  static std::size_t bytes_of(Input item) { return item.size_bytes() + sizeof item; }
-
   Counters operator()(std::span<const Input> inputs, std::span<Output> outputs, NoContext /*none*/,
                       const Schedule& schedule) {
     this->end_batch();  // no output points into the copy
@@ -83,10 +88,6 @@ struct GemmRunner : Shelf<float> {
   using Output = std::span<const float>;
 
   Device device;
-
-  static std::size_t bytes_of(const Factors& item) {
-    return sizeof(float) * (item.a.extent() + item.b.extent()) + sizeof item;
-  }
 
   Counters operator()(std::span<const Input> inputs, std::span<Output> outputs, NoContext /*none*/,
                       const Schedule& schedule) {

@@ -65,7 +65,7 @@ class RaggedOnGpu final : public cuda::HostFedStage<In, Channel<Out>> {
         schedule_(std::move(schedule)) {}
 
  private:
-  std::size_t bytes_of(const In& item) const override { return Runner::bytes_of(item); }
+  std::size_t bytes_of(const In& item) const override { return detail::bytes_of(item); }
 
   void fire(std::span<In> items) override {
     std::vector<Out> outputs(items.size());
