@@ -1,6 +1,6 @@
 # The component `bundle`: all that is needed to test and measure on a machine that has only NVIDIA's
 # driver and a C library as new as this one. A benchmark that links cuFFT or cuBLAS is a program of
-# its own, named bench-*, and those libraries stay behind.
+# its own, and those libraries stay behind.
 set(programs gpualign tuner gpu_tests bench-gpu bench-cub bench-cufft bench-cublas)
 set(in_bundle COMPONENT bundle EXCLUDE_FROM_ALL)
 add_custom_target(bundle DEPENDS ${programs})

@@ -41,7 +41,7 @@ fi
 # Without a GPU the tests would all be skipped, and seem to pass.
 if ! grep -q 'there is no GPU' "$logs/sample-on-gpu.log"; then
   attempt tests 120 "$bundle/bin/gpu_tests"
-  for program in "$bundle"/bin/bench-*; do
+  for program in "$bundle"/bin/bench-{gpu,cub,cufft,cublas}; do
     attempt "${program##*/}" 200 "$program"
     rows+=$'\n'$(grep $'\t' "$logs/${program##*/}.log")
   done
