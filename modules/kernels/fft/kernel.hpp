@@ -34,7 +34,6 @@ struct Side {
   Side(const RaggedView<Value>& complex) : Side(complex, 2) {}
 
   std::size_t size() const { return offsets.empty() ? 0 : offsets.size() - 1; }
-  std::size_t length(std::size_t item) const { return offsets[item + 1] - offsets[item]; }
   T* at(std::size_t item) const { return numbers.data() + offsets[item] * numbers_in_value; }
 
  private:

@@ -1,6 +1,7 @@
 // Composes the primitives: a segment's length and its keys' spread choose among them.
 #include <weft/kernels/sort/kernel.hpp>
 
+#include <optional>
 #include <tuple>
 
 #include <weft/cpu/parallel.hpp>
@@ -84,8 +85,8 @@ class Sorter {
   }
 
   void sort_words(std::span<Word> keys, Word* spare) {
-    if (method_ == Method::radix || has_few_bits(keys)) {
-      radix_sort(keys, spare, varying_bits<Word>(keys));
+    if (const std::optional<Word> varying = bits_for_radix(keys)) {
+      radix_sort(keys, spare, *varying);
     } else if (method_ == Method::merge) {
       merge_sort(keys.data(), spare, keys.data(), keys.size(), block_);
     } else {
@@ -93,12 +94,14 @@ class Sorter {
     }
   }
 
-  /// The first few keys rule most segments out.
-  bool has_few_bits(std::span<const Word> keys) const {
+  /// The bits that vary, if the keys are to go by radix. The first few keys rule most segments out.
+  std::optional<Word> bits_for_radix(std::span<const Word> keys) const {
     constexpr std::size_t kWorthCounting = 1024;
-    return keys.size() >= kWorthCounting &&
-           std::cmp_less_equal(span_of(varying_bits(keys.first(16))), radix_bits_) &&
-           std::cmp_less_equal(span_of(varying_bits(keys)), radix_bits_);
+    if (method_ == Method::radix) return varying_bits(keys);
+    const auto are_few = [&](Word bits) { return std::cmp_less_equal(span_of(bits), radix_bits_); };
+    if (keys.size() < kWorthCounting || !are_few(varying_bits(keys.first(16)))) return std::nullopt;
+    const Word varying = varying_bits(keys);
+    return are_few(varying) ? std::optional(varying) : std::nullopt;
   }
 
   const Order<Word>& order_;
