@@ -16,6 +16,7 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(GNUInstallDirs)
+include(cmake/Digest.cmake)
 include(cmake/Weft.cmake)
 
 if(WEFT_CUDA)

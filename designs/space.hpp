@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <weft/core/design.hpp>
-#include <weft/select/features.hpp>
+#include <weft/core/features.hpp>
 #include <weft_designs/solver/count.hpp>
 #include <weft_designs/solver/point.hpp>
 

@@ -3,7 +3,9 @@ find_package(TBB 2021 CONFIG REQUIRED)
 find_package(fmt 9 CONFIG REQUIRED)
 
 add_library(weft STATIC
+  core/csv.cpp
   core/design.cpp
+  core/features.cpp
   core/parameter.cpp
   core/plug_in.cpp
   core/registry.cpp
@@ -17,9 +19,18 @@ add_library(weft STATIC
   pipeline/placement.cpp
   pipeline/split.cpp
   pipeline/testbed.cpp
-  select/features.cpp
+  select/machine.cpp
+  select/model.cpp
+  select/occupancy.cpp
+  select/pilot.cpp
+  select/predictor.cpp
+  select/selector.cpp
+  select/table.cpp
+  select/tables.cpp
+  select/traits.cpp
   select/workloads.cpp
   kernels/ragged_modules.cpp
+  kernels/ragged_workloads.cpp
   kernels/stock.cpp
   kernels/fft/fft.cpp
   kernels/fft/kernel.cpp
@@ -27,6 +38,7 @@ add_library(weft STATIC
   kernels/fft/reference.cpp
   kernels/gemm/gemm.cpp
   kernels/gemm/kernel.cpp
+  kernels/segmented/schedules.cpp
   kernels/segmented/segmented.cpp
   kernels/sort/kernel.cpp
   kernels/sort/sort.cpp
@@ -39,11 +51,14 @@ add_library(weft::weft ALIAS weft)
 # These include themselves, once for each SIMD target.
 set_source_files_properties(cpu/target.cpp kernels/fft/kernel.cpp kernels/gemm/kernel.cpp
   kernels/segmented/segmented.cpp kernels/smith_waterman/per_lane.cpp
-  kernels/smith_waterman/per_vector.cpp kernels/sort/kernel.cpp
+  kernels/smith_waterman/per_vector.cpp kernels/sort/kernel.cpp select/machine.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_kernel(weft kernels/escape_time/escape_time-inl.hpp weft::EscapeTime)
 file(GLOB matrices ${PROJECT_SOURCE_DIR}/data/matrices/*)
 weft_embed(weft matrices.inc ${matrices})
+file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/tables/*.csv)
+weft_embed(weft tables.inc ${tables})
+weft_embed_digest(weft weft_digest.inc core cpu cuda kernels pipeline strategies)
 weft_check_warnings(weft)
 
 # This folder is included as <weft/...>, the name it has when installed.

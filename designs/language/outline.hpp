@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <weft/core/design.hpp>
-#include <weft/select/features.hpp>
+#include <weft/core/features.hpp>
 #include <weft_designs/language/syntax.hpp>
 #include <weft_designs/language/vocabulary.hpp>
 

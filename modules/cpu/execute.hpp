@@ -5,6 +5,7 @@
 #include <weft/core/kernel.hpp>
 #include <weft/cpu/parallel.hpp>
 #include <weft/cpu/plan.hpp>
+#include <weft/cpu/survey.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft {
@@ -40,6 +41,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
   }
   Plan::Costs costs{.grain = schedule.grain.value_or(K::kGrain), .divisible = DivisibleKernel<K>};
   if constexpr (requires { K::kOverhead; }) costs.overhead = K::kOverhead;
+  if (schedule.survey != nullptr) schedule.survey->add(kernel.size(), shapes, costs);
   const Plan plan(kernel.size(), shapes, schedule, costs, workers);
 
   std::vector<Counters> counters(plan.shares());

@@ -34,7 +34,7 @@ class Plan {
   /// If not, they need not be worked out.
   static bool reads_shapes(const Schedule& schedule, std::size_t workers) {
     return workers > 1 || !std::holds_alternative<binning::None>(schedule.binning) ||
-           !schedule.variant_from.empty();
+           !schedule.variant_from.empty() || schedule.survey != nullptr;
   }
 
   std::size_t shares() const { return cuts_.size() - 1; }

@@ -7,6 +7,7 @@
 #include <weft/kernels/fft/reference.hpp>
 #include <weft/kernels/gemm/gemm.hpp>
 #include <weft/kernels/gemm/workload.hpp>
+#include <weft/kernels/ragged_workloads.hpp>
 #include <weft/kernels/segmented/segmented.hpp>
 #include <weft/kernels/sort/sort.hpp>
 #include <weft/pipeline/kernel_module.hpp>
@@ -17,10 +18,9 @@ namespace {
 using Word = std::uint32_t;
 using Value = std::complex<float>;
 
-/// The seed picks the family, and `most` has the greatest length of each.
-Lengths lengths_for(std::uint64_t seed, const std::array<std::size_t, kFamilies.size()>& most) {
-  return {kFamilies[seed % kFamilies.size()], 1, most[seed % kFamilies.size()]};
-}
+constexpr Varieties kOfKeys{{64, 4096, 256, 1 << 15}, 4, 1, 1 << 20};
+constexpr Varieties kOfSignals{{64, 256, 128, 1 << 11}, 3, 1, 1 << 18};
+constexpr Varieties kOfFactors{{16, 64, 24, 96}, 2, 3, 1 << 25};
 
 /// Floats agree within a share of the item's norm, or of 1, as the inputs are of about that size.
 template <class T>
@@ -41,11 +41,28 @@ bool are_close(std::span<const T> got, std::span<const T> expected) {
 
 template <class T, class Out, auto kVariants>
 struct OnSegments : Items<std::span<const T>, Out> {
-  static std::vector<Variant> variants() { return kVariants(); }
+  using Batch = typename OnSegments::Workload;
+  static constexpr Varieties kVarieties = std::integral<T> ? kOfKeys : kOfSignals;
 
-  static auto generate(std::size_t size, std::uint64_t seed) {
-    const Lengths lengths = lengths_for(seed, {64, 4096, 256, std::bit_ceil(4 * size)});
-    return typename OnSegments::Workload{random_batch<T>(lengths.draw(size, seed), seed)};
+  static std::vector<Variant> variants() { return kVariants(); }
+  static std::vector<SampleOrder> suite() { return kVarieties.suite(); }
+  static Batch load(const std::string& file) {
+    return {random_batch<T>(kVarieties.read(file)[0], 1)};
+  }
+
+  static Batch generate(std::size_t size, std::uint64_t seed) {
+    Batch batch{random_batch<T>(kVarieties.draw(size, seed), seed)};
+    if constexpr (std::integral<T>) {
+      for (T& key : batch.items.values()) key &= Varieties::is_coarse(seed) ? 0xFF : ~T{};
+    }
+    return batch;
+  }
+
+  static Features features_of(const Batch& batch) {
+    if constexpr (std::integral<T>) {
+      if (kVariants == sort::variants) return sort::features_of(batch.items.view());
+    }
+    return weft::features_of(batch.items);
   }
 
   static bool agree(Out got, Out expected) {
@@ -70,8 +87,22 @@ struct OnFactors {
 
   static std::vector<Variant> variants() { return gemm::variants(); }
 
+  static std::vector<SampleOrder> suite() { return kOfFactors.suite(); }
+  static Features features_of(const Workload& all) { return gemm::features_of(all.matrices.items); }
+
   static Workload generate(std::size_t size, std::uint64_t seed) {
-    Workload workload{{lengths_for(seed, {16, 64, 24, 128}), size, seed}};
+    if (!Varieties::is_coarse(seed)) return of({kOfFactors.lengths(seed), size, seed});
+    const std::vector<std::size_t> sides = kOfFactors.draw(size, seed);
+    return of({sides, sides, sides, seed});
+  }
+
+  static Workload load(const std::string& file) {
+    const auto sides = kOfFactors.read(file);
+    return of({sides[0], sides[1], sides[2], 1});
+  }
+
+  static Workload of(gemm::Workload<float> matrices) {
+    Workload workload{std::move(matrices)};
     for (const auto& product : workload.matrices.items)
       workload.items.push_back({product.a, product.b});
     return workload;

@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <random>
+#include <ranges>
 
 #include <weft/kernels/escape_time/escape_time.hpp>
 #include <weft/kernels/ragged_modules.hpp>
@@ -62,6 +63,10 @@ struct SmithWatermanModule {
 
   static Output reference(const Input& pair, const sw::Options& options) {
     return sw::align_reference(pair, options);
+  }
+
+  static Features features_of(const Workload& workload) {
+    return weft::features_of(workload.items | std::views::transform(&sw::Pair::query));
   }
 
   /// Queries of 30 to 250 bases, each against a copy with flanks, substitutions and deletions.

@@ -3,7 +3,13 @@
 //
 //   Output reference(Input [, const Context&])               the definition, in scalar code
 //   Workload generate(std::size_t size, std::uint64_t seed)  a typical batch of `size` items
-//   bool agree(Output got, Output expected)                  optional: a bound in place of ==
+//
+// and may have these:
+//
+//   bool agree(Output got, Output expected)                  a bound in place of ==
+//   Workload load(const std::string& file)                   a batch of the user's own
+//   Features features_of(const Workload&)                    in place of the items' count and sizes
+//   std::vector<SampleOrder> suite()                         the batches that are worth tuning for
 #pragma once
 
 #include <any>
@@ -83,17 +89,28 @@ std::unique_ptr<Module> make_kernel_module(const std::any& context, const Schedu
   return std::make_unique<KernelModule<K, Runner>>(context, schedule);
 }
 
+template <class K>
+Sample sample_for(typename K::Workload&& made) {
+  const auto workload = std::make_shared<typename K::Workload>(std::move(made));
+  Sample sample = sample_of<typename K::Input>(workload);
+  if constexpr (requires { K::features_of; }) sample.features = K::features_of(*workload);
+  return sample;
+}
+
 }  // namespace detail
 
 /// The registry's entry for kernel K. A kernel that is not write-once brings a `Runner` of its own,
 /// and one whose outputs are spans a `Reference` that keeps what they point to.
 template <class K, class Runner = ItemRunner<K>, class Reference = detail::ReferenceRunner<K>>
 KernelEntry kernel_entry() {
-  const auto generate = [](std::size_t size, std::uint64_t seed) {
-    return sample_of<typename K::Input>(
-        std::make_shared<typename K::Workload>(K::generate(size, seed)));
+  Oracle oracle{.make_reference = detail::make_kernel_module<K, Reference>};
+  oracle.generate = [](std::size_t size, std::uint64_t seed) {
+    return detail::sample_for<K>(K::generate(size, seed));
   };
-  Oracle oracle{.generate = generate, .make_reference = detail::make_kernel_module<K, Reference>};
+  if constexpr (requires { K::load; }) {
+    oracle.load = [](const std::string& file) { return detail::sample_for<K>(K::load(file)); };
+  }
+  if constexpr (requires { K::suite; }) oracle.suite = K::suite;
   if constexpr (requires { K::agree; }) {
     oracle.record = recorder_of<typename K::Output>(K::agree);
   } else {

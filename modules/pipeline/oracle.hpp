@@ -9,9 +9,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <ranges>
 #include <string>
 #include <vector>
 
+#include <weft/core/features.hpp>
 #include <weft/pipeline/stage.hpp>
 
 namespace weft {
@@ -20,6 +22,14 @@ namespace weft {
 struct Sample {
   std::function<std::unique_ptr<Module>()> source;  ///< emits the items when its graph is drained
   std::any context;                                 ///< for the graph; `source` keeps it alive
+  Features features;
+};
+
+/// What to ask `generate` for. The name's first word is its family.
+struct SampleOrder {
+  std::string name;
+  std::size_t size = 0;
+  std::uint64_t seed = 0;
 };
 
 /// All that reached the output of one graph.
@@ -27,6 +37,8 @@ class Recording {
  public:
   virtual ~Recording() = default;
   virtual Module& sink() = 0;
+
+  bool paused = false;  ///< it then drops what it is given
 
   /// The first way in which it differs from one of its own type; empty if there is none.
   virtual std::string difference_from(const Recording& expected) const = 0;
@@ -37,6 +49,8 @@ struct Oracle {
   std::function<Sample(std::size_t size, std::uint64_t seed)> generate;
   decltype(KernelEntry::make) make_reference;  ///< a plain step is its own reference
   std::function<std::unique_ptr<Recording>()> record;
+  std::function<Sample(const std::string& file)> load;
+  std::function<std::vector<SampleOrder>()> suite;  ///< the batches that are worth tuning for
 };
 
 namespace detail {
@@ -66,6 +80,7 @@ class RecordingOf final : public Recording, public Stage<T> {
 
  private:
   void fire(std::span<T> more) override {
+    if (paused) return;
     for (const T& item : more) keep(item);
   }
 
@@ -107,7 +122,13 @@ Sample sample_of(const std::shared_ptr<Workload>& workload) {
     }
     const Workload& batch;
   };
-  return {[workload] { return std::make_unique<Source>(*workload); }, &workload->context};
+  Sample sample{[workload] { return std::make_unique<Source>(*workload); }, &workload->context};
+  if constexpr (std::ranges::sized_range<In>) {
+    sample.features = features_of(workload->items);
+  } else {
+    sample.features.count = static_cast<double>(workload->items.size());
+  }
+  return sample;
 }
 
 }  // namespace weft

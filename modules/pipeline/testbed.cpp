@@ -27,11 +27,25 @@ std::string output_type_of(const Design& design, const Registry& registry) {
   return channel == kernel.channels.end() ? "" : channel->type;  // which Registry::check refuses
 }
 
-/// The design's kernels as plain steps that run their references.
-Registry references_for(const Design& design, const Registry& registry) {
-  Registry references;
-  for (const ModuleDesign& module : design.modules) {
-    if (references.contains(module.kernel)) continue;
+}  // namespace
+
+const Oracle& generator_of(const Design& design, const Registry& registry) {
+  const std::string& input = next_to(kInput, design, registry).first.input_type;
+  for (const ModuleDesign* module :
+       registry.check(design, input, output_type_of(design, registry))) {
+    const KernelEntry& kernel = registry.at(module->kernel);
+    if (kernel.oracle && kernel.oracle->generate && kernel.input_type == input)
+      return *kernel.oracle;
+  }
+  throw Error("no kernel of {} generates its input, {}", design.name, input);
+}
+
+ReferenceDesign::ReferenceDesign(Design any_point, const Registry& registry)
+    : design(std::move(any_point)) {
+  for (Link& link : design.links) link.fused = false;
+  for (ModuleDesign& module : design.modules) {
+    module.settings.clear();
+    if (kernels.contains(module.kernel)) continue;
     KernelEntry entry = registry.at(module.kernel);
     if (!entry.variants.empty()) {
       if (!entry.oracle || !entry.oracle->make_reference) {
@@ -40,60 +54,77 @@ Registry references_for(const Design& design, const Registry& registry) {
       entry.variants.clear();
       entry.make = entry.oracle->make_reference;
     }
-    references.add(module.kernel, std::move(entry));
+    kernels.add(module.kernel, std::move(entry));
   }
-  return references;
 }
 
-Design without_strategies(Design design) {
-  for (ModuleDesign& module : design.modules) module.settings.clear();
-  for (Link& link : design.links) link.fused = false;
-  return design;
-}
+class Testbed::OwnRig final : public Rig {
+ public:
+  OwnRig(const Testbed& testbed, const Design& design, const Registry& registry)
+      : recording(testbed.record_()),
+        testbed_(testbed),
+        source_(testbed.sample_.source()),
+        wiring_(design, registry, testbed.sample_.context, {*source_, testbed.input_type_},
+                {recording->sink(), testbed.output_type_}) {}
 
-}  // namespace
+  void run() override { drain(true); }
+  void record() { drain(false); }
 
-Testbed::Testbed(const Design& design, const Registry& registry, std::size_t size,
-                 std::uint64_t seed)
+  std::string check() override {
+    record();
+    return fault();
+  }
+
+  std::string fault() const { return recording->difference_from(*testbed_.expected_); }
+  Report report() const override { return wiring_.report(); }
+
+  std::unique_ptr<Recording> recording;
+
+ private:
+  void drain(bool paused) {
+    recording->paused = paused;
+    wiring_.drain();
+  }
+
+  const Testbed& testbed_;
+  std::unique_ptr<Module> source_;
+  Wiring wiring_;
+};
+
+Testbed::Testbed(const Design& design, const Registry& registry, Sample sample)
     : registry_(registry),
       input_type_(next_to(kInput, design, registry).first.input_type),
-      output_type_(output_type_of(design, registry)) {
+      output_type_(output_type_of(design, registry)),
+      sample_(std::move(sample)) {
   for (const ModuleDesign* module : registry.check(design, input_type_, output_type_)) {
     const KernelEntry& kernel = registry.at(module->kernel);
-    if (!kernel.oracle) continue;
-    if (!sample_.source && kernel.oracle->generate && kernel.input_type == input_type_) {
-      sample_ = kernel.oracle->generate(size, seed);
-    }
     // The first to emit this type states the bound, which a filter after it does not change.
-    if (!record_ && kernel.channels.front().type == output_type_) record_ = kernel.oracle->record;
+    if (!record_ && kernel.oracle && kernel.channels.front().type == output_type_) {
+      record_ = kernel.oracle->record;
+    }
   }
-  if (!sample_.source)
-    throw Error("no kernel of {} generates its input, {}", design.name, input_type_);
   if (!record_) {
     throw Error(
         "the outputs of {} cannot be compared: {} needs an operator==, and a kernel or "
         "chain that emits it",
         design.name, output_type_);
   }
-  expected_ = record_();
-  run(without_strategies(design), references_for(design, registry), *expected_);
+  const ReferenceDesign reference(design, registry);
+  OwnRig own(*this, reference.design, reference.kernels);
+  own.record();
+  expected_ = std::move(own.recording);
 }
 
 Trial Testbed::run(const Design& point) const {
-  const std::unique_ptr<Recording> recording = record_();
-  Trial trial = run(point, registry_, *recording);
-  trial.fault = recording->difference_from(*expected_);
-  return trial;
+  OwnRig own(*this, point, registry_);
+  const auto start = std::chrono::steady_clock::now();
+  own.record();
+  const auto time = std::chrono::steady_clock::now() - start;
+  return {own.report(), time, own.fault()};
 }
 
-Trial Testbed::run(const Design& design, const Registry& registry, Recording& recording) const {
-  const std::unique_ptr<Module> source = sample_.source();
-  Wiring wiring(design, registry, sample_.context, {*source, input_type_},
-                {recording.sink(), output_type_});
-  const auto start = std::chrono::steady_clock::now();
-  wiring.drain();
-  const auto time = std::chrono::steady_clock::now() - start;
-  return {wiring.report(), time};
+std::unique_ptr<Rig> Testbed::rig(const Design& point, const Registry& registry) const {
+  return std::make_unique<OwnRig>(*this, point, registry);
 }
 
 }  // namespace weft

@@ -3,12 +3,11 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 
-#include <weft/pipeline/graph.hpp>
 #include <weft/pipeline/oracle.hpp>
+#include <weft/pipeline/workload.hpp>
 
 namespace weft {
 
@@ -19,19 +18,35 @@ struct Trial {
   std::string fault;  ///< how the outputs differ from the reference's; empty if they agree
 };
 
-/// A generated batch and the right answer to it, on which to try the points of a design without
-/// knowing the types of its items.
+/// That of the first kernel that can generate the design's input. Throws if none can.
+const Oracle& generator_of(const Design& design, const Registry& registry);
+
+/// The definition of a design's answer: no strategies, and each kernel's scalar reference.
+struct ReferenceDesign {
+  Design design;
+  Registry kernels;
+
+  /// Throws if a kernel has no reference.
+  ReferenceDesign(Design any_point, const Registry& registry);
+};
+
+/// A batch and the right answer to it, on which to try the points of a design without knowing the
+/// types of its items.
 class Testbed {
  public:
-  /// The batch comes from the first kernel that takes the design's input, and the answer from the
-  /// design with each kernel's scalar reference in its place. Throws if either is lacking. The
-  /// registry must outlive the testbed.
-  Testbed(const Design& design, const Registry& registry, std::size_t size, std::uint64_t seed);
+  /// Throws unless the design has a reference, and outputs that can be compared. The registry must
+  /// outlive the testbed.
+  Testbed(const Design& design, const Registry& registry, Sample sample);
+  Testbed(const Design& design, const Registry& registry, std::size_t size, std::uint64_t seed)
+      : Testbed(design, registry, generator_of(design, registry).generate(size, seed)) {}
 
   Trial run(const Design& point) const;
 
+  /// The testbed must outlive it.
+  std::unique_ptr<Rig> rig(const Design& point, const Registry& registry) const;
+
  private:
-  Trial run(const Design& design, const Registry& registry, Recording& recording) const;
+  class OwnRig;
 
   const Registry& registry_;
   std::string input_type_;

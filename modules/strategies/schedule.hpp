@@ -71,6 +71,8 @@ inline std::string_view name_of(Device device) {
 /// Throws at an unknown name.
 Device device_named(std::string_view name);
 
+struct Survey;
+
 /// The strategies that one kernel runs under.
 struct Schedule {
   static constexpr Parameter kGrain{"grain", 1, 1e15};
@@ -87,6 +89,7 @@ struct Schedule {
   Settings choices;  ///< those of their parameters that are words
   Device device = Device::cpu;
   std::optional<unsigned> block;  ///< threads in a GPU's block, rounded down to whole warps
+  Survey* survey = nullptr;       ///< if set, it is told of each batch
 
   /// Reads settings such as `variant.from_4096=per_vector` and `binning.ratio=2`. Throws at an
   /// unknown name, a value outside its domain, or an alternate that the variants exclude.

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include <weft/core/error.hpp>
+#include <weft/select/selector.hpp>
 
 namespace weft::fft {
 
@@ -10,6 +11,13 @@ Schedule default_schedule() {
   return {.variant = std::string(kPerLane),
           .binning = binning::Sorted{},
           .compaction = compaction::None{}};
+}
+
+const Schedule& schedule_for(std::span<const std::size_t> offsets, bool gpu) {
+  constexpr std::size_t kWorthAChoice = 1 << 19;  // samples: half a millisecond or more
+  const bool worth = !offsets.empty() && offsets.back() - offsets.front() >= kWorthAChoice;
+  return choose_schedule<variants, default_schedule>("fft", worth, gpu,
+                                                     [&] { return Features::estimate(offsets); });
 }
 
 std::vector<Variant> variants() {

@@ -59,6 +59,7 @@ class Transforms {
   std::uint32_t length(ItemIndex item) const {
     return static_cast<std::uint32_t>(signal_[item + 1] - signal_[item]);
   }
+  std::span<const std::size_t> signal_offsets() const { return signal_; }
   Shape shape(ItemIndex item) const { return {length(item)}; }
   void run(ItemList items, const Schedule& schedule, Counters& counters) const;
 

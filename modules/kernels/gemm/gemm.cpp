@@ -3,19 +3,40 @@
 #include <cmath>
 
 #include <weft/cpu/execute.hpp>
+#include <weft/select/selector.hpp>
 
 namespace weft::gemm {
 namespace {
 
 template <class T>
+double volume_of(const Product<T>& product) {
+  return 1.0 * product.c.rows() * product.c.columns() * product.a.columns();
+}
+
+template <class T>
+std::size_t side_of(const Product<T>& product) {
+  return std::lround(std::cbrt(volume_of(product)));
+}
+
+template <class T>
 Features features_of_all(std::span<const Product<T>> products) {
-  std::vector<std::size_t> sides;
-  sides.reserve(products.size());
-  for (const Product<T>& product : products) {
-    const double volume = 1.0 * product.c.rows() * product.c.columns() * product.a.columns();
-    sides.push_back(std::lround(std::cbrt(volume)));
-  }
+  std::vector<std::size_t> sides(products.size());
+  std::ranges::transform(products, sides.begin(), side_of<T>);
   return Features::of(sides);
+}
+
+template <class T>
+const Schedule& schedule_for_all(std::span<const Product<T>> products, bool gpu) {
+  constexpr double kWorthAChoice = 1 << 25;  // multiply-adds: half a millisecond or more
+  constexpr double kOverhead = 1 << 10;      // of a product, in the same unit
+  constexpr std::size_t kSampled = 8;
+  const std::size_t stride = products.size() / kSampled + 1;
+  double work = 0;
+  for (std::size_t i = 0; i < products.size(); i += stride)
+    work += (volume_of(products[i]) + kOverhead) * static_cast<double>(stride);
+  return choose_schedule<variants, default_schedule>("gemm", work >= kWorthAChoice, gpu, [&] {
+    return Features::estimate(products.size(), [&](std::size_t i) { return side_of(products[i]); });
+  });
 }
 
 }  // namespace
@@ -62,6 +83,13 @@ std::monostate Products<T>::run_part(ItemIndex item, std::uint32_t begin, std::u
 
 template class Products<float>;
 template class Products<double>;
+
+const Schedule& schedule_for(std::span<const Product<float>> products, bool gpu) {
+  return schedule_for_all(products, gpu);
+}
+const Schedule& schedule_for(std::span<const Product<double>> products, bool gpu) {
+  return schedule_for_all(products, gpu);
+}
 
 Counters multiply(std::span<const Product<float>> products, const Schedule& schedule) {
   return execute(Products(products), schedule);

@@ -7,9 +7,9 @@
 #include <variant>
 #include <vector>
 
+#include <weft/core/features.hpp>
 #include <weft/core/kernel.hpp>
 #include <weft/kernels/gemm/matrix.hpp>
-#include <weft/select/features.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft::gemm {
@@ -58,11 +58,20 @@ class Products {
   const std::span<const Product<T>> all;
 };
 
+/// What a call with no schedule uses. With `gpu`, it may name that device.
+const Schedule& schedule_for(std::span<const Product<float>> products, bool gpu = false);
+const Schedule& schedule_for(std::span<const Product<double>> products, bool gpu = false);
+
 /// A call that throws has written nothing.
-Counters multiply(std::span<const Product<float>> products,
-                  const Schedule& schedule = default_schedule());
-Counters multiply(std::span<const Product<double>> products,
-                  const Schedule& schedule = default_schedule());
+Counters multiply(std::span<const Product<float>> products, const Schedule& schedule);
+Counters multiply(std::span<const Product<double>> products, const Schedule& schedule);
+
+inline Counters multiply(std::span<const Product<float>> products) {
+  return multiply(products, schedule_for(products));
+}
+inline Counters multiply(std::span<const Product<double>> products) {
+  return multiply(products, schedule_for(products));
+}
 
 /// The definition, with sums in long double.
 template <class T>

@@ -17,11 +17,14 @@ struct Workload {
   Ragged<T> c;
   std::vector<Product<T>> items;
 
-  Workload(const Lengths& dimensions, std::size_t count, std::uint64_t seed) {
-    const std::uint64_t apart = dimensions.family == Family::uniform ? 1ULL << 32 : 0;
-    const std::vector<std::size_t> m = dimensions.draw(count, seed);
-    const std::vector<std::size_t> n = dimensions.draw(count, seed + apart);
-    const std::vector<std::size_t> k = dimensions.draw(count, seed + 2 * apart);
+  Workload(const Lengths& dimensions, std::size_t count, std::uint64_t seed)
+      : Workload(dimensions.draw(count, seed), dimensions.draw(count, seed + apart(dimensions)),
+                 dimensions.draw(count, seed + 2 * apart(dimensions)), seed) {}
+
+  /// Each C is m by n, and each sum has k terms.
+  Workload(std::span<const std::size_t> m, std::span<const std::size_t> n,
+           std::span<const std::size_t> k, std::uint64_t seed) {
+    const std::size_t count = m.size();
     const auto matrices = [&](const auto& rows, const auto& columns, std::uint64_t salt) {
       std::vector<std::size_t> sizes(count);
       for (std::size_t i = 0; i < count; ++i) sizes[i] = rows[i] * columns[i];
@@ -45,6 +48,11 @@ struct Workload {
   }
 
   Workload(Workload&&) noexcept = default;  // a copy's products would point into this one
+
+ private:
+  static std::uint64_t apart(const Lengths& dimensions) {
+    return dimensions.family == Family::uniform ? 1ULL << 32 : 0;
+  }
 };
 
 }  // namespace weft::gemm

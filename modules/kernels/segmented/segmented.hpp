@@ -13,6 +13,11 @@ namespace weft::segmented {
 /// With the strategies that designs/reduce.design lists first.
 Schedule default_schedule();
 
+/// What `reduce` and `scan` use if they are given no schedule, for segments with these offsets.
+/// With `gpu`, it may name that device.
+const Schedule& schedule_for_reduce(std::span<const std::size_t> offsets, bool gpu = false);
+const Schedule& schedule_for_scan(std::span<const std::size_t> offsets, bool gpu = false);
+
 template <class T>
 using Plain = std::remove_const_t<T>;
 
@@ -43,18 +48,29 @@ void check_results(const RaggedView<const T>& values, std::span<const T> results
 
 /// An empty segment's total is the identity.
 template <class T, OperatorOn<Plain<T>> Op = Sum<Plain<T>>>
-Counters reduce(const RaggedView<T>& values, std::span<Plain<T>> totals, const Op& op = {},
-                const Schedule& schedule = default_schedule()) {
+Counters reduce(const RaggedView<T>& values, std::span<Plain<T>> totals, const Op& op,
+                const Schedule& schedule) {
   detail::check_totals<Plain<T>>(values, totals);
   return execute(Reduction<Plain<T>, Op>{{values}, totals, op}, schedule);
 }
 
+template <class T, OperatorOn<Plain<T>> Op = Sum<Plain<T>>>
+Counters reduce(const RaggedView<T>& values, std::span<Plain<T>> totals, const Op& op = {}) {
+  return reduce(values, totals, op, schedule_for_reduce(values.offsets()));
+}
+
 /// `results` lies as `values.values()`, and may be that array.
 template <class T, OperatorOn<Plain<T>> Op = Sum<Plain<T>>>
-Counters scan(const RaggedView<T>& values, std::span<Plain<T>> results, Scan kind = Scan::inclusive,
-              const Op& op = {}, const Schedule& schedule = default_schedule()) {
+Counters scan(const RaggedView<T>& values, std::span<Plain<T>> results, Scan kind, const Op& op,
+              const Schedule& schedule) {
   detail::check_results<Plain<T>>(values, results);
   return execute(Scanning<Plain<T>, Op>{{values}, results, op, kind}, schedule);
+}
+
+template <class T, OperatorOn<Plain<T>> Op = Sum<Plain<T>>>
+Counters scan(const RaggedView<T>& values, std::span<Plain<T>> results, Scan kind = Scan::inclusive,
+              const Op& op = {}) {
+  return scan(values, results, kind, op, schedule_for_scan(values.offsets()));
 }
 
 /// Each segment's values for which `keep(value)` is true, in their order.

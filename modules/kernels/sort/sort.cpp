@@ -5,6 +5,7 @@
 #include <weft/cpu/execute.hpp>
 #include <weft/kernels/sort/digits.hpp>
 #include <weft/kernels/sort/radix.hpp>
+#include <weft/select/selector.hpp>
 
 namespace weft::sort {
 
@@ -78,30 +79,43 @@ Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sour
 
 /// The sum of each bit's own entropy, over a sample: an upper bound, in bits.
 template <class Word>
-double entropy_of(std::span<const Word> keys) {
-  const std::size_t stride = keys.size() / 1024 | 1;
-  std::array<double, 8 * sizeof(Word)> ones{};
-  double count = 0;
+double entropy_of(std::span<const Word> keys, std::size_t samples) {
+  const std::size_t stride = keys.size() / samples | 1;
+  std::array<Word, 8 * sizeof(Word)> ones{};
+  Word count = 0;
   for (std::size_t i = 0; i < keys.size(); i += stride, ++count) {
-    for (std::size_t bit = 0; bit < ones.size(); ++bit) ones[bit] += double(keys[i] >> bit & 1);
+    for (std::size_t bit = 0; bit < ones.size(); ++bit) ones[bit] += keys[i] >> bit & 1;
   }
   double entropy = 0;
-  for (const double set : ones) {
+  for (const Word set : ones) {
     if (set == 0 || set == count) continue;
-    const double p = set / count;
+    const double p = static_cast<double>(set) / static_cast<double>(count);
     entropy -= p * std::log2(p) + (1 - p) * std::log2(1 - p);
   }
   return entropy;
 }
 
+template <class Word>
+const Schedule& schedule_for(const RaggedView<const Word>& keys, bool gpu) {
+  constexpr std::size_t kWorthAChoice = 1 << 19;  // keys: half a millisecond or more
+  const bool worth = keys.covered().size() >= kWorthAChoice;
+  return choose_schedule<variants, default_schedule>("sort", worth, gpu, [&] {
+    Features features = Features::estimate(keys.offsets());
+    features.entropy = entropy_of(keys.covered(), 16);
+    return features;
+  });
+}
+
+template const Schedule& schedule_for(const RaggedView<const std::uint32_t>&, bool);
+template const Schedule& schedule_for(const RaggedView<const std::uint64_t>&, bool);
 template Counters sort_words(const Segments<std::uint32_t>&, const Schedule&);
 template Counters sort_words(const Segments<std::uint64_t>&, const Schedule&);
 template Counters sort_stably(const Segments<std::uint32_t>&, std::vector<std::size_t>&,
                               const SortWords&);
 template Counters sort_stably(const Segments<std::uint64_t>&, std::vector<std::size_t>&,
                               const SortWords&);
-template double entropy_of(std::span<const std::uint32_t>);
-template double entropy_of(std::span<const std::uint64_t>);
+template double entropy_of(std::span<const std::uint32_t>, std::size_t);
+template double entropy_of(std::span<const std::uint64_t>, std::size_t);
 
 }  // namespace detail
 }  // namespace weft::sort

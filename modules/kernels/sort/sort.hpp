@@ -7,9 +7,9 @@
 #include <variant>
 #include <vector>
 
+#include <weft/core/features.hpp>
 #include <weft/cpu/parallel.hpp>
 #include <weft/kernels/sort/kernel.hpp>
-#include <weft/select/features.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft::sort {
@@ -53,22 +53,40 @@ Counters sort_pairs(const RaggedView<K>& keys, std::span<V> values, const auto& 
 }
 
 template <class Word>
-double entropy_of(std::span<const Word> keys);
+double entropy_of(std::span<const Word> keys, std::size_t samples = 1024);
+
+template <class Word>
+const Schedule& schedule_for(const RaggedView<const Word>& keys, bool gpu);
 
 }  // namespace detail
 
+/// What a call with no schedule uses. With `gpu`, it may name that device.
+template <Key K>
+const Schedule& schedule_for(const RaggedView<K>& keys, bool gpu = false) {
+  return detail::schedule_for(keys.template as<const WordOf<K>>(), gpu);
+}
+
 /// Floats end with their NaNs, and -0 comes before +0. A call that throws has written nothing.
 template <Key K>
-Counters segments(const RaggedView<K>& keys, const Schedule& schedule = default_schedule()) {
+Counters segments(const RaggedView<K>& keys, const Schedule& schedule) {
   return detail::sort_words(detail::as_words(keys), schedule);
+}
+
+template <Key K>
+Counters segments(const RaggedView<K>& keys) {
+  return segments(keys, schedule_for(keys));
 }
 
 /// Each value follows its key, and equal keys keep their order. `values` lies as `keys.values()`.
 template <Key K, class V>
-Counters segments(const RaggedView<K>& keys, std::span<V> values,
-                  const Schedule& schedule = default_schedule()) {
+Counters segments(const RaggedView<K>& keys, std::span<V> values, const Schedule& schedule) {
   return detail::sort_pairs(keys, values,
                             [&](const auto& words) { return detail::sort_words(words, schedule); });
+}
+
+template <Key K, class V>
+Counters segments(const RaggedView<K>& keys, std::span<V> values) {
+  return segments(keys, values, schedule_for(keys));
 }
 
 /// Those of any batch, and the keys' entropy.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -22,6 +23,13 @@ struct Features {
 
   /// Of a batch whose items have these lengths.
   static Features of(std::span<const std::size_t> lengths);
+
+  /// In about a microsecond, from a few of the lengths.
+  static Features estimate(std::size_t count,
+                           const std::function<std::size_t(std::size_t)>& length);
+
+  /// The same of a ragged batch, whose offsets also give the mean, and lead to a giant.
+  static Features estimate(std::span<const std::size_t> offsets);
 };
 
 /// Of a `Ragged` or a `RaggedView`.

@@ -1,0 +1,127 @@
+#include <weft/core/csv.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include <weft/core/error.hpp>
+
+namespace weft::csv {
+namespace {
+
+constexpr std::string_view kBlanks = " \t";
+
+class Scanner {
+ public:
+  explicit Scanner(std::string_view text) : rest_(text) { skip("\xEF\xBB\xBF"); }
+
+  bool done() const { return rest_.empty(); }
+
+  Record record() {
+    Record record{line_};
+    do {
+      skip_blanks();
+      record.cells.push_back(skip("\"") ? quoted() : bare());
+    } while (skip(","));
+    if (!skip("\r\n") && !skip("\n") && !skip("\r") && !done()) {
+      throw Error("line {}: a comma must follow a closing quote", line_);
+    }
+    ++line_;
+    return record;
+  }
+
+ private:
+  bool skip(std::string_view text) {
+    if (!rest_.starts_with(text)) return false;
+    rest_.remove_prefix(text.size());
+    return true;
+  }
+
+  std::string_view take_until(std::size_t end) {
+    const std::string_view taken = rest_.substr(0, end);
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  void skip_blanks() { take_until(rest_.find_first_not_of(kBlanks)); }
+
+  std::string bare() {
+    const std::string_view text = take_until(rest_.find_first_of(",\r\n"));
+    return std::string(text.substr(0, text.find_last_not_of(kBlanks) + 1));
+  }
+
+  std::string quoted() {
+    std::string text;
+    for (;; text += '"') {
+      text += take_until(rest_.find('"'));
+      if (!skip("\"")) throw Error("line {}: a quote is never closed", line_);
+      if (!skip("\"")) break;
+    }
+    line_ += std::ranges::count(text, '\n');
+    skip_blanks();
+    return text;
+  }
+
+  std::string_view rest_;
+  std::size_t line_ = 1;
+};
+
+}  // namespace
+
+std::vector<Record> parse(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw Error("it is not UTF-8 text; it may be UTF-16, or compressed");
+  }
+  std::vector<Record> records;
+  for (Scanner scanner(text); !scanner.done();) {
+    Record record = scanner.record();
+    if (std::ranges::all_of(record.cells, &std::string::empty)) continue;
+    if (records.empty() && record.cells.size() == 1 &&
+        record.cells[0].find_first_of(";\t") != std::string::npos) {
+      throw Error("its cells must be parted by commas, not by semicolons or tabs");
+    }
+    if (!records.empty() && record.cells.size() != records.front().cells.size()) {
+      throw Error("line {} has {} cells, but line {} has {}", record.line, record.cells.size(),
+                  records.front().line, records.front().cells.size());
+    }
+    records.push_back(std::move(record));
+  }
+  return records;
+}
+
+std::string contents_of(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::ostringstream text;
+  if (stream.peek() != std::ifstream::traits_type::eof()) text << stream.rdbuf();
+  if (!stream) throw Error("{}", std::strerror(errno));
+  return text.str();
+}
+
+std::string cell(std::string_view text) {
+  const bool formula = text.find_first_of("=+-@\t\r") == 0;
+  if (!formula && text.find_first_of(",;\"\t\r\n") == std::string_view::npos) {
+    return std::string(text);
+  }
+  std::string quoted = formula ? "\"'" : "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+double number_in(const Record& record, std::size_t column) {
+  const std::string& text = record.cells[column];
+  if (text.empty() || text == "NA") return std::nan("");
+  double number = 0;
+  const char* const end = text.data() + text.size();
+  if (const auto read = std::from_chars(text.data() + (text[0] == '+' ? 1 : 0), end, number);
+      read.ec != std::errc{} || read.ptr != end) {
+    throw Error("line {}, column {}: '{:.40}' is not a number", record.line, column + 1,
+                text.substr(0, text.find_first_of("\r\n")));
+  }
+  return number;
+}
+
+}  // namespace weft::csv

@@ -1,0 +1,86 @@
+#include <weft/select/machine.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <limits>
+#include <vector>
+
+#include <weft/cpu/parallel.hpp>
+#include <weft/cpu/plan.hpp>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "weft/select/machine.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::HWY_NAMESPACE {
+
+/// Six instructions a round, in three chains: about as much as a kernel has to overlap.
+std::int32_t spin_vectors(std::int32_t rounds) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<std::int32_t> tag;
+  const auto step = hn::Iota(tag, rounds);
+  auto a = step;
+  auto b = a + a;
+  auto c = a + b;
+  for (std::int32_t round = 0; round < rounds; ++round) {
+    a = hn::Xor(a + step, b);
+    b = hn::Xor(b + step, c);
+    c = hn::Xor(c - step, step);
+  }
+  return hn::GetLane(hn::MaxOfLanes(tag, a));
+}
+
+}  // namespace weft::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace weft {
+namespace {
+
+HWY_EXPORT(spin_vectors);
+
+/// The work returns a number that depends on it, so that it cannot be optimised away.
+template <class Work>
+double least_seconds(const Work& work) {
+  double least = std::numeric_limits<double>::max();
+  for (int repeat = 0; repeat < 8; ++repeat) {
+    const auto start = std::chrono::steady_clock::now();
+    [[maybe_unused]] const volatile auto result = work();
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    least = std::min(least, time.count());
+  }
+  return least;
+}
+
+}  // namespace
+
+Machine Machine::calibrate() {
+  constexpr std::int32_t kRounds = 1 << 17;
+  constexpr std::size_t kBytes = 1 << 22;
+  constexpr std::size_t kItems = 1 << 13;
+  std::vector<char> memory(2 * kBytes, 1);
+  std::vector<Shape> shapes(kItems);
+  for (std::uint32_t i = 0; i < kItems; ++i) shapes[i].length = i * i % 251;
+  const Schedule sorted;
+
+  const auto spin = [] { return HWY_DYNAMIC_DISPATCH(spin_vectors)(kRounds); };
+  const auto copy = [&] { return *std::copy_n(memory.begin() + kBytes, kBytes, memory.begin()); };
+  const auto plan = [&](std::size_t items) {
+    return Plan(items, std::span(shapes).first(items), sorted, {}, 1).shares();
+  };
+  const auto launch = [] {
+    for_each_task(tbb::this_task_arena::max_concurrency(), [](std::size_t /*task*/) {});
+    return 0;
+  };
+  return {.vectors_per_second = 6 * kRounds / least_seconds(spin),
+          .bytes_per_second = 2 * kBytes / least_seconds(copy),
+          .binning_seconds = least_seconds([&] { return plan(kItems); }) / kItems,
+          .firing_seconds = least_seconds([&] { return plan(2); }),
+          .launch_seconds = least_seconds(launch)};
+}
+
+}  // namespace weft
+#endif

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+namespace weft {
+
+/// The few rates that the machine model needs.
+struct Machine {
+  struct Gpu {
+    double operations_per_second;  ///< over all its lanes
+    double bytes_per_second;       ///< across the bus
+    double launch_seconds;
+  };
+
+  double vectors_per_second = 0;  ///< simple vector instructions, on one core
+  double bytes_per_second = 0;    ///< that one core moves beyond its own cache
+  double binning_seconds = 0;     ///< for an item
+  double firing_seconds = 0;      ///< to plan a batch of no items
+  double launch_seconds = 0;      ///< to hand tasks to the other threads, and to wait for them
+  std::optional<Gpu> gpu;
+
+  /// Measures the CPU, in some tens of milliseconds.
+  static Machine calibrate();
+};
+
+}  // namespace weft

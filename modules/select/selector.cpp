@@ -1,0 +1,64 @@
+#include <weft/select/selector.hpp>
+
+#include <fmt/core.h>
+
+#include <limits>
+#include <sstream>
+#include <utility>
+
+#include <weft/core/csv.hpp>
+#include <weft/core/design.hpp>
+#include <weft/core/error.hpp>
+#include <weft/select/tables.hpp>
+
+namespace weft {
+namespace {
+
+/// The table's designs have one module, which is named after the kernel.
+std::vector<Schedule> schedules_in(const Table& table, std::string_view kernel,
+                                   std::span<const Variant> variants) {
+  std::vector<Schedule> schedules;
+  for (const std::string& settings : table.designs) {
+    Design design{.name = std::string(kernel), .modules = {{std::string(kernel)}}};
+    std::istringstream words(settings);
+    for (std::string setting; words >> setting;) design.set(setting);
+    schedules.push_back(Schedule::parse(design.modules.front().settings, variants));
+  }
+  return schedules;
+}
+
+}  // namespace
+
+Selector::Selector(std::string_view kernel, std::span<const Variant> variants, Schedule usual)
+    : usual_(std::move(usual)) {
+  const auto add = [&](const Table& table, bool shipped) {
+    sources_.push_back({Predictor(table), schedules_in(table, kernel, variants), shipped});
+  };
+  const std::filesystem::path own = table_beside(default_store(), kernel);
+  try {
+    if (std::error_code absent; exists(own, absent))
+      add(Table::parse(csv::contents_of(own)), false);
+  } catch (const Error& error) {
+    fmt::print(stderr, "weft: warning: {}: {}; going on without it\n", own.native(), error.what());
+  }
+  if (const std::optional<Table> table = shipped_table(kernel)) add(*table, true);
+}
+
+const Schedule& Selector::choose(const Features& features) const {
+  const Traits traits = traits_here(features);
+  for (const auto& [predictor, schedules, shipped] : sources_) {
+    Forecast forecast = predictor.forecast(traits);
+    if (!shipped && !predictor.covers(traits, forecast)) continue;
+    const auto can_run = [&](const Schedule& each) {
+      return features.gpu || each.device == Device::cpu;
+    };
+    for (std::size_t i = 0; i < schedules.size(); ++i) {
+      if (!can_run(schedules[i])) forecast.slowdowns[i] = std::numeric_limits<double>::infinity();
+    }
+    const Schedule& best = schedules[forecast.best(Forecast::kWorthwhile)];
+    if (can_run(best)) return best;
+  }
+  return usual_;
+}
+
+}  // namespace weft
