@@ -51,6 +51,14 @@ Space Space::pinned(const std::vector<std::string>& settings) const {
   return {changed, solution_->features, steps};
 }
 
+Space Space::without(const std::vector<std::string>& settings) const {
+  if (settings.empty()) return *this;
+  const auto changed = std::make_shared<Outline>(outline());
+  forbid(*changed, settings);
+  Budget steps = Budget::of_steps();
+  return {changed, solution_->features, steps};
+}
+
 Space Space::given(const Features& features) const {
   Budget steps = Budget::of_steps();
   return {solution_->outline, features, steps};

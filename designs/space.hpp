@@ -33,6 +33,9 @@ class Space {
   /// or the parameter. Throws, with the reason, if no point is left.
   Space pinned(const std::vector<std::string>& settings) const;
 
+  /// The points that have none of these settings. Throws if no point is left.
+  Space without(const std::vector<std::string>& settings) const;
+
   /// The space for an input with these features. Throws if a `require` then leaves no point.
   Space given(const Features& features) const;
 

@@ -1,7 +1,75 @@
-add_executable(tuner describe.cpp main.cpp scaffold.cpp verify.cpp)
+find_package(SQLite3 3.35 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# The store, which gpualign reads too.
+add_library(tuner_store STATIC
+  search/territory.cpp
+  store/adviser.cpp
+  store/identity.cpp
+  store/sqlite.cpp
+  store/store.cpp
+  store/tabulate.cpp
+  store/trial.cpp)
+target_include_directories(tuner_store PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(tuner_store PUBLIC weft::designs PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
+
+add_library(tuner_search STATIC
+  exchange/python_json.cpp
+  exchange/recorded.cpp
+  exchange/replay.cpp
+  search/facets.cpp
+  search/forecaster.cpp
+  search/listed.cpp
+  search/prior.cpp
+  search/search.cpp)
+target_link_libraries(tuner_search PUBLIC tuner_store PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
+
+add_library(tuner_core STATIC
+  exchange/design_file.cpp
+  exchange/library.cpp
+  exchange/save.cpp
+  exchange/spreadsheet.cpp
+  exchange/t4.cpp
+  explore/effects.cpp
+  explore/explain.cpp
+  explore/explore.cpp
+  explore/inquiry.cpp
+  explore/live_space.cpp
+  explore/priors.cpp
+  explore/progress.cpp
+  explore/subject.cpp
+  predict/assess.cpp
+  predict/predict.cpp
+  report/figures.cpp
+  report/page.cpp
+  report/svg.cpp
+  report/winners.cpp
+  trials/child.cpp
+  trials/lab.cpp
+  trials/meters.cpp
+  trials/runner.cpp
+  trials/statistics.cpp)
+target_link_libraries(tuner_core PUBLIC tuner_search PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+add_executable(tuner
+  cli/command.cpp
+  cli/design_commands.cpp
+  cli/explore_command.cpp
+  cli/predict_commands.cpp
+  cli/request.cpp
+  cli/store_commands.cpp
+  describe.cpp
+  main.cpp
+  scaffold.cpp
+  verify.cpp)
 file(GLOB templates CONFIGURE_DEPENDS scaffold/*.in)
 weft_embed(tuner scaffold.inc ${templates})
-target_include_directories(tuner PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(tuner PRIVATE weft::designs gpualign_gpu CLI11::CLI11)
-target_compile_options(tuner PRIVATE ${cold_code})
-weft_check_warnings(tuner)
+target_link_libraries(tuner PRIVATE tuner_core gpualign_gpu CLI11::CLI11)
+
+foreach(target tuner_store tuner_search tuner_core tuner)
+  weft_check_warnings(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  if(NOT target STREQUAL tuner_search)
+    target_compile_options(${target} PRIVATE ${cold_code})
+  endif()
+endforeach()

@@ -9,4 +9,9 @@ namespace weft::tuner {
 /// returns that name. `prefix` is where the project will look for Weft.
 std::string write_project(const std::filesystem::path& folder, const std::filesystem::path& prefix);
 
+/// Where this program is installed, or was built. The library's CMake package is there too.
+inline std::filesystem::path install_prefix() {
+  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+}
+
 }  // namespace weft::tuner

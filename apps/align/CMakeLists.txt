@@ -1,5 +1,3 @@
-find_package(nlohmann_json 3 CONFIG REQUIRED)
-
 add_subdirectory(io)
 
 add_library(gpualign_core STATIC
@@ -28,15 +26,18 @@ add_library(gpualign_core STATIC
   stages/triage.cpp
   stages/ungapped_checks.cpp
   stages/window_alignment.cpp
+  tuning/helm.cpp
+  tuning/workload.cpp
   job.cpp
   mapper.cpp
   verdicts.cpp
   blueprint.cpp)
 file(GLOB designs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/designs/*.design)
 weft_embed(gpualign_core designs.inc ${designs})
+weft_embed_digest(gpualign_core aligner_digest.inc gpu index kernels pairing rules stages)
 weft_add_kernel(gpualign_core kernels/seed_lookup-inl.hpp gpualign::SeedLookup)
 weft_add_kernel(gpualign_core kernels/ungapped_extension-inl.hpp gpualign::UngappedExtension)
-target_link_libraries(gpualign_core PUBLIC gpualign_io weft::designs)
+target_link_libraries(gpualign_core PUBLIC gpualign_io tuner_store)
 target_compile_definitions(gpualign_core PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 weft_check_warnings(gpualign_core)
 

@@ -9,13 +9,14 @@
 
 #include "align/stages/items.hpp"
 #include "align/stages/modules.hpp"
+#include "tuner/store/identity.hpp"
 
 namespace gpualign {
 
-weft::Design Blueprint::design_for(weft::Features features) const {
+weft::designs::Space Blueprint::space_for(weft::Features features) const {
   const weft::designs::Space on_cpu = space.given(features);
   features.gpu = true;
-  return on_cpu.size() == 0 ? space.given(features).design() : on_cpu.design();
+  return on_cpu.size() == 0 ? space.given(features) : on_cpu;
 }
 
 weft::Design Blueprint::gpu_design_for(weft::Features features) const {
@@ -34,6 +35,12 @@ weft::Design Blueprint::gpu_design_for(weft::Features features) const {
   return space.given(features).design(settings);
 }
 
+std::string_view code_digest() {
+  return
+#include "aligner_digest.inc"
+      ;
+}
+
 std::vector<weft::designs::BuiltIn> built_in_designs() {
   return {
 #include "designs.inc"
@@ -48,8 +55,9 @@ Blueprint load_blueprint(const std::optional<std::string>& file,
   add_aligner_kernels(known, !exhaustive);
 
   const std::string shipped = exhaustive ? "built-in:search.design" : "built-in:map_reads.design";
-  weft::designs::Space space =
-      weft::designs::load(file.value_or(shipped), known, {built_in_designs()}).pinned(settings);
+  const weft::designs::Space whole =
+      weft::designs::load(file.value_or(shipped), known, {built_in_designs()});
+  weft::designs::Space space = whole.pinned(settings);
   const weft::Design design =
       space.size() == 0 ? space.given({.gpu = true}).design() : space.design();
   for (const weft::ModuleDesign& module : design.modules) {
@@ -62,7 +70,7 @@ Blueprint load_blueprint(const std::optional<std::string>& file,
   } catch (const weft::Error& error) {
     throw weft::Error("{} does not lead from reads to verdicts: {}", design.name, error.what());
   }
-  return {std::move(usable), std::move(space)};
+  return {std::move(usable), std::move(space), weft::tuner::setup_of(whole, code_digest())};
 }
 
 }  // namespace gpualign

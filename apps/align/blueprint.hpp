@@ -8,19 +8,28 @@
 #include <weft_designs/sources.hpp>
 #include <weft_designs/space.hpp>
 
+#include "tuner/store/trial.hpp"
+
 namespace gpualign {
 
 /// The designs that a run may use, and the kernels that they name.
 struct Blueprint {
   weft::Registry kernels;
   weft::designs::Space space;
+  weft::tuner::Setup setup;  ///< under which a store has its trials
 
-  /// The default point among those that need no GPU, if there are any.
-  weft::Design design_for(weft::Features features) const;
+  /// The points that need no GPU, if there are any, and else the others.
+  weft::designs::Space space_for(weft::Features features) const;
+  weft::Design design_for(const weft::Features& features) const {
+    return space_for(features).design();
+  }
 
   /// Every kernel is on the GPU, unless the design keeps it from there.
   weft::Design gpu_design_for(weft::Features features) const;
 };
+
+/// Of the sources of the aligner's kernels.
+std::string_view code_digest();
 
 /// The files of designs/, as they were when the program was built.
 std::vector<weft::designs::BuiltIn> built_in_designs();

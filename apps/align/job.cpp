@@ -4,11 +4,11 @@
 
 #include <chrono>
 #include <memory>
-#include <ranges>
 #include <utility>
 
 #include <weft/pipeline/stream.hpp>
 
+#include "align/batching.hpp"
 #include "align/blueprint.hpp"
 #include "align/devices/worker.hpp"
 #include "align/io/read_source.hpp"
@@ -18,17 +18,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
-
-/// The reads, or pairs, that stand for the whole input, whatever the size of the later batches.
-constexpr std::size_t kPrefix = 2048;
-
-/// A batch must hold enough of the rare gapped reads to fill some vectors, and still fit the cache.
-/// An exhaustive search fills them with far fewer reads.
-constexpr std::size_t kMappingBatch = 4096;
-constexpr std::size_t kSearchBatch = 256;
-
-/// Of the text of so many fragments as a mapping batch has.
-constexpr std::size_t kBatchBytes = std::size_t{4} << 20;
 
 /// Verdicts whose records must wait for the insert size.
 struct Held {
@@ -96,16 +85,16 @@ ReadBatch prefix_of(ReadSource& source) {
 
 Devices::Input describe(const Job& job, const Database& database, const Reads& prefix) {
   constexpr double kMostCellsASecond = 3e10;  // of a core
-  const bool exhaustive = job.options.exhaustive;
   const double cells =
       2.0 * static_cast<double>(prefix.bases.size()) * static_cast<double>(database.symbols.size());
-  Devices::Input input{
-      .features = weft::features_of(prefix.all | std::views::transform(&Read::bases)),
-      .least_seconds = cells / kMostCellsASecond / tbb::this_task_arena::max_concurrency(),
-      .cpu_batch = job.batch_size.value_or(exhaustive ? kSearchBatch : kMappingBatch),
-      .most_batch = job.batch_size};
-  input.features.count.reset();  // that of a stream is known only at its end
-  return input;
+  return {.features = features_of(prefix),
+          .least_seconds = cells / kMostCellsASecond / tbb::this_task_arena::max_concurrency(),
+          .cpu_batch = job.batch_size.value_or(usual_batch(job.options.exhaustive)),
+          .most_batch = job.batch_size};
+}
+
+bool may_use_a_gpu(const DeviceRequest& request) {
+  return request.device != weft::Device::cpu && request.back_end.count() > 0;
 }
 
 class Run {
@@ -119,7 +108,10 @@ class Run {
         listener_(listener),
         prefix_(prefix_of(source)),
         unmapped_(prefix_.view()),
-        devices_(job.devices, mapping_, blueprint, describe(job, database, unmapped_)) {}
+        helm_(
+            job.tuning, blueprint, features_of(unmapped_),
+            [&] { return may_use_a_gpu(job.devices); }, listener.warn),
+        devices_(job.devices, mapping_, blueprint, helm_, describe(job, database, unmapped_)) {}
 
   Outcome to_end() {
     outcome_.design = devices_.design();
@@ -132,6 +124,10 @@ class Run {
                &Batch::take_records, [&](const Batch& batch) { write(batch); });
     pass_on_warnings();
     outcome_.devices = devices_.shares();
+    outcome_.course = helm_.course();
+    std::vector<std::string> files{job_.reads, job_.reference};
+    if (job_.mates) files.insert(files.begin() + 1, *job_.mates);
+    helm_.learn(files, outcome_.report);
     return outcome_;
   }
 
@@ -139,7 +135,8 @@ class Run {
   template <class Read, class Write>
   weft::Report stream(Read read, void (Batch::*take)(Verdicts&), Write write) {
     const auto make_station = [&] {
-      return std::make_unique<Station>(Station{Worker(devices_), devices_, outcome_.inserts, take});
+      return std::make_unique<Station>(
+          Station{Worker(devices_, helm_), devices_, outcome_.inserts, take});
     };
     weft::Report report;
     for (const auto& station : weft::stream<Batch>(read, make_station, write))
@@ -223,6 +220,7 @@ class Run {
   const ReadBatch prefix_;
   const std::optional<double> prefix_share_ = source_.progress();
   Reads unmapped_;  ///< of the prefix
+  Helm helm_;
   Devices devices_;
   Outcome outcome_;
 };

@@ -29,12 +29,14 @@ struct Job {
   std::vector<std::string> settings;
   std::optional<std::size_t> batch_size;  ///< in reads, or in pairs
   DeviceRequest devices;
+  TuningRequest tuning;
 };
 
 struct Outcome {
   Tally tally;
   InsertSize inserts;
-  weft::Design design;
+  weft::Design design;  ///< that it started with
+  Course course;
   weft::Report report;
   std::vector<DeviceShare> devices;
   double reference_seconds = 0;  ///< to read and index it

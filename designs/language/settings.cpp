@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <sstream>
 
 #include <weft_designs/language/text.hpp>
@@ -19,9 +20,9 @@ void pin(ModuleOutline& module, const Domain& domain, std::string_view text) {
   }
 }
 
-}  // namespace
-
-void pin(Outline& outline, const std::vector<std::string>& settings) {
+void for_each_setting(
+    const Outline& outline, const std::vector<std::string>& settings,
+    const std::function<void(std::size_t, const Domain&, std::string_view)>& visit) {
   for (const std::string& line : settings) {
     std::istringstream words(line);
     for (std::string setting; words >> setting;) {
@@ -30,9 +31,25 @@ void pin(Outline& outline, const std::vector<std::string>& settings) {
         fail({}, fmt::format("{} is not of the form MODULE.PARAMETER=VALUE", quote(setting)));
       }
       const auto [module, domain] = outline.parameter_at(setting.substr(0, equals), {});
-      pin(outline.modules[module], domain, setting.substr(equals + 1));
+      visit(module, domain, setting.substr(equals + 1));
     }
   }
+}
+
+}  // namespace
+
+void pin(Outline& outline, const std::vector<std::string>& settings) {
+  for_each_setting(outline, settings, [&](std::size_t module, const Domain& domain, auto text) {
+    pin(outline.modules[module], domain, text);
+  });
+}
+
+void forbid(Outline& outline, const std::vector<std::string>& settings) {
+  for_each_setting(outline, settings, [&](std::size_t module, const Domain& domain, auto text) {
+    outline.clauses.push_back({.body = {.left = {module, domain},
+                                        .relation = "!=",
+                                        .right = {.value = domain.value(text, {})}}});
+  });
 }
 
 }  // namespace weft::designs

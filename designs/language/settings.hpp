@@ -11,4 +11,7 @@ namespace weft::designs {
 /// chooses the alternate that it is under. Throws at an unknown name or a value outside its domain.
 void pin(Outline& outline, const std::vector<std::string>& settings);
 
+/// Adds a `require` against each.
+void forbid(Outline& outline, const std::vector<std::string>& settings);
+
 }  // namespace weft::designs

@@ -16,4 +16,10 @@ void use_simd_target(std::string_view name);
 std::string_view simd_target();
 std::size_t vector_bytes();
 
+/// Of any target that Weft is built for, here or on another machine.
+inline std::size_t vector_bytes_of(std::string_view target) {
+  if (target.starts_with("AVX3")) return 64;
+  return target == "AVX2" ? 32 : 16;
+}
+
 }  // namespace weft

@@ -115,7 +115,7 @@ Testbed::Testbed(const Design& design, const Registry& registry, Sample sample)
   expected_ = std::move(own.recording);
 }
 
-Trial Testbed::run(const Design& point) const {
+Rehearsal Testbed::run(const Design& point) const {
   OwnRig own(*this, point, registry_);
   const auto start = std::chrono::steady_clock::now();
   own.record();

@@ -12,7 +12,7 @@
 namespace weft {
 
 /// One run of one point of a design.
-struct Trial {
+struct Rehearsal {
   Report report;
   std::chrono::steady_clock::duration time{};  ///< of the batch, without making the graph
   std::string fault;  ///< how the outputs differ from the reference's; empty if they agree
@@ -40,7 +40,7 @@ class Testbed {
   Testbed(const Design& design, const Registry& registry, std::size_t size, std::uint64_t seed)
       : Testbed(design, registry, generator_of(design, registry).generate(size, seed)) {}
 
-  Trial run(const Design& point) const;
+  Rehearsal run(const Design& point) const;
 
   /// The testbed must outlive it.
   std::unique_ptr<Rig> rig(const Design& point, const Registry& registry) const;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include <weft/core/features.hpp>
 #include <weft/pipeline/graph.hpp>
 
 namespace weft {
@@ -28,6 +29,7 @@ class Rig {
 struct Workload {
   /// The registry must outlive the rig, which runs on the threads of the current oneTBB arena.
   std::function<std::unique_ptr<Rig>(const Design&, const Registry&)> rig;
+  Features features;
   bool graph_for_each_thread = false;  ///< if not, the threads share each firing
 };
 

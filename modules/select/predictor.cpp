@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t kNoRow = std::numeric_limits<std::size_t>::max();
 
-/// A design that did not run counts as twice as slow as the slowest that did.
+/// A design that failed counts as twice as slow as the slowest, and one with no time as a bit
+/// slower.
 std::vector<double> slowdowns_of(std::span<const double> times) {
   double least = std::numeric_limits<double>::max();
   double most = std::numeric_limits<double>::min();
@@ -25,7 +26,8 @@ std::vector<double> slowdowns_of(std::span<const double> times) {
   }
   std::vector<double> slowdowns(times.size());
   std::ranges::transform(times, slowdowns.begin(), [&](double time) {
-    return std::log((std::isfinite(time) ? time : 2 * std::max(least, most)) / least);
+    const double assumed = (std::isnan(time) ? 1.1 : 2) * std::max(least, most);
+    return std::log((std::isfinite(time) ? time : assumed) / least);
   });
   return slowdowns;
 }
@@ -163,8 +165,12 @@ Predictor::Fit Predictor::best_fit() {
 }
 
 Forecast Predictor::forecast(const Traits& traits, std::span<const double> modelled) const {
-  return blend(nearest(whitened(standardised(traits)), fit_.neighbours, kNoRow),
-               slowdowns_of(modelled), modelled.empty() ? 0 : fit_.trust);
+  // An input that has itself been measured needs no neighbours.
+  constexpr double kSameInput = 0.005;
+  std::vector near = nearest(whitened(standardised(traits)), fit_.neighbours, kNoRow);
+  if (near.front().distance < kSameInput)
+    std::erase_if(near, [](const auto& each) { return each.distance >= kSameInput; });
+  return blend(near, slowdowns_of(modelled), modelled.empty() ? 0 : fit_.trust);
 }
 
 bool Predictor::covers(const Traits& traits, const Forecast& forecast) const {

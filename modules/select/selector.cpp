@@ -14,14 +14,16 @@
 namespace weft {
 namespace {
 
-/// The table's designs have one module, which is named after the kernel.
+/// The table's designs have one module, which is named after the kernel. A plain call has no link.
 std::vector<Schedule> schedules_in(const Table& table, std::string_view kernel,
                                    std::span<const Variant> variants) {
   std::vector<Schedule> schedules;
   for (const std::string& settings : table.designs) {
     Design design{.name = std::string(kernel), .modules = {{std::string(kernel)}}};
     std::istringstream words(settings);
-    for (std::string setting; words >> setting;) design.set(setting);
+    for (std::string setting; words >> setting;) {
+      if (!setting.starts_with(fmt::format("{}.link", kernel))) design.set(setting);
+    }
     schedules.push_back(Schedule::parse(design.modules.front().settings, variants));
   }
   return schedules;

@@ -57,6 +57,11 @@ bool names_a_trait(const std::string& name) {
 
 }  // namespace
 
+std::size_t Table::Row::winner() const {
+  const auto measured = [](double time) { return std::isnan(time) ? HUGE_VAL : time; };
+  return std::ranges::min_element(times, {}, measured) - times.begin();
+}
+
 Table Table::parse(std::string_view text, const std::vector<std::string>& features) {
   const std::vector<csv::Record> records = with_header(text);
   const std::vector<std::string>& header = records.front().cells;

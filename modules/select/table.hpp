@@ -16,8 +16,11 @@ struct Table {
   struct Row {
     std::string input;
     Traits traits;
-    std::vector<double> times;     ///< of each design; NaN or infinite where it did not run
+    std::vector<double> times;     ///< of each design; NaN if it was not run, infinite if it failed
     std::vector<double> modelled;  ///< by the machine model; may be empty, and is not in the CSV
+
+    /// The design that took least.
+    std::size_t winner() const;
   };
 
   std::vector<std::string> designs;  ///< in Weft's own tables, settings, with the default first

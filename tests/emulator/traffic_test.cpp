@@ -19,7 +19,7 @@ TEST(Emulator, SeesOnlyTheLastModulesItemsComeBack) {
   constexpr std::size_t kSeeds = 4000;
   const weft::Testbed testbed(blueprint.design_for({}), blueprint.kernels, kSeeds, 1);
   const std::size_t before = weft::emulator::machine().bytes_downloaded;
-  const weft::Trial trial = testbed.run(blueprint.gpu_design_for({}));
+  const weft::Rehearsal trial = testbed.run(blueprint.gpu_design_for({}));
   const std::size_t segments = trial.report.modules.back().counters.lanes.items * sizeof(Segment);
   const std::size_t others = weft::emulator::machine().bytes_downloaded - before - segments;
   EXPECT_LT(others, kSeeds) << "which is enough for the reads' evidence, and some counts";

@@ -8,6 +8,8 @@
 #include <sstream>
 
 #include <weft/core/error.hpp>
+#include <weft/cpu/target.hpp>
+#include <weft/select/tables.hpp>
 
 #include "align/io/printable.hpp"
 
@@ -81,6 +83,23 @@ void add_running(CLI::App& app, Arguments& arguments) {
   app.add_flag("-q,--quiet", arguments.quiet, "Print no progress and no summary")->group(group);
 }
 
+void add_tuning(CLI::App& app, TuningRequest& request) {
+  const std::string group = "Tuning";
+  request.store = weft::default_store();
+  app.add_option_function<std::string>(
+         "--store", [&](const std::string& file) { request.store = file; },
+         "The tuner's trials, from which the design is chosen")
+      ->type_name("FILE")
+      ->group(group);
+  app.add_flag("--learn", request.learn, "Add this run's measurements to the store")->group(group);
+  app.add_flag("--fixed", request.fixed, "Use the design's default point, and try no other")
+      ->group(group);
+  app.add_option_function<std::string>("--simd", weft::use_simd_target,
+                                       "A SIMD target, such as AVX2; the best by default")
+      ->type_name("NAME")
+      ->group(group);
+}
+
 /// `--gpus` takes a count, as schedulers do, or a list of numbers.
 std::vector<int> gpus_in(const std::string& text) {
   constexpr weft::Parameter kCount{"--gpus", 1, 64};
@@ -152,6 +171,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.add_option("-R", read_group, R"(A read group, such as '@RG\tID:a\tSM:s')");
   add_scoring(app, job.options);
   add_running(app, arguments);
+  add_tuning(app, job.tuning);
   add_devices(app, job.devices);
   try {
     app.parse(argc, argv);
@@ -165,6 +185,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   if (read_group) job.read_group = ReadGroup::parse(*read_group);
   job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
   arguments.inputs = {job.reference, job.reads};
+  if (!job.tuning.store.empty()) arguments.inputs.push_back(job.tuning.store);
   if (job.mates) arguments.inputs.push_back(*job.mates);
   if (job.design_file) arguments.inputs.push_back(*job.design_file);
   return arguments;

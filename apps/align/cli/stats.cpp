@@ -51,6 +51,8 @@ std::string stats_json(const Outcome& outcome, int threads) {
              {"proper", outcome.tally.proper},
              {"reference_seconds", outcome.reference_seconds},
              {"mapping_seconds", outcome.mapping_seconds}};
+  const auto& [source, first, last, rivals] = outcome.course;
+  stats["choice"] = {{"source", source}, {"first", first}, {"last", last}, {"rivals", rivals}};
   if (const InsertSize& inserts = outcome.inserts; inserts.samples > 0) {
     stats["insert_size"] = {{"samples", inserts.samples},
                             {"mean", inserts.mean},

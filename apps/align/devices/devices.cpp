@@ -24,12 +24,13 @@ std::optional<Device> device_for(std::optional<Device> requested, const weft::De
 }  // namespace
 
 Devices::Devices(const DeviceRequest& request, const Mapping& mapping, const Blueprint& blueprint,
-                 const Input& input)
+                 Helm& helm, const Input& input)
     : request_(request),
       mapping_(mapping),
       blueprint_(blueprint),
+      helm_(helm),
       input_(input),
-      asked_(blueprint.design_for(input.features)),
+      asked_(helm.design(0)),
       device_(device_for(request.device, asked_)),
       cpu_design_(weft::cpu_side_of(asked_)),
       split_({.threads = tbb::this_task_arena::max_concurrency(),
@@ -103,7 +104,8 @@ void Devices::forget_credits() {
   for (Side& side : sides_) side.reads = 0;
 }
 
-std::unique_ptr<Mapper> Devices::make_mapper(std::size_t side) {
+std::unique_ptr<Mapper> Devices::make_mapper(std::size_t side, std::size_t design) {
+  if (design > 0) return std::make_unique<Mapper>(mapping_, helm_.design(design));
   std::unique_lock lock(mutex_);
   const Card& card = sides_[side].card;
   lock.unlock();

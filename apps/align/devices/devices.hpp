@@ -13,6 +13,7 @@
 
 #include "align/blueprint.hpp"
 #include "align/devices/opening.hpp"
+#include "align/tuning/helm.hpp"
 
 namespace gpualign {
 
@@ -37,9 +38,9 @@ class Devices {
     std::optional<std::size_t> most_batch;  ///< on any side
   };
 
-  /// Throws if the job must have a GPU and cannot. The first three must outlive it.
+  /// Throws if the job must have a GPU and cannot. The first four must outlive it.
   Devices(const DeviceRequest& request, const Mapping& mapping, const Blueprint& blueprint,
-          const Input& input);
+          Helm& helm, const Input& input);
 
   /// The CPU's, unless the job runs on GPUs alone.
   const weft::Design& design() const {
@@ -54,7 +55,8 @@ class Devices {
   void credit(std::size_t side, std::size_t reads);
   void forget_credits();
 
-  std::unique_ptr<Mapper> make_mapper(std::size_t side);
+  /// `design` is the helm's number for it, and counts only on the CPU.
+  std::unique_ptr<Mapper> make_mapper(std::size_t side, std::size_t design = 0);
   std::size_t cpu_batch() const { return input_.cpu_batch; }
 
   /// The threads that use a GPU's memory share this. One that needs all of it takes it alone.
@@ -84,6 +86,7 @@ class Devices {
   const DeviceRequest& request_;
   const Mapping& mapping_;
   const Blueprint& blueprint_;
+  Helm& helm_;
   const Input input_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const weft::Design asked_;

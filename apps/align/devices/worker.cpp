@@ -1,6 +1,9 @@
 #include "align/devices/worker.hpp"
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <algorithm>
+#include <chrono>
 
 namespace gpualign {
 
@@ -20,7 +23,7 @@ void Worker::map(Reads reads, const InsertSize& inserts, std::size_t side,
 
 /// A slice is halved when it does not fit, and creeps up again when it does.
 Verdicts& Worker::map_first_of(Reads& reads, const InsertSize& inserts, std::size_t side) {
-  if (side == weft::Split::kCpu) return attempt(reads, devices_.cpu_batch(), inserts, side);
+  if (side == weft::Split::kCpu) return map_on_cpu(reads, inserts);
   std::size_t& slice = stations_[side].slice;
   for (;;) {
     const std::size_t fragments = std::min(slice, reads.fragments());
@@ -37,19 +40,38 @@ Verdicts& Worker::map_first_of(Reads& reads, const InsertSize& inserts, std::siz
   return attempt(reads, 1, inserts, side);
 }
 
+/// The scout is the thread that started the job, which takes part in all of it.
+Verdicts& Worker::map_on_cpu(Reads& reads, const InsertSize& inserts) {
+  const bool scout = tbb::this_task_arena::current_thread_index() == 0;
+  const std::size_t leader = helm_.leader();
+  const std::size_t design = scout ? helm_.next() : leader;
+  std::erase_if(stations_[weft::Split::kCpu].mappers, [&](const auto& entry) {
+    const bool idle = entry.first != leader && entry.first != design;
+    if (idle) dropped_ += entry.second->report();
+    return idle;
+  });
+
+  const auto start = std::chrono::steady_clock::now();
+  Verdicts& verdicts = attempt(reads, devices_.cpu_batch(), inserts, weft::Split::kCpu, design);
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  if (scout) helm_.record(time.count(), verdicts.context().batch().bases.size());
+  return verdicts;
+}
+
 /// The reads are taken only if it succeeds.
 Verdicts& Worker::attempt(Reads& reads, std::size_t fragments, const InsertSize& inserts,
-                          std::size_t side) {
-  std::unique_ptr<Mapper>& mapper = stations_[side].mapper;
-  if (!mapper) mapper = devices_.make_mapper(side);
+                          std::size_t side, std::size_t design) {
+  auto& mappers = stations_[side].mappers;
+  if (!mappers.contains(design)) mappers.emplace(design, devices_.make_mapper(side, design));
+  Mapper& mapper = *mappers[design];
   try {
     Reads rest = reads;
-    Verdicts& verdicts = mapper->map(rest.take(fragments), inserts);
+    Verdicts& verdicts = mapper.map(rest.take(fragments), inserts);
     reads = rest;
     return verdicts;
   } catch (const weft::DeviceError&) {
-    dropped_ += mapper->report();
-    mapper.reset();
+    dropped_ += mapper.report();
+    mappers.erase(design);
     throw;
   }
 }
@@ -57,7 +79,7 @@ Verdicts& Worker::attempt(Reads& reads, std::size_t fragments, const InsertSize&
 weft::Report Worker::report() const {
   weft::Report report = dropped_;
   for (const auto& [side, station] : stations_) {
-    if (station.mapper) report += station.mapper->report();
+    for (const auto& [design, mapper] : station.mappers) report += mapper->report();
   }
   return report;
 }

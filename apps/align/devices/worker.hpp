@@ -12,7 +12,7 @@ namespace gpualign {
 /// One thread's mappers. Whatever a GPU does, each read gets its verdict exactly once.
 class Worker {
  public:
-  explicit Worker(Devices& devices) : devices_(devices) {}
+  Worker(Devices& devices, Helm& helm) : devices_(devices), helm_(helm) {}
 
   /// Visits the verdicts of one slice after another. Slices shrink if a GPU runs out of memory, and
   /// move to the CPU if it fails.
@@ -23,17 +23,19 @@ class Worker {
 
  private:
   struct Station {
-    std::unique_ptr<Mapper> mapper;
+    std::map<std::size_t, std::unique_ptr<Mapper>> mappers;         ///< by the helm's number
     std::size_t slice = std::numeric_limits<std::uint32_t>::max();  ///< in fragments
   };
 
   Verdicts& map_first_of(Reads& reads, const InsertSize& inserts, std::size_t side);
+  Verdicts& map_on_cpu(Reads& reads, const InsertSize& inserts);
   Verdicts& attempt(Reads& reads, std::size_t fragments, const InsertSize& inserts,
-                    std::size_t side);
+                    std::size_t side, std::size_t design = 0);
 
   Devices& devices_;
+  Helm& helm_;
   std::map<std::size_t, Station> stations_;  ///< by side
-  weft::Report dropped_;                     ///< of the mappers that threw
+  weft::Report dropped_;                     ///< of the mappers that are gone
 };
 
 }  // namespace gpualign

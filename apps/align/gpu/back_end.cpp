@@ -1,5 +1,7 @@
 #include "align/gpu/back_end.hpp"
 
+#include <chrono>
+
 #include <weft/kernels/stock.hpp>
 
 #include "align/gpu/module.hpp"
@@ -20,8 +22,27 @@ void add_forms(weft::Registry& registry) {
   gpu::add_search_forms(registry);
 }
 
+/// Its arithmetic is not timed: a multiprocessor is taken to have 64 integer lanes at 1.5 GHz.
+weft::Machine::Gpu calibrate() {
+  weft::cuda::Stream stream;
+  const auto least_seconds = [&](std::size_t size) {
+    const std::vector<char> bytes(size);
+    std::chrono::duration<double> least = std::chrono::hours(1);
+    for (int i = 0; i < 8; ++i) {
+      const auto start = std::chrono::steady_clock::now();
+      stream.upload(std::span(bytes));
+      stream.wait();
+      least = std::min<decltype(least)>(least, std::chrono::steady_clock::now() - start);
+    }
+    return least.count();
+  };
+  constexpr std::size_t kTransfer = 16 << 20;
+  return {stream.gpu().multiprocessors() * 64 * 1.5e9, kTransfer / least_seconds(kTransfer),
+          least_seconds(1)};
+}
+
 }  // namespace
 
-GpuBackEnd linked_gpus() { return {true, weft::cuda::device_count, open, add_forms}; }
+GpuBackEnd linked_gpus() { return {true, weft::cuda::device_count, open, add_forms, calibrate}; }
 
 }  // namespace gpualign

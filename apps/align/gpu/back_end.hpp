@@ -8,6 +8,7 @@
 #include <string>
 
 #include <weft/core/registry.hpp>
+#include <weft/select/machine.hpp>
 
 namespace gpualign {
 
@@ -24,6 +25,8 @@ struct GpuBackEnd {
   std::function<Card(int number, std::optional<std::size_t> memory)> open;
   /// Of all the library's and the aligner's kernels that the registry has.
   std::function<void(weft::Registry&)> add_forms = [](weft::Registry&) {};
+  /// Times a launch and a transfer on the first GPU.
+  std::function<weft::Machine::Gpu()> calibrate;
 };
 
 /// A program links gpualign_gpu for this. In the tests that may be the emulator's.

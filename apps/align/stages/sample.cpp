@@ -7,8 +7,6 @@
 namespace gpualign {
 namespace {
 
-constexpr std::size_t kReadLength = 150;
-
 Reference reference_of(std::string_view genome) {
   Reference reference;
   reference.add("sample", genome);
@@ -46,14 +44,15 @@ SampleReads::SampleReads(const Setup& setup)
       database_(reference_of(genome_), setup.exhaustive) {
   for (std::size_t i = 0; i < setup.reads; ++i) {
     const std::size_t gap = setup.gapped && i % 3 == 0 ? 1 + i % 7 : 0;
-    const std::size_t span = kReadLength + gap;
+    const std::size_t span = setup.read_length + gap;
     bases_ += changed(
-        genome_.substr(random_() % (genome_.size() - span), span).erase(kReadLength / 2, gap),
-        0.04);
+        genome_.substr(random_() % (genome_.size() - span), span).erase(setup.read_length / 2, gap),
+        setup.redrawn);
   }
   bases_.resize(bases_.size() + kReadPadding);
   for (std::size_t i = 0; i < setup.reads; ++i) {
-    reads_.push_back({.bases = std::string_view(bases_).substr(i * kReadLength, kReadLength)});
+    reads_.push_back(
+        {.bases = std::string_view(bases_).substr(i * setup.read_length, setup.read_length)});
   }
 }
 

@@ -13,7 +13,7 @@
 
 namespace gpualign {
 
-/// A generated reference that is one tenth repeats, and reads of it with 3% substitutions.
+/// A generated reference that is one tenth repeats, and reads of it.
 class SampleReads {
  public:
   struct Setup {
@@ -22,6 +22,8 @@ class SampleReads {
     bool exhaustive = false;
     bool gapped = false;  ///< each third read lacks some bases
     std::uint64_t seed = 1;
+    std::size_t read_length = 150;
+    double redrawn = 0.04;  ///< the share of a read's bases that are drawn afresh
   };
 
   explicit SampleReads(const Setup& setup);

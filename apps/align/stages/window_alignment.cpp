@@ -5,9 +5,11 @@
 
 #include <weft/core/ragged.hpp>
 #include <weft/cpu/execute.hpp>
+#include <weft/kernels/smith_waterman/reference.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/pipeline/stage.hpp>
 
+#include "align/stages/checked.hpp"
 #include "align/stages/modules.hpp"
 
 namespace gpualign {
@@ -21,7 +23,7 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
   static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }
 
  protected:
-  WindowAligner(Context& context, weft::Schedule schedule, Task task)
+  WindowAligner(Context& context, Strategies schedule, Task task)
       : context_(context),
         schedule_(std::move(schedule)),
         rule_(context.options, task),
@@ -33,7 +35,13 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
     // Alignments are never destroyed, so their CIGARs keep their memory.
     if (alignments_.size() < pairs_.size()) alignments_.resize(pairs_.size());
     const std::span alignments = std::span(alignments_).first(pairs_.size());
-    count(weft::execute(sw::SmithWaterman(options_, pairs_, alignments, workspace_), schedule_));
+    if (schedule_) {
+      count(weft::execute(sw::SmithWaterman(options_, pairs_, alignments, workspace_), *schedule_));
+    } else {
+      std::ranges::transform(pairs_, alignments.begin(), [&](const sw::Pair& pair) {
+        return sw::align_reference(pair, options_);
+      });
+    }
     for (std::size_t i = 0; i < windows.size(); ++i) report(windows[i], alignments[i]);
   }
 
@@ -73,7 +81,7 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
   }
 
   Context& context_;
-  const weft::Schedule schedule_;
+  const Strategies schedule_;
   const WindowRule rule_;
   const sw::Options options_;
   sw::Workspace workspace_;
@@ -86,10 +94,10 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
 template <Task kTask>
 weft::KernelEntry entry_for() {
   struct Module final : WindowAligner {
-    Module(Context& context, const weft::Schedule& schedule)
+    Module(Context& context, const Strategies& schedule)
         : WindowAligner(context, schedule, kTask) {}
   };
-  return weft::entry_for<Module, Context>();
+  return checked_entry<Module, Placement>();
 }
 
 }  // namespace

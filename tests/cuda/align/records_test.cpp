@@ -106,7 +106,7 @@ TEST_F(OnDevice, TheSeedFilterRunsThereFromEndToEnd) {
     blueprint.space =
         weft::designs::load("built-in:seed_filter.design", blueprint.kernels, {built_in_designs()});
     const weft::Testbed testbed(blueprint.design_for({}), blueprint.kernels, rounds(3000), 1);
-    const weft::Trial trial = testbed.run(blueprint.gpu_design_for({}));
+    const weft::Rehearsal trial = testbed.run(blueprint.gpu_design_for({}));
     EXPECT_EQ(trial.fault, "");
     EXPECT_GT(trial.report.modules.back().counters.items_on_gpu, 0);
     EXPECT_EQ(modules_with_work_on_cpu(trial.report), std::vector<std::string>());

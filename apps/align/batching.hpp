@@ -1,0 +1,34 @@
+// How a job cuts up its reads, and what it learns from the first of them.
+#pragma once
+
+#include <cstddef>
+#include <ranges>
+
+#include <weft/core/features.hpp>
+
+#include "align/io/read_batch.hpp"
+
+namespace gpualign {
+
+/// The reads, or pairs, that stand for the whole input, whatever the size of the later batches.
+inline constexpr std::size_t kPrefix = 2048;
+
+/// A batch must hold enough of the rare gapped reads to fill some vectors, and still fit the cache.
+/// An exhaustive search fills them with far fewer reads.
+inline constexpr std::size_t kMappingBatch = 4096;
+inline constexpr std::size_t kSearchBatch = 256;
+
+/// Of the text of so many fragments as a mapping batch has.
+inline constexpr std::size_t kBatchBytes = std::size_t{4} << 20;
+
+inline std::size_t usual_batch(bool exhaustive) {
+  return exhaustive ? kSearchBatch : kMappingBatch;
+}
+
+inline weft::Features features_of(const Reads& prefix) {
+  weft::Features features = weft::features_of(prefix.all | std::views::transform(&Read::bases));
+  features.count.reset();  // that of a stream is known only at its end
+  return features;
+}
+
+}  // namespace gpualign

@@ -1,0 +1,187 @@
+#include "align/tuning/workload.hpp"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <memory>
+
+#include <weft/core/error.hpp>
+#include <weft/pipeline/testbed.hpp>
+
+#include "align/batching.hpp"
+#include "align/io/read_source.hpp"
+#include "align/mapper.hpp"
+#include "align/stages/modules.hpp"
+
+namespace gpualign {
+namespace {
+
+/// The reads, what they are mapped to, and their right records.
+struct Exercise {
+  std::shared_ptr<const void> owner;
+  const Database& database;
+  Options options;
+  std::vector<Reads> batches;
+  InsertSize inserts;
+  std::vector<std::string> records;  ///< of each batch
+};
+
+/// Like a job, it gives each thread a mapper, and each mapper whole batches.
+class MappingRig final : public weft::Rig {
+ public:
+  MappingRig(std::shared_ptr<const Exercise> exercise, const weft::Design& design,
+             const weft::Registry& kernels)
+      : exercise_(std::move(exercise)),
+        mapping_{exercise_->database, exercise_->options, kernels, {}} {
+    for (int i = 0; i < tbb::this_task_arena::max_concurrency(); ++i)
+      mappers_.emplace_back(mapping_, design);
+  }
+
+  void run() override {
+    map([](std::size_t, Verdicts&) {});
+  }
+
+  std::vector<std::string> records() {
+    std::vector<std::string> all(exercise_->batches.size());
+    map([&](std::size_t batch, Verdicts& verdicts) {
+      TextBuffer text;
+      verdicts.write(text);
+      all[batch] = text.text();
+    });
+    return all;
+  }
+
+  std::string check() override {
+    const std::vector<std::string> all = records();
+    const auto [got, wanted] = std::ranges::mismatch(all, exercise_->records);
+    if (got == all.end()) return {};
+    const auto place = std::ranges::mismatch(*got, *wanted).in1;
+    return fmt::format("record {} of batch {} differs from the reference's",
+                       std::count(got->begin(), place, '\n'), got - all.begin());
+  }
+
+  weft::Report report() const override {
+    weft::Report sum;
+    for (const Mapper& mapper : mappers_) sum += mapper.report();
+    return sum;
+  }
+
+ private:
+  void map(const std::function<void(std::size_t, Verdicts&)>& visit) {
+    std::atomic<std::size_t> next = 0;
+    tbb::parallel_for(std::size_t{0}, mappers_.size(), [&](std::size_t thread) {
+      tbb::this_task_arena::isolate([&] {
+        for (std::size_t batch = next++; batch < exercise_->batches.size(); batch = next++)
+          visit(batch, mappers_[thread].map(exercise_->batches[batch], exercise_->inserts));
+      });
+    });
+  }
+
+  std::shared_ptr<const Exercise> exercise_;
+  Mapping mapping_;
+  std::deque<Mapper> mappers_;
+};
+
+/// One for each core.
+std::size_t batches_wanted() { return tbb::info::default_concurrency(); }
+
+/// An exhaustive search takes as many as the scalar reference can check in a second or so.
+std::size_t fragments_for(const TuningSetup& setup, std::size_t reference_bases,
+                          std::size_t read_bases) {
+  constexpr std::size_t kCellsOfABatch = 40'000'000;
+  if (setup.fragments) return *setup.fragments;
+  if (!setup.exhaustive) return batches_wanted() * kMappingBatch;
+  const std::size_t cells = std::max<std::size_t>(2 * reference_bases * read_bases, 1);
+  return std::clamp<std::size_t>(batches_wanted() * kCellsOfABatch / cells, 1,
+                                 batches_wanted() * kSearchBatch);
+}
+
+weft::Workload workload_of(const TuningSetup& setup, std::shared_ptr<const void> owner,
+                           const Database& database, Reads reads) {
+  const Reads prefix = Reads(reads).take(kPrefix);
+  const auto exercise = std::make_shared<Exercise>(std::move(owner), database);
+  exercise->options.exhaustive = setup.exhaustive;
+  const std::size_t size =
+      std::min((reads.fragments() - 1) / batches_wanted() + 1, usual_batch(setup.exhaustive));
+  while (!reads.all.empty()) exercise->batches.push_back(reads.take(size));
+
+  const weft::ReferenceDesign reference(setup.design, setup.kernels);
+  if (prefix.paired) {
+    Mapper mapper({database, exercise->options, reference.kernels, {}}, reference.design);
+    exercise->inserts = InsertSize::estimate(mapper.map(prefix, {}).insert_lengths());
+  }
+  exercise->records = MappingRig(exercise, reference.design, reference.kernels).records();
+  weft::Workload workload;
+  workload.rig = [exercise](const weft::Design& design, const weft::Registry& kernels) {
+    return std::make_unique<MappingRig>(exercise, design, kernels);
+  };
+  workload.features = features_of(prefix);
+  workload.graph_for_each_thread = true;
+  return workload;
+}
+
+}  // namespace
+
+std::optional<bool> search_kind_of(const weft::Design& design) {
+  for (const bool exhaustive : {false, true}) {
+    weft::Registry kernels;
+    add_aligner_kernels(kernels, exhaustive);
+    try {
+      kernels.check(design, weft::type_name(typeid(ReadIndex)), weft::type_name(typeid(Verdict)));
+      return exhaustive;
+    } catch (const weft::Error&) {
+      continue;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<ReadRecipe> read_suite(bool exhaustive) {
+  std::vector<ReadRecipe> suite;
+  const auto add = [&](const char* family, std::size_t length, bool gapped, double redrawn) {
+    suite.push_back(
+        {fmt::format("{} {}", family, length),
+         {exhaustive ? 20'000U : 4'000'000U, 0, exhaustive, gapped, 1, length, redrawn}});
+  };
+  add("gapped", 150, true, 0.04);
+  add("close", 100, false, 0.01);
+  add("distant", 250, true, 0.1);
+  if (exhaustive) return suite;
+  add("gapped", 250, true, 0.02);
+  add("close", 150, false, 0.01);
+  add("distant", 100, true, 0.1);
+  return suite;
+}
+
+weft::Workload generated_workload(const TuningSetup& setup, ReadRecipe recipe) {
+  recipe.setup.reads = fragments_for(setup, recipe.setup.genome_length, recipe.setup.read_length);
+  const auto sample = std::make_shared<SampleReads>(recipe.setup);
+  return workload_of(setup, sample, sample->database(), sample->reads());
+}
+
+weft::Workload read_workload(const TuningSetup& setup, const std::string& reference,
+                             const std::string& reads, const std::optional<std::string>& mates) {
+  struct Files {
+    Database database;
+    ReadBatch batch;
+  };
+  ContigReader contigs(reference);
+  ReadSource source(reads, mates);
+  const std::shared_ptr<Files> files(
+      new Files{Database(read_reference(contigs), setup.exhaustive)});
+  const std::size_t most =
+      setup.fragments.value_or(batches_wanted() * usual_batch(setup.exhaustive));
+  if (!source.next(files->batch, most, kBatchBytes * (most / kMappingBatch + 1)))
+    throw weft::Error("{} holds no reads", reads);
+  files->batch.parse();
+  Reads all = files->batch.view();
+  const std::size_t wanted =
+      fragments_for(setup, files->database.symbols.size(), all.bases.size() / all.fragments());
+  return workload_of(setup, files, files->database, all.take(wanted));
+}
+
+}  // namespace gpualign

@@ -1,0 +1,227 @@
+// explore, and its rehearsal on a recorded space, replay.
+#include <fmt/format.h>
+#include <oneapi/tbb/info.h>
+
+#include <weft/core/error.hpp>
+#include <weft/cpu/target.hpp>
+#include <weft_designs/language/outline.hpp>
+
+#include "tuner/cli/request.hpp"
+#include "tuner/exchange/design_file.hpp"
+#include "tuner/exchange/replay.hpp"
+#include "tuner/exchange/save.hpp"
+#include "tuner/explore/explain.hpp"
+#include "tuner/explore/explore.hpp"
+#include "tuner/trials/clock.hpp"
+
+namespace weft::tuner {
+namespace {
+
+constexpr std::size_t kUsualBudget = 100;
+constexpr double kUsualSeconds = 115;
+
+struct ExploreOptions {
+  Brief brief;
+  Objective objective = Objective::time;
+  std::optional<double> seconds;
+  std::vector<std::string> threads;
+  bool quiet = false;
+};
+
+struct ReplayOptions {
+  std::string space;
+  std::vector<std::string> priors;
+  std::size_t budget = kUsualBudget;
+  Strategy strategy = Strategy::guided;
+};
+
+template <class T>
+void add_once(std::vector<T>& values, const T& value) {
+  if (std::ranges::count(values, value) == 0) values.push_back(value);
+}
+
+Brief brief_of(const Request& request, const ExploreOptions& options) {
+  Brief brief = options.brief;
+  brief.seed = request.seed;
+  const int cores = tbb::info::default_concurrency();
+  for (const std::string& word : options.threads) {
+    if (word != "all")
+      add_once(brief.threads, static_cast<int>(Parameter{"--threads", 1, 1024}.parse(word)));
+    for (int count = cores; word == "all" && count > 0; count /= 2) add_once(brief.threads, count);
+  }
+  if (brief.threads.empty()) brief.threads = {cores};
+
+  brief.targets.clear();
+  for (const std::string& word : options.brief.targets) {
+    if (word != "all") use_simd_target(word);  // which refuses one that is not here
+    for (const std::string_view target : simd_targets()) {
+      if (word == "all" || word == target) add_once(brief.targets, std::string(target));
+    }
+  }
+  if (brief.targets.empty()) brief.targets.emplace_back(simd_target());
+  return brief;
+}
+
+struct Expedition {
+  Request& request;
+  const ExploreOptions& options;
+  Brief brief = brief_of(request, options);
+  Store store = Store::open_or_create(request.store_file);
+  Machine machine = request.calibrate();
+  Progress progress{options.quiet};
+
+  void tune(Subject subject, std::span<const Input> inputs, std::optional<double> seconds,
+            const std::filesystem::path& design_file) {
+    subject.setup.objective = options.objective;
+    const std::vector<Finding> findings =
+        explore(subject, inputs, brief, seconds, machine, store, progress);
+    fmt::print("{}", findings.size() == 1 ? explain(findings.front()) : summarise(findings));
+    publish_table(subject, store, request.store_file);
+
+    const Settings winner = overall_winner(findings);
+    save(design_file,
+         fmt::format("# Tuned for {} with {} threads and {}.\n{}", name_of(options.objective),
+                     winner.at(kRunThreads), winner.at(kRunSimd),
+                     design_file_of(subject.space, winner, subject.plug_ins)));
+    fmt::print("\nThe design is in {}\n", design_file.native());
+    std::fflush(stdout);
+  }
+};
+
+/// A plain call has no link, so no trial is spent on that of a lone kernel.
+designs::Space as_called(const designs::Space& space) {
+  if (space.outline().modules.size() > 1) return space;
+  std::vector<std::string> links;
+  for (const auto& [name, value] : settings_at(space.default_point(), space.axes())) {
+    if (name.ends_with(Link::kCapacity.name)) links.push_back(fmt::format("{}={}", name, value));
+  }
+  return space.pinned(links);
+}
+
+void explore_shipped(Request& request, const ExploreOptions& options) {
+  const double end = now() + options.seconds.value_or(kUsualSeconds);
+  if (request.narrows() || request.input.database || !options.brief.starts.empty() ||
+      !request.output.empty())
+    throw Error("--set, --forbid, --start, --name, --db and -o need a DESIGN");
+  if (!request.input.workload) request.input.workload = "all";
+
+  std::vector<std::pair<Subject, std::vector<Input>>> plan;
+  double inputs_left = 0;
+  for (const designs::BuiltIn& file : request.host().built_in) {
+    for (const auto& space : request.spaces_in(fmt::format("{}{}", designs::kBuiltIn, file.name))) {
+      Subject subject = request.subject_of(space);
+      subject.space = as_called(subject.space);
+      plan.emplace_back(subject, request.inputs_for(subject));
+      inputs_left += static_cast<double>(plan.back().second.size() + 4);
+    }
+  }
+  Expedition expedition{request, options};
+  const std::filesystem::path folder = request.store_file + ".designs";
+  create_directories(folder);
+  for (const auto& [subject, inputs] : plan) {
+    // A design with few inputs has fewer priors, and so gets more time for each.
+    const auto share = static_cast<double>(inputs.size() + 4);
+    expedition.tune(subject, inputs, (end - now()) * share / inputs_left,
+                    folder / (subject.space.name() + ".design"));
+    inputs_left -= share;
+    fmt::print("\n");
+  }
+}
+
+void explore_design(Request& request, const ExploreOptions& options) {
+  if (request.file.empty()) return explore_shipped(request, options);
+  Subject subject = request.subject();
+  const std::vector<Input> inputs = request.inputs_for(subject);
+  const std::filesystem::path output =
+      request.output.empty() ? subject.space.name() + ".tuned.design" : request.output;
+  request.expect_free(output);
+  if (is_directory(output) || !is_directory(absolute(output).parent_path()))
+    throw Error("cannot write {}: it must be a file in a folder that exists", output.native());
+
+  Expedition expedition{request, options};
+  const bool unbounded = !options.brief.budget && !options.seconds && !options.brief.plateau;
+  if (unbounded && options.brief.strategy != Strategy::exhaustive)
+    expedition.brief.budget = kUsualBudget;
+  expedition.tune(subject, inputs, options.seconds, output);
+}
+
+void replay_space(Request& request, const ReplayOptions& options) {
+  const Recorded space = Recorded::read(options.space);
+  std::vector<Recorded> priors;
+  for (const std::string& file : options.priors) priors.push_back(Recorded::read(file));
+  replay(space, priors, options.strategy, options.budget, request.seed,
+         [&](const Observation& trial) {
+           fmt::print("{}\n", configuration_at(space.axes, trial.point));
+         });
+}
+
+}  // namespace
+
+void add_explore_command(CLI::App& app, Request& request) {
+  static constexpr std::array<std::string_view, 3> kStrategies{"guided", "random", "exhaustive"};
+  const CLI::Validator count = whole_number(1, 1e9);
+  const CLI::Validator seconds = CLI::Range(0.001, 1e7).description("");
+  const auto [command, options] =
+      add_command(app, "explore", "Search a design; without one, tune all that are built in",
+                  request, explore_design);
+  Brief& brief = options.brief;
+  request.takes_space(command);
+  request.takes_inputs(command);
+  request.takes_store(command);
+  command
+      .add_option("-o,--output", request.output,
+                  "The design to write; NAME.tuned.design by default")
+      ->type_name("FILE");
+  command
+      .add_option("--budget", brief.budget,
+                  "Points for each input, with those in the store; 100 by default")
+      ->transform(count)
+      ->type_name("TRIALS");
+  command.add_option("--time", options.seconds, "For the whole run")
+      ->check(seconds)
+      ->type_name("SECONDS");
+  command.add_option("--plateau", brief.plateau, "Stop after so many trials with no gain")
+      ->transform(count)
+      ->type_name("TRIALS");
+  command
+      .add_option("--start", brief.starts,
+                  "A point to try first, and in the finals; may be repeated")
+      ->type_name("SETTINGS")
+      ->allow_extra_args(false);
+  add_choice(command, "--search", brief.strategy, kStrategies, "How to choose the next point");
+  add_choice(command, "--objective", options.objective, kObjectives, "What to make least");
+  command
+      .add_option("-t,--threads", options.threads,
+                  "Counts to try, or all; one for each core by default")
+      ->delimiter(',')
+      ->type_name("LIST")
+      ->allow_extra_args(false);
+  command.add_option("--simd", brief.targets, "Targets to try, or all; the best by default")
+      ->delimiter(',')
+      ->type_name("LIST")
+      ->allow_extra_args(false);
+  command.add_option("--trial-time", brief.trial_seconds, "After which a trial has hung")
+      ->check(seconds)
+      ->type_name("SECONDS");
+  request.takes_seed(command);
+  command.add_flag("-q,--quiet", options.quiet, "Show no progress");
+
+  const auto [replays, of_replay] =
+      add_command(app, "replay", "Search a recorded space, and print each trial as JSON", request,
+                  replay_space);
+  replays
+      .add_option("SPACE", of_replay.space, "A Kernel Tuner cache or T4 results, plain or gzipped")
+      ->required()
+      ->type_name("FILE");
+  replays.add_option("--budget", of_replay.budget, "100 by default")
+      ->transform(count)
+      ->type_name("TRIALS");
+  replays
+      .add_option("--prior", of_replay.priors, "A space that the search may know; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  add_choice(replays, "--search", of_replay.strategy, kStrategies, "How to choose the next point");
+  request.takes_seed(replays);
+}
+
+}  // namespace weft::tuner

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <weft/select/tables.hpp>
+
+#include "tuner/cli/host.hpp"
+
+namespace weft::tuner {
+
+/// The arguments that commands have in common, and what they lead to.
+class Request {
+ public:
+  explicit Request(Host host) : host_(std::move(host)) {}
+
+  std::string file;  ///< of the design
+  std::string store_file = default_store();
+  std::string output;
+  std::uint64_t seed = 1;
+  std::vector<std::string> forbidden;
+  InputRequest input;
+
+  CLI::Option* takes_file(CLI::App& command);
+  CLI::Option* takes_space(CLI::App& command);  ///< the file, and what narrows its space
+  void takes_inputs(CLI::App& command);
+  void takes_store(CLI::App& command);
+  void takes_seed(CLI::App& command);
+
+  const Host& host() const { return host_; }
+  const Features& stated() const { return features_; }
+  bool narrows() const { return !name_.empty() || !settings_.empty() || !forbidden.empty(); }
+
+  /// The designs of a file.
+  std::vector<designs::Space> spaces_in(const std::string& design_file);
+
+  /// Loads the design, which may be done only once.
+  Subject subject();
+  Subject subject_of(const designs::Space& whole);
+
+  std::vector<Input> inputs_for(const Subject& subject) const;
+  Machine calibrate();
+
+  /// Throws if the file is one that a command reads.
+  void expect_free(const std::filesystem::path& target) const;
+
+ private:
+  designs::Sources sources();
+  bool has_gpu();
+
+  Host host_;
+  std::string name_;
+  std::vector<std::string> settings_;
+  Features features_;
+  std::vector<std::string> plug_ins_;
+  std::optional<bool> gpu_;
+};
+
+/// A subcommand. `Options` are its own, and last as long as it does.
+template <class Options>
+std::pair<CLI::App&, Options&> add_command(CLI::App& app, const char* name, const char* help,
+                                           Request& request,
+                                           void (*action)(Request&, const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App* const command = app.add_subcommand(name, help);
+  command->footer("")->callback([&request, options, action] { action(request, *options); });
+  return {*command, *options};
+}
+
+/// An option that takes one of these words, for the enumerator of its place.
+template <class Enum>
+CLI::Option* add_choice(CLI::App& command, const char* flag, Enum& value,
+                        std::span<const std::string_view> words, const char* help) {
+  const auto set = [&value, words](const std::string& word) {
+    value = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
+  };
+  return command.add_option_function<std::string>(flag, set, help)
+      ->check(CLI::IsMember(std::vector<std::string>(words.begin(), words.end())))
+      ->type_name("");
+}
+
+/// A whole number in decimal: CLI11 alone would read 010 as eight.
+CLI::Validator whole_number(double least, double most);
+
+void add_design_commands(CLI::App& app, Request& request);
+void add_explore_command(CLI::App& app, Request& request);
+void add_predict_commands(CLI::App& app, Request& request);
+void add_store_commands(CLI::App& app, Request& request);
+
+}  // namespace weft::tuner

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "tuner/store/trial.hpp"
+
+namespace weft::tuner {
+
+/// CSV with a row for each trial, and a column for each feature and parameter that any has.
+std::string spreadsheet_of(std::span<const Study> studies);
+
+}  // namespace weft::tuner

@@ -1,0 +1,179 @@
+#include "tuner/explore/explain.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include <weft_designs/language/text.hpp>
+
+#include "tuner/explore/effects.hpp"
+
+namespace weft::tuner {
+namespace {
+
+constexpr double kMatters = 1.05;
+
+using Lines = std::vector<std::string>;
+
+std::string heading_of(const Finding& finding, std::span<const Trial> standings) {
+  constexpr std::array kReasons{"the budget is spent", "the time is up", "a plateau is reached",
+                                "no point is left"};
+  std::string text = fmt::format("{} on {}: {} points tried", finding.study.setup.design,
+                                 designs::printable(finding.study.input), standings.size());
+  if (finding.resumed > 0) text += fmt::format(", {} of them from the store", finding.resumed);
+  for (const Outcome outcome : {Outcome::wrong, Outcome::crashed, Outcome::hung}) {
+    const auto count = std::ranges::count(standings, outcome, &Trial::outcome);
+    if (count > 0) text += fmt::format(", {} {}", count, name_of(outcome));
+  }
+  return fmt::format("{}; {}.\n", text, kReasons[static_cast<int>(finding.stop)]);
+}
+
+std::string gain_of(const Ratio& ratio) {
+  if (ratio.is_a_gain() || ratio.median > kMatters) return fmt::format("{:.2f}x", 1 / ratio.median);
+  return "none";
+}
+
+std::string changes_in(const Trial& trial, const Finding& finding) {
+  if (trial.settings == finding.baseline) return "(the baseline)";
+  return changes_of(trial.settings, finding.baseline);
+}
+
+std::string ranking_of(const Finding& finding) {
+  const Objective objective = finding.study.setup.objective;
+  std::string text = fmt::format("\nrank {:>11} {:>6} {:>7}  changes from the baseline\n",
+                                 name_of(objective), "gain", "samples");
+  int rank = 0;
+  for (const auto& [trial, ratio] : finding.finalists) {
+    text += fmt::format("{:4} {:>11} {:>6} {:7}  {}\n", ++rank, cost_text(trial.cost, objective),
+                        gain_of(ratio), trial.samples.size(), changes_in(trial, finding));
+  }
+  const auto& [winner, ratio] = finding.winner();
+  text +=
+      ratio.is_a_gain()
+          ? fmt::format("\nThe winner gains {:.2f}x, and at least {:.2f}x with 99% confidence.\n",
+                        1 / ratio.median, 1 / ratio.at_most)
+          : "\nNo gain: no point beats the baseline by more than the noise.\n";
+  return text + fmt::format("Best: {}\nRun with {} threads and {}.\n", line_of(winner.settings),
+                            winner.settings.at(kRunThreads), winner.settings.at(kRunSimd));
+}
+
+Lines what_mattered(std::span<const Effect> effects) {
+  Lines lines;
+  for (const Effect& effect : effects) {
+    if (effect.spread() < kMatters) break;
+    lines.push_back(fmt::format("{:<28} {:.2f}x from {} (best) to {}", effect.parameter,
+                                effect.spread(), effect.levels.front().value,
+                                effect.levels.back().value));
+  }
+  if (lines.empty()) lines.emplace_back("No parameter changed the cost by 5%.");
+  return lines;
+}
+
+void suggest_values(const Finding& finding, std::span<const Effect> effects, Lines& lines) {
+  const Settings& best = finding.winner().trial.settings;
+  Lines idle;
+  for (const Effect& effect : effects) {
+    const std::string& name = effect.parameter;
+    if (!best.contains(name) || name == kRunThreads || name == kRunSimd) continue;
+    if (effect.spread() < 1.02) idle.push_back(fmt::format("--set {}={}", name, best.at(name)));
+    const Axis& axis = *std::ranges::find(finding.axes, name, &Axis::name);
+    if (effect.spread() < kMatters || axis.numbers.empty()) continue;
+    if (effect.levels.front().value != best.at(name)) continue;
+    const double value = std::stod(best.at(name));
+    const auto [least, most] = std::ranges::minmax(axis.numbers);
+    if (value != least && value != most) continue;
+    lines.push_back(
+        fmt::format("{} is best at {}, the end of its range: list {} values, if it has any.", name,
+                    best.at(name), value == most ? "greater" : "smaller"));
+  }
+  if (!idle.empty() && finding.stop != Stop::exhausted)
+    lines.push_back(fmt::format("Spend no trials on what did nothing: {}", fmt::join(idle, " ")));
+}
+
+void suggest_forbidding(std::span<const Trial> standings, Lines& lines) {
+  std::map<std::string, bool> always_failed;
+  std::map<std::string, int> failures;
+  for (const Trial& trial : standings) {
+    for (const auto& [name, value] : trial.settings) {
+      const std::string setting = fmt::format("{}={}", name, value);
+      always_failed.try_emplace(setting, true).first->second &= !trial.succeeded();
+      failures[setting] += trial.succeeded() ? 0 : 1;
+    }
+  }
+  for (const auto& [setting, always] : always_failed) {
+    if (always && failures[setting] > 1)
+      lines.push_back(
+          fmt::format("Every trial with {0} failed: mend it, or --forbid {0}", setting));
+  }
+}
+
+Lines what_next(const Finding& finding, std::span<const Trial> standings,
+                std::span<const Effect> effects) {
+  Lines lines;
+  suggest_forbidding(standings, lines);
+  const Trial& winner = finding.winner().trial;
+  const std::vector<Trial>& trials = finding.study.trials;
+  const auto found_at =
+      std::ranges::find(trials, winner.settings, &Trial::settings) - trials.begin();
+  if (finding.stop != Stop::exhausted && 3 * found_at > 2 * std::ssize(standings))
+    lines.emplace_back("The winner came late: run again with a greater budget, which resumes.");
+  suggest_values(finding, effects, lines);
+
+  double seconds = 0;
+  for (const ModuleCount& count : winner.counters) seconds += count.seconds;
+  for (const auto& [module, items, occupancy, own] : winner.counters) {
+    if (occupancy == 0 || occupancy > 0.7 || own < 0.1 * seconds) continue;
+    lines.push_back(
+        fmt::format("{} takes {:.0f}% of the time with {:.0f}% of its lanes busy: list "
+                    "more alternates for its binning or compaction.",
+                    module, 100 * own / seconds, 100 * occupancy));
+  }
+  if (lines.empty())
+    lines.emplace_back("Nothing stands out. Try another input, or more alternates.");
+  return lines;
+}
+
+}  // namespace
+
+std::string explain(const Finding& finding) {
+  const std::vector<Trial> standings = finding.study.standings();
+  if (finding.finalists.empty()) return heading_of(finding, standings);
+  const std::vector<Effect> effects = effects_in(standings);
+  return fmt::format("{}{}\nWhich parameters mattered:\n  {}\n\nWhat to try next:\n  {}\n",
+                     heading_of(finding, standings), ranking_of(finding),
+                     fmt::join(what_mattered(effects), "\n  "),
+                     fmt::join(what_next(finding, standings, effects), "\n  "));
+}
+
+std::string summarise(std::span<const Finding> findings) {
+  std::string text = fmt::format("{:<28} {:>6} {:>11} {:>6}  changes from the baseline\n",
+                                 findings.front().study.setup.design, "points",
+                                 name_of(findings.front().study.setup.objective), "gain");
+  std::vector<Effect> strongest;
+  for (const Finding& finding : findings) {
+    const std::vector<Trial> standings = finding.study.standings();
+    if (finding.finalists.empty()) {
+      text += heading_of(finding, standings);
+      continue;
+    }
+    const auto& [trial, ratio] = finding.winner();
+    text += fmt::format("  {:<26} {:6} {:>11} {:>6}  {}\n", designs::printable(finding.study.input),
+                        standings.size(), cost_text(trial.cost, finding.study.setup.objective),
+                        gain_of(ratio), changes_in(trial, finding));
+    for (const Effect& effect : effects_in(standings)) {
+      const auto known = std::ranges::find(strongest, effect.parameter, &Effect::parameter);
+      if (known == strongest.end()) {
+        strongest.push_back(effect);
+      } else if (effect.spread() > known->spread()) {
+        *known = effect;
+      }
+    }
+  }
+  std::ranges::stable_sort(strongest, std::greater(), &Effect::spread);
+  return fmt::format("{}Which parameters mattered, each where it did most:\n  {}\n", text,
+                     fmt::join(what_mattered(strongest), "\n  "));
+}
+
+}  // namespace weft::tuner

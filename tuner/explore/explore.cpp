@@ -1,0 +1,123 @@
+#include "tuner/explore/explore.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <map>
+#include <ranges>
+
+#include <weft/core/error.hpp>
+#include <weft/select/tables.hpp>
+#include <weft_designs/language/outline.hpp>
+
+#include "tuner/exchange/save.hpp"
+#include "tuner/store/adviser.hpp"
+#include "tuner/store/tabulate.hpp"
+#include "tuner/trials/clock.hpp"
+
+namespace weft::tuner {
+namespace {
+
+/// What the predictor would use as things stand, so that exploring can only improve on it.
+std::vector<Settings> advised_for(const Inquiry& inquiry, std::span<const Study> studies) {
+  constexpr std::size_t kOptions = 3;
+  const LiveSpace& live = inquiry.space();
+  std::vector<Settings> advised;
+  if (inquiry.study().setup.objective != Objective::time) return advised;
+  Traits traits = inquiry.study().traits;
+  add_run(traits, settings_at(live.default_point(), live.axes()));
+  if (const std::optional<Advice> advice = advise(live.space(), studies, traits)) {
+    for (const Advice::Option& option : advice->options | std::views::take(kOptions))
+      advised.push_back(settings_at(live.outer(option.point), live.axes()));
+  }
+  return advised;
+}
+
+}  // namespace
+
+std::vector<Finding> explore(const Subject& subject, std::span<const Input> inputs,
+                             const Brief& brief, std::optional<double> seconds,
+                             const Machine& machine, Store& store, Progress& progress) {
+  const bool alone = inputs.size() == 1;
+  const double start = now();
+  const double end = start + seconds.value_or(HUGE_VAL);
+  const double end_of_search = start + (alone ? 0.8 : 0.55) * seconds.value_or(HUGE_VAL);
+  const auto share_until = [&](double deadline, std::size_t done) {
+    return (deadline - now()) / static_cast<double>(inputs.size() - done);
+  };
+
+  std::vector<Study> known = store.studies([&](const Study& study) {
+    return study.setup.design == subject.setup.design &&
+           study.setup.objective == subject.setup.objective;
+  });
+  std::vector<Study> current;
+  std::ranges::copy_if(known, std::back_inserter(current),
+                       [&](const Study& study) { return study.setup == subject.setup; });
+
+  std::deque<Inquiry> inquiries;
+  std::vector<Settings> winners;
+  for (const Input& input : inputs) {
+    const double deadline = now() + share_until(end_of_search, inquiries.size());
+    progress.begin(subject.setup, input.name, brief.budget);
+    Inquiry& inquiry = inquiries.emplace_back(subject, input, brief, machine, store);
+    inquiry.search(known, deadline, std::bind_front(&Progress::advance, &progress));
+    known.push_back(inquiry.study());
+    std::ranges::move(inquiry.leaders(1), std::back_inserter(winners));
+  }
+
+  const double usual_finals = std::clamp(0.25 * (now() - start), 1.0, 60.0);
+  std::vector<Finding> findings;
+  for (Inquiry& inquiry : inquiries) {
+    progress.finals(inquiry.study().input);
+    std::vector<Settings> guests = advised_for(inquiry, current);
+    guests.insert(guests.end(), winners.begin(), winners.end());
+    const double allowed =
+        std::min(share_until(end, findings.size()), share_until(now() + usual_finals, 0));
+    findings.push_back(inquiry.finals(guests, alone ? 6 : 1, 0.7 * allowed));
+  }
+  progress.end();
+  return findings;
+}
+
+Settings overall_winner(std::span<const Finding> findings) {
+  struct Record {
+    std::size_t inputs = 0;
+    double log_ratios = 0;
+  };
+  std::map<Settings, Record> records;
+  for (const Finding& finding : findings) {
+    if (finding.finalists.empty())
+      throw Error("no point of {} ran correctly on {}", finding.study.setup.design,
+                  finding.study.input);
+    for (const auto& [trial, ratio] : finding.finalists) {
+      ++records[trial.settings].inputs;
+      records[trial.settings].log_ratios += std::log(ratio.median);
+    }
+  }
+  if (findings.size() == 1) return findings.front().winner().trial.settings;
+
+  Settings winner = findings.front().baseline;
+  double least = records[winner].inputs == findings.size() ? -Forecast::kWorthwhile : HUGE_VAL;
+  for (const auto& [settings, record] : records) {
+    const double mean = record.log_ratios / static_cast<double>(findings.size());
+    if (record.inputs < findings.size() || mean >= least) continue;
+    least = mean;
+    winner = settings;
+  }
+  if (least == HUGE_VAL) throw Error("no finalist ran correctly on all the inputs");
+  return winner;
+}
+
+void publish_table(const Subject& subject, const Store& store, const std::filesystem::path& file) {
+  const auto& modules = subject.whole.outline().modules;
+  const std::string& kernel = modules.front().vocabulary->kernel();
+  if (modules.size() > 1 || modules.front().name != kernel || subject.whole.size() == 0) return;
+  if (subject.setup.objective != Objective::time) return;
+  const std::optional<Table> table =
+      tabulate(store.studies_of(subject.setup), default_line(subject.whole));
+  if (!table) return;
+  create_directories(table_beside(file, kernel).parent_path());
+  save(table_beside(file, kernel), table->text());
+}
+
+}  // namespace weft::tuner

@@ -1,0 +1,77 @@
+#include "tuner/explore/subject.hpp"
+
+#include <memory>
+
+#include <weft/core/error.hpp>
+#include <weft/pipeline/testbed.hpp>
+#include <weft_designs/language/text.hpp>
+
+#include "tuner/store/identity.hpp"
+
+namespace weft::tuner {
+namespace {
+
+Workload workload_of(const Design& design, const Registry& registry, const Sample& sample) {
+  const auto testbed = std::make_shared<Testbed>(design, registry, sample);
+  return {[testbed](const Design& point, const Registry& kernels) {
+            return testbed->rig(point, kernels);
+          },
+          sample.features};
+}
+
+}  // namespace
+
+designs::Space Subject::given(const Features& features) const {
+  Features known = features;
+  known.gpu = stated.gpu;
+  for (const auto& [name, value] : kFeatures) {
+    if (stated.*value) known.*value = stated.*value;
+  }
+  return space.given(known);
+}
+
+std::vector<Input> inputs_of(const Subject& subject, const InputRequest& request) {
+  const Design design = subject.given({}).design();
+  const Registry& registry = subject.registry;
+  const Oracle& oracle = generator_of(design, registry);
+  if (request.database) throw Error("--db is for an aligner's design, and {} is none", design.name);
+  if (!request.files.empty() && !oracle.load)
+    throw Error("the first kernel of {} reads no files; it generates its input", design.name);
+
+  std::vector<Input> inputs;
+  for (const std::string& file : request.files) {
+    inputs.push_back(
+        {name_of_files({&file, 1}), source_of_files({&file, 1}),
+         [=, &registry, &oracle] { return workload_of(design, registry, oracle.load(file)); }});
+  }
+  if (!inputs.empty()) return inputs;
+
+  const std::vector<SampleOrder> plain{{"large", 1 << 14, 1}, {"small", 1 << 10, 1}};
+  for (const SampleOrder& order : oracle.suite ? oracle.suite() : plain) {
+    const std::size_t size = request.items.value_or(order.size);
+    inputs.push_back(
+        {order.name, fmt::format("{} items, seed {}", size, order.seed), [=, &registry, &oracle] {
+           return workload_of(design, registry, oracle.generate(size, order.seed));
+         }});
+  }
+  return chosen_from(std::move(inputs), request);
+}
+
+std::vector<Input> chosen_from(std::vector<Input> suite, const InputRequest& request) {
+  if (!request.workload) return {suite.front()};
+  if (request.workload == "all") return suite;
+  std::vector<std::string> names;
+  std::vector<Input> chosen;
+  for (const Input& input : suite) {
+    names.push_back(input.name);
+    if (input.name == request.workload) return {input};
+    if (input.name.starts_with(*request.workload + ' ')) chosen.push_back(input);
+  }
+  if (chosen.empty()) {
+    throw Error("there is no workload {}; {}", designs::quote(*request.workload),
+                designs::suggest(*request.workload, names));
+  }
+  return chosen;
+}
+
+}  // namespace weft::tuner

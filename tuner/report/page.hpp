@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "tuner/store/trial.hpp"
+
+namespace weft::tuner {
+
+/// One page of HTML, which has no script and fetches nothing.
+std::string report_of(std::span<const Study> studies);
+
+}  // namespace weft::tuner

@@ -1,0 +1,141 @@
+#include "tuner/report/svg.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include <weft_designs/language/text.hpp>
+
+namespace weft::tuner::svg {
+namespace {
+
+constexpr double kWidth = 480;
+constexpr double kHeight = 280;
+constexpr double kLeft = 84;
+constexpr double kRight = kWidth - 28;
+constexpr double kTop = 12;
+constexpr double kBottom = kHeight - 44;
+
+class Scale {
+ public:
+  Scale(const Scatter& chart, double Mark::* value, double from, double to, bool linear)
+      : from_(from), to_(to) {
+    for (const std::vector<Mark>* marks : {&chart.dots, &chart.line}) {
+      for (const Mark& mark : *marks) {
+        least_ = std::min(least_, mark.*value);
+        most_ = std::max(most_, mark.*value);
+      }
+    }
+    logarithmic_ = !linear && least_ > 0 && most_ > 8 * least_;
+    const double margin =
+        logarithmic_ ? 0 : std::max(most_ - least_, 0.1 * std::abs(most_) + 1e-12) / 20;
+    least_ = logarithmic_ ? least_ / 1.15 : least_ - margin;
+    most_ = logarithmic_ ? most_ * 1.15 : most_ + margin;
+  }
+
+  double operator()(double value) const {
+    const double share = logarithmic_ ? std::log(value / least_) / std::log(most_ / least_)
+                                      : (value - least_) / (most_ - least_);
+    return from_ + share * (to_ - from_);
+  }
+
+  /// A few round values.
+  std::vector<double> ticks() const {
+    std::vector<double> ticks;
+    if (logarithmic_) {
+      const double decades = std::log10(most_ / least_);
+      const int stride = static_cast<int>(decades / 5) + 1;
+      for (auto power = static_cast<int>(std::floor(std::log10(least_)));
+           power <= std::log10(most_); power += stride) {
+        ticks.push_back(std::pow(10, power));
+        if (decades < 2.5) ticks.push_back(3 * std::pow(10, power));
+      }
+    } else {
+      const double rough = (most_ - least_) / 5;
+      const double unit = std::pow(10, std::floor(std::log10(rough)));
+      const double step = unit * (rough > 5 * unit ? 10 : rough > 2 * unit ? 5 : 2);
+      for (int i = 0; i < 8; ++i) ticks.push_back((std::floor(least_ / step) + i) * step);
+    }
+    std::erase_if(ticks, [&](double tick) { return tick < least_ || tick > most_; });
+    return ticks;
+  }
+
+ private:
+  double from_;
+  double to_;
+  double least_ = HUGE_VAL;
+  double most_ = -HUGE_VAL;
+  bool logarithmic_ = false;
+};
+
+std::string text_at(double x, double y, std::string_view anchor, std::string_view text) {
+  return fmt::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="{}">{}</text>)", x, y, anchor,
+                     escaped(text));
+}
+
+std::string label_of(const Dimension& dimension, double value) {
+  return dimension.label ? dimension.label(value) : fmt::format("{:g}", value);
+}
+
+std::string framed(double height, const std::string& body) {
+  return fmt::format(R"(<svg role="img" viewBox="0 0 {} {}">{}</svg>)", kWidth, height, body);
+}
+
+}  // namespace
+
+std::string escaped(std::string_view text) {
+  std::string safe;
+  for (const char letter : designs::printable(text)) {
+    if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
+      safe += letter;
+    } else {
+      safe += fmt::format("&#{};", static_cast<int>(letter));
+    }
+  }
+  return safe;
+}
+
+std::string Scatter::draw() const {
+  const Scale across(*this, &Mark::x, kLeft, kRight, x_is_a_count);
+  const Scale up(*this, &Mark::y, kBottom, kTop, false);
+  std::string body;
+  for (const double tick : across.ticks()) {
+    body += fmt::format(R"(<path class="grid" d="M{:.0f} {}V{}"/>)", across(tick), kTop, kBottom);
+    body += text_at(across(tick), kBottom + 16, "middle", label_of(x, tick));
+  }
+  for (const double tick : up.ticks()) {
+    body += fmt::format(R"(<path class="grid" d="M{} {:.0f}H{}"/>)", kLeft, up(tick), kRight);
+    body += text_at(kLeft - 6, up(tick) + 4, "end", label_of(y, tick));
+  }
+  body += text_at((kLeft + kRight) / 2, kHeight - 6, "middle", x.title);
+  body += fmt::format(R"svg(<g transform="rotate(-90)">{}</g>)svg",
+                      text_at(-(kTop + kBottom) / 2, 12, "middle", y.title));
+  for (const Mark& dot : dots) {
+    body += fmt::format(
+        R"(<circle class="c{}" cx="{:.1f}" cy="{:.1f}" r="{}"><title>{}</title></circle>)",
+        dot.colour, across(dot.x), up(dot.y), dot.colour == 0 ? 2.5 : 4.5, escaped(dot.hint));
+  }
+  std::string points;
+  for (const Mark& mark : line) points += fmt::format("{:.1f},{:.1f} ", across(mark.x), up(mark.y));
+  return framed(kHeight, body + fmt::format(R"(<polyline points="{}"/>)", points));
+}
+
+std::string bars(const std::vector<Bar>& all) {
+  constexpr double kRow = 18;
+  constexpr double kStart = 210;
+  constexpr double kLongest = 160;
+  std::string body;
+  double y = 4;
+  for (const auto& [label, length, value, colour] : all) {
+    const double width = std::max(kLongest * length, 1.0);
+    body += fmt::format(
+        R"(<g><title>{}</title>{}<rect class="c{}" x="{}" y="{}" width="{:.1f}" height="12"/>{}</g>)",
+        escaped(label), text_at(kStart - 6, y + 10, "end", label), colour, kStart, y, width,
+        text_at(kStart + width + 6, y + 10, "start", value));
+    y += kRow;
+  }
+  return framed(y, body);
+}
+
+}  // namespace weft::tuner::svg

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+
+#include "tuner/search/search.hpp"
+
+namespace weft::tuner {
+
+class RandomSearch final : public Search {
+ public:
+  RandomSearch(const Territory& territory, std::uint64_t seed)
+      : territory_(territory), seed_(seed) {}
+
+  std::optional<Proposal> ask() override {
+    for (;; ++next_) {
+      if (next_ == drawn_.size()) drawn_ = territory_.sample(2 * next_ + 64, seed_);
+      if (next_ == drawn_.size()) return std::nullopt;
+      if (!told_.contains(drawn_[next_])) return Proposal{drawn_[next_]};
+    }
+  }
+
+  void tell(const Observation& trial) override { told_.insert(trial.point); }
+
+ private:
+  const Territory& territory_;
+  const std::uint64_t seed_;
+  std::vector<Point> drawn_;
+  std::size_t next_ = 0;
+  std::set<Point> told_;
+};
+
+}  // namespace weft::tuner

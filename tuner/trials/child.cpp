@@ -1,0 +1,91 @@
+#include "tuner/trials/child.hpp"
+
+#include <fcntl.h>
+#include <oneapi/tbb/global_control.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include <weft/core/error.hpp>
+
+#include "tuner/trials/clock.hpp"
+
+namespace weft::tuner {
+namespace {
+
+// A reply ends with one of these, so one that was cut short can be told.
+constexpr char kReturned = '\x01';
+constexpr char kThrew = '\x02';
+
+[[noreturn]] void serve(const std::function<std::string()>& work, int pipe, pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(1);
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
+  dup2(STDERR_FILENO, STDOUT_FILENO);  // what a kernel prints is no result
+  std::string reply;
+  try {
+    reply = work() + kReturned;
+  } catch (const std::exception& error) {
+    reply = std::string(error.what()) + kThrew;
+  } catch (...) {
+    reply = std::string("it threw an exception") + kThrew;
+  }
+  _exit(write(pipe, reply.data(), reply.size()) == std::ssize(reply) ? 0 : 1);
+}
+
+/// False, if the time runs out before the pipe closes.
+bool read_all(int pipe, double deadline, std::string& text) {
+  std::array<char, 4096> block{};
+  while (now() < deadline) {
+    pollfd waiting{pipe, POLLIN};
+    const double milliseconds = std::clamp((deadline - now()) * 1e3, 1.0, 1e3);
+    if (poll(&waiting, 1, static_cast<int>(milliseconds)) <= 0) continue;
+    const ssize_t got = read(pipe, block.data(), block.size());
+    if (got <= 0) return true;
+    text.append(block.data(), got);
+  }
+  return false;
+}
+
+}  // namespace
+
+Ending in_child(const std::function<std::string()>& work, double seconds_allowed) {
+  // A child inherits no threads, so oneTBB must not believe that it has some.
+  tbb::task_scheduler_handle scheduler{tbb::attach{}};
+  tbb::finalize(scheduler);
+  std::fflush(nullptr);
+
+  std::array<int, 2> ends{};
+  const pid_t parent = getpid();
+  const pid_t child = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (child < 0) throw Error("cannot start a process for a trial: {}", std::strerror(errno));
+  if (child == 0) serve(work, ends[1], parent);
+
+  close(ends[1]);
+  std::string reply;
+  const bool ended = read_all(ends[0], now() + seconds_allowed, reply);
+  close(ends[0]);
+  if (!ended) kill(child, SIGKILL);
+  int status = 0;
+  waitpid(child, &status, 0);
+
+  if (reply.ends_with(kReturned) || reply.ends_with(kThrew)) {
+    return {reply.ends_with(kReturned) ? Outcome::correct : Outcome::crashed,
+            reply.substr(0, reply.size() - 1)};
+  }
+  if (!ended) return {Outcome::hung, fmt::format("stopped after {:.1f} s", seconds_allowed)};
+  return {Outcome::crashed, WIFSIGNALED(status)
+                                ? strsignal(WTERMSIG(status))
+                                : fmt::format("it exited with status {}", WEXITSTATUS(status))};
+}
+
+}  // namespace weft::tuner

@@ -1,0 +1,66 @@
+#include "tuner/trials/runner.hpp"
+
+#include <algorithm>
+
+#include <weft/cpu/target.hpp>
+
+#include "tuner/trials/clock.hpp"
+#include "tuner/trials/statistics.hpp"
+
+namespace weft::tuner {
+
+Runner::Runner(const Candidate& candidate, const Workload& workload, const Registry& registry,
+               Objective objective, const EnergyMeter& meter)
+    : candidate_(candidate),
+      objective_(objective),
+      meter_(meter),
+      arena_(candidate.threads),
+      trial_{.settings = candidate.settings} {
+  enter([&] {
+    trial_.bytes = peak_bytes_of([&] {
+      rig_ = workload.rig(candidate.design, registry);
+      rig_->run();
+    });
+  });
+}
+
+void Runner::enter(const std::function<void()>& work) {
+  if (simd_target() != candidate_.simd) {
+    use_simd_target(candidate_.simd);
+    simd_target();  // the first dispatch is slow
+  }
+  arena_.execute(work);
+}
+
+double Runner::sample() {
+  const double least_seconds = objective_ == Objective::energy ? meter_.least_seconds() : 5e-4;
+  double runs = 0;
+  double seconds = 0;
+  double joules = 0;
+  enter([&] {
+    joules = meter_.joules_of([&] {
+      for (const double start = now(); seconds < least_seconds; seconds = now() - start) {
+        rig_->run();
+        ++runs;
+      }
+    });
+  });
+  runs_ += runs;
+  joules_ += joules;
+  times_.push_back(seconds / runs);
+  const std::array costs{times_.back(), *trial_.bytes, std::max(joules / runs, 1e-9)};
+  return trial_.samples.emplace_back(costs[static_cast<int>(objective_)]);
+}
+
+Trial Runner::finish() {
+  trial_.counters = counters_of(rig_->report(), runs_);
+  enter([&] { trial_.fault = rig_->check(); });
+  if (!trial_.fault.empty())
+    return {.settings = trial_.settings, .outcome = Outcome::wrong, .fault = trial_.fault};
+  trial_.cost = median_of(trial_.samples);
+  trial_.seconds = median_of(times_);
+  if (!meter_.empty()) trial_.joules = joules_ / (runs_ - 1);
+  return trial_;
+}
+
+}  // namespace weft::tuner
