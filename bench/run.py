@@ -10,6 +10,8 @@ from pathlib import Path
 
 import aligners
 import contests
+import live_tuning
+import recorded_tuning
 from report import Row, rows_printed_by, table
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,11 +20,11 @@ PROGRAMS = ROOT / "build" / "bin"
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("suite", nargs="?", choices=["align", "kernels", "gpu"],
+    parser.add_argument("suite", nargs="?", choices=["align", "kernels", "gpu", "tuner"],
                         help="the first two by default")
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
-                        help="the folder of human and HIV data; those sets are skipped without it")
+                        help="the folder of genomes and tuning spaces, which are skipped without it")
     parser.add_argument("--pairs", type=int, default=100_000, help="in each simulated set")
     parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
     args = parser.parse_args()
@@ -38,6 +40,10 @@ def main() -> None:
     if args.suite == "gpu":
         for name in ["gpu", "cub", "cufft", "cublas"]:
             rows += rows_printed_by(PROGRAMS / f"bench-{name}")
+    elif args.suite == "tuner":
+        with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
+            rows += recorded_tuning.measure(args.data, Path(folder))
+            rows += live_tuning.measure(Path(folder))
     else:
         rows += contests.measure(PROGRAMS, families, 2 * args.repeats + 1)
     if args.suite in (None, "kernels"):

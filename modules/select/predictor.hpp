@@ -19,7 +19,7 @@ namespace weft {
 
 struct Forecast {
   /// A gain of less than this is no reason to leave the default design.
-  static constexpr double kWorthwhile = 0.03;
+  static constexpr double kWorthwhile = 0.01;
 
   struct Neighbour {
     std::size_t row;

@@ -106,24 +106,28 @@ void explore_shipped(Request& request, const ExploreOptions& options) {
   if (!request.input.workload) request.input.workload = "all";
 
   std::vector<std::pair<Subject, std::vector<Input>>> plan;
-  double inputs_left = 0;
+  // A trial of a pipeline takes several times as long as one of a kernel.
+  const auto weight = [](const Subject& subject, std::span<const Input> inputs) {
+    return static_cast<double>(inputs.size()) *
+           (subject.space.outline().modules.size() > 1 ? 4 : 1);
+  };
+  double weight_left = 0;
   for (const designs::BuiltIn& file : request.host().built_in) {
     for (const auto& space : request.spaces_in(fmt::format("{}{}", designs::kBuiltIn, file.name))) {
       Subject subject = request.subject_of(space);
       subject.space = as_called(subject.space);
       plan.emplace_back(subject, request.inputs_for(subject));
-      inputs_left += static_cast<double>(plan.back().second.size() + 4);
+      weight_left += weight(subject, plan.back().second);
     }
   }
   Expedition expedition{request, options};
   const std::filesystem::path folder = request.store_file + ".designs";
   create_directories(folder);
   for (const auto& [subject, inputs] : plan) {
-    // A design with few inputs has fewer priors, and so gets more time for each.
-    const auto share = static_cast<double>(inputs.size() + 4);
-    expedition.tune(subject, inputs, (end - now()) * share / inputs_left,
+    const double share = weight(subject, inputs);
+    expedition.tune(subject, inputs, (end - now()) * share / weight_left,
                     folder / (subject.space.name() + ".design"));
-    inputs_left -= share;
+    weight_left -= share;
     fmt::print("\n");
   }
 }

@@ -31,7 +31,7 @@ std::string heading_of(const Finding& finding, std::span<const Trial> standings)
 }
 
 std::string gain_of(const Ratio& ratio) {
-  if (ratio.is_a_gain() || ratio.median > kMatters) return fmt::format("{:.2f}x", 1 / ratio.median);
+  if (ratio.is_a_gain() || ratio.median > 1.1) return fmt::format("{:.2f}x", 1 / ratio.median);
   return "none";
 }
 

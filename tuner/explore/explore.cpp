@@ -40,8 +40,7 @@ std::vector<Finding> explore(const Subject& subject, std::span<const Input> inpu
                              const Machine& machine, Store& store, Progress& progress) {
   const bool alone = inputs.size() == 1;
   const double start = now();
-  const double end = start + seconds.value_or(HUGE_VAL);
-  const double end_of_search = start + (alone ? 0.8 : 0.55) * seconds.value_or(HUGE_VAL);
+  const double end_of_search = start + (alone ? 0.8 : 0.5) * seconds.value_or(HUGE_VAL);
   const auto share_until = [&](double deadline, std::size_t done) {
     return (deadline - now()) / static_cast<double>(inputs.size() - done);
   };
@@ -65,21 +64,28 @@ std::vector<Finding> explore(const Subject& subject, std::span<const Input> inpu
     std::ranges::move(inquiry.leaders(1), std::back_inserter(winners));
   }
 
-  const double usual_finals = std::clamp(0.25 * (now() - start), 1.0, 60.0);
+  const double end =
+      seconds ? start + *seconds : now() + std::clamp(0.25 * (now() - start), 1.0, 60.0);
   std::vector<Finding> findings;
   for (Inquiry& inquiry : inquiries) {
     progress.finals(inquiry.study().input);
     std::vector<Settings> guests = advised_for(inquiry, current);
     guests.insert(guests.end(), winners.begin(), winners.end());
-    const double allowed =
-        std::min(share_until(end, findings.size()), share_until(now() + usual_finals, 0));
-    findings.push_back(inquiry.finals(guests, alone ? 6 : 1, 0.7 * allowed));
+    // A `prefer` may have moved the baseline, but the table compares every input with the default.
+    if (subject.space.size() > 0) {
+      guests.push_back(settings_at(subject.space.default_point(), subject.space.axes()));
+      guests.back().insert({{kRunThreads, std::to_string(brief.threads.front())},
+                            {kRunSimd, brief.targets.front()}});
+    }
+    findings.push_back(
+        inquiry.finals(guests, alone ? 6 : 1, 0.7 * share_until(end, findings.size())));
   }
   progress.end();
   return findings;
 }
 
 Settings overall_winner(std::span<const Finding> findings) {
+  constexpr double kLeastGain = 0.03;
   struct Record {
     std::size_t inputs = 0;
     double log_ratios = 0;
@@ -97,7 +103,7 @@ Settings overall_winner(std::span<const Finding> findings) {
   if (findings.size() == 1) return findings.front().winner().trial.settings;
 
   Settings winner = findings.front().baseline;
-  double least = records[winner].inputs == findings.size() ? -Forecast::kWorthwhile : HUGE_VAL;
+  double least = records[winner].inputs == findings.size() ? -kLeastGain : HUGE_VAL;
   for (const auto& [settings, record] : records) {
     const double mean = record.log_ratios / static_cast<double>(findings.size());
     if (record.inputs < findings.size() || mean >= least) continue;

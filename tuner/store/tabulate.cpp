@@ -39,7 +39,9 @@ std::optional<Table> tabulate(std::span<const Study> studies, const std::string&
   for (const Study& study : studies) {
     for (Heat& heat : heats_of(study)) {
       if (!heat.trials.contains(usual)) continue;
-      if (std::ranges::count(table.designs, heat.winner) == 0) table.designs.push_back(heat.winner);
+      for (const std::string& design : {heat.winner, line_of(study.trials.front().settings)}) {
+        if (std::ranges::count(table.designs, design) == 0) table.designs.push_back(design);
+      }
       heats.push_back(std::move(heat));
     }
   }

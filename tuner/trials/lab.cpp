@@ -22,7 +22,7 @@ constexpr double kBehind = 1.25;
 constexpr int kPairs = 4;
 
 constexpr int kHeats = 3;
-constexpr int kLeastRounds = 3;  ///< in a heat
+constexpr int kLeastRounds = 5;  ///< in a heat
 constexpr int kMostRounds = 20;
 
 std::string encode(const std::vector<Trial>& trials) {

@@ -1,6 +1,9 @@
 #include "tuner/trials/runner.hpp"
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <algorithm>
+#include <map>
 
 #include <weft/cpu/target.hpp>
 
@@ -14,7 +17,6 @@ Runner::Runner(const Candidate& candidate, const Workload& workload, const Regis
     : candidate_(candidate),
       objective_(objective),
       meter_(meter),
-      arena_(candidate.threads),
       trial_{.settings = candidate.settings} {
   enter([&] {
     trial_.bytes = peak_bytes_of([&] {
@@ -29,11 +31,13 @@ void Runner::enter(const std::function<void()>& work) {
     use_simd_target(candidate_.simd);
     simd_target();  // the first dispatch is slow
   }
-  arena_.execute(work);
+  // Runners share an arena where they can, since workers are slow to move from one to another.
+  static std::map<int, tbb::task_arena> arenas;
+  arenas.try_emplace(candidate_.threads, candidate_.threads).first->second.execute(work);
 }
 
 double Runner::sample() {
-  const double least_seconds = objective_ == Objective::energy ? meter_.least_seconds() : 5e-4;
+  const double least_seconds = objective_ == Objective::energy ? meter_.least_seconds() : 1e-3;
   double runs = 0;
   double seconds = 0;
   double joules = 0;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <oneapi/tbb/task_arena.h>
-
 #include <memory>
 #include <string>
 
@@ -20,7 +18,7 @@ struct Candidate {
   std::string simd;
 };
 
-/// Runs one candidate in this process, and fills in its trial.
+/// Runs one candidate in this process, which must be a child, and fills in its trial.
 class Runner {
  public:
   /// It warms up, and so finds the peak memory. The references must outlive it.
@@ -41,7 +39,6 @@ class Runner {
   const Candidate& candidate_;
   const Objective objective_;
   const EnergyMeter& meter_;
-  tbb::task_arena arena_;
   std::unique_ptr<Rig> rig_;
   Trial trial_;
   std::vector<double> times_;

@@ -1,0 +1,66 @@
+"""Measures the tables in data/tables, from which plain calls and gpualign choose their designs."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+import tempfile
+from pathlib import Path
+
+from tuner import RAGGED, ROOT, Subject, log
+
+MOST_DESIGNS = 12
+
+
+def runs_here(*targets: str) -> list[list[str]]:
+    """The flags for all the cores and for one, under each SIMD target."""
+    simd = [["--simd", target] for target in targets] or [[]]
+    counts = sorted({len(os.sched_getaffinity(0)), 1}, reverse=True)
+    return [["--threads", str(count), *flags] for flags in simd for count in counts]
+
+
+def few_that_suffice(rows: list[dict[str, str]]) -> list[str]:
+    """Takes the design that shortens the rows' best times most, again and again."""
+    designs = [name for name in rows[0] if "=" in name]
+    times = {name: [float(row[name]) for row in rows] for name in designs}
+    best = times[designs[0]]
+    chosen: list[str] = []
+    while designs and len(chosen) < MOST_DESIGNS:
+        with_each = {name: list(map(min, best, times[name])) for name in designs}
+        chosen.append(min(designs, key=lambda name: sum(map(math.log, with_each[name]))))
+        designs.remove(chosen[-1])
+        best = with_each[chosen[-1]]
+    return chosen
+
+
+def measure_table(subject: Subject, runs: list[list[str]], seconds: float) -> None:
+    """Searches each input in each run. The store `table` then has the winners on all of them."""
+    flags = ["--workload", "all", "--time", str(seconds)]
+    if subject.name in RAGGED:
+        flags += ["--set", f"{subject.name}.link.capacity=65536"]
+    log(f"measuring a table for {subject.name}")
+    for run in runs:
+        subject.explore("search", *flags, *run)
+    starts = [word for design in few_that_suffice(subject.rows("search", "table"))
+              for word in ("--start", design)]
+    for run in runs:
+        subject.explore("table", *flags, *run, "--budget", 1, *starts)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev tables", description=__doc__)
+    parser.add_argument("designs", nargs="*", default=[*RAGGED, "map_reads", "search"])
+    parser.add_argument("--simd", nargs="*", default=[], help="the best target by default")
+    parser.add_argument("--seconds", type=float, default=30, help="for each of a run's two passes")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="weft-tables-") as folder:
+        for name in args.designs:
+            subject = Subject(name, Path(folder))
+            measure_table(subject, runs_here(*args.simd), args.seconds)
+            (ROOT / "data" / "tables" / f"{name}.csv").write_text(subject.export("table", "table"))
+            log(subject.run("assess", "table"))
+
+
+if __name__ == "__main__":
+    main()
