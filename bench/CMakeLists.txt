@@ -19,6 +19,10 @@ add_executable(weft-bench-fft-error kernels/fft_error.cpp)
 target_link_libraries(weft-bench-fft-error PRIVATE weft::weft PkgConfig::PEERS)
 weft_check_warnings(weft-bench-fft-error)
 
+add_executable(weft-bench-choice kernels/choice.cpp)
+target_link_libraries(weft-bench-choice PRIVATE weft::weft)
+weft_check_warnings(weft-bench-choice)
+
 # It must not link the library, whose Highway may be another.
 set(WEFT_VQSORT_PREFIX "" CACHE PATH "Where Highway 1.4 or later is installed, if not in the system")
 find_library(vqsort hwy_contrib HINTS ${WEFT_VQSORT_PREFIX}/lib REQUIRED NO_CACHE)

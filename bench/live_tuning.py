@@ -15,10 +15,10 @@ SEEDS = 3
 SPACES = [
     ("sort", "power_law 1..4096", "sort.link.capacity=65536"),
     ("fft", "uniform 1..576", ""),
-    ("gemm", "power_law 1..256", "gemm.link.capacity=65536 gemm.block_kilobytes=256"),
-    ("search", "gapped 150", "scan.link.capacity=4096"),
+    ("gemm", "power_law 1..256", "gemm.link.capacity=65536"),
+    ("search", "gapped 150", ""),
     ("map_reads", "gapped 150", "reseed.prefetch=32 recheck.compaction=refill seed.prefetch=32 "
-     "seed.compaction=refill rescue.variant=per_lane"),
+     "seed.compaction=refill"),
 ]
 
 

@@ -44,6 +44,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
             rows += recorded_tuning.measure(args.data, Path(folder))
             rows += live_tuning.measure(Path(folder))
+        rows += rows_printed_by(PROGRAMS / "weft-bench-choice")
     else:
         rows += contests.measure(PROGRAMS, families, 2 * args.repeats + 1)
     if args.suite in (None, "kernels"):

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include <weft/core/error.hpp>
@@ -11,8 +12,6 @@
 
 namespace weft {
 namespace {
-
-constexpr std::size_t kNoRow = std::numeric_limits<std::size_t>::max();
 
 /// A design that failed counts as twice as slow as the slowest, and one with no time as a bit
 /// slower.
@@ -98,15 +97,16 @@ void Predictor::use_metric(double shrinkage) {
   for (const Vector& row : standard_) places_.push_back(whitened(row));
 }
 
-std::vector<Forecast::Neighbour> Predictor::nearest(const Vector& place, std::size_t count,
-                                                    std::size_t left_out) const {
+std::vector<Forecast::Neighbour> Predictor::nearest(
+    const Vector& place, std::size_t count,
+    const std::function<bool(std::size_t)>& is_left_out) const {
   std::vector<Forecast::Neighbour> all;
   all.reserve(places_.size());
   for (std::size_t row = 0; row < places_.size(); ++row) {
     double squares = 0;
     for (std::size_t i = 0; i < place.size(); ++i)
       squares += (place[i] - places_[row][i]) * (place[i] - places_[row][i]);
-    if (row != left_out) all.push_back({row, squares, 0});
+    if (!is_left_out || !is_left_out(row)) all.push_back({row, squares, 0});
   }
   const auto end = all.begin() + static_cast<std::ptrdiff_t>(std::min(count, all.size()));
   std::ranges::partial_sort(all, end, {},
@@ -142,12 +142,17 @@ Predictor::Fit Predictor::best_fit() {
   Fit best{.trust = trusts.back()};
   if (rows < 3) return best;
 
+  std::set<std::string_view> families;
+  for (const Table::Row& row : table_.rows) families.insert(row.family());
   double least_loss = std::numeric_limits<double>::infinity();
   for (const double shrinkage : {1.0, 0.2, 0.02}) {
     use_metric(shrinkage);
     Vector losses(kCounts.size() * trusts.size());
     for (std::size_t row = 0; row < rows; row += rows / kMostTested + 1) {
-      const std::vector all = nearest(places_[row], kCounts.back(), row);
+      const std::vector all = nearest(places_[row], kCounts.back(), [&](std::size_t other) {
+        return families.size() < 3 ? other == row
+                                   : table_.rows[other].family() == table_.rows[row].family();
+      });
       const Vector& modelled = modelled_.empty() ? slowdowns_[row] : modelled_[row];
       for (std::size_t i = 0; i < losses.size(); ++i) {
         const std::span some =
@@ -167,7 +172,7 @@ Predictor::Fit Predictor::best_fit() {
 Forecast Predictor::forecast(const Traits& traits, std::span<const double> modelled) const {
   // An input that has itself been measured needs no neighbours.
   constexpr double kSameInput = 0.005;
-  std::vector near = nearest(whitened(standardised(traits)), fit_.neighbours, kNoRow);
+  std::vector near = nearest(whitened(standardised(traits)), fit_.neighbours, {});
   if (near.front().distance < kSameInput)
     std::erase_if(near, [](const auto& each) { return each.distance >= kSameInput; });
   return blend(near, slowdowns_of(modelled), modelled.empty() ? 0 : fit_.trust);

@@ -6,10 +6,12 @@
 //
 //   forecast = mean(slowdown of a neighbour) + trust * (modelled here - mean(modelled there))
 //
-// k, the trust and the metric are those that best predict each row from the others.
+// k, the trust and the metric are those that best predict each row from the others. Rows of one
+// family are often near copies, so where there are several families, each is left out whole.
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -69,8 +71,9 @@ class Predictor {
   Vector standardised(const Traits& traits) const;
   Vector whitened(Vector place) const;
   void use_metric(double shrinkage);
-  std::vector<Forecast::Neighbour> nearest(const Vector& place, std::size_t count,
-                                           std::size_t left_out) const;
+  std::vector<Forecast::Neighbour> nearest(
+      const Vector& place, std::size_t count,
+      const std::function<bool(std::size_t)>& is_left_out) const;
   Forecast blend(std::span<const Forecast::Neighbour> neighbours, const Vector& modelled,
                  double trust) const;
   Fit best_fit();

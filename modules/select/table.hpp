@@ -19,6 +19,9 @@ struct Table {
     std::vector<double> times;     ///< of each design; NaN if it was not run, infinite if it failed
     std::vector<double> modelled;  ///< by the machine model; may be empty, and is not in the CSV
 
+    /// The first word of its name.
+    std::string_view family() const { return std::string_view(input).substr(0, input.find(' ')); }
+
     /// The design that took least.
     std::size_t winner() const;
   };

@@ -1,3 +1,4 @@
+#include <weft/kernels/either.hpp>
 #include <weft/kernels/fft/gpu.hpp>
 #include <weft/kernels/gemm/gpu.hpp>
 #include <weft/kernels/segmented/gpu.hpp>
@@ -74,6 +75,21 @@ TEST_F(OnDevice, RaggedReduceScanAndSelectEqualALoop) {
     if (seed % 3 == 1) expect_folds<float>(lengths, seed, segmented::Sum<float>(), reduce, scan);
     if (seed % 3 == 2) expect_folds<double>(lengths, seed, segmented::Min<double>(), reduce, scan);
     expect_selection(lengths, seed, [&](const auto& values) { return select_odd(stream, values); });
+  });
+}
+
+TEST_F(OnDevice, RaggedCallsThatChooseTheirDeviceAreRight) {
+  cuda::Stream stream;
+  const std::vector<std::size_t> lengths = some_lengths(10, 100, 1);
+  const auto sort = [&](const auto&... all) { either::sort(stream, all...); };
+  const auto reduce = [&](const auto&... all) { either::reduce(stream, all...); };
+  const auto scan = [&](const auto&... all) { either::scan(stream, all...); };
+  either::Fft<float> fft(stream);
+  with_threads(1, [&] {
+    expect_sorting<float>(lengths, 1, sort, sort);
+    expect_folds<float>(lengths, 1, segmented::Sum<float>(), reduce, scan);
+    expect_transforms<std::complex<float>>(fft, lengths, 1);
+    expect_products<float>(4, 20, 1, [&](auto products) { either::multiply(stream, products); });
   });
 }
 

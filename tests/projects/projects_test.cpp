@@ -47,6 +47,30 @@ TEST(NewProject, BuildsAsItIsWritten) {
       HasSubstr("0 steps\n8 steps\n111 steps\n"));
 }
 
+TEST(Export, BuildsWithoutTheTunerOrSqlite) {
+  const std::string out = with_weft_installed(R"(tuner export fft.design -o app/tuned; cd app
+      cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(app CXX)
+add_subdirectory(tuned)
+add_executable(app main.cpp)
+target_link_libraries(app fft_designs)
+END
+      cat >main.cpp <<'END'
+#include <cstdio>
+#include <fft_designs.hpp>
+int main() {
+  for (const auto& [key, value] : fft_designs::choose({.length_mean = 300}).modules[0].settings)
+    std::printf("fft.%s=%s\n", key.c_str(), value.c_str());
+}
+END
+      cmake -B build; cmake --build build; build/app >chosen
+      tuner predict fft.design --input.length_mean 300 | sed -n '1s/ /\n/gp' >predicted
+      echo "differ: $(grep -cvxFf predicted chosen), tuner's: $(ldd build/app | grep -c sqlite)" cat
+                                                  chosen) ");
+      EXPECT_THAT(out, HasSubstr("differ: 0, tuner's: 0\nfft.balancing="));
+}
+
 // A block marked `sh` is run, one with a file name after its language is saved under that name, and
 // one marked `output` must be among what was printed.
 TEST(Tutorial, DoesWhatItSays) {

@@ -105,7 +105,7 @@ Subject Request::subject_of(const designs::Space& whole) {
   std::string code = host_.code;
   for (const std::string& plug_in : plug_ins_) code += digest_of(csv::contents_of(plug_in));
   features_.gpu = has_gpu();
-  return {whole.given(features_).pinned(settings_).without(forbidden),
+  return {whole.pinned(settings_).without(forbidden).given(features_),
           whole,
           host_.registry,
           setup_of(whole, code),

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <map>
 
 #include <weft/core/csv.hpp>
 #include <weft/core/error.hpp>
@@ -90,9 +90,12 @@ std::string code_of(const Design& design) {
   return code + "       }},\n";
 }
 
-/// The inputs' names are the user's, and no business of the library's.
+/// Of the inputs' names, it keeps only which are of one family.
 std::string literal_of(Table table) {
-  for (Table::Row& row : table.rows) row.input.clear();
+  std::map<std::string, std::size_t> families;
+  for (Table::Row& row : table.rows)
+    row.input = std::to_string(
+        families.try_emplace(std::string(row.family()), families.size()).first->second);
   for (std::size_t i = 0; i < table.designs.size(); ++i)
     table.designs[i] = fmt::format("design {}", i);
   std::string literal;

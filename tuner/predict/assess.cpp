@@ -10,8 +10,6 @@
 namespace weft::tuner {
 namespace {
 
-std::string family_of(const Table::Row& row) { return row.input.substr(0, row.input.find(' ')); }
-
 std::size_t best_fixed(const Table& table) {
   std::vector<double> sums(table.designs.size());
   for (const Table::Row& row : table.rows) {
@@ -31,8 +29,8 @@ double slowdown_in(const Table::Row& row, std::size_t design) {
 }
 
 std::vector<Score> assess(const Table& table) {
-  std::set<std::string> families;
-  for (const Table::Row& row : table.rows) families.insert(family_of(row));
+  std::set<std::string_view> families;
+  for (const Table::Row& row : table.rows) families.insert(row.family());
   if (families.size() < 2)
     throw Error("the store has only one family of inputs; explore with --workload all");
 
@@ -40,9 +38,9 @@ std::vector<Score> assess(const Table& table) {
                             {"model alone", 1},    {"best fixed", 1},
                             {"default", 1},        {"best fixed in hindsight", 1}};
   const std::size_t in_hindsight = best_fixed(table);
-  for (const std::string& family : families) {
+  for (const std::string_view family : families) {
     Table others = table;
-    std::erase_if(others.rows, [&](const Table::Row& row) { return family_of(row) == family; });
+    std::erase_if(others.rows, [&](const Table::Row& row) { return row.family() == family; });
     std::set<std::size_t> winners{0};
     for (const Table::Row& row : others.rows) winners.insert(row.winner());
     const std::vector<std::size_t> known(winners.begin(), winners.end());
@@ -52,7 +50,7 @@ std::vector<Score> assess(const Table& table) {
     for (Table::Row& row : others.rows) row.modelled.clear();
     const Predictor alone(others);
     for (const Table::Row& row : table.rows) {
-      if (family_of(row) != family) continue;
+      if (row.family() != family) continue;
       const std::vector modelled = Table{table.designs, {row}}.with_designs(known).rows[0].modelled;
       const std::array picks{
           known[with_model.forecast(row.traits, modelled).best(Forecast::kWorthwhile)],

@@ -8,15 +8,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 
 #include <weft/core/error.hpp>
-
-#include "tuner/trials/clock.hpp"
 
 namespace weft::tuner {
 namespace {
@@ -42,13 +39,15 @@ constexpr char kThrew = '\x02';
   _exit(write(pipe, reply.data(), reply.size()) == std::ssize(reply) ? 0 : 1);
 }
 
-/// False, if the time runs out before the pipe closes.
-bool read_all(int pipe, double deadline, std::string& text) {
+/// False, if the time runs out before the pipe closes. A pause of the whole job does not count.
+bool read_all(int pipe, double seconds, std::string& text) {
+  constexpr int kMilliseconds = 50;
   std::array<char, 4096> block{};
-  while (now() < deadline) {
-    pollfd waiting{pipe, POLLIN};
-    const double milliseconds = std::clamp((deadline - now()) * 1e3, 1.0, 1e3);
-    if (poll(&waiting, 1, static_cast<int>(milliseconds)) <= 0) continue;
+  while (seconds > 0) {
+    if (pollfd waiting{pipe, POLLIN}; poll(&waiting, 1, kMilliseconds) <= 0) {
+      seconds -= kMilliseconds * 1e-3;
+      continue;
+    }
     const ssize_t got = read(pipe, block.data(), block.size());
     if (got <= 0) return true;
     text.append(block.data(), got);
@@ -72,7 +71,7 @@ Ending in_child(const std::function<std::string()>& work, double seconds_allowed
 
   close(ends[1]);
   std::string reply;
-  const bool ended = read_all(ends[0], now() + seconds_allowed, reply);
+  const bool ended = read_all(ends[0], seconds_allowed, reply);
   close(ends[0]);
   if (!ended) kill(child, SIGKILL);
   int status = 0;

@@ -92,7 +92,7 @@ std::size_t batches_wanted() { return tbb::info::default_concurrency(); }
 /// An exhaustive search takes as many as the scalar reference can check in a second or so.
 std::size_t fragments_for(const TuningSetup& setup, std::size_t reference_bases,
                           std::size_t read_bases) {
-  constexpr std::size_t kCellsOfABatch = 40'000'000;
+  constexpr std::size_t kCellsOfABatch = 120'000'000;
   if (setup.fragments) return *setup.fragments;
   if (!setup.exhaustive) return batches_wanted() * kMappingBatch;
   const std::size_t cells = std::max<std::size_t>(2 * reference_bases * read_bases, 1);
@@ -145,7 +145,7 @@ std::vector<ReadRecipe> read_suite(bool exhaustive) {
   const auto add = [&](const char* family, std::size_t length, bool gapped, double redrawn) {
     suite.push_back(
         {fmt::format("{} {}", family, length),
-         {exhaustive ? 20'000U : 4'000'000U, 0, exhaustive, gapped, 1, length, redrawn}});
+         {exhaustive ? 6'000U : 4'000'000U, 0, exhaustive, gapped, 1, length, redrawn}});
   };
   add("gapped", 150, true, 0.04);
   add("close", 100, false, 0.01);

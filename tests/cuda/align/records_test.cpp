@@ -113,5 +113,11 @@ TEST_F(OnDevice, TheSeedFilterRunsThereFromEndToEnd) {
   });
 }
 
+TEST_F(OnDevice, CalibrationGivesEachRate) {
+  const auto [operations, bytes, launch] = linked_gpus().calibrate();
+  for (const double rate : {operations, bytes, launch})
+    EXPECT_TRUE(std::isnormal(rate) && rate > 0);
+}
+
 }  // namespace
 }  // namespace gpualign::testing

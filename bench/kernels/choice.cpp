@@ -1,0 +1,80 @@
+// What a plain call pays to choose its schedule, on about the least batch for which it does.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <complex>
+#include <vector>
+
+#include <weft/kernels/fft/fft.hpp>
+#include <weft/kernels/gemm/workload.hpp>
+#include <weft/kernels/segmented/segmented.hpp>
+#include <weft/kernels/sort/sort.hpp>
+#include <weft/select/workloads.hpp>
+
+namespace weft::bench {
+namespace {
+
+/// Each choice follows a batch, and so finds the caches as it would in use.
+void weigh_choice(const char* name, const auto& prepare, const auto& choose, const auto& run) {
+  using Clock = std::chrono::steady_clock;
+  using Microseconds = std::chrono::duration<double, std::micro>;
+  std::vector<double> choices;
+  std::vector<double> batches;
+  while (choices.size() < 201) {
+    prepare();
+    const Clock::time_point start = Clock::now();
+    const Schedule& schedule = choose();
+    const Clock::time_point chosen = Clock::now();
+    run(schedule);
+    batches.push_back(Microseconds(Clock::now() - chosen).count());
+    choices.push_back(Microseconds(chosen - start).count());
+  }
+  std::ranges::sort(choices);
+  std::ranges::sort(batches);
+  const double choice = choices[choices.size() / 2];
+  const double batch = batches[batches.size() / 2];
+  fmt::print("a choice for {}\tus\t{}\tits batch\t{}\t{}\t{:.2f}%\n", name, choice, batch,
+             batch / choice, 100 * choice / batch);
+}
+
+template <class T>
+Ragged<T> batch_of(std::size_t values) {
+  return random_batch<T>(Lengths{Family::uniform, 1, 64}.draw(values / 32, 1), 1);
+}
+
+void weigh_choices() {
+  const auto nothing = [] {};
+  const Ragged<std::uint32_t> keys = batch_of<std::uint32_t>(1 << 19);
+  Ragged<std::uint32_t> sorted = keys;
+  weigh_choice(
+      "sort", [&] { sorted = keys; }, [&]() -> auto& { return sort::schedule_for(sorted.view()); },
+      [&](const Schedule& schedule) { sort::segments(sorted.view(), schedule); });
+
+  const auto signals = batch_of<std::complex<float>>(1 << 19);
+  auto spectra = signals;
+  fft::Fft<float> fft(fft::schedule_for(signals.offsets()));
+  weigh_choice(
+      "fft", nothing, [&]() -> auto& { return fft::schedule_for(signals.offsets()); },
+      [&](const Schedule&) { fft.forward(signals.view(), spectra.view()); });
+
+  const gemm::Workload<float> products({Family::uniform, 1, 32}, 1 << 13, 1);
+  const std::span<const gemm::Product<float>> items = products.items;
+  weigh_choice(
+      "gemm", nothing, [&]() -> auto& { return gemm::schedule_for(items); },
+      [&](const Schedule& schedule) { gemm::multiply(items, schedule); });
+
+  const Ragged<float> values = batch_of<float>(1 << 23);
+  std::vector<float> totals(values.size());
+  weigh_choice(
+      "reduce", nothing,
+      [&]() -> auto& { return segmented::schedule_for_reduce(values.offsets()); },
+      [&](const Schedule& schedule) {
+        segmented::reduce(values.view(), std::span(totals), segmented::Sum<float>(), schedule);
+      });
+}
+
+}  // namespace
+}  // namespace weft::bench
+
+int main() { weft::bench::weigh_choices(); }

@@ -1,0 +1,142 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <weft/core/csv.hpp>
+#include <weft/kernels/stock.hpp>
+#include <weft_designs/load.hpp>
+
+#include "support/refuses.hpp"
+#include "support/shell.hpp"
+#include "tuner/exchange/design_file.hpp"
+#include "tuner/exchange/recorded.hpp"
+#include "tuner/predict/assess.hpp"
+
+namespace weft::tuner {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+constexpr std::string_view kOpenCache = R"({"device_name": "=GPU<script>", "kernel_name": "k\"NaN",
+"tune_params_keys": ["x", "mode", "on"], "tune_params": {"x": [1, 2, 3, 4.5]}, "cache": {
+"a": {"x": 1, "mode": "<b>", "on": true, "time": 2.0, "times": [1.5, 2.5], "GB/s": Infinity},
+"b": {"x": 2, "mode": "7", "on": true, "time": "CompilationFailedConfig", "GB/s": NaN},
+"c": {"x": 3, "mode": [1, 2], "on": true, "time": 1e20, "GB/s": -Infinity},
+"d": {"x": 4.5, "mode": "=1+1", "on": true, "time": 0.5})";
+
+class Exchange : public ::testing::Test {
+ protected:
+  testing::Scratch folder;
+  std::string cache = folder.write("a.json", std::string(kOpenCache) + "}}");
+
+  std::string out(const std::string& script) const {
+    const testing::Finished finished = shell(folder, "set -e;" + script);
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    return finished.out;
+  }
+};
+
+TEST_F(Exchange, ReadsACacheHoweverItsRunEnded) {
+  for (const char* end : {"}}", "", ",\n", ",\n\"e\": {\"x\": 5, \"mo"}) {
+    const Recorded recorded = Recorded::read(folder.write("b.json", std::string(kOpenCache) + end));
+    EXPECT_EQ(recorded.kernel, "k\"NaN");
+    ASSERT_EQ(recorded.entries.size(), 4);
+    EXPECT_THAT(recorded.entries[0].samples, ::testing::ElementsAre(0.0015, 0.0025));
+    EXPECT_EQ(recorded.entries[1].outcome, Outcome::uncompiled);
+    EXPECT_EQ(recorded.entries[2].seconds, kFailed);
+    EXPECT_EQ(recorded.entries[3].seconds, 0.0005);
+  }
+}
+
+TEST_F(Exchange, ReadsT4AsItIsReallyWritten) {
+  const Recorded recorded = Recorded::read(folder.write("b.json", R"({"results": [
+    {"configuration": {"x": 1}, "times": {"compilation": 9, "runtimes": [1, 3]}, "invalidity": "correct"},
+    {"configuration": {"x": 2}, "invalidity": "runtime", "correctness": 0,
+     "measurements": [{"name": "time", "value": "RuntimeFailedConfig"}]},
+    {"configuration": {"x": 3}, "correctness": 0, "measurements": [{"name": "time", "value": 1}]}],
+    "metadata": {"timeunit": "seconds"}})"));
+  EXPECT_EQ(recorded.entries.at(0).seconds, 2);
+  EXPECT_EQ(recorded.entries.at(1).outcome, Outcome::crashed);
+  EXPECT_EQ(recorded.entries.at(2).outcome, Outcome::wrong);
+}
+
+TEST_F(Exchange, NamesTheCauseOfABadFile) {
+  const auto refused = [&](const std::string& text, const char* words) {
+    return testing::refuses([&] { Recorded::read(folder.write("b.json", text)); }, words);
+  };
+  EXPECT_TRUE(refused("", "b.json: bad JSON"));
+  EXPECT_TRUE(refused("[1]", "neither"));
+  EXPECT_TRUE(refused(R"({"results": []})", "no trials"));
+  EXPECT_TRUE(refused(R"({"results": [{}]})", "result 1 has no configuration"));
+  EXPECT_TRUE(refused(std::string(1000, '['), "nests"));
+  EXPECT_TRUE(refused(out("gzip -c a.json").substr(0, 90), "cut short"));
+}
+
+TEST_F(Exchange, ReplaysEveryPointWithItsTypesAlsoAfterATripThroughTheStore) {
+  const std::string points = R"({"x": 1, "mode": "<b>", "on": true}
+{"x": 2, "mode": "7", "on": true}
+{"x": 3, "mode": [1,2], "on": true}
+{"x": 4.5, "mode": "=1+1", "on": true}
+)";
+  EXPECT_EQ(out("gzip -k a.json; tuner replay a.json.gz --budget 9 --seed 1 | sort"), points);
+  EXPECT_THAT(out("tuner replay a.json --budget 1 --prior a.json"),
+              ::testing::StartsWith("{\"x\": 4.5"));
+  EXPECT_THAT(out("tuner import a.json a.json.gz"),
+              HasSubstr("4 trials of k\"NaN on =GPU<script>, 2 failed; the store had"));
+  out("tuner export -o b.json");
+  const Study before = Recorded::read(cache).as_study();
+  const Study after = Recorded::read(folder.path("b.json")).as_study();
+  EXPECT_EQ(after.setup, before.setup);
+  EXPECT_TRUE(std::ranges::equal(before.trials, after.trials, [](const Trial& a, const Trial& b) {
+    return a.settings == b.settings && a.outcome == b.outcome && a.cost == b.cost;
+  }));
+}
+
+TEST_F(Exchange, KeepsNamesAsText) {
+  const std::string page = out("tuner import a.json >/dev/null; tuner report -o -");
+  EXPECT_THAT(page, HasSubstr("=GPU&#60;script&#62;"));
+  EXPECT_THAT(page, Not(HasSubstr("<script")));
+  EXPECT_THAT(page, Not(HasSubstr("=<b>")));
+  const auto records = csv::parse(out("tuner export --format csv -o -"));
+  EXPECT_EQ(records.size(), 5);
+  EXPECT_THAT(records.back().cells, ::testing::IsSupersetOf({"'=GPU<script>", "'=1+1", "k\"NaN"}));
+}
+
+TEST_F(Exchange, PredictsFromAnyTable) {
+  folder.write("t.csv",
+               "n,small one,m,large\n1,1,5,9\n2,1,5,9\n3,1,5,\n800,9,5,1\n900,9,5,1\n999,9,5,1\n");
+  folder.write("q.csv", "name,m,n\nx,5,850\ny,5,2.5\n");
+  EXPECT_EQ(out("tuner predict --table t.csv --features n,m --query q.csv"), "large\nsmall one\n");
+}
+
+TEST_F(Exchange, WritesADesignFileOfJustThePoint) {
+  Registry registry;
+  add_stock_kernels(registry);
+  const designs::Space space = designs::load(folder.write("a.design", R"(design a {
+      module m = sort {
+        variant = per_lane | per_vector   variant from 64 = per_vector | per_lane
+        binning = sorted | geometric(ratio = 1.25 | 2)   method = merge | radix
+      }
+      input -> m { link = queue(capacity = 16 | 64) } -> output })"),
+                                             registry);
+  for (const Point& point : space.sample(20, 1)) {
+    const std::string text = design_file_of(space, settings_at(point, space.axes()), {});
+    EXPECT_EQ(designs::load(folder.write("b.design", text), registry).design(),
+              space.design_at(point));
+  }
+}
+
+TEST(Assess, KeepsEachFamilyAndItsWinnersOutOfItsOwnPrediction) {
+  Table table{{"usual", "for large", "for c only"}};
+  for (const char* family : {"a", "b", "c"}) {
+    const double own = family[0] == 'c' ? 0.5 : 4;
+    table.rows.push_back({fmt::format("{} small", family), {{"n", 1}}, {1, 2, own}, {1, 1, 1}});
+    table.rows.push_back({fmt::format("{} large", family), {{"n", 100}}, {2, 1, own}, {1, 1, 1}});
+  }
+  const std::vector<Score> scores = assess(table);
+  EXPECT_NEAR(scores.at(0).share, std::pow(0.5, 1.0 / 3), 1e-9);
+  EXPECT_LT(scores.at(3).share, scores.at(0).share);
+}
+
+}  // namespace
+}  // namespace weft::tuner
