@@ -56,7 +56,11 @@ Space Space::without(const std::vector<std::string>& settings) const {
   const auto changed = std::make_shared<Outline>(outline());
   forbid(*changed, settings);
   Budget steps = Budget::of_steps();
-  return {changed, solution_->features, steps};
+  try {
+    return {changed, solution_->features, steps};
+  } catch (const Error&) {
+    throw Error("{} has no point without {}", name(), fmt::join(settings, " "));
+  }
 }
 
 Space Space::given(const Features& features) const {

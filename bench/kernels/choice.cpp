@@ -1,5 +1,6 @@
 // What a plain call pays to choose its schedule, on about the least batch for which it does.
 #include <fmt/core.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <chrono>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include <weft/kernels/fft/fft.hpp>
+#include <weft/kernels/gemm/gemm.hpp>
 #include <weft/kernels/gemm/workload.hpp>
 #include <weft/kernels/segmented/segmented.hpp>
 #include <weft/kernels/sort/sort.hpp>
@@ -38,39 +40,43 @@ void weigh_choice(const char* name, const auto& prepare, const auto& choose, con
              batch / choice, 100 * choice / batch);
 }
 
+std::size_t threads() { return tbb::this_task_arena::max_concurrency(); }
+
+/// With a little over so many values for each thread.
 template <class T>
 Ragged<T> batch_of(std::size_t values) {
-  return random_batch<T>(Lengths{Family::uniform, 1, 64}.draw(values / 32, 1), 1);
+  return random_batch<T>(Lengths{Family::uniform, 1, 64}.draw(values / 32 * threads(), 1), 1);
 }
 
 void weigh_choices() {
   const auto nothing = [] {};
-  const Ragged<std::uint32_t> keys = batch_of<std::uint32_t>(1 << 19);
+  const Ragged<std::uint32_t> keys = batch_of<std::uint32_t>(1 << 20);
   Ragged<std::uint32_t> sorted = keys;
   weigh_choice(
       "sort", [&] { sorted = keys; }, [&]() -> auto& { return sort::schedule_for(sorted.view()); },
       [&](const Schedule& schedule) { sort::segments(sorted.view(), schedule); });
 
   const auto signals = batch_of<std::complex<float>>(1 << 19);
+  const std::span<const std::size_t> offsets = signals.view().offsets();
   auto spectra = signals;
-  fft::Fft<float> fft(fft::schedule_for(signals.offsets()));
+  fft::Fft<float> fft(fft::schedule_for(offsets));
   weigh_choice(
-      "fft", nothing, [&]() -> auto& { return fft::schedule_for(signals.offsets()); },
+      "fft", nothing, [&]() -> auto& { return fft::schedule_for(offsets); },
       [&](const Schedule&) { fft.forward(signals.view(), spectra.view()); });
 
-  const gemm::Workload<float> products({Family::uniform, 1, 32}, 1 << 13, 1);
+  const gemm::Workload<float> products({Family::uniform, 1, 32}, threads() << 14, 1);
   const std::span<const gemm::Product<float>> items = products.items;
   weigh_choice(
       "gemm", nothing, [&]() -> auto& { return gemm::schedule_for(items); },
       [&](const Schedule& schedule) { gemm::multiply(items, schedule); });
 
   const Ragged<float> values = batch_of<float>(1 << 23);
+  const RaggedView<const float> view = values.view();
   std::vector<float> totals(values.size());
   weigh_choice(
-      "reduce", nothing,
-      [&]() -> auto& { return segmented::schedule_for_reduce(values.offsets()); },
+      "reduce", nothing, [&]() -> auto& { return segmented::schedule_for_reduce(view.offsets()); },
       [&](const Schedule& schedule) {
-        segmented::reduce(values.view(), std::span(totals), segmented::Sum<float>(), schedule);
+        segmented::reduce(view, std::span(totals), segmented::Sum<float>(), schedule);
       });
 }
 

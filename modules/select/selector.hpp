@@ -1,5 +1,7 @@
 #pragma once
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <span>
 #include <string_view>
 #include <vector>
@@ -9,7 +11,7 @@
 
 namespace weft {
 
-/// Chooses the schedule of a kernel's plain call, in a few microseconds. It asks the table of the
+/// Chooses the schedule of a kernel's plain call. It asks the table of the
 /// user's store if that knows a similar input, and else the shipped one. Threads may share it.
 class Selector {
  public:
@@ -30,13 +32,15 @@ class Selector {
   std::vector<Source> sources_;
 };
 
-/// The choice for one batch of a kernel. A batch that is not `worth` one gets the usual schedule,
-/// and neither are its features worked out nor the tables read.
+/// The choice for one batch of a kernel. It takes some 10 us with cold caches, so a batch must give
+/// each thread `least_work`. A smaller one gets the usual schedule, and no table is read for it.
 template <auto kVariants, auto kUsual>
-const Schedule& choose_schedule(std::string_view kernel, bool worth, bool gpu,
-                                const auto& estimate) {
+const Schedule& choose_schedule(std::string_view kernel, std::size_t work, std::size_t least_work,
+                                bool gpu, const auto& estimate) {
   static const Schedule usual = kUsual();
-  if (!worth) return usual;
+  if (work < least_work ||
+      work / least_work < static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()))
+    return usual;
   static const Selector selector(kernel, kVariants(), usual);
   Features features = estimate();
   features.gpu = gpu;

@@ -66,9 +66,9 @@ int main() {
 END
       cmake -B build; cmake --build build; build/app >chosen
       tuner predict fft.design --input.length_mean 300 | sed -n '1s/ /\n/gp' >predicted
-      echo "differ: $(grep -cvxFf predicted chosen), tuner's: $(ldd build/app | grep -c sqlite)" cat
-                                                  chosen) ");
-      EXPECT_THAT(out, HasSubstr("differ: 0, tuner's: 0\nfft.balancing="));
+      differ=$(grep -cvxFf predicted chosen || true); sqlite=$(ldd build/app | grep -c sqlite || true)
+      echo "$differ differ, $sqlite of SQLite"; cat chosen)");
+  EXPECT_THAT(out, HasSubstr("0 differ, 0 of SQLite\nfft.balancing="));
 }
 
 // A block marked `sh` is run, one with a file name after its language is saved under that name, and

@@ -84,7 +84,8 @@ TEST_F(Explore, RefusesBadRequests) {
   expect_refusal("tuner explore sort.design --budget 0", "--budget");
   expect_refusal("tuner explore sort.design --simd MMX", "no SIMD target 'MMX'");
   expect_refusal("tuner explore sort.design --workload gaint", "there is no workload 'gaint'");
-  expect_refusal("tuner explore sort.design --forbid sort.link=queue", "no point");
+  expect_refusal("tuner explore sort.design --forbid sort.link=queue",
+                 "no point without sort.link=queue");
   expect_refusal("tuner explore sort.design --db ref.fa 1.fq", "--db is for an aligner");
   expect_refusal("tuner explore map_reads.design 1.fq", "takes --db");
   expect_refusal("tuner explore map_reads.design --db ref.fa 1.fq -o ./1.fq", "would replace 1.fq");

@@ -18,19 +18,30 @@
 namespace weft::tuner {
 namespace {
 
-/// What the predictor would use as things stand, so that exploring can only improve on it.
-std::vector<Settings> advised_for(const Inquiry& inquiry, std::span<const Study> studies) {
-  constexpr std::size_t kOptions = 3;
-  const LiveSpace& live = inquiry.space();
-  std::vector<Settings> advised;
-  if (inquiry.study().setup.objective != Objective::time) return advised;
+/// The table compares every input with the default, even if a `prefer` has moved the baseline. And
+/// with what the predictor would use as things stand among the finalists, exploring can only help.
+std::vector<Settings> hints_for(const Subject& subject, const Inquiry& inquiry, const Brief& brief,
+                                std::span<const Study> studies) {
+  constexpr std::size_t kAdvised = 2;
+  const Settings run{{kRunThreads, std::to_string(brief.threads.front())},
+                     {kRunSimd, brief.targets.front()}};
+  std::vector<Settings> hints;
+  const auto add = [&](const designs::Space& space, const Point& point) {
+    hints.push_back(settings_at(point, space.axes()));
+    hints.back().insert(run.begin(), run.end());
+  };
+  if (subject.setup.objective != Objective::time) return hints;
+  if (subject.space.size() > 0) add(subject.space, subject.space.default_point());
+  if (brief.strategy != Strategy::guided) return hints;
+
   Traits traits = inquiry.study().traits;
-  add_run(traits, settings_at(live.default_point(), live.axes()));
-  if (const std::optional<Advice> advice = advise(live.space(), studies, traits)) {
-    for (const Advice::Option& option : advice->options | std::views::take(kOptions))
-      advised.push_back(settings_at(live.outer(option.point), live.axes()));
+  add_run(traits, run);
+  const designs::Space& space = inquiry.space().space();
+  if (const std::optional<Advice> advice = advise(space, studies, traits)) {
+    for (const Advice::Option& option : advice->options | std::views::take(kAdvised))
+      add(space, option.point);
   }
-  return advised;
+  return hints;
 }
 
 }  // namespace
@@ -59,7 +70,8 @@ std::vector<Finding> explore(const Subject& subject, std::span<const Input> inpu
     const double deadline = now() + share_until(end_of_search, inquiries.size());
     progress.begin(subject.setup, input.name, brief.budget);
     Inquiry& inquiry = inquiries.emplace_back(subject, input, brief, machine, store);
-    inquiry.search(known, deadline, std::bind_front(&Progress::advance, &progress));
+    inquiry.search(known, hints_for(subject, inquiry, brief, current), deadline,
+                   std::bind_front(&Progress::advance, &progress));
     known.push_back(inquiry.study());
     std::ranges::move(inquiry.leaders(1), std::back_inserter(winners));
   }
@@ -69,16 +81,8 @@ std::vector<Finding> explore(const Subject& subject, std::span<const Input> inpu
   std::vector<Finding> findings;
   for (Inquiry& inquiry : inquiries) {
     progress.finals(inquiry.study().input);
-    std::vector<Settings> guests = advised_for(inquiry, current);
-    guests.insert(guests.end(), winners.begin(), winners.end());
-    // A `prefer` may have moved the baseline, but the table compares every input with the default.
-    if (subject.space.size() > 0) {
-      guests.push_back(settings_at(subject.space.default_point(), subject.space.axes()));
-      guests.back().insert({{kRunThreads, std::to_string(brief.threads.front())},
-                            {kRunSimd, brief.targets.front()}});
-    }
     findings.push_back(
-        inquiry.finals(guests, alone ? 6 : 1, 0.7 * share_until(end, findings.size())));
+        inquiry.finals(winners, alone ? 6 : 1, 0.7 * share_until(end, findings.size())));
   }
   progress.end();
   return findings;

@@ -81,8 +81,10 @@ double Inquiry::modelled(const Point& point) const {
 }
 
 std::optional<Search::Proposal> Inquiry::propose(std::span<const Study> others) {
-  for (const Point& start : starts_) {
-    if (!tried_.contains(start)) return Search::Proposal{start};
+  for (const std::vector<Point>* given : {&starts_, &hints_}) {
+    for (const Point& point : *given) {
+      if (!tried_.contains(point)) return Search::Proposal{point};
+    }
   }
   if (!search_) {
     std::vector<Prior> priors;
@@ -106,7 +108,11 @@ std::optional<Stop> Inquiry::reason_to_stop(double deadline) const {
   return std::nullopt;
 }
 
-void Inquiry::search(std::span<const Study> others, double deadline, const Listener& listener) {
+void Inquiry::search(std::span<const Study> others, const std::vector<Settings>& hints,
+                     double deadline, const Listener& listener) {
+  for (const Settings& hint : hints) {
+    if (const std::optional<Point> point = space_.find(hint)) hints_.push_back(*point);
+  }
   if (yardstick_) survey(yardstick_->candidate.design);
   for (;;) {
     const std::optional<Stop> reason = reason_to_stop(deadline);
@@ -137,6 +143,9 @@ Finding Inquiry::finals(const std::vector<Settings>& guests, std::size_t leaders
   if (yardstick_) {
     finding.baseline = yardstick_->candidate.settings;
     std::set<Point> field(starts_.begin(), starts_.end());
+    for (const Point& hint : hints_) {
+      if (tried_.contains(hint)) field.insert(hint);
+    }
     for (const std::vector<Settings>& some : {this->leaders(leaders), guests}) {
       for (const Settings& settings : some) {
         if (const std::optional<Point> point = space_.find(settings)) field.insert(*point);

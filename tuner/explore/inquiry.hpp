@@ -47,13 +47,16 @@ class Inquiry {
   Inquiry(const Subject& subject, const Input& input, const Brief& brief, const Machine& machine,
           Store& store);
 
-  /// `others` are studies of the same design, for priors.
-  void search(std::span<const Study> others, double deadline, const Listener& listener);
+  /// `others` are studies of the same design, for priors. The `hints` that lie in the space are
+  /// tried after the starts.
+  void search(std::span<const Study> others, const std::vector<Settings>& hints, double deadline,
+              const Listener& listener);
 
   /// The cheapest of the search.
   std::vector<Settings> leaders(std::size_t count) const;
 
-  /// Races its leaders, the starts, and those of the guests that lie in its space.
+  /// Races its leaders, the starts, the hints that were tried, and those of the guests that lie in
+  /// its space.
   Finding finals(const std::vector<Settings>& guests, std::size_t leaders, double seconds);
 
   const LiveSpace& space() const { return space_; }
@@ -75,6 +78,7 @@ class Inquiry {
   const Workload workload_;
   const LiveSpace space_;
   std::vector<Point> starts_;  ///< the default first
+  std::vector<Point> hints_;
   Lab lab_;
 
   Study study_;

@@ -4,22 +4,22 @@
 namespace weft::segmented {
 namespace {
 
-bool is_worth_a_choice(std::span<const std::size_t> offsets) {
-  constexpr std::size_t kValues = 1 << 23;  // half a millisecond or more
-  constexpr std::size_t kValuesForASegment = 32;
-  return !offsets.empty() &&
-         offsets.back() - offsets.front() + kValuesForASegment * offsets.size() >= kValues;
+constexpr std::size_t kWorthAChoice = 1 << 23;  // values: over a millisecond
+
+std::size_t values_in(std::span<const std::size_t> offsets) {
+  return offsets.empty() ? 0 : offsets.back() - offsets.front();
 }
 
 }  // namespace
 
 const Schedule& schedule_for_reduce(std::span<const std::size_t> offsets, bool gpu) {
-  return choose_schedule<variants, default_schedule>("reduce", is_worth_a_choice(offsets), gpu,
+  return choose_schedule<variants, default_schedule>("reduce", values_in(offsets), kWorthAChoice,
+                                                     gpu,
                                                      [&] { return Features::estimate(offsets); });
 }
 
 const Schedule& schedule_for_scan(std::span<const std::size_t> offsets, bool gpu) {
-  return choose_schedule<variants, default_schedule>("scan", is_worth_a_choice(offsets), gpu,
+  return choose_schedule<variants, default_schedule>("scan", values_in(offsets), kWorthAChoice, gpu,
                                                      [&] { return Features::estimate(offsets); });
 }
 

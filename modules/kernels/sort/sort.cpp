@@ -97,13 +97,13 @@ double entropy_of(std::span<const Word> keys, std::size_t samples) {
 
 template <class Word>
 const Schedule& schedule_for(const RaggedView<const Word>& keys, bool gpu) {
-  constexpr std::size_t kWorthAChoice = 1 << 19;  // keys: half a millisecond or more
-  const bool worth = keys.covered().size() >= kWorthAChoice;
-  return choose_schedule<variants, default_schedule>("sort", worth, gpu, [&] {
-    Features features = Features::estimate(keys.offsets());
-    features.entropy = entropy_of(keys.covered(), 16);
-    return features;
-  });
+  constexpr std::size_t kWorthAChoice = 1 << 20;  // keys: over a millisecond
+  return choose_schedule<variants, default_schedule>(
+      "sort", keys.covered().size(), kWorthAChoice, gpu, [&] {
+        Features features = Features::estimate(keys.offsets());
+        features.entropy = entropy_of(keys.covered(), 16);
+        return features;
+      });
 }
 
 template const Schedule& schedule_for(const RaggedView<const std::uint32_t>&, bool);
