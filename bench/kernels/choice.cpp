@@ -50,13 +50,15 @@ Ragged<T> batch_of(std::size_t values) {
 
 void weigh_choices() {
   const auto nothing = [] {};
-  const Ragged<std::uint32_t> keys = batch_of<std::uint32_t>(1 << 20);
+  const Ragged<std::uint32_t> keys = batch_of<std::uint32_t>(1 << 21);
   Ragged<std::uint32_t> sorted = keys;
+  const RaggedView<std::uint32_t> segments = sorted.view();
   weigh_choice(
-      "sort", [&] { sorted = keys; }, [&]() -> auto& { return sort::schedule_for(sorted.view()); },
-      [&](const Schedule& schedule) { sort::segments(sorted.view(), schedule); });
+      "sort", [&] { std::ranges::copy(keys.values(), sorted.values().begin()); },
+      [&]() -> auto& { return sort::schedule_for(segments); },
+      [&](const Schedule& schedule) { sort::segments(segments, schedule); });
 
-  const auto signals = batch_of<std::complex<float>>(1 << 19);
+  const auto signals = batch_of<std::complex<float>>(1 << 20);
   const std::span<const std::size_t> offsets = signals.view().offsets();
   auto spectra = signals;
   fft::Fft<float> fft(fft::schedule_for(offsets));

@@ -57,7 +57,8 @@ Predictor::Predictor(Table table) : table_(std::move(table)) {
     if (std::isnormal(scale.deviation)) scales_.push_back(scale);
   }
   for (const Table::Row& row : table_.rows) {
-    standard_.push_back(standardised(row.traits));
+    for (double& value : standard_.emplace_back(standardised(row.traits)))
+      value = std::isnan(value) ? 0 : value;
     slowdowns_.push_back(slowdowns_of(row.times));
     if (!row.modelled.empty()) modelled_.push_back(slowdowns_of(row.modelled));
   }
@@ -70,7 +71,7 @@ Predictor::Vector Predictor::standardised(const Traits& traits) const {
   Vector place(scales_.size());
   std::ranges::transform(scales_, place.begin(), [&](const Scale& scale) {
     const auto trait = traits.find(scale.feature);
-    if (trait == traits.end()) return 0.0;
+    if (trait == traits.end()) return std::nan("");
     return (std::asinh(trait->second / scale.unit) - scale.mean) / scale.deviation;
   });
   return place;
@@ -98,14 +99,16 @@ void Predictor::use_metric(double shrinkage) {
 }
 
 std::vector<Forecast::Neighbour> Predictor::nearest(
-    const Vector& place, std::size_t count,
-    const std::function<bool(std::size_t)>& is_left_out) const {
+    const Vector& place, const std::vector<Vector>& places, std::size_t count,
+    const std::function<bool(std::size_t)>& is_left_out) {
   std::vector<Forecast::Neighbour> all;
-  all.reserve(places_.size());
-  for (std::size_t row = 0; row < places_.size(); ++row) {
+  all.reserve(places.size());
+  for (std::size_t row = 0; row < places.size(); ++row) {
     double squares = 0;
-    for (std::size_t i = 0; i < place.size(); ++i)
-      squares += (place[i] - places_[row][i]) * (place[i] - places_[row][i]);
+    for (std::size_t i = 0; i < place.size(); ++i) {
+      const double gap = place[i] - places[row][i];
+      squares += std::isnan(gap) ? 0 : gap * gap;
+    }
     if (!is_left_out || !is_left_out(row)) all.push_back({row, squares, 0});
   }
   const auto end = all.begin() + static_cast<std::ptrdiff_t>(std::min(count, all.size()));
@@ -149,10 +152,11 @@ Predictor::Fit Predictor::best_fit() {
     use_metric(shrinkage);
     Vector losses(kCounts.size() * trusts.size());
     for (std::size_t row = 0; row < rows; row += rows / kMostTested + 1) {
-      const std::vector all = nearest(places_[row], kCounts.back(), [&](std::size_t other) {
-        return families.size() < 3 ? other == row
-                                   : table_.rows[other].family() == table_.rows[row].family();
-      });
+      const std::vector all =
+          nearest(places_[row], places_, kCounts.back(), [&](std::size_t other) {
+            return families.size() < 3 ? other == row
+                                       : table_.rows[other].family() == table_.rows[row].family();
+          });
       const Vector& modelled = modelled_.empty() ? slowdowns_[row] : modelled_[row];
       for (std::size_t i = 0; i < losses.size(); ++i) {
         const std::span some =
@@ -172,7 +176,10 @@ Predictor::Fit Predictor::best_fit() {
 Forecast Predictor::forecast(const Traits& traits, std::span<const double> modelled) const {
   // An input that has itself been measured needs no neighbours.
   constexpr double kSameInput = 0.005;
-  std::vector near = nearest(whitened(standardised(traits)), fit_.neighbours, {});
+  Vector place = standardised(traits);
+  const bool whole = std::ranges::none_of(place, [](double value) { return std::isnan(value); });
+  std::vector near = whole ? nearest(whitened(std::move(place)), places_, fit_.neighbours, {})
+                           : nearest(place, standard_, fit_.neighbours, {});
   if (near.front().distance < kSameInput)
     std::erase_if(near, [](const auto& each) { return each.distance >= kSameInput; });
   return blend(near, slowdowns_of(modelled), modelled.empty() ? 0 : fit_.trust);

@@ -43,7 +43,7 @@ class Predictor {
 
   const Table& table() const { return table_; }
 
-  /// A missing feature counts as the table's mean. `modelled` has the model's time for each design.
+  /// A missing feature adds to no distance. `modelled` has the model's time for each design.
   Forecast forecast(const Traits& traits, std::span<const double> modelled = {}) const;
 
   /// Whether its nearest neighbour has, on average, features within a factor of three of the
@@ -68,12 +68,12 @@ class Predictor {
     double trust = 0;
   };
 
-  Vector standardised(const Traits& traits) const;
+  Vector standardised(const Traits& traits) const;  ///< NaN where one is missing
   Vector whitened(Vector place) const;
   void use_metric(double shrinkage);
-  std::vector<Forecast::Neighbour> nearest(
-      const Vector& place, std::size_t count,
-      const std::function<bool(std::size_t)>& is_left_out) const;
+  static std::vector<Forecast::Neighbour> nearest(
+      const Vector& place, const std::vector<Vector>& places, std::size_t count,
+      const std::function<bool(std::size_t)>& is_left_out);
   Forecast blend(std::span<const Forecast::Neighbour> neighbours, const Vector& modelled,
                  double trust) const;
   Fit best_fit();

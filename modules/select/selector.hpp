@@ -32,8 +32,9 @@ class Selector {
   std::vector<Source> sources_;
 };
 
-/// The choice for one batch of a kernel. It takes some 10 us with cold caches, so a batch must give
-/// each thread `least_work`. A smaller one gets the usual schedule, and no table is read for it.
+/// The choice for one batch of a kernel. It takes up to 60 us with cold caches, so a batch must
+/// give each thread `least_work`. A smaller one gets the usual schedule, and no table is read for
+/// it.
 template <auto kVariants, auto kUsual>
 const Schedule& choose_schedule(std::string_view kernel, std::size_t work, std::size_t least_work,
                                 bool gpu, const auto& estimate) {

@@ -27,7 +27,7 @@ struct SimulatedGpu {
   }
 };
 
-struct Simulation {
+struct Hardware {
   int threads;
   double core_rate;
   std::vector<SimulatedGpu> gpus;
@@ -55,7 +55,7 @@ class Simulation {
 
   std::vector<double> items_done;  ///< by side
 
-  explicit Simulation(Simulation machine)
+  explicit Simulation(Hardware machine)
       : items_done(machine.gpus.size() + 1),
         machine_(std::move(machine)),
         split_({.threads = machine_.threads, .most = 1 << 20}),
@@ -116,7 +116,7 @@ class Simulation {
     }
   }
 
-  Simulation machine_;
+  Hardware machine_;
   Split split_;
   testing::Random random_{1};
   std::vector<double> free_;
@@ -124,7 +124,7 @@ class Simulation {
   std::multimap<double, std::pair<Split::Piece, double>> running_;
 };
 
-void expect_near_the_best(const Simulation& machine) {
+void expect_near_the_best(const Hardware& machine) {
   const double ratio = Simulation(machine).run();
   EXPECT_LT(ratio, 1.05);
   EXPECT_GT(ratio, 0.98) << "nothing beats the best";
@@ -162,7 +162,7 @@ TEST(Split, FollowsACpuThatSlowsDownMidway) {
 TEST(Split, TakesUpAGpuThatRecovers) { expect_near_the_best({8, 1e5, {{1e-3, 1e7, 5e4, 0.05}}}); }
 
 TEST(Split, LeavesOutAGpuThatIsSlowerThanItsDriversCore) {
-  const Simulation machine{4, 1e5, {{1e-3, 1e7, 1e3}}};
+  const Hardware machine{4, 1e5, {{1e-3, 1e7, 1e3}}};
   expect_near_the_best(machine);
   Simulation simulation(machine);
   simulation.run();

@@ -60,12 +60,14 @@ END
 #include <cstdio>
 #include <fft_designs.hpp>
 int main() {
-  for (const auto& [key, value] : fft_designs::choose({.length_mean = 300}).modules[0].settings)
+  const weft::Features features{900, 300, 600, 0.5, 2, 2};
+  for (const auto& [key, value] : fft_designs::choose(features).modules[0].settings)
     std::printf("fft.%s=%s\n", key.c_str(), value.c_str());
 }
 END
       cmake -B build; cmake --build build; build/app >chosen
-      tuner predict fft.design --input.length_mean 300 | sed -n '1s/ /\n/gp' >predicted
+      tuner predict fft.design --input.{count=900,length_{mean=300,max=600,spread=0.5}} \
+        --input.{skew,repeats}=2 | sed -n '1s/ /\n/gp' >predicted
       differ=$(grep -cvxFf predicted chosen || true); sqlite=$(ldd build/app | grep -c sqlite || true)
       echo "$differ differ, $sqlite of SQLite"; cat chosen)");
   EXPECT_THAT(out, HasSubstr("0 differ, 0 of SQLite\nfft.balancing="));

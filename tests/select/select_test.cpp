@@ -60,6 +60,7 @@ TEST(Predictor, LearnsABorderThatLiesInARatioOfFeatures) {
     loss += std::log(row.times[predictor.forecast(row.traits).best()] / row.times[row.winner()]);
   }
   EXPECT_LT(std::exp(loss / 200), 1.02);
+  EXPECT_EQ(predictor.forecast({{"cells", 3e7}}).best(), 0) << "only long rows give so many";
 }
 
 TEST(Predictor, BelievesAMeasurementOfTheVeryInput) {
@@ -140,7 +141,7 @@ TEST(Model, SeesWhatStrategiesDoToLanesAndThreads) {
   };
   EXPECT_GT(gain("escape_time", 1, 1, "m.compaction=none", "m.compaction=refill"), 1.5);
   EXPECT_GT(gain("fft", 0, 1, "m.binning=none", "m.binning=sorted"), 1.2);
-  EXPECT_GT(gain("gemm", 3, 8, "m.balancing=static", "m.balancing=merge_path"), 1.2);
+  EXPECT_GT(gain("gemm", 11, 8, "m.balancing=static", "m.balancing=merge_path"), 1.2);
 }
 
 }  // namespace

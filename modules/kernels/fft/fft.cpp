@@ -14,7 +14,7 @@ Schedule default_schedule() {
 }
 
 const Schedule& schedule_for(std::span<const std::size_t> offsets, bool gpu) {
-  constexpr std::size_t kWorthAChoice = 1 << 19;  // samples: over a millisecond
+  constexpr std::size_t kWorthAChoice = 1 << 20;  // samples: some milliseconds
   const std::size_t samples = offsets.empty() ? 0 : offsets.back() - offsets.front();
   return choose_schedule<variants, default_schedule>("fft", samples, kWorthAChoice, gpu,
                                                      [&] { return Features::estimate(offsets); });

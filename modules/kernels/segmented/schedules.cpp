@@ -4,7 +4,7 @@
 namespace weft::segmented {
 namespace {
 
-constexpr std::size_t kWorthAChoice = 1 << 23;  // values: over a millisecond
+constexpr std::size_t kWorthAChoice = 1 << 23;  // values: some milliseconds
 
 std::size_t values_in(std::span<const std::size_t> offsets) {
   return offsets.empty() ? 0 : offsets.back() - offsets.front();

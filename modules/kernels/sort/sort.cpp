@@ -97,7 +97,7 @@ double entropy_of(std::span<const Word> keys, std::size_t samples) {
 
 template <class Word>
 const Schedule& schedule_for(const RaggedView<const Word>& keys, bool gpu) {
-  constexpr std::size_t kWorthAChoice = 1 << 20;  // keys: over a millisecond
+  constexpr std::size_t kWorthAChoice = 1 << 21;  // keys: some milliseconds
   return choose_schedule<variants, default_schedule>(
       "sort", keys.covered().size(), kWorthAChoice, gpu, [&] {
         Features features = Features::estimate(keys.offsets());
