@@ -67,9 +67,9 @@ std::vector<Finding> explore(const Subject& subject, std::span<const Input> inpu
   std::deque<Inquiry> inquiries;
   std::vector<Settings> winners;
   for (const Input& input : inputs) {
-    const double deadline = now() + share_until(end_of_search, inquiries.size());
     progress.begin(subject.setup, input.name, brief.budget);
     Inquiry& inquiry = inquiries.emplace_back(subject, input, brief, machine, store);
+    const double deadline = now() + share_until(end_of_search, inquiries.size() - 1);
     inquiry.search(known, hints_for(subject, inquiry, brief, current), deadline,
                    std::bind_front(&Progress::advance, &progress));
     known.push_back(inquiry.study());

@@ -61,6 +61,10 @@ void Inquiry::record(std::span<Trial> trials) {
     const Point point = *space_.find(trial.settings);
     if (trial.succeeded()) survey(space_.candidate_at(point).design);
     if (model_) trial.modelled = modelled(point);
+    if (trial.phase != Phase::finals || study_.setup.objective == Objective::memory) continue;
+    // Finalists share a process, and so only a trial of the search tells their memory.
+    const auto alone = std::ranges::find(study_.trials, trial.settings, &Trial::settings);
+    trial.bytes = alone == study_.trials.end() ? std::nullopt : alone->bytes;
   }
   store_.add(study_.id, trials);
   catch_up();
@@ -104,7 +108,9 @@ std::optional<Stop> Inquiry::reason_to_stop(double deadline) const {
   if (!tried_.contains(starts_.front())) return std::nullopt;
   if (brief_.budget && tried_.size() >= *brief_.budget) return Stop::budget;
   if (brief_.plateau && tried_.size() - gained_at_ >= *brief_.plateau) return Stop::plateau;
-  if (now() >= deadline) return Stop::time;
+  const bool hints_tried =
+      std::ranges::all_of(hints_, [&](const Point& hint) { return tried_.contains(hint); });
+  if (now() >= deadline && hints_tried) return Stop::time;
   return std::nullopt;
 }
 

@@ -48,7 +48,7 @@ class Inquiry {
           Store& store);
 
   /// `others` are studies of the same design, for priors. The `hints` that lie in the space are
-  /// tried after the starts.
+  /// tried after the starts, even if the time is up.
   void search(std::span<const Study> others, const std::vector<Settings>& hints, double deadline,
               const Listener& listener);
 

@@ -56,7 +56,7 @@ std::string section_of(const Study& study, bool open) {
   if (!best.succeeded()) return text + "</summary>" + failures_in(standings) + "</details>\n";
 
   std::string features;
-  for (const auto& [name, value] : study.traits) features += fmt::format(" {}={:.4g}", name, value);
+  for (const auto& [name, value] : study.traits) features += fmt::format(" {}={:.5g}", name, value);
   return fmt::format(
       "{}, the best {}</summary><p><code>{}</code><br><span class=\"about\">Study {}.{}</span>"
       "<div class=\"figures\">{}{}{}{}{}{}</div></details>\n",

@@ -99,7 +99,7 @@ std::string winners_figures(const Table& table) {
   std::vector<svg::Bar> bars;
   for (const auto& [feature, threshold, below, above, gain] : rules) {
     if (gain < 1.005) break;
-    bars.push_back({fmt::format("{} < {:.3g}", feature, threshold),
+    bars.push_back({fmt::format("{} < {:.4g}", feature, threshold),
                     (gain - 1) / (rules[0].gain - 1),
                     fmt::format("{}, else {}: +{:.0f}%", letter_of(below), letter_of(above),
                                 100 * (gain - 1))});

@@ -24,6 +24,7 @@ Runner::Runner(const Candidate& candidate, const Workload& workload, const Regis
       rig_->run();
     });
   });
+  warm_up_ = rig_->report();
 }
 
 void Runner::enter(const std::function<void()>& work) {
@@ -57,13 +58,18 @@ double Runner::sample() {
 }
 
 Trial Runner::finish() {
-  trial_.counters = counters_of(rig_->report(), runs_);
+  Report report = rig_->report();
+  for (std::size_t i = 0; i < report.modules.size(); ++i) {
+    report.modules[i].counters.time -= warm_up_.modules[i].counters.time;
+    report.modules[i].counters.lanes.items -= warm_up_.modules[i].counters.lanes.items;
+  }
+  trial_.counters = counters_of(report, runs_);
   enter([&] { trial_.fault = rig_->check(); });
   if (!trial_.fault.empty())
     return {.settings = trial_.settings, .outcome = Outcome::wrong, .fault = trial_.fault};
   trial_.cost = median_of(trial_.samples);
   trial_.seconds = median_of(times_);
-  if (!meter_.empty()) trial_.joules = joules_ / (runs_ - 1);
+  if (!meter_.empty()) trial_.joules = joules_ / runs_;
   return trial_;
 }
 

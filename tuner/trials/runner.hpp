@@ -42,7 +42,8 @@ class Runner {
   std::unique_ptr<Rig> rig_;
   Trial trial_;
   std::vector<double> times_;
-  double runs_ = 1;
+  Report warm_up_;
+  double runs_ = 0;  ///< since the warm-up
   double joules_ = 0;
 };
 
