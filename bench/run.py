@@ -24,7 +24,7 @@ def main() -> None:
                         help="the first two by default")
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
-                        help="the folder of genomes and tuning spaces, which are skipped without it")
+                        help="genomes and tuning spaces; their cases are skipped if absent")
     parser.add_argument("--pairs", type=int, default=100_000, help="in each simulated set")
     parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
     args = parser.parse_args()

@@ -27,7 +27,7 @@ def few_that_suffice(rows: list[dict[str, str]]) -> list[str]:
     best = times[designs[0]]
     chosen: list[str] = []
     while designs and len(chosen) < MOST_DESIGNS:
-        with_each = {name: list(map(min, best, times[name])) for name in designs}
+        with_each = {name: [min(pair) for pair in zip(best, times[name])] for name in designs}
         chosen.append(min(designs, key=lambda name: sum(map(math.log, with_each[name]))))
         designs.remove(chosen[-1])
         best = with_each[chosen[-1]]

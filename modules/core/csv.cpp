@@ -13,11 +13,21 @@
 namespace weft::csv {
 namespace {
 
-constexpr std::string_view kBlanks = " \t";
+/// A comma, unless the first line has none, and has a semicolon or a tab.
+char separator_of(std::string_view text) {
+  const std::string_view rest = text.substr(std::min(text.find_first_not_of("\r\n"), text.size()));
+  const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+  for (const char separator : {',', ';', '\t'}) {
+    if (line.find(separator) != std::string_view::npos) return separator;
+  }
+  return ',';
+}
 
 class Scanner {
  public:
-  explicit Scanner(std::string_view text) : rest_(text) { skip("\xEF\xBB\xBF"); }
+  explicit Scanner(std::string_view text) : rest_(text), separator_(1, separator_of(text)) {
+    skip("\xEF\xBB\xBF");
+  }
 
   bool done() const { return rest_.empty(); }
 
@@ -26,9 +36,9 @@ class Scanner {
     do {
       skip_blanks();
       record.cells.push_back(skip("\"") ? quoted() : bare());
-    } while (skip(","));
+    } while (skip(separator_));
     if (!skip("\r\n") && !skip("\n") && !skip("\r") && !done()) {
-      throw Error("line {}: a comma must follow a closing quote", line_);
+      throw Error("line {}: a closing quote must end its cell", line_);
     }
     ++line_;
     return record;
@@ -47,11 +57,11 @@ class Scanner {
     return taken;
   }
 
-  void skip_blanks() { take_until(rest_.find_first_not_of(kBlanks)); }
+  void skip_blanks() { take_until(rest_.find_first_not_of(blanks_)); }
 
   std::string bare() {
-    const std::string_view text = take_until(rest_.find_first_of(",\r\n"));
-    return std::string(text.substr(0, text.find_last_not_of(kBlanks) + 1));
+    const std::string_view text = take_until(rest_.find_first_of(separator_ + "\r\n"));
+    return std::string(text.substr(0, text.find_last_not_of(blanks_) + 1));
   }
 
   std::string quoted() {
@@ -67,6 +77,8 @@ class Scanner {
   }
 
   std::string_view rest_;
+  std::string separator_;
+  std::string_view blanks_ = separator_ == "\t" ? " " : " \t";
   std::size_t line_ = 1;
 };
 
@@ -80,10 +92,6 @@ std::vector<Record> parse(std::string_view text) {
   for (Scanner scanner(text); !scanner.done();) {
     Record record = scanner.record();
     if (std::ranges::all_of(record.cells, &std::string::empty)) continue;
-    if (records.empty() && record.cells.size() == 1 &&
-        record.cells[0].find_first_of(";\t") != std::string::npos) {
-      throw Error("its cells must be parted by commas, not by semicolons or tabs");
-    }
     if (!records.empty() && record.cells.size() != records.front().cells.size()) {
       throw Error("line {} has {} cells, but line {} has {}", record.line, record.cells.size(),
                   records.front().line, records.front().cells.size());

@@ -1,4 +1,4 @@
-// Comma-separated values, as RFC 4180 has them.
+// Comma-separated values, as RFC 4180 has them. Semicolons or tabs may stand for the commas.
 #pragma once
 
 #include <cstddef>

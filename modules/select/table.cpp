@@ -1,11 +1,15 @@
 #include <weft/select/table.hpp>
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <ranges>
 #include <set>
+#include <span>
+#include <tuple>
 
 #include <weft/core/csv.hpp>
 #include <weft/core/error.hpp>
@@ -29,7 +33,12 @@ Columns columns_named(const std::vector<std::string>& names,
                       const std::vector<std::string>& header) {
   Columns columns;
   for (const std::string& name : names) {
-    const auto found = std::ranges::find(header, name);
+    auto found = std::ranges::find(header, name);
+    if (found == header.end()) {
+      found = std::ranges::find_if(header, [&](const std::string& title) {
+        return strcasecmp(title.c_str(), name.c_str()) == 0;
+      });
+    }
     if (found == header.end()) {
       throw Error("it has no column '{}'; it has {:.400}", name,
                   fmt::to_string(fmt::join(header, ", ")));
@@ -47,6 +56,16 @@ Traits traits_in(const csv::Record& record, const Columns& columns) {
     if (!std::isnan(value)) traits[name] = value;
   }
   return traits;
+}
+
+/// Such as the names of the inputs.
+bool has_no_numbers(std::span<const csv::Record> rows, std::size_t column) {
+  return std::ranges::none_of(rows, [&](const csv::Record& row) {
+    const char* const text = row.cells[column].c_str();
+    char* end = nullptr;
+    std::ignore = std::strtod(text, &end);
+    return end != text && (*end == '\0' || *end == ',');
+  });
 }
 
 bool names_a_trait(const std::string& name) {
@@ -76,6 +95,7 @@ Table Table::parse(std::string_view text, const std::vector<std::string>& featur
   for (std::size_t column = 0; column < header.size(); ++column) {
     const std::string& name = header[column];
     if (of_traits.contains(column) || name.empty() || name == kNameColumn) continue;
+    if (records.size() > 1 && has_no_numbers(std::span(records).subspan(1), column)) continue;
     of_designs.push_back(column);
     table.designs.push_back(name);
   }

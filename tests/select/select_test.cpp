@@ -30,12 +30,17 @@ TEST(Csv, ReadsWhatSpreadsheetsWrite) {
   EXPECT_EQ(csv::cell("=1+1"), "\"'=1+1\"");
 }
 
+TEST(Table, TakesOtherSeparatorsAndPassesOverLabels) {
+  for (const char* text : {"N;a;note\n1;2;x\n", "n\tnote\ta\n1\t\t2\n", ",n,a\n0,1,2\n"})
+    EXPECT_EQ(Table::parse(text, {"n"}).text(), "input,n,a\nline 2,1,2\n");
+}
+
 TEST(Table, NamesTheCauseOfAMistake) {
   const auto parse = [](const char* text) { return [text] { Table::parse(text, {"n"}); }; };
   EXPECT_TRUE(refuses(parse(""), "empty"));
   EXPECT_TRUE(refuses(parse("m,a\n1,2"), "no column 'n'"));
   EXPECT_TRUE(refuses(parse("n,a,a\n1,2,3"), "two columns"));
-  EXPECT_TRUE(refuses(parse("n,a\n1,fast"), "line 2, column 2"));
+  EXPECT_TRUE(refuses(parse("n,a\n1,fast\n2,3"), "line 2, column 2"));
   EXPECT_TRUE(refuses(parse("n,a\n1,0"), "above 0"));
   EXPECT_TRUE(refuses(parse("n,a\n1"), "line 2"));
 }
