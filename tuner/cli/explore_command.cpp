@@ -151,8 +151,8 @@ void explore_design(Request& request, const ExploreOptions& options) {
 
 void replay_space(Request& request, const ReplayOptions& options) {
   const Recorded space = Recorded::read(options.space);
-  std::vector<Recorded> priors;
-  for (const std::string& file : options.priors) priors.push_back(Recorded::read(file));
+  std::vector<Recorded> priors(options.priors.size());
+  std::ranges::transform(options.priors, priors.begin(), Recorded::read);
   replay(space, priors, options.strategy, options.budget, request.seed,
          [&](const Observation& trial) {
            fmt::print("{}\n", configuration_at(space.axes, trial.point));

@@ -162,6 +162,7 @@ Finding Inquiry::finals(const std::vector<Settings>& guests, std::size_t leaders
         field.erase(*space_.find(trial.settings));
     }
     std::vector<Candidate> rivals;
+    rivals.reserve(field.size());
     for (const Point& point : field) rivals.push_back(space_.candidate_at(point));
 
     std::vector<Trial> trials = lab_.race(*yardstick_, rivals, seconds);

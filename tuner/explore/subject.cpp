@@ -39,6 +39,7 @@ std::vector<Input> inputs_of(const Subject& subject, const InputRequest& request
     throw Error("the first kernel of {} reads no files; it generates its input", design.name);
 
   std::vector<Input> inputs;
+  inputs.reserve(request.files.size());
   for (const std::string& file : request.files) {
     inputs.push_back(
         {name_of_files({&file, 1}), source_of_files({&file, 1}),

@@ -109,7 +109,7 @@ Forecaster::Forecaster(std::span<const double> shares) : weights_(shares.size())
   guess_ = usual_;
 }
 
-void Forecaster::learn(std::vector<Known> trials, std::mt19937_64& random) {
+void Forecaster::learn(const std::vector<Known>& trials, std::mt19937_64& random) {
   trials_ = thinned(trials, kMostKept);
   const std::size_t count = trials_.size();
   departures_.clear();

@@ -40,7 +40,7 @@ class Forecaster {
   explicit Forecaster(std::span<const double> shares);
 
   /// Takes all the trials so far, the fastest first, and moves the chain on.
-  void learn(std::vector<Known> trials, std::mt19937_64& random);
+  void learn(const std::vector<Known>& trials, std::mt19937_64& random);
 
   Belief at(const Site& site) const;
 

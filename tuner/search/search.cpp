@@ -98,7 +98,7 @@ class GuidedSearch final : public Search {
       if (node->cost != kFailed) speed = std::sqrt(*tried_.front()->cost / *node->cost);
       known.push_back({&node->site, speed});
     }
-    forecaster_.learn(std::move(known), random_);
+    forecaster_.learn(known, random_);
   }
 
   /// The territory may be vast, so it rates some points, and climbs from the most promising.

@@ -11,7 +11,7 @@ namespace weft::tuner {
 namespace {
 
 template <class T>
-T first_in(const std::filesystem::path& file, T otherwise) {
+T first_in(const std::filesystem::path& file, const T& otherwise) {
   T value{};
   return std::ifstream(file) >> value ? value : otherwise;
 }

@@ -44,9 +44,11 @@ double Runner::sample() {
   double joules = 0;
   enter([&] {
     joules = meter_.joules_of([&] {
-      for (const double start = now(); seconds < least_seconds; seconds = now() - start) {
+      const double start = now();
+      while (seconds < least_seconds) {
         rig_->run();
         ++runs;
+        seconds = now() - start;
       }
     });
   });
