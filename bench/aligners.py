@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import resource
 import shutil
 import statistics
@@ -13,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import accuracy
+import variants
 import workloads
 from report import Row, less_is_better, more_is_better
 from workloads import Workload
@@ -73,6 +75,8 @@ def mapping(ours: Path, workload: Workload, folder: Path, repeats: int) -> Itera
     own = scores.pop(OURS)
     for peer in scores:
         yield less_is_better(workload.name, peer, "CPU seconds", times[OURS].cpu, times[peer].cpu)
+    if workload.name == "human_illumina" and "bwa" in scores:
+        yield variants.concordance(folder / OURS, folder / "bwa", workload)
     for peer, theirs in scores.items():
         if not workload.simulated:
             yield more_is_better(workload.name, peer, "bases aligned", own.aligned_bases,
@@ -100,6 +104,26 @@ def search(ours: Path, workload: Workload, folder: Path, repeats: int) -> Row:
     return less_is_better(workload.name, peer, "CPU seconds", times[OURS].cpu, times[peer].cpu)
 
 
+def protein_search(ours: Path, workload: Workload, folder: Path, repeats: int) -> Iterator[Row]:
+    """The run fails unless the top scores are ssearch36's. SWIPE's formatting is not timed."""
+    commands = {
+        OURS: command(ours, "-t 1 --protein --top 5 --columns score --db {reference} {reads}",
+                      workload),
+        "ssearch36": command("ssearch36", "-q -p -T 1 -s BP62 -f -11 -g -1 -z -1 -b 5 -d 0 "
+                             "{reads} {reference}", workload)}
+    if shutil.which("swipe") and shutil.which("makeblastdb"):
+        run(command("makeblastdb", "-dbtype prot -blastdb_version 4 -in {reference}", workload),
+            folder / "swipe")
+        commands["swipe"] = command("swipe", "-a 1 -v 5 -b 5 -m 8 -d {reference} -i {reads}",
+                                    workload)
+    times = race(commands, folder, repeats)
+    scores = re.findall(r"\(\s*\d+\)\s+(\d+)$", (folder / "ssearch36").read_text(), re.MULTILINE)
+    if (folder / OURS).read_text().split() != scores:
+        raise SystemExit("bench: the top protein scores are not ssearch36's")
+    for peer in list(commands)[1:]:
+        yield less_is_better(workload.name, peer, "CPU seconds", times[OURS].cpu, times[peer].cpu)
+
+
 def measure(programs: Path, data: Path, folder: Path, pairs: int, repeats: int) -> list[Row]:
     ours = programs / OURS
     rows: list[Row] = []
@@ -108,6 +132,7 @@ def measure(programs: Path, data: Path, folder: Path, pairs: int, repeats: int) 
         rows += mapping(ours, workload, folder, repeats)
         if number == 0:
             rows.append(scaling(ours, "", workloads.repeated(workload, 10), folder, repeats))
+    rows += protein_search(ours, workloads.for_proteins(folder), folder, repeats)
     workload = workloads.for_search(folder)
     return [*rows, search(ours, workload, folder, repeats),
             scaling(ours, "--exhaustive", workload, folder, repeats)]

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 E_COLI = Path("/usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta.gz")
+PROTEINS = Path("/usr/share/doc/mmseqs2/example-data")
 
 
 @dataclass
@@ -74,3 +75,11 @@ def for_search(folder: Path) -> Workload:
     workload.reference.write_text(f">target\n{bases}\n")
     workload.reads[0].write_text("".join(reads))
     return workload
+
+
+def for_proteins(folder: Path) -> Workload:
+    """The first 16 queries of Debian's mmseqs2-examples, against its database."""
+    queries = unpack(PROTEINS / "QUERY.fasta.gz", folder / "protein_queries.fa")
+    queries.write_text("\n>".join(queries.read_text().split("\n>")[:16]) + "\n")
+    return Workload("16 proteins x UniProt sample",
+                    unpack(PROTEINS / "DB.fasta.gz", folder / "proteins.fa"), [queries])

@@ -9,6 +9,7 @@
 
 #include "align/blueprint.hpp"
 #include "align/gpu/back_end.hpp"
+#include "align/homology/stages.hpp"
 #include "align/stages/modules.hpp"
 #include "align/tuning/workload.hpp"
 #include "tuner/cli/host.hpp"
@@ -54,6 +55,7 @@ Host aligner_and_stock() {
   add_stock_kernels(host.registry);
   for (const bool exhaustive : {false, true})
     gpualign::add_aligner_kernels(host.registry, exhaustive);
+  gpualign::homology::add_kernels(host.registry);
   gpus.add_forms(host.registry);
   return host;
 }

@@ -1,19 +1,30 @@
 add_subdirectory(io)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 
 add_library(gpualign_core STATIC
   devices/devices.cpp
   devices/opening.cpp
   devices/worker.cpp
+  homology/hit_text.cpp
+  homology/search.cpp
+  homology/significance.cpp
+  homology/stages.cpp
+  homology/targets.cpp
   index/database.cpp
+  index/index_file.cpp
   index/packed_bases.cpp
   index/reference.cpp
   index/seed_index.cpp
   kernels/references.cpp
   pairing/fragment.cpp
   pairing/insert_size.cpp
+  sam/comparison.cpp
   sam/header.cpp
   sam/other_strand.cpp
+  sam/paf.cpp
   sam/records.cpp
+  sam/tags.cpp
   stages/context.cpp
   stages/diagonal_order.cpp
   stages/hit_enumeration.cpp
@@ -34,10 +45,10 @@ add_library(gpualign_core STATIC
   blueprint.cpp)
 file(GLOB designs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/designs/*.design)
 weft_embed(gpualign_core designs.inc ${designs})
-weft_embed_digest(gpualign_core aligner_digest.inc gpu index kernels pairing rules stages)
+weft_embed_digest(gpualign_core aligner_digest.inc gpu homology index kernels pairing rules stages)
 weft_add_kernel(gpualign_core kernels/seed_lookup-inl.hpp gpualign::SeedLookup)
 weft_add_kernel(gpualign_core kernels/ungapped_extension-inl.hpp gpualign::UngappedExtension)
-target_link_libraries(gpualign_core PUBLIC gpualign_io tuner_store)
+target_link_libraries(gpualign_core PUBLIC gpualign_io tuner_store PRIVATE PkgConfig::libdeflate)
 target_compile_definitions(gpualign_core PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 weft_check_warnings(gpualign_core)
 
@@ -58,7 +69,8 @@ endif()
 target_link_libraries(gpualign_gpu PUBLIC gpualign_core)
 weft_check_warnings(gpualign_gpu)
 
-add_library(gpualign_cli OBJECT cli/arguments.cpp cli/console.cpp cli/main.cpp cli/stats.cpp)
+add_library(gpualign_cli OBJECT cli/arguments.cpp cli/console.cpp cli/format_flags.cpp cli/main.cpp cli/stats.cpp)
+set_target_properties(gpualign_cli PROPERTIES UNITY_BUILD ON)  # CLI11 is slow to compile
 target_link_libraries(gpualign_cli PUBLIC gpualign_core PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_options(gpualign_cli PRIVATE ${cold_code})
 weft_check_warnings(gpualign_cli)

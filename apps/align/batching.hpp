@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <ranges>
+#include <vector>
 
 #include <weft/core/features.hpp>
 
@@ -26,7 +26,11 @@ inline std::size_t usual_batch(bool exhaustive) {
 }
 
 inline weft::Features features_of(const Reads& prefix) {
-  weft::Features features = weft::features_of(prefix.all | std::views::transform(&Read::bases));
+  std::vector<std::size_t> lengths;
+  for (const Read& read : prefix.all) {
+    if (!read.is_absent()) lengths.push_back(read.bases.size());
+  }
+  weft::Features features = weft::Features::of(lengths);
   features.count.reset();  // that of a stream is known only at its end
   return features;
 }

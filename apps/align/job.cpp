@@ -11,7 +11,8 @@
 #include "align/batching.hpp"
 #include "align/blueprint.hpp"
 #include "align/devices/worker.hpp"
-#include "align/io/read_source.hpp"
+#include "align/homology/search.hpp"
+#include "align/io/record_file.hpp"
 
 namespace gpualign {
 namespace {
@@ -33,6 +34,7 @@ struct Batch {
   std::optional<double> done;
 
   TextBuffer records;
+  RecordFile::Encoded encoded;
   Tally tally;
   std::vector<Position> insert_lengths;
   std::vector<Held> held;
@@ -62,6 +64,7 @@ struct Station {
   Worker worker;
   Devices& devices;
   const InsertSize& inserts;
+  const RecordFile& file;
   void (Batch::*take)(Verdicts&);
 
   void operator()(Batch& batch) {
@@ -71,6 +74,7 @@ struct Station {
     batch.clear_results();
     worker.map(reads, inserts, batch.piece.side,
                [&](Verdicts& verdicts) { (batch.*take)(verdicts); });
+    file.encode(batch.records.text(), batch.encoded);
     batch.piece.items = reads.fragments();
     devices.record(batch.piece, Seconds(Clock::now() - start).count());
   }
@@ -93,6 +97,13 @@ Devices::Input describe(const Job& job, const Database& database, const Reads& p
           .most_batch = job.batch_size};
 }
 
+/// A read group that is given replaces those of the input.
+std::string header_of(const Job& job, const Database& database, const ReadSource& source) {
+  const std::string groups = job.read_group.id.empty() ? source.read_groups() : "";
+  return sam_header(database.reference, job.read_group, groups + job.header_lines,
+                    job.command_line);
+}
+
 bool may_use_a_gpu(const DeviceRequest& request) {
   return request.device != weft::Device::cpu && request.back_end.count() > 0;
 }
@@ -104,7 +115,7 @@ class Run {
       : job_(job),
         mapping_{database, job.options, blueprint.kernels, job.read_group.id},
         source_(source),
-        output_(output),
+        output_(output, job.options.format, header_of(job, database, source)),
         listener_(listener),
         prefix_(prefix_of(source)),
         unmapped_(prefix_.view()),
@@ -116,12 +127,14 @@ class Run {
   Outcome to_end() {
     outcome_.design = devices_.design();
     outcome_.report = devices_.blank_report();
-    const std::vector<Held> held = source_.paired() ? survey() : std::vector<Held>();
-    output_.write(sam_header(mapping_.database.reference, job_.read_group, job_.command_line));
+    outcome_.inserts = job_.inserts.value_or(InsertSize());
+    const std::vector<Held> held =
+        source_.paired() && !job_.inserts ? survey() : std::vector<Held>();
     for (const Held& part : held) release(part);
     outcome_.report +=
         stream([&](Batch& batch) { return read_prefix(batch) || read_source(batch); },
                &Batch::take_records, [&](const Batch& batch) { write(batch); });
+    output_.finish();
     pass_on_warnings();
     outcome_.devices = devices_.shares();
     outcome_.course = helm_.course();
@@ -136,7 +149,7 @@ class Run {
   weft::Report stream(Read read, void (Batch::*take)(Verdicts&), Write write) {
     const auto make_station = [&] {
       return std::make_unique<Station>(
-          Station{Worker(devices_, helm_), devices_, outcome_.inserts, take});
+          Station{Worker(devices_, helm_), devices_, outcome_.inserts, output_, take});
     };
     weft::Report report;
     for (const auto& station : weft::stream<Batch>(read, make_station, write))
@@ -174,6 +187,7 @@ class Run {
     verdicts.assign(held.verdicts);
     Batch batch{.done = done_by(held.reads)};
     batch.take_records(verdicts);
+    output_.encode(batch.records.text(), batch.encoded);
     write(batch);
   }
 
@@ -203,7 +217,7 @@ class Run {
   }
 
   void write(const Batch& batch) {
-    output_.write(batch.records.text());
+    output_.write(batch.records.text(), batch.encoded);
     pass_on_warnings();
     listener_.advance(outcome_.tally += batch.tally, batch.done);
   }
@@ -215,7 +229,7 @@ class Run {
   const Job& job_;
   const Mapping mapping_;
   ReadSource& source_;
-  OutputFile& output_;
+  RecordFile output_;
   const Listener& listener_;
   const ReadBatch prefix_;
   const std::optional<double> prefix_share_ = source_.progress();
@@ -231,14 +245,15 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   if (job.reference == "-" && (job.reads == "-" || job.mates == "-")) {
     throw weft::Error("standard input: cannot supply both the reference and the reads");
   }
+  if (job.search) return homology::search(job, output, listener);
   const Clock::time_point start = Clock::now();
   Blueprint blueprint = load_blueprint(job.design_file, job.settings, job.options.exhaustive);
   job.devices.back_end.add_forms(blueprint.kernels);
   if (job.devices.device == weft::Device::gpu) expect_a_gpu(job.devices.back_end);
-  ContigReader contigs(job.reference);
-  ReadSource source(job.reads, job.mates);  // a mistyped name should not wait for the index
-  const Database database(read_reference(contigs), job.options.exhaustive);
-  for (const std::string& warning : contigs.warnings()) listener.warn(warning);
+  DatabaseFile contigs(job.reference);
+  // A mistyped name should not wait for the index.
+  ReadSource source(job.reads, job.mates, kInputBufferBytes, job.manner);
+  const Database database = contigs.load(job.options.exhaustive, listener.warn);
 
   const Clock::time_point indexed = Clock::now();
   Outcome outcome = Run(job, blueprint, database, source, output, listener).to_end();

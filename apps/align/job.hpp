@@ -10,7 +10,9 @@
 #include <weft/pipeline/graph.hpp>
 
 #include "align/devices/devices.hpp"
+#include "align/homology/request.hpp"
 #include "align/io/output_file.hpp"
+#include "align/io/read_source.hpp"
 #include "align/options.hpp"
 #include "align/pairing/insert_size.hpp"
 #include "align/sam/header.hpp"
@@ -21,8 +23,12 @@ struct Job {
   std::string reference;
   std::string reads;
   std::optional<std::string> mates;
+  ReadManner manner;
   Options options;
+  std::optional<homology::Request> search;  ///< in place of mapping
+  std::optional<InsertSize> inserts;        ///< in place of an estimate
   ReadGroup read_group;
+  std::string header_lines;
   std::string command_line;
 
   std::optional<std::string> design_file;  ///< in place of the built-in one
@@ -51,7 +57,7 @@ struct Listener {
       [](const Tally&, std::optional<double>) {};
 };
 
-/// Writes SAM, on the threads of the current oneTBB arena. The caller commits the output.
+/// Writes the records, on the threads of the current oneTBB arena. The caller commits the output.
 Outcome run(const Job& job, OutputFile& output, const Listener& listener = {});
 
 }  // namespace gpualign

@@ -6,6 +6,15 @@
 
 namespace gpualign {
 
+enum class Format : std::uint8_t { sam, bam, cram, paf, blast6, pairwise };
+
+/// What is reported of a read's other placements.
+enum class Others : std::uint8_t {
+  in_a_tag,   ///< those that score nearly as well, in XA, if they are few
+  secondary,  ///< the first few of those, as records
+  all,        ///< all that were found, as records, unless the read is in a proper pair
+};
+
 /// Everything that may change an answer. Speed is the business of the design.
 struct Options {
   int match = 1;
@@ -14,6 +23,11 @@ struct Options {
   int clip = 5;          ///< the penalty for leaving an end of the read unaligned
   int least_score = 30;  ///< of an alignment that is reported
   bool exhaustive = false;
+
+  Format format = Format::sam;
+  Others others = Others::in_a_tag;
+  bool spell_matches = false;  ///< = and X, in place of M
+  bool soft_clips = false;     ///< in secondary records too
 
   weft::sw::Scoring scoring() const { return weft::sw::Scoring::dna(match, mismatch, gaps); }
 

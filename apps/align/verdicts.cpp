@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "align/sam/paf.hpp"
+
 namespace gpualign {
 
 void Verdicts::assign(std::span<const Verdict> all) {
   all_ = all;
   verdicts_.assign(context_.reads().size(), nullptr);
-  for (const Verdict& verdict : all) verdicts_[verdict.placement.read] = &verdict;
+  for (std::size_t i = 0; i < all.size(); i += 1 + all[i].others)
+    verdicts_[all[i].placement.read] = &all[i];
 }
 
 template <class Visit>
@@ -30,8 +33,14 @@ std::vector<Position> Verdicts::insert_lengths() const {
   return lengths;
 }
 
+void Verdicts::write(TextBuffer& text) {
+  if (context_.options.format == Format::paf) return write_paf(context_, verdicts_, text);
+  writer_.write(verdicts_, text);
+}
+
 Tally Verdicts::tally() const {
   Tally tally{verdicts_.size(), verdicts_.size() - std::ranges::count(verdicts_, nullptr)};
+  tally.reads -= std::ranges::count_if(context_.reads(), &Read::is_absent);
   for_each_mapped_pair([&](const Verdict& a, const Verdict& b) {
     if (context_.inserts.is_proper(a.placement, b.placement)) tally.proper += 2;
   });

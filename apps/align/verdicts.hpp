@@ -30,7 +30,8 @@ class Verdicts {
   Verdicts(const Context& context, std::string_view read_group)
       : context_(context), writer_(context, read_group) {}
 
-  /// One for each mapped read, in any order. They must stay while it is asked about them.
+  /// One for each mapped read, with its others, in any order. They must stay while it is asked
+  /// about them.
   void assign(std::span<const Verdict> all);
 
   std::span<const Verdict> all() const { return all_; }
@@ -39,7 +40,7 @@ class Verdicts {
   /// Of the pairs whose mates were both placed with confidence.
   std::vector<Position> insert_lengths() const;
   Tally tally() const;
-  void write(TextBuffer& text) { writer_.write(verdicts_, text); }
+  void write(TextBuffer& text);
 
  private:
   template <class Visit>

@@ -7,22 +7,15 @@
 namespace gpualign::testing {
 namespace {
 
-class Explore : public Program {
- protected:
-  std::string out(const std::string& script) const {
-    const Finished finished = run("set -e;" + script);
-    EXPECT_EQ(finished.status, 0) << script << finished.err;
-    return finished.out;
-  }
-};
+using Explore = Program;
 
 TEST_F(Explore, TunesTheAlignerOnAUsersFilesAndChangesNoRecord) {
   EXPECT_THAT(out("tuner explore map_reads.design --db ref.fa 1.fq 2.fq --items 64 --budget 4 -q"),
               ::testing::AllOf(HasSubstr("on 1.fq 2.fq ref.fa: 4 points tried"),
                                HasSubstr("What to try next")));
-  out(R"(map() { gpualign -q --db ref.fa 1.fq 2.fq "$@" | grep -v ^@PG; }
-      cmp <(map --fixed) <(map --design map_reads.tuned.design)
-      cp trials.db before; cmp <(map --fixed) <(map --stats s.json); cmp trials.db before)");
+  out(R"(pairs() { map --db ref.fa 1.fq 2.fq "$@"; }; pairs --fixed >plain
+      pairs --design map_reads.tuned.design | cmp - plain
+      cp trials.db before; pairs --stats s.json | cmp - plain; cmp trials.db before)");
   EXPECT_THAT(folder.read("s.json"), HasSubstr("\"source\": \"store\""));
   EXPECT_THAT(out("tuner predict map_reads.design --db ref.fa 1.fq 2.fq --items 64"),
               HasSubstr("1.00  1.fq 2.fq ref.fa:"));

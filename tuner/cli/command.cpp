@@ -17,7 +17,7 @@ constexpr const char* kExamples = R"(Examples:
   tuner verify seed_filter.design --set extend.link=fused
   tuner new my_kernel
 
-Built in: map_reads, search, seed_filter, sort, fft, gemm and reduce, each with .design.)";
+Built in: map_reads, search, top_hits, seed_filter, sort, fft, gemm and reduce, each with .design.)";
 
 }  // namespace
 

@@ -11,6 +11,7 @@
 #include <weft/cpu/target.hpp>
 #include <weft/select/tables.hpp>
 
+#include "align/cli/format_flags.hpp"
 #include "align/io/printable.hpp"
 
 namespace gpualign {
@@ -19,21 +20,18 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   gpualign --db ref.fa reads.fq > out.sam
   gpualign --db ref.fa.gz -R '@RG\tID:a\tSM:s' r1.fq.gz r2.fq.gz | samtools sort -o out.bam
+  gpualign index ref.fa -o ref.gix
+  gpualign mem -t 8 -p ref.gix pairs.fq.gz -o out.bam    # in bwa's order
   gpualign --db genes.fa --exhaustive -o best.sam queries.fa
+  gpualign --db uniprot.fa --protein --exhaustive --top 5 queries.fa > hits.tsv
   gpualign --db ref.fa --set extend.binning=geometric --stats run.json reads.fq > out.sam)";
 
-/// A whole number in decimal: CLI11 alone would read 010 as eight.
-CLI::Validator between(int least, int most) {
-  const auto check = [=](std::string& text) {
-    try {
-      text = fmt::to_string(
-          static_cast<int>(weft::Parameter{"it", 1.0 * least, 1.0 * most}.parse(text)));
-      return std::string();
-    } catch (const weft::Error& error) {
-      return std::string(error.what());
-    }
-  };
-  return {check, ""};
+/// bwa takes a cost for each kind of gap, or for each end.
+std::string one_of_a_pair(const std::string& text) {
+  const std::size_t comma = text.find(',');
+  if (comma != std::string::npos && text.substr(0, comma) != text.substr(comma + 1))
+    throw CLI::ValidationError("the two costs must be equal");
+  return text.substr(0, comma);
 }
 
 void add_scoring(CLI::App& app, Options& options) {
@@ -42,6 +40,7 @@ void add_scoring(CLI::App& app, Options& options) {
   const auto add = [&](const char* flag, int& value, int least, int most, const char* help) {
     app.add_option(flag, value, help)
         ->transform(between(least, most))
+        ->transform(one_of_a_pair)
         ->capture_default_str()
         ->group("Scoring");
   };
@@ -57,12 +56,19 @@ void add_scoring(CLI::App& app, Options& options) {
       ->group("Scoring");
 }
 
-void add_running(CLI::App& app, Arguments& arguments) {
-  const std::string group = "Running";
+void add_common(CLI::App& app, Arguments& arguments) {
+  app.set_version_flag("--version", "gpualign " WEFT_VERSION);
+  app.add_option("-o,--output", arguments.output, "In place of standard output")->type_name("FILE");
   arguments.threads = tbb::info::default_concurrency();
   app.add_option("-t,--threads", arguments.threads, "Threads; all cores by default")
-      ->transform(between(1, 1024))
-      ->group(group);
+      ->transform(between(1, 1024));
+  app.add_option("-v", arguments.verbosity, "1: errors; 2: warnings; 3: progress and a summary")
+      ->transform(between(0, 9));
+  app.add_flag_callback("-q,--quiet", [&] { arguments.verbosity = 2; }, "The same as -v 2");
+}
+
+void add_running(CLI::App& app, Arguments& arguments) {
+  const std::string group = "Running";
   app.add_option("--design", arguments.job.design_file,
                  "A design file, in place of the built-in one")
       ->type_name("FILE")
@@ -80,7 +86,11 @@ void add_running(CLI::App& app, Arguments& arguments) {
                  "Write each module's time, items and occupancy as JSON")
       ->type_name("FILE")
       ->group(group);
-  app.add_flag("-q,--quiet", arguments.quiet, "Print no progress and no summary")->group(group);
+  app.add_option("-K")
+      ->description("Accepted from bwa; records never depend on batches")
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("INT")
+      ->group(group);
 }
 
 void add_tuning(CLI::App& app, TuningRequest& request) {
@@ -149,32 +159,50 @@ void add_devices(CLI::App& app, DeviceRequest& request) {
       ->group(group);
 }
 
+void add_alignment(CLI::App& app, Arguments& arguments, bool as_bwa) {
+  Job& job = arguments.job;
+  app.footer(kExamples);
+  app.add_option(as_bwa ? "REFERENCE" : "--db", job.reference,
+                 "FASTA, plain or gzipped, or an index")
+      ->required()
+      ->type_name("FILE");
+  app.add_option("READS", job.reads, "FASTQ, FASTA or BAM, plain or gzipped; - for standard input")
+      ->required()
+      ->type_name("FILE");
+  app.add_option("MATES", job.mates, "The other read of each pair, in the same order")
+      ->type_name("FILE");
+  add_reads(app, job);
+  add_scoring(app, job.options);
+  add_search(app);
+  add_running(app, arguments);
+  add_tuning(app, job.tuning);
+  add_devices(app, job.devices);
+}
+
 }  // namespace
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
   Job& job = arguments.job;
-  std::optional<std::string> read_group;
+  const std::string command = argc > 1 ? argv[1] : "";
+  arguments.indexes = command == "index";
+  const int skipped = arguments.indexes || command == "mem" ? 1 : 0;
 
-  CLI::App app("Aligns DNA reads to a reference, and writes SAM.", "gpualign");
-  app.footer(kExamples);
-  app.set_version_flag("--version", "gpualign " WEFT_VERSION);
-  app.add_option("READS", job.reads, "FASTQ or FASTA, plain or gzipped; - for standard input")
-      ->required()
-      ->type_name("FILE");
-  app.add_option("MATES", job.mates, "The other read of each pair, in the same order")
-      ->type_name("FILE");
-  app.add_option("--db", job.reference, "The reference: FASTA, plain or gzipped")
-      ->required()
-      ->type_name("FILE");
-  app.add_option("-o,--output", arguments.output, "In place of standard output")->type_name("FILE");
-  app.add_option("-R", read_group, R"(A read group, such as '@RG\tID:a\tSM:s')");
-  add_scoring(app, job.options);
-  add_running(app, arguments);
-  add_tuning(app, job.tuning);
-  add_devices(app, job.devices);
+  CLI::App app(arguments.indexes ? "Saves the index of a reference, for --db."
+                                 : "Aligns DNA reads to a reference, or searches a database.",
+               skipped == 1 ? "gpualign " + command : "gpualign");
+  add_common(app, arguments);
+  if (arguments.indexes) {
+    app.add_option("REFERENCE", job.reference, "FASTA, plain or gzipped")
+        ->required()
+        ->type_name("FILE");
+    app.get_option("-o")->description("The index, such as ref.gix")->required();
+  } else {
+    add_records(app, arguments);
+    add_alignment(app, arguments, command == "mem");
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(argc - skipped, argv + skipped);
   } catch (const CLI::Success& answered) {
     app.exit(answered);
     return std::nullopt;
@@ -182,12 +210,12 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     throw weft::Error("{} (see --help)", printable_path(error.what()));
   }
 
-  if (read_group) job.read_group = ReadGroup::parse(*read_group);
+  if (!arguments.indexes) settle_format(app, arguments);
   job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
-  arguments.inputs = {job.reference, job.reads};
-  if (!job.tuning.store.empty()) arguments.inputs.push_back(job.tuning.store);
-  if (job.mates) arguments.inputs.push_back(*job.mates);
-  if (job.design_file) arguments.inputs.push_back(*job.design_file);
+  for (const std::string& file : {job.reference, job.reads, job.mates.value_or(""),
+                                  job.design_file.value_or(""), job.tuning.store.native()}) {
+    if (!file.empty()) arguments.inputs.push_back(file);
+  }
   return arguments;
 }
 

@@ -9,11 +9,12 @@
 namespace gpualign {
 
 struct Arguments {
+  bool indexes = false;  ///< it saves the index of the job's reference, and aligns nothing
   Job job;
   std::string output = "-";
   std::optional<std::string> stats;
   int threads = 1;
-  bool quiet = false;
+  int verbosity = 3;  ///< as in bwa: from 2 it warns, and from 3 it reports
 
   /// The files that no output may replace.
   std::vector<std::string> inputs;

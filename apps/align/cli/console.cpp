@@ -24,12 +24,14 @@ void say(fmt::format_string<Args...> format, Args&&... args) {
 
 }  // namespace
 
-Console::Console(bool quiet)
-    : quiet_(quiet), shows_progress_(!quiet && ::isatty(STDERR_FILENO) != 0) {}
+Console::Console(int verbosity)
+    : warns_(verbosity >= 2),
+      quiet_(verbosity < 3),
+      shows_progress_(!quiet_ && ::isatty(STDERR_FILENO) != 0) {}
 
 void Console::warn(std::string_view message) {
   erase_progress();
-  say("gpualign: warning: {}\n", message);
+  if (warns_) say("gpualign: warning: {}\n", message);
 }
 
 void Console::show_progress(const Tally& tally, std::optional<double> done) {
@@ -52,7 +54,7 @@ void Console::summarise(const Outcome& outcome, bool paired) {
   if (quiet_) return;
   const auto& [reads, mapped, proper] = outcome.tally;
   say("gpualign: {} reads, {:.2f}% mapped", reads, percent(mapped, reads));
-  if (paired) say(", {:.2f}% in proper pairs", percent(proper, reads));
+  if (paired || proper > 0) say(", {:.2f}% in proper pairs", percent(proper, reads));
   if (const InsertSize& inserts = outcome.inserts; inserts.samples > 0) {
     say("; insert size {:.0f} +/- {:.0f}", inserts.mean, inserts.deviation);
   }

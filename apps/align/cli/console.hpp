@@ -11,7 +11,7 @@ namespace gpualign {
 /// What the user sees on standard error. Progress shows only on a terminal.
 class Console {
  public:
-  explicit Console(bool quiet);
+  explicit Console(int verbosity);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console() { erase_progress(); }
@@ -23,6 +23,7 @@ class Console {
  private:
   void erase_progress();
 
+  const bool warns_;
   const bool quiet_;
   const bool shows_progress_;
   bool progress_on_screen_ = false;

@@ -15,6 +15,7 @@
 #include "align/cli/arguments.hpp"
 #include "align/cli/console.hpp"
 #include "align/cli/stats.hpp"
+#include "align/index/index_file.hpp"
 
 namespace gpualign {
 namespace {
@@ -34,14 +35,11 @@ void align(Arguments arguments) {
   std::optional<OutputFile> stats;
   if (arguments.stats) stats.emplace(*arguments.stats, arguments.inputs);
 
-  Console console(arguments.quiet);
+  Console console(arguments.verbosity);
   const Listener listener{
       [&](const std::string& message) { console.warn(message); },
       [&](const Tally& tally, std::optional<double> done) { console.show_progress(tally, done); }};
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, arguments.threads);
-  const Outcome outcome = tbb::task_arena(arguments.threads).execute([&] {
-    return run(arguments.job, records, listener);
-  });
+  const Outcome outcome = run(arguments.job, records, listener);
 
   records.commit();
   if (stats) {
@@ -49,6 +47,21 @@ void align(Arguments arguments) {
     stats->commit();
   }
   console.summarise(outcome, arguments.job.mates.has_value());
+}
+
+void index(const Arguments& arguments) {
+  OutputFile output(arguments.output, arguments.inputs);
+  Console console(arguments.verbosity);
+  const auto warn = [&](const std::string& message) { console.warn(message); };
+  save_index(DatabaseFile(arguments.job.reference).load(false, warn), output);
+  output.commit();
+}
+
+void carry_out(const Arguments& arguments) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, arguments.threads);
+  tbb::task_arena(arguments.threads).execute([&] {
+    arguments.indexes ? index(arguments) : align(arguments);
+  });
 }
 
 }  // namespace
@@ -59,7 +72,8 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    if (const auto arguments = gpualign::parse_arguments(argc, argv)) gpualign::align(*arguments);
+    if (const auto arguments = gpualign::parse_arguments(argc, argv))
+      gpualign::carry_out(*arguments);
     return EXIT_SUCCESS;
   } catch (const gpualign::ClosedPipe&) {
     return EXIT_SUCCESS;

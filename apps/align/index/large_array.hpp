@@ -21,20 +21,20 @@ class LargeArray {
         ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) throw std::bad_alloc();
     ::madvise(memory, bytes, MADV_HUGEPAGE);
-    elements_ = {static_cast<T*>(memory), Unmap{bytes}};
+    elements_ = {static_cast<T*>(memory), [bytes](T* start) { ::munmap(start, bytes); }};
   }
+
+  /// Part of a file in memory, which is only to be read.
+  LargeArray(const std::shared_ptr<void>& file, std::size_t offset, std::size_t size)
+      : elements_(file, reinterpret_cast<T*>(static_cast<char*>(file.get()) + offset)),
+        size_(size) {}
 
   std::span<T> span() { return {elements_.get(), size_}; }
   std::span<const T> span() const { return {elements_.get(), size_}; }
-  T& operator[](std::size_t index) { return elements_[index]; }
+  T& operator[](std::size_t index) { return elements_.get()[index]; }
 
  private:
-  struct Unmap {
-    std::size_t bytes;
-    void operator()(T* memory) const { ::munmap(memory, bytes); }
-  };
-
-  std::unique_ptr<T[], Unmap> elements_;
+  std::shared_ptr<T[]> elements_;
   std::size_t size_ = 0;
 };
 

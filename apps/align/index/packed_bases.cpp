@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <weft/core/error.hpp>
+
 namespace gpualign {
 namespace {
 
@@ -59,6 +61,12 @@ bool has_ambiguous(std::string_view letters) {
                                            (letter == 'T'));
   }
   return all_known == 0;
+}
+
+PackedBases::PackedBases(std::span<const std::uint8_t> bytes, Position size)
+    : bytes_(bytes.begin(), bytes.end()), size_(size) {
+  if (std::ssize(bytes) != (size + 3 * kMargin) / 4)
+    throw weft::Error("its bases do not fit its contigs");
 }
 
 void PackedBases::letters(Position begin, std::span<char> text) const {

@@ -51,6 +51,11 @@ class PackedBases {
   /// Words may be loaded this many bases before the start, and past the end.
   static constexpr Position kMargin = 64;
 
+  PackedBases() = default;
+
+  /// From the `bytes` of others. Throws unless they hold so many bases.
+  PackedBases(std::span<const std::uint8_t> bytes, Position size);
+
   Position size() const { return size_; }
 
   /// With the margins.

@@ -19,6 +19,15 @@ std::span<T> part_of(std::span<T> text, Position begin, Interval interval) {
 
 }  // namespace
 
+Reference::Reference(std::vector<Contig> contigs, std::span<const std::uint8_t> packed,
+                     std::vector<AmbiguousRun> ambiguous)
+    : contigs_(std::move(contigs)),
+      spans_(contigs_.size()),
+      bases_(packed, contigs_.back().span.end),
+      ambiguous_(std::move(ambiguous)) {
+  std::ranges::transform(contigs_, spans_.begin(), &Contig::span);
+}
+
 void Reference::add(std::string name, std::string_view letters) {
   bases_.append(kFiller);
   const Position begin = bases_.size();

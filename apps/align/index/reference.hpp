@@ -48,6 +48,12 @@ class Reference {
   /// like one alignment.
   static constexpr Position kSpacer = 64;
 
+  Reference() = default;
+
+  /// From the parts of another, which has at least one contig.
+  Reference(std::vector<Contig> contigs, std::span<const std::uint8_t> packed,
+            std::vector<AmbiguousRun> ambiguous);
+
   /// `letters` are upper-case IUPAC codes.
   void add(std::string name, std::string_view letters);
 

@@ -88,6 +88,17 @@ SeedIndex::SeedIndex(const Reference& reference)
   });
 }
 
+SeedIndex::SeedIndex(const Reference& reference, LargeArray<std::uint32_t> starts,
+                     LargeArray<std::uint64_t> entries)
+    : shape_(reference.total_length()),
+      layout_(shape_, reference.bases().size()),
+      starts_(std::move(starts)),
+      entries_(std::move(entries)) {
+  if (starts_.span().size() != (std::size_t{1} << layout_.bucket_bits) + 1 ||
+      starts_.span().back() != entries_.span().size())
+    throw weft::Error("its seeds do not fit its reference");
+}
+
 /// Turns a part's positions into its sorted entries, and fills in the starts of its buckets.
 void SeedIndex::sort_part(const PackedBases& bases, std::uint64_t first_bucket,
                           std::uint64_t buckets, std::span<std::uint64_t> positions) {

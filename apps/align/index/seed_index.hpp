@@ -49,6 +49,10 @@ class SeedIndex {
   /// Throws at 2^32 seeds or more, which takes about 17 Gb.
   explicit SeedIndex(const Reference& reference);
 
+  /// From the arrays of one that was built on this reference. Throws if their sizes do not fit.
+  SeedIndex(const Reference& reference, LargeArray<std::uint32_t> starts,
+            LargeArray<std::uint64_t> entries);
+
   const SeedShape& shape() const { return shape_; }
   const IndexLayout& layout() const { return layout_; }
   std::span<const std::uint32_t> starts() const { return starts_.span(); }

@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(htslib REQUIRED IMPORTED_TARGET GLOBAL htslib)
 
 add_library(gpualign_io STATIC
+  bam_reader.cpp
   contig_reader.cpp
   input_file.cpp
   letters.cpp
@@ -10,7 +11,9 @@ add_library(gpualign_io STATIC
   printable.cpp
   read_batch.cpp
   read_source.cpp
-  record_reader.cpp)
+  record_file.cpp
+  record_reader.cpp
+  relay.cpp)
 target_include_directories(gpualign_io PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(gpualign_io PUBLIC weft::weft PRIVATE PkgConfig::htslib)
 weft_check_warnings(gpualign_io)

@@ -9,12 +9,12 @@
 
 namespace gpualign {
 
-ContigReader::ContigReader(const std::string& path, std::size_t buffer_bytes)
-    : records_(InputFile(path), kMaxContigLength, buffer_bytes) {
-  if (records_.is_fastq()) {
+ContigReader::ContigReader(const std::string& path, std::size_t buffer_bytes, Alphabet alphabet)
+    : records_(InputFile(path), kMaxContigLength, buffer_bytes), alphabet_(alphabet) {
+  if (records_.is_fastq() || records_.bam()) {
     throw weft::Error(
-        "{}: a reference must be FASTA, but this looks like FASTQ; are the arguments swapped?",
-        records_.file().name());
+        "{}: a reference must be FASTA, but this looks like {}; are the arguments swapped?",
+        records_.file().name(), records_.bam() ? "BAM" : "FASTQ");
   }
 }
 
@@ -28,10 +28,10 @@ bool ContigReader::next(ContigText& contig) {
       warnings_.push_back(about(name, "skipped, as it has no bases"));
       continue;
     }
-    if (const std::size_t offset = normalise_bases(text.bases); offset < text.bases.size()) {
-      throw weft::Error("{}", about(name, explain_bad_base(text.bases, offset)));
+    if (const std::size_t offset = normalise(alphabet_, text.bases); offset < text.bases.size()) {
+      throw weft::Error("{}", about(name, explain_bad_letter(alphabet_, text.bases, offset)));
     }
-    contig = {name, std::move(text.bases)};
+    contig = {name, std::move(text.bases), std::move(text.titles)};
     found_bases_ = true;
     return true;
   }

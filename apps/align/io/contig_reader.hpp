@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "align/io/letters.hpp"
 #include "align/io/limits.hpp"
 #include "align/io/record_reader.hpp"
 
@@ -15,13 +16,15 @@ namespace gpualign {
 struct ContigText {
   std::string name;   ///< Unique, fit for SAM and without a comment.
   std::string bases;  ///< Upper-case IUPAC codes, with T for U; never empty.
+  std::string title;  ///< The name and its comment.
 };
 
 /// Streams the contigs of a reference FASTA, holding only one at a time.
 class ContigReader {
  public:
   /// "-" is standard input. `buffer_bytes` never changes the result.
-  explicit ContigReader(const std::string& path, std::size_t buffer_bytes = kInputBufferBytes);
+  explicit ContigReader(const std::string& path, std::size_t buffer_bytes = kInputBufferBytes,
+                        Alphabet alphabet = Alphabet::dna);
 
   /// Reads the next contig into the memory of `contig`. False at the end, where a file that had
   /// no bases at all is refused.
@@ -35,6 +38,7 @@ class ContigReader {
   std::string about(std::string_view name, std::string_view cause) const;
 
   RecordReader records_;
+  Alphabet alphabet_;
   std::unordered_map<std::string, std::uint64_t> record_by_name_;
   std::vector<std::string> warnings_;
   bool found_bases_ = false;

@@ -59,10 +59,8 @@ bool looks_like_protein(std::string_view sample) {
          2 * std::ranges::count_if(sample, is_common_in_dna) < std::ssize(sample);
 }
 
-std::string_view diagnose(std::string_view bases, std::size_t offset) {
-  constexpr std::size_t kSampleLength = 60;
-  if (looks_like_protein(bases.substr(0, kSampleLength))) return "it looks like protein";
-  switch (bases[offset]) {
+std::string_view diagnose(char byte, std::string_view otherwise) {
+  switch (byte) {
     case '-':
     case '~': return "it looks like an alignment gap; remove the gaps";
     case 'X':
@@ -73,7 +71,7 @@ std::string_view diagnose(std::string_view bases, std::size_t offset) {
     case '@': return "it looks like the title of another record";
     case ' ':
     case '\t': return "blanks may only end a line";
-    default: return visible(bases[offset]) ? "expected an IUPAC code" : "it looks like binary data";
+    default: return visible(byte) ? otherwise : "it looks like binary data";
   }
 }
 
@@ -93,6 +91,25 @@ std::size_t normalise_bases(std::span<char> bases) {
   return all_valid ? bases.size() : std::ranges::find_if_not(bases, nucleotide) - bases.begin();
 }
 
+std::size_t normalise(Alphabet alphabet, std::span<char> letters) {
+  if (alphabet == Alphabet::dna) return normalise_bases(letters);
+  const auto residue = [](Byte byte) -> Byte {
+    return within(upper_case(byte), 'A', 'Z') | equal(byte, '*');
+  };
+  Byte all_valid = 0xff;
+  for (char& letter : letters) {
+    all_valid &= residue(letter);
+    letter = static_cast<char>(letter ^ (within(letter, 'a', 'z') & kCaseBit));
+  }
+  return all_valid ? letters.size() : std::ranges::find_if_not(letters, residue) - letters.begin();
+}
+
+std::string explain_bad_letter(Alphabet alphabet, std::string_view letters, std::size_t offset) {
+  if (alphabet == Alphabet::dna) return explain_bad_base(letters, offset);
+  return fmt::format("{} at position {} is not a residue: {}", excerpt(letters.substr(offset, 1)),
+                     offset + 1, diagnose(letters[offset], "expected a letter or '*'"));
+}
+
 std::size_t find_invisible(std::string_view text) {
   Byte all_visible = 0xff;
   for (const char byte : text) all_visible &= visible(byte);
@@ -100,8 +117,12 @@ std::size_t find_invisible(std::string_view text) {
 }
 
 std::string explain_bad_base(std::string_view bases, std::size_t offset) {
+  constexpr std::size_t kSampleLength = 60;
   return fmt::format("{} at position {} is not a base: {}", excerpt(bases.substr(offset, 1)),
-                     offset + 1, diagnose(bases, offset));
+                     offset + 1,
+                     looks_like_protein(bases.substr(0, kSampleLength))
+                         ? "it looks like protein, which needs --protein"
+                         : diagnose(bases[offset], "expected an IUPAC code"));
 }
 
 std::optional<std::string> name_fault(std::string_view name, std::string_view reserved_initials) {

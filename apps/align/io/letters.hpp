@@ -12,6 +12,14 @@ namespace gpualign {
 /// the first byte that is no base, or the size if there is none. Such bytes are left as they are.
 std::size_t normalise_bases(std::span<char> bases);
 
+enum class Alphabet : bool { dna, protein };
+
+/// As `normalise_bases` for DNA. For protein it takes any letter, and '*'.
+std::size_t normalise(Alphabet alphabet, std::span<char> letters);
+
+/// Why the byte at `offset` is not of the alphabet.
+std::string explain_bad_letter(Alphabet alphabet, std::string_view letters, std::size_t offset);
+
 /// The offset of the first byte outside '!' to '~', or the size if there is none. That is the
 /// range of both qualities and names.
 std::size_t find_invisible(std::string_view text);

@@ -34,8 +34,9 @@ class OutputFile {
   void commit();
 
  private:
-  void open_temporary(const std::filesystem::path& target);
+  /// Throws with the cause in errno. The output can then never be committed.
   [[noreturn]] void fail();
+  void open_temporary(const std::filesystem::path& target);
 
   std::string name_;
   Descriptor descriptor_;

@@ -17,6 +17,17 @@ std::string_view slice(std::string_view text, std::size_t begin, std::size_t end
   return text.substr(begin, end - begin);
 }
 
+std::string_view name_in(std::string_view title) {
+  std::string_view name = first_word(title);
+  if (name.ends_with("/1") || name.ends_with("/2")) name.remove_suffix(2);
+  return name;
+}
+
+std::string_view comment_in(std::string_view title) {
+  return title.substr(
+      std::min(title.find_first_not_of(" \t", first_word(title).size()), title.size()));
+}
+
 }  // namespace
 
 Reads Reads::take(std::size_t count) {
@@ -34,7 +45,8 @@ void ReadBatch::parse() {
   reads_.clear();
   if (ends_.empty()) return;
   const Ends last = ends_.back();
-  const std::size_t bad_base = normalise_bases(std::span(text_.bases).first(last.bases));
+  const std::size_t bad_base =
+      normalise(manner_.alphabet, std::span(text_.bases).first(last.bases));
   const std::size_t bad_quality = find_invisible(slice(text_.qualities, 0, last.qualities));
 
   // Titles are padded too: a short string would live inside the batch, and move with it.
@@ -46,11 +58,13 @@ void ReadBatch::parse() {
   for (const Ends& end : ends_) {
     const std::size_t index = reads_.size();
     const std::string_view title = slice(text_.titles, begin.title, end.title);
-    const Read read{.name = checked_name(index, title),
+    const Read read{.name = end.record == 0 ? "" : checked_name(index, title),
                     .bases = slice(text_.bases, begin.bases, end.bases),
-                    .qualities = slice(text_.qualities, begin.qualities, end.qualities)};
+                    .qualities = slice(text_.qualities, begin.qualities, end.qualities),
+                    .comment = manner_.comments ? comment_in(title) : ""};
     if (bad_base < end.bases) {
-      refuse(index, title, explain_bad_base(read.bases, bad_base - begin.bases));
+      refuse(index, title,
+             explain_bad_letter(manner_.alphabet, read.bases, bad_base - begin.bases));
     }
     if (bad_quality < end.qualities) {
       const std::size_t offset = bad_quality - begin.qualities;
@@ -58,29 +72,51 @@ void ReadBatch::parse() {
              fmt::format("{} at position {} is not a quality: expected '!' to '~'",
                          excerpt(read.qualities.substr(offset, 1)), offset + 1));
     }
-    if (paired() && index % 2 == 1) check_mate(index, read.name);
+    if (paired() && index % 2 == 1 && !read.is_absent()) check_mate(index, read.name);
     reads_.push_back(read);
     begin = end;
   }
 }
 
-void ReadBatch::reset(std::span<const RecordReader> files, std::uint64_t first_fragment) {
+void ReadBatch::reset(std::span<const RecordReader> files, std::uint64_t first_fragment,
+                      ReadManner manner) {
   text_.titles.clear();
   text_.bases.clear();
   text_.qualities.clear();
   ends_.clear();
   reads_.clear();
-  file_names_.resize(files.size());
-  for (std::size_t mate = 0; mate < files.size(); ++mate) {
-    file_names_[mate] = files[mate].file().name();
-  }
+  file_names_.resize(manner.interleaved ? 2 : files.size());
+  file_names_.front() = files.front().file().name();
+  file_names_.back() = files.back().file().name();
+  manner_ = manner;
   first_fragment_ = first_fragment;
 }
 
 bool ReadBatch::append(RecordReader& file) {
   if (!file.next(text_)) return false;
-  ends_.push_back({text_.titles.size(), text_.bases.size(), text_.qualities.size()});
+  ends_.push_back(
+      {text_.titles.size(), text_.bases.size(), text_.qualities.size(), file.records()});
   return true;
+}
+
+void ReadBatch::append(const RecordText& text, std::uint64_t record) {
+  ends_.push_back({(text_.titles += text.titles).size(), (text_.bases += text.bases).size(),
+                   (text_.qualities += text.qualities).size(), record});
+}
+
+std::optional<RecordText> ReadBatch::take_stranger() {
+  const std::size_t start = ends_.size() > 2 ? ends_.end()[-3].title : 0;
+  const Ends first = ends_.end()[-2];
+  if (name_in(slice(text_.titles, start, first.title)) ==
+      name_in(std::string_view(text_.titles).substr(first.title)))
+    return std::nullopt;
+  RecordText stranger{text_.titles.substr(first.title), text_.bases.substr(first.bases),
+                      text_.qualities.substr(first.qualities)};
+  text_.titles.resize(first.title);
+  text_.bases.resize(first.bases);
+  text_.qualities.resize(first.qualities);
+  drop_last();
+  return stranger;
 }
 
 std::size_t ReadBatch::bytes() const {
@@ -88,8 +124,7 @@ std::size_t ReadBatch::bytes() const {
 }
 
 std::string_view ReadBatch::checked_name(std::size_t index, std::string_view title) const {
-  std::string_view name = first_word(title);
-  if (name.ends_with("/1") || name.ends_with("/2")) name.remove_suffix(2);
+  const std::string_view name = name_in(title);
   // A line of SAM that starts with '@' belongs to the header.
   if (const auto fault = name_fault(name, "@")) refuse(index, title, *fault);
   if (name.size() > kMaxReadNameLength) {
@@ -108,9 +143,8 @@ void ReadBatch::check_mate(std::size_t index, std::string_view name) const {
 }
 
 void ReadBatch::refuse(std::size_t index, std::string_view title, std::string_view cause) const {
-  const std::size_t files = file_names_.size();
-  const std::uint64_t number = first_fragment_ + index / files + 1;
-  throw weft::Error("{}", about_record(file_names_[index % files], number, title, cause));
+  throw weft::Error("{}", about_record(file_names_[index % file_names_.size()], ends_[index].record,
+                                       title, cause));
 }
 
 }  // namespace gpualign

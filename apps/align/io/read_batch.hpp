@@ -2,14 +2,22 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "align/io/letters.hpp"
 #include "align/io/record_reader.hpp"
 
 namespace gpualign {
+
+struct ReadManner {
+  bool interleaved = false;  ///< a read that has the name of the one before is its mate
+  bool comments = false;     ///< keep them
+  Alphabet alphabet = Alphabet::dna;
+};
 
 /// One read, in the memory of its batch. `kReadPadding` bytes past the end of `bases` and of
 /// `qualities` are readable; what they hold is unspecified.
@@ -17,6 +25,10 @@ struct Read {
   std::string_view name;       ///< Fit for SAM, without a comment or a trailing /1 or /2.
   std::string_view bases;      ///< Upper-case IUPAC codes, with T for U.
   std::string_view qualities;  ///< Empty for FASTA.
+  std::string_view comment;    ///< Empty, unless its source keeps them.
+
+  /// Among interleaved pairs, a read with no mate is given such a one, with no name and no bases.
+  bool is_absent() const { return name.empty() && bases.empty(); }
 };
 
 /// Reads in memory that another owns.
@@ -60,10 +72,15 @@ class ReadBatch {
     std::size_t title = 0;
     std::size_t bases = 0;
     std::size_t qualities = 0;
+    std::uint64_t record = 0;  ///< its number in its file, from 1; 0 for an absent mate
   };
 
-  void reset(std::span<const RecordReader> files, std::uint64_t first_fragment);
+  void reset(std::span<const RecordReader> files, std::uint64_t first_fragment, ReadManner manner);
   bool append(RecordReader& file);
+  void append(const RecordText& text, std::uint64_t record);
+
+  /// Moves out the last record, unless it is the mate of the one before.
+  std::optional<RecordText> take_stranger();
   void drop_last() { ends_.pop_back(); }
   std::size_t bytes() const;
   bool paired() const { return file_names_.size() == 2; }
@@ -77,6 +94,7 @@ class ReadBatch {
   std::vector<Read> reads_;
   std::vector<std::string> file_names_;  ///< One for each read of a fragment.
   std::uint64_t first_fragment_ = 0;
+  ReadManner manner_;
 };
 
 }  // namespace gpualign

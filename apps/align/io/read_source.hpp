@@ -12,15 +12,19 @@
 
 namespace gpualign {
 
-/// Streams single or paired reads from FASTQ or FASTA. A fragment is one read, or one pair.
+/// Streams single or paired reads from FASTQ, FASTA or BAM. A fragment is one read, or one pair.
 /// One thread at a time may use it, and none after it has thrown.
 class ReadSource {
  public:
-  /// "-" is standard input. `buffer_bytes` never changes the result.
+  /// "-" is standard input. `buffer_bytes` never changes the result. BAM keeps its tags, and
+  /// alone it is interleaved.
   ReadSource(const std::string& reads, const std::optional<std::string>& mates,
-             std::size_t buffer_bytes = kInputBufferBytes);
+             std::size_t buffer_bytes = kInputBufferBytes, ReadManner manner = {});
 
-  bool paired() const { return files_.size() == 2; }
+  bool paired() const { return files_.size() == 2 || manner_.interleaved; }
+
+  /// The @RG lines of a BAM file.
+  std::string read_groups() const { return files_[0].bam() ? files_[0].bam()->read_groups() : ""; }
 
   /// The serial half of reading: frames fragments, at least one, until `batch` has
   /// `max_fragments` or its titles, bases and qualities reach `max_bytes`. False at the end.
@@ -31,8 +35,11 @@ class ReadSource {
 
  private:
   bool append_fragment(ReadBatch& batch);
+  bool append_interleaved(ReadBatch& batch);
 
   std::vector<RecordReader> files_;
+  ReadManner manner_;
+  std::optional<RecordText> waiting_;  ///< the last record read, if it starts the next fragment
   std::uint64_t fragments_ = 0;
 };
 

@@ -31,7 +31,7 @@ constexpr std::array kMistakenFiles = {
     Signature{">\0"sv, kUtf16},
     Signature{"\0@"sv, kUtf16},
     Signature{"\0>"sv, kUtf16},
-    Signature{"BAM\1", "BAM; convert it with 'samtools fastq'"},
+    Signature{kIndexSignature, "an index, which only --db takes, and only as a plain file"},
     Signature{"CRAM", "CRAM; convert it with 'samtools fastq'"},
     Signature{"@HD\tVN:", "SAM; convert it with 'samtools fastq'"},
     Signature{"@SQ\tSN:", "SAM; convert it with 'samtools fastq'"},
@@ -63,6 +63,10 @@ std::string excerpt_of_line(LineReader& lines) {
 RecordReader::RecordReader(InputFile file, std::size_t max_bases, std::size_t buffer_bytes)
     : lines_(std::move(file), buffer_bytes), max_bases_(max_bases) {
   const std::string& name = lines_.file().name();
+  if (lines_.ahead().starts_with(BamReader::kSignature)) {
+    bam_.emplace(lines_);
+    return;
+  }
   if (const auto description = mistaken_file(lines_.ahead())) {
     throw weft::Error("{}: not FASTA or FASTQ: it looks like {}", name, *description);
   }
@@ -76,6 +80,7 @@ RecordReader::RecordReader(InputFile file, std::size_t max_bases, std::size_t bu
 
 bool RecordReader::next(RecordText& text) {
   if (is_fastq() && take_tidy_fastq(text)) return true;
+  if (bam_) return bam_->next(lines_, text, records_);
   lines_.skip_space();
   if (!lines_.peek()) return false;
   ++records_;

@@ -2,32 +2,30 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "align/io/bam_reader.hpp"
 #include "align/io/input_file.hpp"
 #include "align/io/line_reader.hpp"
 
 namespace gpualign {
 
-/// The fields of consecutive records, each kind laid end to end without markers or line ends.
-struct RecordText {
-  std::string titles;
-  std::string bases;
-  std::string qualities;
-};
+inline constexpr std::string_view kIndexSignature = "\x89GIX\r\n\x1A\n";
 
-/// Frames the records of a FASTA or FASTQ file. It checks their shape and leaves their letters to
-/// the caller, who may check them on another thread.
+/// Frames the records of a FASTA, FASTQ or BAM file. It checks their shape and leaves their letters
+/// to the caller, who may check them on another thread.
 class RecordReader {
  public:
-  /// Refuses a file that is neither FASTA, FASTQ nor empty, saying what it looks like.
+  /// Refuses a file that is none of those, nor empty, saying what it looks like.
   RecordReader(InputFile file, std::size_t max_bases, std::size_t buffer_bytes);
 
   /// Appends one record to `text`. False at the end.
   bool next(RecordText& text);
 
   bool is_fastq() const { return marker_ == '@'; }
+  const std::optional<BamReader>& bam() const { return bam_; }
   std::uint64_t records() const { return records_; }
   const InputFile& file() const { return lines_.file(); }
 
@@ -40,6 +38,7 @@ class RecordReader {
   [[noreturn]] void refuse(std::string_view title, std::string_view cause) const;
 
   LineReader lines_;
+  std::optional<BamReader> bam_;
   std::size_t max_bases_;
   char marker_ = '>';  ///< Opens every record of this file.
   std::uint64_t records_ = 0;

@@ -4,6 +4,10 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <sstream>
+
+#include <weft/core/error.hpp>
+#include <weft/core/parameter.hpp>
 
 namespace gpualign {
 
@@ -31,9 +35,29 @@ InsertSize InsertSize::estimate(std::vector<Position> lengths) {
           std::max<Position>(upper + 3 * spread, std::llround(mean + 5 * deviation))};
 }
 
+InsertSize InsertSize::parse(const std::string& text) {
+  constexpr weft::Parameter kLength{
+      .name = "a length in -I", .least = 0, .most = 1e6, .whole = false};
+  std::vector<double> numbers;
+  std::istringstream list(text);
+  for (std::string number; std::getline(list, number, ',');)
+    numbers.push_back(kLength.parse(number));
+  if (numbers.empty() || numbers.size() > 4) throw weft::Error("-I takes MEAN[,SD[,MAX[,MIN]]]");
+  const auto given = [&](std::size_t i, double otherwise) {
+    return i < numbers.size() ? numbers[i] : otherwise;
+  };
+  const double mean = numbers[0];
+  const double deviation = std::max(given(1, mean / 10), 1.0);
+  const double longest = given(2, mean + 4 * deviation);
+  const double shortest = given(3, std::max(mean - 4 * deviation, 0.0));
+  if (mean < shortest || mean > longest)
+    throw weft::Error("-I: the mean must lie between MIN and MAX");
+  return {0, mean, deviation, std::llround(shortest), std::llround(longest)};
+}
+
 double InsertSize::surprise(Position length) const {
   constexpr double kMost = 30;  // real libraries have far longer tails than a Gaussian
-  if (samples == 0) return 0;
+  if (deviation == 0) return 0;
   const double z = (static_cast<double>(length) - mean) / deviation;
   return std::min(10 * std::numbers::log10e * z * z / 2, kMost);
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "align/stages/items.hpp"
@@ -34,6 +35,9 @@ struct InsertSize {
 
   /// Ignores outliers. Too few lengths give the default.
   static InsertSize estimate(std::vector<Position> lengths);
+
+  /// As bwa's `-I` gives it: MEAN[,DEVIATION[,LONGEST[,SHORTEST]]]. Throws at a mistake.
+  static InsertSize parse(const std::string& text);
 
   bool is_proper(const Placement& a, const Placement& b) const {
     const std::optional<Position> length = insert_between(a, b);

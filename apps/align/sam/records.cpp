@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "align/sam/other_strand.hpp"
+#include "align/sam/tags.hpp"
 
 namespace gpualign {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 using weft::sw::CigarRun;
 using weft::sw::Edit;
 
-enum Flag : std::uint8_t {
+enum Flag : std::uint16_t {
   kPaired = 0x1,
   kProper = 0x2,
   kUnmapped = 0x4,
@@ -21,6 +22,7 @@ enum Flag : std::uint8_t {
   kMateReverse = 0x20,
   kFirst = 0x40,
   kLast = 0x80,
+  kSecondary = 0x100,
 };
 
 /// How many of the first `most` letters of two texts are equal.
@@ -41,58 +43,94 @@ std::size_t common_prefix(const char* a, const char* b, std::size_t most) {
 
 void RecordWriter::write(std::span<const Verdict* const> verdicts, TextBuffer& text) {
   for (ReadIndex read = 0; read < verdicts.size(); ++read) {
-    write_record(read, verdicts[read], context_.paired() ? verdicts[read ^ 1] : nullptr, text);
+    if (context_.reads()[read].is_absent()) continue;
+    const Verdict* const own = verdicts[read];
+    const Verdict* const mate = context_.paired() ? verdicts[read ^ 1] : nullptr;
+    write_record(read, own, mate, false, text);
+    if (own == nullptr || context_.options.others == Others::in_a_tag) continue;
+    for (const Verdict& other : std::span(own + 1, own->others))
+      write_record(read, &other, mate, true, text);
   }
+}
+
+/// For its contig, CIGAR and MD. Under = and X, each base may start a run of the CIGAR.
+std::size_t RecordWriter::room_for(const Verdict* verdict) const {
+  if (verdict == nullptr) return 0;
+  const Placement& placement = verdict->placement;
+  return 2 * context_.reference().contigs()[placement.contig].name.size() +
+         4 * placement.span.length() + 4 * TextCursor::kMostDigits * (placement.runs + 1);
 }
 
 // An unmapped read takes the place of its mapped mate, so that the two sort together.
 void RecordWriter::write_record(ReadIndex read, const Verdict* own, const Verdict* mate,
-                                TextBuffer& text) {
-  const auto& [name, bases, qualities] = context_.reads()[read];
+                                bool secondary, TextBuffer& text) {
+  const auto& [name, bases, qualities, comment] = context_.reads()[read];
+  const Options& options = context_.options;
   const Placement* here = own != nullptr ? &own->placement : nullptr;
   const Placement* there = mate != nullptr ? &mate->placement : nullptr;
-  const auto room_for = [&](const Placement* placement) -> std::size_t {
-    if (placement == nullptr) return 0;
-    return 2 * context_.reference().contigs()[placement->contig].name.size() +
-           2 * placement->span.length() + 3 * TextCursor::kMostDigits * (placement->runs + 1);
-  };
+  std::span<const Verdict> others;
+  if (own != nullptr && options.others == Others::in_a_tag) others = {own + 1, own->others};
+
   constexpr std::size_t kRoomForNumbersAndTags = 256;
-  TextCursor out = text.open(name.size() + 2 * bases.size() + read_group_.size() + room_for(here) +
-                             room_for(there) + kRoomForNumbersAndTags);
+  std::size_t room = name.size() + 2 * bases.size() + comment.size() + read_group_.size() +
+                     room_for(own) + room_for(mate) + kRoomForNumbersAndTags;
+  for (const Verdict& other : others) room += room_for(&other);
+  TextCursor out = text.open(room);
 
   const Placement* place = here != nullptr ? here : there;
-  out << name << '\t' << flags(read, own, mate) << '\t';
+  const int all_flags = flags(read, own, mate);
+  out << name << '\t' << (secondary ? (all_flags & ~kProper) | kSecondary : all_flags) << '\t';
   put_place(out, place, nullptr);
   if (own != nullptr) {
-    put_cigar(out << own->quality << '\t', *here);
+    put_cigar(out << own->quality << '\t', *here, secondary && !options.soft_clips ? 'H' : 'S');
   } else {
     out << "0\t*";
   }
-  put_place(out << '\t', context_.paired() && there == nullptr ? here : there, place);
+  put_place(out << '\t', there == nullptr && context_.has_mate(read) ? here : there, place);
   const bool spanned = here != nullptr && there != nullptr && here->contig == there->contig;
   out << (spanned ? template_length(*here, *there) : 0) << '\t';
 
-  const char* const shown_bases = out.at;
-  if (here != nullptr && here->reverse) {
+  const char* const strand = secondary ? comparison_.strand_of(*here).data() : out.at;
+  if (secondary) {
+    out << "*\t";
+  } else if (here != nullptr && here->reverse) {
     reverse_complement_letters(bases, out.skip(bases.size()));
     reverse_letters(qualities, (out << '\t').skip(qualities.size()));
   } else {
     out << (bases.empty() ? "*" : bases) << '\t' << qualities;
   }
-  if (qualities.empty()) out << '*';
+  if (secondary || qualities.empty()) out << '*';
 
-  if (own != nullptr) put_differences(out, *here, shown_bases);
-  if (there != nullptr) put_cigar(out << "\tMC:Z:", *there);
-  if (own != nullptr) out << "\tAS:i:" << here->score << "\tXS:i:" << own->rival_score;
+  if (own != nullptr) put_differences(out, *here, strand);
+  if (there != nullptr) {
+    put_cigar(out << "\tMC:Z:", *there);
+    out << "\tMQ:i:" << mate->quality;
+  }
+  if (own != nullptr) out << "\tAS:i:" << here->score;
+  if (own != nullptr && !secondary) out << "\tXS:i:" << own->rival_score;
   if (!read_group_.empty()) out << "\tRG:Z:" << read_group_;
+  if (!others.empty()) put_others(out << "\tXA:Z:", others);
+  if (!comment.empty()) put_tags_of(comment, !read_group_.empty(), out);
   text.close(out << '\n');
+}
+
+void RecordWriter::put_others(TextCursor& out, std::span<const Verdict> others) {
+  for (const Verdict& other : others) {
+    const Placement& placement = other.placement;
+    const Contig& contig = context_.reference().contigs()[placement.contig];
+    out << contig.name << (placement.reverse ? ",-" : ",+")
+        << placement.span.begin - contig.span.begin + 1 << ',';
+    put_cigar(out, placement);
+    comparison_.compare(placement);
+    out << ',' << comparison_.edits() << ';';
+  }
 }
 
 int RecordWriter::flags(ReadIndex read, const Verdict* own, const Verdict* mate) const {
   int flags = 0;
   if (own == nullptr) flags |= kUnmapped;
   if (own != nullptr && own->placement.reverse) flags |= kReverse;
-  if (!context_.paired()) return flags;
+  if (!context_.has_mate(read)) return flags;
   flags |= kPaired | (read % 2 == 0 ? kFirst : kLast);
   if (mate == nullptr) return flags | kMateUnmapped;
   if (mate->placement.reverse) flags |= kMateReverse;
@@ -114,12 +152,11 @@ void RecordWriter::put_place(TextCursor& out, const Placement* placement,
       << placement->span.begin - contig.span.begin + 1 << '\t';
 }
 
-void RecordWriter::put_cigar(TextCursor& out, const Placement& placement) const {
-  if (placement.begin > 0) out << placement.begin << 'S';
-  if (placement.runs == 0) out << placement.end - placement.begin << 'M';
-  for (const CigarRun run : context_.cigar(placement)) out << run.length << letter_of(run.edit);
+void RecordWriter::put_cigar(TextCursor& out, const Placement& placement, char clip) {
+  if (placement.begin > 0) out << placement.begin << clip;
+  comparison_.put_operations(out, placement);
   if (const int rest = context_.length(placement.read) - placement.end; rest > 0)
-    out << rest << 'S';
+    out << rest << clip;
 }
 
 /// MD and NM, as `samtools calmd` has them: equal letters match, unless they are N.

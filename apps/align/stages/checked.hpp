@@ -22,12 +22,12 @@ weft::Counters compute(const Kernel& kernel, const Strategies& schedule) {
   return {};
 }
 
-template <class Module, class Out>
+template <class Module, class Out, class Shared = Context>
 weft::KernelEntry checked_entry(decltype(weft::Oracle::generate) generate = {}) {
   const auto make_reference = [](const std::any& context, const weft::Schedule& /*schedule*/) {
-    return std::make_unique<Module>(*std::any_cast<Context*>(context), std::nullopt);
+    return std::make_unique<Module>(*std::any_cast<Shared*>(context), std::nullopt);
   };
-  weft::KernelEntry entry = weft::entry_for<Module, Context>();
+  weft::KernelEntry entry = weft::entry_for<Module, Shared>();
   entry.oracle = std::make_shared<weft::Oracle>(
       weft::Oracle{std::move(generate), make_reference, weft::recorder_of<Out>(std::equal_to{})});
   return entry;

@@ -39,6 +39,7 @@ class Context {
   ReadLayout layout() const { return {starts_.data(), bases_.size(), paired()}; }
   int length(ReadIndex read) const { return layout().length(read); }
   bool paired() const { return batch_.paired; }
+  bool has_mate(ReadIndex read) const { return paired() && !reads()[read ^ 1].is_absent(); }
   std::uint32_t fragment_of(ReadIndex read) const { return layout().fragment_of(read); }
 
   /// Both strands of every read.

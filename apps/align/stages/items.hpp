@@ -116,6 +116,7 @@ struct Verdict {
   Placement placement;
   std::int32_t rival_score;  ///< of the next best placement, or 0
   std::int32_t quality;
+  std::uint32_t others = 0;  ///< so many that follow it hold the read's other placements
 };
 
 }  // namespace gpualign

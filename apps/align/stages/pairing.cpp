@@ -71,17 +71,39 @@ class SeekMates final
 
 class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
  public:
-  explicit Choose(const Context& context) : fragment_(context) {}
+  explicit Choose(const Context& context) : options_(context.options), fragment_(context) {}
 
  private:
   void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) override {
     fragment_.weigh(placements);
     for (const std::size_t which : {0, 1}) {
-      if (fragment_.mate(which).mapped()) emit(fragment_.verdict(which));
+      if (!fragment_.mate(which).mapped()) continue;
+      Verdict verdict = fragment_.verdict(which);
+      list_others(fragment_.mate(which));
+      verdict.others = static_cast<std::uint32_t>(others_.size());
+      emit(verdict);
+      for (const Placement& other : others_) emit(Verdict{other});
     }
   }
 
+  /// As in bwa, they must score 80% as much, and more than five are too many for a tag.
+  void list_others(const Fragment::Mate& mate) {
+    constexpr std::size_t kFew = 5;
+    others_.clear();
+    const bool all = options_.others == Others::all;
+    if (all && fragment_.is_proper()) return;
+    const Placement& chosen = mate.placements[mate.chosen];
+    for (const Placement& other : mate.placements) {
+      if (&other != &chosen && (all || 5 * other.score >= 4 * chosen.score))
+        others_.push_back(other);
+    }
+    if (!all && others_.size() > kFew)
+      others_.resize(options_.others == Others::secondary ? kFew : 0);
+  }
+
+  const Options& options_;
   Fragment fragment_;
+  std::vector<Placement> others_;
 };
 
 }  // namespace

@@ -169,10 +169,9 @@ weft::Workload read_workload(const TuningSetup& setup, const std::string& refere
     Database database;
     ReadBatch batch;
   };
-  ContigReader contigs(reference);
+  DatabaseFile contigs(reference);
   ReadSource source(reads, mates);
-  const std::shared_ptr<Files> files(
-      new Files{Database(read_reference(contigs), setup.exhaustive)});
+  const std::shared_ptr<Files> files(new Files{contigs.load(setup.exhaustive)});
   const std::size_t most =
       setup.fragments.value_or(batches_wanted() * usual_batch(setup.exhaustive));
   if (!source.next(files->batch, most, kBatchBytes * (most / kMappingBatch + 1)))

@@ -13,6 +13,7 @@ namespace weft::sw {
 namespace {
 
 constexpr int kByteLimit = 127;
+constexpr Symbol kUnknown = 0xFF;
 
 constexpr auto kMatrices = std::to_array<std::pair<std::string_view, std::string_view>>({
 #include "matrices.inc"
@@ -44,6 +45,16 @@ Scoring::Scoring(std::string letters, GapCosts gaps) : letters_(std::move(letter
   }
 }
 
+void Scoring::index_letters() {
+  for (int byte = 0; byte < std::ssize(symbols_); ++byte) {
+    const auto letter = static_cast<char>(std::toupper(byte));
+    std::size_t symbol = letters_.find(is_dna_ && letter == 'U' ? 'T' : letter);
+    if (symbol == std::string::npos && std::isalpha(byte) != 0)
+      symbol = letters_.find(is_dna_ ? 'N' : 'X');
+    symbols_[byte] = symbol == std::string::npos ? kUnknown : static_cast<Symbol>(symbol);
+  }
+}
+
 void Scoring::set(std::size_t query, std::size_t target, int score) {
   if (score < -kByteLimit || score > kByteLimit) {
     throw Error("the score {0} is not between -{1} and {1}", score, kByteLimit);
@@ -59,6 +70,7 @@ Scoring Scoring::dna(int match, int mismatch, GapCosts gaps, int ambiguous) {
   }
   Scoring scoring("ACGTN", gaps);
   scoring.is_dna_ = true;
+  scoring.index_letters();
   for (Symbol query = 0; query <= kAmbiguousBase; ++query) {
     for (Symbol target = 0; target <= kAmbiguousBase; ++target) {
       const int known = query == target ? match : -mismatch;
@@ -83,6 +95,7 @@ Scoring Scoring::from_matrix(std::string_view text, GapCosts gaps) {
   std::getline(input >> std::ws, heading);
   std::erase_if(heading, [](unsigned char c) { return std::isspace(c) != 0; });
   Scoring scoring(heading, gaps);
+  scoring.index_letters();
   for (std::size_t query = 0; query < heading.size(); ++query) {
     if (heading.find(heading[query], query + 1) != std::string::npos) {
       throw Error("the matrix has {} twice", heading[query]);
@@ -104,13 +117,8 @@ Scoring Scoring::from_matrix(std::string_view text, GapCosts gaps) {
 std::vector<Symbol> Scoring::encode(std::string_view text) const {
   std::vector<Symbol> sequence(text.size());
   std::ranges::transform(text, sequence.begin(), [&](unsigned char byte) {
-    const auto letter = static_cast<char>(std::toupper(byte));
-    std::size_t symbol = letters_.find(is_dna_ && letter == 'U' ? 'T' : letter);
-    if (symbol == std::string::npos && std::isalpha(byte) != 0) {
-      symbol = letters_.find(is_dna_ ? 'N' : 'X');
-    }
-    if (symbol == std::string::npos) throw Error("byte {:#04x} is not in the alphabet", byte);
-    return static_cast<Symbol>(symbol);
+    if (symbols_[byte] == kUnknown) throw Error("byte {:#04x} is not in the alphabet", byte);
+    return symbols_[byte];
   });
   return sequence;
 }

@@ -50,10 +50,12 @@ class Scoring {
 
  private:
   Scoring(std::string letters, GapCosts gaps);
+  void index_letters();
   void set(std::size_t query, std::size_t target, int score);
 
   std::array<std::array<std::int8_t, kMostSymbols + 1>, kMostSymbols + 1> scores_{};
   std::string letters_;
+  std::array<Symbol, 256> symbols_{};  ///< of each byte
   GapCosts gaps_;
   bool is_dna_ = false;
   int highest_ = 0;

@@ -26,6 +26,13 @@ class Program : public ::testing::Test {
 
   Finished run(const std::string& script) const { return shell(folder, script); }
 
+  /// What a script prints, which must succeed. `map` gives gpualign's records without a header.
+  std::string out(const std::string& script) const {
+    const Finished finished = run("set -e; map() { gpualign -q \"$@\" | sed /^@/d; }\n" + script);
+    EXPECT_EQ(finished.status, 0) << script << finished.out << finished.err;
+    return finished.out;
+  }
+
   void expect_refusal(const std::string& script, const std::string& cause) const {
     const Finished finished = run(script);
     EXPECT_EQ(finished.status, 1) << script;

@@ -144,7 +144,7 @@ TEST_F(ReadSourceTest, WrongInputIsToldWhatItLooksLike) {
       {">a\rACGT\r>b\rACGT\r", "carriage return"},
       {"\xFF\xFE>\0a\0"s, "UTF-16"},
       {"@\0a\0\n\0"s, "UTF-16"},
-      {"BAM\1\0\0\0\0"s, "BAM"},
+      {"CRAM\3\0"s, "CRAM"},
       {"@HD\tVN:1.6\n", "SAM"},
       {"BZh91AY", "bzip2"},
       {"\1\2\0\3"s, "binary data"},

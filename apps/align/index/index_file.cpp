@@ -1,0 +1,166 @@
+#include "align/index/index_file.hpp"
+
+#include <fcntl.h>
+#include <libdeflate.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include <weft/core/error.hpp>
+
+#include "align/io/printable.hpp"
+
+namespace gpualign {
+namespace {
+
+constexpr std::uint32_t kIndexVersion = 1;
+constexpr std::size_t kSections = 5;
+
+struct IndexHeader {
+  std::array<char, kIndexSignature.size()> signature;
+  std::uint32_t version;
+  std::uint32_t checksum;
+  std::array<std::uint64_t, kSections> bytes;
+};
+
+using Sections = std::array<std::string_view, kSections>;
+using SavedRun = std::array<std::int64_t, 3>;
+
+constexpr std::size_t padding_after(std::size_t bytes) { return 64 - bytes % 64; }
+
+std::string_view bytes_of(const auto& values) {
+  return {reinterpret_cast<const char*>(std::data(values)), std::size(values) * sizeof(values[0])};
+}
+
+std::uint32_t checksum_of(const IndexHeader& header, const Sections& sections) {
+  constexpr std::size_t kChunk = 16 << 20;
+  std::vector<std::string_view> chunks{bytes_of(header.bytes)};
+  for (const std::string_view section : sections) {
+    for (std::size_t at = 0; at < section.size(); at += kChunk)
+      chunks.push_back(section.substr(at, kChunk));
+  }
+  const auto crc = [](std::string_view bytes) {
+    return libdeflate_crc32(0, bytes.data(), bytes.size());
+  };
+  std::vector<std::uint32_t> sums(chunks.size());
+  tbb::parallel_for(std::size_t{0}, chunks.size(),
+                    [&](std::size_t i) { sums[i] = crc(chunks[i]); });
+  return crc(bytes_of(sums));
+}
+
+Sections sections_in(std::string_view file) {
+  IndexHeader header{};
+  if (file.size() < sizeof header) throw weft::Error("it is cut short");
+  std::memcpy(&header, file.data(), sizeof header);
+  if (header.version != kIndexVersion) {
+    throw weft::Error("its format is version {}, and this gpualign reads version {}",
+                      header.version, kIndexVersion);
+  }
+  bool padded_with_zeros = true;
+  const auto take = [&](std::size_t bytes) {
+    if (bytes >= file.size() || padding_after(bytes) > file.size() - bytes)
+      throw weft::Error("it is cut short");
+    const std::string_view part = file.substr(0, bytes);
+    padded_with_zeros &=
+        file.substr(bytes, padding_after(bytes)).find_first_not_of('\0') == std::string_view::npos;
+    file.remove_prefix(bytes + padding_after(bytes));
+    return part;
+  };
+  take(sizeof header);
+  Sections sections;
+  for (std::size_t i = 0; i < kSections; ++i) sections[i] = take(header.bytes[i]);
+  if (!file.empty() || !padded_with_zeros || header.checksum != checksum_of(header, sections))
+    throw weft::Error("it is damaged");
+  return sections;
+}
+
+Reference reference_in(const Sections& sections) {
+  std::vector<Contig> contigs;
+  std::istringstream lines{std::string(sections[0])};
+  Position end = 0;
+  std::string name;
+  for (std::int32_t length = 0; lines >> name >> length && length > 0;) {
+    end += Reference::kSpacer + length;
+    contigs.push_back({name, {end - length, end}});
+  }
+  if (contigs.empty()) throw weft::Error("it has no contigs");
+
+  std::vector<AmbiguousRun> runs(sections[1].size() / sizeof(SavedRun));
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    SavedRun run{};
+    std::memcpy(&run, &sections[1][i * sizeof run], sizeof run);
+    runs[i] = {{run[0], run[1]}, static_cast<char>(run[2])};
+  }
+  return {std::move(contigs),
+          {reinterpret_cast<const std::uint8_t*>(sections[2].data()), sections[2].size()},
+          std::move(runs)};
+}
+
+Database map_index(const std::string& path) {
+  const Descriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const auto size = static_cast<std::size_t>(::lseek(descriptor.number(), 0, SEEK_END));
+  void* const start = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor.number(), 0);
+  if (start == MAP_FAILED)
+    throw weft::Error("it cannot be mapped into memory: {}", std::strerror(errno));
+  const std::shared_ptr<void> memory(start, [size](void* mapped) { ::munmap(mapped, size); });
+
+  const std::string_view file(static_cast<const char*>(start), size);
+  const Sections sections = sections_in(file);
+  const auto offset_of = [&](std::size_t section) {
+    return static_cast<std::size_t>(sections[section].data() - file.data());
+  };
+  Reference reference = reference_in(sections);
+  ::madvise(start, offset_of(3), MADV_DONTNEED);  // all that has been copied
+  SeedIndex seeds(reference, {memory, offset_of(3), sections[3].size() / sizeof(std::uint32_t)},
+                  {memory, offset_of(4), sections[4].size() / sizeof(std::uint64_t)});
+  return {std::move(reference), std::move(seeds)};
+}
+
+}  // namespace
+
+void save_index(const Database& database, OutputFile& output) {
+  const Reference& reference = database.reference;
+  std::string contigs;
+  for (const auto& [name, span] : reference.contigs())
+    contigs += fmt::format("{} {}\n", name, span.length());
+  std::vector<SavedRun> runs;
+  for (const auto& [span, letter] : reference.ambiguous())
+    runs.push_back({span.begin, span.end, letter});
+  const Sections sections{contigs, bytes_of(runs), bytes_of(reference.bases().bytes()),
+                          bytes_of(database.seeds->starts()), bytes_of(database.seeds->entries())};
+
+  IndexHeader header{.version = kIndexVersion};
+  std::ranges::copy(kIndexSignature, header.signature.begin());
+  std::ranges::transform(sections, header.bytes.begin(), &std::string_view::size);
+  header.checksum = checksum_of(header, sections);
+  const auto put = [&](std::string_view part) {
+    output.write(part);
+    output.write(std::string(padding_after(part.size()), '\0'));
+  };
+  put(bytes_of(std::span(&header, 1)));
+  std::ranges::for_each(sections, put);
+}
+
+bool is_index_file(const std::string& path) {
+  if (std::error_code absent; path == "-" || !std::filesystem::is_regular_file(path, absent))
+    return false;
+  std::string start(kIndexSignature.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kIndexSignature;
+}
+
+Database load_index(const std::string& path) {
+  try {
+    return map_index(path);
+  } catch (const weft::Error& error) {
+    throw weft::Error("{}: this index cannot be used: {}; 'gpualign index' makes a new one",
+                      printable_path(path), error.what());
+  }
+}
+
+}  // namespace gpualign

@@ -1,0 +1,145 @@
+#include "align/io/bam_reader.hpp"
+
+#include <htslib/kstring.h>
+#include <htslib/sam.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <sstream>
+
+#include <weft/core/error.hpp>
+
+#include "align/io/limits.hpp"
+#include "align/io/record_reader.hpp"
+
+namespace gpualign {
+namespace {
+
+// The offsets of a record's fields.
+constexpr std::size_t kNameBytesAt = 8;
+constexpr std::size_t kCigarRunsAt = 12;
+constexpr std::size_t kFlagsAt = 14;
+constexpr std::size_t kLengthAt = 16;
+constexpr std::size_t kNameAt = 32;
+
+/// A long read's tags may be several times its length.
+constexpr std::size_t kMostBlockBytes = 16 * kMaxReadLength;
+
+template <class T>
+std::size_t number_at(std::string_view bytes, std::size_t offset) {
+  T number = 0;
+  std::memcpy(&number, &bytes[offset], sizeof number);
+  return number;
+}
+
+void read_bytes(LineReader& file, std::size_t count, std::string& bytes) {
+  for (bytes.clear(); bytes.size() < count;) {
+    const std::string_view more = file.ahead().substr(0, count - bytes.size());
+    if (more.empty()) throw weft::Error("{}: the BAM data is cut short", file.file().name());
+    bytes += more;
+    file.skip(more.size());
+  }
+}
+
+std::size_t read_count(LineReader& file, std::size_t most) {
+  std::string bytes;
+  read_bytes(file, sizeof(std::uint32_t), bytes);
+  const std::size_t count = number_at<std::uint32_t>(bytes, 0);
+  if (count > most) {
+    throw weft::Error("{}: the BAM data is damaged, or has a part of over {} bytes",
+                      file.file().name(), most);
+  }
+  return count;
+}
+
+/// As SAM has them, each after a tab.
+void append_tags(std::string_view tags, std::string& title) {
+  kstring_t text = KS_INITIALIZE;
+  const std::unique_ptr<kstring_t, decltype(&ks_free)> owner(&text, ks_free);
+  const auto* at = reinterpret_cast<const std::uint8_t*>(tags.data());
+  for (const std::uint8_t* const end = at + tags.size(); at != end;) {
+    kputc('\t', &text);
+    at = end - at < 4 ? nullptr : sam_format_aux1(at, at[2], at + 3, end, &text);
+    if (at == nullptr) throw weft::Error("its tags are damaged");
+  }
+  title.append(ks_c_str(&text), text.l);
+}
+
+}  // namespace
+
+BamReader::BamReader(LineReader& bytes) {
+  constexpr std::size_t kMostHeaderBytes = 1 << 30;
+  bytes.skip(kSignature.size());
+  std::string header;
+  read_bytes(bytes, read_count(bytes, kMostHeaderBytes), header);
+  for (std::size_t contigs = read_count(bytes, kMostHeaderBytes); contigs > 0; --contigs)
+    read_bytes(bytes, read_count(bytes, kMaxTitleLength) + sizeof(std::uint32_t), block_);
+  const bool paired =
+      read_block(bytes) && (number_at<std::uint16_t>(block_, kFlagsAt) & BAM_FPAIRED) != 0;
+
+  std::istringstream lines(header.substr(0, header.find('\0')));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("@RG\t")) read_groups_ += line + '\n';
+    if (paired && line.starts_with("@HD\t") && line.find("\tSO:coordinate") != std::string::npos) {
+      throw weft::Error("{}: it is sorted by position, so mates are apart; use 'samtools collate'",
+                        bytes.file().name());
+    }
+  }
+}
+
+bool BamReader::read_block(LineReader& bytes) {
+  block_.clear();
+  if (!bytes.peek()) return false;
+  read_bytes(bytes, read_count(bytes, kMostBlockBytes), block_);
+  if (block_.size() <= kNameAt)
+    throw weft::Error("{}: the BAM data is damaged", bytes.file().name());
+  return true;
+}
+
+bool BamReader::next(LineReader& bytes, RecordText& text, std::uint64_t& records) {
+  for (bool found = false; !found; read_block(bytes)) {
+    if (block_.empty()) return false;
+    ++records;
+    found =
+        (number_at<std::uint16_t>(block_, kFlagsAt) & (BAM_FSECONDARY | BAM_FSUPPLEMENTARY)) == 0;
+    try {
+      if (found) append_read(text);
+    } catch (const weft::Error& error) {
+      throw weft::Error("{}",
+                        about_record(bytes.file().name(), records, &block_[kNameAt], error.what()));
+    }
+  }
+  return true;
+}
+
+void BamReader::append_read(RecordText& text) {
+  const std::string_view block = block_;
+  const std::size_t flags = number_at<std::uint16_t>(block, kFlagsAt);
+  const std::size_t length = number_at<std::uint32_t>(block, kLengthAt);
+  const std::size_t bases_at =
+      kNameAt + number_at<std::uint8_t>(block, kNameBytesAt) +
+      sizeof(std::uint32_t) * number_at<std::uint16_t>(block, kCigarRunsAt);
+  const std::size_t qualities_at = bases_at + (length + 1) / 2;
+  if (qualities_at + length > block.size()) throw weft::Error("it is damaged");
+  if (length > kMaxReadLength)
+    throw weft::Error("the sequence is over the limit of {} bases", kMaxReadLength);
+
+  const std::string_view name = &block_[kNameAt];
+  if ((flags & BAM_FREAD1) != 0 && name == second_mate_)
+    throw weft::Error("the first mate follows the second; use 'samtools collate'");
+  second_mate_ = (flags & BAM_FREAD2) != 0 ? name : "";
+  text.titles += name;
+  append_tags(block.substr(qualities_at + length), text.titles);
+
+  const bool reverse = (flags & BAM_FREVERSE) != 0;
+  const std::string_view letters = reverse ? "=TGKCYSBAWRDMHVN" : "=ACMGRSVTWYHKDBN";
+  const bool has_qualities = length > 0 && block[qualities_at] != '\xFF';
+  for (std::size_t i = 0; i < length; ++i) {
+    const std::size_t from = reverse ? length - 1 - i : i;
+    text.bases += letters[bam_seqi(&block[bases_at], from)];
+    if (has_qualities) text.qualities += static_cast<char>(block[qualities_at + from] + '!');
+  }
+}
+
+}  // namespace gpualign

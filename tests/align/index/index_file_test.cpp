@@ -1,0 +1,58 @@
+#include "align/index/index_file.hpp"
+
+#include <random>
+
+#include "align/cli/program.hpp"
+#include "support/refuses.hpp"
+
+namespace gpualign::testing {
+namespace {
+
+using SavedIndex = Program;
+
+TEST_F(SavedIndex, GivesTheRecordsOfItsFasta) {
+  out(R"(sed -i '9s/A/N/g; 40s/C/Y/; 300s/^/>b|c;d\n/' ref.fa; mkdir shut; gpualign index ref.fa -o shut/x; chmod a-w shut shut/x
+      map --db ref.fa 1.fq 2.fq >plain; map --db shut/x 1.fq 2.fq | cmp - plain
+      head -n 8 1.fq >few.fq; map --db ref.fa --exhaustive few.fq >plain; map --db shut/x --exhaustive few.fq | cmp - plain
+      gpualign index -t 1 <(gzip <ref.fa) -o again; cmp again shut/x; chmod u+w shut)");
+}
+
+TEST_F(SavedIndex, IsNeverUsedInPlaceOfAFasta) {
+  EXPECT_EQ(out("sed 's/^>.*/>other/' ref.fa >old.fa; for name in ref.gix ref.fa.gix; do gpualign "
+                "index old.fa -o $name; done;"
+                "map --db ref.fa 1.fq | grep -c other || true"),
+            "0\n");
+}
+
+TEST_F(SavedIndex, IsRefusedWithItsCause) {
+  out("gpualign index ref.fa -o x; head -c 9999 x >short; gzip -k x");
+  std::string bytes = folder.read("x");
+  bytes[8] = 2;
+  folder.write("later", bytes);
+  expect_refusal("gpualign --db short 1.fq -o out.sam",
+                 "short: this index cannot be used: it is cut short");
+  expect_refusal("gpualign --db later 1.fq -o out.sam", "version 2");
+  expect_refusal("gpualign --db x.gz 1.fq -o out.sam", "only as a plain file");
+  expect_refusal("gpualign --db ref.fa x -o out.sam", "looks like an index");
+  expect_refusal("gpualign index ref.fa -o ref.fa", "would overwrite");
+  expect_refusal("ulimit -f 8; gpualign index ref.fa -o out.sam", "cannot write");
+}
+
+TEST_F(SavedIndex, NoChangeToItsBytesGoesUnnoticed) {
+  out("head -n 9 ref.fa | sed 3s/A/N/ >r.fa; gpualign index r.fa -o x");
+  const std::string sound = folder.read("x");
+  ASSERT_EQ(load_index(folder.path("x")).reference.contigs().size(), 1);
+  std::mt19937_64 random(1);
+  for (std::size_t at = kIndexSignature.size(); at < sound.size();
+       at += at < 128 ? 1 : 1 + random() % 16) {
+    std::string flipped = sound;
+    flipped[at] = static_cast<char>(flipped[at] ^ (1 + random() % 255));
+    for (const std::string& bytes : {flipped, sound.substr(0, at), sound + flipped[at]})
+      ASSERT_TRUE(
+          weft::testing::refuses([&] { load_index(folder.write("bad", bytes)); }, "cannot be used"))
+          << at;
+  }
+}
+
+}  // namespace
+}  // namespace gpualign::testing
