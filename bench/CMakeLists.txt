@@ -23,6 +23,10 @@ add_executable(weft-bench-choice kernels/choice.cpp)
 target_link_libraries(weft-bench-choice PRIVATE weft::weft)
 weft_check_warnings(weft-bench-choice)
 
+add_executable(weft-bench-genome genome.cpp)
+target_compile_features(weft-bench-genome PRIVATE cxx_std_20)
+weft_check_warnings(weft-bench-genome)
+
 # It must not link the library, whose Highway may be another.
 set(WEFT_VQSORT_PREFIX "" CACHE PATH "Where Highway 1.4 or later is installed, if not in the system")
 find_library(vqsort hwy_contrib HINTS ${WEFT_VQSORT_PREFIX}/lib REQUIRED NO_CACHE)

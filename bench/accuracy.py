@@ -36,7 +36,13 @@ def is_right(name: str, flag: int, contig: str, position: int, cigar: str) -> bo
     return contig == origin and abs(error) <= SLACK
 
 
-def score(sam: Path, simulated: bool) -> Accuracy:
+def is_near(name: str, contig: str, position: int, cigar: str) -> bool:
+    """For a long read: whether the middle of its alignment lies within its origin."""
+    origin, left, right = name.rsplit("_", 5)[:3]
+    return contig == origin and int(left) <= position + bases_in(cigar, "MD") // 2 <= int(right)
+
+
+def score(sam: Path, simulated: bool, long: bool = False) -> Accuracy:
     accuracy = Accuracy()
     with sam.open() as lines:
         for line in lines:
@@ -45,7 +51,8 @@ def score(sam: Path, simulated: bool) -> Accuracy:
             name, flag, contig, position, quality, cigar, _ = line.split("\t", 6)
             if int(flag) & NOT_COUNTED:
                 continue
-            right = not simulated or is_right(name, int(flag), contig, int(position), cigar)
+            right = not simulated or (is_near(name, contig, int(position), cigar) if long else
+                                      is_right(name, int(flag), contig, int(position), cigar))
             confident = int(quality) >= CONFIDENT
             accuracy.aligned_bases += bases_in(cigar, "MI=X")
             accuracy.right += right

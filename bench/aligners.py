@@ -24,7 +24,7 @@ OURS = "gpualign"
 # For each peer: how it saves an index, which is not timed, and how it maps on two threads.
 PEERS = {
     "bwa": ("index {reference}", "mem -t 2 {reference} {reads}"),
-    "minimap2": ("", "-t 2 -ax sr {reference} {reads}"),
+    "minimap2": ("", "-t 2 -ax {preset} {reference} {reads}"),
     "minibwa": ("index {reference}", "map -t 2 {reference} {reads}"),
     "strobealign": ("--create-index {reference} {reads}", "-t 2 --use-index {reference} {reads}"),
 }
@@ -37,7 +37,8 @@ class Seconds:
 
 
 def command(program: str | Path, template: str, workload: Workload) -> list[str]:
-    fills = {"{reference}": [str(workload.reference)], "{reads}": list(map(str, workload.reads))}
+    fills = {"{reference}": [str(workload.reference)], "{reads}": list(map(str, workload.reads)),
+             "{preset}": [workload.preset]}
     return [str(program), *(word for part in template.split() for word in fills.get(part, [part]))]
 
 
@@ -64,23 +65,25 @@ def race(commands: dict[str, list[str]], folder: Path, repeats: int) -> dict[str
 
 def mapping(ours: Path, workload: Workload, folder: Path, repeats: int) -> Iterator[Row]:
     commands = {OURS: command(ours, "-t 2 --db {reference} {reads}", workload)}
+    long = workload.preset != "sr"
     for peer, (to_index, to_map) in PEERS.items():
-        if shutil.which(peer):
+        if shutil.which(peer) and (peer == "minimap2" or not long):
             if to_index:
                 run(command(peer, to_index, workload), folder / peer)
             commands[peer] = command(peer, to_map, workload)
     times = race(commands, folder, repeats)
     accuracy.expect_valid(folder / OURS, workload.reference)
-    scores = {name: accuracy.score(folder / name, workload.simulated) for name in commands}
+    scores = {name: accuracy.score(folder / name, workload.simulated, long) for name in commands}
     own = scores.pop(OURS)
     for peer in scores:
         yield less_is_better(workload.name, peer, "CPU seconds", times[OURS].cpu, times[peer].cpu)
     if workload.name == "human_illumina" and "bwa" in scores:
         yield variants.concordance(folder / OURS, folder / "bwa", workload)
     for peer, theirs in scores.items():
-        if not workload.simulated:
+        if long or not workload.simulated:
             yield more_is_better(workload.name, peer, "bases aligned", own.aligned_bases,
                                  theirs.aligned_bases)
+        if not workload.simulated:
             continue
         yield more_is_better(workload.name, peer, "placed right", own.right, theirs.right)
         yield more_is_better(workload.name, peer, "MAPQ >= 30", own.confident, theirs.confident,

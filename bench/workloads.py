@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import gzip
+import math
 import random
 import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 E_COLI = Path("/usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta.gz")
@@ -20,6 +22,7 @@ class Workload:
     reference: Path
     reads: list[Path]
     simulated: bool = False
+    preset: str = "sr"  # minimap2's name for such reads
 
 
 def unpack(packed: Path, plain: Path) -> Path:
@@ -34,6 +37,44 @@ def simulate(name: str, reference: Path, pairs: int, *mutations: str) -> Workloa
                     "-d", "400", "-s", "50", *mutations, str(reference), *map(str, reads)],
                    check=True, capture_output=True)
     return Workload(name, reference, reads, simulated=True)
+
+
+def with_errors(bases: str, rate: float, draw: random.Random) -> str:
+    """A third each are substitutions, insertions and deletions; 30% of gaps grow at each base."""
+    parts = []
+    at = 0
+    while (error := at + int(draw.expovariate(-math.log1p(-rate)))) < len(bases):
+        parts.append(bases[at:error])
+        kind, length = draw.randrange(3), 1 + int(draw.expovariate(-math.log(0.3)))
+        if kind == 0:
+            parts.append(draw.choice("ACGT".replace(bases[error], "")))
+        elif kind == 1:
+            parts += draw.choices("ACGT", k=length)
+        at = error + (1, 0, length)[kind]
+    return "".join(parts) + bases[at:]
+
+
+def simulate_long(name: str, reference: Path, count: int, rate: float,
+                  length: int = 10_000) -> Workload:
+    """The reads are named as by wgsim."""
+    records = [text.partition("\n") for text in reference.read_text()[1:].split("\n>")]
+    contigs = [(title.split()[0], lines.replace("\n", "").upper()) for title, _, lines in records]
+    draw = random.Random(7)
+    reads: list[str] = []
+    while len(reads) < count:
+        (contig, bases), = draw.choices(contigs, [len(bases) for _, bases in contigs])
+        begin = draw.randrange(len(bases))
+        read = bases[begin:begin + length]
+        if len(read) < length or "N" in read:
+            continue
+        if draw.random() < 0.5:
+            read = read[::-1].translate(str.maketrans("ACGT", "TGCA"))
+        read = with_errors(read, rate, draw)
+        reads.append(f"@{contig}_{begin + 1}_{begin + length}_0:0:0_0:0:0_{len(reads):x}\n"
+                     f"{read}\n+\n{'5' * len(read)}\n")
+    path = reference.with_name("".join(filter(str.isalnum, name)) + ".fq")
+    path.write_text("".join(reads))
+    return Workload(name, reference, [path], True, "map-hifi" if rate <= 0.01 else "map-ont")
 
 
 def repeated(workload: Workload, times: int) -> Workload:
@@ -58,6 +99,13 @@ def for_mapping(data: Path, folder: Path, pairs: int) -> Iterator[Workload]:
     for name in ("human_illumina", "hiv_illumina"):
         if reference := reference_of(name):
             yield Workload(name, reference, [data / name / f"reads_{m}.fq.gz" for m in (1, 2)])
+    for (name, genome), percent in product([("human", human), ("E. coli", e_coli)], [1, 8, 15]):
+        if genome:
+            yield simulate_long(f"{name} 10 kb, {percent}% errors", genome, pairs // 50,
+                                percent / 100)
+    if reference := reference_of("lambda_long"):
+        yield Workload("lambda_long", reference, [data / "lambda_long" / "reads.fq.gz"],
+                       preset="map-ont")
 
 
 def for_search(folder: Path) -> Workload:

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <weft/kernels/smith_waterman/scoring.hpp>
+#include "align/kernels/two_piece_scores.hpp"
 
 namespace gpualign {
 
@@ -24,10 +24,15 @@ struct Options {
   int least_score = 30;  ///< of an alignment that is reported
   bool exhaustive = false;
 
+  int longest_short_read = 500;  ///< a longer one is chained, and has the scores below
+  TwoPieceScores long_scores;
+  int least_long_score = 80;
+
   Format format = Format::sam;
   Others others = Others::in_a_tag;
-  bool spell_matches = false;  ///< = and X, in place of M
-  bool soft_clips = false;     ///< in secondary records too
+  bool spell_matches = false;       ///< = and X, in place of M
+  bool soft_clips = false;          ///< in secondary and supplementary records too
+  bool parts_as_secondary = false;  ///< flagged so, for tools that know no supplementary records
 
   weft::sw::Scoring scoring() const { return weft::sw::Scoring::dna(match, mismatch, gaps); }
 

@@ -9,7 +9,7 @@ namespace gpualign {
 void Verdicts::assign(std::span<const Verdict> all) {
   all_ = all;
   verdicts_.assign(context_.reads().size(), nullptr);
-  for (std::size_t i = 0; i < all.size(); i += 1 + all[i].others)
+  for (std::size_t i = 0; i < all.size(); i += 1 + all[i].parts + all[i].others)
     verdicts_[all[i].placement.read] = &all[i];
 }
 

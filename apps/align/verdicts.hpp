@@ -30,8 +30,8 @@ class Verdicts {
   Verdicts(const Context& context, std::string_view read_group)
       : context_(context), writer_(context, read_group) {}
 
-  /// One for each mapped read, with its others, in any order. They must stay while it is asked
-  /// about them.
+  /// One for each mapped read, with its parts and others, in any order. They must stay while it is
+  /// asked about them.
   void assign(std::span<const Verdict> all);
 
   std::span<const Verdict> all() const { return all_; }

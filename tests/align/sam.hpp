@@ -37,6 +37,7 @@ struct SamRecord {
   bool mapped() const { return (flag & 4) == 0; }
   bool reverse() const { return (flag & 16) != 0; }
   bool proper() const { return (flag & 2) != 0; }
+  bool supplementary() const { return (flag & 0x800) != 0; }
   int score() const { return mapped() ? std::stoi(tags.at("AS")) : 0; }
 
   /// Such as "a:101+ 70M30S".
@@ -55,7 +56,10 @@ inline std::vector<SamRecord> parse_sam(const std::string& text) {
 }
 
 inline void expect_true_tags(const SamRecord& record, const std::string& contig,
-                             const Options& options) {
+                             const Options& options, bool is_long) {
+  const TwoPieceScores scores =
+      is_long ? options.long_scores
+              : TwoPieceScores{options.match, options.mismatch, options.gaps, options.gaps};
   const auto known = [](char base) {
     return std::string_view("ACGT").find(base) != std::string::npos;
   };
@@ -69,14 +73,14 @@ inline void expect_true_tags(const SamRecord& record, const std::string& contig,
   for (int length = 0; cigar >> length;) {
     const auto op = static_cast<char>(cigar.get());
     if (op == 'I' || op == 'D') {
-      score -= options.gaps.of(length);
+      score -= std::min(scores.gaps.of(length), scores.long_gaps.of(length));
       edits += length;
     }
     if (op == 'D') md += std::to_string(std::exchange(run, 0)) + '^' + contig.substr(r, length);
     for (int i = 0; op == 'M' && i < length; ++i) {
       const char a = record.bases.at(q + i);
       const char b = contig.at(r + i);
-      score += !known(a) || !known(b) ? -1 : a == b ? options.match : -options.mismatch;
+      score += !known(a) || !known(b) ? -1 : a == b ? scores.match : -scores.mismatch;
       if (a == b && a != 'N') {
         ++run;
       } else {
@@ -84,13 +88,14 @@ inline void expect_true_tags(const SamRecord& record, const std::string& contig,
         ++edits;
       }
     }
-    if (op != 'D') q += length;
+    if (op != 'D' && op != 'H') q += length;
     if (op == 'M' || op == 'D') r += length;
   }
   EXPECT_EQ(q, record.bases.size()) << record.name;
   EXPECT_EQ(record.score(), score) << record.name;
-  EXPECT_GE(score, (record.flag & 9) == 1 ? options.least_rescued_score() : options.least_score)
-      << record.name;
+  const int least =
+      (record.flag & 0x809) == 1 ? options.least_rescued_score() : options.least_score;
+  EXPECT_GE(score, is_long ? options.least_long_score : least) << record.name;
   EXPECT_EQ(record.tags.at("NM"), std::to_string(edits)) << record.name;
   EXPECT_EQ(record.tags.at("MD"), md + std::to_string(run)) << record.name;
 }

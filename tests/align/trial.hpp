@@ -26,6 +26,7 @@ struct Trial {
   std::optional<std::size_t> batch_size;
   DeviceRequest devices;
   Outcome outcome;
+  std::vector<SamRecord> supplementary;
 
   static std::string contig_name(std::size_t number) {
     return number < 26 ? std::string(1, static_cast<char>('a' + number))
@@ -57,19 +58,27 @@ struct Trial {
     return folder.read("out.sam");
   }
 
-  /// The records, each checked against its read, its contig and its mate.
+  /// The primary records, each checked against its read, its contig and its mate.
   std::vector<SamRecord> run() {
-    std::vector<SamRecord> records = parse_sam(sam());
-    EXPECT_EQ(records.size(), reads.size() + mates.size());
     std::map<std::string, const std::string*> by_name;
     for (std::size_t i = 0; i < contigs.size(); ++i) by_name[contig_name(i)] = &contigs[i];
+    std::vector<SamRecord> records;
+    supplementary.clear();
+    for (const SamRecord& record : parse_sam(sam())) {
+      (record.supplementary() ? supplementary : records).push_back(record);
+      const std::size_t number = std::stoul(record.name.substr(1));
+      const std::size_t length =
+          std::max(reads.at(number).size(), mates.empty() ? 0 : mates[number].size());
+      const bool is_long =
+          !options.exhaustive && std::cmp_greater(length, options.longest_short_read);
+      if (record.mapped()) expect_true_tags(record, *by_name.at(record.contig), options, is_long);
+    }
+    EXPECT_EQ(records.size(), reads.size() + mates.size());
     for (std::size_t i = 0; i < records.size(); ++i) {
       const std::size_t number = mates.empty() ? i : i / 2;
       const bool second = !mates.empty() && i % 2 == 1;
       expect_is_read(records[i], number, (second ? mates : reads).at(number));
       EXPECT_EQ(records[i].flag & 0xC1, mates.empty() ? 0 : second ? 0x81 : 0x41);
-      if (records[i].mapped())
-        expect_true_tags(records[i], *by_name.at(records[i].contig), options);
       if (!mates.empty()) expect_knows_its_mate(records[i], records[i ^ 1]);
     }
     return records;

@@ -12,6 +12,7 @@
 #include <weft/select/tables.hpp>
 
 #include "align/cli/format_flags.hpp"
+#include "align/cli/scoring_flags.hpp"
 #include "align/io/printable.hpp"
 
 namespace gpualign {
@@ -22,39 +23,10 @@ constexpr const char* kExamples = R"(Examples:
   gpualign --db ref.fa.gz -R '@RG\tID:a\tSM:s' r1.fq.gz r2.fq.gz | samtools sort -o out.bam
   gpualign index ref.fa -o ref.gix
   gpualign mem -t 8 -p ref.gix pairs.fq.gz -o out.bam    # in bwa's order
+  gpualign --db ref.gix nanopore.fq.gz -o out.bam        # any length, with no preset
   gpualign --db genes.fa --exhaustive -o best.sam queries.fa
   gpualign --db uniprot.fa --protein --exhaustive --top 5 queries.fa > hits.tsv
   gpualign --db ref.fa --set extend.binning=geometric --stats run.json reads.fq > out.sam)";
-
-/// bwa takes a cost for each kind of gap, or for each end.
-std::string one_of_a_pair(const std::string& text) {
-  const std::size_t comma = text.find(',');
-  if (comma != std::string::npos && text.substr(0, comma) != text.substr(comma + 1))
-    throw CLI::ValidationError("the two costs must be equal");
-  return text.substr(0, comma);
-}
-
-void add_scoring(CLI::App& app, Options& options) {
-  // Each score, and the cost of a gap of one, must fit a lane of eight bits.
-  constexpr int kMost = 60;
-  const auto add = [&](const char* flag, int& value, int least, int most, const char* help) {
-    app.add_option(flag, value, help)
-        ->transform(between(least, most))
-        ->transform(one_of_a_pair)
-        ->capture_default_str()
-        ->group("Scoring");
-  };
-  add("-A", options.match, 1, kMost, "Score of a match");
-  add("-B", options.mismatch, 1, kMost, "Cost of a mismatch; an ambiguous base costs 1");
-  add("-O", options.gaps.open, 0, kMost, "A gap of k bases costs O + k*E");
-  add("-E", options.gaps.extend, 1, kMost, "Cost of each base of a gap");
-  add("-L", options.clip, 0, 1000, "Cost of clipping an end; not in --exhaustive");
-  add("-T", options.least_score, 0, 1'000'000'000,
-      "Least score of a mapped read; two thirds of it beside its mate");
-  app.add_flag("--exhaustive", options.exhaustive,
-               "Use no seeds: find the true best local alignment")
-      ->group("Scoring");
-}
 
 void add_common(CLI::App& app, Arguments& arguments) {
   app.set_version_flag("--version", "gpualign " WEFT_VERSION);
@@ -210,7 +182,10 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     throw weft::Error("{} (see --help)", printable_path(error.what()));
   }
 
-  if (!arguments.indexes) settle_format(app, arguments);
+  if (!arguments.indexes) {
+    settle_scoring(app, job.options);
+    settle_format(app, arguments);
+  }
   job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
   for (const std::string& file : {job.reference, job.reads, job.mates.value_or(""),
                                   job.design_file.value_or(""), job.tuning.store.native()}) {

@@ -4,17 +4,9 @@
 #include <filesystem>
 
 #include "align/homology/significance.hpp"
-#include "align/io/printable.hpp"
 
 namespace gpualign {
 namespace {
-
-void check_preset(const std::string& name) {
-  if (name == "sr") return;
-  throw weft::Error("-x {}: {}", excerpt(name),
-                    name.starts_with("splice") ? "spliced alignment is not supported"
-                                               : "gpualign is for short reads, and has only -x sr");
-}
 
 constexpr std::array<std::string_view, 6> kFormatNames{"sam", "bam",    "cram",
                                                        "paf", "blast6", "pairwise"};
@@ -23,11 +15,6 @@ std::optional<Format> format_named(const std::string& word) {
   const auto* const name = std::ranges::find(kFormatNames, CLI::detail::to_lower(word));
   if (name == kFormatNames.end()) return std::nullopt;
   return static_cast<Format>(name - kFormatNames.begin());
-}
-
-template <class T>
-std::optional<T> given(const CLI::App& app, const char* flag) {
-  return app.count(flag) > 0 ? std::optional(app[flag]->as<T>()) : std::nullopt;
 }
 
 }  // namespace
@@ -40,9 +27,6 @@ void add_reads(CLI::App& app, Job& job) {
          "-I", [&](const std::string& text) { job.inserts = InsertSize::parse(text); },
          "The insert size; estimated by default")
       ->type_name("MEAN[,SD[,MAX[,MIN]]]")
-      ->group(group);
-  app.add_option_function<std::string>("-x", check_preset, "Accepted from minimap2: sr")
-      ->type_name("PRESET")
       ->group(group);
 }
 
@@ -90,8 +74,12 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
   homology::Request& search = job.search.emplace();
   job.manner.alphabet = protein ? Alphabet::protein : Alphabet::dna;
   const std::string matrix = given<std::string>(app, "--matrix").value_or("BLOSUM62");
+  const auto if_given = [&](const char* flag, int cost) {
+    return app.count(flag) > 0 ? std::optional(cost) : std::nullopt;
+  };
+  const auto [open, extend] = job.options.gaps;
   search.scoring =
-      protein ? homology::protein_scoring(matrix, given<int>(app, "-O"), given<int>(app, "-E"))
+      protein ? homology::protein_scoring(matrix, if_given("-O", open), if_given("-E", extend))
               : job.options.scoring();
   search.top = top.value_or(500);
   search.most_expected =
@@ -137,8 +125,11 @@ void add_records(CLI::App& app, Arguments& arguments) {
          "All placements of a read that is not in a proper pair")
       ->group(group);
   app.add_flag("--eqx", options.spell_matches, "= and X in place of M")->group(group);
-  app.add_flag("-Y", options.soft_clips, "Soft clips in secondary records")->group(group);
-  app.add_flag("-M")->description("Accepted from bwa; no read is split")->group(group);
+  app.add_flag("-Y", options.soft_clips, "Soft clips in supplementary and secondary records")
+      ->group(group);
+  app.add_flag("-M", options.parts_as_secondary,
+               "Flag the lesser parts of a split read as secondary")
+      ->group(group);
   app.add_flag("-j")
       ->description("Accepted from bwa; ALT contigs are like any others")
       ->group(group);

@@ -25,6 +25,11 @@ inline CLI::Validator between(int least, int most) {
   return {check, ""};
 }
 
+template <class T>
+std::optional<T> given(const CLI::App& app, const char* flag) {
+  return app.count(flag) > 0 ? std::optional(app[flag]->as<T>()) : std::nullopt;
+}
+
 void add_reads(CLI::App& app, Job& job);
 void add_records(CLI::App& app, Arguments& arguments);
 

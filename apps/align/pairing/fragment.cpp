@@ -16,22 +16,55 @@ double weight_of(double phred) { return std::exp(phred * (std::numbers::ln10 / 1
 
 /// Alignments that share the diagonal of either end are versions of one another.
 bool is_same_locus(const Placement& a, const Placement& b) {
-  return a.reverse == b.reverse && a.contig == b.contig &&
+  return a.reverse == b.reverse && a.contig == b.contig && a.begin < b.end && b.begin < a.end &&
          (a.span.begin - a.begin == b.span.begin - b.begin ||
           a.span.end - a.end == b.span.end - b.end);
+}
+
+double phred_per_point(int score, int bases, int match, int substitution) {
+  constexpr double kLeastErrorRate = 0.005;
+  const double errors = static_cast<double>(bases * match - score) / substitution;
+  const double rate = std::clamp(errors / bases, kLeastErrorRate, 0.5);
+  return 10 * std::log10(3 * (1 - rate) / rate) / substitution;
+}
+
+int quality_of(const Placement& placement, double weight, double rest) {
+  return std::min<int>(mapping_quality(10 * std::log10(weight / rest)), placement.most_quality);
 }
 
 }  // namespace
 
 double phred_per_point(const Placement& best, int read_length, const Options& options) {
-  constexpr double kLeastErrorRate = 0.005;
-  const double errors =
-      static_cast<double>(read_length * options.match - best.score) / options.substitution();
-  const double rate = std::clamp(errors / read_length, kLeastErrorRate, 0.5);
-  return 10 * std::log10(3 * (1 - rate) / rate) / options.substitution();
+  return phred_per_point(best.score, read_length, options.match, options.substitution());
 }
 
-int mapping_quality(double phred) { return static_cast<int>(std::clamp(phred, 0.0, 60.0)); }
+int mapping_quality(double phred) {
+  return static_cast<int>(std::clamp<double>(phred, 0, kMostQuality));
+}
+
+/// Turns merits into weights.
+struct Fragment::Scale {
+  int best;
+  double phred;
+
+  double operator()(int merit) const {
+    return merit >= best ? 1 : weight_of((merit - best) * phred);
+  }
+};
+
+/// A long read's points count half: its errors come in bursts, and its loci are pinned differently.
+Fragment::Scale Fragment::scale_of(const Placement& best) const {
+  if (!context_.chained[best.read])
+    return {best.merit, phred_per_point(best, context_.length(best.read), context_.options)};
+  const TwoPieceScores& scores = context_.options.long_scores;
+  const int substitution = scores.match + scores.mismatch;
+  return {best.merit,
+          phred_per_point(best.score, best.end - best.begin, scores.match, substitution) / 2};
+}
+
+bool Fragment::compete(const Placement& a, const Placement& b) const {
+  return &a != &b && gpualign::compete(a, b, context_.length(a.read));
+}
 
 void Fragment::weigh(std::span<Placement> placements) {
   const auto second = std::ranges::partition(
@@ -66,27 +99,28 @@ void Fragment::weigh(Mate& mate) const {
   mate.weights.clear();
   mate.chosen = 0;
   if (!mate.mapped()) return;
-  const Options& options = context_.options;
-  const Placement& best = mate.placements.front();
-  const int length = context_.length(best.read);
-  const double phred = phred_per_point(best, length, options);
-  const auto weight = [&](int merit) {
-    return merit >= best.merit ? 1 : weight_of((merit - best.merit) * phred);
-  };
-  for (const Placement& placement : mate.placements)
-    mate.weights.push_back(weight(placement.merit));
+  const Scale scale = scale_of(mate.placements.front());
+  for (const Placement& placement : mate.placements) mate.weights.push_back(scale(placement.merit));
+  mate.unseen_weight = unseen_weight(scale, mate.placements.front(), mate);
+}
 
-  // Whatever is too short to hold a seed is never seen. In a repeat, nor is a locus that differs in
-  // just the seeds that were followed; as that takes luck, it counts for less.
+/// Whatever is too short to hold a seed is never seen. In a repeat, nor is a locus that differs in
+/// just the seeds that were followed; as that takes luck, it counts for less. What chaining may
+/// have missed is in a placement's `most_quality`.
+double Fragment::unseen_weight(const Scale& scale, const Placement& best, const Mate& mate) const {
+  if (context_.chained[best.read]) return 0;
+  const Options& options = context_.options;
   const Evidence& evidence = context_.evidence[best.read];
   int unseen = std::max(evidence.dropped_merit,
                         context_.index().shape().length() * options.match + options.clip);
-  if (evidence.repetitive || mate.placements.size() > 1) {
-    const int bound = options.perfect_merit(length) - evidence.depth * options.substitution();
+  const auto is_rival = [&](const Placement& other) { return compete(best, other); };
+  if (evidence.repetitive || std::ranges::any_of(mate.placements, is_rival)) {
+    const int bound =
+        options.perfect_merit(context_.length(best.read)) - evidence.depth * options.substitution();
     const int luck = evidence.depth > 0 ? options.substitution() : 0;
     unseen = std::max(unseen, std::min(bound, best.merit) - luck);
   }
-  mate.unseen_weight = weight(unseen);
+  return scale(unseen);
 }
 
 /// The weight of the insert between two placements.
@@ -136,13 +170,37 @@ Verdict Fragment::verdict(std::size_t which) const {
   Verdict verdict{self.placements[self.chosen], 0, 0};
   double rest = self.unseen_weight * support(nullptr, false);
   for (std::size_t i = 0; i < self.placements.size(); ++i) {
-    if (i == self.chosen) continue;
+    if (!compete(self.placements[self.chosen], self.placements[i])) continue;
     rest += self.weights[i] * support(&self.placements[i], false);
     verdict.rival_score = std::max(verdict.rival_score, self.placements[i].score);
   }
   const double own = self.weights[self.chosen] * support(&verdict.placement, true);
-  verdict.quality = mapping_quality(10 * std::log10(own / rest));
+  verdict.quality = quality_of(verdict.placement, own, rest);
   return verdict;
+}
+
+void Fragment::add_parts(std::size_t which, std::vector<Verdict>& parts) const {
+  constexpr std::size_t kMostParts = 512;  // each names all the others in its record
+  const Mate& mate = mates_[which];
+  const Placement& chosen = mate.placements[mate.chosen];
+  const int least = context_.chained[chosen.read] ? 0 : context_.options.least_score;
+  for (const Placement& part : mate.placements) {
+    const auto has_its_bases = [&](const Verdict& other) { return compete(part, other.placement); };
+    if (parts.size() == kMostParts) return;
+    if (&part == &chosen || part.score < least || compete(part, chosen) ||
+        std::ranges::any_of(parts, has_its_bases)) {
+      continue;
+    }
+    const Scale scale = scale_of(part);
+    Verdict& verdict = parts.emplace_back(Verdict{part});
+    double rest = unseen_weight(scale, part, mate);
+    for (const Placement& other : mate.placements) {
+      if (!compete(part, other)) continue;
+      rest += scale(other.merit);
+      verdict.rival_score = std::max(verdict.rival_score, other.score);
+    }
+    verdict.quality = quality_of(part, 1, rest);
+  }
 }
 
 }  // namespace gpualign

@@ -4,7 +4,8 @@
 // best. A pair's weight is the product of its mates' and of its insert's, or of a small constant if
 // they are not a proper pair. A mapping quality is the odds, in Phred units, of the pairs that hold
 // the chosen placement against those that do not, so a tie gives 0. Each mate also has one unseen
-// placement, which stands for the loci that the search may have missed.
+// placement, which stands for the loci that the search may have missed. Only placements that
+// compete for the same bases count against each other.
 #pragma once
 
 #include <array>
@@ -45,7 +46,15 @@ class Fragment {
   /// The mate must be mapped.
   Verdict verdict(std::size_t which) const;
 
+  /// Adds a mapped mate's other parts, the best first. Each is judged alone, without the mate.
+  void add_parts(std::size_t which, std::vector<Verdict>& parts) const;
+
  private:
+  struct Scale;
+
+  Scale scale_of(const Placement& best) const;
+  double unseen_weight(const Scale& scale, const Placement& best, const Mate& mate) const;
+  bool compete(const Placement& a, const Placement& b) const;
   std::span<const Placement> distinct(std::span<Placement> placements) const;
   void weigh(Mate& mate) const;
   double bond(const Placement& a, const Placement& b) const;

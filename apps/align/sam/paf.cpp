@@ -34,9 +34,10 @@ void write_paf(const Context& context, std::span<const Verdict* const> verdicts,
   Comparison comparison(context);
   for (const Verdict* verdict : verdicts) {
     if (verdict == nullptr) continue;
-    write_line(context, *verdict, 'P', comparison, text);
+    for (const Verdict& part : verdict->all_parts())
+      write_line(context, part, 'P', comparison, text);
     if (context.options.others == Others::in_a_tag) continue;
-    for (const Verdict& other : std::span(verdict + 1, verdict->others))
+    for (const Verdict& other : verdict->all_others())
       write_line(context, other, 'S', comparison, text);
   }
 }

@@ -23,6 +23,7 @@ enum Flag : std::uint16_t {
   kFirst = 0x40,
   kLast = 0x80,
   kSecondary = 0x100,
+  kSupplementary = 0x800,
 };
 
 /// How many of the first `most` letters of two texts are equal.
@@ -46,10 +47,14 @@ void RecordWriter::write(std::span<const Verdict* const> verdicts, TextBuffer& t
     if (context_.reads()[read].is_absent()) continue;
     const Verdict* const own = verdicts[read];
     const Verdict* const mate = context_.paired() ? verdicts[read ^ 1] : nullptr;
-    write_record(read, own, mate, false, text);
-    if (own == nullptr || context_.options.others == Others::in_a_tag) continue;
-    for (const Verdict& other : std::span(own + 1, own->others))
-      write_record(read, &other, mate, true, text);
+    if (own != nullptr && own->parts > 0) split_.assign(own->all_parts());
+    write_record(read, own, mate, Role::primary, text);
+    if (own == nullptr) continue;
+    for (const Verdict& part : own->all_parts().subspan(1))
+      write_record(read, &part, mate, Role::supplementary, text);
+    if (context_.options.others == Others::in_a_tag) continue;
+    for (const Verdict& other : own->all_others())
+      write_record(read, &other, mate, Role::secondary, text);
   }
 }
 
@@ -62,27 +67,29 @@ std::size_t RecordWriter::room_for(const Verdict* verdict) const {
 }
 
 // An unmapped read takes the place of its mapped mate, so that the two sort together.
-void RecordWriter::write_record(ReadIndex read, const Verdict* own, const Verdict* mate,
-                                bool secondary, TextBuffer& text) {
+void RecordWriter::write_record(ReadIndex read, const Verdict* own, const Verdict* mate, Role role,
+                                TextBuffer& text) {
   const auto& [name, bases, qualities, comment] = context_.reads()[read];
   const Options& options = context_.options;
   const Placement* here = own != nullptr ? &own->placement : nullptr;
   const Placement* there = mate != nullptr ? &mate->placement : nullptr;
   std::span<const Verdict> others;
-  if (own != nullptr && options.others == Others::in_a_tag) others = {own + 1, own->others};
+  if (own != nullptr && options.others == Others::in_a_tag) others = own->all_others();
+  const bool split = role == Role::supplementary || (own != nullptr && own->parts > 0);
 
   constexpr std::size_t kRoomForNumbersAndTags = 256;
   std::size_t room = name.size() + 2 * bases.size() + comment.size() + read_group_.size() +
-                     room_for(own) + room_for(mate) + kRoomForNumbersAndTags;
+                     room_for(own) + room_for(mate) + (split ? split_.size() : 0) +
+                     kRoomForNumbersAndTags;
   for (const Verdict& other : others) room += room_for(&other);
   TextCursor out = text.open(room);
 
   const Placement* place = here != nullptr ? here : there;
-  const int all_flags = flags(read, own, mate);
-  out << name << '\t' << (secondary ? (all_flags & ~kProper) | kSecondary : all_flags) << '\t';
+  out << name << '\t' << flags(read, own, mate, role) << '\t';
   put_place(out, place, nullptr);
   if (own != nullptr) {
-    put_cigar(out << own->quality << '\t', *here, secondary && !options.soft_clips ? 'H' : 'S');
+    put_cigar(out << own->quality << '\t', *here,
+              role == Role::primary || options.soft_clips ? 'S' : 'H');
   } else {
     out << "0\t*";
   }
@@ -90,28 +97,44 @@ void RecordWriter::write_record(ReadIndex read, const Verdict* own, const Verdic
   const bool spanned = here != nullptr && there != nullptr && here->contig == there->contig;
   out << (spanned ? template_length(*here, *there) : 0) << '\t';
 
-  const char* const strand = secondary ? comparison_.strand_of(*here).data() : out.at;
-  if (secondary) {
-    out << "*\t";
-  } else if (here != nullptr && here->reverse) {
-    reverse_complement_letters(bases, out.skip(bases.size()));
-    reverse_letters(qualities, (out << '\t').skip(qualities.size()));
-  } else {
-    out << (bases.empty() ? "*" : bases) << '\t' << qualities;
-  }
-  if (secondary || qualities.empty()) out << '*';
-
+  const char* const strand = put_bases(out, read, here, role);
   if (own != nullptr) put_differences(out, *here, strand);
   if (there != nullptr) {
     put_cigar(out << "\tMC:Z:", *there);
     out << "\tMQ:i:" << mate->quality;
   }
   if (own != nullptr) out << "\tAS:i:" << here->score;
-  if (own != nullptr && !secondary) out << "\tXS:i:" << own->rival_score;
+  if (own != nullptr && role != Role::secondary) out << "\tXS:i:" << own->rival_score;
   if (!read_group_.empty()) out << "\tRG:Z:" << read_group_;
+  if (split) split_.put_all_but(out << "\tSA:Z:", *own);
   if (!others.empty()) put_others(out << "\tXA:Z:", others);
   if (!comment.empty()) put_tags_of(comment, !read_group_.empty(), out);
   text.close(out << '\n');
+}
+
+/// SEQ and QUAL. Returns the whole read, on the placement's strand.
+const char* RecordWriter::put_bases(TextCursor& out, ReadIndex read, const Placement* placement,
+                                    Role role) {
+  std::string_view bases = context_.reads()[read].bases;
+  std::string_view qualities = context_.reads()[read].qualities;
+  const char* const strand =
+      role == Role::primary ? out.at : comparison_.strand_of(*placement).data();
+  const bool reverse = placement != nullptr && placement->reverse;
+  if (role == Role::secondary) {
+    bases = qualities = {};
+  } else if (role == Role::supplementary && !context_.options.soft_clips) {
+    const std::size_t begin = reverse ? bases.size() - placement->end : placement->begin;
+    bases = bases.substr(begin, placement->end - placement->begin);
+    if (!qualities.empty()) qualities = qualities.substr(begin, bases.size());
+  }
+  if (reverse && !bases.empty()) {
+    reverse_complement_letters(bases, out.skip(bases.size()));
+    reverse_letters(qualities, (out << '\t').skip(qualities.size()));
+  } else {
+    out << (bases.empty() ? "*" : bases) << '\t' << qualities;
+  }
+  if (qualities.empty()) out << '*';
+  return strand;
 }
 
 void RecordWriter::put_others(TextCursor& out, std::span<const Verdict> others) {
@@ -126,15 +149,20 @@ void RecordWriter::put_others(TextCursor& out, std::span<const Verdict> others) 
   }
 }
 
-int RecordWriter::flags(ReadIndex read, const Verdict* own, const Verdict* mate) const {
+int RecordWriter::flags(ReadIndex read, const Verdict* own, const Verdict* mate, Role role) const {
   int flags = 0;
+  if (role != Role::primary)
+    flags = role == Role::secondary || context_.options.parts_as_secondary ? kSecondary
+                                                                           : kSupplementary;
   if (own == nullptr) flags |= kUnmapped;
   if (own != nullptr && own->placement.reverse) flags |= kReverse;
   if (!context_.has_mate(read)) return flags;
   flags |= kPaired | (read % 2 == 0 ? kFirst : kLast);
   if (mate == nullptr) return flags | kMateUnmapped;
   if (mate->placement.reverse) flags |= kMateReverse;
-  if (own != nullptr && context_.inserts.is_proper(own->placement, mate->placement))
+  const Verdict* const primary = role == Role::supplementary ? split_.primary() : own;
+  if (own != nullptr && role != Role::secondary &&
+      context_.inserts.is_proper(primary->placement, mate->placement))
     flags |= kProper;
   return flags;
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "align/sam/comparison.hpp"
+#include "align/sam/split_reads.hpp"
 #include "align/sam/text_buffer.hpp"
 #include "align/stages/context.hpp"
 
@@ -15,16 +16,19 @@ class RecordWriter {
  public:
   /// `read_group` is an ID, or empty.
   RecordWriter(const Context& context, std::string_view read_group)
-      : context_(context), read_group_(read_group), comparison_(context) {}
+      : context_(context), read_group_(read_group), comparison_(context), split_(context) {}
 
   /// There is a verdict for each read, null if it is unmapped.
   void write(std::span<const Verdict* const> verdicts, TextBuffer& text);
 
  private:
-  void write_record(ReadIndex read, const Verdict* own, const Verdict* mate, bool secondary,
+  enum class Role : std::uint8_t { primary, supplementary, secondary };
+
+  void write_record(ReadIndex read, const Verdict* own, const Verdict* mate, Role role,
                     TextBuffer& text);
   std::size_t room_for(const Verdict* verdict) const;
-  int flags(ReadIndex read, const Verdict* own, const Verdict* mate) const;
+  int flags(ReadIndex read, const Verdict* own, const Verdict* mate, Role role) const;
+  const char* put_bases(TextCursor& out, ReadIndex read, const Placement* placement, Role role);
   void put_others(TextCursor& out, std::span<const Verdict> others);
   void put_place(TextCursor& out, const Placement* placement, const Placement* from) const;
   void put_cigar(TextCursor& out, const Placement& placement, char clip = 'S');
@@ -34,6 +38,7 @@ class RecordWriter {
   std::string_view read_group_;
   std::string reference_letters_;
   Comparison comparison_;
+  SplitRead split_;
 };
 
 }  // namespace gpualign

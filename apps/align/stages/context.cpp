@@ -10,13 +10,16 @@ void Context::load(const Reads& batch) {
   starts_.assign(1, 0);
   for (const Read& read : reads()) starts_.push_back(starts_.back() + std::ssize(read.bases));
   evidence.assign(reads().size(), {});
+  chained.assign(reads().size(), false);
   cigars.clear();
   on_gpu.reset();
 }
 
-void Context::symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text) const {
-  bases_.symbols(start(read, reverse), text);
-  const std::string_view letters = reads()[read].bases;
+void Context::symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text,
+                      int begin) const {
+  bases_.symbols(start(read, reverse) + begin, text);
+  const std::string_view letters =
+      reads()[read].bases.substr(reverse ? length(read) - begin - text.size() : begin, text.size());
   if (!has_ambiguous(letters)) return;
   for (std::size_t i = 0; i < letters.size(); ++i) {
     if (!is_ambiguous(letters[i])) continue;

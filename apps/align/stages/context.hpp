@@ -23,6 +23,7 @@ class Context {
   const Options& options;
   InsertSize inserts;
   std::vector<Evidence> evidence;  ///< for each read
+  std::vector<bool> chained;       ///< for each read: whether it goes the way of long ones
   std::vector<weft::sw::CigarRun> cigars;
   std::any on_gpu;  ///< what the modules there share of the batch
 
@@ -57,15 +58,15 @@ class Context {
                 forward_strand(read).contains(in_context)};
   }
 
-  /// Writes one strand of a read for weft::sw.
-  void symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text) const;
+  /// Writes one strand of a read for weft::sw, from `begin` on.
+  void symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text, int begin = 0) const;
 
   /// Orders loci that are equally good. It looks random, so that the copies of a repeat share its
   /// reads evenly, but depends only on the locus and on the read's place in the input.
   std::uint64_t lot(ReadIndex read, Position position) const;
 
-  std::span<const weft::sw::CigarRun> cigar(const Placement& placement) const {
-    return std::span(cigars).subspan(placement.first_run, placement.runs);
+  std::span<const weft::sw::CigarRun> cigar(const auto& aligned) const {
+    return std::span(cigars).subspan(aligned.first_run, aligned.runs);
   }
 
  private:

@@ -5,7 +5,9 @@
 // diagonal is the position that the read's first base would have, were there no gaps.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "align/index/reference.hpp"
 #include "align/kernels/seed_lookup.hpp"
@@ -94,6 +96,26 @@ struct Window {
   bool reverse;
 };
 
+/// Of a chain, what lies between two pins, or beyond the first or the last. Aligning an end trims
+/// it.
+struct Piece {
+  enum class Kind : std::uint8_t { left_end, gap, right_end };
+
+  ReadIndex parent;
+  std::uint32_t ordinal;
+  Interval span;
+  ContigIndex contig;
+  std::int32_t begin;
+  std::int32_t end;
+  std::int32_t lead;        ///< of its chain
+  std::uint32_t first_run;  ///< of its CIGAR, among the batch's
+  std::uint32_t runs;
+  Kind kind;
+  bool reverse;
+};
+
+inline constexpr int kMostQuality = 60;
+
 /// An alignment of a read. Where only the score was computed, it spans the window and no bases.
 struct Placement {
   std::uint32_t parent;
@@ -107,16 +129,31 @@ struct Placement {
   std::uint32_t first_run;  ///< of its CIGAR, among the batch's
   std::uint32_t runs;       ///< 0 if it has no gap
   bool reverse;
+  std::uint8_t most_quality = kMostQuality;  ///< that the way it was found allows
 
   constexpr bool is_score_only() const { return begin == end; }
 };
+
+/// Whether two alignments are for the same bases of a read: they share half of the shorter. Others
+/// can both be true, as the parts of a split read.
+template <class Alignment>
+constexpr bool compete(const Alignment& a, const Alignment& b, int read_length) {
+  const bool alike = a.reverse == b.reverse;
+  const int begin = std::max(a.begin, alike ? b.begin : read_length - b.end);
+  const int end = std::min(a.end, alike ? b.end : read_length - b.begin);
+  return 2 * (end - begin) >= std::min(a.end - a.begin, b.end - b.begin);
+}
 
 /// What is reported of a mapped read.
 struct Verdict {
   Placement placement;
   std::int32_t rival_score;  ///< of the next best placement, or 0
   std::int32_t quality;
-  std::uint32_t others = 0;  ///< so many that follow it hold the read's other placements
+  std::uint32_t parts = 0;   ///< so many that follow it hold the other parts of a split read,
+  std::uint32_t others = 0;  ///< and so many after those, the read's other placements
+
+  std::span<const Verdict> all_parts() const { return std::span(this, 1 + parts); }
+  std::span<const Verdict> all_others() const { return std::span(this + 1 + parts, others); }
 };
 
 }  // namespace gpualign

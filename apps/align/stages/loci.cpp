@@ -43,15 +43,18 @@ std::span<const Locus> Loci::rank(std::span<const Segment> segments, Evidence& e
   length_ = context_.length(segments.front().parent);
 
   chains_.clear();
-  int best = 0;
+  std::size_t best = 0;
   for (std::size_t i = 0; i < segments.size(); ++i) {
-    best = std::max(best, chains_.emplace_back(chain(segments, i)).merit);
+    chains_.push_back(chain(segments, i));
+    if (chains_[i].merit > chains_[best].merit) best = i;
   }
-  const int least = best - kMargin * options_.substitution();
+  const int least = chains_[best].merit - kMargin * options_.substitution();
   for (std::size_t i = 0; i < segments.size(); ++i) {
     const Segment& segment = segments[i];
     const Chain& chain = chains_[i];
-    if (hope(chain) < least) continue;
+    const bool is_another_part =
+        chain.merit >= options_.least_score && !compete(chain, chains_[best], length_);
+    if (hope(chain) < least && !is_another_part) continue;
     const bool complete = is_complete(segment);
     if (complete) loci_.push_back({&segment, segment.diagonal, merit(segment), false});
     if (!chain.alone && is_outshone(segments, i)) {
@@ -88,7 +91,9 @@ Loci::Chain Loci::chain(std::span<const Segment> segments, std::size_t centre) c
   const auto [low, high] =
       std::minmax({left.segment->diagonal, self.diagonal, right.segment->diagonal});
   chain.merit = merit(self) + left.gain + right.gain;
-  chain.unaligned = left.segment->begin + length_ - right.segment->end;
+  chain.begin = left.segment->begin;
+  chain.end = right.segment->end;
+  chain.reverse = self.reverse;
   chain.diagonal = std::clamp((low + high) / 2, self.diagonal - kBand, self.diagonal + kBand);
   return chain;
 }
@@ -114,8 +119,9 @@ int Loci::gain(const Segment& left, const Segment& right, const Segment& added) 
 
 /// The merit that gapped alignment might find.
 int Loci::hope(const Chain& chain) const {
-  const int more = std::min(chain.unaligned, kUnseeded) * options_.match + options_.clip;
-  return chain.merit + (chain.unaligned > 0 ? std::max(0, more - options_.gaps.of(1)) : 0);
+  const int unaligned = length_ - (chain.end - chain.begin);
+  const int more = std::min(unaligned, kUnseeded) * options_.match + options_.clip;
+  return chain.merit + (unaligned > 0 ? std::max(0, more - options_.gaps.of(1)) : 0);
 }
 
 /// Whether a segment is the whole read, with a true score and no sign of a gap.

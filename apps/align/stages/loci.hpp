@@ -31,8 +31,10 @@ class Loci {
   /// What the segments on nearby diagonals say of one.
   struct Chain {
     int merit;
-    int unaligned;  ///< bases of the read
+    int begin;
+    int end;
     Position diagonal;
+    bool reverse;
     bool alone = true;
   };
 

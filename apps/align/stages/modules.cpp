@@ -12,6 +12,8 @@ void add_aligner_kernels(weft::Registry& registry, bool exhaustive) {
     add_ungapped_checks(registry);
     add_triage(registry);
     add_gapped_alignment(registry);
+    add_chaining(registry);
+    add_piece_alignment(registry);
     add_pairing(registry);
   }
 }

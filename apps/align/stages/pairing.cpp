@@ -71,7 +71,7 @@ class SeekMates final
 
 class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
  public:
-  explicit Choose(const Context& context) : options_(context.options), fragment_(context) {}
+  explicit Choose(const Context& context) : context_(context), fragment_(context) {}
 
  private:
   void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) override {
@@ -79,9 +79,16 @@ class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
     for (const std::size_t which : {0, 1}) {
       if (!fragment_.mate(which).mapped()) continue;
       Verdict verdict = fragment_.verdict(which);
-      list_others(fragment_.mate(which));
+      parts_.clear();
+      others_.clear();
+      if (fragment_.mate(which).placements.size() > 1) {
+        fragment_.add_parts(which, parts_);
+        list_others(fragment_.mate(which));
+      }
+      verdict.parts = static_cast<std::uint32_t>(parts_.size());
       verdict.others = static_cast<std::uint32_t>(others_.size());
       emit(verdict);
+      for (const Verdict& part : parts_) emit(part);
       for (const Placement& other : others_) emit(Verdict{other});
     }
   }
@@ -89,20 +96,22 @@ class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
   /// As in bwa, they must score 80% as much, and more than five are too many for a tag.
   void list_others(const Fragment::Mate& mate) {
     constexpr std::size_t kFew = 5;
-    others_.clear();
-    const bool all = options_.others == Others::all;
+    const Others wanted = context_.options.others;
+    const bool all = wanted == Others::all;
     if (all && fragment_.is_proper()) return;
     const Placement& chosen = mate.placements[mate.chosen];
     for (const Placement& other : mate.placements) {
-      if (&other != &chosen && (all || 5 * other.score >= 4 * chosen.score))
+      if (&other != &chosen && (all || 5 * other.score >= 4 * chosen.score) &&
+          compete(other, chosen, context_.length(chosen.read))) {
         others_.push_back(other);
+      }
     }
-    if (!all && others_.size() > kFew)
-      others_.resize(options_.others == Others::secondary ? kFew : 0);
+    if (!all && others_.size() > kFew) others_.resize(wanted == Others::secondary ? kFew : 0);
   }
 
-  const Options& options_;
+  const Context& context_;
   Fragment fragment_;
+  std::vector<Verdict> parts_;
   std::vector<Placement> others_;
 };
 

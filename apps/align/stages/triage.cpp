@@ -65,6 +65,7 @@ class Settle final : public Sorter<Channel<ReadIndex, "unsettled">> {
   }
 
   void gather(ReadIndex read, std::span<Segment> segments) override {
+    if (context_.chained[read]) return;
     const std::span<const Locus> loci = rank(read, segments);
     const Options& options = context_.options;
     const int least = options.perfect_merit(context_.length(read)) -

@@ -89,12 +89,18 @@ class MappingRig final : public weft::Rig {
 /// One for each core.
 std::size_t batches_wanted() { return tbb::info::default_concurrency(); }
 
-/// An exhaustive search takes as many as the scalar reference can check in a second or so.
+/// Long reads, and an exhaustive search, take as many as the scalar reference can check in a second
+/// or so.
 std::size_t fragments_for(const TuningSetup& setup, std::size_t reference_bases,
                           std::size_t read_bases) {
   constexpr std::size_t kCellsOfABatch = 120'000'000;
+  constexpr std::size_t kBasesOfABatch = 1'250'000;
   if (setup.fragments) return *setup.fragments;
-  if (!setup.exhaustive) return batches_wanted() * kMappingBatch;
+  if (!setup.exhaustive) {
+    return batches_wanted() *
+           std::clamp<std::size_t>(kBasesOfABatch / std::max<std::size_t>(read_bases, 1), 1,
+                                   kMappingBatch);
+  }
   const std::size_t cells = std::max<std::size_t>(2 * reference_bases * read_bases, 1);
   return std::clamp<std::size_t>(batches_wanted() * kCellsOfABatch / cells, 1,
                                  batches_wanted() * kSearchBatch);
@@ -154,6 +160,7 @@ std::vector<ReadRecipe> read_suite(bool exhaustive) {
   add("gapped", 250, true, 0.02);
   add("close", 150, false, 0.01);
   add("distant", 100, true, 0.1);
+  add("long", 8000, true, 0.06);
   return suite;
 }
 

@@ -58,7 +58,8 @@ TEST(Records, AreTheSameUnderAnyLinksAndStrategies) {
           trial.settings.push_back(fmt::format("{}.{}={}", module.name, key, random.pick(values)));
         };
         const bool scheduled = module.settings.contains("variant");
-        if (scheduled) set("compaction", {"none", "refill", "repack"});
+        if (scheduled && module.kernel != "fill_gaps")
+          set("compaction", {"none", "refill", "repack"});
         if (random.chance(0.3)) {
           set("link", {"fused"});
           continue;

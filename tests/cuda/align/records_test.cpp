@@ -43,8 +43,9 @@ void expect_the_cpus_records(Trial trial) {
   }
   EXPECT_TRUE(records_on(Device::gpu, trial) == expected);
   EXPECT_EQ(reads_on_gpus(trial.outcome), trial.outcome.tally.reads);
-  const std::vector<std::string> on_host{"sample", "settle", "resample",
-                                         "triage", "pair",   "choose"};
+  const std::vector<std::string> on_host{"long.sample", "long.chain", "long.fill", "long.extend",
+                                         "long.stitch", "route",      "sample",    "settle",
+                                         "resample",    "triage",     "pair",      "choose"};
   for (const std::string& name : modules_with_work_on_cpu(trial.outcome.report)) {
     EXPECT_EQ(std::ranges::count(on_host, name), 1) << name;
   }
@@ -54,6 +55,7 @@ TEST_F(OnDevice, MappingGivesTheCpusRecords) {
   Trial trial = awkward_trial(1, rounds(150));
   expect_the_cpus_records(trial);
   trial.mates.clear();
+  trial.reads.push_back(Random(1).mutate(trial.contigs[0].substr(0, 2000), 0.05, 0.01));
   trial.options = {2, 8, {12, 2}, 0, 0};
   expect_the_cpus_records(trial);
 }

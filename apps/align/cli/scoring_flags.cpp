@@ -1,0 +1,83 @@
+#include "align/cli/scoring_flags.hpp"
+
+#include <limits>
+#include <vector>
+
+#include "align/cli/format_flags.hpp"
+#include "align/io/printable.hpp"
+
+namespace gpualign {
+namespace {
+
+void apply_preset(const std::string& name, Options& options) {
+  if (name == "sr") {
+    options.longest_short_read = std::numeric_limits<int>::max();
+    return;
+  }
+  options.longest_short_read = 0;
+  if (name == "map-hifi") {
+    options.long_scores = {1, 4, {6, 2}, {26, 1}};
+  } else if (name != "map-ont") {
+    throw weft::Error("-x {}: {}", excerpt(name),
+                      name.starts_with("splice") ? "spliced alignment is not supported"
+                                                 : "the presets are sr, map-ont and map-hifi");
+  }
+}
+
+}  // namespace
+
+void add_scoring(CLI::App& app, Options& options) {
+  // Each score, and the cost of a gap of one, must fit a lane of eight bits.
+  constexpr int kMost = 60;
+  const auto add = [&](const char* flag, int least, int most, const char* help) {
+    return app.add_option(flag)
+        ->description(help)
+        ->transform(between(least, most))
+        ->type_name("INT")
+        ->group("Scoring");
+  };
+  app.add_option("-x")
+      ->description("sr, map-ont or map-hifi; by default, a read of over 500 bases is long")
+      ->type_name("PRESET")
+      ->group("Scoring");
+  add("-A", 1, kMost, "Score of a match: 1, or 2 in a long read");
+  add("-B", 1, kMost, "Cost of a mismatch: 4; an ambiguous base costs 1");
+  for (CLI::Option* pair :
+       {add("-O", 0, kMost,
+            "A gap of k bases costs O + k*E: 6, or the cheaper of 4,24 in a long read"),
+        add("-E", 1, kMost, "Cost of each base of a gap: 1, or 2,1 in a long read"),
+        add("-L", 0, 1000, "Cost of clipping an end of a short read: 5; not in --exhaustive")}) {
+    pair->delimiter(',')->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+  add("-T", 0, 1'000'000'000, "Least score of an alignment: 30, or 40 matches in a long read");
+  app.add_flag("--exhaustive", options.exhaustive,
+               "Use no seeds: find the true best local alignment")
+      ->group("Scoring");
+}
+
+void settle_scoring(const CLI::App& app, Options& options) {
+  if (const auto preset = given<std::string>(app, "-x")) apply_preset(*preset, options);
+  // To minimap2 a pair is two pieces. To bwa it is a cost for each kind of gap, or for each end.
+  const auto take = [&](const char* flag, int& short_reads, int& first, int* second = nullptr) {
+    const auto values = given<std::vector<int>>(app, flag);
+    if (!values) return;
+    const bool two_pieces = second != nullptr && options.longest_short_read == 0;
+    if (values->size() > 2) throw weft::Error("{} takes at most two costs", flag);
+    if (values->front() != values->back() && !two_pieces) {
+      throw weft::Error("{}: the two costs must be equal{}", flag,
+                        second != nullptr ? ", unless -x names a preset for long reads" : "");
+    }
+    short_reads = first = values->front();
+    if (second != nullptr) *second = values->back();
+  };
+  TwoPieceScores& scores = options.long_scores;
+  take("-A", options.match, scores.match);
+  take("-B", options.mismatch, scores.mismatch);
+  take("-O", options.gaps.open, scores.gaps.open, &scores.long_gaps.open);
+  take("-E", options.gaps.extend, scores.gaps.extend, &scores.long_gaps.extend);
+  take("-L", options.clip, options.clip);
+  options.least_long_score = 40 * scores.match;
+  take("-T", options.least_score, options.least_long_score);
+}
+
+}  // namespace gpualign

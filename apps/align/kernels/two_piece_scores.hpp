@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include <weft/kernels/smith_waterman/scoring.hpp>
+
+namespace gpualign {
+
+/// A gap costs the lesser of two affine prices, so that a long one is not scattered into several.
+struct TwoPieceScores {
+  static constexpr int kAmbiguous = 1;  ///< the cost of a pair with an N
+
+  int match = 2;
+  int mismatch = 4;
+  weft::sw::GapCosts gaps{4, 2};
+  weft::sw::GapCosts long_gaps{24, 1};
+
+  constexpr int of_gap(std::int64_t length) const {
+    return std::min(gaps.of(length), long_gaps.of(length));
+  }
+  constexpr int of_pair(weft::sw::Symbol a, weft::sw::Symbol b) const {
+    if (std::max(a, b) == weft::sw::Scoring::kAmbiguousBase) return -kAmbiguous;
+    return a == b ? match : -mismatch;
+  }
+
+  /// Throws unless the scores of neighbouring cells differ by what a signed byte can hold.
+  void check() const;
+};
+
+}  // namespace gpualign

@@ -1,0 +1,85 @@
+// From a long read's seeds to the pieces of its chains, and from those, once aligned, to
+// placements.
+#include <weft/pipeline/aggregate.hpp>
+
+#include "align/long_reads/pieces.hpp"
+#include "align/long_reads/stitcher.hpp"
+#include "align/stages/modules.hpp"
+
+namespace gpualign {
+namespace {
+
+using weft::Channel;
+
+class ByLength final
+    : public weft::Stage<ReadIndex, Channel<ReadIndex, "short">, Channel<ReadIndex, "long">> {
+ public:
+  explicit ByLength(Context& context) : context_(context) {}
+
+ private:
+  void fire(std::span<ReadIndex> reads) override {
+    for (const ReadIndex read : reads) {
+      context_.chained[read] = is_long(read);
+      context_.chained[read] ? emit<"long">(read) : emit<"short">(read);
+    }
+  }
+
+  /// Mates go the same way.
+  bool is_long(ReadIndex read) const {
+    const int mate = context_.paired() ? context_.length(read ^ 1) : 0;
+    return std::max(context_.length(read), mate) > context_.options.longest_short_read;
+  }
+
+  Context& context_;
+};
+
+class ChainAnchors final
+    : public weft::Aggregate<SeedHits, Channel<Piece, "gaps">, Channel<Piece, "ends">> {
+ public:
+  explicit ChainAnchors(const Context& context)
+      : context_(context), anchors_(context), chainer_(context) {}
+
+ private:
+  void gather(ReadIndex read, std::span<SeedHits> seeds) override {
+    std::uint32_t ordinal = 0;
+    for (const Chain& chain : chainer_.chain(read, anchors_.find(read, seeds))) {
+      cut_into_pieces(context_, read, chain, pieces_);
+      for (Piece& piece : pieces_) {
+        piece.ordinal = ordinal++;
+        piece.kind == Piece::Kind::gap ? emit<"gaps">(piece) : emit<"ends">(piece);
+      }
+    }
+  }
+
+  const Context& context_;
+  AnchorFinder anchors_;
+  Chainer chainer_;
+  std::vector<Piece> pieces_;
+};
+
+class StitchPieces final : public weft::Aggregate<Piece, Channel<Placement>> {
+ public:
+  explicit StitchPieces(Context& context) : stitcher_(context) {}
+
+ private:
+  void gather(ReadIndex /*read*/, std::span<Piece> pieces) override {
+    for (auto first = pieces.begin(); first != pieces.end();) {
+      const auto end =
+          std::ranges::find(first, pieces.end(), Piece::Kind::right_end, &Piece::kind) + 1;
+      for (const Placement& placement : stitcher_.stitch({std::exchange(first, end), end}))
+        emit(placement);
+    }
+  }
+
+  Stitcher stitcher_;
+};
+
+}  // namespace
+
+void add_chaining(weft::Registry& registry) {
+  registry.add("by_length", weft::entry_for<ByLength, Context>())
+      .add("chain_anchors", weft::entry_for<ChainAnchors, Context>())
+      .add("stitch_pieces", weft::entry_for<StitchPieces, Context>());
+}
+
+}  // namespace gpualign

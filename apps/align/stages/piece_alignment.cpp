@@ -1,0 +1,122 @@
+// Gives the pieces of chains their CIGARs, those of many reads at a time.
+#include <vector>
+
+#include <weft/core/ragged.hpp>
+#include <weft/kernels/smith_waterman/reference.hpp>
+#include <weft/kernels/smith_waterman/smith_waterman.hpp>
+#include <weft/pipeline/stage.hpp>
+
+#include "align/kernels/gap_fill.hpp"
+#include "align/long_reads/pieces.hpp"
+#include "align/long_reads/stitcher.hpp"
+#include "align/stages/checked.hpp"
+#include "align/stages/modules.hpp"
+
+namespace gpualign {
+namespace {
+
+namespace sw = weft::sw;
+
+/// A left end is aligned backwards, from its pin.
+class PieceAligner : public weft::Stage<Piece, weft::Channel<Piece>> {
+ public:
+  PieceAligner(Context& context, Strategies schedule)
+      : schedule_(std::move(schedule)), scores_(context.options.long_scores), context_(context) {}
+
+ protected:
+  virtual void align(std::span<const sw::Pair> pairs, std::span<sw::Alignment> alignments) = 0;
+
+  const Strategies schedule_;
+  const TwoPieceScores scores_;
+
+ private:
+  void fire(std::span<Piece> pieces) final {
+    symbols_.clear();
+    for (const Piece& piece : pieces) unpack(piece);
+    pairs_.resize(pieces.size());
+    for (std::size_t i = 0; i < pieces.size(); ++i)
+      pairs_[i] = {symbols_[2 * i], symbols_[2 * i + 1]};
+    if (alignments_.size() < pairs_.size()) alignments_.resize(pairs_.size());
+    align(pairs_, std::span(alignments_).first(pairs_.size()));
+    for (std::size_t i = 0; i < pieces.size(); ++i) report(pieces[i], alignments_[i]);
+  }
+
+  void unpack(const Piece& piece) {
+    const bool backwards = piece.kind == Piece::Kind::left_end;
+    const std::span query = symbols_.add(piece.end - piece.begin);
+    context_.symbols(piece.parent, piece.reverse, query, piece.begin);
+    if (backwards) std::ranges::reverse(query);
+    const std::span target = symbols_.add(piece.span.length());
+    context_.reference().symbols(piece.span.begin, target);
+    if (backwards) std::ranges::reverse(target);
+  }
+
+  void report(Piece piece, sw::Alignment& alignment) {
+    const auto bases = static_cast<int>(alignment.query_end);
+    if (piece.kind == Piece::Kind::left_end) {
+      piece.begin = piece.end - bases;
+      piece.span.begin = piece.span.end - alignment.target_end;
+      std::ranges::reverse(alignment.cigar);
+    } else if (piece.kind == Piece::Kind::right_end) {
+      piece.end = piece.begin + bases;
+      piece.span.end = piece.span.begin + alignment.target_end;
+    }
+    piece.first_run = static_cast<std::uint32_t>(context_.cigars.size());
+    piece.runs = static_cast<std::uint32_t>(alignment.cigar.size());
+    context_.cigars.insert(context_.cigars.end(), alignment.cigar.begin(), alignment.cigar.end());
+    emit(piece);
+  }
+
+  Context& context_;
+  weft::Ragged<sw::Symbol> symbols_;
+  std::vector<sw::Pair> pairs_;
+  std::vector<sw::Alignment> alignments_;  ///< never destroyed, so their CIGARs keep their memory
+};
+
+class FillGaps final : public PieceAligner {
+ public:
+  using PieceAligner::PieceAligner;
+  static std::vector<weft::Variant> variants() { return GapFill::variants(); }
+
+ private:
+  void align(std::span<const sw::Pair> pairs, std::span<sw::Alignment> alignments) override {
+    count(compute(GapFill{scores_, pairs, alignments, workspace_}, schedule_));
+  }
+
+  GapFill::Workspace workspace_;
+};
+
+/// A gap that is long enough for the second price would hardly be paid for by an end.
+class ExtendEnds final : public PieceAligner {
+ public:
+  using PieceAligner::PieceAligner;
+  static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }
+
+ private:
+  void align(std::span<const sw::Pair> pairs, std::span<sw::Alignment> alignments) override {
+    if (schedule_) {
+      count(weft::execute(sw::SmithWaterman(options_, pairs, alignments, workspace_), *schedule_));
+    } else {
+      std::ranges::transform(pairs, alignments.begin(), [&](const sw::Pair& pair) {
+        return sw::align_reference(pair, options_);
+      });
+    }
+  }
+
+  const sw::Options options_{
+      .scoring = sw::Scoring::dna(scores_.match, scores_.mismatch, scores_.gaps),
+      .mode = sw::Mode::extension,
+      .output = sw::Output::cigar,
+      .band = kEndBand,
+      .drop_off = kDropOffMatches / 2 * scores_.match};
+  sw::Workspace workspace_;
+};
+
+}  // namespace
+
+void add_piece_alignment(weft::Registry& registry) {
+  registry.add("fill_gaps", checked_entry<FillGaps, Piece>())
+      .add("extend_ends", checked_entry<ExtendEnds, Piece>());
+}
+
+}  // namespace gpualign
