@@ -6,6 +6,7 @@ add_library(gpualign_core STATIC
   devices/devices.cpp
   devices/opening.cpp
   devices/worker.cpp
+  homology/hit_records.cpp
   homology/hit_text.cpp
   homology/search.cpp
   homology/significance.cpp

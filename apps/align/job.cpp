@@ -97,13 +97,6 @@ Devices::Input describe(const Job& job, const Database& database, const Reads& p
           .most_batch = job.batch_size};
 }
 
-/// A read group that is given replaces those of the input.
-std::string header_of(const Job& job, const Database& database, const ReadSource& source) {
-  const std::string groups = job.read_group.id.empty() ? source.read_groups() : "";
-  return sam_header(database.reference, job.read_group, groups + job.header_lines,
-                    job.command_line);
-}
-
 bool may_use_a_gpu(const DeviceRequest& request) {
   return request.device != weft::Device::cpu && request.back_end.count() > 0;
 }
@@ -240,6 +233,12 @@ class Run {
 };
 
 }  // namespace
+
+std::string header_of(const Job& job, const Database& database, const ReadSource& source) {
+  const std::string groups = job.read_group.id.empty() ? source.read_groups() : "";
+  return sam_header(database.reference, job.read_group, groups + job.header_lines,
+                    job.command_line);
+}
 
 Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   if (job.reference == "-" && (job.reads == "-" || job.mates == "-")) {

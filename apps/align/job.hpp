@@ -57,6 +57,9 @@ struct Listener {
       [](const Tally&, std::optional<double>) {};
 };
 
+/// A read group that is given replaces those of the input.
+std::string header_of(const Job& job, const Database& database, const ReadSource& source);
+
 /// Writes the records, on the threads of the current oneTBB arena. The caller commits the output.
 Outcome run(const Job& job, OutputFile& output, const Listener& listener = {});
 

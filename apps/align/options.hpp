@@ -8,6 +8,8 @@ namespace gpualign {
 
 enum class Format : std::uint8_t { sam, bam, cram, paf, blast6, pairwise };
 
+constexpr bool is_of_blast(Format format) { return format >= Format::blast6; }
+
 /// What is reported of a read's other placements.
 enum class Others : std::uint8_t {
   in_a_tag,   ///< those that score nearly as well, in XA, if they are few

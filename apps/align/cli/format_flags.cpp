@@ -62,15 +62,14 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
       given<std::string>(app, "--format").value_or(ending.substr(ending.empty() ? 0 : 1)));
   const bool protein = app.count("--protein") > 0;
   const std::optional<int> top = given<int>(app, "--top");
-  const bool needs_search = protein || app.count("--evalue") + app.count("--columns") > 0;
-  job.options.format = format.value_or(needs_search ? Format::blast6 : Format::sam);
+  const bool as_blast = protein || app.count("--evalue") + app.count("--columns") > 0;
+  job.options.format = format.value_or(as_blast ? Format::blast6 : Format::sam);
   job.options.exhaustive |= top.has_value();
-  if (job.options.format != Format::blast6 && job.options.format != Format::pairwise) {
-    if (needs_search || top > 1)
-      throw weft::Error(
-          "--protein, --evalue, --columns and a --top above 1 need --format blast6 or pairwise");
-    return;
-  }
+  const bool records = !is_of_blast(job.options.format);
+  if (records && (protein || app.count("--columns") > 0))
+    throw weft::Error("--protein and --columns need --format blast6 or pairwise");
+  if (records && top <= 1 && !as_blast) return;
+  job.options.others = Others::all;
   homology::Request& search = job.search.emplace();
   job.manner.alphabet = protein ? Alphabet::protein : Alphabet::dna;
   const std::string matrix = given<std::string>(app, "--matrix").value_or("BLOSUM62");
@@ -84,7 +83,7 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
   search.top = top.value_or(500);
   search.most_expected =
       top ? given<double>(app, "--evalue") : given<double>(app, "--evalue").value_or(10);
-  search.least_score = std::max(given<int>(app, "-T").value_or(1), 1);
+  search.least_score = std::max(records || app.count("-T") > 0 ? job.options.least_score : 1, 1);
   search.columns = given<std::string>(app, "--columns").value_or(search.columns);
   arguments.inputs.push_back(matrix);
 }

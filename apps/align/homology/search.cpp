@@ -6,8 +6,10 @@
 #include <weft/pipeline/stream.hpp>
 #include <weft_designs/load.hpp>
 
+#include "align/homology/hit_records.hpp"
 #include "align/homology/hit_text.hpp"
 #include "align/homology/significance.hpp"
+#include "align/io/record_file.hpp"
 #include "align/sam/other_strand.hpp"
 
 namespace gpualign::homology {
@@ -16,16 +18,20 @@ namespace {
 struct QueryBatch {
   ReadBatch reads;
   std::optional<double> done;
-  std::string text;
+  std::string text;    ///< of BLAST's formats
+  TextBuffer records;  ///< of the others
+  RecordFile::Encoded encoded;
   Tally tally;
 };
 
 /// What all the threads share.
 struct Plan {
-  const Request& request;
+  const Job& job;
   Scope scope;
   Significance significance;
-  const Blast6* table;  ///< or else the pairwise view
+  const Blast6& table;
+  const RecordFile& file;
+  const std::optional<Database>& database;  ///< unless the format is one of BLAST's
 
   double cells_of(std::size_t query_length) const {
     return (scope.scoring.is_dna() ? 2 : 1) * static_cast<double>(query_length) *
@@ -36,7 +42,9 @@ struct Plan {
 class Searcher {
  public:
   Searcher(Plan& plan, const weft::Design& design, const weft::Registry& kernels)
-      : plan_(plan), graph_(design, kernels, &plan.scope) {}
+      : plan_(plan), graph_(design, kernels, &plan.scope) {
+    if (plan.database) records_.emplace(*plan.database, plan.job.options, plan.job.read_group.id);
+  }
 
   void operator()(QueryBatch& batch) {
     batch.reads.parse();
@@ -44,23 +52,30 @@ class Searcher {
     std::vector<Query> queries = queries_of(reads);
     batch.text.clear();
     batch.tally = {reads.size() - std::ranges::count_if(reads, &Read::is_absent)};
-    const Read* last = nullptr;
-    for (const Hit& hit : graph_.run(queries)) {
+    batch.records.clear();
+    const std::span<const Hit> hits = graph_.run(queries);
+    for (const Read* last = nullptr; const Hit& hit : hits) {
       const Read& read = reads[hit.parent];
       batch.tally.mapped += std::exchange(last, &read) == &read ? 0 : 1;
-      HitText text(hit, read.name, read.bases, plan_.scope.targets);
-      text.bits = plan_.significance.bits(text.score);
-      text.expected = plan_.significance.expected(text.score, plan_.cells_of(read.bases.size()));
-      plan_.table != nullptr ? plan_.table->write(text, batch.text)
-                             : write_pairwise(text, plan_.scope.scoring, batch.text);
+      if (!records_) write_as_blast(hit, read, batch.text);
     }
+    if (records_) records_->write(batch.reads.view(), hits, batch.records);
+    plan_.file.encode(batch.records.text(), batch.encoded);
   }
 
   weft::Report report() const { return graph_.report(); }
 
  private:
+  void write_as_blast(const Hit& hit, const Read& read, std::string& out) const {
+    HitText text(hit, read.name, read.bases, plan_.scope.targets);
+    text.bits = plan_.significance.bits(text.score);
+    text.expected = plan_.significance.expected(text.score, plan_.cells_of(read.bases.size()));
+    plan_.job.options.format == Format::blast6 ? plan_.table.write(text, out)
+                                               : write_pairwise(text, plan_.scope.scoring, out);
+  }
+
   std::vector<Query> queries_of(std::span<const Read> reads) {
-    const Request& request = plan_.request;
+    const Request& request = *plan_.job.search;
     std::vector<Query> queries;
     strands_.clear();
     for (const Read& read : reads) {
@@ -81,6 +96,7 @@ class Searcher {
   const Plan& plan_;
   weft::Graph<Query, Hit> graph_;
   std::vector<std::vector<weft::sw::Symbol>> strands_;
+  std::optional<HitRecords> records_;
 };
 
 }  // namespace
@@ -103,10 +119,15 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
   const Blast6 table(request.columns);
   ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.manner);
   const Targets targets = Targets::read(job.reference, request.scoring, listener.warn);
-  Plan plan{request,
+  std::optional<Database> database;
+  if (!is_of_blast(job.options.format)) database = database_of(targets);
+  RecordFile file(output, job.options.format, database ? header_of(job, *database, source) : "");
+  Plan plan{job,
             {targets, request.scoring, request.top},
             Significance::of(request.scoring),
-            job.options.format == Format::blast6 ? &table : nullptr};
+            table,
+            file,
+            database};
 
   const Clock::time_point loaded = Clock::now();
   const auto read = [&](QueryBatch& batch) {
@@ -119,12 +140,13 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
     return std::make_unique<Searcher>(plan, outcome.design, kernels);
   };
   const auto write = [&](const QueryBatch& batch) {
-    output.write(batch.text);
+    file.write(database ? batch.records.text() : batch.text, batch.encoded);
     listener.advance(outcome.tally += batch.tally, batch.done);
   };
   outcome.report = make_searcher()->report();
   for (const auto& searcher : weft::stream<QueryBatch>(read, make_searcher, write))
     outcome.report += searcher->report();
+  file.finish();
 
   if (outcome.tally.reads == 0) listener.warn("the input holds no reads");
   outcome.devices = {{kCpuName, outcome.tally.reads}};

@@ -90,6 +90,15 @@ TEST_F(Homology, TheMinusStrandIsGivenAsBlastGivesIt) {
   expect_refusal("gpualign --protein --db t.gix q.fa", "an index is of DNA");
 }
 
+TEST_F(Homology, TheTopOfDnaIsAlsoGivenAsRecords) {
+  EXPECT_EQ(
+      out(R"(bases=$(sed 1d ref.fa | tr -d '\n' | cut -c 1-200); other=$(tr ACGT TGCA <<<${bases:0:120} | rev)
+                printf '>a\n%s\n>b|1;x=y,z:2\n%s\n>c\n%s\n' ${bases:0:90} $other $bases >t.fa
+                printf '>q\n%s\n>none\nACGT\n' ${bases:50:100} >q.fa
+                gpualign -q --db t.fa q.fa --exhaustive --top 2 -o x.bam; samtools view x.bam | cut -f 1-6)"),
+      "q\t0\tc\t51\t60\t100M\nq\t272\tb|1;x=y,z:2\t1\t0\t30H70M\nnone\t4\t*\t0\t0\t*\n");
+}
+
 TEST_F(Homology, AHugeScoreHasBlastsBits) {
   folder.write("w.fa", ">w\n" + std::string(3100, 'w'));
   EXPECT_EQ(
