@@ -105,7 +105,8 @@ void Fragment::weigh(Mate& mate) const {
 }
 
 /// Whatever is too short to hold a seed is never seen. In a repeat, nor is a locus that differs in
-/// just the seeds that were followed; as that takes luck, it counts for less. What chaining may
+/// just the seeds that were followed; as that takes luck, it counts for less, but there are
+/// likely as many of those as of the rivals that were seen. What chaining may
 /// have missed is in a placement's `most_quality`.
 double Fragment::unseen_weight(const Scale& scale, const Placement& best, const Mate& mate) const {
   if (context_.chained[best.read]) return 0;
@@ -114,13 +115,14 @@ double Fragment::unseen_weight(const Scale& scale, const Placement& best, const 
   int unseen = std::max(evidence.dropped_merit,
                         context_.index().shape().length() * options.match + options.clip);
   const auto is_rival = [&](const Placement& other) { return compete(best, other); };
-  if (evidence.repetitive || std::ranges::any_of(mate.placements, is_rival)) {
+  const auto rivals = std::ranges::count_if(mate.placements, is_rival);
+  if (evidence.repetitive || rivals > 0) {
     const int bound =
         options.perfect_merit(context_.length(best.read)) - evidence.depth * options.substitution();
     const int luck = evidence.depth > 0 ? options.substitution() : 0;
     unseen = std::max(unseen, std::min(bound, best.merit) - luck);
   }
-  return scale(unseen);
+  return scale(unseen) * static_cast<double>(std::max<std::ptrdiff_t>(rivals, 1));
 }
 
 /// The weight of the insert between two placements.
