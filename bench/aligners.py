@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import resource
 import shutil
@@ -11,6 +12,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import accuracy
@@ -24,7 +26,7 @@ OURS = "gpualign"
 # For each peer: how it saves an index, which is not timed, and how it maps on two threads.
 PEERS = {
     "bwa": ("index {reference}", "mem -t 2 {reference} {reads}"),
-    "minimap2": ("", "-t 2 -ax {preset} {reference} {reads}"),
+    "minimap2": ("-x {preset} -d {index} {reference}", "-t 2 -ax {preset} {index} {reads}"),
     "minibwa": ("index {reference}", "map -t 2 {reference} {reads}"),
     "strobealign": ("--create-index {reference} {reads}", "-t 2 --use-index {reference} {reads}"),
 }
@@ -38,7 +40,8 @@ class Seconds:
 
 def command(program: str | Path, template: str, workload: Workload) -> list[str]:
     fills = {"{reference}": [str(workload.reference)], "{reads}": list(map(str, workload.reads)),
-             "{preset}": [workload.preset]}
+             "{preset}": [workload.preset],
+             "{index}": [f"{workload.reference}.{Path(program).name}.{workload.preset}"]}
     return [str(program), *(word for part in template.split() for word in fills.get(part, [part]))]
 
 
@@ -63,13 +66,18 @@ def race(commands: dict[str, list[str]], folder: Path, repeats: int) -> dict[str
             for name in commands}
 
 
+@cache
+def save_index(arguments: tuple[str, ...], folder: Path) -> None:
+    run(list(arguments), folder / "log")
+
+
 def mapping(ours: Path, workload: Workload, folder: Path, repeats: int) -> Iterator[Row]:
-    commands = {OURS: command(ours, "-t 2 --db {reference} {reads}", workload)}
+    save_index(tuple(command(ours, "index {reference} -o {index}", workload)), folder)
+    commands = {OURS: command(ours, "-t 2 --db {index} {reads}", workload)}
     long = workload.preset != "sr"
     for peer, (to_index, to_map) in PEERS.items():
         if shutil.which(peer) and (peer == "minimap2" or not long):
-            if to_index:
-                run(command(peer, to_index, workload), folder / peer)
+            save_index(tuple(command(peer, to_index, workload)), folder)
             commands[peer] = command(peer, to_map, workload)
     times = race(commands, folder, repeats)
     accuracy.expect_valid(folder / OURS, workload.reference)
@@ -88,6 +96,22 @@ def mapping(ours: Path, workload: Workload, folder: Path, repeats: int) -> Itera
         yield more_is_better(workload.name, peer, "placed right", own.right, theirs.right)
         yield more_is_better(workload.name, peer, "MAPQ >= 30", own.confident, theirs.confident,
                              f"wrong: {own.confidently_wrong} against {theirs.confidently_wrong}")
+
+
+def serial_share(ours: Path, workload: Workload, folder: Path) -> Iterator[Row]:
+    """Reading and writing overlap, so the longer of the two bounds what more cores can give."""
+    for output in (Path("/dev/null"), folder / OURS):
+        run([*command(ours, "-t 2 --db {index} {reads} --stats", workload), str(folder / "stats")],
+            output)
+        stats = json.loads((folder / "stats").read_text())
+        reading, working, writing = (stats[f"{part}_seconds"]
+                                     for part in ("reading", "working", "writing"))
+        total = reading + working + writing
+        yield less_is_better(
+            f"{workload.name}, {'to a file' if output.name == OURS else 'discarded'}", "the aim",
+            "% serial", 100 * (reading + writing) / total, 5.0,
+            f"reading {100 * reading / total:.1f}%; "
+            f"at most {total / max(reading, writing):.0f} cores")
 
 
 def scaling(ours: Path, flags: str, workload: Workload, folder: Path, repeats: int) -> Row:
@@ -133,6 +157,9 @@ def measure(programs: Path, data: Path, folder: Path, pairs: int, repeats: int) 
     for number, workload in enumerate(workloads.for_mapping(data, folder, pairs)):
         print(f"bench: {workload.name}", file=sys.stderr)
         rows += mapping(ours, workload, folder, repeats)
+        if number < 2:
+            rows += serial_share(ours, workload, folder)
+            rows += serial_share(ours, workloads.gzipped(workload), folder)
         if number == 0:
             rows.append(scaling(ours, "", workloads.repeated(workload, 10), folder, repeats))
     rows += protein_search(ours, workloads.for_proteins(folder), folder, repeats)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import aligners
 import contests
+import large_genome
 import live_tuning
 import recorded_tuning
 from report import Row, rows_printed_by, table
@@ -20,7 +21,7 @@ PROGRAMS = ROOT / "build" / "bin"
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("suite", nargs="?", choices=["align", "kernels", "gpu", "tuner"],
+    parser.add_argument("suite", nargs="?", choices=["align", "kernels", "genome", "gpu", "tuner"],
                         help="the first two by default")
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
@@ -40,6 +41,9 @@ def main() -> None:
     if args.suite == "gpu":
         for name in ["gpu", "cub", "cufft", "cublas"]:
             rows += rows_printed_by(PROGRAMS / f"bench-{name}")
+    elif args.suite == "genome":
+        with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
+            rows += large_genome.measure(PROGRAMS, Path(folder), args.pairs)
     elif args.suite == "tuner":
         with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
             rows += recorded_tuning.measure(args.data, Path(folder))

@@ -8,11 +8,12 @@ import random
 import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
 E_COLI = Path("/usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta.gz")
+BACTERIA = E_COLI.parents[2]
 PROTEINS = Path("/usr/share/doc/mmseqs2/example-data")
 
 
@@ -77,6 +78,12 @@ def simulate_long(name: str, reference: Path, count: int, rate: float,
     return Workload(name, reference, [path], True, "map-hifi" if rate <= 0.01 else "map-ont")
 
 
+def gzipped(workload: Workload) -> Workload:
+    subprocess.run(["gzip", "-kf", *workload.reads], check=True)
+    return replace(workload, name=f"{workload.name}, gzipped",
+                   reads=[Path(f"{path}.gz") for path in workload.reads])
+
+
 def repeated(workload: Workload, times: int) -> Workload:
     reads = [path.with_suffix(".repeated.fq") for path in workload.reads]
     for path, longer in zip(workload.reads, reads):
@@ -96,6 +103,17 @@ def for_mapping(data: Path, folder: Path, pairs: int) -> Iterator[Workload]:
     e_coli = unpack(E_COLI, folder / "e_coli.fa")
     yield simulate("E. coli 2x150", e_coli, pairs, "-r", "0.001")
     yield simulate("E. coli 2x150, 4% diverged", e_coli, pairs, "-r", "0.04", "-R", "0.1", "-h")
+    bacteria = folder / "bacteria.fa"
+    bacteria.write_bytes(b"".join(gzip.decompress(path.read_bytes()).rstrip() + b"\n"
+                                  for path in sorted(BACTERIA.glob("*/references/*.fasta.gz"))))
+    yield simulate("16 bacteria 2x150", bacteria, pairs, "-r", "0.001")
+    for name, genome in [("human", human), ("E. coli", e_coli)]:
+        if genome:
+            yield simulate(f"{name} 2x50", genome, pairs, "-r", "0.001", "-1", "50", "-2", "50")
+            yield simulate(f"{name} 2x250", genome, pairs, "-r", "0.001", "-1", "250", "-2", "250",
+                           "-d", "600")
+            single = simulate(f"{name} 1x150", genome, 2 * pairs, "-r", "0.001")
+            yield replace(single, reads=single.reads[:1])
     for name in ("human_illumina", "hiv_illumina"):
         if reference := reference_of(name):
             yield Workload(name, reference, [data / name / f"reads_{m}.fq.gz" for m in (1, 2)])

@@ -20,6 +20,18 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+/// Adds the time of its life to a sum.
+class Stopwatch {
+ public:
+  explicit Stopwatch(double& seconds) : seconds_(seconds) {}
+  Stopwatch(const Stopwatch&) = delete;
+  ~Stopwatch() { seconds_ += Seconds(Clock::now() - start_).count(); }
+
+ private:
+  double& seconds_;
+  const Clock::time_point start_ = Clock::now();
+};
+
 /// Verdicts whose records must wait for the insert size.
 struct Held {
   Reads reads;
@@ -66,8 +78,10 @@ struct Station {
   const InsertSize& inserts;
   const RecordFile& file;
   void (Batch::*take)(Verdicts&);
+  double seconds = 0;
 
   void operator()(Batch& batch) {
+    const Stopwatch stopwatch(seconds);
     const Clock::time_point start = Clock::now();
     if (!batch.of_prefix) batch.of_source.parse();
     const Reads reads = batch.of_prefix.value_or(batch.of_source.view());
@@ -145,8 +159,10 @@ class Run {
           Station{Worker(devices_, helm_), devices_, outcome_.inserts, output_, take});
     };
     weft::Report report;
-    for (const auto& station : weft::stream<Batch>(read, make_station, write))
+    for (const auto& station : weft::stream<Batch>(read, make_station, write)) {
       report += station->worker.report();
+      outcome_.working_seconds += station->seconds;
+    }
     return report;
   }
 
@@ -200,6 +216,7 @@ class Run {
   }
 
   bool read_source(Batch& batch) {
+    const Stopwatch stopwatch(outcome_.reading_seconds);
     batch.piece = devices_.next(source_.progress());
     batch.of_prefix.reset();
     const std::size_t bytes =
@@ -210,6 +227,7 @@ class Run {
   }
 
   void write(const Batch& batch) {
+    const Stopwatch stopwatch(outcome_.writing_seconds);
     output_.write(batch.records.text(), batch.encoded);
     pass_on_warnings();
     listener_.advance(outcome_.tally += batch.tally, batch.done);

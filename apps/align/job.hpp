@@ -47,6 +47,11 @@ struct Outcome {
   std::vector<DeviceShare> devices;
   double reference_seconds = 0;  ///< to read and index it
   double mapping_seconds = 0;
+
+  // Only one thread at a time can read, and only one can write.
+  double reading_seconds = 0;
+  double working_seconds = 0;  ///< summed over the threads
+  double writing_seconds = 0;
 };
 
 /// What a job says while it runs. Calls never overlap.

@@ -50,7 +50,10 @@ std::string stats_json(const Outcome& outcome, int threads) {
              {"mapped", outcome.tally.mapped},
              {"proper", outcome.tally.proper},
              {"reference_seconds", outcome.reference_seconds},
-             {"mapping_seconds", outcome.mapping_seconds}};
+             {"mapping_seconds", outcome.mapping_seconds},
+             {"reading_seconds", outcome.reading_seconds},
+             {"working_seconds", outcome.working_seconds},
+             {"writing_seconds", outcome.writing_seconds}};
   const auto& [source, first, last, rivals] = outcome.course;
   stats["choice"] = {{"source", source}, {"first", first}, {"last", last}, {"rivals", rivals}};
   if (const InsertSize& inserts = outcome.inserts; inserts.samples > 0) {

@@ -109,6 +109,8 @@ Database map_index(const std::string& path) {
     throw weft::Error("it cannot be mapped into memory: {}", std::strerror(errno));
   const std::shared_ptr<void> memory(start, [size](void* mapped) { ::munmap(mapped, size); });
 
+  ::madvise(start, size, MADV_HUGEPAGE);
+
   const std::string_view file(static_cast<const char*>(start), size);
   const Sections sections = sections_in(file);
   const auto offset_of = [&](std::size_t section) {

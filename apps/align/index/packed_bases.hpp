@@ -69,6 +69,10 @@ class PackedBases {
     return bits >> at % 4 * 2;
   }
 
+  void prefetch(Position position) const {
+    __builtin_prefetch(bytes_.data() + (position + kMargin) / 4);
+  }
+
   /// Write the bases from `begin` on, a byte each: as A, C, G and T, or as 0 to 3.
   void letters(Position begin, std::span<char> text) const;
   void symbols(Position begin, std::span<std::uint8_t> text) const;

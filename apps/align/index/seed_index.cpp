@@ -107,7 +107,7 @@ void SeedIndex::sort_part(const PackedBases& bases, std::uint64_t first_bucket,
   std::vector<std::uint32_t> cursors(buckets);
   for (std::size_t i = 0; i < positions.size(); ++i) {
     const std::uint64_t later = positions[std::min(i + kLookAhead, positions.size() - 1)];
-    __builtin_prefetch(bases.bytes().data() + (later + PackedBases::kMargin) / 4);
+    bases.prefetch(static_cast<Position>(later));
     const auto position = static_cast<Position>(positions[i]);
     const SeedKey key = shape_.key(bases, position);
     const std::uint64_t bucket = layout_.bucket(key.bits) - first_bucket;

@@ -1,9 +1,6 @@
 #include "align/io/input_file.hpp"
 
 #include <fcntl.h>
-#include <htslib/bgzf.h>
-#include <htslib/hfile.h>
-#include <htslib/hts.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -11,6 +8,7 @@
 #include <system_error>
 #include <weft/core/error.hpp>
 
+#include "align/io/limits.hpp"
 #include "align/io/printable.hpp"
 
 namespace gpualign {
@@ -20,13 +18,15 @@ namespace {
 /// for a whole buffer from the other. So a pipe must hold much more than a buffer.
 constexpr int kPipeBytes = 1 << 20;
 
+/// More than the header of a gzip member takes.
+constexpr std::size_t kHeaderBytes = 8 << 10;
+
 weft::Error unreadable(const std::string& name, int error) {
   return weft::Error("{}: cannot read: {}", name, std::generic_category().message(error));
 }
 
 }  // namespace
 
-// Given a path, htslib would also open URLs. It only ever gets a descriptor.
 InputFile::InputFile(const std::string& path)
     : name_(path == "-" ? "standard input" : printable_path(path)),
       descriptor_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -41,41 +41,58 @@ InputFile::InputFile(const std::string& path)
 }
 
 std::size_t InputFile::read(std::span<char> buffer) {
-  if (!stream_) start_stream();
-  const ssize_t count = bgzf_read(stream_.get(), buffer.data(), buffer.size());
-  if (count < 0) {
-    if (const int error = herrno(stream_->fp); error != 0) throw unreadable(name_, error);
-    throw weft::Error("{}: the compressed data is cut short or damaged", name_);
+  if (stored_.empty()) {
+    stored_.resize(kInputBufferBytes / 2);
+    top_up();
+    const std::string_view start(unread_.data(), unread_.size());
+    if (start.starts_with(Inflater::kSignature)) inflater_.emplace();
   }
-  // BGZF cut between two blocks decompresses cleanly; only the missing end block betrays it.
-  const bool ended = static_cast<std::size_t>(count) < buffer.size();
-  if (ended && bgzf_compression(stream_.get()) == bgzf && !stream_->last_block_eof) {
-    throw weft::Error("{}: the compressed data is cut short: BGZF's end block is missing", name_);
-  }
-  return count;
+  if (inflater_) return inflate(buffer);
+  const std::size_t held = std::min(unread_.size(), buffer.size());
+  std::ranges::copy(unread_.first(held), buffer.begin());
+  unread_ = unread_.subspan(held);
+  return held + read_stored(buffer.subspan(held));
 }
 
 std::optional<double> InputFile::progress() const {
   if (stored_bytes_ == 0) return std::nullopt;
-  const auto consumed = static_cast<double>(stream_ ? htell(stream_->fp) : 0);
+  const auto consumed = static_cast<double>(bytes_read_ - unread_.size());
   return std::min(1.0, consumed / static_cast<double>(stored_bytes_));
 }
 
-void InputFile::start_stream() {
-  hts_set_log_level(HTS_LOG_OFF);  // Faults are thrown, and must not be printed as well.
-  hFILE* const file = hdopen(descriptor_.number(), "r");
-  if (file == nullptr) throw unreadable(name_, errno);
-  descriptor_.release();
-  stream_.reset(bgzf_hopen(file, "r"));
-  if (!stream_) {
-    hclose_abruptly(file);
-    throw unreadable(name_, errno);
+std::size_t InputFile::read_stored(std::span<char> buffer) {
+  std::size_t filled = 0;
+  while (filled < buffer.size() && !ended_) {
+    const ssize_t count = ::read(descriptor_.number(), &buffer[filled], buffer.size() - filled);
+    if (count < 0 && errno != EINTR) throw unreadable(name_, errno);
+    filled += std::max<ssize_t>(count, 0);
+    ended_ = count == 0;
   }
+  bytes_read_ += filled;
+  return filled;
 }
 
-void InputFile::CloseStream::operator()(BGZF* stream) const {
-  hclearerr(stream->fp);  // Or bgzf_close() reports a failed read again, and frees nothing.
-  bgzf_close(stream);
+void InputFile::top_up() {
+  const std::size_t held = unread_.size();
+  std::copy(unread_.begin(), unread_.end(), stored_.begin());
+  unread_ = std::span(stored_).first(held + read_stored(std::span(stored_).subspan(held)));
+}
+
+std::size_t InputFile::inflate(std::span<char> text) {
+  std::size_t filled = 0;
+  while (filled < text.size()) {
+    if (unread_.size() < kHeaderBytes && !ended_) top_up();
+    const bool starved = unread_.empty();
+    if (starved && inflater_->is_between_members()) {
+      if (!inflater_->lacks_end_block()) break;
+      throw weft::Error("{}: the compressed data is cut short: BGZF's end block is missing", name_);
+    }
+    const std::optional<std::size_t> count = inflater_->inflate(unread_, text.subspan(filled));
+    if (!count || (starved && *count == 0 && !inflater_->is_between_members()))
+      throw weft::Error("{}: the compressed data is cut short or damaged", name_);
+    filled += *count;
+  }
+  return filled;
 }
 
 }  // namespace gpualign

@@ -2,14 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "align/io/descriptor.hpp"
-
-struct BGZF;
+#include "align/io/inflater.hpp"
 
 namespace gpualign {
 
@@ -30,15 +29,17 @@ class InputFile {
   const std::string& name() const { return name_; }
 
  private:
-  struct CloseStream {
-    void operator()(BGZF* stream) const;
-  };
-
-  void start_stream();
+  std::size_t read_stored(std::span<char> buffer);
+  void top_up();
+  std::size_t inflate(std::span<char> text);
 
   std::string name_;
-  Descriptor descriptor_;  ///< Passes to `stream_` at the first read.
-  std::unique_ptr<BGZF, CloseStream> stream_;
+  Descriptor descriptor_;
+  std::vector<char> stored_;  ///< Empty before the first read.
+  std::span<char> unread_;    ///< Part of `stored_`.
+  std::optional<Inflater> inflater_;
+  bool ended_ = false;
+  std::uint64_t bytes_read_ = 0;
   std::uint64_t stored_bytes_ = 0;  ///< Zero if unknown.
 };
 

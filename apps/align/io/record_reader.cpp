@@ -39,7 +39,7 @@ constexpr std::array kMistakenFiles = {
     Signature{"\xFD\x37zXZ", "xz data; decompress it first"},
     Signature{"\x28\xB5\x2F\xFD", "zstd data; decompress it first"},
     Signature{"PK\3\4", "a zip archive; unpack it first"},
-    Signature{"\x1F\x8B", "gzip data that is cut short or compressed twice"},
+    Signature{"\x1F\x8B", "gzip data that is compressed twice"},
 };
 
 std::optional<std::string_view> mistaken_file(std::string_view start) {

@@ -43,7 +43,12 @@ std::size_t common_prefix(const char* a, const char* b, std::size_t most) {
 }  // namespace
 
 void RecordWriter::write(std::span<const Verdict* const> verdicts, TextBuffer& text) {
+  constexpr ReadIndex kLookAhead = 4;
   for (ReadIndex read = 0; read < verdicts.size(); ++read) {
+    if (read + kLookAhead < verdicts.size() && verdicts[read + kLookAhead] != nullptr) {
+      const Interval span = verdicts[read + kLookAhead]->placement.span;
+      for (const Position at : {span.begin, span.end}) context_.reference().bases().prefetch(at);
+    }
     if (context_.reads()[read].is_absent()) continue;
     const Verdict* const own = verdicts[read];
     const Verdict* const mate = context_.paired() ? verdicts[read ^ 1] : nullptr;
