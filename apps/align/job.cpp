@@ -138,6 +138,7 @@ class Run {
     const std::vector<Held> held =
         source_.paired() && !job_.inserts ? survey() : std::vector<Held>();
     for (const Held& part : held) release(part);
+    if (job_.shard.count > 1) keep_to_the_shard();
     outcome_.report +=
         stream([&](Batch& batch) { return read_prefix(batch) || read_source(batch); },
                &Batch::take_records, [&](const Batch& batch) { write(batch); });
@@ -178,13 +179,20 @@ class Run {
                  std::ranges::move(batch.held, std::back_inserter(held));
                });
     outcome_.inserts = InsertSize::estimate(std::move(lengths));
-    if (job_.options.exhaustive || outcome_.inserts.samples == 0) {
+    if (job_.shard.count == 1 && (job_.options.exhaustive || outcome_.inserts.samples == 0)) {
       outcome_.report += report;
       return held;
     }
     devices_.forget_credits();
     unmapped_ = prefix_.view();
     return {};
+  }
+
+  /// Only now, since every shard learns from the same prefix.
+  void keep_to_the_shard() {
+    share_of_prefix_ = prefix_.share_of(job_.shard);
+    unmapped_ = share_of_prefix_.view();
+    source_.keep_to(job_.shard);
   }
 
   void release(const Held& held) {
@@ -203,8 +211,8 @@ class Run {
   /// The share of the input that is done when this part of the prefix is.
   std::optional<double> done_by(const Reads& part) const {
     if (!prefix_share_) return std::nullopt;
-    return *prefix_share_ * static_cast<double>(part.first_fragment + part.fragments()) /
-           static_cast<double>(prefix_.view().fragments());
+    return *prefix_share_ * std::min(1.0, static_cast<double>(part.number_of(part.fragments())) /
+                                              static_cast<double>(prefix_.view().fragments()));
   }
 
   bool read_prefix(Batch& batch) {
@@ -244,6 +252,7 @@ class Run {
   const Listener& listener_;
   const ReadBatch prefix_;
   const std::optional<double> prefix_share_ = source_.progress();
+  ReadBatch share_of_prefix_;
   Reads unmapped_;  ///< of the prefix
   Helm helm_;
   Devices devices_;

@@ -24,6 +24,7 @@ struct Job {
   std::string reads;
   std::optional<std::string> mates;
   ReadManner manner;
+  Shard shard;
   Options options;
   std::optional<homology::Request> search;  ///< in place of mapping
   std::optional<InsertSize> inserts;        ///< in place of an estimate

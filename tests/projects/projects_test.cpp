@@ -40,6 +40,41 @@ TEST(Examples, TheSparseProductBuildsAndRuns) {
   EXPECT_THAT(run_example("spmv"), ContainsRegex("100000 rows sum to 1\\.[0-9]+e\\+06"));
 }
 
+TEST(Install, GivesPagesAndCompletions) {
+  EXPECT_THAT(with_weft_installed(R"(cd 'my prefix/share'; grep -c shard man/man1/gpualign.1
+      . bash-completion/completions/tuner
+      offer() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _weft_complete "$1" "${@: -1}"; echo "${COMPREPLY[*]}"; }
+      offer gpualign mem --sha; offer tuner exp; offer tuner explore --bud)"),
+              ::testing::EndsWith("\n1\n--shard\nexplore export\n--budget\n"));
+}
+
+TEST(Packages, MapReadsWhereverTheyAreUnpacked) {
+  const Scratch folder;
+  const Finished finished = shell(folder, "set -e; cpack --config '" WEFT_BINARY_DIR
+                                          R"(/CPackConfig.cmake' -B "$PWD" >&2
+      dpkg-deb -x weft_*.deb deb; mkdir moved; tar xf weft-*.tar.gz -C moved --strip-components 1
+      cp "$SOURCE"/data/lambda/* .
+      for prefix in deb/usr moved; do
+        $prefix/bin/gpualign --db ref.fa.gz reads_1.fq.gz --design $prefix/share/weft/designs/map_reads.design |
+          samtools view -c -F 4
+      done; dpkg-deb -f weft_*.deb Depends)");
+  EXPECT_EQ(finished.status, 0) << finished.err;
+  EXPECT_THAT(finished.out, ContainsRegex("^[1-9][0-9]{2,}\n[1-9][0-9]{2,}\n.*libhts"));
+}
+
+TEST(FetchContent, BuildsTheLibraryWithoutTheAlignersDependencies) {
+  const Scratch folder;
+  const Finished finished = shell(folder, R"sh(set -e; cp -r "$SOURCE/examples/spmv" app; mkdir weft
+      cp -r "$SOURCE"/{CMakeLists.txt,cmake,modules,designs,data} weft
+      git -C weft init -qb main; git -C weft add .; git -C weft -c user.name=test -c user.email=test@localhost commit -qm Weft
+      sed -i "/^ *find_package(weft/c include(FetchContent)\nFetchContent_Declare(weft GIT_REPOSITORY file://$PWD/weft GIT_TAG main)\nFetchContent_MakeAvailable(weft)" app/CMakeLists.txt
+      cd app; cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=None -DWEFT_ONE_SIMD_TARGET=ON \
+        -DCMAKE_DISABLE_FIND_PACKAGE_{CLI11,SQLite3,PkgConfig,nlohmann_json}=ON
+      cmake --build build --target spmv_demo; build/spmv_demo)sh");
+  EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
+  EXPECT_THAT(finished.out, HasSubstr("100000 rows sum to 1."));
+}
+
 TEST(NewProject, BuildsAsItIsWritten) {
   EXPECT_THAT(
       with_weft_installed("tuner new some/new-kernel/; cd some/new-kernel; cmake -B build;"

@@ -8,6 +8,16 @@
 namespace gpualign {
 namespace {
 
+Shard shard_in(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos) throw weft::Error("--shard takes I/N, such as 1/8");
+  const double count =
+      weft::Parameter{"the N of --shard I/N", 1, 1e6}.parse(text.substr(slash + 1));
+  const double number =
+      weft::Parameter{"the I of --shard I/N", 1, count}.parse(text.substr(0, slash));
+  return {static_cast<std::uint32_t>(number) - 1, static_cast<std::uint32_t>(count)};
+}
+
 constexpr std::array<std::string_view, 6> kFormatNames{"sam", "bam",    "cram",
                                                        "paf", "blast6", "pairwise"};
 
@@ -27,6 +37,11 @@ void add_reads(CLI::App& app, Job& job) {
          "-I", [&](const std::string& text) { job.inserts = InsertSize::parse(text); },
          "The insert size; estimated by default")
       ->type_name("MEAN[,SD[,MAX[,MIN]]]")
+      ->group(group);
+  app.add_option_function<std::string>(
+         "--shard", [&](const std::string& text) { job.shard = shard_in(text); },
+         "Only every Nth read or pair, from the Ith")
+      ->type_name("I/N")
       ->group(group);
 }
 

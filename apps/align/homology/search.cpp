@@ -118,6 +118,7 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
                        .design(job.settings);
   const Blast6 table(request.columns);
   ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.manner);
+  source.keep_to(job.shard);
   const Targets targets = Targets::read(job.reference, request.scoring, listener.warn);
   std::optional<Database> database;
   if (!is_of_blast(job.options.format)) database = database_of(targets);

@@ -35,8 +35,8 @@ Reads Reads::take(std::size_t count) {
   const std::size_t reads = paired ? 2 * count : count;
   const std::size_t letters =
       reads == all.size() ? bases.size() : all[reads].bases.data() - bases.data();
-  const Reads front{all.first(reads), bases.substr(0, letters), paired, first_fragment};
-  *this = {all.subspan(reads), bases.substr(letters), paired, first_fragment + count};
+  const Reads front{all.first(reads), bases.substr(0, letters), paired, first_fragment, stride};
+  *this = {all.subspan(reads), bases.substr(letters), paired, number_of(count), stride};
   return front;
 }
 
@@ -78,7 +78,7 @@ void ReadBatch::parse() {
   }
 }
 
-void ReadBatch::reset(std::span<const RecordReader> files, std::uint64_t first_fragment,
+void ReadBatch::reset(std::span<const RecordReader> files, std::uint64_t from, Shard shard,
                       ReadManner manner) {
   text_.titles.clear();
   text_.bases.clear();
@@ -89,7 +89,24 @@ void ReadBatch::reset(std::span<const RecordReader> files, std::uint64_t first_f
   file_names_.front() = files.front().file().name();
   file_names_.back() = files.back().file().name();
   manner_ = manner;
-  first_fragment_ = first_fragment;
+  first_fragment_ = shard.first_from(from);
+  stride_ = shard.count;
+}
+
+ReadBatch ReadBatch::share_of(Shard shard) const {
+  ReadBatch share;
+  share.file_names_ = file_names_;
+  share.manner_ = manner_;
+  share.first_fragment_ = shard.first_from(first_fragment_);
+  share.stride_ = shard.count;
+  for (std::size_t i = 0; i < reads_.size(); ++i) {
+    if (!shard.holds(first_fragment_ + i / file_names_.size())) continue;
+    const std::string title(slice(text_.titles, i == 0 ? 0 : ends_[i - 1].title, ends_[i].title));
+    share.append({title, std::string(reads_[i].bases), std::string(reads_[i].qualities)},
+                 ends_[i].record);
+  }
+  share.parse();
+  return share;
 }
 
 bool ReadBatch::append(RecordReader& file) {
@@ -112,11 +129,16 @@ std::optional<RecordText> ReadBatch::take_stranger() {
     return std::nullopt;
   RecordText stranger{text_.titles.substr(first.title), text_.bases.substr(first.bases),
                       text_.qualities.substr(first.qualities)};
-  text_.titles.resize(first.title);
-  text_.bases.resize(first.bases);
-  text_.qualities.resize(first.qualities);
   drop_last();
   return stranger;
+}
+
+void ReadBatch::drop_last(std::size_t records) {
+  ends_.resize(ends_.size() - records);
+  const Ends end = ends_.empty() ? Ends() : ends_.back();
+  text_.titles.resize(end.title);
+  text_.bases.resize(end.bases);
+  text_.qualities.resize(end.qualities);
 }
 
 std::size_t ReadBatch::bytes() const {

@@ -10,6 +10,7 @@
 
 #include "align/io/letters.hpp"
 #include "align/io/record_reader.hpp"
+#include "align/io/shard.hpp"
 
 namespace gpualign {
 
@@ -37,7 +38,9 @@ struct Reads {
   std::string_view bases;     ///< Those of all the reads, which lie end to end.
   bool paired = false;
   std::uint64_t first_fragment = 0;  ///< the number of reads, or pairs, in the input before these
+  std::uint32_t stride = 1;          ///< from one's number in the input to the next's
 
+  std::uint64_t number_of(std::size_t fragment) const { return first_fragment + fragment * stride; }
   std::size_t fragments() const { return paired ? all.size() / 2 : all.size(); }
 
   /// Gives up its first fragments: so many, if it has them.
@@ -61,8 +64,11 @@ class ReadBatch {
 
   Reads view() const {
     const std::string_view bases(text_.bases.data(), ends_.empty() ? 0 : ends_.back().bases);
-    return {reads_, bases, paired(), first_fragment_};
+    return {reads_, bases, paired(), first_fragment_, stride_};
   }
+
+  /// A parsed copy of a shard's fragments. This batch must not be of a shard itself.
+  ReadBatch share_of(Shard shard) const;
 
  private:
   friend class ReadSource;
@@ -75,13 +81,14 @@ class ReadBatch {
     std::uint64_t record = 0;  ///< its number in its file, from 1; 0 for an absent mate
   };
 
-  void reset(std::span<const RecordReader> files, std::uint64_t first_fragment, ReadManner manner);
+  void reset(std::span<const RecordReader> files, std::uint64_t from, Shard shard,
+             ReadManner manner);
   bool append(RecordReader& file);
   void append(const RecordText& text, std::uint64_t record);
 
   /// Moves out the last record, unless it is the mate of the one before.
   std::optional<RecordText> take_stranger();
-  void drop_last() { ends_.pop_back(); }
+  void drop_last(std::size_t records = 1);
   std::size_t bytes() const;
   bool paired() const { return file_names_.size() == 2; }
 
@@ -94,6 +101,7 @@ class ReadBatch {
   std::vector<Read> reads_;
   std::vector<std::string> file_names_;  ///< One for each read of a fragment.
   std::uint64_t first_fragment_ = 0;
+  std::uint32_t stride_ = 1;
   ReadManner manner_;
 };
 

@@ -21,19 +21,21 @@ ReadSource::ReadSource(const std::string& reads, const std::optional<std::string
 }
 
 bool ReadSource::next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes) {
-  batch.reset(files_, fragments_, manner_);
+  batch.reset(files_, fragments_, shard_, manner_);
   std::size_t count = 0;
   try {
     while (append_fragment(batch)) {
-      ++count;
-      if (count >= max_fragments || batch.bytes() >= max_bytes) break;
+      if (!shard_.holds(fragments_++)) {
+        batch.drop_last(paired() ? 2 : 1);
+      } else if (++count >= max_fragments || batch.bytes() >= max_bytes) {
+        break;
+      }
     }
   } catch (const weft::Error&) {
     // An earlier fault is the likelier cause: a dropped mate also makes its file end early.
     batch.parse();
     throw;
   }
-  fragments_ += count;
   return count > 0;
 }
 

@@ -26,6 +26,9 @@ class ReadSource {
   /// The @RG lines of a BAM file.
   std::string read_groups() const { return files_[0].bam() ? files_[0].bam()->read_groups() : ""; }
 
+  /// From here on, the fragments of other shards are framed and passed over.
+  void keep_to(Shard shard) { shard_ = shard; }
+
   /// The serial half of reading: frames fragments, at least one, until `batch` has
   /// `max_fragments` or its titles, bases and qualities reach `max_bytes`. False at the end.
   bool next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes);
@@ -39,6 +42,7 @@ class ReadSource {
 
   std::vector<RecordReader> files_;
   ReadManner manner_;
+  Shard shard_;
   std::optional<RecordText> waiting_;  ///< the last record read, if it starts the next fragment
   std::uint64_t fragments_ = 0;
 };

@@ -29,8 +29,7 @@ void Context::symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> 
 
 std::uint64_t Context::lot(ReadIndex read, Position position) const {
   constexpr std::uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
-  const std::uint64_t mixed =
-      ((batch_.first_fragment + fragment_of(read)) * kOdd + position) * kOdd;
+  const std::uint64_t mixed = (batch_.number_of(fragment_of(read)) * kOdd + position) * kOdd;
   return (mixed ^ mixed >> 32) * kOdd;
 }
 

@@ -1,0 +1,2 @@
+#compdef gpualign tuner
+_gnu_generic "$@"
