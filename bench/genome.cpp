@@ -111,7 +111,7 @@ int main(int argc, char** argv) {
   constexpr std::size_t kChromosomes = 24;
   constexpr std::size_t kLine = 60;
   const double bases = argc == 2 ? std::strtod(argv[1], nullptr) : 0;
-  if (!(bases >= 1e7 && bases <= 4e10)) {
+  if (bases < 1e7 || bases > 4e10) {
     std::fputs("usage: weft-bench-genome BASES, from 1e7 to 4e10\n", stderr);
     return EXIT_FAILURE;
   }

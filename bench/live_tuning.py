@@ -17,7 +17,8 @@ SPACES = [
     ("fft", "uniform 1..576", ""),
     ("gemm", "power_law 1..256", "gemm.link.capacity=65536"),
     ("search", "gapped 150", ""),
-    ("map_reads", "gapped 150", "reseed.prefetch=32 recheck.compaction=refill seed.prefetch=32 "
+    ("map_reads", "gapped 150", "long.fill.variant=per_lane long.fill.binning=sorted "
+     "reseed.prefetch=32 recheck.compaction=refill seed.prefetch=32 "
      "seed.compaction=refill"),
 ]
 

@@ -36,6 +36,11 @@ set_source_files_properties(cpu/lanes_test.cpp kernels/smith_waterman/seqan3_tes
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_kernel(weft_tests cpu/walk-inl.hpp weft::testing::Walk)
 
+# Under the sanitizers these would take minutes, to check another library's code.
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  set_source_files_properties(kernels/smith_waterman/seqan3_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
 # seqan3 is all headers, and its CMake package would add compression libraries that nothing uses.
 find_path(SEQAN3_DIR seqan3/version.hpp REQUIRED)
 find_path(SDSL_DIR sdsl/version.hpp REQUIRED

@@ -17,6 +17,12 @@ TEST_F(SavedIndex, GivesTheRecordsOfItsFasta) {
       gpualign index -t 1 <(gzip <ref.fa) -o again; cmp again shut/x; chmod u+w shut)");
 }
 
+// The file was made from the first 20 lines of the sample's reference. Never make it again.
+TEST_F(SavedIndex, OfVersion1StillOpens) {
+  out(R"(head -n 20 ref.fa >start.fa; map --db start.fa 1.fq >plain; cut -f 3 plain | grep -c NC_
+      map --db "$SOURCE/tests/align/index/version_1.gix" 1.fq | cmp - plain)");
+}
+
 TEST_F(SavedIndex, IsNeverUsedInPlaceOfAFasta) {
   EXPECT_EQ(out("sed 's/^>.*/>other/' ref.fa >old.fa; for name in ref.gix ref.fa.gix; do gpualign "
                 "index old.fa -o $name; done;"
