@@ -7,7 +7,7 @@ from pathlib import Path
 
 import accuracy
 import workloads
-from aligners import OURS, command, run
+from aligners import OURS, command, run, serial_share
 from report import Row, less_is_better, more_is_better
 
 CASE = "synthetic 3.1 Gb"
@@ -36,3 +36,4 @@ def measure(programs: Path, folder: Path, pairs: int) -> Iterator[Row]:
     score = accuracy.score(sam, simulated=True)
     yield more_is_better(f"{CASE}, mapping", "all reads", "placed right", score.right, 2 * pairs,
                          f"MAPQ >= 30: {score.confident:,}, wrong: {score.confidently_wrong}")
+    yield from serial_share(programs / OURS, workload, folder)

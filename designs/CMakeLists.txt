@@ -1,26 +1,7 @@
 find_package(pegtl 3 CONFIG REQUIRED)
 
-add_library(weft_designs STATIC
-  language/alternates.cpp
-  language/clauses.cpp
-  language/files.cpp
-  language/flatten.cpp
-  language/links.cpp
-  language/outline.cpp
-  language/place.cpp
-  language/settings.cpp
-  language/syntax.cpp
-  language/text.cpp
-  language/vocabulary.cpp
-  solver/axes.cpp
-  solver/count.cpp
-  solver/diagrams.cpp
-  solver/facts.cpp
-  solver/laws.cpp
-  solver/point_set.cpp
-  solver/solution.cpp
-  load.cpp
-  space.cpp)
+weft_find_sources(sources *.cpp)
+add_library(weft_designs STATIC ${sources})
 add_library(weft::designs ALIAS weft_designs)
 set_target_properties(weft_designs PROPERTIES EXPORT_NAME designs POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(weft_designs PUBLIC weft::weft)

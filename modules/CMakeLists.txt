@@ -2,58 +2,23 @@ find_package(hwy 1.0.3 CONFIG REQUIRED)
 find_package(TBB 2021 CONFIG REQUIRED)
 find_package(fmt 9 CONFIG REQUIRED)
 
-add_library(weft STATIC
-  core/csv.cpp
-  core/design.cpp
-  core/features.cpp
-  core/parameter.cpp
-  core/plug_in.cpp
-  core/registry.cpp
-  strategies/schedule.cpp
-  cpu/plan.cpp
-  cpu/target.cpp
-  pipeline/cost_fit.cpp
-  pipeline/driver_search.cpp
-  pipeline/graph.cpp
-  pipeline/module.cpp
-  pipeline/placement.cpp
-  pipeline/split.cpp
-  pipeline/testbed.cpp
-  select/machine.cpp
-  select/model.cpp
-  select/occupancy.cpp
-  select/pilot.cpp
-  select/predictor.cpp
-  select/selector.cpp
-  select/table.cpp
-  select/tables.cpp
-  select/traits.cpp
-  select/workloads.cpp
-  kernels/ragged_modules.cpp
-  kernels/ragged_workloads.cpp
-  kernels/stock.cpp
-  kernels/fft/fft.cpp
-  kernels/fft/kernel.cpp
-  kernels/fft/plan.cpp
-  kernels/fft/reference.cpp
-  kernels/gemm/gemm.cpp
-  kernels/gemm/kernel.cpp
-  kernels/segmented/schedules.cpp
-  kernels/segmented/segmented.cpp
-  kernels/sort/kernel.cpp
-  kernels/sort/sort.cpp
-  kernels/smith_waterman/per_lane.cpp
-  kernels/smith_waterman/per_vector.cpp
-  kernels/smith_waterman/reference.cpp
-  kernels/smith_waterman/scoring.cpp
-  kernels/smith_waterman/smith_waterman.cpp)
+# What needs CUDA is in cuda/, or is a kernel's and has `gpu` in its path.
+weft_find_sources(sources *.cpp *.cu)
+weft_find_sources(gpu_sources cuda/*.cpp kernels/*gpu*.cpp kernels/smith_waterman/gpu/*.cpp *.cu)
+list(REMOVE_ITEM sources ${gpu_sources})
+add_library(weft STATIC ${sources})
 add_library(weft::weft ALIAS weft)
-# These include themselves, once for each SIMD target.
-set_source_files_properties(cpu/target.cpp kernels/fft/kernel.cpp kernels/gemm/kernel.cpp
-  kernels/segmented/segmented.cpp kernels/smith_waterman/per_lane.cpp
-  kernels/smith_waterman/per_vector.cpp kernels/sort/kernel.cpp select/machine.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-weft_add_kernel(weft kernels/escape_time/escape_time-inl.hpp weft::EscapeTime)
+weft_add_gpu_library(weft_cuda ${gpu_sources})
+
+weft_find_sources(write_once_kernels kernels/write_once/*.hpp)
+foreach(file IN LISTS write_once_kernels)
+  file(READ ${file} text)
+  string(REGEX MATCH "struct ([A-Za-z0-9]+)Lanes" declaration "${text}")
+  set(kernel weft::${CMAKE_MATCH_1})
+  weft_add_kernel(weft ${file} ${kernel})
+  weft_add_gpu_kernel(weft_cuda ${file} ${kernel})
+endforeach()
+
 file(GLOB matrices ${PROJECT_SOURCE_DIR}/data/matrices/*)
 weft_embed(weft matrices.inc ${matrices})
 file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/tables/*.csv)
@@ -75,12 +40,7 @@ target_compile_options(weft PRIVATE -fno-semantic-interposition)
 # A plug-in shares C++ objects with its program, so its version includes a digest of their headers.
 file(GLOB_RECURSE shared_headers core/*.hpp cuda/*.hpp pipeline/*.hpp strategies/*.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shared_headers})
-set(digest "")
-foreach(header IN LISTS shared_headers)
-  file(READ ${header} text)
-  string(SHA1 digest "${digest}${text}")
-endforeach()
-string(SUBSTRING ${digest} 0 8 digest)
+weft_digest(digest "" ${shared_headers})
 set_target_properties(weft PROPERTIES
   WEFT_PLUG_IN_VERSION ${PROJECT_VERSION}+${digest} EXPORT_PROPERTIES WEFT_PLUG_IN_VERSION)
 set_source_files_properties(core/plug_in.cpp PROPERTIES
@@ -103,23 +63,6 @@ if(WEFT_ONE_SIMD_TARGET)
   target_compile_definitions(weft PUBLIC HWY_COMPILE_ONLY_STATIC)
 endif()
 
-weft_add_gpu_library(weft_cuda
-  cuda/gpu.cpp
-  cuda/pieces.cu
-  cuda/plan.cu
-  cuda/primitives.cu
-  cuda/stream.cpp
-  kernels/stock_gpu.cpp
-  kernels/fft/gpu.cu
-  kernels/gemm/gpu.cu
-  kernels/gemm/gpu_copies.cpp
-  kernels/segmented/gpu.cu
-  kernels/sort/gpu.cu
-  kernels/smith_waterman/gpu/align.cpp
-  kernels/smith_waterman/gpu/find.cu
-  kernels/smith_waterman/gpu/packed.cu
-  kernels/smith_waterman/gpu/wide.cu)
-weft_add_gpu_kernel(weft_cuda kernels/escape_time/escape_time-inl.hpp weft::EscapeTime)
 if(TARGET weft_cuda)
   add_library(weft::cuda ALIAS weft_cuda)
   set_target_properties(weft_cuda PROPERTIES EXPORT_NAME cuda)

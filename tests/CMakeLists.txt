@@ -1,5 +1,4 @@
 find_package(GTest CONFIG REQUIRED)
-find_package(nlohmann_json 3 CONFIG REQUIRED)
 include(GoogleTest)
 
 # weft_add_tests(NAME LIBRARY FOLDER...): one program from every *_test.cpp under the folders.
@@ -36,9 +35,11 @@ set_source_files_properties(cpu/lanes_test.cpp kernels/smith_waterman/seqan3_tes
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_kernel(weft_tests cpu/walk-inl.hpp weft::testing::Walk)
 
-# Under the sanitizers these would take minutes, to check another library's code.
-if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+# seqan3 refuses clang. Under the sanitizers or qemu it would take minutes to check its own code.
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize OR CMAKE_CROSSCOMPILING
+    OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set_source_files_properties(kernels/smith_waterman/seqan3_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  return()
 endif()
 
 # seqan3 is all headers, and its CMake package would add compression libraries that nothing uses.

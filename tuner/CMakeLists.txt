@@ -56,6 +56,7 @@ add_executable(tuner
   cli/design_commands.cpp
   cli/explore_command.cpp
   cli/predict_commands.cpp
+  cli/replay_command.cpp
   cli/request.cpp
   cli/store_commands.cpp
   describe.cpp

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <weft/core/error.hpp>
+#include <weft/core/text.hpp>
 #include <weft_designs/language/text.hpp>
 #include <weft_designs/limits.hpp>
 #include <weft_designs/sources.hpp>
@@ -15,13 +16,6 @@ namespace weft::tuner {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
-  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size()) {
-    text.replace(at, old.size(), with);
-  }
-  return text;
-}
 
 /// The templates add a suffix wherever the name could be a keyword.
 std::string name_of(const fs::path& folder) {

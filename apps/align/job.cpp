@@ -2,10 +2,10 @@
 
 #include <oneapi/tbb/task_arena.h>
 
-#include <chrono>
 #include <memory>
 #include <utility>
 
+#include <weft/core/clock.hpp>
 #include <weft/pipeline/stream.hpp>
 
 #include "align/batching.hpp"
@@ -17,19 +17,16 @@
 namespace gpualign {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
-
 /// Adds the time of its life to a sum.
 class Stopwatch {
  public:
   explicit Stopwatch(double& seconds) : seconds_(seconds) {}
   Stopwatch(const Stopwatch&) = delete;
-  ~Stopwatch() { seconds_ += Seconds(Clock::now() - start_).count(); }
+  ~Stopwatch() { seconds_ += weft::now() - start_; }
 
  private:
   double& seconds_;
-  const Clock::time_point start_ = Clock::now();
+  const double start_ = weft::now();
 };
 
 /// Verdicts whose records must wait for the insert size.
@@ -82,7 +79,7 @@ struct Station {
 
   void operator()(Batch& batch) {
     const Stopwatch stopwatch(seconds);
-    const Clock::time_point start = Clock::now();
+    const double start = weft::now();
     if (!batch.of_prefix) batch.of_source.parse();
     const Reads reads = batch.of_prefix.value_or(batch.of_source.view());
     batch.clear_results();
@@ -90,7 +87,7 @@ struct Station {
                [&](Verdicts& verdicts) { (batch.*take)(verdicts); });
     file.encode(batch.records.text(), batch.encoded);
     batch.piece.items = reads.fragments();
-    devices.record(batch.piece, Seconds(Clock::now() - start).count());
+    devices.record(batch.piece, weft::now() - start);
   }
 };
 
@@ -272,7 +269,7 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
     throw weft::Error("standard input: cannot supply both the reference and the reads");
   }
   if (job.search) return homology::search(job, output, listener);
-  const Clock::time_point start = Clock::now();
+  const double start = weft::now();
   Blueprint blueprint = load_blueprint(job.design_file, job.settings, job.options.exhaustive);
   job.devices.back_end.add_forms(blueprint.kernels);
   if (job.devices.device == weft::Device::gpu) expect_a_gpu(job.devices.back_end);
@@ -281,11 +278,11 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   ReadSource source(job.reads, job.mates, kInputBufferBytes, job.manner);
   const Database database = contigs.load(job.options.exhaustive, listener.warn);
 
-  const Clock::time_point indexed = Clock::now();
+  const double indexed = weft::now();
   Outcome outcome = Run(job, blueprint, database, source, output, listener).to_end();
   if (outcome.tally.reads == 0) listener.warn("the input holds no reads");
-  outcome.reference_seconds = Seconds(indexed - start).count();
-  outcome.mapping_seconds = Seconds(Clock::now() - indexed).count();
+  outcome.reference_seconds = indexed - start;
+  outcome.mapping_seconds = weft::now() - indexed;
   return outcome;
 }
 

@@ -16,7 +16,7 @@ Verdicts& Mapper::map(const Reads& reads, const InsertSize& inserts) {
   reads_.resize(reads.all.size());
   std::iota(reads_.begin(), reads_.end(), ReadIndex{0});
   verdicts_.assign(graph_.run(reads_));
-  context_.on_gpu.reset();
+  context_.on_gpu.reset();  // other threads may want the GPU's memory before the next batch
   return verdicts_;
 }
 

@@ -7,9 +7,9 @@
 #include <weft/core/ragged.hpp>
 #include <weft/cpu/execute.hpp>
 #include <weft/cuda/execute.hpp>
-#include <weft/kernels/escape_time/escape_time.hpp>
 #include <weft/kernels/smith_waterman/gpu/align.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
+#include <weft/kernels/write_once/escape_time.hpp>
 
 #include "bench/gpu/table.hpp"
 #include "support/random.hpp"

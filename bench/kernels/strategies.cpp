@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <weft/kernels/escape_time/escape_time.hpp>
+#include <weft/kernels/write_once/escape_time.hpp>
 
 #include "bench/kernels/alignments.hpp"
 

@@ -9,6 +9,8 @@
 
 #include <weft_designs/language/text.hpp>
 
+#include <weft/core/text.hpp>
+
 namespace weft::designs {
 namespace {
 

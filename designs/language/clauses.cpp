@@ -7,6 +7,8 @@
 
 #include <weft_designs/language/text.hpp>
 
+#include <weft/core/text.hpp>
+
 namespace weft::designs {
 namespace {
 

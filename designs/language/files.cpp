@@ -13,12 +13,12 @@
 #include <weft_designs/limits.hpp>
 #include <weft_designs/mistake.hpp>
 
+#include <weft/core/text.hpp>
+
 namespace weft::designs {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 /// A built-in file means the same wherever the program runs, so nothing on disk is beside it.
 std::optional<fs::path> beside(const Place& from, std::string_view name) {
@@ -60,10 +60,9 @@ std::shared_ptr<const Source> make_source(std::string name, std::string_view byt
   if (const auto cause = why_unreadable(bytes)) {
     throw Mistake("{}:1:1: {}", printable(name), *cause);
   }
-  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
   std::string text;
   char before = '\0';
-  for (const char byte : bytes) {
+  for (const char byte : without_byte_order_mark(bytes)) {
     if (byte != '\n' || before != '\r') text += byte == '\r' ? '\n' : byte;
     before = byte;
   }

@@ -13,6 +13,8 @@
 #include <weft_designs/language/place.hpp>
 #include <weft_designs/limits.hpp>
 
+#include <weft/core/name.hpp>
+
 namespace weft::designs::grammar {
 
 using namespace tao::pegtl;
@@ -31,22 +33,15 @@ struct Input : memory_input<> {
 [[noreturn]] void fail_expecting(const Place& place, std::string_view wanted);
 [[noreturn]] void fail_nested_too_deep(const Place& place);
 
-template <std::size_t kSize>
-struct Phrase {
-  std::array<char, kSize> text{};
-
-  constexpr Phrase(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text.begin()); }
-};
-
-template <Phrase kWanted>
+template <weft::Name kWanted>
 struct Unexpected {
   using rule_t = Unexpected;
   using subs_t = empty_list;
 
-  static bool match(Input& input) { fail_expecting(input.place(), kWanted.text.data()); }
+  static bool match(Input& input) { fail_expecting(input.place(), kWanted.view()); }
 };
 
-template <class Rule, Phrase kWanted>
+template <class Rule, weft::Name kWanted>
 using Expect = sor<Rule, Unexpected<kWanted>>;
 
 /// Every recursion passes through one of these, which bounds the stack.
@@ -98,7 +93,7 @@ using Separator = opt<Token<one<',', ';'>>>;
 
 struct Assignment;
 
-template <char kOpen, char kClose, Phrase kWanted>
+template <char kOpen, char kClose, weft::Name kWanted>
 using Assignments =
     seq<Mark<kOpen>, Deeper<star<Assignment, Separator>>, Expect<Mark<kClose>, kWanted>>;
 

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
 #include <weft_designs/language/text.hpp>
+
+#include <weft/core/text.hpp>
 
 namespace weft::designs {
 namespace {
@@ -23,13 +24,6 @@ Domain of_words(std::string_view key, std::vector<std::string> words) {
 Value Value::of(double number, const Place& place) {
   number += 0.0;  // turns -0 into 0
   return {fmt::to_string(number), number, place};
-}
-
-std::optional<double> to_number(std::string_view text) {
-  double number = 0;
-  const auto [end, status] = std::from_chars(text.begin(), text.end(), number);
-  if (status != std::errc{} || end != text.end() || !std::isfinite(number)) return std::nullopt;
-  return number;
 }
 
 Value Domain::value(std::string_view text, const Place& place) const {
@@ -48,7 +42,7 @@ Value Domain::value(std::string_view text, const Place& place) const {
 
 Vocabulary::Vocabulary(std::string kernel, const KernelEntry& entry)
     : kernel_(std::move(kernel)),
-      input_type_(entry.input_type),
+
       channels_(entry.channels),
       variants_(entry.variants) {
   if (!variants_.empty()) {

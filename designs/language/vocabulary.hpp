@@ -28,9 +28,6 @@ struct Value {
   static Value of(double number, const Place& place = {});
 };
 
-/// Nothing, unless all of the text is a finite number.
-std::optional<double> to_number(std::string_view text);
-
 /// One parameter of a kernel: what it can be, and where it exists.
 struct Domain {
   std::string key;
@@ -60,7 +57,7 @@ class Vocabulary {
 
   const std::string& kernel() const { return kernel_; }
   const std::vector<Port>& channels() const { return channels_; }
-  const std::string& input_type() const { return input_type_; }
+
   const std::vector<Variant>& variants() const { return variants_; }
 
   /// Throws if the kernel has no such parameter. Use the domain's key, which is in its one form.
@@ -74,7 +71,7 @@ class Vocabulary {
   void add_variants();
 
   std::string kernel_;
-  std::string input_type_;
+
   std::vector<Port> channels_;
   std::vector<Variant> variants_;
   std::vector<Domain> domains_;

@@ -1,12 +1,9 @@
 #include <weft/core/csv.hpp>
+#include <weft/core/text.hpp>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <cstring>
-#include <fstream>
-#include <sstream>
 
 #include <weft/core/error.hpp>
 
@@ -25,9 +22,8 @@ char separator_of(std::string_view text) {
 
 class Scanner {
  public:
-  explicit Scanner(std::string_view text) : rest_(text), separator_(1, separator_of(text)) {
-    skip("\xEF\xBB\xBF");
-  }
+  explicit Scanner(std::string_view text)
+      : rest_(without_byte_order_mark(text)), separator_(1, separator_of(text)) {}
 
   bool done() const { return rest_.empty(); }
 
@@ -99,14 +95,6 @@ std::vector<Record> parse(std::string_view text) {
     records.push_back(std::move(record));
   }
   return records;
-}
-
-std::string contents_of(const std::filesystem::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  std::ostringstream text;
-  if (stream.peek() != std::ifstream::traits_type::eof()) text << stream.rdbuf();
-  if (!stream) throw Error("{}", std::strerror(errno));
-  return text.str();
 }
 
 std::string cell(std::string_view text) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,9 +16,6 @@ struct Record {
 /// Blank lines, a byte-order mark and the spaces around a cell are dropped. Throws unless all
 /// records have as many cells.
 std::vector<Record> parse(std::string_view text);
-
-/// Throws, with the cause, if the file cannot be read.
-std::string contents_of(const std::filesystem::path& file);
 
 /// Text as a cell, which a spreadsheet will not take for a formula.
 std::string cell(std::string_view text);

@@ -19,7 +19,6 @@ struct Schedule;
 
 inline constexpr std::string_view kPerLane = "per_lane";      ///< an item in each lane
 inline constexpr std::string_view kPerVector = "per_vector";  ///< an item across a vector
-inline constexpr std::string_view kPerTeam = "per_team";      ///< an item across threads
 
 /// A setting that a variant cannot run under.
 struct Exclusion {
@@ -29,9 +28,9 @@ struct Exclusion {
 };
 
 /// For a variant in which no lane ends before the others.
-inline std::vector<Exclusion> without_compaction() {
-  constexpr std::string_view kReason = "its lanes end together";
-  return {{"compaction", "refill", kReason}, {"compaction", "repack", kReason}};
+inline std::vector<Exclusion> without_compaction(
+    std::string_view reason = "its lanes end together") {
+  return {{"compaction", "refill", reason}, {"compaction", "repack", reason}};
 }
 
 /// An estimate of what one item costs a variant, counted over single lanes.

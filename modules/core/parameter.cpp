@@ -1,10 +1,9 @@
 #include <weft/core/parameter.hpp>
+#include <weft/core/text.hpp>
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
-#include <ranges>
 
 #include <weft/core/error.hpp>
 
@@ -19,10 +18,8 @@ namespace {
 }  // namespace
 
 std::vector<std::string> Parameter::words() const {
-  std::vector<std::string> result;
-  for (const auto word : std::views::split(choices, ' '))
-    result.emplace_back(word.begin(), word.end());
-  return result;
+  const std::vector<std::string_view> all = parts_of(choices, ' ');
+  return {all.begin(), all.end()};
 }
 
 bool Parameter::admits(double value) const {
@@ -30,16 +27,10 @@ bool Parameter::admits(double value) const {
 }
 
 double Parameter::parse(std::string_view text) const {
-  if (!choices.empty()) {
-    const std::vector<std::string> all = words();
-    const auto found = std::ranges::find(all, text);
-    if (found != all.end()) return static_cast<double>(found - all.begin());
-    throw Error("{} cannot be '{}'; it can be {}", name, text, fmt::join(all, ", "));
-  }
-  double value = 0;
-  const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
-  if (status != std::errc{} || end != text.end() || !admits(value)) refuse(*this, text);
-  return value;
+  if (!choices.empty()) return static_cast<double>(place_among(parts_of(choices, ' '), text, name));
+  const std::optional<double> value = to_number(text);
+  if (!value || !admits(*value)) refuse(*this, text);
+  return *value;
 }
 
 void Parameter::check(double value) const {

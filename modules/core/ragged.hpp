@@ -55,10 +55,8 @@ class RaggedView {
   template <class Other>
     requires(sizeof(Other) == sizeof(T))
   RaggedView<Other> as() const {
-    RaggedView<Other> view;
-    view.values_ = {reinterpret_cast<Other*>(values_.data()), values_.size()};
-    view.offsets_ = offsets_;
-    return view;
+    return RaggedView<Other>::unchecked({reinterpret_cast<Other*>(values_.data()), values_.size()},
+                                        offsets_);
   }
 
   std::size_t size() const { return offsets_.empty() ? 0 : offsets_.size() - 1; }
@@ -91,6 +89,15 @@ class RaggedView {
  private:
   template <class>
   friend class RaggedView;
+  template <class>
+  friend class Ragged;
+
+  static RaggedView unchecked(std::span<T> values, std::span<const std::size_t> offsets) {
+    RaggedView view;
+    view.values_ = values;
+    view.offsets_ = offsets;
+    return view;
+  }
 
   std::span<T> values_;
   std::span<const std::size_t> offsets_;
@@ -116,8 +123,8 @@ class Ragged {
   std::span<const T> operator[](std::size_t item) const {
     return {values_.data() + offsets_[item], length(item)};
   }
-  RaggedView<T> view() { return {values(), offsets_}; }
-  RaggedView<const T> view() const { return {values(), offsets_}; }
+  RaggedView<T> view() { return RaggedView<T>::unchecked(values(), offsets_); }
+  RaggedView<const T> view() const { return RaggedView<const T>::unchecked(values(), offsets_); }
   std::span<T> values() { return {values_.data(), offsets_.back()}; }
   std::span<const T> values() const { return {values_.data(), offsets_.back()}; }
 

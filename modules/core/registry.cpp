@@ -1,4 +1,5 @@
 #include <weft/core/registry.hpp>
+#include <weft/core/text.hpp>
 
 #include <cxxabi.h>
 #include <fmt/format.h>
@@ -63,11 +64,7 @@ std::string type_name(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
   // A span's dynamic extent would show as twenty digits.
-  std::string text = name.get();
-  const std::string extent = fmt::format(", {}ul", std::dynamic_extent);
-  for (std::size_t at = 0; (at = text.find(extent, at)) != std::string::npos;)
-    text.erase(at, extent.size());
-  return text;
+  return replaced(name.get(), fmt::format(", {}ul", std::dynamic_extent), "");
 }
 
 Registry& Registry::add(const std::string& name, KernelEntry entry) {

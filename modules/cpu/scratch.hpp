@@ -1,35 +1,33 @@
 #pragma once
 
+#include <hwy/aligned_allocator.h>
+
 #include <cstddef>
-#include <memory>
+#include <cstdint>
 #include <new>
 
 namespace weft {
 
 /// Working memory that only grows and is never cleared. It starts on a cache line.
-template <class T>
+template <class Usual = std::uint8_t>
 class Scratch {
  public:
   /// What it held is lost if it grows.
-  T* of_size(std::size_t size) {
-    if (size > size_) {
+  template <class T = Usual>
+  T* of_size(std::size_t count) {
+    if (const std::size_t bytes = count * sizeof(T); bytes > bytes_) {
       memory_.reset();
-      size_ = 0;
-      memory_.reset(::operator new(size * sizeof(T), kLine));
-      size_ = size;
+      bytes_ = 0;
+      memory_ = hwy::AllocateAligned<std::uint8_t>(bytes);
+      if (!memory_) throw std::bad_alloc();
+      bytes_ = bytes;
     }
-    return static_cast<T*>(memory_.get());
+    return reinterpret_cast<T*>(memory_.get());
   }
 
  private:
-  static constexpr std::align_val_t kLine{64};
-
-  struct Free {
-    void operator()(void* memory) const { ::operator delete(memory, kLine); }
-  };
-
-  std::unique_ptr<void, Free> memory_;
-  std::size_t size_ = 0;
+  hwy::AlignedFreeUniquePtr<std::uint8_t[]> memory_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace weft

@@ -1,3 +1,4 @@
+#include <weft/core/text.hpp>
 #include <weft/kernels/ragged_workloads.hpp>
 
 #include <algorithm>
@@ -46,7 +47,7 @@ std::vector<std::vector<std::size_t>> Varieties::read(const std::string& file) c
   std::vector<std::vector<std::size_t>> lists(dimensions);
   try {
     double total = 0;
-    for (auto& [line, cells] : csv::parse(csv::contents_of(file))) {
+    for (auto& [line, cells] : csv::parse(contents_of(file))) {
       while (cells.back().empty()) cells.pop_back();
       if (cells.size() != lists.size()) {
         throw Error("line {} has {} numbers, but an item has {}", line, cells.size(), dimensions);

@@ -1,10 +1,8 @@
 #include <weft/kernels/stock.hpp>
 
-#include <complex>
 #include <random>
 #include <ranges>
 
-#include <weft/kernels/escape_time/escape_time.hpp>
 #include <weft/kernels/ragged_modules.hpp>
 #include <weft/kernels/smith_waterman/reference.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
@@ -12,36 +10,6 @@
 
 namespace weft {
 namespace {
-
-struct EscapeTimeModule : Items<std::complex<float>, std::uint32_t, EscapeLimit> {
-  static std::vector<Variant> variants() { return EscapeTime::variants(); }
-
-  Counters operator()(std::span<const Input> points, std::span<Output> counts, EscapeLimit limit,
-                      const Schedule& schedule) const {
-    return execute(EscapeTime(points, counts, limit.iterations), schedule);
-  }
-
-  static Output reference(Input c, EscapeLimit limit) {
-    float real = 0;
-    float imag = 0;
-    for (std::uint32_t count = 1;; ++count) {
-      const float next = real * real - imag * imag + c.real();
-      imag = (real + real) * imag + c.imag();
-      real = next;
-      if (real * real + imag * imag > 4 || count == limit.iterations) return count;
-    }
-  }
-
-  /// Points from the box around the Mandelbrot set.
-  static Workload generate(std::size_t size, std::uint64_t seed) {
-    std::mt19937_64 random(seed);
-    std::uniform_real_distribution<float> side(-1.25F, 1.25F);
-    Workload workload;
-    workload.items.resize(size);
-    for (Input& point : workload.items) point = {side(random) - 0.75F, side(random)};
-    return workload;
-  }
-};
 
 struct SmithWatermanModule {
   using Input = sw::Pair;
@@ -96,7 +64,8 @@ struct SmithWatermanModule {
 }  // namespace
 
 void add_stock_kernels(Registry& registry) {
-  registry.add("escape_time", kernel_entry<EscapeTimeModule, EscapeTimeModule>());
+  for_each_write_once_kernel(
+      [&]<class K>(const K& /*kernel*/) { registry.add(K::kName, kernel_entry<K>()); });
   registry.add("smith_waterman", kernel_entry<SmithWatermanModule, SmithWatermanModule>());
   detail::add_ragged_kernels(registry);
 }

@@ -1,16 +1,10 @@
 #pragma once
 
-#include <cstdint>
-
 #include <weft/core/registry.hpp>
 #include <weft/kernels/gemm/matrix.hpp>
+#include <weft/kernels/write_once.hpp>
 
 namespace weft {
-
-/// The context of the module `escape_time`.
-struct EscapeLimit {
-  std::uint32_t iterations = 1000;
-};
 
 /// The input of the module `gemm`.
 struct Factors {

@@ -1,6 +1,5 @@
 #include <complex>
 
-#include <weft/kernels/escape_time/escape_time.hpp>
 #include <weft/kernels/fft/gpu.hpp>
 #include <weft/kernels/gemm/gpu.hpp>
 #include <weft/kernels/ragged_modules.hpp>
@@ -12,25 +11,6 @@
 
 namespace weft {
 namespace {
-
-class EscapeTimeOnGpu final : public cuda::Stage<std::complex<float>, Channel<std::uint32_t>> {
- public:
-  EscapeTimeOnGpu(const std::any& context, Schedule schedule, std::any& stream)
-      : Stage(cuda::stream_in(stream)),
-        limit_(detail::context_in<EscapeLimit>(context)),
-        schedule_(std::move(schedule)) {}
-
- private:
-  void fire(cuda::Array<Input> points) override {
-    auto counts = stream().allocate<std::uint32_t>(points.size());
-    count(cuda::run(stream(), EscapeTime(points.view(), counts.span(), limit_.iterations),
-                    schedule_));
-    emit(std::move(counts));
-  }
-
-  const EscapeLimit& limit_;
-  const Schedule schedule_;
-};
 
 class SmithWatermanOnGpu final : public cuda::HostFedStage<sw::Pair, Channel<sw::Alignment>> {
  public:
@@ -128,8 +108,9 @@ struct Multiply {
 }  // namespace
 
 void add_stock_gpu_forms(Registry& registry) {
-  registry.add_gpu_form("escape_time", cuda::make_module<EscapeTimeOnGpu>)
-      .add_gpu_form("smith_waterman", cuda::make_module<SmithWatermanOnGpu>)
+  for_each_write_once_kernel(
+      [&]<class K>(const K& /*kernel*/) { cuda::add_gpu_form<K>(registry); });
+  registry.add_gpu_form("smith_waterman", cuda::make_module<SmithWatermanOnGpu>)
       .add_gpu_form("sort", cuda::make_module<RaggedOnGpu<detail::InPlaceRunner<Word, Sort>>>)
       .add_gpu_form("fft", cuda::make_module<RaggedOnGpu<detail::InPlaceRunner<Value, Transform>>>)
       .add_gpu_form("scan", cuda::make_module<RaggedOnGpu<detail::InPlaceRunner<Word, ScanSums>>>)

@@ -9,20 +9,11 @@
 #include <type_traits>
 
 #include <weft/core/error.hpp>
+#include <weft/core/name.hpp>
 #include <weft/core/registry.hpp>
 #include <weft/pipeline/module.hpp>
 
 namespace weft {
-
-/// A string literal as a template argument.
-template <std::size_t kSize>
-struct Name {
-  std::array<char, kSize> text{};
-
-  constexpr Name(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text.begin()); }
-  constexpr Name(std::array<char, kSize> letters) : text(letters) {}  // as nvcc spells one for g++
-  constexpr std::string_view view() const { return {text.data(), kSize - 1}; }
-};
 
 template <class T, Name kName = "out">
 struct Channel {

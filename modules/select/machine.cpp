@@ -1,7 +1,7 @@
+#include <weft/core/clock.hpp>
 #include <weft/select/machine.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 #include <limits>
 #include <vector>
@@ -41,19 +41,6 @@ namespace weft {
 namespace {
 
 HWY_EXPORT(spin_vectors);
-
-/// The work returns a number that depends on it, so that it cannot be optimised away.
-template <class Work>
-double least_seconds(const Work& work) {
-  double least = std::numeric_limits<double>::max();
-  for (int repeat = 0; repeat < 8; ++repeat) {
-    const auto start = std::chrono::steady_clock::now();
-    [[maybe_unused]] const volatile auto result = work();
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    least = std::min(least, time.count());
-  }
-  return least;
-}
 
 }  // namespace
 

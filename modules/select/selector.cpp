@@ -1,3 +1,4 @@
+#include <weft/core/text.hpp>
 #include <weft/select/selector.hpp>
 
 #include <fmt/core.h>
@@ -6,7 +7,6 @@
 #include <sstream>
 #include <utility>
 
-#include <weft/core/csv.hpp>
 #include <weft/core/design.hpp>
 #include <weft/core/error.hpp>
 #include <weft/select/tables.hpp>
@@ -38,8 +38,7 @@ Selector::Selector(std::string_view kernel, std::span<const Variant> variants, S
   };
   const std::filesystem::path own = table_beside(default_store(), kernel);
   try {
-    if (std::error_code absent; exists(own, absent))
-      add(Table::parse(csv::contents_of(own)), false);
+    if (std::error_code absent; exists(own, absent)) add(Table::parse(contents_of(own)), false);
   } catch (const Error& error) {
     fmt::print(stderr, "weft: warning: {}: {}; going on without it\n", own.native(), error.what());
   }

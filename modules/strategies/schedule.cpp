@@ -1,3 +1,4 @@
+#include <weft/core/text.hpp>
 #include <weft/strategies/schedule.hpp>
 
 #include <fmt/format.h>
@@ -26,20 +27,18 @@ std::optional<std::string> take(Settings& settings, std::string_view key) {
 
 template <class Kind>
 Kind alternate_named(std::string_view kind, std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const Kind& alternate : alternates<Kind>()) {
-    if (name_of(alternate) == name) return alternate;
-    names.push_back(name_of(alternate));
-  }
-  throw Error("{} cannot be '{}'; it can be {}", kind, name, fmt::join(names, ", "));
+  const std::vector<Kind> all = alternates<Kind>();
+  std::vector<std::string_view> names(all.size());
+  std::ranges::transform(all, names.begin(), name_of<Kind>);
+  return all[place_among(names, name, kind)];
 }
 
 const Variant& variant_named(std::span<const Variant> variants, std::string_view name) {
-  std::vector<std::string_view> names;
   for (const Variant& variant : variants) {
     if (name.empty() || variant.name == name) return variant;
-    names.push_back(variant.name);
   }
+  std::vector<std::string_view> names(variants.size());
+  std::ranges::transform(variants, names.begin(), &Variant::name);
   throw Error("variant cannot be '{}'; it can be {}", name, fmt::join(names, ", "));
 }
 
@@ -75,9 +74,7 @@ Kind first_allowed(std::string_view kind, const std::vector<const Variant*>& use
 }  // namespace
 
 Device device_named(std::string_view name) {
-  const auto found = std::ranges::find(kDeviceNames, name);
-  if (found != kDeviceNames.end()) return static_cast<Device>(found - kDeviceNames.begin());
-  throw Error("{} cannot be '{}'; it can be {}", kDevice, name, fmt::join(kDeviceNames, ", "));
+  return static_cast<Device>(place_among(kDeviceNames, name, kDevice));
 }
 
 Schedule Schedule::parse(const Settings& settings, std::span<const Variant> variants) {

@@ -1,4 +1,5 @@
 #include <weft/cpu/execute.hpp>
+#include <weft/kernels/write_once/escape_time.hpp>
 
 #include <gtest/gtest.h>
 
@@ -6,8 +7,6 @@
 #include <atomic>
 #include <bit>
 #include <numeric>
-
-#include <weft/kernels/escape_time/escape_time.hpp>
 
 #include "cpu/walk.hpp"
 #include "support/every_design.hpp"

@@ -1,5 +1,5 @@
 #include <weft/cuda/execute.hpp>
-#include <weft/kernels/escape_time/escape_time.hpp>
+#include <weft/kernels/write_once/escape_time.hpp>
 
 #include "cloud.hpp"
 #include "cuda/on_device.hpp"

@@ -25,9 +25,7 @@ endfunction()
 weft_add_emulated(weft_cuda_emulated weft_cuda)
 
 # The whole aligner, for tests only: it is never installed or timed.
-if(WEFT_BUILD_ALIGNER)
-  weft_add_emulated(gpualign_emulated gpualign_gpu)
-  target_link_libraries(gpualign_emulated PUBLIC gpualign_core weft_cuda_emulated)
-  add_executable(gpualign-emulated)
-  target_link_libraries(gpualign-emulated PRIVATE gpualign_cli gpualign_emulated)
-endif()
+weft_add_emulated(gpualign_emulated gpualign_gpu)
+target_link_libraries(gpualign_emulated PUBLIC gpualign_core weft_cuda_emulated)
+add_executable(gpualign-emulated)
+target_link_libraries(gpualign-emulated PRIVATE gpualign_cli gpualign_emulated)

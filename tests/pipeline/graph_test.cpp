@@ -1,3 +1,4 @@
+#include <weft/kernels/write_once/escape_time.hpp>
 #include <weft/pipeline/graph.hpp>
 
 #include <gtest/gtest.h>
@@ -5,7 +6,6 @@
 #include <numeric>
 
 #include <weft/cpu/execute.hpp>
-#include <weft/kernels/escape_time/escape_time.hpp>
 #include <weft/pipeline/aggregate.hpp>
 #include <weft/pipeline/stream.hpp>
 

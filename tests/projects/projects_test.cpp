@@ -110,8 +110,8 @@ END
 
 // A block marked `sh` is run, one with a file name after its language is saved under that name, and
 // one marked `output` must be among what was printed.
-TEST(Tutorial, DoesWhatItSays) {
-  std::ifstream page(WEFT_SOURCE_DIR "/docs/tutorial.md");
+void follow(const std::string& name) {
+  std::ifstream page(WEFT_SOURCE_DIR "/docs/" + name);
   std::string script;
   std::vector<std::string> outputs;
   for (std::string fence; std::getline(page, fence);) {
@@ -128,6 +128,9 @@ TEST(Tutorial, DoesWhatItSays) {
   const std::string out = with_weft_installed(script);
   for (const std::string& expected : outputs) EXPECT_THAT(out, HasSubstr(expected));
 }
+
+TEST(Manual, TheTutorialDoesWhatItSays) { follow("tutorial.md"); }
+TEST(Manual, TheLibrarysPageDoesWhatItSays) { follow("library.md"); }
 
 }  // namespace
 }  // namespace weft::testing

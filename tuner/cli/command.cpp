@@ -27,6 +27,7 @@ void run_command(Host host, int argc, const char* const* argv) {
   app.footer(kExamples)->require_subcommand(1)->set_version_flag("--version",
                                                                  "tuner " WEFT_VERSION);
   add_explore_command(app, request);
+  add_replay_command(app, request);
   add_predict_commands(app, request);
   add_store_commands(app, request);
   add_design_commands(app, request);

@@ -1,23 +1,20 @@
-// explore, and its rehearsal on a recorded space, replay.
 #include <fmt/format.h>
 #include <oneapi/tbb/info.h>
 
+#include <weft/core/clock.hpp>
 #include <weft/core/error.hpp>
 #include <weft/cpu/target.hpp>
 #include <weft_designs/language/outline.hpp>
 
 #include "tuner/cli/request.hpp"
 #include "tuner/exchange/design_file.hpp"
-#include "tuner/exchange/replay.hpp"
 #include "tuner/exchange/save.hpp"
 #include "tuner/explore/explain.hpp"
 #include "tuner/explore/explore.hpp"
-#include "tuner/trials/clock.hpp"
 
 namespace weft::tuner {
 namespace {
 
-constexpr std::size_t kUsualBudget = 100;
 constexpr double kUsualSeconds = 115;
 
 struct ExploreOptions {
@@ -26,13 +23,6 @@ struct ExploreOptions {
   std::optional<double> seconds;
   std::vector<std::string> threads;
   bool quiet = false;
-};
-
-struct ReplayOptions {
-  std::string space;
-  std::vector<std::string> priors;
-  std::size_t budget = kUsualBudget;
-  Strategy strategy = Strategy::guided;
 };
 
 template <class T>
@@ -149,20 +139,9 @@ void explore_design(Request& request, const ExploreOptions& options) {
   expedition.tune(subject, inputs, options.seconds, output);
 }
 
-void replay_space(Request& request, const ReplayOptions& options) {
-  const Recorded space = Recorded::read(options.space);
-  std::vector<Recorded> priors(options.priors.size());
-  std::ranges::transform(options.priors, priors.begin(), Recorded::read);
-  replay(space, priors, options.strategy, options.budget, request.seed,
-         [&](const Observation& trial) {
-           fmt::print("{}\n", configuration_at(space.axes, trial.point));
-         });
-}
-
 }  // namespace
 
 void add_explore_command(CLI::App& app, Request& request) {
-  static constexpr std::array<std::string_view, 3> kStrategies{"guided", "random", "exhaustive"};
   const CLI::Validator count = whole_number(1, 1e9);
   const CLI::Validator seconds = CLI::Range(0.001, 1e7).description("");
   const auto [command, options] =
@@ -209,23 +188,6 @@ void add_explore_command(CLI::App& app, Request& request) {
       ->type_name("SECONDS");
   request.takes_seed(command);
   command.add_flag("-q,--quiet", options.quiet, "Show no progress");
-
-  const auto [replays, of_replay] =
-      add_command(app, "replay", "Search a recorded space, and print each trial as JSON", request,
-                  replay_space);
-  replays
-      .add_option("SPACE", of_replay.space, "A Kernel Tuner cache or T4 results, plain or gzipped")
-      ->required()
-      ->type_name("FILE");
-  replays.add_option("--budget", of_replay.budget, "100 by default")
-      ->transform(count)
-      ->type_name("TRIALS");
-  replays
-      .add_option("--prior", of_replay.priors, "A space that the search may know; may be repeated")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
-  add_choice(replays, "--search", of_replay.strategy, kStrategies, "How to choose the next point");
-  request.takes_seed(replays);
 }
 
 }  // namespace weft::tuner

@@ -1,8 +1,8 @@
 // predict and assess.
 #include <fmt/core.h>
 
-#include <weft/core/csv.hpp>
 #include <weft/core/error.hpp>
+#include <weft/core/text.hpp>
 
 #include "tuner/cli/request.hpp"
 #include "tuner/predict/assess.hpp"
@@ -22,7 +22,7 @@ struct PredictOptions {
 
 auto parsed(const std::string& file, const auto& parse, const std::vector<std::string>& features) {
   try {
-    return parse(csv::contents_of(file), features);
+    return parse(contents_of(file), features);
   } catch (const Error& error) {
     throw Error("{}: {}", file, error.what());
   }

@@ -4,9 +4,9 @@
 
 #include <sstream>
 
-#include <weft/core/csv.hpp>
 #include <weft/core/error.hpp>
 #include <weft/core/plug_in.hpp>
+#include <weft/core/text.hpp>
 #include <weft_designs/load.hpp>
 
 #include "tuner/store/identity.hpp"
@@ -18,18 +18,6 @@ namespace {
 constexpr double kSecondsToOpenAGpu = 60;
 
 }  // namespace
-
-CLI::Validator whole_number(double least, double most) {
-  const auto check = [=](std::string& text) {
-    try {
-      text = fmt::format("{:.0f}", Parameter{"it", least, most}.parse(text));
-      return std::string();
-    } catch (const Error& error) {
-      return std::string(error.what());
-    }
-  };
-  return {check, ""};
-}
 
 CLI::Option* Request::takes_file(CLI::App& command) {
   return command.add_option("DESIGN", file, "A design file")->type_name("FILE");
@@ -103,7 +91,7 @@ Subject Request::subject() {
 
 Subject Request::subject_of(const designs::Space& whole) {
   std::string code = host_.code;
-  for (const std::string& plug_in : plug_ins_) code += digest_of(csv::contents_of(plug_in));
+  for (const std::string& plug_in : plug_ins_) code += digest_of(contents_of(plug_in));
   features_.gpu = has_gpu();
   return {whole.pinned(settings_).without(forbidden).given(features_),
           whole,

@@ -9,6 +9,7 @@
 #include <weft/select/tables.hpp>
 
 #include "tuner/cli/host.hpp"
+#include "tuner/cli/whole_number.hpp"
 
 namespace weft::tuner {
 
@@ -82,12 +83,10 @@ CLI::Option* add_choice(CLI::App& command, const char* flag, Enum& value,
       ->type_name("");
 }
 
-/// A whole number in decimal: CLI11 alone would read 010 as eight.
-CLI::Validator whole_number(double least, double most);
-
 void add_design_commands(CLI::App& app, Request& request);
 void add_explore_command(CLI::App& app, Request& request);
 void add_predict_commands(CLI::App& app, Request& request);
+void add_replay_command(CLI::App& app, Request& request);
 void add_store_commands(CLI::App& app, Request& request);
 
 }  // namespace weft::tuner

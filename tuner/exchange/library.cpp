@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include <weft/core/csv.hpp>
 #include <weft/core/error.hpp>
+#include <weft/core/text.hpp>
 
 #include "tuner/exchange/save.hpp"
 #include "tuner/scaffold.hpp"
@@ -112,7 +112,7 @@ std::string literal_of(Table table) {
 void write_library(const std::filesystem::path& folder, const designs::Space& space,
                    const Table& table) {
   const std::filesystem::path lists = folder / "CMakeLists.txt";
-  if (exists(lists) && !csv::contents_of(lists).starts_with(kMark))
+  if (exists(lists) && !contents_of(lists).starts_with(kMark))
     throw Error("{} belongs to another project; choose another folder", lists.native());
 
   std::string designs;

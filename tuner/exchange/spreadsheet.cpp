@@ -2,21 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 #include <set>
 
 #include <weft/core/csv.hpp>
+#include <weft/core/text.hpp>
 
 namespace weft::tuner {
 namespace {
 
 /// A negative number is no formula.
 std::string value_cell(const std::string& value) {
-  double number = 0;
-  const char* const end = value.data() + value.size();
-  const bool numeric = std::from_chars(value.data(), end, number).ptr == end;
-  return numeric && std::isfinite(number) ? value : csv::cell(value);
+  return to_number(value) ? value : csv::cell(value);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <map>
 #include <ranges>
 
+#include <weft/core/clock.hpp>
 #include <weft/core/error.hpp>
 #include <weft/select/tables.hpp>
 #include <weft_designs/language/outline.hpp>
@@ -13,7 +14,6 @@
 #include "tuner/exchange/save.hpp"
 #include "tuner/store/adviser.hpp"
 #include "tuner/store/tabulate.hpp"
-#include "tuner/trials/clock.hpp"
 
 namespace weft::tuner {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <weft/core/clock.hpp>
 #include <weft/cpu/target.hpp>
 
 #include "tuner/explore/priors.hpp"
-#include "tuner/trials/clock.hpp"
 
 namespace weft::tuner {
 

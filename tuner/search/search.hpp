@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "tuner/search/prior.hpp"
@@ -30,6 +32,9 @@ class Search {
 /// trials and the priors. The other two take the points in a random order, and differ in when the
 /// caller stops.
 enum class Strategy { guided, random, exhaustive };
+inline constexpr std::array<std::string_view, 3> kStrategies{"guided", "random", "exhaustive"};
+
+inline constexpr std::size_t kUsualBudget = 100;  ///< of trials
 
 /// The territory must outlive it.
 std::unique_ptr<Search> make_search(Strategy strategy, const Territory& territory,

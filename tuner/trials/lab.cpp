@@ -6,12 +6,12 @@
 #include <deque>
 #include <numeric>
 
+#include <weft/core/clock.hpp>
 #include <weft/core/error.hpp>
 #include <weft/pipeline/placement.hpp>
 
 #include "tuner/store/json.hpp"
 #include "tuner/trials/child.hpp"
-#include "tuner/trials/clock.hpp"
 #include "tuner/trials/statistics.hpp"
 
 namespace weft::tuner {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include <weft/core/clock.hpp>
 #include <weft/cpu/target.hpp>
 
-#include "tuner/trials/clock.hpp"
 #include "tuner/trials/statistics.hpp"
 
 namespace weft::tuner {

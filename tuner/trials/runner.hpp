@@ -28,8 +28,6 @@ class Runner {
   /// Measures the objective once more. A short batch is run several times for that.
   double sample();
 
-  const std::vector<double>& samples() const { return trial_.samples; }
-
   /// Checks the outputs. The cost is the median of the samples, of which there must be one.
   Trial finish();
 

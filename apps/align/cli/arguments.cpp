@@ -5,14 +5,13 @@
 
 #include <CLI/CLI.hpp>
 #include <set>
-#include <sstream>
 
 #include <weft/core/error.hpp>
+#include <weft/core/text.hpp>
 #include <weft/cpu/target.hpp>
 #include <weft/select/tables.hpp>
 
-#include "align/cli/format_flags.hpp"
-#include "align/cli/scoring_flags.hpp"
+#include "align/cli/flags.hpp"
 #include "align/io/printable.hpp"
 
 namespace gpualign {
@@ -33,9 +32,9 @@ void add_common(CLI::App& app, Arguments& arguments) {
   app.add_option("-o,--output", arguments.output, "In place of standard output")->type_name("FILE");
   arguments.threads = tbb::info::default_concurrency();
   app.add_option("-t,--threads", arguments.threads, "Threads; all cores by default")
-      ->transform(between(1, 1024));
+      ->transform(whole_number(1, 1024));
   app.add_option("-v", arguments.verbosity, "1: errors; 2: warnings; 3: progress and a summary")
-      ->transform(between(0, 9));
+      ->transform(whole_number(0, 9));
   app.add_flag_callback("-q,--quiet", [&] { arguments.verbosity = 2; }, "The same as -v 2");
 }
 
@@ -51,7 +50,7 @@ void add_running(CLI::App& app, Arguments& arguments) {
       ->allow_extra_args(false)
       ->group(group);
   app.add_option("--batch-size", arguments.job.batch_size, "Reads, or pairs, in a batch")
-      ->transform(between(1, 1 << 24))
+      ->transform(whole_number(1, 1 << 24))
       ->type_name("INT")
       ->group(group);
   app.add_option("--stats", arguments.stats,
@@ -91,9 +90,8 @@ std::vector<int> gpus_in(const std::string& text) {
   if (text.find(',') == std::string::npos) {
     for (auto count = static_cast<int>(kCount.parse(text)); count > 0;) numbers.insert(--count);
   } else {
-    std::istringstream list(text);
-    for (std::string number; std::getline(list, number, ',');)
-      numbers.insert(static_cast<int>(kNumber.parse(number)));
+    for (const std::string_view number : weft::parts_of(text, ','))
+      if (!number.empty()) numbers.insert(static_cast<int>(kNumber.parse(number)));
   }
   return {numbers.begin(), numbers.end()};
 }
@@ -125,7 +123,7 @@ void add_devices(CLI::App& app, DeviceRequest& request) {
       ->group(group);
   app.add_option("--gpu-after", request.gpu_after_seconds,
                  "Under auto, the seconds that make a job long")
-      ->transform(between(0, 1'000'000))
+      ->transform(whole_number(0, 1'000'000))
       ->type_name("INT")
       ->capture_default_str()
       ->group(group);

@@ -1,9 +1,8 @@
-#include "align/cli/scoring_flags.hpp"
-
+// The flags that say how alignments are scored, and which reads are long.
 #include <limits>
 #include <vector>
 
-#include "align/cli/format_flags.hpp"
+#include "align/cli/flags.hpp"
 #include "align/io/printable.hpp"
 
 namespace gpualign {
@@ -32,7 +31,7 @@ void add_scoring(CLI::App& app, Options& options) {
   const auto add = [&](const char* flag, int least, int most, const char* help) {
     return app.add_option(flag)
         ->description(help)
-        ->transform(between(least, most))
+        ->transform(whole_number(least, most))
         ->type_name("INT")
         ->group("Scoring");
   };

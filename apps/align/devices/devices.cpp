@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/task_arena.h>
 
+#include <chrono>
 #include <utility>
 
 #include <weft/pipeline/placement.hpp>
@@ -67,8 +68,7 @@ void Devices::adopt(Opening opening) {
 }
 
 bool Devices::has_grown_long(std::optional<double> done) const {
-  const double seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  const double seconds = weft::now() - start_;
   const double least = request_.gpu_after_seconds;
   return seconds > least && (!done || seconds * (1 - *done) > least * *done);
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <deque>
 #include <future>
 #include <memory>
@@ -9,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <weft/core/clock.hpp>
 #include <weft/pipeline/split.hpp>
 
 #include "align/blueprint.hpp"
@@ -88,7 +88,7 @@ class Devices {
   const Blueprint& blueprint_;
   Helm& helm_;
   const Input input_;
-  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const double start_ = weft::now();
   const weft::Design asked_;
   const std::optional<weft::Device> device_;  ///< nothing stands for `auto`
   const weft::Design cpu_design_;

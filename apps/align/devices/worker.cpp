@@ -3,7 +3,8 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
-#include <chrono>
+
+#include <weft/core/clock.hpp>
 
 namespace gpualign {
 
@@ -51,10 +52,9 @@ Verdicts& Worker::map_on_cpu(Reads& reads, const InsertSize& inserts) {
     return idle;
   });
 
-  const auto start = std::chrono::steady_clock::now();
+  const double start = weft::now();
   Verdicts& verdicts = attempt(reads, devices_.cpu_batch(), inserts, weft::Split::kCpu, design);
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  if (scout) helm_.record(time.count(), verdicts.context().batch().bases.size());
+  if (scout) helm_.record(weft::now() - start, verdicts.context().batch().bases.size());
   return verdicts;
 }
 

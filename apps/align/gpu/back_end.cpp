@@ -1,7 +1,6 @@
 #include "align/gpu/back_end.hpp"
 
-#include <chrono>
-
+#include <weft/core/clock.hpp>
 #include <weft/kernels/stock.hpp>
 
 #include "align/gpu/module.hpp"
@@ -27,14 +26,11 @@ weft::Machine::Gpu calibrate() {
   weft::cuda::Stream stream;
   const auto least_seconds = [&](std::size_t size) {
     const std::vector<char> bytes(size);
-    std::chrono::duration<double> least = std::chrono::hours(1);
-    for (int i = 0; i < 8; ++i) {
-      const auto start = std::chrono::steady_clock::now();
+    return weft::least_seconds([&] {
       stream.upload(std::span(bytes));
       stream.wait();
-      least = std::min<decltype(least)>(least, std::chrono::steady_clock::now() - start);
-    }
-    return least.count();
+      return size;
+    });
   };
   constexpr std::size_t kTransfer = 16 << 20;
   return {stream.gpu().multiprocessors() * 64 * 1.5e9, kTransfer / least_seconds(kTransfer),

@@ -4,6 +4,8 @@
 #include "align/gpu/module.hpp"
 #include "align/rules/hit_enumeration.hpp"
 
+#include "align/hash.hpp"
+
 namespace gpualign::gpu {
 namespace {
 
@@ -59,7 +61,7 @@ struct DistinctCandidates {
 
   constexpr bool operator()(const Candidate& candidate) const {
     const std::uint64_t key = key_of(candidate);
-    std::size_t slot = (key * 0x9E37'79B9'7F4A'7C15 >> 32) * table.size() >> 32;
+    std::size_t slot = (key * kGolden >> 32) * table.size() >> 32;
     for (; table[slot] != 0; slot = slot + 1 == table.size() ? 0 : slot + 1) {
       if (key_of(list[table[slot] - 1]) == key) return false;
     }

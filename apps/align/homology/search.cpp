@@ -1,8 +1,8 @@
 #include "align/homology/search.hpp"
 
-#include <chrono>
 #include <memory>
 
+#include <weft/core/clock.hpp>
 #include <weft/pipeline/stream.hpp>
 #include <weft_designs/load.hpp>
 
@@ -102,14 +102,13 @@ class Searcher {
 }  // namespace
 
 Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
-  using Clock = std::chrono::steady_clock;
   constexpr std::size_t kCellsOfABatch = 2'000'000'000;
   const Request& request = *job.search;
   if (job.mates) throw weft::Error("a database search takes one file of queries");
   if (job.devices.device == weft::Device::gpu)
     throw weft::Error("a database search runs only on the CPU");
 
-  const Clock::time_point start = Clock::now();
+  const double start = weft::now();
   weft::Registry kernels;
   add_kernels(kernels);
   Outcome outcome;
@@ -130,7 +129,7 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
             file,
             database};
 
-  const Clock::time_point loaded = Clock::now();
+  const double loaded = weft::now();
   const auto read = [&](QueryBatch& batch) {
     const std::size_t bytes = std::min<std::size_t>(kCellsOfABatch / targets.total_length, 1 << 22);
     const bool more = source.next(batch.reads, job.batch_size.value_or(1024), bytes);
@@ -151,8 +150,8 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
 
   if (outcome.tally.reads == 0) listener.warn("the input holds no reads");
   outcome.devices = {{kCpuName, outcome.tally.reads}};
-  outcome.reference_seconds = std::chrono::duration<double>(loaded - start).count();
-  outcome.mapping_seconds = std::chrono::duration<double>(Clock::now() - loaded).count();
+  outcome.reference_seconds = loaded - start;
+  outcome.mapping_seconds = weft::now() - loaded;
   return outcome;
 }
 

@@ -8,8 +8,8 @@
 #include <numbers>
 #include <random>
 
-#include <weft/core/csv.hpp>
 #include <weft/core/error.hpp>
+#include <weft/core/text.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 
 #include "align/io/printable.hpp"
@@ -111,7 +111,7 @@ Scoring protein_scoring(const std::string& matrix, std::optional<int> open,
   const weft::sw::GapCosts gaps{open.value_or(usual.open), extend.value_or(usual.extend)};
   if (named != kPublished.end()) return Scoring::protein(named->matrix, gaps);
   try {
-    return Scoring::from_matrix(weft::csv::contents_of(matrix), gaps);
+    return Scoring::from_matrix(weft::contents_of(matrix), gaps);
   } catch (const weft::Error& error) {
     throw weft::Error(
         "--matrix {}: {} (built in: BLOSUM45, 50, 62, 80 and 90, and PAM30, 70 and 250)",

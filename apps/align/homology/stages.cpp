@@ -5,7 +5,6 @@
 #include <random>
 #include <tuple>
 
-#include <weft/kernels/smith_waterman/reference.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/pipeline/aggregate.hpp>
 
@@ -85,14 +84,7 @@ class Prober final : public weft::Stage<Probe, Channel<Out>> {
     alignments_.resize(probes.size());
     std::ranges::transform(probes, pairs_.begin(),
                            [](const Probe& probe) { return sw::Pair{probe.query, probe.window}; });
-    if (schedule_) {
-      this->count(
-          weft::execute(sw::SmithWaterman(options_, pairs_, alignments_, workspace_), *schedule_));
-    } else {
-      std::ranges::transform(pairs_, alignments_.begin(), [&](const sw::Pair& pair) {
-        return sw::align_reference(pair, options_);
-      });
-    }
+    this->count(compute(sw::SmithWaterman(options_, pairs_, alignments_, workspace_), schedule_));
     for (std::size_t i = 0; i < probes.size(); ++i) {
       if (alignments_[i].score >= probes[i].score) report(probes[i], alignments_[i]);
     }

@@ -1,7 +1,7 @@
 #include "align/index/index_file.hpp"
 
 #include <fcntl.h>
-#include <libdeflate.h>
+#include <isa-l/crc.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <array>
@@ -45,7 +45,7 @@ std::uint32_t checksum_of(const IndexHeader& header, const Sections& sections) {
       chunks.push_back(section.substr(at, kChunk));
   }
   const auto crc = [](std::string_view bytes) {
-    return libdeflate_crc32(0, bytes.data(), bytes.size());
+    return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
   };
   std::vector<std::uint32_t> sums(chunks.size());
   tbb::parallel_for(std::size_t{0}, chunks.size(),

@@ -12,6 +12,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "align/hash.hpp"
 #include "align/index/reference.hpp"
 
 namespace gpualign {
@@ -90,7 +91,7 @@ class SeedShape {
 
   /// One to one, so equal hashes mean equal cores. Its top bits depend on all the bases.
   std::uint64_t hash(Word core) const {
-    return (core ^ core >> length_) * 0x9E37'79B9'7F4A'7C15 & first_bases(length_);
+    return (core ^ core >> length_) * kGolden & first_bases(length_);
   }
 
   int length_ = kShortest;

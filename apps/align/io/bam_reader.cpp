@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
-#include <sstream>
 
 #include <weft/core/error.hpp>
+#include <weft/core/text.hpp>
 
 #include "align/io/limits.hpp"
 #include "align/io/record_reader.hpp"
@@ -78,9 +78,8 @@ BamReader::BamReader(LineReader& bytes) {
   const bool paired =
       read_block(bytes) && (number_at<std::uint16_t>(block_, kFlagsAt) & BAM_FPAIRED) != 0;
 
-  std::istringstream lines(header.substr(0, header.find('\0')));
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("@RG\t")) read_groups_ += line + '\n';
+  for (const std::string_view line : weft::parts_of(header.c_str(), '\n')) {
+    if (line.starts_with("@RG\t")) read_groups_ += fmt::format("{}\n", line);
     if (paired && line.starts_with("@HD\t") && line.find("\tSO:coordinate") != std::string::npos) {
       throw weft::Error("{}: it is sorted by position, so mates are apart; use 'samtools collate'",
                         bytes.file().name());

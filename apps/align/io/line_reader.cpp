@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <weft/core/text.hpp>
+
 namespace gpualign {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 /// The first buffer must hold a byte-order mark and the signature of any file type.
 constexpr std::size_t kLeastBufferBytes = 8;
@@ -19,7 +19,7 @@ constexpr std::size_t kTrailingBlankAllowance = 4096;
 
 LineReader::LineReader(InputFile file, std::size_t buffer_bytes)
     : file_(std::move(file)), buffer_(std::max(buffer_bytes, kLeastBufferBytes)) {
-  if (ahead().starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
+  unread_ = weft::without_byte_order_mark(ahead());
 }
 
 void LineReader::skip_space() {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "align/hash.hpp"
+
 namespace gpualign {
 
 std::span<const Anchor> AnchorFinder::find(ReadIndex read, std::span<SeedHits> seeds) {
@@ -55,8 +57,7 @@ std::span<SeedHits> AnchorFinder::affordable(std::span<SeedHits> stretch) {
 
 /// Where two diagonals share a slot, some seeds stay apart, and are joined by chaining.
 void AnchorFinder::add(const Anchor& seed) {
-  std::uint32_t& latest =
-      latest_[std::uint64_t(seed.diagonal()) * 0x9E37'79B9'7F4A'7C15 >> (64 - kSlotBits)];
+  std::uint32_t& latest = latest_[std::uint64_t(seed.diagonal()) * kGolden >> (64 - kSlotBits)];
   if (latest < anchors_.size()) {
     Anchor& anchor = anchors_[latest];
     if (anchor.diagonal() == seed.diagonal() && anchor.reverse == seed.reverse &&

@@ -116,7 +116,7 @@ double Fragment::unseen_weight(const Scale& scale, const Placement& best, const 
                         context_.index().shape().length() * options.match + options.clip);
   const auto is_rival = [&](const Placement& other) { return compete(best, other); };
   const auto rivals = std::ranges::count_if(mate.placements, is_rival);
-  if (evidence.repetitive || rivals > 0) {
+  if (evidence.repetitive || evidence.depth == 0 || rivals > 0) {
     const int bound =
         options.perfect_merit(context_.length(best.read)) - evidence.depth * options.substitution();
     const int luck = evidence.depth > 0 ? options.substitution() : 0;
@@ -137,6 +137,14 @@ bool Fragment::has_partner(std::size_t which, const Placement& placement) const 
   return std::ranges::any_of(mates_[1 - which].placements, [&](const Placement& other) {
     return context_.inserts.is_proper(placement, other);
   });
+}
+
+double Fragment::weight_without_partner(std::size_t which) const {
+  const Mate& mate = mates_[which];
+  double sum = 0;
+  for (std::size_t i = 0; i < mate.placements.size(); ++i)
+    if (i != mate.chosen && !has_partner(which, mate.placements[i])) sum += mate.weights[i];
+  return sum;
 }
 
 void Fragment::choose_pair() {
@@ -170,7 +178,7 @@ Verdict Fragment::verdict(std::size_t which) const {
     return partnered || chosen ? sum : sum + other.unseen_weight;
   };
   Verdict verdict{self.placements[self.chosen], 0, 0};
-  double rest = self.unseen_weight * support(nullptr, false);
+  double rest = self.unseen_weight * (support(nullptr, false) + weight_without_partner(1 - which));
   for (std::size_t i = 0; i < self.placements.size(); ++i) {
     if (!compete(self.placements[self.chosen], self.placements[i])) continue;
     rest += self.weights[i] * support(&self.placements[i], false);

@@ -58,6 +58,7 @@ class Fragment {
   std::span<const Placement> distinct(std::span<Placement> placements) const;
   void weigh(Mate& mate) const;
   double bond(const Placement& a, const Placement& b) const;
+  double weight_without_partner(std::size_t which) const;
   void choose_pair();
 
   const Context& context_;

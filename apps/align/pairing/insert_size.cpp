@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
-#include <sstream>
 
 #include <weft/core/error.hpp>
 #include <weft/core/parameter.hpp>
+#include <weft/core/text.hpp>
 
 namespace gpualign {
 
@@ -39,8 +39,7 @@ InsertSize InsertSize::parse(const std::string& text) {
   constexpr weft::Parameter kLength{
       .name = "a length in -I", .least = 0, .most = 1e6, .whole = false};
   std::vector<double> numbers;
-  std::istringstream list(text);
-  for (std::string number; std::getline(list, number, ',');)
+  for (const std::string_view number : weft::parts_of(text, ','))
     numbers.push_back(kLength.parse(number));
   if (numbers.empty() || numbers.size() > 4) throw weft::Error("-I takes MEAN[,SD[,MAX[,MIN]]]");
   const auto given = [&](std::size_t i, double otherwise) {

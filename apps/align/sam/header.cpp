@@ -9,6 +9,7 @@
 #include <set>
 
 #include <weft/core/error.hpp>
+#include <weft/core/text.hpp>
 
 #include "align/io/limits.hpp"
 #include "align/io/line_reader.hpp"
@@ -25,22 +26,11 @@ bool is_tagged_value(std::string_view field) {
          std::ranges::none_of(field, is_control);
 }
 
-std::string with_tabs(std::string text) {
-  for (std::size_t at = 0; (at = text.find("\\t", at)) != std::string::npos;)
-    text.replace(at, 2, 1, '\t');
-  return text;
-}
-
-std::vector<std::string_view> parts_of(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (const auto part : text | std::views::split(separator))
-    parts.emplace_back(part.begin(), part.end());
-  return parts;
-}
+std::string with_tabs(std::string text) { return weft::replaced(std::move(text), "\\t", "\t"); }
 
 /// Empty, if the line has no such field.
 std::string_view value_of(std::string_view tag, std::string_view line) {
-  for (const std::string_view field : parts_of(line, '\t')) {
+  for (const std::string_view field : weft::parts_of(line, '\t')) {
     if (field.starts_with(tag) && is_tagged_value(field)) return field.substr(3);
   }
   return {};
@@ -48,7 +38,7 @@ std::string_view value_of(std::string_view tag, std::string_view line) {
 
 bool is_header_line(std::string_view line) {
   if (line.starts_with("@CO\t")) return true;
-  const std::vector<std::string_view> fields = parts_of(line, '\t');
+  const std::vector<std::string_view> fields = weft::parts_of(line, '\t');
   constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kNeeds{
       {{"@HD", "VN"}, {"@SQ", "SN"}, {"@RG", "ID"}, {"@PG", "ID"}}};
   return std::ranges::all_of(fields | std::views::drop(1), is_tagged_value) &&
@@ -88,7 +78,7 @@ ReadGroup ReadGroup::parse(std::string_view text) {
   }
   std::set<std::string_view> tags;
   for (const std::string_view field :
-       parts_of(std::string_view(group.line).substr(kStart.size()), '\t')) {
+       weft::parts_of(std::string_view(group.line).substr(kStart.size()), '\t')) {
     if (!is_tagged_value(field)) throw weft::Error("-R: {} is not TAG:value", excerpt(field));
     const std::string_view tag = field.substr(0, 2);
     if (!tags.insert(tag).second) throw weft::Error("-R: {} is given twice", tag);
@@ -108,7 +98,7 @@ std::string header_lines_in(const std::string& argument) {
   };
   if (argument.starts_with('@')) {
     const std::string text = with_tabs(argument);
-    std::ranges::for_each(parts_of(text, '\n'), add);
+    std::ranges::for_each(weft::parts_of(text, '\n'), add);
     return lines;
   }
   LineReader file(InputFile(argument), kInputBufferBytes);
@@ -126,7 +116,7 @@ std::string sam_header(const Reference& reference, const ReadGroup& group, std::
   std::vector<std::string_view> contigs;
   std::string rest;
   std::set<std::string> ids;
-  std::vector<std::string_view> lines = parts_of(more, '\n');
+  std::vector<std::string_view> lines = weft::parts_of(more, '\n');
   lines.insert(lines.begin(), group.line);
   for (const std::string_view line : lines) {
     if (line.starts_with("@HD")) {

@@ -5,7 +5,8 @@
 #include <cctype>
 #include <charconv>
 #include <cstdint>
-#include <ranges>
+
+#include <weft/core/text.hpp>
 
 namespace gpualign {
 namespace {
@@ -34,8 +35,8 @@ bool is_number_of(char type, std::string_view text) {
 bool is_array(std::string_view value) {
   if (value.size() < 2) return is_number_of(value.empty() ? '?' : value[0], "0");
   return value[1] == ',' && value.size() > 2 &&
-         std::ranges::all_of(value.substr(2) | std::views::split(','), [&](const auto& element) {
-           return is_number_of(value[0], {element.begin(), element.end()});
+         std::ranges::all_of(weft::parts_of(value.substr(2), ','), [&](std::string_view element) {
+           return is_number_of(value[0], element);
          });
 }
 
@@ -63,8 +64,7 @@ bool is_tag(std::string_view field) {
 
 void put_tags_of(std::string_view comment, bool has_read_group, TextCursor& out) {
   const char* const start = out.at;
-  for (const auto part : comment | std::views::split('\t')) {
-    const std::string_view field(part.begin(), part.end());
+  for (const std::string_view field : weft::parts_of(comment, '\t')) {
     if (!is_tag(field)) continue;
     const std::string_view name = field.substr(0, 2);
     const std::array opening{'\t', name[0], name[1]};

@@ -1,5 +1,7 @@
 #include "align/stages/context.hpp"
 
+#include "align/hash.hpp"
+
 namespace gpualign {
 
 void Context::load(const Reads& batch) {
@@ -28,9 +30,8 @@ void Context::symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> 
 }
 
 std::uint64_t Context::lot(ReadIndex read, Position position) const {
-  constexpr std::uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
-  const std::uint64_t mixed = (batch_.number_of(fragment_of(read)) * kOdd + position) * kOdd;
-  return (mixed ^ mixed >> 32) * kOdd;
+  const std::uint64_t mixed = (batch_.number_of(fragment_of(read)) * kGolden + position) * kGolden;
+  return (mixed ^ mixed >> 32) * kGolden;
 }
 
 }  // namespace gpualign

@@ -5,6 +5,7 @@
 
 #include <weft/pipeline/aggregate.hpp>
 
+#include "align/hash.hpp"
 #include "align/stages/context.hpp"
 #include "align/stages/modules.hpp"
 
@@ -22,7 +23,7 @@ class DiagonalSet {
   /// False if it was there.
   bool insert(const Candidate& candidate) {
     const std::uint64_t member = key_of(candidate) | stamp_;
-    for (std::size_t slot = member * 0x9E37'79B9'7F4A'7C15 >> (64 - kSlotBits);; ++slot) {
+    for (std::size_t slot = member * kGolden >> (64 - kSlotBits);; ++slot) {
       std::uint64_t& held = slots_[slot % slots_.size()];
       if (held == member) return false;
       if (held >= stamp_) continue;

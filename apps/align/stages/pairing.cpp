@@ -1,8 +1,10 @@
 // From the placements of a fragment's reads to one verdict for each.
 #include <algorithm>
+#include <iterator>
 
 #include <weft/pipeline/aggregate.hpp>
 
+#include "align/pairing/echoes.hpp"
 #include "align/pairing/fragment.hpp"
 #include "align/stages/modules.hpp"
 
@@ -76,6 +78,7 @@ class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
  private:
   void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) override {
     fragment_.weigh(placements);
+    if (fragment_.is_proper()) weigh_echoes();
     for (const std::size_t which : {0, 1}) {
       if (!fragment_.mate(which).mapped()) continue;
       Verdict verdict = fragment_.verdict(which);
@@ -91,6 +94,21 @@ class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
       for (const Verdict& part : parts_) emit(part);
       for (const Placement& other : others_) emit(Verdict{other});
     }
+  }
+
+  /// A mate that is placed by its partner alone may have copies that are as near to that partner.
+  void weigh_echoes() {
+    constexpr double kLeastDoubt = 1e-4;
+    with_echoes_.clear();
+    for (const std::size_t which : {0, 1}) {
+      const Fragment::Mate& mate = fragment_.mate(which);
+      if (mate.unseen_weight > kLeastDoubt * mate.weights[mate.chosen])
+        add_echoes(context_, mate.placements[mate.chosen], with_echoes_);
+    }
+    if (with_echoes_.empty()) return;
+    for (const std::size_t which : {0, 1})
+      std::ranges::copy(fragment_.mate(which).placements, std::back_inserter(with_echoes_));
+    fragment_.weigh(with_echoes_);
   }
 
   /// As in bwa, they must score 80% as much, and more than five are too many for a tag.
@@ -111,6 +129,7 @@ class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
 
   const Context& context_;
   Fragment fragment_;
+  std::vector<Placement> with_echoes_;
   std::vector<Verdict> parts_;
   std::vector<Placement> others_;
 };

@@ -2,7 +2,6 @@
 #include <vector>
 
 #include <weft/core/ragged.hpp>
-#include <weft/kernels/smith_waterman/reference.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/pipeline/stage.hpp>
 
@@ -94,13 +93,7 @@ class ExtendEnds final : public PieceAligner {
 
  private:
   void align(std::span<const sw::Pair> pairs, std::span<sw::Alignment> alignments) override {
-    if (schedule_) {
-      count(weft::execute(sw::SmithWaterman(options_, pairs, alignments, workspace_), *schedule_));
-    } else {
-      std::ranges::transform(pairs, alignments.begin(), [&](const sw::Pair& pair) {
-        return sw::align_reference(pair, options_);
-      });
-    }
+    count(compute(sw::SmithWaterman(options_, pairs, alignments, workspace_), schedule_));
   }
 
   const sw::Options options_{

@@ -5,7 +5,6 @@
 
 #include <weft/core/ragged.hpp>
 #include <weft/cpu/execute.hpp>
-#include <weft/kernels/smith_waterman/reference.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/pipeline/stage.hpp>
 
@@ -35,13 +34,7 @@ class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
     // Alignments are never destroyed, so their CIGARs keep their memory.
     if (alignments_.size() < pairs_.size()) alignments_.resize(pairs_.size());
     const std::span alignments = std::span(alignments_).first(pairs_.size());
-    if (schedule_) {
-      count(weft::execute(sw::SmithWaterman(options_, pairs_, alignments, workspace_), *schedule_));
-    } else {
-      std::ranges::transform(pairs_, alignments.begin(), [&](const sw::Pair& pair) {
-        return sw::align_reference(pair, options_);
-      });
-    }
+    count(compute(sw::SmithWaterman(options_, pairs_, alignments, workspace_), schedule_));
     for (std::size_t i = 0; i < windows.size(); ++i) report(windows[i], alignments[i]);
   }
 

@@ -12,6 +12,21 @@ std::size_t values_in(std::span<const std::size_t> offsets) {
 
 }  // namespace
 
+std::vector<Variant> variants() {
+  const auto demand = [](double overhead) {
+    return [=](Shape shape) { return Demand{overhead + shape.length, 4.0 * shape.length + 16}; };
+  };
+  return {{kPerLane, without_compaction(), {}, demand(100)},
+          {kPerVector, without_compaction(), {}, demand(180)}};
+}
+
+Schedule default_schedule() {
+  return {.variant = std::string(kPerLane),
+          .binning = binning::None{},
+          .balancing = balancing::MergePath{},
+          .compaction = compaction::None{}};
+}
+
 const Schedule& schedule_for_reduce(std::span<const std::size_t> offsets, bool gpu) {
   return choose_schedule<variants, default_schedule>("reduce", values_in(offsets), kWorthAChoice,
                                                      gpu,

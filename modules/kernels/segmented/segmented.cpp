@@ -166,20 +166,5 @@ Loops<T> loops_for() {
 #define WEFT_INSTANTIATE(T, Op) template Loops<T> loops_for<T, Op>();
 WEFT_FOR_EACH_VECTORISED(WEFT_INSTANTIATE)
 
-std::vector<Variant> variants() {
-  const auto demand = [](double overhead) {
-    return [=](Shape shape) { return Demand{overhead + shape.length, 4.0 * shape.length + 16}; };
-  };
-  return {{kPerLane, without_compaction(), {}, demand(100)},
-          {kPerVector, without_compaction(), {}, demand(180)}};
-}
-
-Schedule default_schedule() {
-  return {.variant = std::string(kPerLane),
-          .binning = binning::None{},
-          .balancing = balancing::MergePath{},
-          .compaction = compaction::None{}};
-}
-
 }  // namespace weft::segmented
 #endif

@@ -55,12 +55,12 @@ class PairLanes {
       most_columns = std::max<std::size_t>(most_columns, grid.columns());
     }
     const std::size_t cells = (most_slots_ + (options_.band ? kSlide : 0)) * kLanes;
-    home_ = {pass.scratch.h.reserve<T>(cells), pass.scratch.e.reserve<T>(cells),
-             pass.scratch.query.reserve<std::int8_t>(cells), 0};
+    home_ = {pass.scratch.h.of_size<T>(cells), pass.scratch.e.of_size<T>(cells),
+             pass.scratch.query.of_size<std::int8_t>(cells), 0};
     window_ = home_;
     if (options_.output == Output::cigar) {
       ring_columns_ = (most_columns / kStepColumns + 1) * kStepColumns;
-      decisions_ = pass.scratch.decisions.reserve<std::uint8_t>(ring_columns_ * column_bytes() + 8);
+      decisions_ = pass.scratch.decisions.of_size<std::uint8_t>(ring_columns_ * column_bytes() + 8);
     }
     if (!coding_.dna) profiles_ = {};
   }

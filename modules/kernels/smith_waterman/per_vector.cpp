@@ -39,9 +39,9 @@ class VectorAligner {
         scale_(grid_),
         height_(grid_.shape().width),
         row_stride_(grid_.rows() + 1 + kLanes),
-        h_(pass.scratch.h.reserve<T>(grid_.columns() + row_stride_)),
-        e_(pass.scratch.e.reserve<T>(row_stride_)),
-        profile_(pass.scratch.query.reserve<T>(options_.scoring.symbols() * row_stride_)) {
+        h_(pass.scratch.h.of_size<T>(grid_.columns() + row_stride_)),
+        e_(pass.scratch.e.of_size<T>(row_stride_)),
+        profile_(pass.scratch.query.of_size<T>(options_.scoring.symbols() * row_stride_)) {
     write_profile();
     write_first_column();
     if (options_.output == Output::cigar) plan_blocks();
@@ -157,9 +157,9 @@ class VectorAligner {
       // width makes the two totals equal, and their sum least.
       block_columns_ = std::llround(std::sqrt(columns * 4 * sizeof(T)));
       const std::int64_t blocks = grid_.columns() / block_columns_ + 1;
-      checkpoints_ = pass_.scratch.checkpoints.reserve<T>(blocks * 2 * height_);
+      checkpoints_ = pass_.scratch.checkpoints.of_size<T>(blocks * 2 * height_);
     }
-    decisions_ = pass_.scratch.decisions.reserve<std::uint8_t>(block_columns_ * column_bytes() + 8);
+    decisions_ = pass_.scratch.decisions.of_size<std::uint8_t>(block_columns_ * column_bytes() + 8);
   }
 
   T* checkpoint(std::int64_t column) {

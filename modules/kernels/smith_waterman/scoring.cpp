@@ -1,3 +1,4 @@
+#include <weft/core/text.hpp>
 #include <weft/kernels/smith_waterman/scoring.hpp>
 
 #include <fmt/format.h>
@@ -21,11 +22,9 @@ constexpr auto kMatrices = std::to_array<std::pair<std::string_view, std::string
 
 /// In upper case, and without a byte-order mark or comments.
 std::string tidied(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::string result;
   bool in_comment = false;
-  for (const unsigned char byte : text) {
+  for (const unsigned char byte : without_byte_order_mark(text)) {
     const bool line_end = byte == '\n' || byte == '\r';
     in_comment = !line_end && (in_comment || byte == '#');
     if (!in_comment) result += line_end ? '\n' : static_cast<char>(std::toupper(byte));

@@ -1,3 +1,4 @@
+#include <weft/kernels/smith_waterman/reference.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 
 #include <hwy/highway.h>
@@ -98,12 +99,12 @@ std::vector<Variant> SmithWaterman::variants() {
       return Demand{cells * operations_per_cell, cells * bytes_per_cell};
     };
   };
-  constexpr std::string_view kFull = "one alignment fills the vector, so no lane ends early";
-  return {{.name = kPerLane, .parameters = {kTraceKilobytes}, .demand = demand(11, 1.25)},
-          {.name = kPerVector,
-           .exclusions = {{"compaction", "refill", kFull}, {"compaction", "repack", kFull}},
-           .parameters = {kTraceKilobytes},
-           .demand = demand(36, 5)}};
+  return {
+      {.name = kPerLane, .parameters = {kTraceKilobytes}, .demand = demand(11, 1.25)},
+      {.name = kPerVector,
+       .exclusions = without_compaction("one alignment fills the vector, so no lane ends early"),
+       .parameters = {kTraceKilobytes},
+       .demand = demand(36, 5)}};
 }
 
 SmithWaterman::SmithWaterman(const Options& options, std::span<const Pair> pairs,
@@ -133,6 +134,11 @@ void SmithWaterman::run(ItemList items, const Schedule& schedule, Counters& coun
   };
   widen_until_done(run_per_lane, in_lanes);
   widen_until_done(run_per_vector, across_vectors);
+}
+
+void SmithWaterman::run_reference() const {
+  std::ranges::transform(pairs_, alignments_.begin(),
+                         [&](const Pair& pair) { return align_reference(pair, options_); });
 }
 
 std::vector<Alignment> align(std::span<const Pair> pairs, const Options& options,

@@ -13,7 +13,7 @@ namespace weft::sw {
 
 /// Working memory for any number of threads. Keep one from batch to batch, along with the
 /// alignments, and nothing is allocated for a pair.
-using Workspace = tbb::enumerable_thread_specific<Scratch>;
+using Workspace = tbb::enumerable_thread_specific<Buffers>;
 
 /// Throws if the options contradict each other, a symbol is not in the alphabet, a score could pass
 /// 2^29, or there is not one alignment for each pair.
@@ -36,6 +36,9 @@ class SmithWaterman {
   std::size_t size() const { return pairs_.size(); }
   Shape shape(ItemIndex item) const;
   void run(ItemList items, const Schedule& schedule, Counters& counters) const;
+
+  /// `align_reference` on each pair.
+  void run_reference() const;
 
  private:
   const Options& options_;

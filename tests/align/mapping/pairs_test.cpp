@@ -92,6 +92,16 @@ TEST_F(Pairs, PlaceAMateAmongAThousandCopiesByItsPartner) {
   EXPECT_GE(mate.quality, 30);
 }
 
+TEST_F(Pairs, DoubtAMateThatFitsSeveralPeriodsOfATandemRepeat) {
+  const std::string period = random.text(20);
+  for (std::size_t at = 1240; at < 1460; at += period.size()) a.replace(at, period.size(), period);
+  for (int copy = 0; copy < 1000; ++copy) b += a.substr(1240, 220) + random.text(20);
+  const auto [read, mate] = map(a.substr(1000, 100), reversed(1300));
+  EXPECT_EQ(read.quality, 60);
+  EXPECT_TRUE(mate.proper());
+  EXPECT_LT(mate.quality, 10);
+}
+
 TEST(ManyLikeContigs, GiveProperPairsOfQualityZero) {
   Random random(2);
   const std::string model = random.text(400);

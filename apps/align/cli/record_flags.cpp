@@ -1,0 +1,84 @@
+// The flags that say what is read, and what is written.
+#include <string>
+#include <vector>
+
+#include "align/cli/flags.hpp"
+
+namespace gpualign {
+namespace {
+
+Shard shard_in(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos) throw weft::Error("--shard takes I/N, such as 1/8");
+  const double count =
+      weft::Parameter{"the N of --shard I/N", 1, 1e6}.parse(text.substr(slash + 1));
+  const double number =
+      weft::Parameter{"the I of --shard I/N", 1, count}.parse(text.substr(0, slash));
+  return {static_cast<std::uint32_t>(number) - 1, static_cast<std::uint32_t>(count)};
+}
+
+}  // namespace
+
+void add_reads(CLI::App& app, Job& job) {
+  const std::string group = "Reads";
+  app.add_flag("-p", job.manner.interleaved, "Neighbours of one name are mates")->group(group);
+  app.add_flag("-C", job.manner.comments, "Copy the comments that are SAM tags")->group(group);
+  app.add_option_function<std::string>(
+         "-I", [&](const std::string& text) { job.inserts = InsertSize::parse(text); },
+         "The insert size; estimated by default")
+      ->type_name("MEAN[,SD[,MAX[,MIN]]]")
+      ->group(group);
+  app.add_option_function<std::string>(
+         "--shard", [&](const std::string& text) { job.shard = shard_in(text); },
+         "Only every Nth read or pair, from the Ith")
+      ->type_name("I/N")
+      ->group(group);
+}
+
+void add_records(CLI::App& app, Arguments& arguments) {
+  const std::string group = "Records";
+  Job& job = arguments.job;
+  Options& options = job.options;
+  const auto add_lines = [&](const std::vector<std::string>& all) {
+    for (const std::string& argument : all) {
+      job.header_lines += header_lines_in(argument);
+      if (!argument.starts_with('@')) arguments.inputs.push_back(argument);
+    }
+  };
+  app.add_option("--format")
+      ->description("By default, as the output's name ends, or else sam")
+      ->check(CLI::IsMember(std::vector<std::string>(kFormatNames.begin(), kFormatNames.end()),
+                            CLI::ignore_case))
+      ->type_name("")
+      ->group(group);
+  app.add_option_function<std::string>(
+         "-R", [&](const std::string& line) { job.read_group = ReadGroup::parse(line); },
+         R"(A read group, such as '@RG\tID:a\tSM:s')")
+      ->group(group);
+  app.add_option_function<std::vector<std::string>>(
+         "-H", add_lines, "A header line, or a file of them; may be repeated")
+      ->type_name("TEXT")
+      ->allow_extra_args(false)
+      ->group(group);
+  app.add_option_function<bool>(
+         "--secondary",
+         [&](bool wanted) { options.others = wanted ? Others::secondary : Others::in_a_tag; },
+         "Up to five near-best placements as records, in place of XA")
+      ->type_name("yes|no")
+      ->group(group);
+  app.add_flag_callback(
+         "-a", [&] { options.others = Others::all; },
+         "All placements of a read that is not in a proper pair")
+      ->group(group);
+  app.add_flag("--eqx", options.spell_matches, "= and X in place of M")->group(group);
+  app.add_flag("-Y", options.soft_clips, "Soft clips in supplementary and secondary records")
+      ->group(group);
+  app.add_flag("-M", options.parts_as_secondary,
+               "Flag the lesser parts of a split read as secondary")
+      ->group(group);
+  app.add_flag("-j")
+      ->description("Accepted from bwa; ALT contigs are like any others")
+      ->group(group);
+}
+
+}  // namespace gpualign

@@ -1,0 +1,78 @@
+// The flags of a database search, and the choice between that and mapping.
+#include <algorithm>
+#include <filesystem>
+#include <string>
+
+#include "align/cli/flags.hpp"
+#include "align/homology/significance.hpp"
+
+namespace gpualign {
+namespace {
+
+std::optional<Format> format_named(const std::string& word) {
+  const auto* const name = std::ranges::find(kFormatNames, CLI::detail::to_lower(word));
+  if (name == kFormatNames.end()) return std::nullopt;
+  return static_cast<Format>(name - kFormatNames.begin());
+}
+
+}  // namespace
+
+void add_search(CLI::App& app) {
+  const std::string group = "Database search, which is exhaustive";
+  app.add_flag("--protein")->description("The queries and the database are protein")->group(group);
+  app.add_option("--matrix")
+      ->description("BLOSUM62 by default; another of NCBI's, or a file")
+      ->type_name("NAME|FILE")
+      ->needs("--protein")
+      ->group(group);
+  app.add_option("--top")
+      ->description("The most targets for a query")
+      ->transform(whole_number(1, 1'000'000'000))
+      ->type_name("N")
+      ->group(group);
+  app.add_option("--evalue")
+      ->description("The greatest E-value; 10 by default, unless --top is given")
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("X")
+      ->group(group);
+  app.add_option("--columns")
+      ->description("Of blast6, such as 'std score qlen slen qcovhsp stitle'")
+      ->type_name("NAMES")
+      ->group(group);
+  app.get_option("--protein")->excludes("-A")->excludes("-B");
+}
+
+void settle_format(const CLI::App& app, Arguments& arguments) {
+  Job& job = arguments.job;
+  const std::string ending = std::filesystem::path(arguments.output).extension();
+  const std::optional<Format> format = format_named(
+      given<std::string>(app, "--format").value_or(ending.substr(ending.empty() ? 0 : 1)));
+  const bool protein = app.count("--protein") > 0;
+  const std::optional<int> top = given<int>(app, "--top");
+  const bool as_blast = protein || app.count("--evalue") + app.count("--columns") > 0;
+  job.options.format = format.value_or(as_blast ? Format::blast6 : Format::sam);
+  job.options.exhaustive |= top.has_value();
+  const bool records = !is_of_blast(job.options.format);
+  if (records && (protein || app.count("--columns") > 0))
+    throw weft::Error("--protein and --columns need --format blast6 or pairwise");
+  if (records && top <= 1 && !as_blast) return;
+  job.options.others = Others::all;
+  homology::Request& search = job.search.emplace();
+  job.manner.alphabet = protein ? Alphabet::protein : Alphabet::dna;
+  const std::string matrix = given<std::string>(app, "--matrix").value_or("BLOSUM62");
+  const auto if_given = [&](const char* flag, int cost) {
+    return app.count(flag) > 0 ? std::optional(cost) : std::nullopt;
+  };
+  const auto [open, extend] = job.options.gaps;
+  search.scoring =
+      protein ? homology::protein_scoring(matrix, if_given("-O", open), if_given("-E", extend))
+              : job.options.scoring();
+  search.top = top.value_or(500);
+  search.most_expected =
+      top ? given<double>(app, "--evalue") : given<double>(app, "--evalue").value_or(10);
+  search.least_score = std::max(records || app.count("-T") > 0 ? job.options.least_score : 1, 1);
+  search.columns = given<std::string>(app, "--columns").value_or(search.columns);
+  arguments.inputs.push_back(matrix);
+}
+
+}  // namespace gpualign

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstdint>
+
+namespace gpualign {
+
+/// 2^64 over the golden ratio. It is odd, and the top bits of a product with it depend on all the
+/// bits of the other factor.
+inline constexpr std::uint64_t kGolden = 0x9E37'79B9'7F4A'7C15;
+
+}  // namespace gpualign
