@@ -6,7 +6,7 @@ namespace gpualign {
 namespace {
 
 constexpr Position kFarthest = 256;
-constexpr int kMostEachSide = 2;
+constexpr int kMostEachSide = 4;
 constexpr int kMostExtraMismatches = 2;
 
 /// It stops counting once there are more than `most`.
@@ -22,6 +22,12 @@ int mismatches_at(const Context& context, Interval strand, Position diagonal, in
 
 }  // namespace
 
+int substitutions_in(const Context& context, const Placement& placement) {
+  const Options& options = context.options;
+  return (options.perfect_merit(context.length(placement.read)) - placement.merit) /
+         options.substitution();
+}
+
 void add_echoes(const Context& context, const Placement& placement,
                 std::vector<Placement>& echoes) {
   if (has_ambiguous(context.reads()[placement.read].bases)) return;
@@ -29,8 +35,8 @@ void add_echoes(const Context& context, const Placement& placement,
   const int length = context.length(placement.read);
   const Position start = context.start(placement.read, placement.reverse);
   const Interval contig = context.reference().spans()[placement.contig];
-  const int own = (options.perfect_merit(length) - placement.merit) / options.substitution();
-  const int most = std::min(own + kMostExtraMismatches, length / 8);
+  const int most =
+      std::min(substitutions_in(context, placement) + kMostExtraMismatches, length / 8);
 
   for (const Position side : {-1, 1}) {
     int found = 0;

@@ -9,6 +9,9 @@
 
 namespace gpualign {
 
+/// So many would cost what its mismatches, gaps and clips do.
+int substitutions_in(const Context& context, const Placement& placement);
+
 /// Adds the nearest places on either side where the whole read fits, without gaps, nearly as well.
 void add_echoes(const Context& context, const Placement& placement, std::vector<Placement>& echoes);
 

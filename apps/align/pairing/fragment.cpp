@@ -134,9 +134,12 @@ double Fragment::bond(const Placement& a, const Placement& b) const {
 bool Fragment::is_proper() const { return best_weight_ > kImproper; }
 
 bool Fragment::has_partner(std::size_t which, const Placement& placement) const {
-  return std::ranges::any_of(mates_[1 - which].placements, [&](const Placement& other) {
-    return context_.inserts.is_proper(placement, other);
-  });
+  constexpr double kFeeble = 1e-4;
+  const Mate& other = mates_[1 - which];
+  const double least = kFeeble * std::min(other.unseen_weight, 1.0);
+  for (std::size_t j = 0; j < other.placements.size() && other.weights[j] >= least; ++j)
+    if (context_.inserts.is_proper(placement, other.placements[j])) return true;
+  return false;
 }
 
 double Fragment::weight_without_partner(std::size_t which) const {

@@ -41,6 +41,8 @@ class Fragment {
   double best_weight() const { return best_weight_; }
 
   bool is_proper() const;
+
+  /// One that is far worse than what the seeds may have missed does not count.
   bool has_partner(std::size_t which, const Placement& placement) const;
 
   /// The mate must be mapped.

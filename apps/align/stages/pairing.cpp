@@ -78,7 +78,7 @@ class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
  private:
   void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) override {
     fragment_.weigh(placements);
-    if (fragment_.is_proper()) weigh_echoes();
+    if (fragment_.mate(0).mapped() && fragment_.mate(1).mapped()) weigh_echoes();
     for (const std::size_t which : {0, 1}) {
       if (!fragment_.mate(which).mapped()) continue;
       Verdict verdict = fragment_.verdict(which);
@@ -96,14 +96,20 @@ class Choose final : public weft::Aggregate<Placement, Channel<Verdict>> {
     }
   }
 
-  /// A mate that is placed by its partner alone may have copies that are as near to that partner.
-  void weigh_echoes() {
+  /// Whether the seeds may have missed a locus that is as good as the chosen one.
+  bool is_in_doubt(const Fragment::Mate& mate) const {
     constexpr double kLeastDoubt = 1e-4;
+    const Placement& chosen = mate.placements[mate.chosen];
+    return !context_.chained[chosen.read] &&
+           (mate.unseen_weight > kLeastDoubt * mate.weights[mate.chosen] ||
+            context_.evidence[chosen.read].depth <= substitutions_in(context_, chosen));
+  }
+
+  void weigh_echoes() {
     with_echoes_.clear();
     for (const std::size_t which : {0, 1}) {
       const Fragment::Mate& mate = fragment_.mate(which);
-      if (mate.unseen_weight > kLeastDoubt * mate.weights[mate.chosen])
-        add_echoes(context_, mate.placements[mate.chosen], with_echoes_);
+      if (is_in_doubt(mate)) add_echoes(context_, mate.placements[mate.chosen], with_echoes_);
     }
     if (with_echoes_.empty()) return;
     for (const std::size_t which : {0, 1})
