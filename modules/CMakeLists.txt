@@ -56,7 +56,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(weft PUBLIC HWY_DISABLE_PCLMUL_AES
     "HWY_DISABLED_TARGETS=(~(HWY_SSE4|HWY_AVX2|HWY_AVX3))")
 else()
-  target_compile_definitions(weft PUBLIC
+  # Highway marks its NEON code +crypto, and g++ will not inline that into code without the mark.
+  target_compile_options(weft PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-march=armv8-a+crypto>)
+  target_compile_definitions(weft PUBLIC HWY_COMPILE_ONLY_STATIC
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 endif()
 if(WEFT_ONE_SIMD_TARGET)
