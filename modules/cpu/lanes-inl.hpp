@@ -32,11 +32,22 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::lanes::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// `{}` must give zeros. It does so by itself where Highway's types are trivial, but on NEON they
+/// have a constructor that leaves them unset.
+template <class Raw>
+concept NeedsZeroing = !std::is_trivially_default_constructible_v<Raw>;
+
 /// A truth value for each lane. `Word` is the unsigned type of the lanes' size.
 template <class Word>
 struct Mask {
   using Tag = hn::ScalableTag<Word>;
   hn::Mask<Tag> raw;
+
+  Mask() = default;
+  HWY_INLINE Mask()
+    requires NeedsZeroing<hn::Mask<Tag>>
+      : raw(hn::FirstN(Tag(), 0)) {}
+  HWY_INLINE Mask(hn::Mask<Tag> mask) : raw(mask) {}
 
   HWY_INLINE static Mask from_bits(LaneMask bits) {
     return {hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&bits))};
@@ -61,6 +72,9 @@ struct Lanes {
   hn::Vec<Tag> raw;
 
   Lanes() = default;
+  HWY_INLINE Lanes()
+    requires NeedsZeroing<hn::Vec<Tag>>
+      : raw(hn::Zero(Tag())) {}
   HWY_INLINE Lanes(T scalar) : raw(hn::Set(Tag(), scalar)) {}
   HWY_INLINE Lanes(hn::Vec<Tag> vector) : raw(vector) {}
 

@@ -124,6 +124,14 @@ void check_masks_of() {
   }
 }
 
+void check_empty_braces() {
+  alignas(U32) std::array<std::byte, sizeof(U32)> memory;
+  memory.fill(std::byte{0xff});
+  EXPECT_EQ((*new (memory.data()) U32{} != 0).bits(), 0);
+  memory.fill(std::byte{0xff});
+  EXPECT_EQ((new (memory.data()) Mask32{})->bits(), 0);
+}
+
 void check_masks() {
   check_masks_of<std::uint32_t>();
   check_masks_of<std::uint64_t>();
@@ -143,6 +151,7 @@ HWY_EXPORT(check_short_product);
 HWY_EXPORT(check_highest_bit);
 HWY_EXPORT(check_gathers);
 HWY_EXPORT(check_masks);
+HWY_EXPORT(check_empty_braces);
 HWY_EXPORT(lanes_of_32_bits);
 
 TEST(Lanes, SumsShiftsAndComparisonsEqualScalarOnes) {
@@ -163,6 +172,10 @@ TEST(Lanes, GathersIgnoreTheIndicesOfLanesThatAreNotLive) {
 
 TEST(Lanes, EveryMaskVisitsExactlyItsLanes) {
   on_every_target([] { HWY_DYNAMIC_DISPATCH(check_masks)(); });
+}
+
+TEST(Lanes, EmptyBracesGiveZeros) {
+  on_every_target([] { HWY_DYNAMIC_DISPATCH(check_empty_braces)(); });
 }
 
 TEST(SimdTarget, KernelsRunOnTheOneThatWasChosen) {
