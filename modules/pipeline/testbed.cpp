@@ -29,15 +29,21 @@ std::string output_type_of(const Design& design, const Registry& registry) {
 
 }  // namespace
 
-const Oracle& generator_of(const Design& design, const Registry& registry) {
+const Oracle* find_generator(const Design& design, const Registry& registry) {
   const std::string& input = next_to(kInput, design, registry).first.input_type;
   for (const ModuleDesign* module :
        registry.check(design, input, output_type_of(design, registry))) {
     const KernelEntry& kernel = registry.at(module->kernel);
     if (kernel.oracle && kernel.oracle->generate && kernel.input_type == input)
-      return *kernel.oracle;
+      return &*kernel.oracle;
   }
-  throw Error("no kernel of {} generates its input, {}", design.name, input);
+  return nullptr;
+}
+
+const Oracle& generator_of(const Design& design, const Registry& registry) {
+  if (const Oracle* oracle = find_generator(design, registry)) return *oracle;
+  throw Error("no kernel of {} generates its input, {}", design.name,
+              next_to(kInput, design, registry).first.input_type);
 }
 
 ReferenceDesign::ReferenceDesign(Design any_point, const Registry& registry)

@@ -18,7 +18,10 @@ struct Rehearsal {
   std::string fault;  ///< how the outputs differ from the reference's; empty if they agree
 };
 
-/// That of the first kernel that can generate the design's input. Throws if none can.
+/// That of the first kernel that can generate the design's input, or null.
+const Oracle* find_generator(const Design& design, const Registry& registry);
+
+/// The same, but throws if there is none.
 const Oracle& generator_of(const Design& design, const Registry& registry);
 
 /// The definition of a design's answer: no strategies, and each kernel's scalar reference.

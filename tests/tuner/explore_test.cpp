@@ -25,6 +25,11 @@ TEST_F(Explore, TunesTheAlignerOnAUsersFilesAndChangesNoRecord) {
     EXPECT_THAT(page, HasSubstr(title));
 }
 
+TEST_F(Explore, WithoutADesignTunesEachShippedOneThatRunsAlone) {
+  EXPECT_EQ(out("tuner explore --items 2 --budget 1 -q >log; ls trials.db.designs | cut -d. -f1"),
+            "fft\ngemm\nmap_reads\nreduce\nscan\nsearch\nseed_filter\nsort\ntop_hits\n");
+}
+
 TEST_F(Explore, TunesAnExhaustiveSearch) {
   EXPECT_THAT(out("head -n 20 ref.fa >r.fa; tuner explore search.design --db r.fa 1.fq --items 2 "
                   "--budget 2 -q"),

@@ -105,6 +105,7 @@ void explore_shipped(Request& request, const ExploreOptions& options) {
   for (const designs::BuiltIn& file : request.host().built_in) {
     for (const auto& space : request.spaces_in(fmt::format("{}{}", designs::kBuiltIn, file.name))) {
       Subject subject = request.subject_of(space);
+      if (!request.has_inputs_for(subject)) continue;
       subject.space = as_called(subject.space);
       plan.emplace_back(subject, request.inputs_for(subject));
       weight_left += weight(subject, plan.back().second);

@@ -7,6 +7,7 @@
 #include <weft/core/error.hpp>
 #include <weft/core/plug_in.hpp>
 #include <weft/core/text.hpp>
+#include <weft/pipeline/testbed.hpp>
 #include <weft_designs/load.hpp>
 
 #include "tuner/store/identity.hpp"
@@ -99,6 +100,11 @@ Subject Request::subject_of(const designs::Space& whole) {
           setup_of(whole, code),
           plug_ins_,
           features_};
+}
+
+bool Request::has_inputs_for(const Subject& subject) const {
+  return host_.inputs(subject, input) ||
+         find_generator(subject.given({}).design(), subject.registry) != nullptr;
 }
 
 std::vector<Input> Request::inputs_for(const Subject& subject) const {

@@ -43,6 +43,9 @@ class Request {
   Subject subject_of(const designs::Space& whole);
 
   std::vector<Input> inputs_for(const Subject& subject) const;
+
+  /// False for a design that runs only inside another.
+  bool has_inputs_for(const Subject& subject) const;
   Machine calibrate();
 
   /// Throws if the file is one that a command reads.
