@@ -7,7 +7,11 @@ jobs:
   check:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 90
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        command: [.ci/run, ./dev sanitize]
     steps:
       - uses: actions/checkout@v4
-      - run: .ci/run
+      - run: ${{ matrix.command }}
