@@ -26,9 +26,6 @@ TEST_F(Explore, TunesTheAlignerOnAUsersFilesAndChangesNoRecord) {
 }
 
 TEST_F(Explore, WithoutADesignTunesEachShippedOneThatRunsAlone) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "making every generated input would take over a minute";
-#endif
   EXPECT_EQ(out("tuner explore --items 2 --budget 1 -q >log; ls trials.db.designs | cut -d. -f1"),
             "fft\ngemm\nmap_reads\nreduce\nscan\nsearch\nseed_filter\nsort\ntop_hits\n");
 }
