@@ -273,7 +273,7 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   Blueprint blueprint = load_blueprint(job.design_file, job.settings, job.options.exhaustive);
   job.devices.back_end.add_forms(blueprint.kernels);
   if (job.devices.device == weft::Device::gpu) expect_a_gpu(job.devices.back_end);
-  DatabaseFile contigs(job.reference);
+  DatabaseFile contigs(job.reference, job.ignores_alts);
   // A mistyped name should not wait for the index.
   ReadSource source(job.reads, job.mates, kInputBufferBytes, job.manner);
   const Database database = contigs.load(job.options.exhaustive, listener.warn);

@@ -21,6 +21,7 @@ namespace gpualign {
 
 struct Job {
   std::string reference;
+  bool ignores_alts = false;  ///< ALT contigs are then like any others
   std::string reads;
   std::optional<std::string> mates;
   ReadManner manner;

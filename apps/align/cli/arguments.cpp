@@ -12,6 +12,7 @@
 #include <weft/select/tables.hpp>
 
 #include "align/cli/flags.hpp"
+#include "align/io/alt_file.hpp"
 #include "align/io/printable.hpp"
 
 namespace gpualign {
@@ -163,7 +164,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
                skipped == 1 ? "gpualign " + command : "gpualign");
   add_common(app, arguments);
   if (arguments.indexes) {
-    app.add_option("REFERENCE", job.reference, "FASTA, plain or gzipped")
+    app.add_option("REFERENCE", job.reference, "FASTA, plain or gzipped, or an older index")
         ->required()
         ->type_name("FILE");
     app.get_option("-o")->description("The index, such as ref.gix")->required();
@@ -185,8 +186,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     settle_format(app, arguments);
   }
   job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
-  for (const std::string& file : {job.reference, job.reads, job.mates.value_or(""),
-                                  job.design_file.value_or(""), job.tuning.store.native()}) {
+  for (const std::string& file :
+       {job.reference, alt_file_beside(job.reference).value_or(""), job.reads,
+        job.mates.value_or(""), job.design_file.value_or(""), job.tuning.store.native()}) {
     if (!file.empty()) arguments.inputs.push_back(file);
   }
   return arguments;

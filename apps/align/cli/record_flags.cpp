@@ -76,9 +76,7 @@ void add_records(CLI::App& app, Arguments& arguments) {
   app.add_flag("-M", options.parts_as_secondary,
                "Flag the lesser parts of a split read as secondary")
       ->group(group);
-  app.add_flag("-j")
-      ->description("Accepted from bwa; ALT contigs are like any others")
-      ->group(group);
+  app.add_flag("-j", job.ignores_alts, "Treat ALT contigs like any others")->group(group);
 }
 
 }  // namespace gpualign

@@ -32,8 +32,8 @@ Targets Targets::read(const std::string& path, const weft::sw::Scoring& scoring,
   if (is_index_file(path)) {
     if (!scoring.is_dna())
       throw weft::Error("{}: an index is of DNA, and --protein needs FASTA", printable_path(path));
-    const Reference reference = load_index(path).reference;
-    for (const auto& [name, span] : reference.contigs()) {
+    const Reference reference = load_saved_reference(path);
+    for (const auto& [name, span, alt] : reference.contigs()) {
       std::string bases(span.length(), 'N');
       reference.letters(span.begin, bases);
       targets.add(name, std::move(bases), scoring);

@@ -1,8 +1,12 @@
 #include "align/index/database.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "align/index/index_file.hpp"
+#include "align/io/alt_file.hpp"
+#include "align/io/printable.hpp"
 
 namespace gpualign {
 
@@ -21,17 +25,26 @@ Reference read_reference(ContigReader& file) {
   return reference;
 }
 
-DatabaseFile::DatabaseFile(std::string path) : path_(std::move(path)) {
+DatabaseFile::DatabaseFile(std::string path, bool ignores_alts)
+    : path_(std::move(path)), ignores_alts_(ignores_alts) {
   if (!is_index_file(path_)) fasta_.emplace(path_);
 }
 
-Database DatabaseFile::load(bool exhaustive, const std::function<void(const std::string&)>& warn) {
-  if (!fasta_) {
-    Database saved = load_index(path_);
-    return exhaustive ? Database(std::move(saved.reference), true) : std::move(saved);
-  }
+Database DatabaseFile::load(bool exhaustive, const Warn& warn) {
+  const std::optional<std::string> alt_file = ignores_alts_ ? std::nullopt : alt_file_beside(path_);
+  const auto alts = alt_file ? read_alt_names(*alt_file) : std::unordered_set<std::string>();
+  Database database = load_contigs(exhaustive, warn);
+  if (alt_file || ignores_alts_) database.reference.set_alts(alts);
+  if (alt_file && !database.reference.has_alts())
+    warn(fmt::format("{}: it names no contig of the reference", printable_path(*alt_file)));
+  return database;
+}
+
+Database DatabaseFile::load_contigs(bool exhaustive, const Warn& warn) {
+  if (!fasta_)
+    return exhaustive ? Database(load_saved_reference(path_), true) : load_index(path_, warn);
   Database built(read_reference(*fasta_), exhaustive);
-  if (warn) std::ranges::for_each(fasta_->warnings(), warn);
+  std::ranges::for_each(fasta_->warnings(), warn);
   return built;
 }
 

@@ -25,19 +25,25 @@ struct Database {
       : reference(std::move(contigs)), seeds(std::move(index)) {}
 };
 
+using Warn = std::function<void(const std::string&)>;
+
 Reference read_reference(ContigReader& file);
 
 /// What `--db` names: FASTA or a saved index, whichever its first bytes say.
 class DatabaseFile {
  public:
-  /// It reads only the start, so a mistyped name is found at once.
-  explicit DatabaseFile(std::string path);
+  /// It reads only the start, so a mistyped name is found at once. A .alt file beside it names the
+  /// ALT contigs, in place of those that an index has saved.
+  explicit DatabaseFile(std::string path, bool ignores_alts = false);
 
   /// Call it once.
-  Database load(bool exhaustive, const std::function<void(const std::string&)>& warn = {});
+  Database load(bool exhaustive, const Warn& warn = [](const std::string&) {});
 
  private:
+  Database load_contigs(bool exhaustive, const Warn& warn);
+
   std::string path_;
+  bool ignores_alts_;
   std::optional<ContigReader> fasta_;
 };
 

@@ -18,8 +18,10 @@
 namespace gpualign {
 namespace {
 
-constexpr std::uint32_t kIndexVersion = 1;
+/// Version 1 has the same layout, but other seeds and no ALT contigs.
+constexpr std::uint32_t kIndexVersion = 2;
 constexpr std::size_t kSections = 5;
+constexpr std::string_view kAltMark = " ALT";
 
 struct IndexHeader {
   std::array<char, kIndexSignature.size()> signature;
@@ -50,17 +52,22 @@ std::uint32_t checksum_of(const IndexHeader& header, const Sections& sections) {
   std::vector<std::uint32_t> sums(chunks.size());
   tbb::parallel_for(std::size_t{0}, chunks.size(),
                     [&](std::size_t i) { sums[i] = crc(chunks[i]); });
-  return crc(bytes_of(sums));
+  return crc(bytes_of(sums)) + (header.version - 1);
 }
 
-Sections sections_in(std::string_view file) {
+IndexHeader header_in(std::string_view file) {
   IndexHeader header{};
   if (file.size() < sizeof header) throw weft::Error("it is cut short");
   std::memcpy(&header, file.data(), sizeof header);
-  if (header.version != kIndexVersion) {
-    throw weft::Error("its format is version {}, and this gpualign reads version {}",
+  if (header.version < 1 || header.version > kIndexVersion) {
+    throw weft::Error("its format is version {}, and this gpualign reads versions 1 to {}",
                       header.version, kIndexVersion);
   }
+  return header;
+}
+
+Sections sections_in(std::string_view file) {
+  const IndexHeader header = header_in(file);
   bool padded_with_zeros = true;
   const auto take = [&](std::size_t bytes) {
     if (bytes >= file.size() || padding_after(bytes) > file.size() - bytes)
@@ -84,9 +91,11 @@ Reference reference_in(const Sections& sections) {
   std::istringstream lines{std::string(sections[0])};
   Position end = 0;
   std::string name;
+  std::string rest;
   for (std::int32_t length = 0; lines >> name >> length && length > 0;) {
     end += Reference::kSpacer + length;
-    contigs.push_back({name, {end - length, end}});
+    std::getline(lines, rest);
+    contigs.push_back({name, {end - length, end}, rest == kAltMark});
   }
   if (contigs.empty()) throw weft::Error("it has no contigs");
 
@@ -101,7 +110,13 @@ Reference reference_in(const Sections& sections) {
           std::move(runs)};
 }
 
-Database map_index(const std::string& path) {
+/// A file's reference, and its seeds unless they are of an earlier version.
+struct Saved {
+  Reference reference;
+  std::optional<SeedIndex> seeds;
+};
+
+Saved map_index(const std::string& path) {
   const Descriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   const auto size = static_cast<std::size_t>(::lseek(descriptor.number(), 0, SEEK_END));
   void* const start = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor.number(), 0);
@@ -117,10 +132,20 @@ Database map_index(const std::string& path) {
     return static_cast<std::size_t>(sections[section].data() - file.data());
   };
   Reference reference = reference_in(sections);
+  if (header_in(file).version < kIndexVersion) return {std::move(reference)};
   ::madvise(start, offset_of(3), MADV_DONTNEED);  // all that has been copied
   SeedIndex seeds(reference, {memory, offset_of(3), sections[3].size() / sizeof(std::uint32_t)},
                   {memory, offset_of(4), sections[4].size() / sizeof(std::uint64_t)});
   return {std::move(reference), std::move(seeds)};
+}
+
+Saved open_index(const std::string& path) {
+  try {
+    return map_index(path);
+  } catch (const weft::Error& error) {
+    throw weft::Error("{}: this index cannot be used: {}; 'gpualign index' makes a new one",
+                      printable_path(path), error.what());
+  }
 }
 
 }  // namespace
@@ -128,8 +153,8 @@ Database map_index(const std::string& path) {
 void save_index(const Database& database, OutputFile& output) {
   const Reference& reference = database.reference;
   std::string contigs;
-  for (const auto& [name, span] : reference.contigs())
-    contigs += fmt::format("{} {}\n", name, span.length());
+  for (const auto& [name, span, alt] : reference.contigs())
+    contigs += fmt::format("{} {}{}\n", name, span.length(), alt ? kAltMark : "");
   std::vector<SavedRun> runs;
   for (const auto& [span, letter] : reference.ambiguous())
     runs.push_back({span.begin, span.end, letter});
@@ -156,13 +181,16 @@ bool is_index_file(const std::string& path) {
   return start == kIndexSignature;
 }
 
-Database load_index(const std::string& path) {
-  try {
-    return map_index(path);
-  } catch (const weft::Error& error) {
-    throw weft::Error("{}: this index cannot be used: {}; 'gpualign index' makes a new one",
-                      printable_path(path), error.what());
-  }
+Database load_index(const std::string& path, const Warn& warn) {
+  auto [reference, seeds] = open_index(path);
+  if (seeds) return {std::move(reference), std::move(*seeds)};
+  warn(
+      fmt::format("{0}: this index is of version 1, so its seeds are built again at each run; "
+                  "'gpualign index {0} -o NEW.gix' saves them",
+                  printable_path(path)));
+  return {std::move(reference), false};
 }
+
+Reference load_saved_reference(const std::string& path) { return open_index(path).reference; }
 
 }  // namespace gpualign

@@ -15,7 +15,11 @@ void save_index(const Database& database, OutputFile& output);
 bool is_index_file(const std::string& path);
 
 /// Maps the file into memory, and checks all of it on the threads of the current oneTBB arena.
-/// Throws if it is cut short, damaged or of another version.
-Database load_index(const std::string& path);
+/// Throws if it is cut short, damaged or of a later version. The seeds of version 1 are built
+/// again, with a warning.
+Database load_index(const std::string& path, const Warn& warn = [](const std::string&) {});
+
+/// The same, for a caller that needs no seeds.
+Reference load_saved_reference(const std::string& path);
 
 }  // namespace gpualign

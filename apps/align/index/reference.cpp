@@ -24,7 +24,8 @@ Reference::Reference(std::vector<Contig> contigs, std::span<const std::uint8_t> 
     : contigs_(std::move(contigs)),
       spans_(contigs_.size()),
       bases_(packed, contigs_.back().span.end),
-      ambiguous_(std::move(ambiguous)) {
+      ambiguous_(std::move(ambiguous)),
+      has_alts_(std::ranges::any_of(contigs_, &Contig::alt)) {
   std::ranges::transform(contigs_, spans_.begin(), &Contig::span);
 }
 
@@ -40,6 +41,11 @@ void Reference::add(std::string name, std::string_view letters) {
     const std::string_view block = letters.substr(offset, kBlock);
     if (has_ambiguous(block)) note_ambiguous(block, begin + Position(offset));
   }
+}
+
+void Reference::set_alts(const std::unordered_set<std::string>& names) {
+  for (Contig& contig : contigs_) contig.alt = names.contains(contig.name);
+  has_alts_ = std::ranges::any_of(contigs_, &Contig::alt);
 }
 
 void Reference::note_ambiguous(std::string_view letters, Position begin) {

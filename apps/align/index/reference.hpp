@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include <weft/kernels/smith_waterman/scoring.hpp>
@@ -33,6 +34,7 @@ using ContigIndex = std::uint32_t;
 struct Contig {
   std::string name;
   Interval span;
+  bool alt = false;  ///< it is another version of a part of the primary assembly
 };
 
 /// Copies of one letter that is not A, C, G or T.
@@ -56,6 +58,11 @@ class Reference {
 
   /// `letters` are upper-case IUPAC codes.
   void add(std::string name, std::string_view letters);
+
+  /// The contigs of these names become the ALT contigs, in place of any that were.
+  void set_alts(const std::unordered_set<std::string>& names);
+  bool is_alt(ContigIndex contig) const { return contigs_[contig].alt; }
+  bool has_alts() const { return has_alts_; }
 
   std::span<const Contig> contigs() const { return contigs_; }
   std::span<const Interval> spans() const { return spans_; }  ///< of the contigs
@@ -83,6 +90,7 @@ class Reference {
   std::vector<Interval> spans_;
   PackedBases bases_;
   std::vector<AmbiguousRun> ambiguous_;
+  bool has_alts_ = false;
 };
 
 }  // namespace gpualign

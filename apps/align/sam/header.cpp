@@ -53,9 +53,10 @@ std::string contig_lines(const Reference& reference, const std::vector<std::stri
     throw weft::Error("-H: there are {} @SQ lines, but {} contigs", given.size(), contigs.size());
   std::string text;
   for (std::size_t i = 0; i < contigs.size(); ++i) {
-    const auto& [name, span] = contigs[i];
+    const auto& [name, span, alt] = contigs[i];
     if (given.empty()) {
-      fmt::format_to(std::back_inserter(text), "@SQ\tSN:{}\tLN:{}\n", name, span.length());
+      fmt::format_to(std::back_inserter(text), "@SQ\tSN:{}\tLN:{}{}\n", name, span.length(),
+                     alt ? "\tAH:*" : "");
     } else if (value_of("SN", given[i]) == name &&
                value_of("LN", given[i]) == std::to_string(span.length())) {
       text += fmt::format("{}\n", given[i]);

@@ -9,7 +9,7 @@ void write_line(const Context& context, const Verdict& verdict, char type, Compa
                 TextBuffer& text) {
   const Placement& placement = verdict.placement;
   const std::string_view name = context.reads()[placement.read].name;
-  const auto& [contig, span] = context.reference().contigs()[placement.contig];
+  const auto& [contig, span, alt] = context.reference().contigs()[placement.contig];
   const std::vector<Comparison::Run>& runs = comparison.compare(placement);
   TextCursor out =
       text.open(name.size() + contig.size() + TextCursor::kMostDigits * (runs.size() + 16));

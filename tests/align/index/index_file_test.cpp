@@ -23,6 +23,20 @@ TEST_F(SavedIndex, OfVersion1StillOpens) {
       map --db "$SOURCE/tests/align/index/version_1.gix" 1.fq | cmp - plain)");
 }
 
+TEST_F(SavedIndex, OfVersion1IsSavedAnewAsItsWarningSays) {
+  EXPECT_THAT(
+      out(R"(cp "$SOURCE/tests/align/index/version_1.gix" old.gix; gpualign -q --db old.gix 1.fq 2>&1 >/dev/null)"),
+      HasSubstr("'gpualign index old.gix -o NEW.gix'"));
+  EXPECT_EQ(
+      out(R"(gpualign index -v 1 old.gix -o new.gix; head -n 20 ref.fa | gpualign index - -o fresh.gix
+                   cmp new.gix fresh.gix; gpualign -q --db new.gix 1.fq 2>&1 >/dev/null)"),
+      "");
+  std::string bytes = folder.read("old.gix");
+  bytes[8] = 2;
+  folder.write("relabelled", bytes);
+  expect_refusal("gpualign --db relabelled 1.fq -o out.sam", "it is damaged");
+}
+
 TEST_F(SavedIndex, IsNeverUsedInPlaceOfAFasta) {
   EXPECT_EQ(out("sed 's/^>.*/>other/' ref.fa >old.fa; for name in ref.gix ref.fa.gix; do gpualign "
                 "index old.fa -o $name; done;"
@@ -33,11 +47,11 @@ TEST_F(SavedIndex, IsNeverUsedInPlaceOfAFasta) {
 TEST_F(SavedIndex, IsRefusedWithItsCause) {
   out("gpualign index ref.fa -o x; head -c 9999 x >short; gzip -k x");
   std::string bytes = folder.read("x");
-  bytes[8] = 2;
+  bytes[8] = 3;
   folder.write("later", bytes);
   expect_refusal("gpualign --db short 1.fq -o out.sam",
                  "short: this index cannot be used: it is cut short");
-  expect_refusal("gpualign --db later 1.fq -o out.sam", "version 2");
+  expect_refusal("gpualign --db later 1.fq -o out.sam", "version 3");
   expect_refusal("gpualign --db x.gz 1.fq -o out.sam", "only as a plain file");
   expect_refusal("gpualign --db ref.fa x -o out.sam", "looks like an index");
   expect_refusal("gpualign index ref.fa -o ref.fa", "would overwrite");
