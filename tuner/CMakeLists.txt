@@ -49,7 +49,7 @@ add_library(tuner_core STATIC
   trials/meters.cpp
   trials/runner.cpp
   trials/statistics.cpp)
-target_link_libraries(tuner_core PUBLIC tuner_search PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(tuner_core PUBLIC tuner_search weft_process PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 add_executable(tuner
   cli/command.cpp

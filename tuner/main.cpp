@@ -12,6 +12,7 @@
 #include "align/homology/stages.hpp"
 #include "align/stages/modules.hpp"
 #include "align/tuning/workload.hpp"
+#include "process/start.hpp"
 #include "tuner/cli/host.hpp"
 #include "tuner/store/identity.hpp"
 
@@ -64,6 +65,7 @@ Host aligner_and_stock() {
 }  // namespace weft::tuner
 
 int main(int argc, char** argv) {
+  weft::process::start();
   try {
     weft::tuner::run_command(weft::tuner::aligner_and_stock(), argc, argv);
     return EXIT_SUCCESS;

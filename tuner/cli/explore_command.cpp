@@ -1,11 +1,11 @@
 #include <fmt/format.h>
-#include <oneapi/tbb/info.h>
 
 #include <weft/core/clock.hpp>
 #include <weft/core/error.hpp>
 #include <weft/cpu/target.hpp>
 #include <weft_designs/language/outline.hpp>
 
+#include "process/threads.hpp"
 #include "tuner/cli/request.hpp"
 #include "tuner/exchange/design_file.hpp"
 #include "tuner/exchange/save.hpp"
@@ -33,7 +33,7 @@ void add_once(std::vector<T>& values, const T& value) {
 Brief brief_of(const Request& request, const ExploreOptions& options) {
   Brief brief = options.brief;
   brief.seed = request.seed;
-  const int cores = tbb::info::default_concurrency();
+  const int cores = process::default_threads();
   for (const std::string& word : options.threads) {
     if (word != "all")
       add_once(brief.threads, static_cast<int>(Parameter{"--threads", 1, 1024}.parse(word)));

@@ -1,13 +1,15 @@
 #include "tuner/exchange/save.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
-#include <fstream>
 
 #include <weft/core/error.hpp>
+
+#include "process/temporary_file.hpp"
 
 namespace weft::tuner {
 
@@ -16,15 +18,15 @@ void save(const std::filesystem::path& file, std::string_view text) {
   if (file == "-") return fmt::print("{}", text);
   // A rename would replace a link or a device, and not write to it.
   const bool in_place = fs::is_symlink(file) || (fs::exists(file) && !fs::is_regular_file(file));
-  const fs::path draft =
-      in_place ? file.native() : fmt::format("{}.{}.tmp", file.native(), getpid());
-  std::ofstream stream(draft, std::ios::binary);
-  stream << text;
-  stream.close();
-  if (stream && (in_place || std::rename(draft.c_str(), file.c_str()) == 0)) return;
-  const std::string cause = std::strerror(errno);
-  if (!in_place) std::remove(draft.c_str());
-  throw Error("cannot write {}: {}", file.native(), cause);
+  const process::TemporaryFile draft(file);
+  const int descriptor = in_place
+                             ? ::open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
+                             : draft.create();
+  std::FILE* const stream = descriptor < 0 ? nullptr : ::fdopen(descriptor, "w");
+  const bool written =
+      stream != nullptr && std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+  if (stream == nullptr || std::fclose(stream) != 0 || !written || !(in_place || draft.rename()))
+    throw Error("cannot write {}: {}", file.native(), std::strerror(errno));
 }
 
 }  // namespace weft::tuner

@@ -1,0 +1,9 @@
+# What gpualign and tuner both need of the operating system. It does not link weft, whose users are
+# compiled for x86-64-v2: the check for that must run on any CPU.
+find_package(TBB 2021 CONFIG REQUIRED)
+weft_find_sources(sources *.cpp)
+add_library(weft_process STATIC ${sources})
+target_include_directories(weft_process PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_compile_features(weft_process PUBLIC cxx_std_20)
+target_link_libraries(weft_process PRIVATE TBB::tbb)
+weft_check_warnings(weft_process)

@@ -1,0 +1,85 @@
+#include "process/signals.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <stdexcept>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+namespace weft::process {
+namespace {
+
+using Slot = std::atomic<const OnFatalSignal::Action*>;
+
+// A handler takes no arguments of ours, so these are global. Whoever empties a slot owns its
+// action.
+std::array<Slot, 64> slots;
+std::atomic_flag ending;
+
+/// By default, these stop or continue the process, or do nothing.
+constexpr std::array kNotFatal{SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
+constexpr std::array kCrashes{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+
+[[noreturn]] void wait_for_the_end() {
+  for (;;) ::pause();
+}
+
+void end_process(int number) {
+  if (ending.test_and_set()) wait_for_the_end();
+  const char* cause = nullptr;
+  for (Slot& slot : slots) {
+    const OnFatalSignal::Action* const action = slot.exchange(nullptr);
+    if (const char* const message = action != nullptr ? (*action)() : nullptr) cause = message;
+  }
+  if (cause != nullptr && std::ranges::count(kCrashes, number) > 0) {
+    for (const std::string_view part :
+         std::array<const char*, 4>{program_invocation_short_name, ": error: ", cause, "\n"})
+      std::ignore = ::write(STDERR_FILENO, part.data(), part.size());
+    std::_Exit(EXIT_FAILURE);
+  }
+  sigset_t signal;
+  sigemptyset(&signal);
+  sigaddset(&signal, number);
+  std::signal(number, SIG_DFL);
+  ::pthread_sigmask(SIG_UNBLOCK, &signal, nullptr);
+  std::raise(number);
+  std::_Exit(128 + number);  // A container's first process survives its own signal.
+}
+
+Slot& claim_slot(const OnFatalSignal::Action& action) {
+  for (Slot& slot : slots) {
+    const OnFatalSignal::Action* empty = nullptr;
+    if (slot.compare_exchange_strong(empty, &action)) return slot;
+  }
+  throw std::length_error("too many actions wait for a signal");
+}
+
+}  // namespace
+
+void catch_fatal_signals() {
+  struct sigaction handler{};
+  handler.sa_handler = end_process;
+  sigfillset(&handler.sa_mask);
+  for (int number = 1; number <= SIGRTMAX; ++number) {
+    struct sigaction current{};
+    if (std::ranges::count(kNotFatal, number) == 0 && ::sigaction(number, nullptr, &current) == 0 &&
+        current.sa_handler == SIG_DFL) {
+      ::sigaction(number, &handler, nullptr);
+    }
+  }
+}
+
+OnFatalSignal::OnFatalSignal(Action action)
+    : action_(std::move(action)), slot_(claim_slot(action_)) {}
+
+OnFatalSignal::~OnFatalSignal() {
+  if (slot_.exchange(nullptr) != &action_) wait_for_the_end();  // The handler is using the action.
+}
+
+}  // namespace weft::process
