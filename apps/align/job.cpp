@@ -233,6 +233,7 @@ class Run {
 
   void write(const Batch& batch) {
     const Stopwatch stopwatch(outcome_.writing_seconds);
+    mapping_.database.expect_unchanged();
     output_.write(batch.records.text(), batch.encoded);
     pass_on_warnings();
     listener_.advance(outcome_.tally += batch.tally, batch.done);
@@ -279,7 +280,14 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   const Database database = contigs.load(job.options.exhaustive, listener.warn);
 
   const double indexed = weft::now();
-  Outcome outcome = Run(job, blueprint, database, source, output, listener).to_end();
+  Outcome outcome;
+  try {
+    outcome = Run(job, blueprint, database, source, output, listener).to_end();
+  } catch (const std::exception&) {
+    database.expect_unchanged();  // If the index was overwritten, that is the cause.
+    throw;
+  }
+  std::ranges::for_each(source.warnings(), listener.warn);
   if (outcome.tally.reads == 0) listener.warn("the input holds no reads");
   outcome.reference_seconds = indexed - start;
   outcome.mapping_seconds = weft::now() - indexed;

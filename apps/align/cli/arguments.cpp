@@ -1,7 +1,6 @@
 #include "align/cli/arguments.hpp"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/info.h>
 
 #include <CLI/CLI.hpp>
 #include <set>
@@ -11,9 +10,10 @@
 #include <weft/cpu/target.hpp>
 #include <weft/select/tables.hpp>
 
+#include "align/cli/file_checks.hpp"
 #include "align/cli/flags.hpp"
-#include "align/io/alt_file.hpp"
 #include "align/io/printable.hpp"
+#include "process/threads.hpp"
 
 namespace gpualign {
 namespace {
@@ -30,9 +30,12 @@ constexpr const char* kExamples = R"(Examples:
 
 void add_common(CLI::App& app, Arguments& arguments) {
   app.set_version_flag("--version", "gpualign " WEFT_VERSION);
-  app.add_option("-o,--output", arguments.output, "In place of standard output")->type_name("FILE");
-  arguments.threads = tbb::info::default_concurrency();
-  app.add_option("-t,--threads", arguments.threads, "Threads; all cores by default")
+  app.add_option("-o,--output", arguments.output,
+                 "In place of standard output; text is compressed if it ends in .gz")
+      ->type_name("FILE");
+  arguments.threads = weft::process::default_threads();
+  app.add_option("-t,--threads", arguments.threads,
+                 "Threads; by default all cores, within any CPU quota")
       ->transform(whole_number(1, 1024));
   app.add_option("-v", arguments.verbosity, "1: errors; 2: warnings; 3: progress and a summary")
       ->transform(whole_number(0, 9));
@@ -67,7 +70,6 @@ void add_running(CLI::App& app, Arguments& arguments) {
 
 void add_tuning(CLI::App& app, TuningRequest& request) {
   const std::string group = "Tuning";
-  request.store = weft::default_store();
   app.add_option_function<std::string>(
          "--store", [&](const std::string& file) { request.store = file; },
          "The tuner's trials, from which the design is chosen")
@@ -155,6 +157,7 @@ void add_alignment(CLI::App& app, Arguments& arguments, bool as_bwa) {
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
   Job& job = arguments.job;
+  job.tuning.store = weft::default_store();
   const std::string command = argc > 1 ? argv[1] : "";
   arguments.indexes = command == "index";
   const int skipped = arguments.indexes || command == "mem" ? 1 : 0;
@@ -186,11 +189,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     settle_format(app, arguments);
   }
   job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
-  for (const std::string& file :
-       {job.reference, alt_file_beside(job.reference).value_or(""), job.reads,
-        job.mates.value_or(""), job.design_file.value_or(""), job.tuning.store.native()}) {
-    if (!file.empty()) arguments.inputs.push_back(file);
-  }
+  std::ranges::copy(inputs_of(job), std::back_inserter(arguments.inputs));
   return arguments;
 }
 

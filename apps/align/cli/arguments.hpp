@@ -16,7 +16,7 @@ struct Arguments {
   int threads = 1;
   int verbosity = 3;  ///< as in bwa: from 2 it warns, and from 3 it reports
 
-  /// The files that no output may replace.
+  /// The files that are read, but for the store.
   std::vector<std::string> inputs;
 };
 

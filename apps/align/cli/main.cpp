@@ -5,32 +5,25 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <filesystem>
 #include <new>
 #include <optional>
 
-#include <weft/core/error.hpp>
 #include <weft_designs/mistake.hpp>
 
 #include "align/cli/arguments.hpp"
 #include "align/cli/console.hpp"
+#include "align/cli/file_checks.hpp"
 #include "align/cli/stats.hpp"
 #include "align/index/index_file.hpp"
+#include "align/io/bgzf.hpp"
+#include "align/io/paths.hpp"
+#include "process/start.hpp"
 
 namespace gpualign {
 namespace {
 
-bool is_same_place(const std::string& a, const std::string& b) {
-  namespace fs = std::filesystem;
-  return fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b)) &&
-         a != "/dev/null";
-}
-
 void align(Arguments arguments) {
   arguments.job.devices.back_end = linked_gpus();
-  if (arguments.stats && is_same_place(*arguments.stats, arguments.output)) {
-    throw weft::Error("--stats and the records would go to the same place");
-  }
   OutputFile records(arguments.output, arguments.inputs);
   std::optional<OutputFile> stats;
   if (arguments.stats) stats.emplace(*arguments.stats, arguments.inputs);
@@ -43,7 +36,8 @@ void align(Arguments arguments) {
 
   records.commit();
   if (stats) {
-    stats->write(stats_json(outcome, arguments.threads));
+    const std::string json = stats_json(outcome, arguments.threads);
+    stats->write(has_gzip_name(*arguments.stats) ? bgzf_blocks(json) + bgzf_end_block() : json);
     stats->commit();
   }
   console.summarise(outcome, arguments.job.mates.has_value());
@@ -58,6 +52,7 @@ void index(const Arguments& arguments) {
 }
 
 void carry_out(const Arguments& arguments) {
+  check_files(arguments);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, arguments.threads);
   tbb::task_arena(arguments.threads).execute([&] {
     arguments.indexes ? index(arguments) : align(arguments);
@@ -71,12 +66,13 @@ int main(int argc, char** argv) {
   // A closed pipe and a file at its size limit then fail a write, which is handled like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  weft::process::start();
   try {
     if (const auto arguments = gpualign::parse_arguments(argc, argv))
       gpualign::carry_out(*arguments);
     return EXIT_SUCCESS;
   } catch (const gpualign::ClosedPipe&) {
-    return EXIT_SUCCESS;
+    return 128 + SIGPIPE;  // as a shell reports a program that SIGPIPE has ended
   } catch (const weft::designs::Mistake& mistake) {
     std::fprintf(stderr, "%s\n", mistake.what());
   } catch (const std::bad_alloc&) {

@@ -21,7 +21,8 @@ Shard shard_in(const std::string& text) {
 
 void add_reads(CLI::App& app, Job& job) {
   const std::string group = "Reads";
-  app.add_flag("-p", job.manner.interleaved, "Neighbours of one name are mates")->group(group);
+  app.add_flag("-p", job.manner.interleaved, "Neighbours whose names match are mates")
+      ->group(group);
   app.add_flag("-C", job.manner.comments, "Copy the comments that are SAM tags")->group(group);
   app.add_option_function<std::string>(
          "-I", [&](const std::string& text) { job.inserts = InsertSize::parse(text); },

@@ -5,6 +5,7 @@
 
 #include "align/cli/flags.hpp"
 #include "align/homology/significance.hpp"
+#include "align/io/paths.hpp"
 
 namespace gpualign {
 namespace {
@@ -13,6 +14,12 @@ std::optional<Format> format_named(const std::string& word) {
   const auto* const name = std::ranges::find(kFormatNames, CLI::detail::to_lower(word));
   if (name == kFormatNames.end()) return std::nullopt;
   return static_cast<Format>(name - kFormatNames.begin());
+}
+
+void refuse_other_compression(const std::filesystem::path& output) {
+  const std::string ending = ending_of(output);
+  if (ending == "bz2" || ending == "xz" || ending == "zst" || ending == "zip")
+    throw weft::Error("an output can be compressed as .gz, but not as .{}", ending);
 }
 
 }  // namespace
@@ -44,9 +51,15 @@ void add_search(CLI::App& app) {
 
 void settle_format(const CLI::App& app, Arguments& arguments) {
   Job& job = arguments.job;
-  const std::string ending = std::filesystem::path(arguments.output).extension();
-  const std::optional<Format> format = format_named(
-      given<std::string>(app, "--format").value_or(ending.substr(ending.empty() ? 0 : 1)));
+  const std::filesystem::path output = arguments.output;
+  const std::string ending = ending_of(has_gzip_name(output) ? output.stem() : output);
+  const std::optional<Format> format =
+      format_named(given<std::string>(app, "--format").value_or(ending));
+  if (format == Format::cram && has_gzip_name(output))
+    throw weft::Error("CRAM is not gzip, so the output's name cannot end in .{}",
+                      ending_of(output));
+  refuse_other_compression(output);
+  refuse_other_compression(arguments.stats.value_or(""));
   const bool protein = app.count("--protein") > 0;
   const std::optional<int> top = given<int>(app, "--top");
   const bool as_blast = protein || app.count("--evalue") + app.count("--columns") > 0;
@@ -72,7 +85,7 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
       top ? given<double>(app, "--evalue") : given<double>(app, "--evalue").value_or(10);
   search.least_score = std::max(records || app.count("-T") > 0 ? job.options.least_score : 1, 1);
   search.columns = given<std::string>(app, "--columns").value_or(search.columns);
-  arguments.inputs.push_back(matrix);
+  if (std::filesystem::exists(matrix)) arguments.inputs.push_back(matrix);
 }
 
 }  // namespace gpualign

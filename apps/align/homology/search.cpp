@@ -60,7 +60,7 @@ class Searcher {
       if (!records_) write_as_blast(hit, read, batch.text);
     }
     if (records_) records_->write(batch.reads.view(), hits, batch.records);
-    plan_.file.encode(batch.records.text(), batch.encoded);
+    plan_.file.encode(records_ ? batch.records.text() : batch.text, batch.encoded);
   }
 
   weft::Report report() const { return graph_.report(); }
@@ -121,6 +121,7 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
   const Targets targets = Targets::read(job.reference, request.scoring, listener.warn);
   std::optional<Database> database;
   if (!is_of_blast(job.options.format)) database = database_of(targets);
+  if (database) warn_of_contig_names(database->reference, listener.warn);
   RecordFile file(output, job.options.format, database ? header_of(job, *database, source) : "");
   Plan plan{job,
             {targets, request.scoring, request.top},
@@ -148,6 +149,7 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
     outcome.report += searcher->report();
   file.finish();
 
+  std::ranges::for_each(source.warnings(), listener.warn);
   if (outcome.tally.reads == 0) listener.warn("the input holds no reads");
   outcome.devices = {{kCpuName, outcome.tally.reads}};
   outcome.reference_seconds = loaded - start;

@@ -25,6 +25,20 @@ Reference read_reference(ContigReader& file) {
   return reference;
 }
 
+void warn_of_contig_names(const Reference& reference, const Warn& warn) {
+  constexpr std::string_view kForbidden = R"(\,"'`()[]{}<>)";
+  const auto is_forbidden = [&](const Contig& contig) {
+    return contig.name.find_first_of(kForbidden) != std::string::npos;
+  };
+  const auto count = std::ranges::count_if(reference.contigs(), is_forbidden);
+  if (count == 0) return;
+  const std::string& name = std::ranges::find_if(reference.contigs(), is_forbidden)->name;
+  warn(fmt::format(
+      "SAM forbids the {} in the contig name {}{}; names are kept, but other tools may refuse them",
+      excerpt(name.substr(name.find_first_of(kForbidden), 1)), excerpt(name),
+      count > 1 ? fmt::format(", and {} more such names", count - 1) : ""));
+}
+
 DatabaseFile::DatabaseFile(std::string path, bool ignores_alts)
     : path_(std::move(path)), ignores_alts_(ignores_alts) {
   if (!is_index_file(path_)) fasta_.emplace(path_);
@@ -34,6 +48,7 @@ Database DatabaseFile::load(bool exhaustive, const Warn& warn) {
   const std::optional<std::string> alt_file = ignores_alts_ ? std::nullopt : alt_file_beside(path_);
   const auto alts = alt_file ? read_alt_names(*alt_file) : std::unordered_set<std::string>();
   Database database = load_contigs(exhaustive, warn);
+  warn_of_contig_names(database.reference, warn);
   if (alt_file || ignores_alts_) database.reference.set_alts(alts);
   if (alt_file && !database.reference.has_alts())
     warn(fmt::format("{}: it names no contig of the reference", printable_path(*alt_file)));

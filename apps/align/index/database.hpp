@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -11,23 +12,33 @@
 #include "align/index/reference.hpp"
 #include "align/index/seed_index.hpp"
 #include "align/io/contig_reader.hpp"
+#include "align/io/mapped_file.hpp"
 
 namespace gpualign {
 
 /// A reference, made ready for one kind of search.
 struct Database {
   Reference reference;
-  std::optional<SeedIndex> seeds;         ///< for mapping
-  std::vector<weft::sw::Symbol> symbols;  ///< for an exhaustive search: the whole axis, unpacked
+  std::optional<SeedIndex> seeds;          ///< for mapping
+  std::vector<weft::sw::Symbol> symbols;   ///< for an exhaustive search: the whole axis, unpacked
+  std::shared_ptr<const MappedFile> file;  ///< the saved index that holds the seeds, if one does
 
   Database(Reference contigs, bool exhaustive);
-  Database(Reference contigs, SeedIndex index)
-      : reference(std::move(contigs)), seeds(std::move(index)) {}
+  Database(Reference contigs, SeedIndex index, std::shared_ptr<const MappedFile> saved = {})
+      : reference(std::move(contigs)), seeds(std::move(index)), file(std::move(saved)) {}
+
+  /// Throws if the saved index has been overwritten. Call it before writing what the seeds gave.
+  void expect_unchanged() const {
+    if (file) file->expect_unchanged();
+  }
 };
 
 using Warn = std::function<void(const std::string&)>;
 
 Reference read_reference(ContigReader& file);
+
+/// One warning, if any contig has a name that SAM forbids.
+void warn_of_contig_names(const Reference& reference, const Warn& warn);
 
 /// What `--db` names: FASTA or a saved index, whichever its first bytes say.
 class DatabaseFile {

@@ -1,11 +1,9 @@
 #include "align/index/index_file.hpp"
 
-#include <fcntl.h>
 #include <isa-l/crc.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <array>
-#include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -116,33 +114,28 @@ struct Saved {
   std::optional<SeedIndex> seeds;
 };
 
-Saved map_index(const std::string& path) {
-  const Descriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  const auto size = static_cast<std::size_t>(::lseek(descriptor.number(), 0, SEEK_END));
-  void* const start = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor.number(), 0);
-  if (start == MAP_FAILED)
-    throw weft::Error("it cannot be mapped into memory: {}", std::strerror(errno));
-  const std::shared_ptr<void> memory(start, [size](void* mapped) { ::munmap(mapped, size); });
-
-  ::madvise(start, size, MADV_HUGEPAGE);
-
-  const std::string_view file(static_cast<const char*>(start), size);
+Saved contents_of(const MappedFile& mapped) {
+  const std::string_view file = mapped.bytes();
+  const std::shared_ptr<void>& memory = mapped.memory();
   const Sections sections = sections_in(file);
   const auto offset_of = [&](std::size_t section) {
     return static_cast<std::size_t>(sections[section].data() - file.data());
   };
   Reference reference = reference_in(sections);
   if (header_in(file).version < kIndexVersion) return {std::move(reference)};
-  ::madvise(start, offset_of(3), MADV_DONTNEED);  // all that has been copied
+  ::madvise(memory.get(), offset_of(3), MADV_DONTNEED);  // all that has been copied
   SeedIndex seeds(reference, {memory, offset_of(3), sections[3].size() / sizeof(std::uint32_t)},
                   {memory, offset_of(4), sections[4].size() / sizeof(std::uint64_t)});
   return {std::move(reference), std::move(seeds)};
 }
 
-Saved open_index(const std::string& path) {
+Saved open_index(const std::string& path, const MappedFile& file) {
   try {
-    return map_index(path);
+    Saved saved = contents_of(file);
+    file.expect_unchanged();
+    return saved;
   } catch (const weft::Error& error) {
+    file.expect_unchanged();
     throw weft::Error("{}: this index cannot be used: {}; 'gpualign index' makes a new one",
                       printable_path(path), error.what());
   }
@@ -171,6 +164,7 @@ void save_index(const Database& database, OutputFile& output) {
   };
   put(bytes_of(std::span(&header, 1)));
   std::ranges::for_each(sections, put);
+  database.expect_unchanged();
 }
 
 bool is_index_file(const std::string& path) {
@@ -182,8 +176,9 @@ bool is_index_file(const std::string& path) {
 }
 
 Database load_index(const std::string& path, const Warn& warn) {
-  auto [reference, seeds] = open_index(path);
-  if (seeds) return {std::move(reference), std::move(*seeds)};
+  const auto file = std::make_shared<const MappedFile>(path);
+  auto [reference, seeds] = open_index(path, *file);
+  if (seeds) return {std::move(reference), std::move(*seeds), file};
   warn(
       fmt::format("{0}: this index is of version 1, so its seeds are built again at each run; "
                   "'gpualign index {0} -o NEW.gix' saves them",
@@ -191,6 +186,8 @@ Database load_index(const std::string& path, const Warn& warn) {
   return {std::move(reference), false};
 }
 
-Reference load_saved_reference(const std::string& path) { return open_index(path).reference; }
+Reference load_saved_reference(const std::string& path) {
+  return open_index(path, MappedFile(path)).reference;
+}
 
 }  // namespace gpualign

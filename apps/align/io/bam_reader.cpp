@@ -53,6 +53,15 @@ std::size_t read_count(LineReader& file, std::size_t most) {
   return count;
 }
 
+MateFlags mate_flags_in(std::size_t flags) {
+  if ((flags & BAM_FPAIRED) == 0) return MateFlags::single;
+  switch (flags & (BAM_FREAD1 | BAM_FREAD2)) {
+    case BAM_FREAD1: return MateFlags::first;
+    case BAM_FREAD2: return MateFlags::last;
+    default: return MateFlags::either;
+  }
+}
+
 /// As SAM has them, each after a tab.
 void append_tags(std::string_view tags, std::string& title) {
   kstring_t text = KS_INITIALIZE;
@@ -75,15 +84,12 @@ BamReader::BamReader(LineReader& bytes) {
   read_bytes(bytes, read_count(bytes, kMostHeaderBytes), header);
   for (std::size_t contigs = read_count(bytes, kMostHeaderBytes); contigs > 0; --contigs)
     read_bytes(bytes, read_count(bytes, kMaxTitleLength) + sizeof(std::uint32_t), block_);
-  const bool paired =
-      read_block(bytes) && (number_at<std::uint16_t>(block_, kFlagsAt) & BAM_FPAIRED) != 0;
+  read_block(bytes);
 
   for (const std::string_view line : weft::parts_of(header.c_str(), '\n')) {
     if (line.starts_with("@RG\t")) read_groups_ += fmt::format("{}\n", line);
-    if (paired && line.starts_with("@HD\t") && line.find("\tSO:coordinate") != std::string::npos) {
-      throw weft::Error("{}: it is sorted by position, so mates are apart; use 'samtools collate'",
-                        bytes.file().name());
-    }
+    if (line.starts_with("@HD\t"))
+      is_sorted_by_position_ = line.find("\tSO:coordinate") != std::string::npos;
   }
 }
 
@@ -124,11 +130,10 @@ void BamReader::append_read(RecordText& text) {
   if (length > kMaxReadLength)
     throw weft::Error("the sequence is over the limit of {} bases", kMaxReadLength);
 
-  const std::string_view name = &block_[kNameAt];
-  if ((flags & BAM_FREAD1) != 0 && name == second_mate_)
-    throw weft::Error("the first mate follows the second; use 'samtools collate'");
-  second_mate_ = (flags & BAM_FREAD2) != 0 ? name : "";
-  text.titles += name;
+  mate_flags_ = mate_flags_in(flags);
+  if (is_sorted_by_position_ && mate_flags_ != MateFlags::single)
+    throw weft::Error("the file is sorted by position, so mates are apart; use 'samtools collate'");
+  text.titles += &block_[kNameAt];
   append_tags(block.substr(qualities_at + length), text.titles);
 
   const bool reverse = (flags & BAM_FREVERSE) != 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <weft/core/error.hpp>
 #include <weft/core/text.hpp>
 
 namespace gpualign {
@@ -40,9 +41,16 @@ bool LineReader::append_line(std::string& text, std::size_t max_bytes) {
 }
 
 void LineReader::refill() {
-  if (ended_) return;
-  unread_ = {buffer_.data(), file_.read(buffer_)};
-  ended_ = unread_.size() < buffer_.size();
+  if (!ended_) {
+    unread_ = {buffer_.data(), file_.read(buffer_)};
+    ended_ = unread_.size() < buffer_.size();
+  }
+  if (!unread_.empty()) {
+    last_byte_ = unread_.back();
+  } else if (needs_end_block_ && file_.lacks_end_block()) {
+    throw weft::Error("{}: the compressed data is cut short: BGZF's end block is missing",
+                      file_.name());
+  }
 }
 
 }  // namespace gpualign

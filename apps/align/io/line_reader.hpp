@@ -42,6 +42,12 @@ class LineReader {
   /// than `max_bytes`.
   [[nodiscard]] bool append_line(std::string& text, std::size_t max_bytes);
 
+  /// Without this call, BGZF that lacks its end block is refused when its end is reached.
+  void allow_missing_end_block() { needs_end_block_ = false; }
+
+  /// Once the file has ended: whether its last byte was a newline.
+  bool ended_with_newline() const { return last_byte_ == '\n'; }
+
   const InputFile& file() const { return file_; }
 
  private:
@@ -51,6 +57,8 @@ class LineReader {
   std::vector<char> buffer_;
   std::string_view unread_;  ///< Part of `buffer_`.
   bool ended_ = false;
+  bool needs_end_block_ = true;
+  char last_byte_ = '\n';
 };
 
 }  // namespace gpualign

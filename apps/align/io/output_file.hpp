@@ -1,20 +1,24 @@
 #pragma once
 
 #include <exception>
-#include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "align/io/descriptor.hpp"
+#include "process/temporary_file.hpp"
 
 namespace gpualign {
 
-/// The reader of the output has gone, as `head` does. It is no fault: end the run quietly.
+/// The reader of the output has gone, as `head` does. The run ends without a message.
 /// Thrown only where SIGPIPE is ignored, since the signal otherwise ends the process first.
 struct ClosedPipe : std::exception {
   const char* what() const noexcept override { return "the output pipe was closed"; }
 };
+
+/// Throws if `output` is one of `inputs` by any name. "-" is standard output, or standard input.
+void refuse_to_overwrite(const std::string& output, std::span<const std::string> inputs);
 
 /// Unbuffered output that never leaves a failed run looking complete.
 ///
@@ -26,7 +30,9 @@ class OutputFile {
   OutputFile(const std::string& path, std::span<const std::string> inputs);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
+
+  /// What messages call the file: its path, unless it is standard output.
+  const std::string& name() const { return name_; }
 
   void write(std::string_view bytes);
 
@@ -36,12 +42,10 @@ class OutputFile {
  private:
   /// Throws with the cause in errno. The output can then never be committed.
   [[noreturn]] void fail();
-  void open_temporary(const std::filesystem::path& target);
 
   std::string name_;
+  std::optional<weft::process::TemporaryFile> temporary_;  ///< unless it is written directly
   Descriptor descriptor_;
-  std::filesystem::path target_;
-  std::filesystem::path temporary_;  ///< Empty when writing directly, and once committed.
 };
 
 }  // namespace gpualign

@@ -8,6 +8,7 @@
 
 #include "align/io/letters.hpp"
 #include "align/io/limits.hpp"
+#include "align/io/mate_names.hpp"
 #include "align/io/printable.hpp"
 
 namespace gpualign {
@@ -15,12 +16,6 @@ namespace {
 
 std::string_view slice(std::string_view text, std::size_t begin, std::size_t end) {
   return text.substr(begin, end - begin);
-}
-
-std::string_view name_in(std::string_view title) {
-  std::string_view name = first_word(title);
-  if (name.ends_with("/1") || name.ends_with("/2")) name.remove_suffix(2);
-  return name;
 }
 
 std::string_view comment_in(std::string_view title) {
@@ -57,8 +52,8 @@ void ReadBatch::parse() {
   Ends begin;
   for (const Ends& end : ends_) {
     const std::size_t index = reads_.size();
-    const std::string_view title = slice(text_.titles, begin.title, end.title);
-    const Read read{.name = end.record == 0 ? "" : checked_name(index, title),
+    const std::string_view title = title_of(index);
+    const Read read{.name = end.record == 0 ? "" : checked_name(index),
                     .bases = slice(text_.bases, begin.bases, end.bases),
                     .qualities = slice(text_.qualities, begin.qualities, end.qualities),
                     .comment = manner_.comments ? comment_in(title) : ""};
@@ -72,7 +67,6 @@ void ReadBatch::parse() {
              fmt::format("{} at position {} is not a quality: expected '!' to '~'",
                          excerpt(read.qualities.substr(offset, 1)), offset + 1));
     }
-    if (paired() && index % 2 == 1 && !read.is_absent()) check_mate(index, read.name);
     reads_.push_back(read);
     begin = end;
   }
@@ -80,9 +74,7 @@ void ReadBatch::parse() {
 
 void ReadBatch::reset(std::span<const RecordReader> files, std::uint64_t from, Shard shard,
                       ReadManner manner) {
-  text_.titles.clear();
-  text_.bases.clear();
-  text_.qualities.clear();
+  text_.clear();
   ends_.clear();
   reads_.clear();
   file_names_.resize(manner.interleaved ? 2 : files.size());
@@ -101,9 +93,9 @@ ReadBatch ReadBatch::share_of(Shard shard) const {
   share.stride_ = shard.count;
   for (std::size_t i = 0; i < reads_.size(); ++i) {
     if (!shard.holds(first_fragment_ + i / file_names_.size())) continue;
-    const std::string title(slice(text_.titles, i == 0 ? 0 : ends_[i - 1].title, ends_[i].title));
-    share.append({title, std::string(reads_[i].bases), std::string(reads_[i].qualities)},
-                 ends_[i].record);
+    share.append(
+        {std::string(title_of(i)), std::string(reads_[i].bases), std::string(reads_[i].qualities)},
+        ends_[i].record);
   }
   share.parse();
   return share;
@@ -121,18 +113,6 @@ void ReadBatch::append(const RecordText& text, std::uint64_t record) {
                    (text_.qualities += text.qualities).size(), record});
 }
 
-std::optional<RecordText> ReadBatch::take_stranger() {
-  const std::size_t start = ends_.size() > 2 ? ends_.end()[-3].title : 0;
-  const Ends first = ends_.end()[-2];
-  if (name_in(slice(text_.titles, start, first.title)) ==
-      name_in(std::string_view(text_.titles).substr(first.title)))
-    return std::nullopt;
-  RecordText stranger{text_.titles.substr(first.title), text_.bases.substr(first.bases),
-                      text_.qualities.substr(first.qualities)};
-  drop_last();
-  return stranger;
-}
-
 void ReadBatch::drop_last(std::size_t records) {
   ends_.resize(ends_.size() - records);
   const Ends end = ends_.empty() ? Ends() : ends_.back();
@@ -145,8 +125,25 @@ std::size_t ReadBatch::bytes() const {
   return text_.titles.size() + text_.bases.size() + text_.qualities.size();
 }
 
-std::string_view ReadBatch::checked_name(std::size_t index, std::string_view title) const {
-  const std::string_view name = name_in(title);
+std::string_view ReadBatch::title_of(std::size_t index) const {
+  return slice(text_.titles, index == 0 ? 0 : ends_[index - 1].title, ends_[index].title);
+}
+
+/// Both mates get the name of their pair. If they have none, the second is the faulty record.
+std::string_view ReadBatch::name_of(std::size_t index) const {
+  const std::string_view own = read_name(title_of(index));
+  const std::size_t mate = index ^ 1;
+  if (!paired() || mate >= ends_.size() || ends_[mate].record == 0) return own;
+  if (const auto name = pair_name(title_of(index), title_of(mate))) return *name;
+  if (index < mate) return own;
+  refuse(index, own,
+         fmt::format("the mates are out of step: {} has {} here", file_names_[0],
+                     excerpt(reads_[mate].name)));
+}
+
+std::string_view ReadBatch::checked_name(std::size_t index) const {
+  const std::string_view title = title_of(index);
+  const std::string_view name = name_of(index);
   // A line of SAM that starts with '@' belongs to the header.
   if (const auto fault = name_fault(name, "@")) refuse(index, title, *fault);
   if (name.size() > kMaxReadNameLength) {
@@ -155,13 +152,6 @@ std::string_view ReadBatch::checked_name(std::size_t index, std::string_view tit
                        kMaxReadNameLength));
   }
   return name;
-}
-
-void ReadBatch::check_mate(std::size_t index, std::string_view name) const {
-  const std::string_view mate = reads_[index - 1].name;
-  if (name == mate) return;
-  refuse(index, name,
-         fmt::format("the mates are out of step: {} has {} here", file_names_[0], excerpt(mate)));
 }
 
 void ReadBatch::refuse(std::size_t index, std::string_view title, std::string_view cause) const {

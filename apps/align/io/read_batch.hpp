@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,7 +14,7 @@
 namespace gpualign {
 
 struct ReadManner {
-  bool interleaved = false;  ///< a read that has the name of the one before is its mate
+  bool interleaved = false;  ///< neighbours whose names match are mates
   bool comments = false;     ///< keep them
   Alphabet alphabet = Alphabet::dna;
 };
@@ -23,7 +22,7 @@ struct ReadManner {
 /// One read, in the memory of its batch. `kReadPadding` bytes past the end of `bases` and of
 /// `qualities` are readable; what they hold is unspecified.
 struct Read {
-  std::string_view name;       ///< Fit for SAM, without a comment or a trailing /1 or /2.
+  std::string_view name;       ///< Fit for SAM, without a comment or a mate's suffix, such as /1.
   std::string_view bases;      ///< Upper-case IUPAC codes, with T for U.
   std::string_view qualities;  ///< Empty for FASTA.
   std::string_view comment;    ///< Empty, unless its source keeps them.
@@ -85,15 +84,13 @@ class ReadBatch {
              ReadManner manner);
   bool append(RecordReader& file);
   void append(const RecordText& text, std::uint64_t record);
-
-  /// Moves out the last record, unless it is the mate of the one before.
-  std::optional<RecordText> take_stranger();
   void drop_last(std::size_t records = 1);
   std::size_t bytes() const;
   bool paired() const { return file_names_.size() == 2; }
 
-  std::string_view checked_name(std::size_t index, std::string_view title) const;
-  void check_mate(std::size_t index, std::string_view name) const;
+  std::string_view title_of(std::size_t index) const;
+  std::string_view name_of(std::size_t index) const;
+  std::string_view checked_name(std::size_t index) const;
   [[noreturn]] void refuse(std::size_t index, std::string_view title, std::string_view cause) const;
 
   RecordText text_;

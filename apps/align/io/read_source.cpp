@@ -1,5 +1,7 @@
 #include "align/io/read_source.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 #include <weft/core/error.hpp>
 
@@ -7,7 +9,7 @@ namespace gpualign {
 
 ReadSource::ReadSource(const std::string& reads, const std::optional<std::string>& mates,
                        std::size_t buffer_bytes, ReadManner manner)
-    : manner_(manner) {
+    : manner_(manner), expects_pairs_(manner.interleaved) {
   if (manner.interleaved && mates) throw weft::Error("-p takes one file, which has both mates");
   if (reads == "-" && mates == "-") {
     throw weft::Error("standard input: cannot supply both the reads and their mates");
@@ -15,8 +17,13 @@ ReadSource::ReadSource(const std::string& reads, const std::optional<std::string
   // Both files are opened before either is read, as one program may be feeding two pipes.
   std::vector<InputFile> opened;
   opened.emplace_back(reads);
-  if (mates) opened.emplace_back(*mates);
-  for (InputFile& file : opened) files_.emplace_back(std::move(file), kMaxReadLength, buffer_bytes);
+  if (mates) {
+    opened.emplace_back(*mates);
+    InputFile::read_together(opened[0], opened[1]);
+  }
+  // bcl2fastq is reported to leave out BGZF's end block.
+  for (InputFile& file : opened)
+    files_.emplace_back(std::move(file), kMaxReadLength, buffer_bytes).allow_missing_end_block();
   if (files_[0].bam()) manner_ = {!mates, true, manner.alphabet};
 }
 
@@ -51,15 +58,34 @@ bool ReadSource::append_fragment(ReadBatch& batch) {
 }
 
 bool ReadSource::append_interleaved(ReadBatch& batch) {
-  if (waiting_) {
-    batch.append(*waiting_, files_[0].records());
-  } else if (!batch.append(files_[0])) {
-    return false;
+  const std::span<const Interleaved::Record> records = interleaved_.next(files_[0]);
+  for (const Interleaved::Record& record : records) batch.append(record.text, record.number);
+  if (records.size() == 1) batch.append({}, 0);
+  return !records.empty();
+}
+
+std::vector<std::string> ReadSource::warnings() const {
+  std::vector<std::string> warnings;
+  for (const RecordReader& records : files_) {
+    if (!records.file().lacks_end_block()) continue;
+    warnings.push_back(fmt::format(
+        "{}: BGZF's end block is missing, so the file may be cut short; its {} reads are whole",
+        records.file().name(), records.records()));
   }
-  const bool has_more = batch.append(files_[0]);
-  waiting_ = has_more ? batch.take_stranger() : std::nullopt;
-  if (!has_more || waiting_) batch.append({}, 0);
-  return true;
+  const std::string& name = files_[0].file().name();
+  if (interleaved_.orphans() > 0) {
+    warnings.push_back(
+        fmt::format("{}: reads that are flagged as paired, but have no mate beside them, were "
+                    "taken as single: {}",
+                    name, interleaved_.orphans()));
+  }
+  if (expects_pairs_ && fragments_ > 0 && interleaved_.pairs() == 0) {
+    warnings.push_back(
+        fmt::format("{}: -p found no pair, so all reads were taken as single; mates must be "
+                    "neighbours with matching names",
+                    name));
+  }
+  return warnings;
 }
 
 }  // namespace gpualign

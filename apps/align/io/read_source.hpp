@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "align/io/interleaved.hpp"
 #include "align/io/limits.hpp"
 #include "align/io/read_batch.hpp"
 #include "align/io/record_reader.hpp"
@@ -36,14 +37,18 @@ class ReadSource {
   /// The share of the first file's stored bytes consumed, if its size is known.
   std::optional<double> progress() const { return files_.front().file().progress(); }
 
+  /// What was odd about the files. Call it once they have ended.
+  std::vector<std::string> warnings() const;
+
  private:
   bool append_fragment(ReadBatch& batch);
   bool append_interleaved(ReadBatch& batch);
 
   std::vector<RecordReader> files_;
   ReadManner manner_;
+  bool expects_pairs_;  ///< -p was given
   Shard shard_;
-  std::optional<RecordText> waiting_;  ///< the last record read, if it starts the next fragment
+  Interleaved interleaved_;
   std::uint64_t fragments_ = 0;
 };
 

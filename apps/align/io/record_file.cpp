@@ -8,10 +8,14 @@
 
 #include <weft/core/error.hpp>
 
+#include "align/io/bgzf.hpp"
+#include "align/io/paths.hpp"
 #include "align/io/printable.hpp"
 
 namespace gpualign {
 namespace {
+
+bool is_text(Format format) { return format != Format::bam && format != Format::cram; }
 
 void expect(bool encoded) {
   if (!encoded) throw weft::Error("htslib cannot encode the records");
@@ -20,8 +24,11 @@ void expect(bool encoded) {
 }  // namespace
 
 RecordFile::RecordFile(OutputFile& output, Format format, std::string header)
-    : output_(output), format_(format), header_text_(std::move(header)) {
-  if (format != Format::bam && format != Format::cram) return;
+    : output_(output),
+      format_(format),
+      compresses_text_(is_text(format) && has_gzip_name(output.name())),
+      header_text_(std::move(header)) {
+  if (is_text(format)) return;
   hts_set_log_level(HTS_LOG_OFF);
   header_ = {sam_hdr_parse(header_text_.size(), header_text_.c_str()), sam_hdr_destroy};
   // The first look-up builds the table that threads then share.
@@ -38,7 +45,8 @@ RecordFile::~RecordFile() {
 // A CRAM file holds its own bases, so that no reader goes looking for the reference.
 void RecordFile::start() {
   if (std::exchange(started_, true)) return;
-  if (format_ == Format::sam) output_.write(header_text_);
+  if (format_ == Format::sam)
+    output_.write(compresses_text_ ? bgzf_blocks(header_text_) : header_text_);
   if (!header_) return;
   Descriptor inlet = relay_.emplace(output_).take_inlet();
   hFILE* const stream = hdopen(inlet.number(), "w");
@@ -54,6 +62,7 @@ void RecordFile::start() {
 }
 
 void RecordFile::encode(std::string_view text, Encoded& encoded) const {
+  if (compresses_text_) encoded.compressed_ = bgzf_blocks(text);
   auto& records = encoded.records_;
   std::size_t& count = encoded.count_;
   std::string& line = encoded.line_;
@@ -68,7 +77,7 @@ void RecordFile::encode(std::string_view text, Encoded& encoded) const {
 
 void RecordFile::write(std::string_view text, const Encoded& encoded) {
   start();
-  if (!header_) return output_.write(text);
+  if (!header_) return output_.write(compresses_text_ ? encoded.compressed_ : text);
   for (std::size_t i = 0; i < encoded.count_; ++i)
     expect(sam_write1(file_, header_.get(), encoded.records_[i].get()) >= 0);
   relay_->check();
@@ -76,6 +85,7 @@ void RecordFile::write(std::string_view text, const Encoded& encoded) {
 
 void RecordFile::finish() {
   start();
+  if (compresses_text_) output_.write(bgzf_end_block());
   if (file_ == nullptr) return;
   expect(hts_close(std::exchange(file_, nullptr)) == 0);
   relay_->finish();

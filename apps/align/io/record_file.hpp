@@ -15,16 +15,18 @@ struct sam_hdr_t;
 
 namespace gpualign {
 
-/// Takes records as text, and writes them in a format.
+/// Takes records as text, and writes them in a format. Text is compressed if the output's name
+/// ends in .gz.
 class RecordFile {
  public:
-  /// A batch's records in binary, if the format needs them so. It keeps its memory.
+  /// A batch's records in binary or compressed, if the format needs them so. It keeps its memory.
   class Encoded {
     friend class RecordFile;
 
     std::vector<std::shared_ptr<bam1_t>> records_;
     std::size_t count_ = 0;
     std::string line_;
+    std::string compressed_;
   };
 
   /// It writes nothing before its first `write` or `finish`. The output must outlive it.
@@ -48,6 +50,7 @@ class RecordFile {
 
   OutputFile& output_;
   const Format format_;
+  const bool compresses_text_;
   const std::string header_text_;
   std::shared_ptr<sam_hdr_t> header_;  ///< null for a format of text
   bool started_ = false;

@@ -90,6 +90,11 @@ bool RecordReader::next(RecordText& text) {
     read_separator(title);
     read_qualities(text.qualities, length, title);
   }
+  // Nothing but a newline shows that the last record of FASTA is whole.
+  if (!is_fastq() && !lines_.peek() && file().lacks_end_block() &&
+      (length == 0 || !lines_.ended_with_newline())) {
+    refuse(title, "the compressed data is cut short");
+  }
   return true;
 }
 

@@ -24,6 +24,11 @@ class RecordReader {
   /// Appends one record to `text`. False at the end.
   bool next(RecordText& text);
 
+  /// Takes FASTA or FASTQ in BGZF without its end block, if it ends on a whole record.
+  void allow_missing_end_block() {
+    if (!bam_) lines_.allow_missing_end_block();
+  }
+
   bool is_fastq() const { return marker_ == '@'; }
   const std::optional<BamReader>& bam() const { return bam_; }
   std::uint64_t records() const { return records_; }

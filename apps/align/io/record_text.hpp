@@ -9,6 +9,12 @@ struct RecordText {
   std::string titles;
   std::string bases;
   std::string qualities;
+
+  void clear() {
+    titles.clear();
+    bases.clear();
+    qualities.clear();
+  }
 };
 
 }  // namespace gpualign

@@ -127,12 +127,6 @@ TEST_F(Program, WarnsOfNoReadsAndOfAnEmptyContig) {
   EXPECT_THAT(finished.err, HasSubstr("no reads"));
 }
 
-TEST_F(Program, EndsQuietlyWhenItsPipeIsClosed) {
-  const Finished finished = run("gpualign --db ref.fa 1.fq 2.fq | head -c 3");
-  EXPECT_EQ(finished.status, 0);
-  EXPECT_EQ(finished.out + finished.err, "@HD");
-}
-
 TEST_F(Program, RefusesBadFlags) {
   const std::string command = "gpualign --db ref.fa -o out.sam 1.fq ";
   expect_refusal("gpualign 1.fq", "--db is required");

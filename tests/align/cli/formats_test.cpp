@@ -37,8 +37,8 @@ TEST_F(Formats, AFailedBinaryOutputNeverLooksComplete) {
     const std::string map = "gpualign -q --db ref.fa --format " + format;
     expect_refusal(map + " 1.fq >/dev/full", "No space left");
     expect_refusal("ulimit -f 8; " + map + " 1.fq -o out.sam", "cannot write");
-    out("for i in 1 2 3 4 5; do cat 1.fq; done >many.fq;" + map +
-        " many.fq | head -c 1 >/dev/null");
+    out("for i in 1 2 3 4 5; do cat 1.fq; done >many.fq");
+    EXPECT_EQ(run(map + " many.fq | true").status, 141);
     EXPECT_NE(run("echo @cut >>many.fq;" + map + " many.fq >cut; samtools quickcheck cut").status,
               0);
   }

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdint>
 #include <fstream>
 #include <string>
@@ -12,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "align/io/contig_reader.hpp"
 #include "align/io/samples.hpp"
 #include "support/scratch.hpp"
 
@@ -93,8 +95,40 @@ TEST_F(InputFileTest, CompressedDataCutAnywhereIsRefused) {
     EXPECT_TRUE(says(refusal_of(gzip.substr(0, size)), "cut short")) << size;
   }
   for (std::size_t size = 2; size < bgzf.size(); ++size) {
+    if (bgzf.substr(size).starts_with(Inflater::kSignature)) continue;  // Its records are whole.
     EXPECT_TRUE(says(refusal_of(bgzf.substr(0, size)), "cut short")) << size;
   }
+}
+
+TEST_F(InputFileTest, ZerosMayPadAWholeCompressedFile) {
+  const std::string zeros(100'000, '\0');
+  EXPECT_EQ(
+      read_all(scratch_.write("reads", gzip_member(first_) + zeros + gzip_member(second_) + '\0')),
+      both_);
+  EXPECT_EQ(
+      read_all(scratch_.write("reads", bgzf_block(first_ + second_) + bgzf_block("") + zeros)),
+      both_);
+  EXPECT_TRUE(says(refusal_of(bgzf_block(first_) + zeros + bgzf_block(second_) + bgzf_block("")),
+                   "damaged"));
+  EXPECT_TRUE(says(refusal_of(gzip_member(first_) + zeros + second_ + second_), "damaged"));
+}
+
+TEST_F(InputFileTest, ReadsInBgzfWithNoEndBlockAreTakenWithAWarningIfTheLastIsWhole) {
+  for (const std::string text : {">a\nAC\n", "@a\nAC\n+\nII\n", "@a\nAC\n+\nII"}) {
+    ReadSource source(scratch_.write("reads", bgzf_block(text)), std::nullopt);
+    ReadBatch batch;
+    ASSERT_TRUE(source.next(batch, kUnlimited, kUnlimited));
+    ASSERT_EQ(source.warnings().size(), 1U);
+    EXPECT_TRUE(says(source.warnings()[0], "/reads: BGZF's end block is missing"));
+  }
+  for (const std::string text : {">a\nAC", ">a\n", ">a", "@a\nAC\n+\nI", "@a\nAC\n", "@a"})
+    EXPECT_TRUE(says(refusal_of(bgzf_block(text)), "record 1 ('a')")) << text;
+}
+
+TEST_F(InputFileTest, AReferenceInBgzfNeedsItsEndBlock) {
+  ContigReader reader(scratch_.write("ref", bgzf_block(first_)));
+  ContigText contig;
+  EXPECT_TRUE(says(refusal([&] { reader.next(contig); }), "end block is missing"));
 }
 
 TEST_F(InputFileTest, AChangedBaseFailsTheChecksum) {
@@ -122,23 +156,28 @@ TEST_F(InputFileTest, ADashIsStandardInput) {
   ::dup2(saved.number(), STDIN_FILENO);
 }
 
-TEST_F(InputFileTest, OneWriterCanFeedBothMatesThroughPipes) {
-  constexpr std::size_t kPairs = 5000;
-  const std::string reads = scratch_.path("reads");
-  const std::string mates = scratch_.path("mates");
-  ASSERT_EQ(::mkfifo(reads.c_str(), 0600), 0);
-  ASSERT_EQ(::mkfifo(mates.c_str(), 0600), 0);
-  const std::jthread writer([&] {
-    std::ofstream first(reads);
-    std::ofstream second(mates);
-    for (std::size_t pair = 0; pair < kPairs; ++pair) {
-      first << ">r\n" << std::string(28, 'A') << '\n';
-      second << ">r\n" << std::string(150, 'C') << '\n';
+TEST_F(InputFileTest, OneWriterCanFeedBothMatesThroughPipesInAnyRhythm) {
+  constexpr std::size_t kPairs = 4000;
+  const std::array pipes{scratch_.path("reads"), scratch_.path("mates")};
+  for (const std::string& pipe : pipes) ASSERT_EQ(::mkfifo(pipe.c_str(), 0600), 0);
+  // The writer takes turns of so many records, and opens each pipe only when it needs it.
+  for (const std::size_t turn : {std::size_t{1}, kPairs / 2, kPairs}) {
+    for (const std::size_t leader : {0, 1}) {
+      const std::jthread writer([&] {
+        std::array<std::ofstream, 2> files;
+        for (std::size_t record = 0; record < 2 * kPairs; ++record) {
+          const std::size_t side = (leader + record / turn) % 2;
+          if (!files[side].is_open()) files[side].open(pipes[side]);
+          files[side] << ">r\n" << std::string(side == leader ? 1000 : 5, "AC"[side]) << '\n';
+        }
+      });
+      ReadSource source(pipes[0], pipes[1]);
+      EXPECT_EQ(source.progress(), std::nullopt);
+      const Records reads = read_all(std::move(source));
+      ASSERT_EQ(reads.size(), 2 * kPairs);
+      EXPECT_EQ(reads.back().bases, std::string(leader == 1 ? 1000 : 5, 'C'));
     }
-  });
-  ReadSource source(reads, mates);
-  EXPECT_EQ(source.progress(), std::nullopt);
-  EXPECT_EQ(read_all(std::move(source)).size(), 2 * kPairs);
+  }
 }
 
 TEST_F(InputFileTest, ProgressRisesFromZeroToOne) {

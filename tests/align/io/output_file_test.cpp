@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <iterator>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "align/io/samples.hpp"
@@ -72,6 +73,31 @@ TEST_F(OutputFileTest, PermissionsFollowTheUmask) {
   write_whole(path_, "text");
   ::umask(usual);
   EXPECT_EQ(fs::status(path_).permissions(), fs::perms{0640});
+}
+
+TEST_F(OutputFileTest, AReplacedFileKeepsItsPermissionsEvenWhileItIsWritten) {
+  for (const fs::perms mode : {fs::perms{0600}, fs::perms{0666}, fs::perms{0750}}) {
+    fs::permissions(scratch_.write("out", "old"), mode);
+    OutputFile output(path_, {});
+    for (const fs::directory_entry& file : fs::directory_iterator(scratch_.path("")))
+      EXPECT_EQ(file.status().permissions(), mode) << file;
+    output.commit();
+    EXPECT_EQ(fs::status(path_).permissions(), mode);
+  }
+}
+
+TEST_F(OutputFileTest, APipeThatDoesNotBlockGetsAllTheBytes) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe(ends.data()), 0);
+  ::fcntl(ends[1], F_SETFL, O_NONBLOCK);
+  const std::string text(1 << 21, 'A');
+  const std::jthread writer([&, inlet = Descriptor(ends[1])] {
+    write_whole("/dev/fd/" + std::to_string(inlet.number()), text);
+  });
+  const Descriptor outlet(ends[0]);
+  std::string received(text.size(), '\0');
+  InputFile("/dev/fd/" + std::to_string(outlet.number())).read(received);
+  EXPECT_TRUE(received == text);
 }
 
 TEST_F(OutputFileTest, TheLongestFileNameWorks) {

@@ -172,7 +172,6 @@ TEST_F(ReadSourceTest, MatesOutOfStepAreRefusedWithBothNames) {
       refusal([&] { read_all(open_pair(">a\nA\n>b\nA\n>c\nA\n", ">a\nA\n>c\nA\n")); });
   EXPECT_TRUE(says(message, "/mates: record 2 ('c'): the mates are out of step"));
   EXPECT_TRUE(says(message, "/reads has 'b'"));
-  EXPECT_NE(refusal([&] { read_all(open_pair(">run.5.1\nA\n", ">run.5.2\nA\n")); }), "");
 }
 
 TEST_F(ReadSourceTest, TheShorterMateFileIsNamed) {

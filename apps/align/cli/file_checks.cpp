@@ -1,0 +1,69 @@
+#include "align/cli/file_checks.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include <weft/core/error.hpp>
+#include <weft_designs/language/files.hpp>
+#include <weft_designs/language/syntax.hpp>
+
+#include "align/blueprint.hpp"
+#include "align/io/alt_file.hpp"
+#include "align/io/paths.hpp"
+#include "align/io/printable.hpp"
+
+namespace gpualign {
+namespace {
+
+/// Adds a design file that is on disk, and all that it imports.
+void add_design_files(std::string_view name, const weft::designs::Place& from,
+                      std::vector<std::string>& files) {
+  namespace designs = weft::designs;
+  const auto source = designs::read_source(name, from, {built_in_designs()});
+  if (source->path.empty() || std::ranges::count(files, designs::identity(*source)) > 0) return;
+  files.push_back(designs::identity(*source));
+  for (const designs::syntax::Word& import : designs::syntax::parse(source).imports)
+    if (!designs::is_plug_in(import.text)) add_design_files(import.text, import.place, files);
+}
+
+/// The program's own files would get that number.
+void refuse_if_not_open(const std::string& path) {
+  if (const auto number = descriptor_named(path); number && ::fcntl(*number, F_GETFD) < 0)
+    throw weft::Error("{}: this descriptor is not open", printable_path(path));
+}
+
+}  // namespace
+
+std::vector<std::string> inputs_of(const Job& job) {
+  std::vector<std::string> files;
+  // A pipe can be read only once.
+  if (std::error_code absent;
+      std::filesystem::is_regular_file(job.design_file.value_or(""), absent))
+    add_design_files(*job.design_file, {}, files);
+  files.insert(files.end(), {job.reference, alt_file_beside(job.reference).value_or(""), job.reads,
+                             job.mates.value_or(""), job.design_file.value_or("")});
+  std::erase(files, "");
+  return files;
+}
+
+void check_files(const Arguments& arguments) {
+  std::vector<std::string> inputs = arguments.inputs;
+  if (const std::string store = arguments.job.tuning.store; !store.empty()) {
+    if (arguments.job.tuning.learn) refuse_to_overwrite(store, inputs);
+    inputs.insert(inputs.end(), {store, store + "-journal"});
+  }
+  std::vector<std::string> outputs{arguments.output};
+  if (arguments.stats) outputs.push_back(*arguments.stats);
+
+  std::ranges::for_each(inputs, refuse_if_not_open);
+  std::ranges::for_each(outputs, refuse_if_not_open);
+  for (const std::string& output : outputs) refuse_to_overwrite(output, inputs);
+  const std::optional<FileIdentity> records = FileIdentity::of(arguments.output, STDOUT_FILENO);
+  if (records && arguments.stats && records == FileIdentity::of(*arguments.stats, STDOUT_FILENO))
+    throw weft::Error("--stats and the records would go to the same place");
+}
+
+}  // namespace gpualign
