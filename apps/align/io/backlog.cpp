@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <filesystem>
 #include <system_error>
 
 #include <weft/core/error.hpp>
@@ -19,7 +18,8 @@ void expect_of_backlog(bool succeeded) {
 }
 
 Descriptor nameless_file() {
-  std::string name = std::filesystem::temp_directory_path() / "gpualign.XXXXXX";
+  const char* const folder = std::getenv("TMPDIR");
+  std::string name = std::string(folder != nullptr ? folder : "/tmp") + "/gpualign.XXXXXX";
   Descriptor file(::mkostemp(name.data(), O_CLOEXEC));
   expect_of_backlog(file.is_open() && ::unlink(name.c_str()) == 0);
   return file;

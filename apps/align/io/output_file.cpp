@@ -23,8 +23,9 @@ std::string output_name(const std::string& path) {
 
 void refuse_to_overwrite(const std::string& output, std::span<const std::string> inputs) {
   const std::optional<FileIdentity> identity = FileIdentity::of(output, STDOUT_FILENO);
+  if (!identity || identity->is_socket) return;  // What is written to a socket is not read back.
   for (const std::string& input : inputs) {
-    if (identity && identity == FileIdentity::of(input, STDIN_FILENO)) {
+    if (identity == FileIdentity::of(input, STDIN_FILENO)) {
       throw weft::Error("{}: the output would overwrite the input {}", output_name(output),
                         printable_path(input));
     }

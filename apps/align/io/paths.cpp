@@ -41,8 +41,8 @@ std::filesystem::path follow_links(std::filesystem::path path) {
 std::optional<FileIdentity> FileIdentity::of(const std::string& path, int standard_stream) {
   struct stat status{};
   if ((path == "-" ? ::fstat(standard_stream, &status) : ::stat(path.c_str(), &status)) == 0) {
-    if (S_ISCHR(status.st_mode) || S_ISSOCK(status.st_mode)) return std::nullopt;
-    return FileIdentity{status.st_dev, status.st_ino};
+    if (S_ISCHR(status.st_mode)) return std::nullopt;
+    return FileIdentity{status.st_dev, status.st_ino, "", S_ISSOCK(status.st_mode)};
   }
   const std::filesystem::path target = follow_links(path);
   if (::stat((target.parent_path() / ".").c_str(), &status) != 0) return std::nullopt;

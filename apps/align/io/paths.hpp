@@ -21,9 +21,10 @@ struct FileIdentity {
   dev_t device = 0;
   ino_t inode = 0;   ///< of the file, or if there is none yet, of its folder
   std::string name;  ///< in that folder; empty if the file exists
+  bool is_socket = false;
 
-  /// "-" stands for `standard_stream`. Nothing for a terminal, a socket or /dev/null, since what is
-  /// written to those is not read back, nor for a path that leads nowhere.
+  /// "-" stands for `standard_stream`. Nothing for a terminal or /dev/null, which any number of
+  /// streams may share, nor for a path that leads nowhere.
   static std::optional<FileIdentity> of(const std::string& path, int standard_stream);
 
   bool operator==(const FileIdentity&) const = default;

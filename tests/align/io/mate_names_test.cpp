@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <sstream>
@@ -49,12 +50,12 @@ TEST_F(MateNames, LoseTheSuffixThatTellsThemApart) {
                                       {".f", ".r"},
                                       {"/F", "/R"},
                                       {"", "/2"}}) {
-    const std::string a = "ERR5.1";
-    const std::string b = "ERR5.2";
-    const std::string pairs = "ERR5.1+ERR5.1 ERR5.2+ERR5.2";
-    EXPECT_EQ(in_two_files(a + first + " " + b + first, a + second + " " + b + second), pairs);
-    EXPECT_EQ(interleaved(a + first + " " + a + second + " " + b + first + " " + b + second),
-              pairs);
+    constexpr std::string_view kPairs = "ERR5.1+ERR5.1 ERR5.2+ERR5.2";
+    EXPECT_EQ(in_two_files(fmt::format("ERR5.1{0} ERR5.2{0}", first),
+                           fmt::format("ERR5.1{0} ERR5.2{0}", second)),
+              kPairs);
+    EXPECT_EQ(interleaved(fmt::format("ERR5.1{0} ERR5.1{1} ERR5.2{0} ERR5.2{1}", first, second)),
+              kPairs);
   }
 }
 
