@@ -39,6 +39,9 @@ inline const std::array kFftCases{
     Case{"fft/pow2 out of cache", {Family::uniform, 3, 8}, 1 << 16, true},
 };
 
+/// The signals take 128 MB as complex floats, and their spectra as much again.
+inline const Case kLargeFftCase{"fft/2..64 out of cache", {Family::uniform, 2, 64}, 485'000};
+
 inline const std::array kGemmCases{
     Case{"gemm/1..16", {Family::uniform, 1, 16}, 1 << 13},
     Case{"gemm/1..128", {Family::uniform, 1, 128}, 1 << 9},

@@ -85,12 +85,15 @@ class Fftw {
   std::vector<std::pair<fftwf_plan, std::size_t>> calls_;
 };
 
+void enter_against_fftw(const Case& batch) {
+  const double work = fft_operations(batch.draw());
+  enter_lazily<Ours>({batch.name, "weft", "GFLOP/s", work}, batch);
+  enter_lazily<Fftw>({batch.name, "peer FFTW", "GFLOP/s", work}, batch);
+}
+
 bool enter_all() {
-  for (const Case& batch : kFftCases) {
-    const double work = fft_operations(batch.draw());
-    enter_lazily<Ours>({batch.name, "weft", "GFLOP/s", work}, batch);
-    enter_lazily<Fftw>({batch.name, "peer FFTW", "GFLOP/s", work}, batch);
-  }
+  for (const Case& batch : kFftCases) enter_against_fftw(batch);
+  enter_against_fftw(kLargeFftCase);
   return true;
 }
 
