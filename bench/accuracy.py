@@ -4,12 +4,40 @@ from __future__ import annotations
 
 import re
 import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-REVERSE, NOT_COUNTED = 0x10, 0x4 | 0x100 | 0x800
+UNMAPPED, REVERSE, SECOND_MATE, NOT_PRIMARY = 0x4, 0x10, 0x80, 0x100 | 0x800
 SLACK = 20
 CONFIDENT = 30
+
+
+class Record(NamedTuple):
+    name: str
+    flag: int
+    contig: str
+    position: int
+    quality: int
+    cigar: str
+    bases: str
+
+    @property
+    def is_mapped(self) -> bool:
+        return not self.flag & UNMAPPED
+
+    @property
+    def is_confident(self) -> bool:
+        return self.is_mapped and self.quality >= CONFIDENT
+
+    @property
+    def read(self) -> tuple[str, int]:
+        return self.name, self.flag & SECOND_MATE
+
+    @property
+    def alignment(self) -> tuple[int, str, int, str]:
+        return self.flag & (UNMAPPED | REVERSE), self.contig, self.position, self.cigar
 
 
 @dataclass
@@ -20,44 +48,49 @@ class Accuracy:
     confidently_wrong: int = 0
 
 
-def bases_in(cigar: str, operations: str) -> int:
-    return sum(map(int, re.findall(rf"(\d+)[{operations}]", cigar)))
-
-
-def is_right(name: str, flag: int, contig: str, position: int, cigar: str) -> bool:
-    """wgsim names a pair after its contig and its two outer ends."""
-    origin, left, right = name.rsplit("_", 5)[:3]
-    clip = re.search(r"(\d+)[SH]$" if flag & REVERSE else r"^(\d+)[SH]", cigar)
-    clipped = int(clip[1]) if clip else 0
-    if flag & REVERSE:
-        error = position - 1 + bases_in(cigar, "MDN=X") + clipped - int(right)
-    else:
-        error = position - clipped - int(left)
-    return contig == origin and abs(error) <= SLACK
-
-
-def is_near(name: str, contig: str, position: int, cigar: str) -> bool:
-    """For a long read: whether the middle of its alignment lies within its origin."""
-    origin, left, right = name.rsplit("_", 5)[:3]
-    return contig == origin and int(left) <= position + bases_in(cigar, "MD") // 2 <= int(right)
-
-
-def score(sam: Path, simulated: bool, long: bool = False) -> Accuracy:
-    accuracy = Accuracy()
+def primary_records(sam: Path) -> Iterator[Record]:
     with sam.open() as lines:
         for line in lines:
             if line.startswith("@"):
                 continue
-            name, flag, contig, position, quality, cigar, _ = line.split("\t", 6)
-            if int(flag) & NOT_COUNTED:
-                continue
-            right = not simulated or (is_near(name, contig, int(position), cigar) if long else
-                                      is_right(name, int(flag), contig, int(position), cigar))
-            confident = int(quality) >= CONFIDENT
-            accuracy.aligned_bases += bases_in(cigar, "MI=X")
-            accuracy.right += right
-            accuracy.confident += confident
-            accuracy.confidently_wrong += confident and not right
+            name, flag, contig, position, quality, cigar, _, _, _, bases, _ = line.split("\t", 10)
+            if not int(flag) & NOT_PRIMARY:
+                yield Record(name, int(flag), contig, int(position), int(quality), cigar, bases)
+
+
+def bases_in(cigar: str, operations: str) -> int:
+    return sum(map(int, re.findall(rf"(\d+)[{operations}]", cigar)))
+
+
+def is_right(record: Record) -> bool:
+    """wgsim names a pair after its contig and its two outer ends."""
+    origin, left, right = record.name.rsplit("_", 5)[:3]
+    clip = re.search(r"(\d+)[SH]$" if record.flag & REVERSE else r"^(\d+)[SH]", record.cigar)
+    clipped = int(clip[1]) if clip else 0
+    if record.flag & REVERSE:
+        error = record.position - 1 + bases_in(record.cigar, "MDN=X") + clipped - int(right)
+    else:
+        error = record.position - clipped - int(left)
+    return record.contig == origin and abs(error) <= SLACK
+
+
+def is_near(record: Record) -> bool:
+    """For a long read: whether the middle of its alignment lies within its origin."""
+    origin, left, right = record.name.rsplit("_", 5)[:3]
+    middle = record.position + bases_in(record.cigar, "MD") // 2
+    return record.contig == origin and int(left) <= middle <= int(right)
+
+
+def score(sam: Path, simulated: bool, long: bool = False) -> Accuracy:
+    accuracy = Accuracy()
+    for record in primary_records(sam):
+        if not record.is_mapped:
+            continue
+        right = not simulated or (is_near(record) if long else is_right(record))
+        accuracy.aligned_bases += bases_in(record.cigar, "MI=X")
+        accuracy.right += right
+        accuracy.confident += record.is_confident
+        accuracy.confidently_wrong += record.is_confident and not right
     return accuracy
 
 

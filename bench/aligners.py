@@ -18,6 +18,7 @@ from pathlib import Path
 import accuracy
 import variants
 import workloads
+from cache import cached
 from report import Row, less_is_better, more_is_better
 from workloads import Workload
 
@@ -67,18 +68,45 @@ def race(commands: dict[str, list[str]], folder: Path, repeats: int) -> dict[str
 
 
 @cache
-def save_index(arguments: tuple[str, ...], folder: Path) -> None:
-    run(list(arguments), folder / "log")
+def save_our_index(arguments: tuple[str, ...]) -> None:
+    """Once in each run, since gpualign may have changed since the last."""
+    run(list(arguments), Path("/dev/null"))
 
 
-def mapping(ours: Path, workload: Workload, folder: Path, repeats: int) -> Iterator[Row]:
-    save_index(tuple(command(ours, "index {reference} -o {index}", workload)), folder)
-    commands = {OURS: command(ours, "-t 2 --db {index} {reads}", workload)}
+def our_command(ours: Path, workload: Workload) -> list[str]:
+    """Saves the index, and returns the command that maps with it."""
+    save_our_index(tuple(command(ours, "index {reference} -o {index}", workload)))
+    return command(ours, "-t 2 --db {index} {reads}", workload)
+
+
+def peer_command(peer: str, workload: Workload) -> list[str]:
+    """The same for a peer. A log beside the reference, named for the command that saves the index,
+    shows that the index is already there."""
+    to_index, to_map = (command(peer, template, workload) for template in PEERS[peer])
+    stem = workloads.file_stem(" ".join(Path(word).name for word in to_index))
+    cached(workload.reference.with_name(f"{stem}.log"), lambda log: run(to_index, log))
+    return to_map
+
+
+def records_of_bwa(workload: Workload) -> Path:
+    return cached(workload.reference.with_name(f"{workloads.file_stem(workload.name)}.bwa.sam"),
+                  lambda sam: run(peer_command("bwa", workload), sam))
+
+
+def records_of_ours(ours: Path, workload: Workload, folder: Path) -> Path:
+    sam = folder / f"{workloads.file_stem(workload.name)}.{OURS}.sam"
+    run(our_command(ours, workload), sam)
+    return sam
+
+
+def mapping(ours: Path, peers: list[str], workload: Workload, folder: Path,
+            repeats: int) -> Iterator[Row]:
+    print(f"bench: {workload.name}", file=sys.stderr)
+    commands = {OURS: our_command(ours, workload)}
     long = workload.preset != "sr"
-    for peer, (to_index, to_map) in PEERS.items():
-        if shutil.which(peer) and (peer == "minimap2" or not long):
-            save_index(tuple(command(peer, to_index, workload)), folder)
-            commands[peer] = command(peer, to_map, workload)
+    for peer in peers:
+        if peer == "minimap2" or not long:
+            commands[peer] = peer_command(peer, workload)
     times = race(commands, folder, repeats)
     accuracy.expect_valid(folder / OURS, workload.reference)
     scores = {name: accuracy.score(folder / name, workload.simulated, long) for name in commands}
@@ -151,18 +179,19 @@ def protein_search(ours: Path, workload: Workload, folder: Path, repeats: int) -
         yield less_is_better(workload.name, peer, "CPU seconds", times[OURS].cpu, times[peer].cpu)
 
 
-def measure(programs: Path, data: Path, folder: Path, pairs: int, repeats: int) -> list[Row]:
-    ours = programs / OURS
-    rows: list[Row] = []
+def small_genomes(ours: Path, peers: list[str], data: Path, folder: Path, pairs: int,
+                  repeats: int) -> Iterator[Row]:
     for number, workload in enumerate(workloads.for_mapping(data, folder, pairs)):
-        print(f"bench: {workload.name}", file=sys.stderr)
-        rows += mapping(ours, workload, folder, repeats)
+        yield from mapping(ours, peers, workload, folder, repeats)
         if number < 2:
-            rows += serial_share(ours, workload, folder)
-            rows += serial_share(ours, workloads.gzipped(workload), folder)
+            yield from serial_share(ours, workload, folder)
+            yield from serial_share(ours, workloads.gzipped(workload), folder)
         if number == 0:
-            rows.append(scaling(ours, "", workloads.repeated(workload, 10), folder, repeats))
-    rows += protein_search(ours, workloads.for_proteins(folder), folder, repeats)
+            yield scaling(ours, "", workloads.repeated(workload, 10), folder, repeats)
+
+
+def searches(ours: Path, folder: Path, repeats: int) -> Iterator[Row]:
+    yield from protein_search(ours, workloads.for_proteins(folder), folder, repeats)
     workload = workloads.for_search(folder)
-    return [*rows, search(ours, workload, folder, repeats),
-            scaling(ours, "--exhaustive", workload, folder, repeats)]
+    yield search(ours, workload, folder, repeats)
+    yield scaling(ours, "--exhaustive", workload, folder, repeats)

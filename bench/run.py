@@ -1,58 +1,128 @@
-"""Times the aligner and the kernels beside their peers. docs/benchmarks.md gives the method."""
+"""Measures the aligner and the kernels beside their peers. docs/benchmarks.md gives the method."""
 
 from __future__ import annotations
 
 import argparse
 import dataclasses
 import json
+import re
+import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import aligners
+import call_accuracy
 import contests
+import diploid
 import large_genome
 import live_tuning
+import mapping_accuracy
 import recorded_tuning
+import workloads
 from report import Row, rows_printed_by, table
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "build" / "bin"
+CACHE = ROOT / "build" / "bench-data"
+
+# The aligner's suite includes its kernel and the strategies that it runs under.
+ALIGNER_FAMILIES = ["smith_waterman", "binning", "compaction", "two threads"]
+OTHER_FAMILIES = ["examples", "write once", "sort", "fft", "gemm", "reduce"]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="./dev bench", description=__doc__,
+        epilog=f"The larger references, their reads and the peers' indexes are kept in {CACHE}, "
+        "with bwa's results for accuracy. Delete it after changing a peer or a simulation.")
+    parser.add_argument("suite", nargs="?", help="the first two by default",
+                        choices=["align", "kernels", "accuracy", "genome", "gpu", "tuner"])
+    parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
+    parser.add_argument("--only", default="", metavar="PATTERN",
+                        help="run the parts whose names match this regular expression: align has "
+                        f"'small genomes', '{workloads.TWO_CHROMOSOMES}' and 'searches'; kernels "
+                        "has families such as 'fft'; accuracy has sets such as 'falciparum 1x35', "
+                        f"and '{diploid.NAME}'")
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
+                        help="genomes, variants and tuning spaces; their cases are skipped if "
+                        "absent")
+    parser.add_argument("--pairs", type=int, default=100_000,
+                        help="in each simulated set of 'small genomes', and of genome")
+    parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
+    parser.add_argument("--gpualign", type=Path, default=PROGRAMS / aligners.OURS, metavar="PATH",
+                        help="the program for align and accuracy to measure")
+    parser.add_argument("--peers", nargs="+", choices=aligners.PEERS,
+                        default=list(filter(shutil.which, aligners.PEERS)),
+                        help="the mappers for align to time; by default those on the PATH")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER",
+                        help="save the SAM files that gpualign writes for accuracy here")
+    args = parser.parse_args()
+    args.wanted = re.compile(args.only).search
+    return args
+
+
+def contest_rows(families: list[str], args: argparse.Namespace) -> list[Row]:
+    return contests.measure(PROGRAMS, list(filter(args.wanted, families)), 2 * args.repeats + 1)
+
+
+def aligner_rows(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
+    if args.wanted("small genomes"):
+        yield from aligners.small_genomes(args.gpualign, args.peers, args.data, folder, args.pairs,
+                                          args.repeats)
+    if args.wanted(workloads.TWO_CHROMOSOMES):
+        yield from aligners.mapping(args.gpualign, args.peers, workloads.two_chromosomes(CACHE),
+                                    folder, args.repeats)
+    if args.wanted("searches"):
+        yield from aligners.searches(args.gpualign, folder, args.repeats)
+
+
+def kernel_rows(args: argparse.Namespace) -> Iterator[Row]:
+    yield from contest_rows(ALIGNER_FAMILIES + OTHER_FAMILIES, args)
+    if args.wanted("fft error"):
+        yield from rows_printed_by(PROGRAMS / "weft-bench-fft-error")
+
+
+def accuracy_rows(args: argparse.Namespace, folder: Path) -> list[Row]:
+    """The targets come last."""
+    rows, targets = mapping_accuracy.measure(args.gpualign, CACHE, folder, args.wanted)
+    if args.wanted(diploid.NAME):
+        call_rows, call_targets = call_accuracy.measure(args.gpualign, args.data, CACHE, folder)
+        rows += call_rows
+        targets += call_targets
+    return rows + targets
+
+
+def measure(args: argparse.Namespace, folder: Path) -> list[Row]:
+    match args.suite:
+        case "align":
+            return [*aligner_rows(args, folder), *contest_rows(ALIGNER_FAMILIES, args)]
+        case "kernels":
+            return list(kernel_rows(args))
+        case "accuracy":
+            return accuracy_rows(args, folder)
+        case "genome":
+            return list(large_genome.measure(PROGRAMS, folder, args.pairs))
+        case "gpu":
+            return [row for name in ["gpu", "cub", "cufft", "cublas"]
+                    for row in rows_printed_by(PROGRAMS / f"bench-{name}")]
+        case "tuner":
+            return [*recorded_tuning.measure(args.data, folder), *live_tuning.measure(folder),
+                    *rows_printed_by(PROGRAMS / "weft-bench-choice")]
+    return [*aligner_rows(args, folder), *kernel_rows(args)]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("suite", nargs="?", choices=["align", "kernels", "genome", "gpu", "tuner"],
-                        help="the first two by default")
-    parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
-    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
-                        help="genomes and tuning spaces; their cases are skipped if absent")
-    parser.add_argument("--pairs", type=int, default=100_000, help="in each simulated set")
-    parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
-    args = parser.parse_args()
-
-    rows: list[Row] = []
-    if args.suite in (None, "align"):
-        with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
-            rows += aligners.measure(PROGRAMS, args.data, Path(folder), args.pairs, args.repeats)
-    # The aligner's suite includes its kernel and the strategies that it runs under.
-    families = ["smith_waterman", "binning", "compaction", "two threads"]
-    if args.suite != "align":
-        families += ["examples", "write once", "sort", "fft", "gemm", "reduce"]
-    if args.suite == "gpu":
-        for name in ["gpu", "cub", "cufft", "cublas"]:
-            rows += rows_printed_by(PROGRAMS / f"bench-{name}")
-    elif args.suite == "genome":
-        with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
-            rows += large_genome.measure(PROGRAMS, Path(folder), args.pairs)
-    elif args.suite == "tuner":
-        with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
-            rows += recorded_tuning.measure(args.data, Path(folder))
-            rows += live_tuning.measure(Path(folder))
-        rows += rows_printed_by(PROGRAMS / "weft-bench-choice")
-    else:
-        rows += contests.measure(PROGRAMS, families, 2 * args.repeats + 1)
-    if args.suite in (None, "kernels"):
-        rows += rows_printed_by(PROGRAMS / "weft-bench-fft-error")
+    args = parse_arguments()
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="weft-bench-") as folder:
+        rows = measure(args, Path(folder))
+        if args.keep:
+            args.keep.mkdir(parents=True, exist_ok=True)
+            for sam in Path(folder).glob("*.sam"):
+                shutil.move(sam, args.keep / sam.name)
+    if not rows:
+        raise SystemExit("bench: nothing was measured")
     print(json.dumps(list(map(dataclasses.asdict, rows)), indent=2) if args.json else table(rows))
 
 

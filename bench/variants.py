@@ -8,16 +8,26 @@ from pathlib import Path
 from report import Row, more_is_better
 from workloads import Workload
 
-PIPELINE = """set -o pipefail
-samtools fixmate -m "$1" - | samtools sort | samtools markdup - - | bcftools mpileup -f "$2" - |
-  bcftools call -mv | bcftools norm -f "$2" -m -both |
-  bcftools query -i 'QUAL>=30' -f '%CHROM %POS %REF %ALT\\n'"""
+NORMALISE = 'bcftools norm -Ou -f "$2" -m -both'
+QUERY = "bcftools query -f '%CHROM %POS %REF %ALT\\n'"
+CALL = """samtools fixmate -u -m "$1" - | samtools sort -u | samtools markdup -u - - |
+  bcftools mpileup -Ou -f "$2" - | bcftools call -Ou -mv"""
+
+
+def printed_by(pipeline: str, file: Path, reference: Path) -> set[str]:
+    done = subprocess.run(["bash", "-o", "pipefail", "-c", pipeline, "pipeline", file, reference],
+                          capture_output=True, text=True, check=True)
+    return set(done.stdout.splitlines())
 
 
 def calls_from(sam: Path, reference: Path) -> set[str]:
-    done = subprocess.run(["bash", "-c", PIPELINE, "pipeline", sam, reference],
-                          capture_output=True, text=True, check=True)
-    return set(done.stdout.splitlines())
+    """Each is a contig, a position, and the reference's and one other allele, normalised."""
+    return printed_by(f"{CALL} | {NORMALISE} | {QUERY} -i 'QUAL>=30'", sam, reference)
+
+
+def listed_in(vcf: Path, reference: Path) -> set[str]:
+    """The variants of a VCF file, in the form that `calls_from` gives."""
+    return printed_by(f'{NORMALISE} "$1" | {QUERY}', vcf, reference)
 
 
 def concordance(ours: Path, bwa: Path, workload: Workload) -> Row:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import math
 import random
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -12,9 +13,18 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
+from cache import cached
+
 E_COLI = Path("/usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta.gz")
 BACTERIA = E_COLI.parents[2]
 PROTEINS = Path("/usr/share/doc/mmseqs2/example-data")
+GENOMES = {
+    "chr20": Path("/usr/share/doc/vt/examples/ref/20.fa.gz"),
+    "falciparum": Path("/usr/share/doc/smalt/test/data/genome_1.fa.gz"),
+    "dictyostelium": Path("/usr/share/spaln/seqdb/dictdisc_g.gf.gz"),
+}
+CHR_X = Path("/usr/share/doc/smalt/test/data/hs37chrXtrunc.fa.gz")
+TWO_CHROMOSOMES = "chr20 and chrX 2x150"
 
 
 @dataclass
@@ -26,18 +36,38 @@ class Workload:
     preset: str = "sr"  # minimap2's name for such reads
 
 
+def file_stem(name: str) -> str:
+    return re.sub(r"\W+", "_", name)
+
+
 def unpack(packed: Path, plain: Path) -> Path:
     plain.write_bytes(gzip.decompress(packed.read_bytes()))
     return plain
 
 
-def simulate(name: str, reference: Path, pairs: int, *mutations: str) -> Workload:
-    stem = "".join(filter(str.isalnum, name))
-    reads = [reference.with_name(f"{stem}_{mate}.fq") for mate in (1, 2)]
-    subprocess.run(["wgsim", "-S", "7", "-N", str(pairs), "-1", "150", "-2", "150", "-e", "0.005",
-                    "-d", "400", "-s", "50", *mutations, str(reference), *map(str, reads)],
-                   check=True, capture_output=True)
-    return Workload(name, reference, reads, simulated=True)
+def joined(packed: list[Path], plain: Path) -> Path:
+    """Unpacks several FASTA files into one."""
+    return cached(plain, lambda partial: partial.write_bytes(
+        b"".join(gzip.decompress(path.read_bytes()).rstrip() + b"\n" for path in packed)))
+
+
+def genome_named(name: str, cache: Path) -> Path:
+    return joined([GENOMES[name]], cache / f"{name}.fa")
+
+
+def contigs_of(reference: Path) -> dict[str, str]:
+    records = [text.partition("\n") for text in reference.read_text()[1:].split("\n>")]
+    return {title.split()[0]: lines.replace("\n", "").upper() for title, _, lines in records}
+
+
+def simulate(name: str, reference: Path, pairs: int, *options: str) -> Workload:
+    """The options are wgsim's, and override those given here."""
+    first, second = (reference.with_name(f"{file_stem(name)}_{mate}.fq") for mate in (1, 2))
+    cached(second, lambda partial: subprocess.run(
+        ["wgsim", "-S", "7", "-N", str(pairs), "-1", "150", "-2", "150", "-e", "0.005",
+         "-d", "400", "-s", "50", *options, reference, first, partial],
+        check=True, capture_output=True))
+    return Workload(name, reference, [first, second], simulated=True)
 
 
 def with_errors(bases: str, rate: float, draw: random.Random) -> str:
@@ -58,8 +88,7 @@ def with_errors(bases: str, rate: float, draw: random.Random) -> str:
 def simulate_long(name: str, reference: Path, count: int, rate: float,
                   length: int = 10_000) -> Workload:
     """The reads are named as by wgsim."""
-    records = [text.partition("\n") for text in reference.read_text()[1:].split("\n>")]
-    contigs = [(title.split()[0], lines.replace("\n", "").upper()) for title, _, lines in records]
+    contigs = list(contigs_of(reference).items())
     draw = random.Random(7)
     reads: list[str] = []
     while len(reads) < count:
@@ -73,7 +102,7 @@ def simulate_long(name: str, reference: Path, count: int, rate: float,
         read = with_errors(read, rate, draw)
         reads.append(f"@{contig}_{begin + 1}_{begin + length}_0:0:0_0:0:0_{len(reads):x}\n"
                      f"{read}\n+\n{'5' * len(read)}\n")
-    path = reference.with_name("".join(filter(str.isalnum, name)) + ".fq")
+    path = reference.with_name(f"{file_stem(name)}.fq")
     path.write_text("".join(reads))
     return Workload(name, reference, [path], True, "map-hifi" if rate <= 0.01 else "map-ont")
 
@@ -103,9 +132,7 @@ def for_mapping(data: Path, folder: Path, pairs: int) -> Iterator[Workload]:
     e_coli = unpack(E_COLI, folder / "e_coli.fa")
     yield simulate("E. coli 2x150", e_coli, pairs, "-r", "0.001")
     yield simulate("E. coli 2x150, 4% diverged", e_coli, pairs, "-r", "0.04", "-R", "0.1", "-h")
-    bacteria = folder / "bacteria.fa"
-    bacteria.write_bytes(b"".join(gzip.decompress(path.read_bytes()).rstrip() + b"\n"
-                                  for path in sorted(BACTERIA.glob("*/references/*.fasta.gz"))))
+    bacteria = joined(sorted(BACTERIA.glob("*/references/*.fasta.gz")), folder / "bacteria.fa")
     yield simulate("16 bacteria 2x150", bacteria, pairs, "-r", "0.001")
     for name, genome in [("human", human), ("E. coli", e_coli)]:
         if genome:
@@ -124,6 +151,21 @@ def for_mapping(data: Path, folder: Path, pairs: int) -> Iterator[Workload]:
     if reference := reference_of("lambda_long"):
         yield Workload("lambda_long", reference, [data / "lambda_long" / "reads.fq.gz"],
                        preset="map-ont")
+
+
+def two_chromosomes(cache: Path) -> Workload:
+    """500,000 reads from chr20 and 70 Mb of chrX, whose index is far larger than a CPU's cache."""
+    reference = joined([GENOMES["chr20"], CHR_X], cache / "chr20_and_chrX.fa")
+    return simulate(TWO_CHROMOSOMES, reference, 250_000, "-r", "0.001")
+
+
+def for_accuracy(name: str, reference: Path, mates: int, length: int) -> Workload:
+    """20,000 reads with 1% errors, from a genome that differs at 1% of its bases. 30% of those
+    differences are indels, and 70% of indels grow at each base."""
+    workload = simulate(name, reference, 20_000 // mates, "-S", str(1000 * mates + length),
+                        "-1", str(length), "-2", str(length), "-d", str(max(400, 2 * length + 100)),
+                        "-e", "0.01", "-r", "0.01", "-R", "0.3", "-X", "0.7")
+    return replace(workload, reads=workload.reads[:mates])
 
 
 def for_search(folder: Path) -> Workload:
