@@ -15,6 +15,7 @@ function(weft_add_tests name library)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
+add_subdirectory(lanes)
 weft_add_tests(designs_tests weft::designs designs)
 weft_add_tests(custom_tests "cloud;spmv" custom)
 add_dependencies(custom_tests cloud_plug_in)
@@ -30,7 +31,7 @@ if(WEFT_BUILD_ALIGNER)
   add_subdirectory(cuda)
 endif()
 
-weft_add_tests(weft_tests weft::weft core strategies cpu pipeline select kernels)
+weft_add_tests(weft_tests lane_operations core strategies cpu lanes pipeline select kernels)
 set_source_files_properties(cpu/lanes_test.cpp kernels/smith_waterman/seqan3_test.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_kernel(weft_tests cpu/walk-inl.hpp weft::testing::Walk)

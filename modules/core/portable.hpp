@@ -25,6 +25,15 @@ WEFT_PORTABLE inline int count_ones(std::uint64_t bits) {
 #endif
 }
 
+/// The number of bits that the value needs: 0 for 0, and 64 if its top bit is set.
+WEFT_PORTABLE inline int significant_bits(std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  return 64 - __clzll(static_cast<long long>(value));
+#else
+  return 64 - std::countl_zero(value);
+#endif
+}
+
 /// The first index below `end` from which on `holds` is true, or else `end`. The standard's binary
 /// searches reach a builtin.
 template <class Index, class Predicate>

@@ -8,6 +8,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <limits>
 
 #include <weft/cpu/lanes-inl.hpp>
 
@@ -22,7 +23,11 @@ namespace weft::lanes::HWY_NAMESPACE {
 
 template <class T>
 HWY_INLINE Lanes<T> abs(Lanes<T> value) {
-  return hn::Abs(value.raw);
+  if constexpr (std::unsigned_integral<T>) {
+    return value;
+  } else {
+    return hn::Abs(value.raw);
+  }
 }
 
 template <std::floating_point T>
@@ -35,9 +40,14 @@ HWY_INLINE Lanes<T> floor(Lanes<T> value) {
   return hn::Floor(value.raw);
 }
 
-/// A `static_cast` between a signed integer and the floating type of its size, either way.
+/// A `static_cast` between an integer and the floating type of its size. A float beyond the
+/// integer's range gives the nearest end of that range, and NaN gives 0.
 template <class To, class From>
 HWY_INLINE Lanes<To> convert(Lanes<From> value) {
+  expect_convertible<To, From>();
+  if constexpr (std::floating_point<From>) {
+    value = hn::IfThenZeroElse(hn::IsNaN(value.raw), value.raw);
+  }
   return hn::ConvertTo(typename Lanes<To>::Tag(), value.raw);
 }
 
@@ -46,13 +56,20 @@ template <class Record, class T, std::integral Index>
 HWY_INLINE Lanes<T> gather(const Record* records, T Record::* field, Lanes<Index> index,
                            typename Lanes<T>::Truth live) {
   static_assert(sizeof(Record) % sizeof(T) == 0);
-  // The stride is added up from shifts, since 64-bit lanes have no product before AVX-512.
   constexpr std::size_t kStride = sizeof(Record) / sizeof(T);
+  if constexpr (sizeof(Index) == sizeof(std::uint32_t)) {
+    // In 8 GiB of records or more, the index times the stride may not fit in a lane.
+    constexpr std::uint32_t kMostIndex = std::numeric_limits<std::int32_t>::max() / kStride;
+    if (HWY_UNLIKELY((live & (index.template as<std::uint32_t>() > kMostIndex)).bits() != 0)) {
+      return per_lane(select(live, index, 0), [&](Index i) { return records[i].*field; });
+    }
+  }
+  // The stride is added up from shifts, since a product of 64-bit lanes is slow.
   Lanes<Index> place = Index{0};
   for (int bit = 0; kStride >> bit != 0; ++bit) {
     if ((kStride >> bit & 1) != 0) place = place + (index << bit);
   }
-  return gather(&(records->*field), place, live);
+  return gather(&(records->*field), place.template as<hwy::MakeSigned<Index>>(), live);
 }
 
 }  // namespace weft::lanes::HWY_NAMESPACE

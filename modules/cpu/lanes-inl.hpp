@@ -14,9 +14,11 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <limits>
 #include <tuple>
 #include <type_traits>
 
+#include <weft/core/lane_rules.hpp>
 #include <weft/strategies/compaction/lane_set.hpp>
 
 // Enclose a kernel's code, which is compiled once for each SIMD target.
@@ -68,6 +70,7 @@ struct Lanes {
   using Word = hwy::MakeUnsigned<T>;
   using Truth = Mask<Word>;
   static constexpr std::size_t kCount = hn::MaxLanes(Tag());
+  static constexpr Word kBits = 8 * sizeof(T);
 
   hn::Vec<Tag> raw;
 
@@ -76,11 +79,17 @@ struct Lanes {
     requires NeedsZeroing<hn::Vec<Tag>>
       : raw(hn::Zero(Tag())) {}
   HWY_INLINE Lanes(T scalar) : raw(hn::Set(Tag(), scalar)) {}
+  template <std::floating_point Scalar>
+    requires std::integral<T>
+  HWY_INLINE Lanes(Scalar /*refused*/) {
+    expect_no_truncation<T, Scalar>();
+  }
   HWY_INLINE Lanes(hn::Vec<Tag> vector) : raw(vector) {}
 
   /// The same bits, as another type of this size.
   template <class U>
   HWY_INLINE Lanes<U> as() const {
+    expect_one_width<T, U>();
     return hn::BitCast(hn::ScalableTag<U>(), raw);
   }
   HWY_INLINE std::array<T, kCount> scalars() const {
@@ -96,11 +105,27 @@ struct Lanes {
   HWY_INLINE Lanes operator&(Lanes other) const { return hn::And(raw, other.raw); }
   HWY_INLINE Lanes operator|(Lanes other) const { return hn::Or(raw, other.raw); }
   HWY_INLINE Lanes operator^(Lanes other) const { return hn::Xor(raw, other.raw); }
-  HWY_INLINE Lanes operator<<(int bits) const { return hn::ShiftLeftSame(raw, bits); }
-  HWY_INLINE Lanes operator>>(int bits) const { return hn::ShiftRightSame(raw, bits); }
-  HWY_INLINE Lanes operator<<(Lanes bits) const { return hn::Shl(raw, bits.raw); }
-  HWY_INLINE Lanes operator>>(Lanes bits) const { return hn::Shr(raw, bits.raw); }
-  HWY_INLINE Lanes operator-() const { return Lanes(T{0}) - *this; }
+  HWY_INLINE Lanes operator-() const {
+    if constexpr (std::floating_point<T>) {
+      return hn::Neg(raw);  // 0 - x would not turn 0 into -0
+    } else {
+      return Lanes(T{0}) - *this;
+    }
+  }
+
+  // A count that is negative, or at least the lane's width, shifts every bit out.
+  HWY_INLINE Lanes operator<<(int bits) const {
+    return static_cast<Word>(bits) < kBits ? Lanes(hn::ShiftLeftSame(raw, bits)) : Lanes(T{0});
+  }
+  HWY_INLINE Lanes operator>>(int bits) const {
+    return static_cast<Word>(bits) < kBits ? Lanes(hn::ShiftRightSame(raw, bits)) : sign_fill();
+  }
+  HWY_INLINE Lanes operator<<(Lanes bits) const {
+    return if_in_range(bits, hn::Shl(raw, bits.raw), T{0});
+  }
+  HWY_INLINE Lanes operator>>(Lanes bits) const {
+    return if_in_range(bits, hn::Shr(raw, bits.raw), sign_fill());
+  }
 
   HWY_INLINE Truth operator==(Lanes other) const { return truth(hn::Eq(raw, other.raw)); }
   HWY_INLINE Truth operator!=(Lanes other) const { return !(*this == other); }
@@ -116,6 +141,22 @@ struct Lanes {
   }
 
  private:
+  /// What is left when every bit is shifted out to the right.
+  HWY_INLINE Lanes sign_fill() const {
+    if constexpr (std::is_signed_v<T>) {
+      return hn::BroadcastSignBit(raw);
+    } else {
+      return T{0};
+    }
+  }
+
+  /// Highway leaves other counts to the target. The shifts of AVX2 and AVX-512 need no correction.
+  HWY_INLINE static Lanes if_in_range(Lanes bits, Lanes shifted, Lanes otherwise) {
+    if constexpr (HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3) return shifted;
+    const Lanes excess = bits & static_cast<T>(~(kBits - 1));
+    return hn::IfThenElse(hn::Eq(excess.raw, hn::Zero(Tag())), shifted.raw, otherwise.raw);
+  }
+
   HWY_INLINE static Truth truth(hn::Mask<Tag> mask) {
     return {hn::RebindMask(typename Truth::Tag(), mask)};
   }
@@ -136,33 +177,74 @@ HWY_INLINE Lanes<T> select(typename Lanes<T>::Truth mask, Lanes<T> yes,
   return hn::IfThenElse(hn::RebindMask(typename Lanes<T>::Tag(), mask.raw), yes.raw, no.raw);
 }
 
+/// As std::min: it gives `a` if either is NaN, or if both are zeros. Highway leaves those cases to
+/// the target.
 template <class T>
 HWY_INLINE Lanes<T> min(Lanes<T> a, std::type_identity_t<Lanes<T>> b) {
+  if constexpr (std::floating_point<T>) return select(b < a, b, a);
   return hn::Min(a.raw, b.raw);
 }
 
+/// As std::max.
 template <class T>
 HWY_INLINE Lanes<T> max(Lanes<T> a, std::type_identity_t<Lanes<T>> b) {
+  if constexpr (std::floating_point<T>) return select(a < b, b, a);
   return hn::Max(a.raw, b.raw);
 }
 
-/// The product of two values below 2^32. Vectors have no full 64-bit product before AVX-512.
-HWY_INLINE I64 short_product(I64 a, I64 b) {
-  return U64(hn::MulEven(a.as<std::uint32_t>().raw, b.as<std::uint32_t>().raw)).as<std::int64_t>();
+HWY_INLINE I64 short_product(I64 a, I64 b) { return a * b; }
+
+/// The place of the highest set bit, or -1 for 0. It is the exponent of the value as a float. Each
+/// half of the value is converted apart, since the whole might round up to the next power of two.
+template <std::integral T>
+HWY_INLINE Lanes<hwy::MakeSigned<T>> highest_bit(Lanes<T> value) {
+  using Word = typename Lanes<T>::Word;
+  using Float = hwy::MakeFloat<T>;
+  constexpr int kHalf = 4 * sizeof(T);
+  constexpr int kMantissa = std::numeric_limits<Float>::digits - 1;
+  constexpr int kBias = std::numeric_limits<Float>::max_exponent - 1;
+  // The last bit of the mantissa is worth 1 in kLowBase, and 2^kHalf in kHighBase.
+  constexpr auto kLowBase = static_cast<Float>(Word{1} << kMantissa);
+  constexpr Float kHighBase = kLowBase * static_cast<Float>(Word{1} << kHalf);
+  const auto added_to = [](Lanes<Float> base, Lanes<Word> half) HWY_ATTR {
+    return (base.template as<Word>() | half).template as<Float>();
+  };
+  const Lanes<Word> bits = value.template as<Word>();
+  const Lanes<Float> high = added_to(kHighBase, bits >> kHalf) - kHighBase;
+  // Adding 0.5 gives 0 the exponent -1, and changes no other exponent.
+  const Lanes<Float> low =
+      added_to(kLowBase, bits & ((Word{1} << kHalf) - 1)) - (kLowBase - Float{0.5});
+  const Lanes<Float> larger = hn::Max(high.raw, low.raw);
+  return (larger.template as<Word>() >> kMantissa).template as<hwy::MakeSigned<T>>() - kBias;
 }
 
-/// The place of the highest set bit of a value from 1 to 2^52 - 1: the exponent of it as a double.
-HWY_INLINE I64 highest_bit(U64 value) {
-  const F64 two_to_52 = 0x1p52;
-  const F64 exact = (value | two_to_52.as<std::uint64_t>()).as<double>() - two_to_52;
-  return (exact.as<std::uint64_t>() >> 52).as<std::int64_t>() - 1023;
+/// This overload also takes a scalar.
+HWY_INLINE I64 highest_bit(U64 value) { return highest_bit<std::uint64_t>(value); }
+
+/// What scalar code gives for each lane's value: the way to read records.
+template <class T, class Function>
+HWY_INLINE auto per_lane(Lanes<T> value, Function function) {
+  using Result = Lanes<decltype(function(T{}))>;
+  expect_one_width<T, decltype(function(T{}))>();
+  const auto scalars = value.scalars();
+  std::array<decltype(function(T{})), Result::kCount> results;
+  for (std::size_t lane = 0; lane < Result::kCount; ++lane) results[lane] = function(scalars[lane]);
+  return Result(hn::LoadU(typename Result::Tag(), results.data()));
 }
 
 /// values[index] in the live lanes. The others read values[0], so they may hold any index.
 template <class T, std::integral Index>
 HWY_INLINE Lanes<T> gather(const T* values, Lanes<Index> index, typename Lanes<T>::Truth live) {
-  return hn::GatherIndex(typename Lanes<T>::Tag(), values,
-                         select(live, index, 0).template as<hwy::MakeSigned<T>>().raw);
+  expect_one_width<T, Index>();
+  const Lanes<Index> wanted = select(live, index, 0);
+  const auto place = wanted.template as<hwy::MakeSigned<T>>();
+  if constexpr (std::same_as<Index, std::uint32_t>) {
+    // The instruction would take an index of 2^31 or more as negative.
+    if (HWY_UNLIKELY((place < 0).bits() != 0)) {
+      return per_lane(wanted, [&](Index i) { return values[i]; });
+    }
+  }
+  return hn::GatherIndex(typename Lanes<T>::Tag(), values, place.raw);
 }
 
 /// The eight bytes from `offset` on, at any alignment, in the live lanes.
@@ -171,20 +253,10 @@ HWY_INLINE U64 gather_bytes(const std::uint8_t* bytes, I64 offset, Mask64 live) 
                           select(live, offset, 0).raw);
 }
 
-/// What scalar code gives for each lane's value: the way to read records.
-template <class T, class Function>
-HWY_INLINE auto per_lane(Lanes<T> value, Function function) {
-  using Result = Lanes<decltype(function(T{}))>;
-  static_assert(Result::kCount == Lanes<T>::kCount, "the result must be of the lanes' size");
-  const auto scalars = value.scalars();
-  std::array<decltype(function(T{})), Result::kCount> results;
-  for (std::size_t lane = 0; lane < Result::kCount; ++lane) results[lane] = function(scalars[lane]);
-  return Result(hn::LoadU(typename Result::Tag(), results.data()));
-}
-
 /// Calls scalar code with each live lane's values: the way to write results.
 template <class Word, class Function, class... T>
 HWY_INLINE void for_each(Mask<Word> live, Function function, Lanes<T>... values) {
+  expect_one_width<Word, T...>();
   const std::tuple scalars{values.scalars()...};
   for_each_lane(live.bits(), [&](std::size_t lane) {
     std::apply([&](const auto&... value) { function(value[lane]...); }, scalars);

@@ -15,10 +15,12 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <concepts>
 #include <tuple>
 #include <utility>
 #include <variant>
 
+#include <weft/core/lane_rules.hpp>
 #include <weft/core/write_once.hpp>
 #include <weft/cpu/lanes-inl.hpp>
 #include <weft/cpu/permutation-inl.hpp>
@@ -31,7 +33,7 @@ namespace weft::lanes::HWY_NAMESPACE {
 template <class K>
 struct Tagged {
   using Fields = decltype(std::declval<typename K::State&>().fields());
-  using Word = typename std::remove_reference_t<std::tuple_element_t<0, Fields>>::Word;
+  using Word = typename StateLayout<typename K::State>::Word;
   static constexpr std::size_t kFields = std::tuple_size_v<Fields> + 1;
 
   Lanes<Word> item;
@@ -201,6 +203,9 @@ struct WriteOnceLanes {
   /// Steps until some item is done: nothing changes for a strategy before that.
   LaneMask step(LaneMask live) {
     const auto mask = Mask<typename Tagged<K>::Word>::from_bits(live);
+    static_assert(
+        std::same_as<decltype(kernel.step(vector.state, mask)), std::decay_t<decltype(mask)>>,
+        "step must return a mask of the State's width");
     LaneMask done = 0;
     std::uint64_t steps = 0;
     for (; done == 0; ++steps) done = kernel.step(vector.state, mask).bits() & live;
@@ -224,9 +229,12 @@ void run_write_once(const K& kernel, ItemList items, const Schedule& schedule, C
   constexpr double kUsualPrefetch = 32;  // about what a core can have in flight from its L2 cache
   const double prefetch = schedule.value_or(kPrefetch, kUsualPrefetch);
   kPrefetch.check(prefetch);
-  Backlog<K> backlog(kernel, items, static_cast<std::size_t>(prefetch));
-  counters += std::visit([&](auto strategy) { return run_compacted(kernel, backlog, strategy); },
-                         schedule.compaction);
+  // For a State that is refused, the compiler then prints that one message and no others.
+  if constexpr (StateLayout<typename K::State>::kOneWidth) {
+    Backlog<K> backlog(kernel, items, static_cast<std::size_t>(prefetch));
+    counters += std::visit([&](auto strategy) { return run_compacted(kernel, backlog, strategy); },
+                           schedule.compaction);
+  }
 }
 
 }  // namespace weft::lanes::HWY_NAMESPACE

@@ -7,8 +7,12 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <limits>
 #include <tuple>
 #include <type_traits>
+
+#include <weft/core/lane_rules.hpp>
+#include <weft/core/portable.hpp>
 
 #define WEFT_KERNEL_BEGIN(name) \
   namespace name::on_gpu {      \
@@ -29,13 +33,22 @@ struct Mask {
 
 template <class T>
 struct Lanes {
+  using Word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  static constexpr Word kBits = 8 * sizeof(T);
+
   T raw;
 
   Lanes() = default;
   WEFT_INLINE Lanes(T scalar) : raw(scalar) {}
+  template <std::floating_point Scalar>
+    requires std::integral<T>
+  WEFT_INLINE Lanes(Scalar /*refused*/) {
+    expect_no_truncation<T, Scalar>();
+  }
 
   template <class U>
   WEFT_INLINE Lanes<U> as() const {
+    expect_one_width<T, U>();
     return std::bit_cast<U>(raw);
   }
 
@@ -43,14 +56,19 @@ struct Lanes {
   WEFT_INLINE Lanes operator-(Lanes other) const { return T(Wrapping(raw) - Wrapping(other.raw)); }
   WEFT_INLINE Lanes operator*(Lanes other) const { return T(Wrapping(raw) * Wrapping(other.raw)); }
   WEFT_INLINE Lanes operator/(Lanes other) const { return raw / other.raw; }
-  WEFT_INLINE Lanes operator&(Lanes other) const { return raw & other.raw; }
-  WEFT_INLINE Lanes operator|(Lanes other) const { return raw | other.raw; }
-  WEFT_INLINE Lanes operator^(Lanes other) const { return raw ^ other.raw; }
-  WEFT_INLINE Lanes operator<<(int bits) const { return raw << bits; }
-  WEFT_INLINE Lanes operator>>(int bits) const { return raw >> bits; }
-  WEFT_INLINE Lanes operator<<(Lanes bits) const { return raw << bits.raw; }
-  WEFT_INLINE Lanes operator>>(Lanes bits) const { return raw >> bits.raw; }
-  WEFT_INLINE Lanes operator-() const { return Lanes(T{0}) - *this; }
+  WEFT_INLINE Lanes operator&(Lanes other) const { return std::bit_cast<T>(word() & other.word()); }
+  WEFT_INLINE Lanes operator|(Lanes other) const { return std::bit_cast<T>(word() | other.word()); }
+  WEFT_INLINE Lanes operator^(Lanes other) const { return std::bit_cast<T>(word() ^ other.word()); }
+  WEFT_INLINE Lanes operator-() const { return T(-Wrapping(raw)); }
+
+  WEFT_INLINE Lanes operator<<(int bits) const { return *this << Lanes(T(bits)); }
+  WEFT_INLINE Lanes operator>>(int bits) const { return *this >> Lanes(T(bits)); }
+  WEFT_INLINE Lanes operator<<(Lanes bits) const {
+    return bits.word() < kBits ? raw << bits.raw : T{0};
+  }
+  WEFT_INLINE Lanes operator>>(Lanes bits) const {
+    return bits.word() < kBits ? raw >> bits.raw : raw >> (kBits - 1) >> 1;
+  }
 
   WEFT_INLINE Mask operator==(Lanes other) const { return {raw == other.raw}; }
   WEFT_INLINE Mask operator!=(Lanes other) const { return {raw != other.raw}; }
@@ -63,6 +81,8 @@ struct Lanes {
   /// Signed lanes wrap, as a vector's do.
   using Wrapping = typename std::conditional_t<std::integral<T>, std::make_unsigned<T>,
                                                std::type_identity<T>>::type;
+
+  WEFT_INLINE Word word() const { return std::bit_cast<Word>(raw); }
 };
 
 using U32 = Lanes<std::uint32_t>;
@@ -81,17 +101,21 @@ WEFT_INLINE Lanes<T> select(Mask mask, Lanes<T> yes, std::type_identity_t<Lanes<
 
 template <class T>
 WEFT_INLINE Lanes<T> min(Lanes<T> a, std::type_identity_t<Lanes<T>> b) {
-  return select(a < b, a, b);
+  return select(b < a, b, a);
 }
 
 template <class T>
 WEFT_INLINE Lanes<T> max(Lanes<T> a, std::type_identity_t<Lanes<T>> b) {
-  return select(a > b, a, b);
+  return select(a < b, b, a);
 }
 
 template <class T>
 WEFT_INLINE Lanes<T> abs(Lanes<T> value) {
-  return select(value <= T{0}, -value, value);
+  if constexpr (std::floating_point<T>) {
+    return std::fabs(value.raw);
+  } else {
+    return select(value <= T{0}, -value, value);
+  }
 }
 
 template <std::floating_point T>
@@ -106,14 +130,24 @@ WEFT_INLINE Lanes<T> floor(Lanes<T> value) {
 
 template <class To, class From>
 WEFT_INLINE Lanes<To> convert(Lanes<From> value) {
+  expect_convertible<To, From>();
+  if constexpr (std::floating_point<From>) {
+    constexpr auto kLeast = static_cast<From>(std::numeric_limits<To>::min());
+    if (value.raw >= -kLeast) return std::numeric_limits<To>::max();
+    if (value.raw < kLeast) return std::numeric_limits<To>::min();
+    if (std::isnan(value.raw)) return To{0};
+  }
   return static_cast<To>(value.raw);
 }
 
 WEFT_INLINE I64 short_product(I64 a, I64 b) { return a * b; }
 
-WEFT_INLINE I64 highest_bit(U64 value) {
-  return std::int64_t(std::bit_cast<std::uint64_t>(static_cast<double>(value.raw)) >> 52) - 1023;
+template <std::integral T>
+WEFT_INLINE Lanes<std::make_signed_t<T>> highest_bit(Lanes<T> value) {
+  return significant_bits(static_cast<std::make_unsigned_t<T>>(value.raw)) - 1;
 }
+
+WEFT_INLINE I64 highest_bit(U64 value) { return highest_bit<std::uint64_t>(value); }
 
 template <class T, std::integral Index>
 WEFT_INLINE Lanes<T> gather(const T* values, Lanes<Index> index, Mask live) {

@@ -2,9 +2,9 @@
 // strategy in step, and agree on their masks by ballot.
 #pragma once
 
-#include <type_traits>
 #include <variant>
 
+#include <weft/core/lane_rules.hpp>
 #include <weft/cuda/execute.hpp>
 #include <weft/cuda/lanes.hpp>
 #include <weft/cuda/plan.hpp>
@@ -51,9 +51,7 @@ class WarpLanes {
 
  private:
   using State = typename K::State;
-  using First =
-      std::remove_reference_t<std::tuple_element_t<0, decltype(std::declval<State&>().fields())>>;
-  using Word = std::conditional_t<sizeof(First) == 4, std::uint32_t, std::uint64_t>;
+  using Word = typename lanes::StateLayout<State>::Word;
 
   WEFT_INLINE static unsigned own_bit() { return 1U << threadIdx.x % kWarpLanes; }
 

@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 
 #include <cstring>
 #include <random>
@@ -10,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "cpu/lanes_test.cpp"
 #include <hwy/foreach_target.h>
 
-#include <weft/cpu/lanes-inl.hpp>
+#include <weft/cpu/lane_math-inl.hpp>
 
 WEFT_KERNEL_BEGIN(weft::testing)
 namespace {
@@ -32,66 +33,6 @@ bool equals(Lanes<T> actual, Scalar scalar, Lanes<In>... inputs) {
   return true;
 }
 
-template <class T>
-void check_arithmetic_of(std::mt19937_64& engine) {
-  using Word = typename Lanes<T>::Word;
-  const Lanes<T> a = draw<T>(engine);
-  const Lanes<T> b = select(draw<T>(engine, 2) == 0, a, draw<T>(engine));
-  const Lanes<T> places = draw<T>(engine, sizeof(T) == 4 ? 5 : 6);
-  const int place = static_cast<int>(places.scalars()[0]);
-  const auto weight = [](auto mask, T value) HWY_ATTR { return select(mask, Lanes<T>(value), 0); };
-  const Lanes<T> relations = weight(a < b, 1) | weight(a <= b, 2) | weight(a > b, 4) |
-                             weight(a >= b, 8) | weight(a == b, 16) | weight(a != b, 32);
-  const auto relate = [](T x, T y) { return x == y ? 2 + 8 + 16 : 32 + (x < y ? 1 + 2 : 4 + 8); };
-  const std::array agreed{equals(
-                              a + b, [](Word x, Word y) { return x + y; }, a, b),
-                          equals(
-                              -a, [](Word x) { return -x; }, a),
-                          equals(
-                              a ^ b, [](T x, T y) { return x ^ y; }, a, b),
-                          equals(
-                              min(a, b), [](T x, T y) { return std::min(x, y); }, a, b),
-                          equals(
-                              max(a, b), [](T x, T y) { return std::max(x, y); }, a, b),
-                          equals(
-                              a << places, [](Word x, T y) { return x << y; }, a, places),
-                          equals(
-                              a >> places, [](T x, T y) { return x >> y; }, a, places),
-                          equals(
-                              a << place, [&](Word x) { return x << place; }, a),
-                          equals(
-                              a >> place, [&](T x) { return x >> place; }, a),
-                          equals(relations, relate, a, b)};
-  EXPECT_EQ(std::ranges::find(agreed, false) - agreed.begin(), std::ssize(agreed));
-}
-
-void check_arithmetic() {
-  std::mt19937_64 engine(1);
-  for (int round = 0; round < 500 && !::testing::Test::HasFailure(); ++round) {
-    check_arithmetic_of<std::uint32_t>(engine);
-    check_arithmetic_of<std::int32_t>(engine);
-    check_arithmetic_of<std::uint64_t>(engine);
-    check_arithmetic_of<std::int64_t>(engine);
-  }
-}
-
-void check_short_product() {
-  std::mt19937_64 engine(2);
-  for (int round = 0; round < 500; ++round) {
-    const I64 a = draw<std::int64_t>(engine, 32);
-    const I64 b = draw<std::int64_t>(engine, 32);
-    ASSERT_TRUE(equals(short_product(a, b), std::multiplies<std::uint64_t>(), a, b));
-  }
-}
-
-void check_highest_bit() {
-  for (int place = 0; place < 52; ++place) {
-    const std::uint64_t least = std::uint64_t{1} << place;
-    ASSERT_TRUE(equals(highest_bit(least), [&] { return place; })) << place;
-    ASSERT_TRUE(equals(highest_bit(2 * least - 1), [&] { return place; })) << place;
-  }
-}
-
 void check_gathers() {
   std::mt19937_64 engine(3);
   std::vector<std::uint32_t> words(256);
@@ -109,6 +50,33 @@ void check_gathers() {
     const I64 offset = draw<std::int64_t>(engine, 40);
     ASSERT_TRUE(equals(gather_bytes(bytes, offset, offset < 1000), bytes_at, offset));
   }
+}
+
+void check_far_gathers() {
+  struct Record {
+    std::uint32_t key, value;
+  };
+  // Only the few pages that are written take memory.
+  constexpr std::size_t kBytes = sizeof(Record) << 32;
+  void* const memory = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(memory, MAP_FAILED);
+  auto* const words = static_cast<std::uint32_t*>(memory);
+  auto* const records = static_cast<Record*>(memory);
+  for (const std::uint32_t far : {(1U << 30) - 1, 1U << 30, (1U << 31) - 1, 1U << 31, ~0U}) {
+    const U32 index = select(Mask32::from_bits(0b10), U32(far), 5);
+    const Mask32 all = index > 0;
+    words[far] = far / 3;
+    records[far].value = far / 7;
+    const auto word_at = [&](std::uint32_t i) { return words[i]; };
+    const auto value_at = [&](std::uint32_t i) { return records[i].value; };
+    EXPECT_TRUE(equals(gather(words, index, all), word_at, index)) << far;
+    EXPECT_TRUE(equals(gather(records, &Record::value, index, all), value_at, index)) << far;
+  }
+  const auto before = [&] { return words[1U << 30]; };
+  const Mask32 all = U32(1) > 0;
+  EXPECT_TRUE(equals(gather(words + (1U << 30) + 9, I32(-9), all), before));
+  munmap(memory, kBytes);
 }
 
 template <class Word>
@@ -146,24 +114,14 @@ WEFT_KERNEL_END
 namespace weft::testing {
 namespace {
 
-HWY_EXPORT(check_arithmetic);
-HWY_EXPORT(check_short_product);
-HWY_EXPORT(check_highest_bit);
 HWY_EXPORT(check_gathers);
+HWY_EXPORT(check_far_gathers);
 HWY_EXPORT(check_masks);
 HWY_EXPORT(check_empty_braces);
 HWY_EXPORT(lanes_of_32_bits);
 
-TEST(Lanes, SumsShiftsAndComparisonsEqualScalarOnes) {
-  on_every_target([] { HWY_DYNAMIC_DISPATCH(check_arithmetic)(); });
-}
-
-TEST(Lanes, AShortProductKeepsAllItsBits) {
-  on_every_target([] { HWY_DYNAMIC_DISPATCH(check_short_product)(); });
-}
-
-TEST(Lanes, TheHighestBitIsExactOnBothSidesOfEachPowerOfTwo) {
-  on_every_target([] { HWY_DYNAMIC_DISPATCH(check_highest_bit)(); });
+TEST(Lanes, GathersReachEveryIndexOf32Bits) {
+  on_every_target([] { HWY_DYNAMIC_DISPATCH(check_far_gathers)(); });
 }
 
 TEST(Lanes, GathersIgnoreTheIndicesOfLanesThatAreNotLive) {

@@ -5,7 +5,7 @@
 WEFT_KERNEL_BEGIN(gpualign)
 
 struct UngappedExtensionLanes : UngappedExtension {
-  /// As many bases as `highest_bit` can search, with a sentinel beyond them.
+  /// As many bases as `last_marked_base` can search, with a sentinel beyond them.
   static constexpr int kStepBases = 25;
 
   /// `left` counts the bases still to compare, and `best_left` those beyond the best score.
@@ -38,10 +38,10 @@ struct UngappedExtensionLanes : UngappedExtension {
     const U64 ahead = marks | (first_bases(kStepBases) + 1);
     const Mask64 leftward = ray.leftward < 0;
     const U64 nearest = select(leftward, marks << 2 | 1, ahead & -ahead);
-    const I64 place = (highest_bit(nearest).as<std::uint64_t>() >> 1).as<std::int64_t>();
+    const I64 place = last_marked_base(nearest);
     const I64 matches = min(select(leftward, I64(kStepBases) - place, place), ray.left);
 
-    const I64 peak = ray.score + short_product(matches, scores.match);
+    const I64 peak = ray.score + matches * scores.match;
     ray.best_left = select(peak > ray.best, ray.left - matches, ray.best_left);
     ray.best = max(ray.best, peak);
 
@@ -62,6 +62,15 @@ struct UngappedExtensionLanes : UngappedExtension {
     };
     for_each(live, write, item, select(to_end, I64(0), ray.best_left),
              select(to_end, ray.score, ray.best), ray.deepest_dip);
+  }
+
+  /// `highest_bit(marks) / 2`, in fewer operations, for marks from 1 to 2^52 - 1. They fit in the
+  /// mantissa of 2^53, so the difference is exactly 2 * marks, whose exponent field is 1024 plus
+  /// the highest bit.
+  WEFT_INLINE static I64 last_marked_base(U64 marks) {
+    const F64 base = 0x1p53;
+    const F64 doubled = (marks | base.as<std::uint64_t>()).as<double>() - base;
+    return (doubled.as<std::uint64_t>() >> 53).as<std::int64_t>() - 512;
   }
 
   WEFT_INLINE static U64 word(const std::uint8_t* bases, I64 position, Mask64 live) {
