@@ -15,6 +15,7 @@ struct SmithWatermanModule {
   using Input = sw::Pair;
   using Output = sw::Alignment;
   using Context = sw::Options;
+  static constexpr bool kContextIsOptional = true;
 
   struct Workload {
     Ragged<sw::Symbol> sequences;

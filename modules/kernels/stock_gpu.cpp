@@ -14,9 +14,12 @@ namespace {
 
 class SmithWatermanOnGpu final : public cuda::HostFedStage<sw::Pair, Channel<sw::Alignment>> {
  public:
+  using Context = sw::Options;
+  static constexpr bool kContextIsOptional = true;
+
   SmithWatermanOnGpu(const std::any& context, Schedule schedule, std::any& stream)
       : HostFedStage(cuda::stream_in(stream)),
-        options_(detail::context_in<sw::Options>(context)),
+        options_(detail::context_of<SmithWatermanOnGpu>(context)),
         schedule_(std::move(schedule)) {}
 
  private:

@@ -17,7 +17,7 @@ class KernelModule : public Base<typename K::Input, Channel<typename K::Output>>
  public:
   KernelModule(const std::any& context, Schedule schedule, std::any& stream)
       : Base<typename K::Input, Channel<typename K::Output>>(stream_in(stream)),
-        context_(weft::detail::context_in<typename K::Context>(context)),
+        context_(weft::detail::context_of<K>(context)),
         schedule_(std::move(schedule)) {}
 
  protected:

@@ -10,12 +10,12 @@
 //   Workload load(const std::string& file)                   a batch of the user's own
 //   Features features_of(const Workload&)                    in place of the items' count and sizes
 //   std::vector<SampleOrder> suite()                         the batches that are worth tuning for
+//   constexpr bool kContextIsOptional                        a graph with no context uses Context{}
 #pragma once
 
 #include <any>
 #include <functional>
 #include <memory>
-#include <ranges>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -23,23 +23,12 @@
 
 #include <weft/core/items.hpp>
 #include <weft/cpu/item_runner.hpp>
+#include <weft/pipeline/context.hpp>
 #include <weft/pipeline/oracle.hpp>
 #include <weft/pipeline/stage.hpp>
 
 namespace weft {
 namespace detail {
-
-/// A graph that is given no context gets the default one, unless that would be an empty table.
-template <class Context>
-const Context& context_in(const std::any& given) {
-  if (const auto* pointer = std::any_cast<Context*>(&given)) return **pointer;
-  if (const auto* pointer = std::any_cast<const Context*>(&given)) return **pointer;
-  if (std::is_same_v<Context, NoContext> || (!given.has_value() && !std::ranges::range<Context>)) {
-    static const Context kDefault{};
-    return kDefault;
-  }
-  throw Error("the graph's context must be a {}*", type_name(typeid(Context)));
-}
 
 template <class K>
 using StageOf = Stage<typename K::Input, Channel<typename K::Output>>;
@@ -49,7 +38,7 @@ template <class K, class Runner>
 class KernelModule final : public StageOf<K> {
  public:
   KernelModule(const std::any& context, Schedule schedule)
-      : context_(context_in<typename K::Context>(context)), schedule_(std::move(schedule)) {}
+      : context_(context_of<K>(context)), schedule_(std::move(schedule)) {}
 
  private:
   void fire(std::span<typename K::Input> inputs) override {

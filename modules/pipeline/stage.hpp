@@ -11,6 +11,7 @@
 #include <weft/core/error.hpp>
 #include <weft/core/name.hpp>
 #include <weft/core/registry.hpp>
+#include <weft/pipeline/context.hpp>
 #include <weft/pipeline/module.hpp>
 
 namespace weft {
@@ -93,11 +94,7 @@ KernelEntry entry_for() {
     if constexpr (std::is_void_v<Context>) {
       return make();
     } else {
-      if (const auto* given = std::any_cast<Context*>(&context)) return make(**given);
-      if (const auto* given = std::any_cast<std::remove_const_t<Context>*>(&context)) {
-        return make(**given);
-      }
-      throw Error("the graph's context must be a {}*", type_name(typeid(Context)));
+      return make(detail::required_context<Context>(context));
     }
   };
   return entry;

@@ -73,6 +73,17 @@ TEST_F(OnDevice, ABatchLargerThanTheMemoryStreamsThrough) {
   EXPECT_GT(graph.report().modules.at(0).counters.firings, 2);
 }
 
+TEST_F(OnDevice, AModuleIsRefusedAContextThatIsMissingOrNull) {
+  const Registry registry = kernels();
+  EXPECT_TRUE(refuses([&] { Graph<spmv::Row, float>(on_gpu("row_times_vector"), registry); },
+                      "but none was given"));
+  const EscapeLimit* const null = nullptr;
+  using Escape = Graph<std::complex<float>, std::uint32_t>;
+  EXPECT_TRUE(refuses([&] { Escape(on_gpu("escape_time"), registry, null); }, "but it is null"));
+  const std::vector<std::complex<float>> inside{0};
+  EXPECT_EQ(Escape(on_gpu("escape_time"), registry).run(inside)[0], 1000);
+}
+
 TEST(Graph, RefusesToPutOnAGpuWhatWasNotBuiltForOne) {
   Registry registry;
   arithmetic::add_kernels(registry);

@@ -55,6 +55,40 @@ TEST(CustomModule, TakesRaggedItemsThatAreEmptyOrApart) {
                       "context must be"));
 }
 
+struct LimitRequired : EscapeTime {
+  static constexpr bool kContextIsOptional = false;
+};
+
+TEST(CustomModule, IsRefusedAContextThatIsMissingNullOrOfAnotherType) {
+  Registry registry;
+  registry.add("limited", kernel_entry<LimitRequired>());
+  const auto build = [&](const std::any& context) {
+    return [&, context] {
+      Graph<std::complex<float>, std::uint32_t>(of_one("limited"), registry, context);
+    };
+  };
+  const EscapeLimit limit{7};
+  const int number = 7;
+  EXPECT_TRUE(refuses(build({}), "must be a weft::EscapeLimit*, but none was given"));
+  EXPECT_TRUE(refuses(build(static_cast<EscapeLimit*>(nullptr)), "but it is null"));
+  EXPECT_TRUE(refuses(build(&number), "but its type is int const*"));
+  EXPECT_TRUE(refuses(build(limit), "but its type is weft::EscapeLimit"));
+  EXPECT_NO_THROW(build(&limit)());
+}
+
+TEST(StockModule, UsesItsDefaultContextIfItIsGivenNone) {
+  Registry registry;
+  add_stock_kernels(registry);
+  using Escape = Graph<std::complex<float>, std::uint32_t>;
+  const std::vector<std::complex<float>> inside{0};
+  const EscapeLimit limit{7};
+  EXPECT_THAT(Escape(of_one("escape_time"), registry).run(inside), ElementsAre(1000));
+  EXPECT_THAT(Escape(of_one("escape_time"), registry, &limit).run(inside), ElementsAre(7));
+  EXPECT_TRUE(
+      refuses([&] { Escape(of_one("escape_time"), registry, static_cast<EscapeLimit*>(nullptr)); },
+              "but it is null"));
+}
+
 TEST(Testbed, NamesTheFirstWrongOutput) {
   struct Misdefined : cloud::Walk {
     static Output reference(Input seed) { return seed % 7 == 0 ? Output{} : Walk::reference(seed); }

@@ -221,6 +221,11 @@ TEST(Graph, AFaultySettingIsRefusedWithItsModulesName) {
 TEST(Graph, RefusesEndsAndContextsOfTheWrongType) {
   int number = 0;
   EXPECT_TRUE(refuses([] { Graph<Child, Family>(rare_way_round(), registry()); }, "Family"));
+  EXPECT_TRUE(
+      refuses([] { Graph<Child, Child>(spawn_and_watch(), registry()); }, "none was given"));
+  Context* const null = nullptr;
+  EXPECT_TRUE(
+      refuses([&] { Graph<Child, Child>(spawn_and_watch(), registry(), null); }, "it is null"));
   EXPECT_TRUE(refuses([&] { Graph<Child, Child>(spawn_and_watch(), registry(), &number); },
                       "spawn: the graph's context must be"));
 }

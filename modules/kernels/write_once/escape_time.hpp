@@ -20,6 +20,7 @@ struct EscapeLimit {
 
 struct EscapeTime : Items<std::complex<float>, std::uint32_t, EscapeLimit>, WriteOnce<12, 0> {
   static constexpr const char* kName = "escape_time";
+  static constexpr bool kContextIsOptional = true;
 
   EscapeTime() = default;
   EscapeTime(std::span<const Input> points, std::span<Output> counts, std::uint32_t limit)
