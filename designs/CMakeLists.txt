@@ -8,6 +8,8 @@ target_link_libraries(weft_designs PUBLIC weft::weft)
 # PEGTL is all headers. Linking it would make every user of the package find it too.
 target_include_directories(weft_designs SYSTEM PRIVATE
   $<TARGET_PROPERTY:taocpp::pegtl,INTERFACE_INCLUDE_DIRECTORIES>)
+file(GLOB designs CONFIGURE_DEPENDS *.design)
+weft_embed(weft_designs shipped_designs.inc ${designs})
 weft_check_warnings(weft_designs)
 
 # This folder is included as <weft_designs/...>, the name it has when installed.

@@ -30,6 +30,7 @@ class Loader {
     const std::string id = identity(*source);
     if (const auto known = files_.find(id); known != files_.end()) return known->second;
     refuse_loop(*source, from);
+    if (sources_.on_read && !source->path.empty()) sources_.on_read(source->path);
     if (files_.size() + open_.size() > limits::kImports) {
       fail(from, fmt::format("at most {} files can be imported", limits::kImports));
     }
@@ -55,8 +56,10 @@ class Loader {
   void bring_in(const syntax::Word& import, Library& visible) {
     if (is_plug_in(import.text)) return plug_in(import);
     for (const auto& [name, design] : read(import.text, import.place).visible) {
-      const auto& known = visible.emplace(name, design).first->second;
-      if (known == design) continue;
+      // A design with new settings hides its base of the same name, whichever is imported first.
+      auto& known = visible.emplace(name, design).first->second;
+      if (design->derives_from(*known)) known = design;
+      if (known == design || known->derives_from(*design)) continue;
       fail(import.place, fmt::format("there are two designs named {}: at {} and at {}", name,
                                      known->place.text(), design->place.text()));
     }
@@ -78,10 +81,24 @@ class Loader {
       fail(design.name.place,
            fmt::format("this file already has a design {}", quote(design.name.text)));
     }
-    const auto outline =
-        std::make_shared<const Outline>(flatten(design, file.visible, registry_, parts_));
+    const FindBuiltIn find_built_in = [&](const std::string& name) {
+      return built_in_design(name, design.name.place);
+    };
+    const auto outline = std::make_shared<const Outline>(
+        flatten(design, file.visible, registry_, parts_, find_built_in));
     file.own.emplace_back(outline, Features{}, steps_);
     file.visible[design.name.text] = outline;
+  }
+
+  /// For a migration. A built-in design is today's, and so is never migrated itself.
+  std::shared_ptr<const Outline> built_in_design(const std::string& name, const Place& from) {
+    const std::string file = name + ".design";
+    if (from.source->path.empty() ||
+        std::ranges::count(sources_.built_in, file, &BuiltIn::name) == 0) {
+      return nullptr;
+    }
+    const Library& visible = read(std::string(kBuiltIn) + file, from).visible;
+    return visible.contains(name) ? visible.at(name) : nullptr;
   }
 
   const Registry& registry_;

@@ -42,11 +42,7 @@ std::string_view code_digest() {
       ;
 }
 
-std::vector<weft::designs::BuiltIn> built_in_designs() {
-  return {
-#include "designs.inc"
-  };
-}
+std::vector<weft::designs::BuiltIn> built_in_designs() { return weft::designs::shipped_designs(); }
 
 Blueprint load_blueprint(const std::optional<std::string>& file,
                          const std::vector<std::string>& settings, bool exhaustive) {
@@ -56,8 +52,7 @@ Blueprint load_blueprint(const std::optional<std::string>& file,
   add_aligner_kernels(known, !exhaustive);
 
   const std::string shipped = exhaustive ? "built-in:search.design" : "built-in:map_reads.design";
-  const weft::designs::Space whole =
-      weft::designs::load(file.value_or(shipped), known, {built_in_designs()});
+  const weft::designs::Space whole = weft::designs::load(file.value_or(shipped), known);
   weft::designs::Space space = whole.pinned(settings);
   const weft::Design design =
       space.size() == 0 ? space.given({.gpu = true}).design() : space.design();

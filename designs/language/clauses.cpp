@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include <weft_designs/language/text.hpp>
@@ -73,11 +74,14 @@ Condition resolve(const syntax::Expression& expression, const Outline& design) {
   return condition;
 }
 
-void relocate(Condition& condition, std::size_t first_module, std::size_t& size) {
-  condition.left.module += first_module;
-  condition.right.module += first_module;
-  ++size;
-  for (Condition& operand : condition.operands) relocate(operand, first_module, size);
+void for_each_condition(Condition& condition, const std::function<void(Condition&)>& visit) {
+  visit(condition);
+  for (Condition& operand : condition.operands) for_each_condition(operand, visit);
+}
+
+void for_each_condition(Clause& clause, const std::function<void(Condition&)>& visit) {
+  for_each_condition(clause.body, visit);
+  if (clause.condition) for_each_condition(*clause.condition, visit);
 }
 
 }  // namespace
@@ -89,8 +93,19 @@ Clause resolve(const syntax::Clause& clause, const Outline& design) {
 }
 
 Clause relocated(Clause clause, std::size_t first_module, std::size_t& size) {
-  relocate(clause.body, first_module, size);
-  if (clause.condition) relocate(*clause.condition, first_module, size);
+  for_each_condition(clause, [&](Condition& condition) {
+    condition.left.module += first_module;
+    condition.right.module += first_module;
+    ++size;
+  });
+  return clause;
+}
+
+Clause renumbered(Clause clause, std::span<const std::size_t> numbers) {
+  for_each_condition(clause, [&](Condition& condition) {
+    condition.left.module = numbers[condition.left.module];
+    condition.right.module = numbers[condition.right.module];
+  });
   return clause;
 }
 

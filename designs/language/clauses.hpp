@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include <weft_designs/language/outline.hpp>
 
 namespace weft::designs {
@@ -11,5 +13,8 @@ Clause resolve(const syntax::Clause& clause, const Outline& design);
 /// The clause of an inner design whose modules now start at `first_module`. Adds its comparisons to
 /// `size`.
 Clause relocated(Clause clause, std::size_t first_module, std::size_t& size);
+
+/// The clause of a design whose module i is now module `numbers[i]`.
+Clause renumbered(Clause clause, std::span<const std::size_t> numbers);
 
 }  // namespace weft::designs

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include <weft_designs/language/alternates.hpp>
@@ -22,20 +23,19 @@ bool is_link_key(std::string_view key) { return key == kLink || key == Link::kCa
 
 class Flattener {
  public:
-  Flattener(const Library& library, const Registry& registry, Budget& parts)
-      : library_(library), registry_(registry), budget_(parts) {}
+  Flattener(const Library& library, const Registry& registry, Budget& parts,
+            const FindBuiltIn& find_built_in)
+      : library_(library), registry_(registry), budget_(parts), find_built_in_(find_built_in) {}
 
   Outline flatten(const syntax::Design& design) {
     check_length(design.name);
     outline_.name = design.name.text;
     outline_.place = design.name.place;
-    for (const syntax::Module& module : design.modules) declare(module);
-    connect(wire(design, parts_));
-    for (const syntax::Chain& chain : design.chains) {
-      for (const syntax::Stop& stop : chain) assign_link(stop);
+    if (design.derivation) {
+      derive(*design.derivation);
+    } else {
+      build(design);
     }
-    for (const syntax::Clause& clause : design.clauses)
-      outline_.clauses.push_back(resolve(clause, outline_));
 
     std::size_t parameters = 0;
     for (const ModuleOutline& module : outline_.modules) parameters += module.parameters.size();
@@ -54,6 +54,45 @@ class Flattener {
     std::size_t entry() const { return first_module + (inner != nullptr ? inner->entry() : 0); }
   };
 
+  void build(const syntax::Design& design) {
+    for (const syntax::Module& module : design.modules) declare(module);
+    const std::optional<Migration> migration = find_migration(
+        outline_.modules, all_links(unchecked_links(design, parts_)), find_built_in_);
+    if (!migration) connect(wire(design, parts_));
+    for (const syntax::Chain& chain : design.chains) {
+      for (const syntax::Stop& stop : chain) assign_link(stop);
+    }
+    for (const syntax::Clause& clause : design.clauses)
+      outline_.clauses.push_back(resolve(clause, outline_));
+    if (migration) outline_ = migration->apply(outline_);
+  }
+
+  void derive(const syntax::Derivation& derivation) {
+    const auto& [name, place] = derivation.base;
+    const auto found = library_.find(name);
+    if (found == library_.end()) {
+      fail(place, fmt::format("there is no earlier design {}", quote(name)),
+           suggest(name, design_names()));
+    }
+    const Outline& base = *found->second;
+    inherit(base, "", place);
+    outline_.base = found->second;
+    outline_.links = base.links;
+    outline_.input_type = base.input_type;
+    outline_.outputs = base.outputs;
+    for (const syntax::Assignment& assignment : derivation.assignments) {
+      const auto [module, domain] =
+          outline_.parameter_at(assignment.key.text, assignment.key.place);
+      list_alternates(outline_.modules[module], domain, assignment, budget_);
+    }
+  }
+
+  std::vector<std::string> design_names() const {
+    std::vector<std::string> names;
+    for (const auto& design : library_) names.push_back(design.first);
+    return names;
+  }
+
   void declare(const syntax::Module& module) {
     const auto& [name, place] = module.name;
     check_length(module.name);
@@ -65,7 +104,7 @@ class Flattener {
                             design == library_.end() ? nullptr : design->second.get()};
     instances_.emplace(name, instance);
     if (instance.inner != nullptr) {
-      inherit(module.name, *instance.inner);
+      nest(module.name, *instance.inner);
     } else {
       const KernelEntry& kernel = kernel_at(module.kernel);
       budget_.at(place).spend(1);
@@ -82,30 +121,33 @@ class Flattener {
     if (registry_.contains(word.text)) return registry_.at(word.text);
     if (word.text == outline_.name) fail(word.place, "a design cannot be a module of itself");
     std::vector<std::string> names = registry_.names();
-    for (const auto& design : library_) names.push_back(design.first);
+    std::ranges::move(design_names(), std::back_inserter(names));
     fail(word.place, fmt::format("there is no kernel or earlier design {}", quote(word.text)),
          suggest(word.text, names));
   }
 
-  void inherit(const syntax::Word& name, const Outline& inner) {
+  /// Copies the modules and the clauses of another design.
+  void inherit(const Outline& inner, const std::string& prefix, const Place& place) {
     outline_.nesting = std::max(outline_.nesting, inner.nesting + 1);
     if (outline_.nesting > limits::kNesting) {
-      fail(name.place, fmt::format("designs nest at most {} deep", limits::kNesting));
+      fail(place, fmt::format("designs nest at most {} deep", limits::kNesting));
     }
     std::size_t size = inner.modules.size();
     for (const Clause& clause : inner.clauses) {
       outline_.clauses.push_back(relocated(clause, outline_.modules.size(), size));
     }
-    const std::string prefix = name.text + '.';
     for (const ModuleOutline& module : inner.modules) {
       ModuleOutline& copy = outline_.modules.emplace_back(module);
       copy.name.insert(0, prefix);
-      for (ParameterOutline& parameter : copy.parameters) {
-        parameter.origin = ParameterOutline::Origin::inherited;
-        for (const Listing& listing : parameter.listings) size += listing.values.size();
-      }
+      if (!copy.alias.empty()) copy.alias.insert(0, prefix);
+      size += copy.inherit();
     }
-    budget_.at(name.place).spend(size);
+    budget_.at(place).spend(size);
+  }
+
+  void nest(const syntax::Word& name, const Outline& inner) {
+    const std::string prefix = name.text + '.';
+    inherit(inner, prefix, name.place);
     for (const Link& link : inner.links) {
       if (link.from == kInput || output_of(link)) continue;
       outline_.links.push_back({prefix + link.from, link.channel, prefix + link.to});
@@ -123,18 +165,25 @@ class Flattener {
   void connect(Wired wired) {
     outline_.input_type = std::move(wired.input_type);
     outline_.outputs = std::move(wired.outputs);
-    for (Link& link : wired.links) {
+    outline_.links = all_links(std::move(wired.links));
+  }
+
+  /// The links within inner designs, and then these links between parts, as links between kernels.
+  std::vector<Link> all_links(std::vector<Link> between_parts) const {
+    std::vector<Link> links = outline_.links;
+    for (Link& link : between_parts) {
       if (!output_of(link)) link.to = outline_.modules[instances_.at(link.to).entry()].name;
       const Outline* inner = link.from == kInput ? nullptr : instances_.at(link.from).inner;
       if (inner == nullptr) {
-        outline_.links.push_back(link);
+        links.push_back(link);
         continue;
       }
       for (const Link& last : inner->links) {
         if (output_of(last) != link.channel) continue;
-        outline_.links.push_back({link.from + '.' + last.from, last.channel, link.to});
+        links.push_back({link.from + '.' + last.from, last.channel, link.to});
       }
     }
+    return links;
   }
 
   /// In the braces of an inner design, a key starts with one of its modules, unless it is the
@@ -165,6 +214,7 @@ class Flattener {
   const Library& library_;
   const Registry& registry_;
   Budget& budget_;
+  const FindBuiltIn& find_built_in_;
   Outline outline_;
   std::vector<Part> parts_;
   std::map<std::string, Instance> instances_;
@@ -173,8 +223,8 @@ class Flattener {
 }  // namespace
 
 Outline flatten(const syntax::Design& design, const Library& library, const Registry& registry,
-                Budget& parts) {
-  return Flattener(library, registry, parts).flatten(design);
+                Budget& parts, const FindBuiltIn& find_built_in) {
+  return Flattener(library, registry, parts, find_built_in).flatten(design);
 }
 
 }  // namespace weft::designs

@@ -137,9 +137,11 @@ struct Stop : seq<Token<Path>, opt<Braces>> {};
 struct Chain : seq<not_at<Token<Path>, sor<identifier, one<'('>>>, Stop, Expect<at<Arrow>, "'->'">,
                    plus<Arrow, Expect<Stop, "a module or 'output'">>> {};
 
+struct Body : seq<Mark<'{'>, star<sor<Module, Clause, Chain>, Separator>,
+                  Expect<Mark<'}'>, "'module', 'require', 'prefer', a link or '}'">> {};
+struct Derivation : seq<Equals, Expect<Token<Name>, "an earlier design">, opt<Braces>> {};
 struct Design : seq<Token<DesignWord>, Expect<Token<Name>, "a name for the design">,
-                    Expect<Mark<'{'>, "'{'">, star<sor<Module, Clause, Chain>, Separator>,
-                    Expect<Mark<'}'>, "'module', 'require', 'prefer', a link or '}'">> {};
+                    Expect<sor<Body, Derivation>, "'{' or '='">> {};
 
 struct FileName : star<not_one<'"', '\n'>> {};
 struct Import : seq<Token<ImportWord>, Expect<one<'"'>, "a file's name in double quotes">, FileName,

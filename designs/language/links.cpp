@@ -151,4 +151,23 @@ Wired wire(const syntax::Design& design, std::span<const Part> parts) {
   return wirer.finish(design);
 }
 
+std::vector<Link> unchecked_links(const syntax::Design& design, std::span<const Part> parts) {
+  const auto is_part = [&](const End& end) {
+    return std::ranges::any_of(parts,
+                               [&](const Part& part) { return part.name.text == end.module; });
+  };
+  std::vector<Link> links;
+  for (const syntax::Chain& chain : design.chains) {
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+      const End from(chain[i - 1].path);
+      const End to(chain[i].path);
+      if (from.module != kInput && !is_part(from)) return {};
+      if (to.module != kOutput && !is_part(to)) return {};
+      links.push_back({from.module, from.channel.empty() ? std::string(kOnlyChannel) : from.channel,
+                       to.module == kOutput ? chain[i].path.text : to.module});
+    }
+  }
+  return links;
+}
+
 }  // namespace weft::designs

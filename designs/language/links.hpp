@@ -26,4 +26,8 @@ struct Wired {
 /// once, a module that nothing feeds, or a cycle.
 Wired wire(const syntax::Design& design, std::span<const Part> parts);
 
+/// The links with no check of their channels or types, which may be those of an earlier release.
+/// There are none if one of them has an end that is unknown.
+std::vector<Link> unchecked_links(const syntax::Design& design, std::span<const Part> parts);
+
 }  // namespace weft::designs

@@ -23,14 +23,25 @@ void ModuleOutline::replace(ParameterOutline parameter) {
   }
 }
 
+std::size_t ModuleOutline::inherit() {
+  std::size_t alternates = 0;
+  for (ParameterOutline& parameter : parameters) {
+    parameter.origin = ParameterOutline::Origin::inherited;
+    for (const Listing& listing : parameter.listings) alternates += listing.values.size();
+  }
+  return alternates;
+}
+
 std::pair<std::size_t, Domain> Outline::parameter_at(std::string_view path,
                                                      const Place& where) const {
   const auto dots = [](std::string_view text) { return std::ranges::count(text, '.'); };
   std::vector<std::string> paths;
-  for (std::size_t i = 0; i < modules.size(); ++i) {
-    const std::string& module = modules[i].name;
-    if (!path.starts_with(module + '.')) continue;
-    return {i, modules[i].vocabulary->domain(path.substr(module.size() + 1), where)};
+  for (const auto naming : {&ModuleOutline::name, &ModuleOutline::alias}) {
+    for (std::size_t i = 0; i < modules.size(); ++i) {
+      const std::string& module = modules[i].*naming;
+      if (module.empty() || !path.starts_with(module + '.')) continue;
+      return {i, modules[i].vocabulary->domain(path.substr(module.size() + 1), where)};
+    }
   }
   // Compare as many words of the path as the modules' names have.
   std::string_view wanted = path.substr(0, path.find('.'));
@@ -41,6 +52,10 @@ std::pair<std::size_t, Domain> Outline::parameter_at(std::string_view path,
     wanted = path.substr(0, path.find('.', wanted.size() + 1));
   }
   fail(where, fmt::format("{} has no module {}", name, quote(wanted)), suggest(wanted, paths));
+}
+
+bool Outline::derives_from(const Outline& other) const {
+  return base && (base.get() == &other || base->derives_from(other));
 }
 
 std::size_t Outline::entry() const {

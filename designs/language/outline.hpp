@@ -37,11 +37,15 @@ struct ModuleOutline {
   std::string name;
   std::shared_ptr<const Vocabulary> vocabulary;
   std::vector<ParameterOutline> parameters;
+  std::string alias;  ///< its name in a file that was migrated, which settings may use too
 
   const ParameterOutline* find(std::string_view key) const;
 
   /// Puts it in place of any with the same key.
   void replace(ParameterOutline parameter);
+
+  /// Marks its parameters as inherited, and returns the number of their alternates.
+  std::size_t inherit();
 };
 
 /// A parameter, a feature, or else a value.
@@ -75,10 +79,14 @@ struct Outline {
   std::vector<Clause> clauses;
   std::string input_type;
   std::vector<Port> outputs;
-  std::size_t nesting = 0;  ///< of the designs within it
+  std::size_t nesting = 0;              ///< of the designs within it
+  std::shared_ptr<const Outline> base;  ///< the design that it gives new settings to, if any
 
   /// Splits `MODULE.PARAMETER`. Throws if there is no such module, or no such parameter.
   std::pair<std::size_t, Domain> parameter_at(std::string_view path, const Place& where) const;
+
+  /// Whether `other` is its base, or its base's base, and so on.
+  bool derives_from(const Outline& other) const;
 
   /// The module that the input is linked to.
   std::size_t entry() const;

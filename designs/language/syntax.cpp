@@ -68,7 +68,7 @@ using Kept = tree::selector<
                             grammar::Stride, grammar::Force, grammar::Relation, grammar::Range,
                             grammar::Alternate, grammar::Assignment, grammar::Comparison,
                             grammar::Negation, grammar::Clause, grammar::Module, grammar::Stop,
-                            grammar::Chain, grammar::Design>,
+                            grammar::Chain, grammar::Derivation, grammar::Design>,
     tree::fold_one::on<grammar::All, grammar::Any>>;
 
 /// Turns the parse tree into syntax. The grammar has fixed which children a node can have.
@@ -150,6 +150,9 @@ class Builder {
     for (const auto& child : node.children) {
       if (child->is_type<grammar::Module>()) {
         result.modules.push_back({word(*child, 0), word(*child, 1), assignments(*child)});
+      }
+      if (child->is_type<grammar::Derivation>()) {
+        result.derivation = Derivation{word(*child, 0), assignments(*child)};
       }
       if (child->is_type<grammar::Chain>()) result.chains.push_back(chain(*child));
       if (child->is_type<grammar::Clause>()) result.clauses.push_back(clause(*child));

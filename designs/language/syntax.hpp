@@ -70,8 +70,15 @@ struct Clause {
   std::optional<Expression> condition;
 };
 
+/// `= base { module.key = value }`, in place of a design's body.
+struct Derivation {
+  Word base;
+  std::vector<Assignment> assignments;
+};
+
 struct Design {
   Word name;
+  std::optional<Derivation> derivation;
   std::vector<Module> modules;
   std::vector<Chain> chains;
   std::vector<Clause> clauses;

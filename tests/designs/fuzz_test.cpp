@@ -27,8 +27,9 @@ constexpr std::string_view kWhole = R"(
     p.even -> output
     require t.compaction == none if t.variant == per_vector or not ( t.width < 4 and 1 != input.count )
   }
+  design again = inner { t.grain = 1 | 2 }
   design outer {
-    module a = inner { t.balancing = static | stealing ( shares = 2 ) }
+    module a = again { t.balancing = static | stealing ( shares = 2 ) }
     module b = d
     input -> a.tuned -> b -> output ; a.out -> b { link = fused | queue }
     prefer a.t.binning != b.m.binning if input.skew >= 2.5
