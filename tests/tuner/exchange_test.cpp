@@ -120,7 +120,8 @@ TEST_F(Exchange, WritesADesignFileOfJustThePoint) {
       input -> m { link = queue(capacity = 16 | 64) } -> output })"),
                                              registry);
   for (const Point& point : space.sample(20, 1)) {
-    const std::string text = design_file_of(space, settings_at(point, space.axes()), {});
+    const std::string text =
+        design_file_of(space, settings_at(point, space.axes()), folder.path("b.design"));
     EXPECT_EQ(designs::load(folder.write("b.design", text), registry).design(),
               space.design_at(point));
   }

@@ -72,7 +72,7 @@ struct Expedition {
     save(design_file,
          fmt::format("# Tuned for {} with {} threads and {}.\n{}", name_of(options.objective),
                      winner.at(kRunThreads), winner.at(kRunSimd),
-                     design_file_of(subject.space, winner, subject.plug_ins)));
+                     design_file_of(subject.space, winner, design_file)));
     fmt::print("\nThe design is in {}\n", design_file.native());
     std::fflush(stdout);
   }
@@ -132,6 +132,7 @@ void explore_design(Request& request, const ExploreOptions& options) {
   request.expect_free(output);
   if (is_directory(output) || !is_directory(absolute(output).parent_path()))
     throw Error("cannot write {}: it must be a file in a folder that exists", output.native());
+  design_file_of(subject.space, {}, output);  // which throws now, and not after the trials
 
   Expedition expedition{request, options};
   const bool unbounded = !options.brief.budget && !options.seconds && !options.brief.plateau;

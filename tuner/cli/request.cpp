@@ -67,10 +67,12 @@ void Request::takes_seed(CLI::App& command) {
 }
 
 designs::Sources Request::sources() {
-  return {host_.built_in, [this](const std::filesystem::path& path) {
+  return {host_.built_in,
+          [this](const std::filesystem::path& path) {
             load_plug_in(path, host_.registry);
             plug_ins_.push_back(path);
-          }};
+          },
+          [this](const std::filesystem::path& path) { design_files_.push_back(path); }};
 }
 
 /// CUDA does not survive a fork, so this process never starts it.
@@ -94,12 +96,8 @@ Subject Request::subject_of(const designs::Space& whole) {
   std::string code = host_.code;
   for (const std::string& plug_in : plug_ins_) code += digest_of(contents_of(plug_in));
   features_.gpu = has_gpu();
-  return {whole.pinned(settings_).without(forbidden).given(features_),
-          whole,
-          host_.registry,
-          setup_of(whole, code),
-          plug_ins_,
-          features_};
+  return {whole.pinned(settings_).without(forbidden).given(features_), whole, host_.registry,
+          setup_of(whole, code), features_};
 }
 
 bool Request::has_inputs_for(const Subject& subject) const {
@@ -130,11 +128,15 @@ void Request::expect_free(const std::filesystem::path& target) const {
   namespace fs = std::filesystem;
   std::vector<std::string> read = input.files;
   read.insert(read.end(), {file, store_file, input.database.value_or("")});
+  read.insert(read.end(), design_files_.begin(), design_files_.end());
   read.insert(read.end(), plug_ins_.begin(), plug_ins_.end());
+  const auto resolved = [](const fs::path& path) {
+    std::error_code of_a_pipe;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path), of_a_pipe);
+    return of_a_pipe ? path : real;
+  };
   for (const std::string& each : read) {
-    if (each.empty() ||
-        fs::weakly_canonical(fs::absolute(each)) != fs::weakly_canonical(fs::absolute(target)))
-      continue;
+    if (each.empty() || resolved(each) != resolved(target)) continue;
     throw Error("the output would replace {}", each);
   }
 }

@@ -59,6 +59,7 @@ class Request {
   std::string name_;
   std::vector<std::string> settings_;
   Features features_;
+  std::vector<std::string> design_files_;  ///< the design's own, and those that it imports
   std::vector<std::string> plug_ins_;
   std::optional<bool> gpu_;
 };

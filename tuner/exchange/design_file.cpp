@@ -2,47 +2,60 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
-
+#include <weft/core/error.hpp>
 #include <weft_designs/language/outline.hpp>
 
 namespace weft::tuner {
 namespace {
 
-std::string flat(std::string name) {
-  std::ranges::replace(name, '.', '_');
-  return name;
+namespace fs = std::filesystem;
+
+/// The file's own name is kept even if it is a link, since its imports are sought beside it.
+fs::path with_real_folder(const fs::path& file) {
+  return fs::weakly_canonical(fs::absolute(file).parent_path()) / file.filename();
+}
+
+/// Whether it is a pipe or a descriptor, such as /dev/stdin, which a later run cannot read again.
+bool is_stream(const fs::path& file) {
+  const fs::path folder = with_real_folder(file).parent_path();
+  return !fs::is_regular_file(file) || folder == "/dev" || folder.native().starts_with("/proc/");
+}
+
+/// It is relative, so that the two files can move together. It is absolute if the output is a
+/// stream or a link, since the folder from which it will be read is then unknown.
+std::string import_path(const fs::path& design, const fs::path& output) {
+  const fs::path file = with_real_folder(design);
+  const fs::file_status status = fs::symlink_status(output);
+  if (output.empty() || output == "-" || (fs::exists(status) && !fs::is_regular_file(status))) {
+    return file;
+  }
+  const fs::path path = file.lexically_relative(with_real_folder(output).parent_path());
+  // With a bare name, a built-in design would silently stand in for a file that is gone.
+  return path.has_parent_path() ? path : "." / path;
+}
+
+std::string import_of(const designs::Source& source, const fs::path& output) {
+  const std::string name = source.path.empty() ? source.name : import_path(source.path, output);
+  if (name.find_first_of("\"\r\n") != std::string::npos) {
+    throw Error("a tuned design cannot import {:?}: the path has a quote or a line end", name);
+  }
+  return fmt::format("import \"{}\"\n", name);
 }
 
 }  // namespace
 
 std::string design_file_of(const designs::Space& space, const Settings& settings,
-                           std::span<const std::string> plug_ins) {
-  const designs::Outline& outline = space.outline();
-  std::map<std::size_t, std::string> parameters;  // by module
+                           const fs::path& output) {
+  std::string lines;
   for (const auto& [path, value] : settings) {
-    if (path.find('.') == std::string::npos) continue;  // one of the run
-    const auto [module, domain] = outline.parameter_at(path, {});
-    parameters[module] += fmt::format("    {} = {}\n", domain.key, value);
+    const bool of_a_module = path.find('.') != std::string::npos;  // and not of the run
+    if (of_a_module) lines += fmt::format("  {} = {}\n", path, value);
   }
-
-  std::string text;
-  for (const std::string& plug_in : plug_ins) text += fmt::format("import \"{}\"\n\n", plug_in);
-  text += fmt::format("design {} {{\n", space.name());
-  for (std::size_t i = 0; i < outline.modules.size(); ++i) {
-    const designs::ModuleOutline& module = outline.modules[i];
-    text += fmt::format("  module {} = {}", flat(module.name), module.vocabulary->kernel());
-    text += parameters.contains(i) ? fmt::format(" {{\n{}  }}\n", parameters[i]) : "\n";
-  }
-  text += '\n';
-  for (const Link& link : outline.links) {
-    const bool is_an_end = link.to.starts_with(std::string(kOutput) + '.');
-    text += fmt::format("  {}{} -> {}\n", flat(link.from),
-                        link.channel == kOnlyChannel ? "" : '.' + link.channel,
-                        is_an_end ? link.to : flat(link.to));
-  }
-  return text + "}\n";
+  const designs::Source& source = *space.outline().place.source;
+  const bool copied = !source.path.empty() && is_stream(source.path);
+  return fmt::format("{0}\ndesign {1}{2} = {1} {{\n{3}}}\n",
+                     copied ? source.text : import_of(source, output), space.name(),
+                     copied ? "_tuned" : "", lines);
 }
 
 }  // namespace weft::tuner

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <span>
+#include <filesystem>
 #include <string>
 
 #include <weft_designs/space.hpp>
 
 namespace weft::tuner {
 
-/// A design file whose one point has these settings. It needs no other file but the plug-ins. A
-/// module of an inner design, `outer.inner`, becomes `outer_inner`.
+/// The text of a design file that imports the space's design and gives it these settings. It is to
+/// be saved as `output`. Throws if an import cannot name the design's file.
 std::string design_file_of(const designs::Space& space, const Settings& settings,
-                           std::span<const std::string> plug_ins);
+                           const std::filesystem::path& output);
 
 }  // namespace weft::tuner

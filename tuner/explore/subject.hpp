@@ -33,7 +33,6 @@ struct Subject {
   designs::Space whole;  ///< as its file gives it
   const Registry& registry;
   Setup setup;
-  std::vector<std::string> plug_ins;  ///< that its file imports
   Features stated;  ///< by the user, which go before an input's own; and whether a GPU is there
 
   /// The points that can run here on such an input.
