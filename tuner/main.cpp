@@ -49,7 +49,7 @@ Host aligner_and_stock() {
   const gpualign::GpuBackEnd gpus = gpualign::linked_gpus();
   Host host{{},
             std::string(gpualign::code_digest()),
-            gpualign::built_in_designs(),
+            weft::designs::shipped_designs(),
             gpus.count,
             gpus.calibrate,
             reads_for};

@@ -1,4 +1,4 @@
-// How a job cuts up its reads, and what it learns from the first of them.
+// How a job cuts up its reads, and the features that it chooses its design by.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ inline constexpr std::size_t kPrefix = 2048;
 inline constexpr std::size_t kMappingBatch = 4096;
 inline constexpr std::size_t kSearchBatch = 256;
 
-/// Of the text of so many fragments as a mapping batch has.
+/// The most FASTQ text in one batch of kMappingBatch reads or pairs.
 inline constexpr std::size_t kBatchBytes = std::size_t{4} << 20;
 
 inline std::size_t usual_batch(bool exhaustive) {

@@ -42,8 +42,6 @@ std::string_view code_digest() {
       ;
 }
 
-std::vector<weft::designs::BuiltIn> built_in_designs() { return weft::designs::shipped_designs(); }
-
 Blueprint load_blueprint(const std::optional<std::string>& file,
                          const std::vector<std::string>& settings, bool exhaustive) {
   weft::Registry usable;

@@ -31,9 +31,6 @@ struct Blueprint {
 /// Of the sources of the aligner's kernels.
 std::string_view code_digest();
 
-/// The files of designs/, as they were when the program was built.
-std::vector<weft::designs::BuiltIn> built_in_designs();
-
 /// Without a file, the built-in design for this kind of search. Throws unless the design leads from
 /// reads to verdicts by that kind of search.
 Blueprint load_blueprint(const std::optional<std::string>& file,

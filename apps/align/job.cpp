@@ -11,6 +11,7 @@
 #include "align/batching.hpp"
 #include "align/blueprint.hpp"
 #include "align/devices/worker.hpp"
+#include "align/feed.hpp"
 #include "align/homology/search.hpp"
 #include "align/io/record_file.hpp"
 
@@ -29,73 +30,53 @@ class Stopwatch {
   const double start_ = weft::now();
 };
 
-/// Verdicts whose records must wait for the insert size.
-struct Held {
-  Reads reads;
-  std::vector<Verdict> verdicts;
-  std::vector<weft::sw::CigarRun> cigars;
-};
-
 struct Batch {
   Devices::Piece piece;
-  std::optional<Reads> of_prefix;
-  ReadBatch of_source;
-  std::optional<double> done;
+  Portion portion;
+  Library library;  ///< of its last pair
 
   TextBuffer records;
   RecordFile::Encoded encoded;
   Tally tally;
-  std::vector<Position> insert_lengths;
-  std::vector<Held> held;
-
-  void clear_results() {
-    records.clear();
-    tally = {};
-    insert_lengths.clear();
-    held.clear();
-  }
-
-  void take_records(Verdicts& verdicts) {
-    verdicts.write(records);
-    tally += verdicts.tally();
-  }
-
-  void take_survey(Verdicts& verdicts) {
-    std::ranges::copy(verdicts.insert_lengths(), std::back_inserter(insert_lengths));
-    const Context& context = verdicts.context();
-    held.push_back(
-        {context.batch(), {verdicts.all().begin(), verdicts.all().end()}, context.cigars});
-  }
 };
 
-/// A worker, in the form that weft::stream takes.
+/// One thread's workers, in the form that weft::stream takes.
 struct Station {
   Worker worker;
+  Worker surveyor;  ///< for the samples that libraries are learned from
   Devices& devices;
-  const InsertSize& inserts;
+  const Libraries& given;  ///< if they are not learned
   const RecordFile& file;
-  void (Batch::*take)(Verdicts&);
   double seconds = 0;
 
   void operator()(Batch& batch) {
     const Stopwatch stopwatch(seconds);
+    const Reads reads = batch.portion.reads();
+    const Libraries libraries =
+        batch.portion
+            .libraries([&](const Reads& sample, std::vector<InsertSample>& inserts) {
+              surveyor.map(sample, {}, batch.piece.side,
+                           [&](Verdicts& verdicts) { verdicts.add_insert_samples(inserts); });
+            })
+            .value_or(given);
+    batch.library = libraries.at(reads.number_of(reads.fragments() - 1));
+
     const double start = weft::now();
-    if (!batch.of_prefix) batch.of_source.parse();
-    const Reads reads = batch.of_prefix.value_or(batch.of_source.view());
-    batch.clear_results();
-    worker.map(reads, inserts, batch.piece.side,
-               [&](Verdicts& verdicts) { (batch.*take)(verdicts); });
+    batch.records.clear();
+    batch.tally = {};
+    worker.map(reads, libraries, batch.piece.side, [&](Verdicts& verdicts) {
+      verdicts.write(batch.records);
+      batch.tally += verdicts.tally();
+    });
     file.encode(batch.records.text(), batch.encoded);
     batch.piece.items = reads.fragments();
     devices.record(batch.piece, weft::now() - start);
   }
 };
 
-ReadBatch prefix_of(ReadSource& source) {
-  ReadBatch prefix;
-  source.next(prefix, kPrefix, kBatchBytes);
-  prefix.parse();
-  return prefix;
+std::optional<LibraryLearner> learner_for(const Job& job, const ReadSource& source) {
+  if (!source.paired() || job.library) return std::nullopt;
+  return LibraryLearner(job.options.exhaustive);
 }
 
 Devices::Input describe(const Job& job, const Database& database, const Reads& prefix) {
@@ -118,27 +99,30 @@ class Run {
       OutputFile& output, const Listener& listener)
       : job_(job),
         mapping_{database, job.options, blueprint.kernels, job.read_group.id},
-        source_(source),
         output_(output, job.options.format, header_of(job, database, source)),
         listener_(listener),
-        prefix_(prefix_of(source)),
-        unmapped_(prefix_.view()),
+        feed_(source, job.shard, learner_for(job, source)),
         helm_(
-            job.tuning, blueprint, features_of(unmapped_),
+            job.tuning, blueprint, features_of(feed_.prefix()),
             [&] { return may_use_a_gpu(job.devices); }, listener.warn),
-        devices_(job.devices, mapping_, blueprint, helm_, describe(job, database, unmapped_)) {}
+        devices_(job.devices, mapping_, blueprint, helm_, describe(job, database, feed_.prefix())) {
+  }
 
   Outcome to_end() {
     outcome_.design = devices_.design();
     outcome_.report = devices_.blank_report();
-    outcome_.inserts = job_.inserts.value_or(InsertSize());
-    const std::vector<Held> held =
-        source_.paired() && !job_.inserts ? survey() : std::vector<Held>();
-    for (const Held& part : held) release(part);
-    if (job_.shard.count > 1) keep_to_the_shard();
-    outcome_.report +=
-        stream([&](Batch& batch) { return read_prefix(batch) || read_source(batch); },
-               &Batch::take_records, [&](const Batch& batch) { write(batch); });
+    const Libraries given(job_.library.value_or(Library()));
+    const auto make_station = [&] {
+      return std::make_unique<Station>(Station{Worker(devices_, helm_, Worker::Role::mapping),
+                                               Worker(devices_, helm_, Worker::Role::survey),
+                                               devices_, given, output_});
+    };
+    for (const auto& station :
+         weft::stream<Batch>([&](Batch& batch) { return read(batch); }, make_station,
+                             [&](const Batch& batch) { write(batch); })) {
+      outcome_.report += station->worker.report();
+      outcome_.working_seconds += station->seconds;
+    }
     output_.finish();
     pass_on_warnings();
     outcome_.devices = devices_.shares();
@@ -150,85 +134,10 @@ class Run {
   }
 
  private:
-  template <class Read, class Write>
-  weft::Report stream(Read read, void (Batch::*take)(Verdicts&), Write write) {
-    const auto make_station = [&] {
-      return std::make_unique<Station>(
-          Station{Worker(devices_, helm_), devices_, outcome_.inserts, output_, take});
-    };
-    weft::Report report;
-    for (const auto& station : weft::stream<Batch>(read, make_station, write)) {
-      report += station->worker.report();
-      outcome_.working_seconds += station->seconds;
-    }
-    return report;
-  }
-
-  /// Estimates the insert size from the prefix. It steers mapping, which must then start again; in
-  /// an exhaustive search it only sets a flag, and the verdicts stand.
-  std::vector<Held> survey() {
-    std::vector<Position> lengths;
-    std::vector<Held> held;
-    const weft::Report report =
-        stream([&](Batch& batch) { return read_prefix(batch); }, &Batch::take_survey,
-               [&](Batch& batch) {
-                 std::ranges::copy(batch.insert_lengths, std::back_inserter(lengths));
-                 std::ranges::move(batch.held, std::back_inserter(held));
-               });
-    outcome_.inserts = InsertSize::estimate(std::move(lengths));
-    if (job_.shard.count == 1 && (job_.options.exhaustive || outcome_.inserts.samples == 0)) {
-      outcome_.report += report;
-      return held;
-    }
-    devices_.forget_credits();
-    unmapped_ = prefix_.view();
-    return {};
-  }
-
-  /// Only now, since every shard learns from the same prefix.
-  void keep_to_the_shard() {
-    share_of_prefix_ = prefix_.share_of(job_.shard);
-    unmapped_ = share_of_prefix_.view();
-    source_.keep_to(job_.shard);
-  }
-
-  void release(const Held& held) {
-    Context context(mapping_.database, job_.options);
-    context.load(held.reads);
-    context.cigars = held.cigars;
-    context.inserts = outcome_.inserts;
-    Verdicts verdicts(context, mapping_.read_group);
-    verdicts.assign(held.verdicts);
-    Batch batch{.done = done_by(held.reads)};
-    batch.take_records(verdicts);
-    output_.encode(batch.records.text(), batch.encoded);
-    write(batch);
-  }
-
-  /// The share of the input that is done when this part of the prefix is.
-  std::optional<double> done_by(const Reads& part) const {
-    if (!prefix_share_) return std::nullopt;
-    return *prefix_share_ * std::min(1.0, static_cast<double>(part.number_of(part.fragments())) /
-                                              static_cast<double>(prefix_.view().fragments()));
-  }
-
-  bool read_prefix(Batch& batch) {
-    if (unmapped_.all.empty()) return false;
-    batch.piece = devices_.next(std::nullopt);
-    batch.of_prefix = unmapped_.take(batch.piece.items);
-    batch.done = done_by(*batch.of_prefix);
-    return true;
-  }
-
-  bool read_source(Batch& batch) {
+  bool read(Batch& batch) {
     const Stopwatch stopwatch(outcome_.reading_seconds);
-    batch.piece = devices_.next(source_.progress());
-    batch.of_prefix.reset();
-    const std::size_t bytes =
-        kBatchBytes * std::max<std::size_t>(batch.piece.items / kMappingBatch, 1);
-    const bool more = source_.next(batch.of_source, batch.piece.items, bytes);
-    batch.done = source_.progress();
-    return more;
+    batch.piece = devices_.next(feed_.done());
+    return feed_.next(batch.portion, batch.piece.items);
   }
 
   void write(const Batch& batch) {
@@ -236,7 +145,8 @@ class Run {
     mapping_.database.expect_unchanged();
     output_.write(batch.records.text(), batch.encoded);
     pass_on_warnings();
-    listener_.advance(outcome_.tally += batch.tally, batch.done);
+    outcome_.library = batch.library;
+    listener_.advance(outcome_.tally += batch.tally, batch.portion.done());
   }
 
   void pass_on_warnings() {
@@ -245,13 +155,9 @@ class Run {
 
   const Job& job_;
   const Mapping mapping_;
-  ReadSource& source_;
   RecordFile output_;
   const Listener& listener_;
-  const ReadBatch prefix_;
-  const std::optional<double> prefix_share_ = source_.progress();
-  ReadBatch share_of_prefix_;
-  Reads unmapped_;  ///< of the prefix
+  Feed feed_;
   Helm helm_;
   Devices devices_;
   Outcome outcome_;

@@ -14,7 +14,7 @@
 #include "align/io/output_file.hpp"
 #include "align/io/read_source.hpp"
 #include "align/options.hpp"
-#include "align/pairing/insert_size.hpp"
+#include "align/pairing/library.hpp"
 #include "align/sam/header.hpp"
 
 namespace gpualign {
@@ -28,7 +28,7 @@ struct Job {
   Shard shard;
   Options options;
   std::optional<homology::Request> search;  ///< in place of mapping
-  std::optional<InsertSize> inserts;        ///< in place of an estimate
+  std::optional<Library> library;           ///< in place of learning it
   ReadGroup read_group;
   std::string header_lines;
   std::string command_line;
@@ -42,7 +42,7 @@ struct Job {
 
 struct Outcome {
   Tally tally;
-  InsertSize inserts;
+  Library library;      ///< at the end of the input
   weft::Design design;  ///< that it started with
   Course course;
   weft::Report report;

@@ -10,8 +10,8 @@ Mapper::Mapper(const Mapping& mapping, const weft::Design& design, std::any stre
       graph_(design, mapping.kernels, &context_, std::move(stream)),
       verdicts_(context_, mapping.read_group) {}
 
-Verdicts& Mapper::map(const Reads& reads, const InsertSize& inserts) {
-  context_.inserts = inserts;
+Verdicts& Mapper::map(const Reads& reads, const Libraries& libraries) {
+  context_.libraries = libraries;
   context_.load(reads);
   reads_.resize(reads.all.size());
   std::iota(reads_.begin(), reads_.end(), ReadIndex{0});

@@ -25,7 +25,7 @@ class Mapper {
   Mapper(const Mapping& mapping, const weft::Design& design, std::any stream = {});
 
   /// They hold until the next batch, if the reads do. After a throw, the mapper is of no more use.
-  Verdicts& map(const Reads& reads, const InsertSize& inserts);
+  Verdicts& map(const Reads& reads, const Libraries& libraries);
 
   weft::Report report() const { return graph_.report(); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "align/kernels/two_piece_scores.hpp"
@@ -23,7 +24,7 @@ struct Options {
   int mismatch = 4;
   weft::sw::GapCosts gaps;
   int clip = 5;          ///< the penalty for leaving an end of the read unaligned
-  int least_score = 30;  ///< of an alignment that is reported
+  int least_score = 30;  ///< of the best local alignment within one that is reported
   bool exhaustive = false;
 
   int longest_short_read = 500;  ///< a longer one is chained, and has the scores below
@@ -38,8 +39,22 @@ struct Options {
 
   weft::sw::Scoring scoring() const { return weft::sw::Scoring::dna(match, mismatch, gaps); }
 
-  /// Lying beside its mate vouches for an alignment, which may then score a third less.
-  constexpr int least_rescued_score() const { return least_score - least_score / 3; }
+  /// Of one column of an alignment, as `scoring` has it.
+  constexpr int score_of(weft::sw::Symbol a, weft::sw::Symbol b) const {
+    if (std::max(a, b) == weft::sw::Scoring::kAmbiguousBase) return -1;
+    return a == b ? match : -mismatch;
+  }
+
+  /// Lying beside its mate vouches for an alignment, which may then score less: 19 in place of 30.
+  constexpr int least_rescued_score() const {
+    return static_cast<int>((std::int64_t{least_score} * 19 + 29) / 30);
+  }
+
+  /// The minimum merit of an alignment that is kept. In mapping, one that is not reported may still
+  /// lower the mapping quality of another.
+  constexpr int least_merit() const {
+    return std::max(exhaustive ? least_score : least_rescued_score(), 1);
+  }
 
   /// What an alignment loses when one of its matches becomes a mismatch.
   constexpr int substitution() const { return match + mismatch; }

@@ -23,14 +23,11 @@ void Verdicts::for_each_mapped_pair(Visit visit) const {
   }
 }
 
-std::vector<Position> Verdicts::insert_lengths() const {
-  constexpr int kConfident = 20;
-  std::vector<Position> lengths;
+void Verdicts::add_insert_samples(std::vector<InsertSample>& samples) const {
   for_each_mapped_pair([&](const Verdict& a, const Verdict& b) {
-    const std::optional<Position> length = insert_between(a.placement, b.placement);
-    if (length && std::min(a.quality, b.quality) >= kConfident) lengths.push_back(*length);
+    if (const std::optional<InsertSample> sample = InsertSample::of(a, b))
+      samples.push_back(*sample);
   });
-  return lengths;
 }
 
 void Verdicts::write(TextBuffer& text) {
@@ -42,7 +39,7 @@ Tally Verdicts::tally() const {
   Tally tally{verdicts_.size(), verdicts_.size() - std::ranges::count(verdicts_, nullptr)};
   tally.reads -= std::ranges::count_if(context_.reads(), &Read::is_absent);
   for_each_mapped_pair([&](const Verdict& a, const Verdict& b) {
-    if (context_.inserts.is_proper(a.placement, b.placement)) tally.proper += 2;
+    if (context_.library(a.placement.read).is_proper(a.placement, b.placement)) tally.proper += 2;
   });
   return tally;
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "align/pairing/library_fit.hpp"
 #include "align/sam/records.hpp"
 #include "align/stages/context.hpp"
 
@@ -38,7 +39,7 @@ class Verdicts {
   const Context& context() const { return context_; }
 
   /// Of the pairs whose mates were both placed with confidence.
-  std::vector<Position> insert_lengths() const;
+  void add_insert_samples(std::vector<InsertSample>& samples) const;
   Tally tally() const;
   void write(TextBuffer& text);
 

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include <weft/kernels/smith_waterman/reference.hpp>
+
 #include "align/options.hpp"
 
 namespace gpualign::testing {
@@ -55,6 +57,17 @@ inline std::vector<SamRecord> parse_sam(const std::string& text) {
   return records;
 }
 
+/// Of the record's bases, anywhere near its place.
+inline int best_local_score(const SamRecord& record, const std::string& contig,
+                            const Options& options) {
+  const weft::sw::Options question{.scoring = options.scoring()};
+  const auto length = static_cast<int>(record.bases.size());
+  const auto read = question.scoring.encode(record.bases);
+  const auto near = question.scoring.encode(
+      contig.substr(std::max(record.position - length, 1) - 1, 4 * record.bases.size()));
+  return weft::sw::align_reference({read, near}, question).score;
+}
+
 inline void expect_true_tags(const SamRecord& record, const std::string& contig,
                              const Options& options, bool is_long) {
   const TwoPieceScores scores =
@@ -95,7 +108,11 @@ inline void expect_true_tags(const SamRecord& record, const std::string& contig,
   EXPECT_EQ(record.score(), score) << record.name;
   const int least =
       (record.flag & 0x809) == 1 ? options.least_rescued_score() : options.least_score;
-  EXPECT_GE(score, is_long ? options.least_long_score : least) << record.name;
+  if (is_long) {
+    EXPECT_GE(score, options.least_long_score) << record.name;
+  } else if (score < least) {
+    EXPECT_GE(best_local_score(record, contig, options), least) << record.name;
+  }
   EXPECT_EQ(record.tags.at("NM"), std::to_string(edits)) << record.name;
   EXPECT_EQ(record.tags.at("MD"), md + std::to_string(run)) << record.name;
 }

@@ -15,11 +15,19 @@ namespace gpualign::testing {
 
 using weft::testing::Random;
 
+inline std::string with_mismatches(std::string read, std::initializer_list<int> offsets) {
+  for (const int offset : offsets) read[offset] = read[offset] == 'A' ? 'C' : 'A';
+  return read;
+}
+
 /// A run of the aligner on sequences given in code. Contigs are named a, b, c and so on.
 struct Trial {
   std::vector<std::string> contigs;
   std::vector<std::string> reads;
   std::vector<std::string> mates;
+  std::string alt_contigs;  ///< their names, one on each line
+  bool backwards = false;   ///< the files list the last read first
+  Shard shard;
   Options options;
   std::optional<std::string> design_file;
   std::vector<std::string> settings;
@@ -46,11 +54,13 @@ struct Trial {
       fasta += fmt::format(">{}\n{}\n", contig_name(i), contigs[i]);
     Job job{.reference = folder.write("ref.fa", fasta),
             .reads = folder.write("reads.fq", fastq(reads)),
+            .shard = shard,
             .options = options,
             .design_file = design_file,
             .settings = settings,
             .batch_size = batch_size,
             .devices = devices};
+    if (!alt_contigs.empty()) folder.write("ref.fa.alt", alt_contigs);
     if (!mates.empty()) job.mates = folder.write("mates.fq", fastq(mates));
     OutputFile output(folder.path("out.sam"), {});
     outcome = gpualign::run(job, output);
@@ -91,9 +101,10 @@ struct Trial {
     return text;
   }
 
-  static std::string fastq(const std::vector<std::string>& sequences) {
+  std::string fastq(const std::vector<std::string>& sequences) const {
     std::string text;
-    for (std::size_t i = 0; i < sequences.size(); ++i) {
+    for (std::size_t place = 0; place < sequences.size(); ++place) {
+      const std::size_t i = backwards ? sequences.size() - 1 - place : place;
       text += fmt::format("@r{}\n{}\n+\n{}\n", i, sequences[i], qualities(sequences[i].size()));
     }
     return text;

@@ -14,8 +14,7 @@ namespace {
 TEST(Emulator, SeesOnlyTheLastModulesItemsComeBack) {
   Blueprint blueprint = load_blueprint({}, {}, false);
   linked_gpus().add_forms(blueprint.kernels);
-  blueprint.space =
-      weft::designs::load("built-in:seed_filter.design", blueprint.kernels, {built_in_designs()});
+  blueprint.space = weft::designs::load("built-in:seed_filter.design", blueprint.kernels);
   constexpr std::size_t kSeeds = 4000;
   const weft::Testbed testbed(blueprint.design_for({}), blueprint.kernels, kSeeds, 1);
   const std::size_t before = weft::emulator::machine().bytes_downloaded;

@@ -55,8 +55,11 @@ void Console::summarise(const Outcome& outcome, bool paired) {
   const auto& [reads, mapped, proper] = outcome.tally;
   say("gpualign: {} reads, {:.2f}% mapped", reads, percent(mapped, reads));
   if (paired || proper > 0) say(", {:.2f}% in proper pairs", percent(proper, reads));
-  if (const InsertSize& inserts = outcome.inserts; inserts.samples > 0) {
-    say("; insert size {:.0f} +/- {:.0f}", inserts.mean, inserts.deviation);
+  const char* lead = "; insert size";
+  for (const InsertMode& mode : outcome.library.modes()) {
+    if (mode.samples == 0) continue;
+    say("{} {} +/- {}", std::exchange(lead, " and"), mode.mean, mode.deviation);
+    if (mode.orientation != Orientation::inward) say(" ({})", name_of(mode.orientation));
   }
   say("\ngpualign: {:.2f} s for the reference, {:.2f} s for the reads\n", outcome.reference_seconds,
       outcome.mapping_seconds);

@@ -10,7 +10,6 @@
 #include <weft_designs/language/files.hpp>
 #include <weft_designs/language/syntax.hpp>
 
-#include "align/blueprint.hpp"
 #include "align/io/alt_file.hpp"
 #include "align/io/paths.hpp"
 #include "align/io/printable.hpp"
@@ -22,7 +21,7 @@ namespace {
 void add_design_files(std::string_view name, const weft::designs::Place& from,
                       std::vector<std::string>& files) {
   namespace designs = weft::designs;
-  const auto source = designs::read_source(name, from, {built_in_designs()});
+  const auto source = designs::read_source(name, from, {});
   if (source->path.empty() || std::ranges::count(files, designs::identity(*source)) > 0) return;
   files.push_back(designs::identity(*source));
   for (const designs::syntax::Word& import : designs::syntax::parse(source).imports)

@@ -25,8 +25,8 @@ void add_reads(CLI::App& app, Job& job) {
       ->group(group);
   app.add_flag("-C", job.manner.comments, "Copy the comments that are SAM tags")->group(group);
   app.add_option_function<std::string>(
-         "-I", [&](const std::string& text) { job.inserts = InsertSize::parse(text); },
-         "The insert size; estimated by default")
+         "-I", [&](const std::string& text) { job.library = Library::parse(text); },
+         "The insert size; learned from the pairs by default")
       ->type_name("MEAN[,SD[,MAX[,MIN]]]")
       ->group(group);
   app.add_option_function<std::string>(

@@ -31,6 +31,15 @@ Json describe(const weft::Link& link) {
           {"link", link.fused ? "fused" : "queue"}};
 }
 
+Json describe(const InsertMode& mode) {
+  return {{"orientation", name_of(mode.orientation)},
+          {"samples", mode.samples},
+          {"mean", mode.mean},
+          {"deviation", mode.deviation},
+          {"shortest_proper", mode.shortest_proper},
+          {"longest_proper", mode.longest}};
+}
+
 Json describe(const DeviceShare& share) {
   Json device{{"name", share.name}, {"reads", share.reads}};
   if (share.fit.is_calibrated()) {
@@ -56,11 +65,10 @@ std::string stats_json(const Outcome& outcome, int threads) {
              {"writing_seconds", outcome.writing_seconds}};
   const auto& [source, first, last, rivals] = outcome.course;
   stats["choice"] = {{"source", source}, {"first", first}, {"last", last}, {"rivals", rivals}};
-  if (const InsertSize& inserts = outcome.inserts; inserts.samples > 0) {
-    stats["insert_size"] = {{"samples", inserts.samples},
-                            {"mean", inserts.mean},
-                            {"deviation", inserts.deviation},
-                            {"longest_proper", inserts.longest}};
+  for (const InsertMode& mode : outcome.library.modes()) {
+    if (mode.samples == 0) continue;
+    if (!stats.contains("insert_size")) stats["insert_size"] = describe(mode);
+    stats["insert_modes"].push_back(describe(mode));
   }
   for (const DeviceShare& share : outcome.devices) stats["devices"].push_back(describe(share));
   for (const auto& module : outcome.report.modules) stats["modules"].push_back(describe(module));

@@ -99,11 +99,6 @@ void Devices::credit(std::size_t side, std::size_t reads) {
   sides_[side].reads += reads;
 }
 
-void Devices::forget_credits() {
-  const std::scoped_lock lock(mutex_);
-  for (Side& side : sides_) side.reads = 0;
-}
-
 std::unique_ptr<Mapper> Devices::make_mapper(std::size_t side, std::size_t design) {
   if (design > 0) return std::make_unique<Mapper>(mapping_, helm_.design(design));
   std::unique_lock lock(mutex_);

@@ -53,7 +53,6 @@ class Devices {
   Piece next(std::optional<double> done);
   void record(const Piece& piece, double seconds);
   void credit(std::size_t side, std::size_t reads);
-  void forget_credits();
 
   /// `design` is the helm's number for it, and counts only on the CPU.
   std::unique_ptr<Mapper> make_mapper(std::size_t side, std::size_t design = 0);

@@ -8,12 +8,12 @@
 
 namespace gpualign {
 
-void Worker::map(Reads reads, const InsertSize& inserts, std::size_t side,
+void Worker::map(Reads reads, const Libraries& libraries, std::size_t side,
                  const std::function<void(Verdicts&)>& visit) {
   while (!reads.all.empty()) {
     try {
-      Verdicts& verdicts = map_first_of(reads, inserts, side);
-      devices_.credit(side, verdicts.context().reads().size());
+      Verdicts& verdicts = map_first_of(reads, libraries, side);
+      if (role_ == Role::mapping) devices_.credit(side, verdicts.context().reads().size());
       visit(verdicts);
     } catch (const weft::DeviceError& error) {
       devices_.give_up(side, error);
@@ -23,27 +23,27 @@ void Worker::map(Reads reads, const InsertSize& inserts, std::size_t side,
 }
 
 /// A slice is halved when it does not fit, and creeps up again when it does.
-Verdicts& Worker::map_first_of(Reads& reads, const InsertSize& inserts, std::size_t side) {
-  if (side == weft::Split::kCpu) return map_on_cpu(reads, inserts);
+Verdicts& Worker::map_first_of(Reads& reads, const Libraries& libraries, std::size_t side) {
+  if (side == weft::Split::kCpu) return map_on_cpu(reads, libraries);
   std::size_t& slice = stations_[side].slice;
   for (;;) {
     const std::size_t fragments = std::min(slice, reads.fragments());
     try {
       const std::shared_lock among_others(devices_.memory_of(side));
       if (fragments == slice) slice += slice / 64 + 1;
-      return attempt(reads, fragments, inserts, side);
+      return attempt(reads, fragments, libraries, side);
     } catch (const weft::DeviceMemoryError&) {
       slice = std::max<std::size_t>(fragments / 2, 1);
       if (fragments == 1) break;
     }
   }
   const std::unique_lock alone(devices_.memory_of(side));
-  return attempt(reads, 1, inserts, side);
+  return attempt(reads, 1, libraries, side);
 }
 
 /// The scout is the thread that started the job, which takes part in all of it.
-Verdicts& Worker::map_on_cpu(Reads& reads, const InsertSize& inserts) {
-  const bool scout = tbb::this_task_arena::current_thread_index() == 0;
+Verdicts& Worker::map_on_cpu(Reads& reads, const Libraries& libraries) {
+  const bool scout = role_ == Role::mapping && tbb::this_task_arena::current_thread_index() == 0;
   const std::size_t leader = helm_.leader();
   const std::size_t design = scout ? helm_.next() : leader;
   std::erase_if(stations_[weft::Split::kCpu].mappers, [&](const auto& entry) {
@@ -53,20 +53,20 @@ Verdicts& Worker::map_on_cpu(Reads& reads, const InsertSize& inserts) {
   });
 
   const double start = weft::now();
-  Verdicts& verdicts = attempt(reads, devices_.cpu_batch(), inserts, weft::Split::kCpu, design);
+  Verdicts& verdicts = attempt(reads, devices_.cpu_batch(), libraries, weft::Split::kCpu, design);
   if (scout) helm_.record(weft::now() - start, verdicts.context().batch().bases.size());
   return verdicts;
 }
 
 /// The reads are taken only if it succeeds.
-Verdicts& Worker::attempt(Reads& reads, std::size_t fragments, const InsertSize& inserts,
+Verdicts& Worker::attempt(Reads& reads, std::size_t fragments, const Libraries& libraries,
                           std::size_t side, std::size_t design) {
   auto& mappers = stations_[side].mappers;
   if (!mappers.contains(design)) mappers.emplace(design, devices_.make_mapper(side, design));
   Mapper& mapper = *mappers[design];
   try {
     Reads rest = reads;
-    Verdicts& verdicts = mapper.map(rest.take(fragments), inserts);
+    Verdicts& verdicts = mapper.map(rest.take(fragments), libraries);
     reads = rest;
     return verdicts;
   } catch (const weft::DeviceError&) {

@@ -12,11 +12,14 @@ namespace gpualign {
 /// One thread's mappers. Whatever a GPU does, each read gets its verdict exactly once.
 class Worker {
  public:
-  Worker(Devices& devices, Helm& helm) : devices_(devices), helm_(helm) {}
+  /// The reads of a survey are mapped again later, so they are neither counted nor timed.
+  enum class Role : bool { mapping, survey };
+
+  Worker(Devices& devices, Helm& helm, Role role) : devices_(devices), helm_(helm), role_(role) {}
 
   /// Visits the verdicts of one slice after another. Slices shrink if a GPU runs out of memory, and
   /// move to the CPU if it fails.
-  void map(Reads reads, const InsertSize& inserts, std::size_t side,
+  void map(Reads reads, const Libraries& libraries, std::size_t side,
            const std::function<void(Verdicts&)>& visit);
 
   weft::Report report() const;
@@ -27,13 +30,14 @@ class Worker {
     std::size_t slice = std::numeric_limits<std::uint32_t>::max();  ///< in fragments
   };
 
-  Verdicts& map_first_of(Reads& reads, const InsertSize& inserts, std::size_t side);
-  Verdicts& map_on_cpu(Reads& reads, const InsertSize& inserts);
-  Verdicts& attempt(Reads& reads, std::size_t fragments, const InsertSize& inserts,
+  Verdicts& map_first_of(Reads& reads, const Libraries& libraries, std::size_t side);
+  Verdicts& map_on_cpu(Reads& reads, const Libraries& libraries);
+  Verdicts& attempt(Reads& reads, std::size_t fragments, const Libraries& libraries,
                     std::size_t side, std::size_t design = 0);
 
   Devices& devices_;
   Helm& helm_;
+  Role role_;
   std::map<std::size_t, Station> stations_;  ///< by side
   weft::Report dropped_;                     ///< of the mappers that are gone
 };

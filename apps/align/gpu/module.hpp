@@ -36,7 +36,7 @@ class Module : public cuda::Stage<In, Channels...> {
  public:
   Module(const std::any& context, weft::Schedule schedule, std::any& stream)
       : cuda::Stage<In, Channels...>(cuda::stream_in(stream)),
-        context_(*std::any_cast<Context*>(context)),
+        context_(weft::detail::required_context<Context>(context)),
         schedule_(std::move(schedule)),
         stream_(cuda::stream_in(stream)) {}
 

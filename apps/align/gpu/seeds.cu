@@ -39,8 +39,8 @@ struct Lookup final : Module<Seed, Channel<SeedHits>> {
 
     return cuda::tabulate<SeedHits>(stream(), seeds.size(), [=] __device__(std::size_t i) {
       const bool narrowed = place[i + 1] > place[i];
-      return SeedHits{seeds[i].parent, seeds[i].offset, narrowed ? narrow[place[i]] : wide[i],
-                      seeds[i].flipped, narrowed};
+      return SeedHits{seeds[i].parent,  seeds[i].offset, narrowed ? narrow[place[i]] : wide[i],
+                      seeds[i].flipped, narrowed,        seeds[i].inexact};
     });
   }
 
@@ -55,6 +55,8 @@ struct Lookup final : Module<Seed, Channel<SeedHits>> {
 /// The candidates of one read. Its table has two slots for each that there is room for: 0, or one
 /// more than a candidate's place.
 struct DistinctCandidates {
+  static_assert(kMostCandidates <= UINT16_MAX);
+
   Candidate* list;
   std::span<std::uint16_t> table;
   std::uint32_t* size;
@@ -92,12 +94,14 @@ struct EnumerateHits final : Module<SeedHits, Channel<Candidate>> {
   Array<Candidate> candidates_of(SeedHits* seeds, std::span<const std::uint64_t> runs,
                                  Evidence* evidence) {
     const std::size_t reads = runs.size() - 1;
+    const ReadLayout layout = batch().layout;
     const Array<std::uint64_t> rooms =
         cuda::starts_of(stream(), reads, [=] __device__(std::size_t i) {
           std::uint64_t hits = 0;
           for (std::uint64_t seed = runs[i]; seed < runs[i + 1]; ++seed)
             hits += seeds[seed].hits.count;
-          const HitBudget budget = HitBudget::of(evidence[seeds[runs[i]].parent].dense);
+          const ReadIndex read = seeds[runs[i]].parent;
+          const HitBudget budget = HitBudget::of(evidence[read].round, layout.length(read));
           return std::min<std::uint64_t>(hits, budget.most_candidates());
         });
     const Array<Candidate> lists = stream().allocate<Candidate>(total_of(stream(), rooms));
@@ -108,13 +112,12 @@ struct EnumerateHits final : Module<SeedHits, Channel<Candidate>> {
     Candidate* const list = lists.data();
     std::uint16_t* const table = tables.data();
     std::uint32_t* const size = sizes.data();
-    const ReadLayout layout = batch().layout;
     cuda::for_each(stream(), reads, [=, index = index] __device__(std::size_t i) {
       const ReadIndex read = seeds[runs[i]].parent;
-      enumerate_hits(index, layout.length(read), {seeds + runs[i], seeds + runs[i + 1]},
-                     evidence[read],
-                     DistinctCandidates{
-                         list + room[i], {table + 2 * room[i], table + 2 * room[i + 1]}, size + i});
+      const DistinctCandidates distinct{
+          list + room[i], {table + 2 * room[i], table + 2 * room[i + 1]}, size + i};
+      HitEnumerator(index, layout.length(read), evidence[read], distinct)
+          .enumerate({seeds + runs[i], seeds + runs[i + 1]});
     });
     return cuda::expand<Candidate>(stream(), reads,
                                    [=] __device__(std::size_t i, cuda::Emit<Candidate>& keep) {

@@ -147,9 +147,10 @@ struct AlignerFor final : WindowAligner {
 
 void add_window_forms(weft::Registry& registry) {
   add_form<AlignerFor<Task::banded>>(registry, "banded_alignment");
-  add_form<AlignerFor<Task::mate>>(registry, "mate_alignment");
+  add_form<AlignerFor<Task::unbanded>>(registry, "unbanded_alignment");
+  add_form<AlignerFor<Task::unbanded>>(registry, "mate_alignment");
   add_form<AlignerFor<Task::score>>(registry, "score_window");
-  add_form<AlignerFor<Task::whole>>(registry, "align_window");
+  add_form<AlignerFor<Task::unbanded>>(registry, "align_window");
 }
 
 }  // namespace gpualign::gpu

@@ -112,9 +112,9 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
   weft::Registry kernels;
   add_kernels(kernels);
   Outcome outcome;
-  outcome.design = weft::designs::load(job.design_file.value_or("built-in:top_hits.design"),
-                                       kernels, {built_in_designs()})
-                       .design(job.settings);
+  outcome.design =
+      weft::designs::load(job.design_file.value_or("built-in:top_hits.design"), kernels)
+          .design(job.settings);
   const Blast6 table(request.columns);
   ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.manner);
   source.keep_to(job.shard);

@@ -20,7 +20,7 @@ namespace {
 constexpr int kMostPartBits = 10;
 constexpr Position kChunkLength = Position{1} << 20;
 
-/// Visits the usable seeds that start within one chunk of the reference's axis.
+/// Visits the seeds that start within one chunk of the reference's axis.
 template <class Visit>
 void for_each_seed(const PackedBases& bases, std::span<const Interval> stretches,
                    const SeedShape shape, std::size_t chunk, Visit visit) {
@@ -28,9 +28,8 @@ void for_each_seed(const PackedBases& bases, std::span<const Interval> stretches
   const Interval reach{begin, begin + kChunkLength + shape.length() - 1};
   auto stretch = std::ranges::upper_bound(stretches, begin, {}, &Interval::end);
   for (; stretch != stretches.end() && stretch->begin < reach.end; ++stretch) {
-    shape.for_each_in(bases, stretch->within(reach), [&](Position start) {
-      if (const SeedKey key = shape.key(bases, start); key.usable) visit(start, key.bits);
-    });
+    shape.for_each_indexed(bases, stretch->within(reach),
+                           [&](Position start) { visit(start, shape.key(bases, start).bits); });
   }
 }
 

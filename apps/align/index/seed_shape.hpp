@@ -6,6 +6,10 @@
 // RY is its own reverse complement, so both strands choose the same places: about a quarter of all,
 // never two in a row, and found a word at a time with no hashing. The context tells the copies of a
 // frequent core apart.
+//
+// Sequence such as poly-A has no RY, so the index also holds spare seeds: the k-mers with no RY
+// anywhere in their middle 12 bases. Of any 11 consecutive k-mers, at least one is then in the
+// index. Only the thorough search looks up spare seeds.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +24,7 @@ namespace gpualign {
 struct SeedKey {
   std::uint64_t bits;  ///< the hash of the core, and below it the context
   bool flipped;        ///< they are those of the other strand
-  bool usable;         ///< a core that is its own reverse complement has no strand
+  bool palindrome;     ///< the core is its own reverse complement, and so matches both strands
 };
 
 class SeedShape {
@@ -31,6 +35,9 @@ class SeedShape {
   static constexpr int kLongest = 18;
   static_assert(kLongest + 2 * kContext <= PackedBases::kWordBases);
 
+  /// The most k-mers from one that is in the index to the next.
+  static constexpr int kLongestStep = kShortest - 1;
+
   /// The shortest core that seldom matches such a reference by chance.
   explicit SeedShape(std::uint64_t reference_length) {
     constexpr std::uint64_t kCoresForEachBase = 256;
@@ -40,9 +47,10 @@ class SeedShape {
   }
 
   int length() const { return length_; }
+  int length_with_context() const { return length_ + 2 * kContext; }
   int key_bits() const { return 2 * length_ + kContextBits; }
 
-  /// The start of the first core that lies within `interval`, or else its end.
+  /// The start of the first RY core that lies within `interval`, or else its end.
   Position first_in(const PackedBases& bases, Interval interval) const {
     for (Position at = interval.begin; at + length_ <= interval.end; at += kStride) {
       if (const Word marks = marks_from(bases, at); marks != 0) {
@@ -53,38 +61,72 @@ class SeedShape {
     return interval.end;
   }
 
-  /// Visits the start of every core that lies within `interval`, in order.
+  /// Visits the start of every RY core that lies within `interval`, in order.
   template <class Visit>
   void for_each_in(const PackedBases& bases, Interval interval, Visit visit) const {
-    const Position stop = interval.end - length_ + 1;
-    for (Position at = interval.begin; at < stop; at += kStride) {
-      const auto count = static_cast<int>(std::min<Position>(stop - at, kStride));
-      for (Word marks = marks_from(bases, at) & first_bases(count); marks != 0;
-           marks &= marks - 1) {
-        visit(at + std::countr_zero(marks) / 2);
-      }
-    }
+    for_each_mark(interval, kStride, [&](Position at) { return marks_from(bases, at); }, visit);
   }
 
-  SeedKey key(const PackedBases& bases, Position start) const {
-    const int span = length_ + 2 * kContext;
-    const Word forward = bases.word(start - kContext) & first_bases(span);
-    const Word reverse = reverse_complement(forward, span);
+  /// The same, with the spare seeds too.
+  template <class Visit>
+  void for_each_indexed(const PackedBases& bases, Interval interval, Visit visit) const {
+    const auto marks = [&](Position at) { return indexed_marks(bases.word(at + to_middle())); };
+    for_each_mark(interval, PackedBases::kWordBases - kLongestStep, marks, visit);
+  }
+
+  /// The core that starts here, with its context. The members below take such a word.
+  Word word_at(const PackedBases& bases, Position start) const {
+    return bases.word(start - kContext) & first_bases(length_with_context());
+  }
+
+  bool is_indexed(Word word) const {
+    return (indexed_marks(word >> 2 * (kContext + to_middle())) & 1) != 0;
+  }
+
+  Word other_strand(Word word) const { return reverse_complement(word, length_with_context()); }
+
+  SeedKey key(Word forward) const {
+    const Word reverse = other_strand(forward);
     const bool flipped = core_of(reverse) < core_of(forward);
     const Word word = flipped ? reverse : forward;
     const Word context =
-        (word & first_bases(kContext)) << 2 * kContext | word >> 2 * (span - kContext);
+        (word & first_bases(kContext)) << 2 * kContext | word >> 2 * (kContext + length_);
     return {hash(core_of(word)) << kContextBits | context, flipped,
-            core_of(reverse) != core_of(forward)};
+            core_of(reverse) == core_of(forward)};
   }
+
+  SeedKey key(const PackedBases& bases, Position start) const { return key(word_at(bases, start)); }
 
  private:
   static constexpr int kStride = PackedBases::kWordBases - 1;
 
-  /// A bit for each of the next kStride places at which a core starts.
+  /// From the start of a core to that of its middle 12 bases.
+  int to_middle() const { return (length_ - kShortest) / 2; }
+
+  /// A bit for each base that is a purine before a pyrimidine.
+  static Word ry_marks(Word word) { return ~word & word >> 2 & kLowBitOfEachBase; }
+
+  /// A bit for each of the next kStride places at which an RY core starts.
   Word marks_from(const PackedBases& bases, Position start) const {
-    const Word middles = bases.word(start + length_ / 2 - 1);
-    return ~middles & middles >> 2 & kLowBitOfEachBase & first_bases(kStride);
+    return ry_marks(bases.word(start + length_ / 2 - 1)) & first_bases(kStride);
+  }
+
+  /// A bit for each base that starts the middle 12 bases of an indexed core.
+  static Word indexed_marks(Word word) {
+    const Word ry = ry_marks(word);
+    Word any_ry = 0;
+    for (int step = 0; step < kLongestStep; ++step) any_ry |= ry >> 2 * step;
+    return (ry >> 2 * (kLongestStep / 2) | ~any_ry) & kLowBitOfEachBase;
+  }
+
+  template <class Marks, class Visit>
+  void for_each_mark(Interval interval, int stride, Marks marks_at, Visit visit) const {
+    const Position stop = interval.end - length_ + 1;
+    for (Position at = interval.begin; at < stop; at += stride) {
+      const auto count = static_cast<int>(std::min<Position>(stop - at, stride));
+      for (Word marks = marks_at(at) & first_bases(count); marks != 0; marks &= marks - 1)
+        visit(at + std::countr_zero(marks) / 2);
+    }
   }
 
   Word core_of(Word word) const { return word >> 2 * kContext & first_bases(length_); }

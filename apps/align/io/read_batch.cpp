@@ -85,22 +85,6 @@ void ReadBatch::reset(std::span<const RecordReader> files, std::uint64_t from, S
   stride_ = shard.count;
 }
 
-ReadBatch ReadBatch::share_of(Shard shard) const {
-  ReadBatch share;
-  share.file_names_ = file_names_;
-  share.manner_ = manner_;
-  share.first_fragment_ = shard.first_from(first_fragment_);
-  share.stride_ = shard.count;
-  for (std::size_t i = 0; i < reads_.size(); ++i) {
-    if (!shard.holds(first_fragment_ + i / file_names_.size())) continue;
-    share.append(
-        {std::string(title_of(i)), std::string(reads_[i].bases), std::string(reads_[i].qualities)},
-        ends_[i].record);
-  }
-  share.parse();
-  return share;
-}
-
 bool ReadBatch::append(RecordReader& file) {
   if (!file.next(text_)) return false;
   ends_.push_back(

@@ -66,8 +66,8 @@ class ReadBatch {
     return {reads_, bases, paired(), first_fragment_, stride_};
   }
 
-  /// A parsed copy of a shard's fragments. This batch must not be of a shard itself.
-  ReadBatch share_of(Shard shard) const;
+  /// It is known before parse().
+  std::size_t fragments() const { return ends_.size() / (paired() ? 2 : 1); }
 
  private:
   friend class ReadSource;

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <optional>
 #include <tuple>
+
+#include "align/hash.hpp"
 
 namespace gpualign {
 namespace {
@@ -113,17 +116,25 @@ std::span<std::uint32_t> Chainer::cells_of(const Anchor& first, const Anchor& la
 }
 
 /// A chain leads if better ones left most of its bases free. It takes those near its anchors: a
-/// long stretch with none may be an inversion, and have a chain of its own.
+/// long stretch with none may be an inversion, and have a chain of its own. Chains on ALT
+/// contigs come last, so that they never displace those on the primary assembly.
 void Chainer::select(ReadIndex read) {
   constexpr int kHole = 400;
   constexpr int kMostRivals = 5;
   constexpr int kLuck = 60;  // what the errors of a read can take from its true chain
   const int length = context_.length(read);
+  const std::uint64_t tie_break = context_.tie_break(read);
   std::ranges::sort(chains_, {}, [&](const Chain& chain) {
     const Anchor& first = chain.anchors.front();
-    return std::tuple(-chain.score, context_.lot(read, first.diagonal()), &first);
+    return std::tuple(-chain.score, hash_with(tie_break, first.diagonal()), &first);
   });
   chains_.resize(std::min<std::size_t>(chains_.size(), 256 + length / 128));
+  const Reference& reference = context_.reference();
+  const auto is_alt = [&](const Chain& chain) {
+    return reference.has_alts() &&
+           reference.is_alt(reference.contig_at(chain.anchors.front().position));
+  };
+  if (reference.has_alts()) std::ranges::stable_partition(chains_, std::not_fn(is_alt));
   owners_.assign(length / kCellBases + 1, kNone);
   leaders_.clear();
 
@@ -146,7 +157,7 @@ void Chainer::select(ReadIndex read) {
     const bool close = chain.score >= std::min(led.score * 4 / 5, led.score - kLuck);
     if (close && leader.rivals++ < kMostRivals) {
       chains_[kept++] = chain;
-    } else {
+    } else if (is_alt(chain) == is_alt(led)) {
       led.lead = std::min(led.lead, led.score - chain.score);
     }
   }

@@ -6,6 +6,8 @@
 // the chosen placement against those that do not, so a tie gives 0. Each mate also has one unseen
 // placement, which stands for the loci that the search may have missed. Only placements that
 // compete for the same bases count against each other.
+//
+// A read that has a placement on the primary assembly is judged as if there were no ALT contigs.
 #pragma once
 
 #include <array>
@@ -13,19 +15,31 @@
 #include <span>
 #include <vector>
 
+#include "align/pairing/phred.hpp"
 #include "align/stages/context.hpp"
 
 namespace gpualign {
 
 class Fragment {
  public:
-  struct Mate {
-    std::span<const Placement> placements;  ///< distinct, the best first
-    std::vector<double> weights;
-    double unseen_weight = 0;
-    std::size_t chosen = 0;
+  /// What is known of one placement.
+  struct Choice {
+    Phred weight = 0;
+    Phred partners = kImpossible;      ///< the sum of its proper partners, each with its insert
+    Phred best_partner = kImpossible;  ///< the weight of the best of them
+    bool stands_alone = false;         ///< it scores enough to be reported with no partner
+    bool can_anchor = false;           ///< it vouches for a partner that does not
+  };
 
-    bool mapped() const { return !placements.empty(); }
+  struct Mate {
+    std::span<const Placement> all;         ///< distinct, the best first, and ALT contigs last
+    std::span<const Placement> placements;  ///< those that are chosen from
+    std::vector<Choice> choices;            ///< for each of those
+    Phred total_weight = kImpossible;
+    Phred unseen_weight = kImpossible;
+    std::optional<std::size_t> chosen;  ///< nothing if the read is unmapped
+
+    const Placement& placement() const { return placements[*chosen]; }
   };
 
   explicit Fragment(const Context& context) : context_(context) {}
@@ -37,41 +51,33 @@ class Fragment {
   /// The second is never mapped if the reads are single.
   const Mate& mate(std::size_t which) const { return mates_[which]; }
 
-  /// That of the chosen pair, which is at most 1.
-  double best_weight() const { return best_weight_; }
+  /// That of the chosen pair.
+  Phred best_weight() const { return best_weight_; }
 
-  bool is_proper() const;
+  bool is_proper() const { return proper_; }
 
   /// One that is far worse than what the seeds may have missed does not count.
-  bool has_partner(std::size_t which, const Placement& placement) const;
+  bool has_partner(std::size_t which, std::size_t placement) const;
 
   /// The mate must be mapped.
   Verdict verdict(std::size_t which) const;
 
-  /// Adds a mapped mate's other parts, the best first. Each is judged alone, without the mate.
+  /// Adds a mapped mate's other parts, the best first, and then its best placement on an ALT contig
+  /// if that is better than the chosen one. Each is judged alone, without the mate.
   void add_parts(std::size_t which, std::vector<Verdict>& parts) const;
 
  private:
-  struct Scale;
-
-  Scale scale_of(const Placement& best) const;
-  double unseen_weight(const Scale& scale, const Placement& best, const Mate& mate) const;
-  bool compete(const Placement& a, const Placement& b) const;
-  std::span<const Placement> distinct(std::span<Placement> placements) const;
-  void weigh(Mate& mate) const;
-  double bond(const Placement& a, const Placement& b) const;
-  double weight_without_partner(std::size_t which) const;
+  void weigh(Mate& mate, std::span<Placement> placements) const;
+  bool is_most_of_a_short_read(const Placement& placement) const;
   void choose_pair();
+  Phred weight_without_partner(std::size_t which) const;
+  Verdict judge_alone(const Placement& part, std::span<const Placement> among) const;
+  bool compete(const Placement& a, const Placement& b) const;
 
   const Context& context_;
   std::array<Mate, 2> mates_;
-  double best_weight_ = 0;
+  Phred best_weight_ = kImpossible;
+  bool proper_ = false;
 };
-
-/// The Phred units that one point of score is worth, given how well the read matches at its best.
-double phred_per_point(const Placement& best, int read_length, const Options& options);
-
-/// Odds in Phred units, as a mapping quality.
-int mapping_quality(double phred);
 
 }  // namespace gpualign

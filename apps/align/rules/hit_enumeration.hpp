@@ -1,5 +1,5 @@
 // From a read's seeds to its distinct diagonals. The rarest seeds go first, and a budget bounds
-// what a repeat can cost.
+// what a repeat can cost. The read's evidence notes which seeds were followed.
 #pragma once
 
 #include <algorithm>
@@ -11,16 +11,31 @@
 
 namespace gpualign {
 
+/// A read of at most this many bases may have an error in every one of its seeds.
+inline constexpr int kVeryShortRead = 60;
+
 struct HitBudget {
   std::uint32_t candidates;  ///< a seed is started only below this, and may have as many hits
   std::uint32_t hits;
+  std::uint32_t reserve = 0;  ///< more hits, for the parts of the read that still have none,
+  int enough_seeds = 0;       ///< until as many bases have hits as this many seeds cover
 
-  /// A read that needs more than the sparse one is no case for sparse seeds.
-  static constexpr HitBudget of(bool dense) {
-    return dense ? HitBudget{256, 4096} : HitBudget{16, 128};
+  /// A longer read has more seeds to choose the rare ones from, and needs a smaller budget.
+  static constexpr HitBudget of(Round round, int read_length) {
+    const auto scaled = [&](std::uint32_t for_the_shortest) {
+      return for_the_shortest * 40 / static_cast<std::uint32_t>(std::clamp(read_length, 40, 160));
+    };
+    switch (round) {
+      case Round::sparse: return {16, 128};
+      case Round::dense: return {scaled(256), scaled(4096), 256, 4};
+      default: return {scaled(1024), scaled(16'384), 30'720, 64};
+    }
   }
-  constexpr std::uint32_t most_candidates() const { return 2 * candidates; }
+  constexpr std::uint32_t most_candidates() const { return 2 * candidates + reserve; }
 };
+
+inline constexpr std::uint32_t kMostCandidates =
+    HitBudget::of(Round::thorough, 0).most_candidates();
 
 /// A candidate's strand and diagonal, as a number below kDiagonalKeys.
 inline constexpr std::uint64_t kDiagonalKeys = std::uint64_t{1} << 37;
@@ -28,68 +43,160 @@ constexpr std::uint64_t key_of(const Candidate& candidate) {
   return (std::uint64_t(candidate.diagonal) << 1 | candidate.reverse) % kDiagonalKeys;
 }
 
-/// The most of these seeds, given from left to right, that do not overlap.
-constexpr int depth_of(std::span<const SeedHits> seeds, int seed_length) {
-  int depth = 0;
-  int covered = 0;
-  for (const SeedHits& seed : seeds) {
-    const int margin = seed.narrowed ? SeedShape::kContext : 0;
-    const int end = seed.offset + seed_length + margin;
-    if (seed.offset - margin >= covered) {
-      ++depth;
-      covered = end;
-    } else {
-      covered = std::min(covered, end);
-    }
-  }
-  return depth;
-}
-
-/// `offer(candidate)` keeps it and says so, unless it has one with that key. Reorders the seeds.
+/// `offer(candidate)` keeps it and says so, unless it has one with that key.
 template <class Offer>
-constexpr void enumerate_hits(const SeedTable& index, int read_length, std::span<SeedHits> seeds,
-                              Evidence& evidence, Offer offer) {
-  constexpr std::uint32_t kSample = 32;  // of the hits of a read whose every seed is over budget
-  const HitBudget budget = HitBudget::of(evidence.dense);
-  std::uint32_t candidates = 0;
-  const auto enumerate = [&](const SeedHits& seed, std::size_t stride) {
-    const int mirrored = read_length - index.seed_length - seed.offset;
-    for (std::size_t i = 0; i < seed.hits.count; i += stride) {
-      const std::uint64_t entry = index.entries[seed.hits.first + i];
-      const bool reverse = IndexLayout::flipped(entry) != seed.flipped;
-      const int anchor = reverse ? mirrored : seed.offset;
-      const Position diagonal = index.layout.position(entry) - anchor;
-      if (offer(Candidate{seed.parent, anchor, diagonal, reverse})) ++candidates;
-    }
-  };
-  const auto is_rarer = [](const SeedHits& a, const SeedHits& b) {
-    return a.hits.count != b.hits.count ? a.hits.count < b.hits.count : a.offset < b.offset;
-  };
-  const auto is_left_of = [](const SeedHits& a, const SeedHits& b) { return a.offset < b.offset; };
+class HitEnumerator {
+ public:
+  constexpr HitEnumerator(const SeedTable& index, int read_length, Evidence& evidence, Offer offer)
+      : index_(index),
+        read_length_(read_length),
+        evidence_(evidence),
+        budget_(HitBudget::of(evidence.round, read_length)),
+        offer_(offer) {}
 
-  std::uint64_t all_hits = 0;
-  for (const SeedHits& seed : seeds) {
-    all_hits += seed.hits.count;
-    evidence.repetitive |= seed.narrowed;
+  /// The seeds of the first two rounds are given from left to right. It overwrites them.
+  WEFT_PORTABLE void enumerate(std::span<SeedHits> seeds) {
+    std::uint64_t all_hits = 0;
+    for (const SeedHits& seed : seeds) {
+      all_hits += seed.hits.count;
+      evidence_.repetitive |= seed.narrowed;
+    }
+    if (all_hits <= budget_.candidates && evidence_.round != Round::thorough) {
+      for (const SeedHits& seed : seeds) follow(seed);
+      return note_followed(seeds);
+    }
+
+    seeds = without_inexact_misses(seeds);
+    weft::sort_in_place(seeds, [](const SeedHits& a, const SeedHits& b) {
+      if (a.hits.count != b.hits.count) return a.hits.count < b.hits.count;
+      if (a.offset != b.offset) return a.offset < b.offset;
+      if (a.hits.first != b.hits.first) return a.hits.first < b.hits.first;
+      return a.flipped != b.flipped ? b.flipped : b.narrowed && !a.narrowed;
+    });
+    std::size_t followed = follow_the_rarest(seeds);
+    if (budget_.reserve > 0) followed = spend_the_reserve(seeds, followed);
+    evidence_.repetitive |= followed < seeds.size();
+    if (followed < seeds.size() && candidates_ == 0 && evidence_.round == Round::dense)
+      follow_a_sample(seeds[followed], 32);
+
+    weft::sort_in_place(seeds.first(followed), [](const SeedHits& a, const SeedHits& b) {
+      return a.offset != b.offset ? a.offset < b.offset : b.narrowed && !a.narrowed;
+    });
+    note_followed(seeds.first(followed));
   }
-  const bool affordable = all_hits <= budget.candidates;
-  if (!affordable) weft::sort_in_place(seeds, is_rarer);
-  std::size_t taken = 0;
-  for (std::uint32_t hits = 0; taken < seeds.size(); ++taken) {
-    const std::uint32_t count = seeds[taken].hits.count;
-    hits += count;
-    const bool over =
-        candidates >= budget.candidates || count > budget.candidates || hits > budget.hits;
-    if (over && !affordable) break;
-    enumerate(seeds[taken], 1);
+
+ private:
+  struct Extent {
+    int begin;
+    int end;
+    bool reverse = false;
+  };
+
+  /// The bases of the read that all of a seed's hits match.
+  constexpr Extent extent_of(const SeedHits& seed) const {
+    const int margin = seed.narrowed ? SeedShape::kContext : 0;
+    return {seed.offset - margin, seed.offset + index_.seed_length + margin};
   }
-  if (taken < seeds.size()) {
-    evidence.repetitive = true;
-    const SeedHits& next = seeds[taken];
-    if (candidates == 0 && evidence.dense) enumerate(next, next.hits.count / kSample + 1);
+
+  constexpr void follow(const SeedHits& seed, std::size_t stride = 1) {
+    const int mirrored = read_length_ - index_.seed_length - seed.offset;
+    for (std::size_t i = 0; i < seed.hits.count; i += stride) {
+      const std::uint64_t entry = index_.entries[seed.hits.first + i];
+      const bool reverse = IndexLayout::flipped(entry) != seed.flipped;
+      const int offset = reverse ? mirrored : seed.offset;
+      const Position diagonal = index_.layout.position(entry) - offset;
+      // The ends of an inexact seed may lie outside the read, but its middle does not.
+      const int anchor = seed.inexact ? offset + index_.seed_length / 2 : offset;
+      if (offer_(Candidate{seed.parent, anchor, diagonal, reverse, seed.inexact})) ++candidates_;
+    }
   }
-  if (!affordable) weft::sort_in_place(seeds.first(taken), is_left_of);
-  evidence.depth = depth_of(seeds.first(taken), index.seed_length);
-}
+
+  constexpr void follow_a_sample(const SeedHits& seed, std::uint32_t most) {
+    follow(seed, seed.hits.count / most + 1);
+  }
+
+  /// Most inexact seeds have no hits, which shows nothing.
+  static constexpr std::span<SeedHits> without_inexact_misses(std::span<SeedHits> seeds) {
+    std::size_t kept = 0;
+    for (const SeedHits& seed : seeds)
+      if (!seed.inexact || seed.hits.count > 0) seeds[kept++] = seed;
+    return seeds.first(kept);
+  }
+
+  /// Returns how many of the seeds the budget allowed.
+  constexpr std::size_t follow_the_rarest(std::span<const SeedHits> rarest_first) {
+    std::size_t followed = 0;
+    for (std::uint32_t hits = 0; followed < rarest_first.size(); ++followed) {
+      const std::uint32_t count = rarest_first[followed].hits.count;
+      hits += count;
+      if (candidates_ >= budget_.candidates || count > budget_.candidates || hits > budget_.hits)
+        break;
+      follow(rarest_first[followed]);
+    }
+    return followed;
+  }
+
+  /// A rare seed says nothing of the rest of the read, so each part that still has no hits gets its
+  /// rarest seed followed. In the last round, a seed that is too frequent even for that is sampled.
+  /// Returns the new number of followed seeds, which come first.
+  WEFT_PORTABLE std::size_t spend_the_reserve(std::span<SeedHits> rarest_first,
+                                              std::size_t followed) {
+    constexpr std::uint32_t kSample = 256;
+    const bool last_round = evidence_.round == Round::thorough;
+    const auto slices = [&](const SeedHits& seed) {
+      return ReadPart::of(extent_of(seed), read_length_).mask();
+    };
+    // The seeds of a very short read overlap, so one that is rare only because of an error would
+    // stand in for all.
+    std::uint64_t with_hits = 0;
+    if (!last_round || read_length_ > kVeryShortRead) {
+      for (const SeedHits& seed : rarest_first.first(followed))
+        if (seed.hits.count > 0 && !seed.inexact) with_hits |= slices(seed);
+    }
+    const int enough = budget_.enough_seeds * index_.seed_length * ReadPart::kSlices / read_length_;
+
+    std::uint32_t left = budget_.reserve;
+    for (std::size_t i = followed; i < rarest_first.size(); ++i) {
+      const SeedHits seed = rarest_first[i];
+      if (weft::count_ones(with_hits) >= enough) break;
+      if (seed.hits.count > left && (!last_round || left < kSample)) break;
+      if (seed.inexact || (slices(seed) & with_hits) != 0) continue;
+      with_hits |= slices(seed);
+      if (seed.hits.count > left) {
+        follow_a_sample(seed, kSample);
+        left -= kSample;
+        continue;
+      }
+      follow(seed);
+      left -= seed.hits.count;
+      rarest_first[i] = rarest_first[followed];
+      rarest_first[followed++] = seed;
+    }
+    return followed;
+  }
+
+  /// Notes the most of these seeds, given from left to right, that do not overlap.
+  constexpr void note_followed(std::span<const SeedHits> seeds) {
+    int covered = 0;
+    for (const SeedHits& seed : seeds) {
+      if (seed.inexact) continue;
+      const Extent extent = extent_of(seed);
+      if (extent.begin < covered) {
+        covered = std::min(covered, extent.end);
+        continue;
+      }
+      covered = extent.end;
+      const int middle = seed.offset + index_.seed_length / 2;
+      evidence_.followed |= std::uint64_t{1} << ReadPart::slice_of(middle, read_length_);
+    }
+  }
+
+  const SeedTable& index_;
+  const int read_length_;
+  Evidence& evidence_;
+  const HitBudget budget_;
+  Offer offer_;
+  std::uint32_t candidates_ = 0;
+};
 
 }  // namespace gpualign

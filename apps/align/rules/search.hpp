@@ -8,7 +8,7 @@
 
 #include <weft/core/error.hpp>
 
-#include "align/pairing/fragment.hpp"
+#include "align/pairing/weights.hpp"
 
 namespace gpualign {
 
@@ -103,13 +103,11 @@ constexpr Verdict judge(std::span<const Placement> ranked) {
   return {best};
 }
 
-/// Only the host does this, since a GPU's logarithm may round another way.
 inline Verdict with_quality(Verdict verdict, const Context& context) {
   const Placement& best = verdict.placement;
   const Options& options = context.options;
   const int lead = best.score - std::max(verdict.rival_score, options.least_score - 1);
-  verdict.quality =
-      mapping_quality(lead * phred_per_point(best, context.length(best.read), options));
+  verdict.quality = mapping_quality(WeightScale(context, best).worth(lead));
   return verdict;
 }
 

@@ -29,25 +29,27 @@ class BothWays {
 
   /// Writes the ray to the left, and then that to the right.
   constexpr void aim(const Candidate& candidate, ReadLayout reads, Ray* rays) const {
-    const auto& [read, anchor, diagonal, reverse] = candidate;
+    const auto& [read, anchor, diagonal, reverse, inexact] = candidate;
+    const int matched = inexact ? 0 : seed_;
     const Position start = reads.start(read, reverse);
     const Position begin = std::max({Position{0}, -diagonal, anchor - limit_});
     const Position end =
-        std::min({Position{reads.length(read)}, axis_ - diagonal, anchor + seed_ + limit_});
+        std::min({Position{reads.length(read)}, axis_ - diagonal, anchor + matched + limit_});
     rays[0] = {start + anchor, start + begin, diagonal - start};
-    rays[1] = {start + anchor + seed_, start + end, diagonal - start};
+    rays[1] = {start + anchor + matched, start + end, diagonal - start};
   }
 
   constexpr Segment join(const Candidate& candidate, const Reach* reaches) const {
-    const auto& [read, anchor, diagonal, reverse] = candidate;
+    const auto& [read, anchor, diagonal, reverse, inexact] = candidate;
+    const int matched = inexact ? 0 : seed_;
     const Reach left = reaches[0];
     const Reach right = reaches[1];
     return {.parent = read,
             .anchor = anchor,
             .diagonal = diagonal,
             .begin = anchor - left.length,
-            .end = anchor + seed_ + right.length,
-            .score = left.score + seed_ * options_.match + right.score,
+            .end = anchor + matched + right.length,
+            .score = left.score + matched * options_.match + right.score,
             .deepest_dip = static_cast<std::int16_t>(std::max(left.deepest_dip, right.deepest_dip)),
             .reverse = reverse};
   }

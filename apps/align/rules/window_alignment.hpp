@@ -11,15 +11,14 @@
 
 namespace gpualign {
 
-enum class Task { banded, mate, whole, score };
+enum class Task { banded, unbanded, score };
 
 class WindowRule {
  public:
   WindowRule(const Options& options, Task task)
       : task_(task),
         end_bonus_(options.exhaustive ? 0 : options.clip),
-        least_score_(std::max(
-            task == Task::mate ? options.least_rescued_score() : options.least_score, 1)) {}
+        least_merit_(options.least_merit()) {}
 
   weft::sw::Options question(const Options& options) const {
     return {.scoring = options.scoring(),
@@ -55,13 +54,13 @@ class WindowRule {
   }
 
   constexpr bool is_worth_emitting(const Placement& placement) const {
-    return placement.span.length() > 0 && placement.score >= least_score_;
+    return placement.span.length() > 0 && placement.merit >= least_merit_;
   }
 
  private:
   Task task_;
   int end_bonus_;
-  int least_score_;
+  int least_merit_;
 };
 
 }  // namespace gpualign

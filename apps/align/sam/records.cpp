@@ -167,7 +167,7 @@ int RecordWriter::flags(ReadIndex read, const Verdict* own, const Verdict* mate,
   if (mate->placement.reverse) flags |= kMateReverse;
   const Verdict* const primary = role == Role::supplementary ? split_.primary() : own;
   if (own != nullptr && role != Role::secondary &&
-      context_.inserts.is_proper(primary->placement, mate->placement))
+      context_.library(read).is_proper(primary->placement, mate->placement))
     flags |= kProper;
   return flags;
 }

@@ -6,13 +6,14 @@
 #include <optional>
 
 #include <weft/cpu/execute.hpp>
+#include <weft/pipeline/context.hpp>
 #include <weft/pipeline/oracle.hpp>
 
 #include "align/stages/context.hpp"
 
 namespace gpualign {
 
-/// Nothing stands for the reference.
+/// The schedule to run under, or nullopt to run the scalar reference.
 using Strategies = std::optional<weft::Schedule>;
 
 template <class Kernel>
@@ -25,7 +26,7 @@ weft::Counters compute(const Kernel& kernel, const Strategies& schedule) {
 template <class Module, class Out, class Shared = Context>
 weft::KernelEntry checked_entry(decltype(weft::Oracle::generate) generate = {}) {
   const auto make_reference = [](const std::any& context, const weft::Schedule& /*schedule*/) {
-    return std::make_unique<Module>(*std::any_cast<Shared*>(context), std::nullopt);
+    return std::make_unique<Module>(weft::detail::required_context<Shared>(context), std::nullopt);
   };
   weft::KernelEntry entry = weft::entry_for<Module, Shared>();
   entry.oracle = std::make_shared<weft::Oracle>(

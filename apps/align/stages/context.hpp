@@ -11,7 +11,7 @@
 #include "align/index/database.hpp"
 #include "align/io/read_batch.hpp"
 #include "align/options.hpp"
-#include "align/pairing/insert_size.hpp"
+#include "align/pairing/library.hpp"
 #include "align/stages/items.hpp"
 
 namespace gpualign {
@@ -21,7 +21,7 @@ class Context {
  public:
   const Database& database;
   const Options& options;
-  InsertSize inserts;
+  Libraries libraries;
   std::vector<Evidence> evidence;  ///< for each read
   std::vector<bool> chained;       ///< for each read: whether it goes the way of long ones
   std::vector<weft::sw::CigarRun> cigars;
@@ -43,16 +43,25 @@ class Context {
   bool has_mate(ReadIndex read) const { return paired() && !reads()[read ^ 1].is_absent(); }
   std::uint32_t fragment_of(ReadIndex read) const { return layout().fragment_of(read); }
 
+  /// Whether it has a letter other than A, C, G and T.
+  bool is_ambiguous(ReadIndex read) const { return has_ambiguous(reads()[read].bases); }
+
+  /// The library that the read's pair is judged by.
+  const Library& library(ReadIndex read) const {
+    return libraries.at(batch_.number_of(fragment_of(read)));
+  }
+
   /// Both strands of every read.
   const PackedBases& bases() const { return bases_; }
   Interval forward_strand(ReadIndex read) const { return {starts_[read], starts_[read + 1]}; }
   Position start(ReadIndex read, bool reverse) const { return layout().start(read, reverse); }
 
-  /// The seed whose core starts at a position of a read's forward strand, if it is usable.
+  /// The seed whose core starts at a position of a read's forward strand, unless it is a
+  /// palindrome.
   std::optional<Seed> seed_at(ReadIndex read, Position at) const {
     const SeedShape& shape = index().shape();
     const SeedKey key = shape.key(bases_, at);
-    if (!key.usable) return std::nullopt;
+    if (key.palindrome) return std::nullopt;
     const Interval in_context{at - SeedShape::kContext, at + shape.length() + SeedShape::kContext};
     return Seed{read, static_cast<std::int32_t>(at - starts_[read]), key.bits, key.flipped,
                 forward_strand(read).contains(in_context)};
@@ -61,9 +70,9 @@ class Context {
   /// Writes one strand of a read for weft::sw, from `begin` on.
   void symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text, int begin = 0) const;
 
-  /// Orders loci that are equally good. It looks random, so that the copies of a repeat share its
-  /// reads evenly, but depends only on the locus and on the read's place in the input.
-  std::uint64_t lot(ReadIndex read, Position position) const;
+  /// A hash of the read's name and bases. Hashed with their positions, it orders loci that are
+  /// equally good, so that the copies of a repeat share its reads evenly.
+  std::uint64_t tie_break(ReadIndex read) const;
 
   std::span<const weft::sw::CigarRun> cigar(const auto& aligned) const {
     return std::span(cigars).subspan(aligned.first_run, aligned.runs);

@@ -1,7 +1,8 @@
 // From a read's seeds to its distinct diagonals.
 #include "align/rules/hit_enumeration.hpp"
 
-#include <array>
+#include <bit>
+#include <vector>
 
 #include <weft/pipeline/aggregate.hpp>
 
@@ -15,16 +16,22 @@ namespace {
 /// A set that is emptied in no time: a slot counts only if it bears the current stamp.
 class DiagonalSet {
  public:
-  void clear() {
+  /// It then uses no more slots than so many members need, which keeps it in the cache.
+  void clear(std::uint32_t most_members) {
+    slot_bits_ = static_cast<int>(std::bit_width(2 * most_members - 1));
+    if (slots_.size() < std::size_t{1} << slot_bits_) slots_.resize(std::size_t{1} << slot_bits_);
     stamp_ += kDiagonalKeys;
-    if (stamp_ == 0) *this = {};
+    if (stamp_ != 0) return;
+    std::ranges::fill(slots_, 0);
+    stamp_ = kDiagonalKeys;
   }
 
   /// False if it was there.
   bool insert(const Candidate& candidate) {
     const std::uint64_t member = key_of(candidate) | stamp_;
-    for (std::size_t slot = member * kGolden >> (64 - kSlotBits);; ++slot) {
-      std::uint64_t& held = slots_[slot % slots_.size()];
+    const std::size_t mask = (std::size_t{1} << slot_bits_) - 1;
+    for (std::size_t slot = member * kGolden >> (64 - slot_bits_);; ++slot) {
+      std::uint64_t& held = slots_[slot & mask];
       if (held == member) return false;
       if (held >= stamp_) continue;
       held = member;
@@ -33,11 +40,9 @@ class DiagonalSet {
   }
 
  private:
-  static constexpr int kSlotBits = 11;
-  static_assert(HitBudget::of(true).most_candidates() <= 1U << (kSlotBits - 1));
-
-  std::array<std::uint64_t, 1U << kSlotBits> slots_{};
-  std::uint64_t stamp_ = kDiagonalKeys;
+  std::vector<std::uint64_t> slots_;
+  int slot_bits_ = 0;
+  std::uint64_t stamp_ = 0;
 };
 
 class EnumerateHits final : public weft::Aggregate<SeedHits, weft::Channel<Candidate>> {
@@ -46,13 +51,14 @@ class EnumerateHits final : public weft::Aggregate<SeedHits, weft::Channel<Candi
 
  private:
   void gather(ReadIndex read, std::span<SeedHits> seeds) override {
-    seen_.clear();
-    enumerate_hits(index_, context_.length(read), seeds, context_.evidence[read],
-                   [&](const Candidate& candidate) {
-                     const bool is_new = seen_.insert(candidate);
-                     if (is_new) emit(candidate);
-                     return is_new;
-                   });
+    Evidence& evidence = context_.evidence[read];
+    seen_.clear(HitBudget::of(evidence.round, context_.length(read)).most_candidates());
+    const auto offer = [&](const Candidate& candidate) {
+      const bool is_new = seen_.insert(candidate);
+      if (is_new) emit(candidate);
+      return is_new;
+    };
+    HitEnumerator(index_, context_.length(read), evidence, offer).enumerate(seeds);
   }
 
   Context& context_;

@@ -11,6 +11,7 @@
 
 #include "align/index/reference.hpp"
 #include "align/kernels/seed_lookup.hpp"
+#include "align/stages/evidence.hpp"
 
 namespace gpualign {
 
@@ -31,14 +32,14 @@ struct ReadLayout {
   }
 };
 
-/// How thorough the search for one read was.
-struct Evidence {
-  /// So many seeds, none overlapping, had all their hits checked. A locus that was not seen differs
-  /// from the read in each of them.
-  std::int32_t depth = 0;
-  std::int32_t dropped_merit = 0;  ///< of the best locus that was seen, but not passed on
-  bool dense = false;              ///< every seed was looked up
-  bool repetitive = false;         ///< some hits were not checked
+/// A stretch of a read, along the strand that was sequenced, that needs the thorough search.
+struct Doubt {
+  static constexpr bool reverse = false;
+
+  ReadIndex parent;
+  std::int32_t begin;
+  std::int32_t end;
+  bool few_seeds;  ///< errors may have spoilt all the seeds of its true locus
 };
 
 struct Seed {
@@ -47,6 +48,7 @@ struct Seed {
   std::uint64_t key;
   bool flipped;
   bool has_context;  ///< the key's context lies within the read
+  bool inexact;      ///< the core differs from the read in a base, or reaches past its end
 
   /// Whether it is so frequent that it is looked up again, with its context.
   constexpr bool narrows(Hits by_core) const { return by_core.count > 32 && has_context; }
@@ -59,6 +61,7 @@ struct SeedHits {
   Hits hits;
   bool flipped;
   bool narrowed;  ///< only the hits that share the seed's context
+  bool inexact;
 
   bool operator==(const SeedHits&) const = default;
 };
@@ -66,9 +69,10 @@ struct SeedHits {
 /// One hit of a seed: a diagonal that is worth a look.
 struct Candidate {
   ReadIndex parent;
-  std::int32_t anchor;  ///< the seed's offset
+  std::int32_t anchor;  ///< the offset of the seed, or of its middle if it is inexact
   Position diagonal;
   bool reverse;
+  bool inexact;
 
   bool operator==(const Candidate&) const = default;
 };
@@ -132,6 +136,7 @@ struct Placement {
   std::uint8_t most_quality = kMostQuality;  ///< that the way it was found allows
 
   constexpr bool is_score_only() const { return begin == end; }
+  constexpr int bases() const { return end - begin; }
 };
 
 /// Whether two alignments are for the same bases of a read: they share half of the shorter. Others

@@ -1,8 +1,12 @@
 #include "align/stages/loci.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <tuple>
+
+#include "align/hash.hpp"
+#include "align/rules/hit_enumeration.hpp"
 
 namespace gpualign {
 namespace {
@@ -20,8 +24,16 @@ constexpr int kUnseeded = 40;
 /// A gap within this many bases of a read's end can pass for a few mismatches.
 constexpr int kEdge = 12;
 
-constexpr int kMostUngapped = 32;
-constexpr int kMostGapped = 8;
+/// The most loci of one kind that are passed on.
+struct Limits {
+  int ungapped;
+  int gapped;
+
+  static Limits of(Round round, Others others) {
+    if (round != Round::thorough) return {32, 8};
+    return others == Others::all ? Limits{kMostCandidates, kMostCandidates} : Limits{32, 16};
+  }
+};
 
 /// Visits the segments within `reach` diagonals of one. They are sorted by strand and diagonal.
 template <class Visit>
@@ -40,50 +52,88 @@ void for_each_neighbour(std::span<const Segment> segments, std::size_t centre, i
 std::span<const Locus> Loci::rank(std::span<const Segment> segments, Evidence& evidence) {
   loci_.clear();
   if (segments.empty()) return loci_;
+  segments_ = segments;
   length_ = context_.length(segments.front().parent);
 
+  ambiguous_ = context_.is_ambiguous(segments.front().parent);
+
   chains_.clear();
-  std::size_t best = 0;
-  for (std::size_t i = 0; i < segments.size(); ++i) {
-    chains_.push_back(chain(segments, i));
-    if (chains_[i].merit > chains_[best].merit) best = i;
-  }
-  const int least = chains_[best].merit - kMargin * options_.substitution();
-  for (std::size_t i = 0; i < segments.size(); ++i) {
-    const Segment& segment = segments[i];
-    const Chain& chain = chains_[i];
-    const bool is_another_part =
-        chain.merit >= options_.least_score && !compete(chain, chains_[best], length_);
-    if (hope(chain) < least && !is_another_part) continue;
-    const bool complete = is_complete(segment);
-    if (complete) loci_.push_back({&segment, segment.diagonal, merit(segment), false});
-    if (!chain.alone && is_outshone(segments, i)) {
-      // The band of its better neighbour covers it, but will report only one alignment.
-      if (!complete) evidence.dropped_merit = std::max(evidence.dropped_merit, merit(segment));
-      continue;
-    }
-    const bool gap_could_pay =
-        options_.perfect_merit(length_) - merit(segment) > options_.gaps.of(1);
-    if (!complete || (gap_could_pay && !chain.alone)) {
-      loci_.push_back({&segment, chain.diagonal, chain.merit, true});
-    }
-  }
+  for (std::size_t i = 0; i < segments.size(); ++i) chains_.push_back(chain(i));
+  const Chain& best = *std::ranges::max_element(chains_, {}, [&](const Chain& chain) {
+    return std::pair(!chain.alt && chain.merit >= options_.least_score, chain.merit);
+  });
+  for (std::size_t i = 0; i < segments.size(); ++i) consider(i, best, evidence);
   if (loci_.size() > 1) keep_the_best(evidence);
   return loci_;
 }
 
+/// Adds the loci of one segment: itself if it is complete, and its band if a gap could pay.
+void Loci::consider(std::size_t number, const Chain& best, Evidence& evidence) {
+  using enum Locus::Kind;
+  const Segment& segment = segments_[number];
+  const Chain& chain = chains_[number];
+  const bool for_best_part = compete(chain, best, length_);
+  if (for_best_part && !chain.alone) add_split_part(segment, chain, best);
+
+  const int least = options_.others == Others::all ? best.merit / 2
+                                                   : best.merit - kMargin * options_.substitution();
+  const int hoped = hope(chain, evidence, least);
+  if (hoped < least && (for_best_part || chain.merit < options_.least_score)) return;
+
+  const Locus::Kind kind = chain.alt ? alt_contig : for_best_part ? best_part : other_part;
+  const bool complete = is_complete(segment);
+  if (complete) {
+    loci_.push_back({.segment = &segment,
+                     .diagonal = segment.diagonal,
+                     .merit = merit(segment),
+                     .part = {0, ReadPart::kSlices},
+                     .kind = kind});
+  }
+  if (!chain.alone && is_outshone(number, evidence)) {
+    // The band of its better neighbour covers it, but will report only one alignment.
+    if (!complete && !chain.alt) evidence.drop(ReadPart::of(segment, length_), merit(segment));
+    return;
+  }
+  // In a simple repeat, the bases past a gap may have only frequent seeds, and still nearly match.
+  const int loss = options_.perfect_merit(length_) - merit(segment);
+  const bool may_hide_a_gap = evidence.repetitive && loss > kMargin * options_.substitution();
+  if (!complete || (loss > options_.gaps.of(1) && (!chain.alone || may_hide_a_gap))) {
+    loci_.push_back({&segment,
+                     chain.diagonal,
+                     {chain.diagonal - kBand, chain.diagonal + length_ + kBand},
+                     chain.merit,
+                     hoped,
+                     ReadPart::of(chain, length_),
+                     kind,
+                     true});
+  }
+}
+
+/// A segment that is too short to pay for the gap to the best chain is a part of a split read. Its
+/// window ends where it does, or gapped alignment would find the best chain there again.
+void Loci::add_split_part(const Segment& segment, const Chain& chain, const Chain& best) {
+  const ReadPart part = ReadPart::of(segment, length_);
+  if (segment.score < options_.least_score || part.competes_with(ReadPart::of(best, length_)))
+    return;
+  Interval window{segment.diagonal - kBand, segment.diagonal + length_ + kBand};
+  if (chain.begin < segment.begin) window.begin = segment.diagonal + segment.begin;
+  if (chain.end > segment.end) window.end = segment.diagonal + segment.end;
+  loci_.push_back({&segment, segment.diagonal, window, merit(segment), merit(segment), part,
+                   chain.alt ? Locus::Kind::alt_contig : Locus::Kind::other_part, true});
+}
+
 /// Adds to a segment the neighbour that gains most on its left, and that on its right.
-Loci::Chain Loci::chain(std::span<const Segment> segments, std::size_t centre) const {
+Loci::Chain Loci::chain(std::size_t centre) const {
   struct Side {
     const Segment* segment;
     int gain = 0;
   };
-  const Segment& self = segments[centre];
+  const Segment& self = segments_[centre];
   Side left{&self};
   Side right{&self};
   Chain chain{};
-  for_each_neighbour(segments, centre, kLongestGap, [&](std::size_t number) {
-    const Segment& other = segments[number];
+  for_each_neighbour(segments_, centre, kLongestGap, [&](std::size_t number) {
+    const Segment& other = segments_[number];
     chain.alone = false;
     if (const int more = gain(other, self, other); more > left.gain) left = {&other, more};
     if (const int more = gain(self, other, other); more > right.gain) right = {&other, more};
@@ -94,18 +144,23 @@ Loci::Chain Loci::chain(std::span<const Segment> segments, std::size_t centre) c
   chain.begin = left.segment->begin;
   chain.end = right.segment->end;
   chain.reverse = self.reverse;
+  const Reference& reference = context_.reference();
+  chain.alt =
+      reference.has_alts() && reference.is_alt(reference.contig_at(self.diagonal + self.anchor));
   chain.diagonal = std::clamp((low + high) / 2, self.diagonal - kBand, self.diagonal + kBand);
   return chain;
 }
 
 /// Whether a better chain lies within a band's reach. The best of all is never outshone.
-bool Loci::is_outshone(std::span<const Segment> segments, std::size_t centre) const {
+bool Loci::is_outshone(std::size_t centre, Evidence& evidence) const {
   const auto rank = [&](std::size_t i) {
-    return std::tuple(chains_[i].merit, merit(segments[i]), i);
+    return std::tuple(chains_[i].merit, merit(segments_[i]), i);
   };
   bool outshone = false;
-  for_each_neighbour(segments, centre, kBand,
-                     [&](std::size_t i) { outshone |= rank(i) > rank(centre); });
+  for_each_neighbour(segments_, centre, kBand, [&](std::size_t i) {
+    outshone |= rank(i) > rank(centre);
+    evidence.tandem |= compete(segments_[i], segments_[centre], length_);
+  });
   return outshone;
 }
 
@@ -117,11 +172,19 @@ int Loci::gain(const Segment& left, const Segment& right, const Segment& added) 
   return merit(added) - overlap * options_.match - options_.gaps.of(std::abs(deleted));
 }
 
-/// The merit that gapped alignment might find.
-int Loci::hope(const Chain& chain) const {
+/// The merit that gapped alignment might find. Past a gap, a few bases may match without holding a
+/// seed. The thorough search allows for more where the seeds were too frequent to follow, but looks
+/// into that only if it is needed to reach `wanted`.
+int Loci::hope(const Chain& chain, const Evidence& evidence, int wanted) const {
   const int unaligned = length_ - (chain.end - chain.begin);
-  const int more = std::min(unaligned, kUnseeded) * options_.match + options_.clip;
-  return chain.merit + (unaligned > 0 ? std::max(0, more - options_.gaps.of(1)) : 0);
+  const auto if_matching = [&](int bases) {
+    const int gain = bases * options_.match + options_.clip - options_.gaps.of(1);
+    return chain.merit + (bases > 0 ? std::max(gain, 0) : 0);
+  };
+  const int usual = if_matching(std::min(unaligned, kUnseeded));
+  if (usual >= wanted || evidence.round != Round::thorough || !evidence.repetitive) return usual;
+  const int seeds_there = evidence.depth() - evidence.depth_in(ReadPart::of(chain, length_));
+  return seeds_there >= 2 ? usual : if_matching(unaligned);
 }
 
 /// Whether a segment is the whole read, with a true score and no sign of a gap.
@@ -130,8 +193,7 @@ bool Loci::is_complete(const Segment& segment) const {
   const Reference& reference = context_.reference();
   const Interval span{segment.diagonal, segment.diagonal + length_};
   const Contig& contig = reference.contigs()[reference.contig_at(span.begin + segment.anchor)];
-  if (!contig.span.contains(span) || !reference.is_unambiguous(span) ||
-      has_ambiguous(context_.reads()[segment.parent].bases)) {
+  if (!contig.span.contains(span) || !reference.is_unambiguous(span) || ambiguous_) {
     return false;
   }
   const int gap = options_.gaps.of(1);
@@ -150,21 +212,22 @@ bool Loci::is_complete(const Segment& segment) const {
 }
 
 void Loci::keep_the_best(Evidence& evidence) {
-  const auto lot = [&](const Locus& locus) {
-    return std::tuple(context_.lot(locus.segment->parent, locus.segment->diagonal), locus.segment);
+  const std::uint64_t tie_break = context_.tie_break(segments_.front().parent);
+  const auto order = [&](const Locus& locus) {
+    return std::tuple(locus.kind == Locus::Kind::alt_contig, -locus.merit, locus.needs_gaps,
+                      hash_with(tie_break, locus.segment->diagonal), locus.segment, locus.kind);
   };
-  std::ranges::sort(loci_, [&](const Locus& a, const Locus& b) {
-    if (a.merit != b.merit) return a.merit > b.merit;
-    return a.needs_gaps != b.needs_gaps ? b.needs_gaps : lot(a) < lot(b);
-  });
-  int ungapped = 0;
-  int gapped = 0;
+  std::ranges::sort(loci_, {}, order);
+  const Limits limits = Limits::of(evidence.round, options_.others);
+  std::array<Limits, 3> left{limits, limits, limits};
   std::size_t kept = 0;
   for (const Locus& locus : loci_) {
-    if (locus.needs_gaps ? ++gapped <= kMostGapped : ++ungapped <= kMostUngapped) {
+    Limits& room = left[static_cast<std::size_t>(locus.kind)];
+    if ((locus.needs_gaps ? room.gapped : room.ungapped)-- > 0) {
       loci_[kept++] = locus;
-    } else {
-      evidence.dropped_merit = std::max(evidence.dropped_merit, locus.merit);
+    } else if (locus.kind != Locus::Kind::alt_contig) {
+      evidence.drop(locus.part, locus.merit);
+      evidence.dropped_hope = std::max(evidence.dropped_hope, locus.hope);
     }
   }
   loci_.resize(kept);

@@ -11,10 +11,14 @@ void add_aligner_kernels(weft::Registry& registry, bool exhaustive) {
     add_hit_enumeration(registry);
     add_ungapped_checks(registry);
     add_triage(registry);
+    add_review(registry);
+    add_thorough_seeds(registry);
+    add_long_gaps(registry);
     add_gapped_alignment(registry);
     add_chaining(registry);
     add_piece_alignment(registry);
-    add_pairing(registry);
+    add_mate_rescue(registry);
+    add_choice(registry);
   }
 }
 

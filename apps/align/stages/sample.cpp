@@ -26,7 +26,7 @@ struct SeedWorkload {
             {.genome_length = 4'000'000, .reads = size / kFewestSeedsOfARead + 8, .seed = seed}) {
     context.load(sample.reads());
     for (ReadIndex read = 0; read < context.reads().size() && items.size() < size; ++read) {
-      context.evidence[read].dense = true;
+      context.evidence[read].round = Round::dense;
       context.index().shape().for_each_in(
           context.bases(), context.forward_strand(read), [&](Position at) {
             const std::optional<Seed> found = context.seed_at(read, at);

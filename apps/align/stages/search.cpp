@@ -5,6 +5,7 @@
 
 #include <weft/pipeline/aggregate.hpp>
 
+#include "align/pairing/placements.hpp"
 #include "align/stages/modules.hpp"
 
 namespace gpualign {
@@ -25,10 +26,7 @@ class ByRead : public weft::Aggregate<Placement, Channels...> {
 
  private:
   void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) final {
-    const std::span<Placement> second = std::ranges::partition(
-        placements,
-        [&](const Placement& placement) { return !context_.paired() || placement.read % 2 == 0; });
-    for (const auto of_read : {placements.first(placements.size() - second.size()), second}) {
+    for (const std::span<Placement> of_read : by_mate(context_, placements)) {
       std::ranges::sort(of_read, RanksBefore{});
       if (!of_read.empty()) gather_read(of_read);
     }

@@ -24,7 +24,7 @@ class Seeds final : public weft::Stage<ReadIndex, weft::Channel<Seed>> {
   void fire(std::span<ReadIndex> reads) override {
     const PackedBases& bases = context_.bases();
     for (const ReadIndex read : reads) {
-      context_.evidence[read] = {.dense = kDense};
+      context_.evidence[read] = {.round = kDense ? Round::dense : Round::sparse};
       const Interval whole = context_.forward_strand(read);
       if constexpr (kDense) {
         shape_.for_each_in(bases, whole, [&](Position at) { emit_seed(read, at); });
@@ -73,7 +73,7 @@ class Lookup final : public weft::Stage<Seed, weft::Channel<SeedHits>> {
       const Seed& seed = seeds[i];
       const bool narrowed = seed.narrows(by_core_[i]);
       emit(SeedHits{seed.parent, seed.offset, narrowed ? *narrow++ : by_core_[i], seed.flipped,
-                    narrowed});
+                    narrowed, seed.inexact});
     }
   }
 

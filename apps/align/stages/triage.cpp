@@ -11,10 +11,10 @@ namespace {
 using weft::Channel;
 
 template <class... MoreChannels>
-class Sorter : public weft::Aggregate<Segment, Channel<Placement, "settled">,
-                                      Channel<Window, "gapped">, MoreChannels...> {
+class LocusClassifier : public weft::Aggregate<Segment, Channel<Placement, "settled">,
+                                               Channel<Window, "gapped">, MoreChannels...> {
  public:
-  explicit Sorter(Context& context) : context_(context), loci_(context) {}
+  explicit LocusClassifier(Context& context) : context_(context), loci_(context) {}
 
  protected:
   std::span<const Locus> rank(ReadIndex read, std::span<Segment> segments) {
@@ -24,21 +24,22 @@ class Sorter : public weft::Aggregate<Segment, Channel<Placement, "settled">,
   void pass_on(ReadIndex read, std::span<const Locus> loci) {
     const Reference& reference = context_.reference();
     const int length = context_.length(read);
-    for (const auto& [segment, diagonal, merit, needs_gaps] : loci) {
+    for (const Locus& locus : loci) {
+      const Segment* const segment = locus.segment;
+      const Position diagonal = locus.diagonal;
       const ContigIndex contig = reference.contig_at(segment->diagonal + segment->anchor);
-      if (needs_gaps) {
-        const Interval band{diagonal - kBand, diagonal + length + kBand};
+      if (locus.needs_gaps) {
         this->template emit<"gapped">(Window{read, contig,
-                                             band.within(reference.contigs()[contig].span),
+                                             locus.window.within(reference.spans()[contig]),
                                              diagonal, segment->reverse});
-      } else if (segment->score >= context_.options.least_score) {
+      } else if (locus.merit >= context_.options.least_merit()) {
         this->template emit<"settled">(Placement{.parent = context_.fragment_of(read),
                                                  .read = read,
                                                  .span = {diagonal, diagonal + length},
                                                  .contig = contig,
                                                  .end = length,
                                                  .score = segment->score,
-                                                 .merit = merit,
+                                                 .merit = locus.merit,
                                                  .reverse = segment->reverse});
       }
     }
@@ -55,8 +56,8 @@ class Sorter : public weft::Aggregate<Segment, Channel<Placement, "settled">,
 
 /// After sparse seeds. A read is settled if it matches a locus from end to end, so well that any
 /// locus which the seeds missed must be clearly worse.
-class Settle final : public Sorter<Channel<ReadIndex, "unsettled">> {
-  using Sorter::Sorter;
+class Settle final : public LocusClassifier<Channel<ReadIndex, "unsettled">> {
+  using LocusClassifier::LocusClassifier;
 
   static constexpr int kLead = 2;  ///< in substitutions
 
@@ -67,20 +68,26 @@ class Settle final : public Sorter<Channel<ReadIndex, "unsettled">> {
   void gather(ReadIndex read, std::span<Segment> segments) override {
     if (context_.chained[read]) return;
     const std::span<const Locus> loci = rank(read, segments);
-    const Options& options = context_.options;
-    const int least = options.perfect_merit(context_.length(read)) -
-                      (context_.evidence[read].depth - kLead) * options.substitution();
-    if (loci.empty() || loci.front().needs_gaps || loci.front().merit < least) {
-      emit<"unsettled">(read);
-    } else {
+    if (!loci.empty() && is_settled(read, loci.front())) {
       pass_on(read, loci);
+    } else {
+      emit<"unsettled">(read);
     }
+  }
+
+  bool is_settled(ReadIndex read, const Locus& best) const {
+    const Options& options = context_.options;
+    const Evidence& evidence = context_.evidence[read];
+    if (best.needs_gaps || best.kind != Locus::Kind::best_part) return false;
+    if (options.others == Others::all) return false;  // it wants the worse loci too
+    return best.merit >= options.perfect_merit(context_.length(read)) -
+                             (evidence.depth() - kLead) * options.substitution();
   }
 };
 
-/// After dense seeds, when there are no more to try.
-class Triage final : public Sorter<> {
-  using Sorter::Sorter;
+/// After dense or thorough seeds, it passes on whatever was found.
+class Triage final : public LocusClassifier<> {
+  using LocusClassifier::LocusClassifier;
 
   void gather(ReadIndex read, std::span<Segment> segments) override {
     pass_on(read, rank(read, segments));

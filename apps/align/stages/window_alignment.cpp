@@ -16,7 +16,7 @@ namespace {
 
 namespace sw = weft::sw;
 
-/// Emits the alignments that reach the least score.
+/// Emits the alignments that reach the least merit.
 class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
  public:
   static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }
@@ -97,12 +97,13 @@ weft::KernelEntry entry_for() {
 
 void add_gapped_alignment(weft::Registry& registry) {
   registry.add("banded_alignment", entry_for<Task::banded>())
-      .add("mate_alignment", entry_for<Task::mate>());
+      .add("unbanded_alignment", entry_for<Task::unbanded>())
+      .add("mate_alignment", entry_for<Task::unbanded>());
 }
 
 void add_window_scans(weft::Registry& registry) {
   registry.add("score_window", entry_for<Task::score>())
-      .add("align_window", entry_for<Task::whole>());
+      .add("align_window", entry_for<Task::unbanded>());
 }
 
 }  // namespace gpualign

@@ -26,7 +26,7 @@ struct Exercise {
   const Database& database;
   Options options;
   std::vector<Reads> batches;
-  InsertSize inserts;
+  Libraries libraries;
   std::vector<std::string> records;  ///< of each batch
 };
 
@@ -76,7 +76,7 @@ class MappingRig final : public weft::Rig {
     tbb::parallel_for(std::size_t{0}, mappers_.size(), [&](std::size_t thread) {
       tbb::this_task_arena::isolate([&] {
         for (std::size_t batch = next++; batch < exercise_->batches.size(); batch = next++)
-          visit(batch, mappers_[thread].map(exercise_->batches[batch], exercise_->inserts));
+          visit(batch, mappers_[thread].map(exercise_->batches[batch], exercise_->libraries));
       });
     });
   }
@@ -118,7 +118,9 @@ weft::Workload workload_of(const TuningSetup& setup, std::shared_ptr<const void>
   const weft::ReferenceDesign reference(setup.design, setup.kernels);
   if (prefix.paired) {
     Mapper mapper({database, exercise->options, reference.kernels, {}}, reference.design);
-    exercise->inserts = InsertSize::estimate(mapper.map(prefix, {}).insert_lengths());
+    std::vector<InsertSample> samples;
+    mapper.map(prefix, {}).add_insert_samples(samples);
+    exercise->libraries = Libraries(fit_library(samples));
   }
   exercise->records = MappingRig(exercise, reference.design, reference.kernels).records();
   weft::Workload workload;

@@ -5,7 +5,7 @@ namespace {
 
 using Shards = Program;
 
-// The reference is there twice, so each read's place depends on its number in the whole input.
+// The reference is there twice, so each read's place is the result of a tie.
 TEST_F(Shards, TogetherGiveTheRecordsOfOneRun) {
   out(R"(sed 's/^>.*/>copy/' ref.fa | cat ref.fa - >twice.fa
       for m in 1 2; do for i in {1..20}; do cat $m.fq; done | sed -n 1,12000p >many$m.fq; head -n 8 $m.fq >few$m.fq; done

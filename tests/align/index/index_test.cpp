@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <ranges>
 #include <set>
 #include <string>
 
@@ -72,9 +73,12 @@ TEST(SeedIndex, HoldsEverySeedOfTheDefinitionOnceAndInOrder) {
   for (std::size_t i = 0; i < contigs.size(); ++i) {
     for (std::size_t at = 0; at + k <= contigs[i].size(); ++at) {
       const std::string_view core = std::string_view(contigs[i]).substr(at, k);
-      const bool chosen = (core[k / 2 - 1] == 'A' || core[k / 2 - 1] == 'G') &&
-                          (core[k / 2] == 'C' || core[k / 2] == 'T');
-      if (chosen && core.find('N') == std::string::npos && core != other_strand(core)) {
+      const auto has_ry_at = [&](std::size_t step) {
+        return (core[step] == 'A' || core[step] == 'G') &&
+               (core[step + 1] == 'C' || core[step + 1] == 'T');
+      };
+      const bool spare = std::ranges::none_of(std::views::iota(k / 2 - 6, k / 2 + 5), has_ry_at);
+      if ((has_ry_at(k / 2 - 1) || spare) && core.find('N') == std::string::npos) {
         expected.push_back(reference.contigs()[i].span.begin + Position(at));
       }
     }
@@ -110,7 +114,7 @@ TEST(SeedShape, GivesBothStrandsOneKeyAndDifferentCoresDifferentHashes) {
       bases, {SeedShape::kContext, std::ssize(text) - SeedShape::kContext}, [&](Position at) {
         const SeedKey key = shape.key(bases, at);
         const SeedKey mirrored = shape.key(bases, bases.size() - at - shape.length());
-        if (!key.usable) return;
+        if (key.palindrome) return;
         EXPECT_EQ(key.bits, mirrored.bits);
         EXPECT_NE(key.flipped, mirrored.flipped);
         const std::string core = text.substr(at, shape.length());

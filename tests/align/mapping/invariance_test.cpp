@@ -19,7 +19,6 @@ TEST(Records, AreTrueToTheirReadsUnderAnyScoring) {
 }
 
 TEST(Records, AreTheSameForAnyThreadsBatchSizeAndSimdTarget) {
-  // More pairs than the prefix that the insert size is estimated from.
   Trial trial = awkward_trial(10, 2500);
   const std::string expected = weft::testing::with_threads(1, [&] { return trial.sam(); });
   for (const auto& [threads, batch_size] : {std::pair{2, 1}, {5, 37}}) {

@@ -31,8 +31,9 @@ TEST_F(Pairs, AreProperWhenTheyFaceEachOtherAtTheLibrarysDistance) {
   EXPECT_EQ(read.flag, 83);
   EXPECT_EQ(mate.flag, 163);
   EXPECT_EQ(read.length, -400);
-  EXPECT_NEAR(trial.outcome.inserts.mean, 400, 10);
-  EXPECT_NEAR(trial.outcome.inserts.deviation, 29, 5);
+  const InsertMode& mode = trial.outcome.library.modes().front();
+  EXPECT_NEAR(static_cast<double>(mode.mean), 400, 10);
+  EXPECT_NEAR(static_cast<double>(mode.deviation), 29, 5);
   EXPECT_EQ(trial.outcome.tally.proper, 402);
 }
 
@@ -74,7 +75,7 @@ TEST_F(Pairs, KeepAnUnmappedMateBesideTheMappedOne) {
 
 TEST_F(Pairs, RescueAMateThatHasNoSeed) {
   std::string damaged = reversed(1300);
-  for (std::size_t i = 5; i < damaged.size(); i += 10) damaged[i] = damaged[i] == 'A' ? 'C' : 'A';
+  for (std::size_t i = 3; i < damaged.size(); i += 7) damaged[i] = damaged[i] == 'A' ? 'C' : 'A';
   EXPECT_FALSE((Trial{.contigs = {a, b}, .reads = {damaged}}.run()[0].mapped()));
   const auto [read, mate] = map(a.substr(1000, 100), damaged);
   EXPECT_EQ(mate.place(), "a:1301- 100M");
@@ -114,14 +115,6 @@ TEST(ManyLikeContigs, GiveProperPairsOfQualityZero) {
     EXPECT_EQ(record.quality, 0);
     EXPECT_TRUE(record.proper());
   }
-}
-
-TEST(InsertSize, IgnoresOutliersAndNeedsEnoughPairs) {
-  std::vector<Position> lengths{9000, 1'000'000, 5};
-  EXPECT_EQ(InsertSize::estimate(lengths).samples, 0);
-  for (Position length = 280; length <= 320; ++length) lengths.push_back(length);
-  EXPECT_EQ(InsertSize::estimate(lengths).samples, 41);
-  EXPECT_DOUBLE_EQ(InsertSize::estimate(lengths).mean, 300);
 }
 
 }  // namespace

@@ -5,11 +5,6 @@
 namespace gpualign::testing {
 namespace {
 
-std::string with_mismatches(std::string read, std::initializer_list<int> offsets) {
-  for (const int offset : offsets) read[offset] = read[offset] == 'A' ? 'C' : 'A';
-  return read;
-}
-
 /// Both searches must agree on these.
 class EitherSearch : public ::testing::TestWithParam<bool> {
  protected:

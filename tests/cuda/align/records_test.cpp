@@ -37,15 +37,15 @@ std::vector<std::string> modules_with_work_on_cpu(const weft::Report& report) {
 void expect_the_cpus_records(Trial trial) {
   const std::string expected = records_on(Device::cpu, trial);
   EXPECT_TRUE(records_on(Device::both, trial) == expected);
-  if (trial.mates.empty()) {  // the first pieces go to each side, and a pair's may be done again
-    EXPECT_GT(reads_on_gpus(trial.outcome), 0);
-    EXPECT_LT(reads_on_gpus(trial.outcome), trial.outcome.tally.reads);
-  }
+  EXPECT_GT(reads_on_gpus(trial.outcome), 0);  // the first pieces go to each side
+  EXPECT_LT(reads_on_gpus(trial.outcome), trial.outcome.tally.reads);
   EXPECT_TRUE(records_on(Device::gpu, trial) == expected);
   EXPECT_EQ(reads_on_gpus(trial.outcome), trial.outcome.tally.reads);
-  const std::vector<std::string> on_host{"long.sample", "long.chain", "long.fill", "long.extend",
-                                         "long.stitch", "route",      "sample",    "settle",
-                                         "resample",    "triage",     "pair",      "choose"};
+  const std::vector<std::string> on_host{
+      "long.sample",   "long.chain", "long.fill",       "long.extend",     "long.stitch",
+      "route",         "sample",     "settle",          "resample",        "triage",
+      "pair",          "choose",     "thorough.review", "thorough.sample", "thorough.triage",
+      "thorough.widen"};
   for (const std::string& name : modules_with_work_on_cpu(trial.outcome.report)) {
     EXPECT_EQ(std::ranges::count(on_host, name), 1) << name;
   }
@@ -105,8 +105,7 @@ TEST_F(OnDevice, TheSeedFilterRunsThereFromEndToEnd) {
   weft::testing::with_threads(1, [] {
     Blueprint blueprint = load_blueprint({}, {}, false);
     linked_gpus().add_forms(blueprint.kernels);
-    blueprint.space =
-        weft::designs::load("built-in:seed_filter.design", blueprint.kernels, {built_in_designs()});
+    blueprint.space = weft::designs::load("built-in:seed_filter.design", blueprint.kernels);
     const weft::Testbed testbed(blueprint.design_for({}), blueprint.kernels, rounds(3000), 1);
     const weft::Rehearsal trial = testbed.run(blueprint.gpu_design_for({}));
     EXPECT_EQ(trial.fault, "");

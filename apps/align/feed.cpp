@@ -1,0 +1,105 @@
+#include "align/feed.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <weft/core/error.hpp>
+
+#include "align/batching.hpp"
+
+namespace gpualign {
+
+Reads Portion::reads() {
+  if (slices_.size() == 1 && step_ == 1) {
+    const Slice& slice = slices_.front();
+    Reads rest = slice.block->reads();
+    rest.take(slice.begin);
+    return rest.take(slice.end - slice.begin);
+  }
+  gathered_.clear();
+  std::uint32_t stride = 1;
+  for (const Slice& slice : slices_) {
+    const Reads& block = slice.block->reads();
+    for (std::size_t i = slice.begin; i < slice.end; i += step_) gathered_.add(block, i);
+    stride = block.stride * step_;
+  }
+  return gathered_.view(stride);
+}
+
+std::optional<Libraries> Portion::libraries(const MapSample& map) const {
+  if (!slices_.front().library) return std::nullopt;
+  Libraries libraries;
+  for (const Slice& slice : slices_)
+    libraries.add(slice.block->reads().first_fragment, slice.library->get(map));
+  return libraries;
+}
+
+std::optional<double> Portion::done() const {
+  const Slice& last = slices_.back();
+  if (!last.block->done()) return std::nullopt;
+  return std::lerp(last.done_before.value_or(0), *last.block->done(),
+                   static_cast<double>(last.end) / static_cast<double>(last.block->fragments()));
+}
+
+// To learn the library, a shard needs whole blocks. Otherwise the source passes over the rest.
+Feed::Feed(ReadSource& source, Shard shard, std::optional<LibraryLearner> learner)
+    : source_(source), learner_(std::move(learner)), shard_(learner_ ? shard : Shard()) {
+  if (!learner_) source_.keep_to(shard);
+  read_ahead();
+  if (fault_) std::rethrow_exception(fault_);
+}
+
+Reads Feed::prefix() const { return ahead_ ? Reads(ahead_->reads()).take(kPrefix) : Reads(); }
+
+bool Feed::next(Portion& portion, std::size_t fragments) {
+  // Blocks of long reads hold few fragments, so this is what bounds a portion's memory.
+  const std::size_t most_blocks = (fragments * std::min(shard_.count, 4U) - 1) / kMappingBatch + 1;
+  portion.slices_.clear();
+  portion.step_ = shard_.count;
+  while (fragments > 0 && portion.slices_.size() < most_blocks) {
+    if (current_.begin >= current_.end) {
+      if (advance()) continue;
+      if (fault_ && portion.slices_.empty()) std::rethrow_exception(fault_);
+      break;
+    }
+    const std::size_t count =
+        std::min(fragments, (current_.end - current_.begin - 1) / shard_.count + 1);
+    Portion::Slice& slice = portion.slices_.emplace_back(current_);
+    current_.begin += count * shard_.count;
+    slice.end = std::min(current_.begin, current_.end);
+    fragments -= count;
+  }
+  return !portion.slices_.empty();
+}
+
+/// Makes the block ahead the current one. False if there is none.
+bool Feed::advance() {
+  if (!ahead_) return false;
+  current_.done_before = current_.block ? current_.block->done() : std::nullopt;
+  current_.block = std::move(ahead_);
+  current_.begin = shard_.first_from(fragments_passed_) - fragments_passed_;
+  current_.end = current_.block->fragments();
+  fragments_passed_ += current_.end;
+  read_ahead();
+  if (learner_) current_.library = learner_->library(ahead_ == nullptr);
+  return true;
+}
+
+void Feed::read_ahead() {
+  ReadBatch text;
+  spare_memory_.try_pop(text);
+  try {
+    // With twice the bytes, the length of titles does not move the ends of blocks of short pairs.
+    if (!source_.next(text, kMappingBatch, learner_ ? 2 * kBatchBytes : kBatchBytes)) return;
+  } catch (const weft::Error&) {
+    fault_ = std::current_exception();
+    return;
+  }
+  ahead_ = {new ReadBlock(std::move(text), source_.progress()), [this](ReadBlock* block) {
+              spare_memory_.push(std::unique_ptr<ReadBlock>(block)->take_memory());
+            }};
+  if (learner_) learner_->add(ahead_);
+}
+
+}  // namespace gpualign

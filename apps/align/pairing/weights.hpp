@@ -1,0 +1,36 @@
+// From the merits of a read's alignments to their weights, as fragment.hpp defines those.
+#pragma once
+
+#include <span>
+
+#include "align/pairing/phred.hpp"
+#include "align/stages/context.hpp"
+
+namespace gpualign {
+
+/// A point of score counts for less in a read with more errors. The error rate is taken from the
+/// bases that the best alignment covers, since clipped ones may be an adapter or another locus.
+class WeightScale {
+ public:
+  WeightScale(const Context& context, const Placement& best);
+
+  /// Of so many points of score.
+  Phred worth(int points) const;
+
+  /// Of an alignment with this merit. None outweighs the best.
+  Phred operator()(int merit) const { return -worth(std::max(best_merit_ - merit, 0)); }
+
+ private:
+  int best_merit_;
+  int substitution_;  ///< in points
+  Phred per_substitution_;
+};
+
+/// Of all the loci for the same bases as `best` that the search may have missed or dropped.
+/// `placements` are all that it found.
+Phred unseen_weight(const Context& context, const WeightScale& scale, const Placement& best,
+                    std::span<const Placement> placements);
+
+constexpr int mapping_quality(Phred odds) { return std::clamp(odds / kPhred, 0, +kMostQuality); }
+
+}  // namespace gpualign
