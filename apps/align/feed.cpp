@@ -11,32 +11,32 @@
 namespace gpualign {
 
 Reads Portion::reads() {
-  if (slices_.size() == 1 && step_ == 1) {
-    const Slice& slice = slices_.front();
-    Reads rest = slice.block->reads();
-    rest.take(slice.begin);
-    return rest.take(slice.end - slice.begin);
+  if (ranges_.size() == 1 && step_ == 1) {
+    const Range& range = ranges_.front();
+    Reads rest = range.block->reads();
+    rest.take(range.begin);
+    return rest.take(range.end - range.begin);
   }
   gathered_.clear();
   std::uint32_t stride = 1;
-  for (const Slice& slice : slices_) {
-    const Reads& block = slice.block->reads();
-    for (std::size_t i = slice.begin; i < slice.end; i += step_) gathered_.add(block, i);
+  for (const Range& range : ranges_) {
+    const Reads& block = range.block->reads();
+    for (std::size_t i = range.begin; i < range.end; i += step_) gathered_.add(block, i);
     stride = block.stride * step_;
   }
   return gathered_.view(stride);
 }
 
 std::optional<Libraries> Portion::libraries(const MapSample& map) const {
-  if (!slices_.front().library) return std::nullopt;
+  if (!ranges_.front().library) return std::nullopt;
   Libraries libraries;
-  for (const Slice& slice : slices_)
-    libraries.add(slice.block->reads().first_fragment, slice.library->get(map));
+  for (const Range& range : ranges_)
+    libraries.add(range.block->reads().first_fragment, range.library->get(map));
   return libraries;
 }
 
 std::optional<double> Portion::done() const {
-  const Slice& last = slices_.back();
+  const Range& last = ranges_.back();
   if (!last.block->done()) return std::nullopt;
   return std::lerp(last.done_before.value_or(0), *last.block->done(),
                    static_cast<double>(last.end) / static_cast<double>(last.block->fragments()));
@@ -55,22 +55,22 @@ Reads Feed::prefix() const { return ahead_ ? Reads(ahead_->reads()).take(kPrefix
 bool Feed::next(Portion& portion, std::size_t fragments) {
   // Blocks of long reads hold few fragments, so this is what bounds a portion's memory.
   const std::size_t most_blocks = (fragments * std::min(shard_.count, 4U) - 1) / kMappingBatch + 1;
-  portion.slices_.clear();
+  portion.ranges_.clear();
   portion.step_ = shard_.count;
-  while (fragments > 0 && portion.slices_.size() < most_blocks) {
+  while (fragments > 0 && portion.ranges_.size() < most_blocks) {
     if (current_.begin >= current_.end) {
       if (advance()) continue;
-      if (fault_ && portion.slices_.empty()) std::rethrow_exception(fault_);
+      if (fault_ && portion.ranges_.empty()) std::rethrow_exception(fault_);
       break;
     }
     const std::size_t count =
         std::min(fragments, (current_.end - current_.begin - 1) / shard_.count + 1);
-    Portion::Slice& slice = portion.slices_.emplace_back(current_);
+    Portion::Range& range = portion.ranges_.emplace_back(current_);
     current_.begin += count * shard_.count;
-    slice.end = std::min(current_.begin, current_.end);
+    range.end = std::min(current_.begin, current_.end);
     fragments -= count;
   }
-  return !portion.slices_.empty();
+  return !portion.ranges_.empty();
 }
 
 /// Makes the block ahead the current one. False if there is none.
@@ -90,7 +90,8 @@ void Feed::read_ahead() {
   ReadBatch text;
   spare_memory_.try_pop(text);
   try {
-    // With twice the bytes, the length of titles does not move the ends of blocks of short pairs.
+    // The library depends on where blocks end. With twice the bytes, a block of short pairs always
+    // ends at kMappingBatch pairs, whether or not their titles have comments.
     if (!source_.next(text, kMappingBatch, learner_ ? 2 * kBatchBytes : kBatchBytes)) return;
   } catch (const weft::Error&) {
     fault_ = std::current_exception();

@@ -18,10 +18,10 @@ namespace gpualign {
 /// The reads of one batch. It keeps its memory, and must not outlive the feed that fills it.
 class Portion {
  public:
-  /// Throws at a faulty record. They hold until the next call, or until it is filled again.
+  /// Throws at a faulty record. The reads stay valid until the next call, or the next filling.
   Reads reads();
 
-  /// Those of its blocks, if the feed learns them.
+  /// The libraries of the blocks that its reads are from, if the feed learns libraries.
   std::optional<Libraries> libraries(const MapSample& map) const;
 
   std::optional<double> done() const;
@@ -30,7 +30,7 @@ class Portion {
   friend class Feed;
 
   /// The fragments of a block from `begin` on, and before `end`.
-  struct Slice {
+  struct Range {
     std::shared_ptr<ReadBlock> block;
     std::shared_ptr<BlockLibrary> library;
     std::size_t begin = 0;
@@ -38,8 +38,8 @@ class Portion {
     std::optional<double> done_before;  ///< the share of the input that lies before the block
   };
 
-  std::vector<Slice> slices_;
-  std::uint32_t step_ = 1;  ///< between the fragments that it takes of a slice
+  std::vector<Range> ranges_;
+  std::uint32_t step_ = 1;  ///< between the fragments that it takes of a range
   GatheredReads gathered_;
 };
 
@@ -52,7 +52,7 @@ class Feed {
   /// The first reads, which stand for the input. Call it before `next`.
   Reads prefix() const;
 
-  /// Gives the portion so many fragments of the shard, or fewer. False at the end. A fault of the
+  /// Gives the portion at most this many fragments of the shard. False at the end. A fault of the
   /// input is thrown once all the blocks before it have been dealt out.
   bool next(Portion& portion, std::size_t fragments);
 
@@ -68,9 +68,9 @@ class Feed {
   std::optional<LibraryLearner> learner_;
   Shard shard_;  ///< the part of each block that is dealt out
   std::uint64_t fragments_passed_ = 0;
-  Portion::Slice current_;  ///< what is left of its block
+  Portion::Range current_;  ///< what is left of its block
   std::shared_ptr<ReadBlock> ahead_;
-  std::exception_ptr fault_;  ///< that reading ahead met
+  std::exception_ptr fault_;  ///< the error, if any, that came in place of the block ahead
 };
 
 }  // namespace gpualign

@@ -43,7 +43,7 @@ struct Batch {
 /// One thread's workers, in the form that weft::stream takes.
 struct Station {
   Worker worker;
-  Worker surveyor;  ///< for the samples that libraries are learned from
+  Worker sampler;  ///< for the samples that libraries are learned from
   Devices& devices;
   const Libraries& given;  ///< if they are not learned
   const RecordFile& file;
@@ -55,8 +55,8 @@ struct Station {
     const Libraries libraries =
         batch.portion
             .libraries([&](const Reads& sample, std::vector<InsertSample>& inserts) {
-              surveyor.map(sample, {}, batch.piece.side,
-                           [&](Verdicts& verdicts) { verdicts.add_insert_samples(inserts); });
+              sampler.map(sample, {}, batch.piece.side,
+                          [&](Verdicts& verdicts) { verdicts.add_insert_samples(inserts); });
             })
             .value_or(given);
     batch.library = libraries.at(reads.number_of(reads.fragments() - 1));
@@ -114,7 +114,7 @@ class Run {
     const Libraries given(job_.library.value_or(Library()));
     const auto make_station = [&] {
       return std::make_unique<Station>(Station{Worker(devices_, helm_, Worker::Role::mapping),
-                                               Worker(devices_, helm_, Worker::Role::survey),
+                                               Worker(devices_, helm_, Worker::Role::sampling),
                                                devices_, given, output_});
     };
     for (const auto& station :

@@ -12,8 +12,8 @@ namespace gpualign {
 /// One thread's mappers. Whatever a GPU does, each read gets its verdict exactly once.
 class Worker {
  public:
-  /// The reads of a survey are mapped again later, so they are neither counted nor timed.
-  enum class Role : bool { mapping, survey };
+  /// The reads of a sample are mapped again later, so they are neither counted nor timed.
+  enum class Role : bool { mapping, sampling };
 
   Worker(Devices& devices, Helm& helm, Role role) : devices_(devices), helm_(helm), role_(role) {}
 

@@ -107,7 +107,7 @@ void Fragment::choose_pair() {
 }
 
 bool Fragment::has_partner(std::size_t which, std::size_t placement) const {
-  constexpr Phred kFeeble = -40 * kPhred;
+  constexpr Phred kFeeble = -20 * kPhred;
   const Phred best = mates_[which].choices[placement].best_partner;
   return best != kImpossible && best >= kFeeble + std::min(mates_[1 - which].unseen_weight, 0);
 }
@@ -123,9 +123,9 @@ Phred Fragment::weight_without_partner(std::size_t which) const {
 Verdict Fragment::verdict(std::size_t which) const {
   const Mate& self = mates_[which];
   const Mate& other = mates_[1 - which];
-  // The weight of all that the mate may be, beside a placement of this read. The unseen placements
-  // of the two mates may be a pair, and either may be the partner of a seen placement that has
-  // none. Only beside the chosen ones was that ruled out by rescue.
+  // The total weight of the other mate, given one placement of this read whose proper partners
+  // weigh `partners`. If it has none, the other mate's unseen placement may be one. That was ruled
+  // out only for the chosen placement, beside which the mate was sought.
   const auto support = [&](Phred partners, bool chosen) {
     if (!other.chosen) return 0;
     const Phred seen = phred_sum(partners, other.total_weight + kImproper);

@@ -51,12 +51,13 @@ class Fragment {
   /// The second is never mapped if the reads are single.
   const Mate& mate(std::size_t which) const { return mates_[which]; }
 
-  /// That of the chosen pair.
+  /// The weight of the chosen pair, proper or not.
   Phred best_weight() const { return best_weight_; }
 
   bool is_proper() const { return proper_; }
 
-  /// One that is far worse than what the seeds may have missed does not count.
+  /// Whether a placement is in a proper pair with one of the other mate's. A partner that is far
+  /// worse than what the seeds may have missed does not count.
   bool has_partner(std::size_t which, std::size_t placement) const;
 
   /// The mate must be mapped.

@@ -56,18 +56,18 @@ struct Insert {
 /// One peak in the distribution of a library's inserts.
 struct InsertMode {
   Orientation orientation = Orientation::inward;
-  std::int32_t samples = 0;  ///< that it was learned from
+  std::int32_t samples = 0;  ///< the number of pairs that it was learned from
   Position mean = 0;
   Position deviation = 0;  ///< if it is 0, all its lengths are equally likely
-  Position shortest = 0;   ///< that is worth a search
+  Position shortest = 0;   ///< a mate is sought from this distance on
   Position longest = 1000;
   Position shortest_proper = 0;
-  Phred weight = 0;  ///< of its mean, against that of the main mode
+  Phred weight = 0;  ///< its number of pairs, over that of the main mode
 };
 
-/// Until it is learned, its mates face each other, up to 1,000 bases apart.
+/// In the default library, mates face each other and lie up to 1,000 bases apart.
 struct Library {
-  static constexpr std::size_t kMostModes = 6;
+  static constexpr std::size_t kMostModes = 8;
 
   std::array<InsertMode, kMostModes> all_modes{};
   std::size_t mode_count = 1;
@@ -80,19 +80,23 @@ struct Library {
     return std::span(all_modes).first(mode_count);
   }
 
-  /// Of the insert between two mates, against that of the likeliest insert. It is kImpossible
-  /// unless they are a proper pair.
+  /// The weight of the insert between two mates, against that of the likeliest insert. It is
+  /// kImpossible unless they are a proper pair.
   constexpr Phred weight_of(const Placement& a, const Placement& b) const {
+    const std::optional<Insert> insert = Insert::between(a, b);
+    return insert ? weight_of(*insert) : kImpossible;
+  }
+
+  constexpr Phred weight_of(Insert insert) const {
     constexpr Position kPerSquaredDeviation = 556;   // 10 log10(e) / 2, in units of 1/kPhred
     constexpr Position kMostSurprise = 30 * kPhred;  // real libraries have long tails
-    const std::optional<Insert> insert = Insert::between(a, b);
     Phred best = kImpossible;
     for (const InsertMode& mode : modes()) {
-      if (!insert || insert->orientation != mode.orientation ||
-          insert->length < mode.shortest_proper || insert->length > mode.longest) {
+      if (insert.orientation != mode.orientation || insert.length < mode.shortest_proper ||
+          insert.length > mode.longest) {
         continue;
       }
-      const Position off = insert->length - mode.mean;
+      const Position off = insert.length - mode.mean;
       const Position surprise = mode.deviation == 0 ? 0
                                                     : kPerSquaredDeviation * off * off /
                                                           (mode.deviation * mode.deviation);

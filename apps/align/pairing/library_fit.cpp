@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <weft/core/portable.hpp>
@@ -72,54 +73,61 @@ Samples densest_peak(Samples samples, std::size_t fewest) {
   return peak;
 }
 
-/// Pairs that span a structural variant also share a length, but they all lie in one place.
-bool lie_in_many_places(Samples peak) {
-  constexpr int kFewestPlaces = 4;
-  Position reached = 0;
-  for (int places = 0; places < kFewestPlaces; ++places) {
-    std::optional<Position> first_end;
-    for (const auto& [insert, begin] : peak) {
-      if (begin >= reached && (!first_end || begin + insert.length < *first_end))
-        first_end = begin + insert.length;
-    }
-    if (!first_end) return false;
-    reached = *first_end;
-  }
-  return true;
+std::vector<Position> begins_of(Samples samples, std::size_t step = 1) {
+  std::vector<Position> begins;
+  for (std::size_t i = 0; i < samples.size(); i += step) begins.push_back(samples[i].begin);
+  std::ranges::sort(begins);
+  return begins;
 }
 
-/// Chimeric pairs have any length, and so a deviation of over half their mean.
-bool is_narrow(const InsertMode& mode) {
-  return mode.deviation <= std::max<Position>(mode.mean / 4, 200);
+/// The fewest intervals of this width that hold all the sorted positions.
+std::size_t places_among(std::span<const Position> positions, Position width) {
+  std::size_t places = 0;
+  for (Position end = 0; const Position position : positions) {
+    if (position < end) continue;
+    end = position + width;
+    ++places;
+  }
+  return places;
 }
 
-/// Whether a quarter of the pairs are of fragments that occur four times or more.
-bool are_amplicons(Samples samples) {
-  constexpr std::size_t kCopies = 4;
-  std::vector<InsertSample> sorted(samples.begin(), samples.end());
-  std::ranges::sort(sorted, {}, fragment_of);
-  std::size_t repeated = 0;
-  for (auto first = sorted.begin(); first != sorted.end();) {
-    const auto end =
-        std::ranges::upper_bound(first, sorted.end(), fragment_of(*first), {}, fragment_of);
-    if (const auto copies = static_cast<std::size_t>(end - first); copies >= kCopies)
-      repeated += copies;
-    first = end;
-  }
-  return 4 * repeated >= samples.size();
+/// The fragments of an amplicon panel start at a few places, give or take a trimmed primer. Those
+/// of a shotgun library start anywhere, even in a genome so small that many share each place.
+bool are_amplicons(Samples samples, Position insert) {
+  constexpr Position kPrimer = 32;
+  const std::vector<Position> begins = begins_of(samples);
+  const std::size_t starts = places_among(begins, kPrimer);
+  return 8 * starts <= begins.size() && starts <= 3 * places_among(begins, insert);
 }
 
 struct Peak {
   InsertMode mode;
-  bool plausible;  ///< as a minor mode
+  std::vector<InsertSample> samples;
 };
+
+/// Chimeric pairs have any length, and so a deviation of over half their mean. A few of them may
+/// have less by chance.
+bool is_narrow(const InsertMode& mode, std::size_t all_samples) {
+  const bool many = std::cmp_greater_equal(20 * mode.samples, all_samples);
+  return mode.deviation <= std::max<Position>(many ? mode.mean * 2 / 5 : mode.mean / 4, 200);
+}
+
+/// Pairs that span a structural variant also share a length, but they lie in far fewer places than
+/// as many pairs of the main mode do.
+bool is_widespread(const Peak& minor, const Peak& main) {
+  const std::vector<Position> some_of_main =
+      begins_of(main.samples, main.samples.size() / minor.samples.size());
+  const std::size_t expected =
+      std::min(places_among(some_of_main, minor.mode.longest), minor.samples.size());
+  return 2 * places_among(begins_of(minor.samples), minor.mode.longest) >= expected;
+}
 
 /// Takes the samples that it explains out of `left`.
 void add_peaks(std::vector<InsertSample>& left, std::size_t fewest, std::vector<Peak>& peaks) {
   for (std::size_t found = 0; found < 2 * Library::kMostModes && left.size() >= fewest; ++found) {
     const Samples peak = densest_peak(left, fewest);
     const InsertMode mode = mode_of(peak);
-    peaks.push_back({mode, is_narrow(mode) && lie_in_many_places(peak)});
+    peaks.push_back({mode, {peak.begin(), peak.end()}});
     std::erase_if(left, [&](const InsertSample& sample) {
       return mode.shortest <= length_of(sample) && length_of(sample) <= mode.longest;
     });
@@ -150,20 +158,26 @@ Library fit_library(Samples samples) {
     add_peaks(left, fewest, peaks);
   }
   if (peaks.empty()) return {};
-  std::ranges::stable_sort(peaks, std::greater(),
-                           [](const Peak& peak) { return peak.mode.samples; });
+  std::ranges::iter_swap(peaks.begin(), std::ranges::max_element(peaks, {}, [](const Peak& peak) {
+                           return peak.mode.samples;
+                         }));
+  const Peak& main = peaks.front();
+  // If there are too many, the longest are kept: they make the shorter pairs proper too.
+  const std::span minors = std::span(peaks).subspan(1);
+  std::ranges::stable_sort(minors, std::greater(), [](const Peak& peak) { return peak.mode.mean; });
 
-  Library library{.mode_count = 0};
-  const Phred main_weight = phred_of(peaks.front().mode.samples);
-  for (auto [mode, plausible] : peaks) {
-    if (library.mode_count == Library::kMostModes - 1) break;
-    mode.weight = phred_of(mode.samples) - main_weight;
-    if (plausible || library.mode_count == 0) library.all_modes[library.mode_count++] = mode;
+  const bool panel = are_amplicons(samples, main.mode.mean);
+  Library library{{main.mode}};
+  for (Peak& minor : minors) {
+    if (library.mode_count == Library::kMostModes) break;
+    // An amplicon among shotgun pairs must be frequent, or it could be PCR duplicates of one pair.
+    const bool amplicon = panel || (32 * minor.samples.size() >= samples.size() &&
+                                    are_amplicons(minor.samples, minor.mode.mean));
+    if (!is_narrow(minor.mode, samples.size()) || !(amplicon || is_widespread(minor, main)))
+      continue;
+    minor.mode.weight = phred_of(minor.mode.samples) - phred_of(main.mode.samples);
+    library.all_modes[library.mode_count++] = minor.mode;
   }
-  // The lengths of some amplicons say little about that of the next, so the default mode stays.
-  constexpr std::size_t kLatest = 128;
-  if (are_amplicons(samples) || are_amplicons(samples.last(std::min(samples.size(), kLatest))))
-    library.all_modes[library.mode_count++] = {.weight = -10 * kPhred};
   return library;
 }
 

@@ -1,7 +1,6 @@
 #include "align/pairing/library_learner.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include <weft/core/error.hpp>
 
@@ -11,28 +10,33 @@ namespace gpualign {
 namespace {
 
 /// The sample's pairs are mapped twice, and by every shard. This keeps that under 2% of a run.
-constexpr std::uint64_t kSparsest = 64;
+constexpr std::uint64_t kUsualOneIn = 64;
+constexpr std::uint64_t kLargerOneIn = 8;
 
-/// A library is fitted to this many samples, if the blocks that are remembered hold as many.
-constexpr std::size_t kWantedSamples = 1024;
+/// A library is fitted to this many pairs, if the blocks that are remembered hold as many.
+constexpr std::size_t kWantedInserts = 1024;
 constexpr std::size_t kRememberedBlocks = 64;
+
+/// No reads, if the block has a faulty record. That is reported when the block itself is mapped.
+Reads reads_if_sound(ReadBlock& block) {
+  try {
+    return block.reads();
+  } catch (const weft::Error&) {
+    return {};
+  }
+}
 
 }  // namespace
 
 /// By a hash, since a fixed step could miss one of two libraries whose pairs alternate.
-bool Survey::is_sampled(std::uint64_t fragment) const {
-  const std::uint64_t one_in = std::min(1 + fragment / dense_fragments_, kSparsest);
-  return (hash_with(0, fragment) >> 32) % one_in == 0;
+bool BlockSample::is_sampled(std::uint64_t fragment) const {
+  const std::uint64_t one_in = std::min(1 + fragment / dense_fragments_, sparsest_);
+  return (hash_with(0, fragment) >> 32) * one_in >> 32 == 0;
 }
 
-const std::vector<InsertSample>& Survey::samples(const MapSample& map) {
-  return samples_.get([&] {
-    Reads reads;
-    try {
-      reads = block_->reads();
-    } catch (
-        const weft::Error&) {  // NOLINT(bugprone-empty-catch): it is reported in the block's turn
-    }
+const std::vector<InsertSample>& BlockSample::inserts(const MapSample& map) {
+  return inserts_.get([&] {
+    const Reads reads = reads_if_sound(*block_);
     GatheredReads sample;
     for (std::size_t i = 0; i < reads.fragments(); ++i) {
       if (is_sampled(reads.number_of(i)) && !reads.all[2 * i + 1].is_absent()) sample.add(reads, i);
@@ -44,30 +48,47 @@ const std::vector<InsertSample>& Survey::samples(const MapSample& map) {
   });
 }
 
-/// The latest survey goes first: other threads are likely to be doing the earlier ones.
 const Library& BlockLibrary::get(const MapSample& map) {
   return library_.get([&] {
-    std::vector<InsertSample> samples;
-    for (std::size_t used = 0; const auto& survey : surveys_ | std::views::reverse) {
-      if (used++ >= near_ && samples.size() >= kWantedSamples) break;
-      const std::vector<InsertSample>& more = survey->samples(map);
-      samples.insert(samples.begin(), more.begin(), more.end());
+    const Library library = fit(usual_, map);
+    const auto is_improper = [&](const InsertSample& sample) {
+      return library.weight_of(sample.insert) == kImpossible;
+    };
+    BlockSamples closer = usual_;
+    for (std::size_t i = 0; i < larger_.size(); ++i) {
+      // Real libraries have about one improper pair in 200, which seldom makes three in a sample.
+      const std::vector<InsertSample>& inserts = usual_[i]->inserts(map);
+      const auto improper = static_cast<std::size_t>(std::ranges::count_if(inserts, is_improper));
+      if (improper >= 3 && improper * 64 >= inserts.size()) closer[i] = larger_[i];
     }
-    return fit_library(samples);
+    return closer == usual_ ? library : fit(closer, map);
   });
+}
+
+/// The latest sample is mapped first: other threads are likely to be doing the earlier ones.
+Library BlockLibrary::fit(const BlockSamples& samples, const MapSample& map) const {
+  std::vector<InsertSample> inserts;
+  for (std::size_t i = 0;
+       i < samples.size() && (i < larger_.size() || inserts.size() < kWantedInserts); ++i) {
+    const std::vector<InsertSample>& earlier = samples[i]->inserts(map);
+    inserts.insert(inserts.begin(), earlier.begin(), earlier.end());
+  }
+  return fit_library(inserts);
 }
 
 // An exhaustive search takes so long that its inputs are small, and its sample must be too.
 LibraryLearner::LibraryLearner(bool exhaustive) : dense_fragments_(exhaustive ? 24 : 384) {}
 
-void LibraryLearner::add(std::shared_ptr<ReadBlock> block) {
-  surveys_.push_back(std::make_shared<Survey>(std::move(block), dense_fragments_));
-  if (surveys_.size() > kRememberedBlocks) surveys_.pop_front();
+void LibraryLearner::add(const std::shared_ptr<ReadBlock>& block) {
+  usual_.push_front(std::make_shared<BlockSample>(block, dense_fragments_, kUsualOneIn));
+  if (usual_.size() > kRememberedBlocks) usual_.pop_back();
+  larger_.push_front(std::make_shared<BlockSample>(block, dense_fragments_, kLargerOneIn));
+  if (larger_.size() > 2) larger_.pop_back();
 }
 
 std::shared_ptr<BlockLibrary> LibraryLearner::library(bool at_the_end) const {
-  return std::make_shared<BlockLibrary>(std::vector(surveys_.begin(), surveys_.end()),
-                                        at_the_end ? 1 : 2);
+  return std::make_shared<BlockLibrary>(usual_,
+                                        at_the_end ? BlockSamples{larger_.front()} : larger_);
 }
 
 }  // namespace gpualign

@@ -1,6 +1,7 @@
 // Learns the library as the input goes on. A sample of each block of pairs is mapped with no
 // knowledge of the library. A block's own library is then fitted to the samples of the next block,
-// of itself, and of those before it.
+// of itself, and of those before it. If several pairs in the first two fit no mode, a larger sample
+// of those blocks is mapped, which finds a library of a few hundred pairs.
 //
 // Blocks and samples depend only on the input, so every thread count, batch size, device and shard
 // learns the same libraries.
@@ -19,35 +20,42 @@ namespace gpualign {
 /// Maps pairs under the default library, and adds the inserts of the confident ones.
 using MapSample = std::function<void(const Reads&, std::vector<InsertSample>&)>;
 
-/// The sample of one block.
-class Survey {
+/// The inserts of a sample of one block. The first thread that needs them maps the sample.
+class BlockSample {
  public:
-  /// All of the first `dense_fragments` of the input are sampled, and fewer and fewer after those.
-  Survey(std::shared_ptr<ReadBlock> block, std::uint64_t dense_fragments)
-      : block_(std::move(block)), dense_fragments_(dense_fragments) {}
+  /// All of the first `dense_fragments` of the input are sampled, and fewer and fewer after those,
+  /// down to one in `sparsest`.
+  BlockSample(std::shared_ptr<ReadBlock> block, std::uint64_t dense_fragments,
+              std::uint64_t sparsest)
+      : block_(std::move(block)), dense_fragments_(dense_fragments), sparsest_(sparsest) {}
 
-  const std::vector<InsertSample>& samples(const MapSample& map);
+  const std::vector<InsertSample>& inserts(const MapSample& map);
 
  private:
   bool is_sampled(std::uint64_t fragment) const;
 
   std::shared_ptr<ReadBlock> block_;  ///< until it has been sampled
   std::uint64_t dense_fragments_;
-  Once<std::vector<InsertSample>> samples_;
+  std::uint64_t sparsest_;
+  Once<std::vector<InsertSample>> inserts_;
 };
+
+using BlockSamples = std::deque<std::shared_ptr<BlockSample>>;  ///< the latest block first
 
 /// The library of one block. The first thread that needs it does the work.
 class BlockLibrary {
  public:
-  /// The last `near` surveys, of this block and of any next one, are always used.
-  BlockLibrary(std::vector<std::shared_ptr<Survey>> surveys, std::size_t near)
-      : surveys_(std::move(surveys)), near_(near) {}
+  /// `larger` has a second sample for the first one or two blocks of `usual`.
+  BlockLibrary(BlockSamples usual, BlockSamples larger)
+      : usual_(std::move(usual)), larger_(std::move(larger)) {}
 
   const Library& get(const MapSample& map);
 
  private:
-  std::vector<std::shared_ptr<Survey>> surveys_;  ///< in the order of the input
-  std::size_t near_;
+  Library fit(const BlockSamples& samples, const MapSample& map) const;
+
+  BlockSamples usual_;
+  BlockSamples larger_;
   Once<Library> library_;
 };
 
@@ -57,14 +65,15 @@ class LibraryLearner {
   explicit LibraryLearner(bool exhaustive);
 
   /// Takes the blocks of the whole input, in order.
-  void add(std::shared_ptr<ReadBlock> block);
+  void add(const std::shared_ptr<ReadBlock>& block);
 
-  /// That of the block that was added last, at the end of the input, or else of the one before it.
+  /// The library of the last block but one that was added, or at the end of the input of the last.
   std::shared_ptr<BlockLibrary> library(bool at_the_end) const;
 
  private:
   std::uint64_t dense_fragments_;
-  std::deque<std::shared_ptr<Survey>> surveys_;
+  BlockSamples usual_;
+  BlockSamples larger_;
 };
 
 }  // namespace gpualign

@@ -19,8 +19,9 @@ inline constexpr Phred kImpossible = -(1 << 28);
 
 namespace phred_tables {
 
-/// For x from 1 to 2, by the series of the inverse hyperbolic tangent.
-consteval Phred exactly(double x) {
+/// The Phred value of an x from 1 to 2, by the series of the inverse hyperbolic tangent. Only the
+/// compiler runs it.
+constexpr Phred exactly(double x) {
   const double ratio = (x - 1) / (x + 1);
   double half_log = 0;
   double power = ratio;
@@ -32,8 +33,8 @@ consteval Phred exactly(double x) {
 inline constexpr int kMantissas = 128;
 inline constexpr Phred kTwo = exactly(2);
 
-/// Of 1 + i / kMantissas.
-inline constexpr auto kOfMantissa = []() consteval {
+/// Entry i is the Phred value of 1 + i / kMantissas.
+inline constexpr auto kOfMantissa = [] {
   std::array<std::int16_t, kMantissas> table{};
   for (int i = 0; i < kMantissas; ++i)
     table[i] = static_cast<std::int16_t>(exactly(1 + static_cast<double>(i) / kMantissas));
@@ -43,7 +44,7 @@ inline constexpr auto kOfMantissa = []() consteval {
 inline constexpr Phred kStep = kPhred / 8;
 
 /// What a weight gains when one that is i steps lighter is added. Past the end it gains nothing.
-inline constexpr auto kGainOfSum = []() consteval {
+inline constexpr auto kGainOfSum = [] {
   constexpr double kRatioOfAStep = 0.9716279515771061;  // 10^(-1/80)
   std::array<std::int16_t, 34 * kPhred / kStep> table{};
   double lighter = 1;
@@ -56,7 +57,7 @@ inline constexpr auto kGainOfSum = []() consteval {
 
 }  // namespace phred_tables
 
-/// Of a whole number, to within a twentieth of a Phred unit.
+/// The Phred value of a whole number, to within a tenth of a Phred unit.
 constexpr Phred phred_of(std::uint64_t number) {
   using namespace phred_tables;
   if (number == 0) return kImpossible;
@@ -66,7 +67,7 @@ constexpr Phred phred_of(std::uint64_t number) {
   return octaves * kTwo + kOfMantissa[mantissa - kMantissas];
 }
 
-/// Of the sum of two weights, to within a twentieth of a Phred unit.
+/// The Phred value of the sum of two weights, to within a twentieth of a Phred unit.
 constexpr Phred phred_sum(Phred a, Phred b) {
   using namespace phred_tables;
   const Phred heavier = std::max(a, b);

@@ -124,6 +124,15 @@ int best_merit(const Context& context, std::span<const Placement> placements) {
   return best;
 }
 
+bool is_in_a_tandem_repeat(const Context& context, const Placement& placement,
+                           std::span<const Placement> all) {
+  return context.evidence[placement.read].tandem ||
+         std::ranges::any_of(all, [&](const Placement& other) {
+           return &other != &placement && other.span.overlaps(placement.span) &&
+                  compete(other, placement, context.length(placement.read));
+         });
+}
+
 bool is_on_alt_contig(const Context& context, const Placement& placement) {
   return context.reference().has_alts() && context.reference().is_alt(placement.contig);
 }

@@ -19,6 +19,10 @@ std::span<Placement> rank_distinct(const Context& context, std::span<Placement> 
 /// The best merit of any that is not on an ALT contig, or 0.
 int best_merit(const Context& context, std::span<const Placement> placements);
 
+/// Whether the read also fits at a place that overlaps this one. `all` are the read's placements.
+bool is_in_a_tandem_repeat(const Context& context, const Placement& placement,
+                           std::span<const Placement> all);
+
 bool is_on_alt_contig(const Context& context, const Placement& placement);
 
 /// Calls `visit(run, offset, position)` for each run of the CIGAR, with where the run starts in the

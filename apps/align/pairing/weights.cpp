@@ -47,10 +47,13 @@ Phred WeightScale::worth(int points) const {
       std::min(std::int64_t{points} * per_substitution_ / substitution_, kCertain));
 }
 
-/// Whatever is too short to hold a seed is never seen. In a repeat, nor is a locus that differs in
-/// just the seeds that were followed. That takes luck, and more of it the further behind the rivals
-/// that were seen are, but there are likely as many such loci as rivals. What chaining may have
-/// missed of a long read is in a placement's `most_quality`.
+/// Three kinds of loci count:
+///  - Any read may have a match that is too short to hold a seed.
+///  - In a repeat, a copy is missed if it differs from the read in every seed that was followed.
+///    Few copies differ in just those places, so this one loses a substitution more, and half of
+///    its lead over the nearest rival that was seen. It counts once for each such rival.
+///  - Loci that were seen and dropped.
+/// What chaining may have missed of a long read is in a placement's `most_quality`.
 Phred unseen_weight(const Context& context, const WeightScale& scale, const Placement& best,
                     std::span<const Placement> placements) {
   if (context.chained[best.read]) return kImpossible;

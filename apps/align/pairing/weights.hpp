@@ -14,10 +14,10 @@ class WeightScale {
  public:
   WeightScale(const Context& context, const Placement& best);
 
-  /// Of so many points of score.
+  /// The Phred value of a lead of this many points of score.
   Phred worth(int points) const;
 
-  /// Of an alignment with this merit. None outweighs the best.
+  /// The weight of an alignment with this merit. None outweighs the best.
   Phred operator()(int merit) const { return -worth(std::max(best_merit_ - merit, 0)); }
 
  private:
@@ -26,8 +26,8 @@ class WeightScale {
   Phred per_substitution_;
 };
 
-/// Of all the loci for the same bases as `best` that the search may have missed or dropped.
-/// `placements` are all that it found.
+/// The weight of all the loci for the same bases as `best` that the search may have missed or
+/// dropped. `placements` are all that it found.
 Phred unseen_weight(const Context& context, const WeightScale& scale, const Placement& best,
                     std::span<const Placement> placements);
 

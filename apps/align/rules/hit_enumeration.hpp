@@ -15,10 +15,12 @@ namespace gpualign {
 inline constexpr int kVeryShortRead = 60;
 
 struct HitBudget {
-  std::uint32_t candidates;  ///< a seed is started only below this, and may have as many hits
-  std::uint32_t hits;
-  std::uint32_t reserve = 0;  ///< more hits, for the parts of the read that still have none,
-  int enough_seeds = 0;       ///< until as many bases have hits as this many seeds cover
+  /// A seed is followed only while there are fewer candidates, and only if it has at most as many
+  /// hits itself.
+  std::uint32_t candidates;
+  std::uint32_t hits;         ///< the most, for all those seeds together
+  std::uint32_t reserve = 0;  ///< further hits, for seeds in parts of the read that still have none
+  int enough_seeds = 0;       ///< the reserve is spent until this many seeds' length has hits
 
   /// A longer read has more seeds to choose the rare ones from, and needs a smaller budget.
   static constexpr HitBudget of(Round round, int read_length) {

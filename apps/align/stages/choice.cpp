@@ -44,7 +44,7 @@ class Choose final : public weft::Aggregate<Placement, weft::Channel<Verdict>> {
     if (!mate.chosen || context_.chained[mate.placement().read]) return false;
     const Placement& chosen = mate.placement();
     const int loss = flawless_merit(context_, chosen) - chosen.merit;
-    return context_.evidence[chosen.read].tandem ||
+    return is_in_a_tandem_repeat(context_, chosen, mate.all) ||
            mate.unseen_weight > mate.choices[*mate.chosen].weight + kLeastDoubt ||
            depth_within(context_, chosen) * context_.options.substitution() <= loss;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <ranges>
 #include <tuple>
 
 #include "align/hash.hpp"
@@ -54,26 +55,30 @@ std::span<const Locus> Loci::rank(std::span<const Segment> segments, Evidence& e
   if (segments.empty()) return loci_;
   segments_ = segments;
   length_ = context_.length(segments.front().parent);
-
   ambiguous_ = context_.is_ambiguous(segments.front().parent);
 
   chains_.clear();
   for (std::size_t i = 0; i < segments.size(); ++i) chains_.push_back(chain(i));
-  const Chain& best = *std::ranges::max_element(chains_, {}, [&](const Chain& chain) {
-    return std::pair(!chain.alt && chain.merit >= options_.least_score, chain.merit);
-  });
-  for (std::size_t i = 0; i < segments.size(); ++i) consider(i, best, evidence);
+  const auto standing = [&](std::size_t i) {
+    const Chain& chain = chains_[i];
+    return std::tuple(!chain.alt && chain.merit >= options_.least_score, chain.merit,
+                      merit(segments[i]));
+  };
+  best_ = std::ranges::max(std::views::iota(std::size_t{0}, segments.size()), {}, standing);
+  for (std::size_t i = 0; i < segments.size(); ++i) consider(i, evidence);
   if (loci_.size() > 1) keep_the_best(evidence);
   return loci_;
 }
 
 /// Adds the loci of one segment: itself if it is complete, and its band if a gap could pay.
-void Loci::consider(std::size_t number, const Chain& best, Evidence& evidence) {
+void Loci::consider(std::size_t number, Evidence& evidence) {
   using enum Locus::Kind;
   const Segment& segment = segments_[number];
   const Chain& chain = chains_[number];
+  const Chain& best = chains_[best_];
   const bool for_best_part = compete(chain, best, length_);
-  if (for_best_part && !chain.alone) add_split_part(segment, chain, best);
+  const bool split = for_best_part && !chain.alone && is_a_split_part(segment);
+  if (split) add_split_part(segment, chain);
 
   const int least = options_.others == Others::all ? best.merit / 2
                                                    : best.merit - kMargin * options_.substitution();
@@ -91,7 +96,8 @@ void Loci::consider(std::size_t number, const Chain& best, Evidence& evidence) {
   }
   if (!chain.alone && is_outshone(number, evidence)) {
     // The band of its better neighbour covers it, but will report only one alignment.
-    if (!complete && !chain.alt) evidence.drop(ReadPart::of(segment, length_), merit(segment));
+    if (!complete && !chain.alt && !split)
+      evidence.drop(ReadPart::of(segment, length_), merit(segment));
     return;
   }
   // In a simple repeat, the bases past a gap may have only frequent seeds, and still nearly match.
@@ -109,16 +115,25 @@ void Loci::consider(std::size_t number, const Chain& best, Evidence& evidence) {
   }
 }
 
-/// A segment that is too short to pay for the gap to the best chain is a part of a split read. Its
-/// window ends where it does, or gapped alignment would find the best chain there again.
-void Loci::add_split_part(const Segment& segment, const Chain& chain, const Chain& best) {
-  const ReadPart part = ReadPart::of(segment, length_);
-  if (segment.score < options_.least_score || part.competes_with(ReadPart::of(best, length_)))
-    return;
+/// Whether a segment could be reported by itself, and pays barely or not at all for the gap that
+/// would join it to the best one.
+bool Loci::is_a_split_part(const Segment& segment) const {
+  if (segment.score < options_.least_score) return false;
+  const Segment& middle = segments_[best_];
+  const Chain& best = chains_[best_];
+  const bool gaps_pay = best.merit > merit(middle) + options_.substitution();
+  return !ReadPart::of(segment, length_)
+              .competes_with(gaps_pay ? ReadPart::of(best, length_)
+                                      : ReadPart::of(middle, length_));
+}
+
+/// Its window ends where the segment does, or gapped alignment would find the best chain again.
+void Loci::add_split_part(const Segment& segment, const Chain& chain) {
   Interval window{segment.diagonal - kBand, segment.diagonal + length_ + kBand};
   if (chain.begin < segment.begin) window.begin = segment.diagonal + segment.begin;
   if (chain.end > segment.end) window.end = segment.diagonal + segment.end;
-  loci_.push_back({&segment, segment.diagonal, window, merit(segment), merit(segment), part,
+  loci_.push_back({&segment, segment.diagonal, window, merit(segment), merit(segment),
+                   ReadPart::of(segment, length_),
                    chain.alt ? Locus::Kind::alt_contig : Locus::Kind::other_part, true});
 }
 
@@ -151,15 +166,18 @@ Loci::Chain Loci::chain(std::size_t centre) const {
   return chain;
 }
 
-/// Whether a better chain lies within a band's reach. The best of all is never outshone.
+/// Whether a better chain lies within a band's reach. The best of all is never outshone. In a
+/// tandem repeat, a whole series of equal chains may each be outshone by the next, so it notes the
+/// signs of one.
 bool Loci::is_outshone(std::size_t centre, Evidence& evidence) const {
   const auto rank = [&](std::size_t i) {
     return std::tuple(chains_[i].merit, merit(segments_[i]), i);
   };
   bool outshone = false;
+  int neighbours = 0;
   for_each_neighbour(segments_, centre, kBand, [&](std::size_t i) {
     outshone |= rank(i) > rank(centre);
-    evidence.tandem |= compete(segments_[i], segments_[centre], length_);
+    evidence.tandem |= ++neighbours > 1 || compete(segments_[i], segments_[centre], length_);
   });
   return outshone;
 }
@@ -172,9 +190,9 @@ int Loci::gain(const Segment& left, const Segment& right, const Segment& added) 
   return merit(added) - overlap * options_.match - options_.gaps.of(std::abs(deleted));
 }
 
-/// The merit that gapped alignment might find. Past a gap, a few bases may match without holding a
-/// seed. The thorough search allows for more where the seeds were too frequent to follow, but looks
-/// into that only if it is needed to reach `wanted`.
+/// The merit that gapped alignment might find. Past a gap, up to kUnseeded bases may match without
+/// holding a seed. If that is not enough to reach `wanted`, the thorough search also assumes that
+/// all the rest may match, where its seeds were too frequent to be followed.
 int Loci::hope(const Chain& chain, const Evidence& evidence, int wanted) const {
   const int unaligned = length_ - (chain.end - chain.begin);
   const auto if_matching = [&](int bases) {

@@ -50,8 +50,9 @@ class Loci {
     return options_.merit(segment.score, segment.begin, segment.end, length_);
   }
   Chain chain(std::size_t centre) const;
-  void consider(std::size_t number, const Chain& best, Evidence& evidence);
-  void add_split_part(const Segment& segment, const Chain& chain, const Chain& best);
+  void consider(std::size_t number, Evidence& evidence);
+  bool is_a_split_part(const Segment& segment) const;
+  void add_split_part(const Segment& segment, const Chain& chain);
   bool is_outshone(std::size_t centre, Evidence& evidence) const;
   int gain(const Segment& left, const Segment& right, const Segment& added) const;
   int hope(const Chain& chain, const Evidence& evidence, int wanted) const;
@@ -63,7 +64,8 @@ class Loci {
   std::span<const Segment> segments_;
   int length_ = 0;
   bool ambiguous_ = false;
-  std::vector<Chain> chains_;
+  std::vector<Chain> chains_;  ///< one for each segment
+  std::size_t best_ = 0;       ///< the number of the best chain
   std::vector<Locus> loci_;
 };
 

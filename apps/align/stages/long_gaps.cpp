@@ -22,6 +22,10 @@ class SeekLongGaps final
   /// A longer gap splits the read.
   static constexpr int kLongestGap = 128;
 
+  /// Without a band, the work grows with the square of the length. Only `-x sr` brings longer
+  /// reads.
+  static constexpr int kLongestRead = 1000;
+
   /// A band is not always centred on the diagonal that a gap leaves.
   static constexpr int kWithinTheBand = kBand * 3 / 4;
 
@@ -38,9 +42,10 @@ class SeekLongGaps final
 
   void widen(std::span<Placement> placements) {
     const ReadIndex read = placements.front().read;
-    const std::span<const Placement> ranked = rank_distinct(context_, placements);
     const int length = context_.length(read);
-    const int reach = longest_gap_that_could_pay(ranked.front());
+    if (length > kLongestRead) return;
+    const std::span<const Placement> ranked = rank_distinct(context_, placements);
+    const int reach = longest_gap_that_could_pay(ranked);
     if (reach <= kWithinTheBand) return;
 
     std::array<const Placement*, kMostWindows> widened{};
@@ -50,8 +55,9 @@ class SeekLongGaps final
           std::span(widened).first(count),
           [&](const Placement* better) { return compete(*better, placement, length); });
       if (rivals >= kMostForAPart || placement.merit < options_.least_score) continue;
-      const Interval span{placement.span.begin - placement.begin - reach,
-                          placement.span.end + (length - placement.end) + reach};
+      const auto [low, high] =
+          std::minmax({placement.span.begin - placement.begin, placement.span.end - placement.end});
+      const Interval span{low - reach, high + length + reach};
       const Interval inside = span.within(context_.reference().spans()[placement.contig]);
       emit<"wide">(
           Window{placement.read, placement.contig, inside, inside.begin, placement.reverse});
@@ -60,16 +66,16 @@ class SeekLongGaps final
     }
   }
 
-  /// A gap must win back what it costs. Outside a tandem repeat, the bases past it do not fit the
-  /// band at all, and so were clipped.
-  int longest_gap_that_could_pay(const Placement& best) const {
-    const int length = context_.length(best.read);
+  /// A gap must win back what it costs. The bases past it were clipped, unless a repeat or a series
+  /// of short gaps let them be aligned within the band.
+  int longest_gap_that_could_pay(std::span<const Placement> ranked) const {
+    const Placement& best = ranked.front();
     const int flawless = flawless_merit(context_, best);
-    const int in_the_band = flawless - best.merit;
-    const int loss =
-        options_.perfect_merit(length) - flawless +
-        (context_.evidence[best.read].tandem ? in_the_band
-                                             : std::min(in_the_band, options_.substitution()));
+    int loss = options_.perfect_merit(context_.length(best.read)) - flawless;
+    const bool several_gaps = best.runs > 3;
+    loss += several_gaps || is_in_a_tandem_repeat(context_, best, ranked)
+                ? flawless - best.merit
+                : std::min(flawless - best.merit, options_.substitution());
     return std::min((loss - options_.gaps.open) / options_.gaps.extend, kLongestGap);
   }
 

@@ -17,7 +17,10 @@ class SeekMates final
   explicit SeekMates(const Context& context) : context_(context), fragment_(context) {}
 
  private:
-  static constexpr int kMostAnchors = 4;  ///< for each mate
+  /// The most placements of one read that its mate is sought beside. More are needed if the mate
+  /// has too many equal loci to keep them all, since only some of those may have a partner.
+  static constexpr int kMostAnchors = 4;
+  static constexpr int kMostAnchorsAmongTies = 16;
 
   /// A pair that could come this near the best one's weight is worth seeking.
   static constexpr Phred kLeastShare = -30 * kPhred;
@@ -41,10 +44,15 @@ class SeekMates final
 
   void seek_partners(std::size_t which) {
     const Fragment::Mate& self = fragment_.mate(which);
+    const Fragment::Mate& other = fragment_.mate(1 - which);
     // With no proper pair at all, the mate's true locus may have had no seed, and be its best.
-    const Phred hope = fragment_.is_proper() ? fragment_.mate(1 - which).unseen_weight : 0;
+    const Phred hope = fragment_.is_proper() ? other.unseen_weight : 0;
+    const int most =
+        other.unseen_weight > 0 && context_.evidence[other.placements.front().read].has_dropped()
+            ? kMostAnchorsAmongTies
+            : kMostAnchors;
     int anchors = 0;
-    for (std::size_t i = 0; i < self.placements.size() && anchors < kMostAnchors; ++i) {
+    for (std::size_t i = 0; i < self.placements.size() && anchors < most; ++i) {
       const Placement& anchor = self.placements[i];
       if (!context_.has_mate(anchor.read) ||
           self.choices[i].weight + hope < fragment_.best_weight() + kLeastShare) {

@@ -56,10 +56,29 @@ TEST_F(LearnedLibrary, HoldsAMinorModeButNotTheLengthsBetweenTwoModes) {
   EXPECT_NEAR(static_cast<double>(trial.outcome.library.modes()[1].mean), 3000, 100);
 }
 
-TEST_F(LearnedLibrary, TakesEveryAmpliconHoweverFewItsReads) {
-  for (const auto& [length, pairs] : {std::pair{200, 3000}, {260, 3000}, {700, 5}, {230, 3000}}) {
-    const std::string amplicon = genome.substr(random.between(0, 190'000), length);
-    for (int i = 0; i < pairs; ++i) trial.add_pair(amplicon, kLength);
+TEST_F(LearnedLibrary, TakesEveryAmpliconOfAPanelInPositionOrder) {
+  int begin = 0;
+  for (const auto& [length, pairs] :
+       {std::pair{200, 3000}, {260, 3000}, {700, 200}, {500, 5}, {1400, 3000}}) {
+    begin += 10'000;
+    for (int i = 0; i < pairs; ++i)  // with primers that were trimmed unevenly
+      trial.add_pair(genome.substr(begin + random.between(0, 20), length - random.between(0, 20)),
+                     kLength);
+  }
+  EXPECT_TRUE(improper_pairs().empty());
+}
+
+TEST_F(LearnedLibrary, FindsASmallLibraryLateInTheFile) {
+  add_library(25'000, 250);
+  add_library(400, 600);
+  add_library(2000, 250);
+  EXPECT_TRUE(improper_pairs().empty());
+}
+
+TEST_F(LearnedLibrary, TakesAMinorModeThatIsWide) {
+  for (int i = 0; i < 500; ++i) {
+    add_library(2, 300);
+    add_library(1, random.between(1500, 4500));
   }
   EXPECT_TRUE(improper_pairs().empty());
 }
@@ -90,12 +109,15 @@ TEST_F(LearnedLibrary, HasAnyOrientationAndRescuesMatesInIt) {
   }
 }
 
-TEST_F(LearnedLibrary, LeavesPairsOverADeletionImproperEvenIfTheyAreMany) {
+TEST_F(LearnedLibrary, LeavesPairsOverDeletionsImproperEvenIfTheyAreMany) {
   std::vector<std::size_t> spanning;
   for (int i = 0; i < 100; ++i) {
     spanning.push_back(trial.reads.size());
-    trial.add_pair(genome.substr(50'000 + 2 * i, random.between(780, 820)), kLength);
-    add_library(15, 350);
+    trial.add_pair(genome.substr(20'000 * (1 + i % 5) + 2 * i, random.between(780, 820)), kLength);
+    for (int j = 0; j < 5; ++j) {
+      const std::string duplicated = fragment_of_about(350);
+      for (int copy = 0; copy < 4; ++copy) trial.add_pair(duplicated, kLength);
+    }
   }
   EXPECT_EQ(improper_pairs(), spanning);
 }

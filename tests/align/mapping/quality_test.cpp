@@ -54,12 +54,13 @@ TEST_F(Quality, OfOnePartOfAChimeraIsNotLoweredByTheOther) {
 }
 
 TEST_F(Quality, IsZeroForAGappedTieInATandemRepeat) {
-  for (const int period : {5, 7, 16, 33}) {
+  for (const int period : {5, 7, 16, 33, 45}) {
     const std::string unit = random.text(period);
     std::string array;
-    while (array.size() < 230) array += unit;
+    while (array.size() < 400) array += unit;
     trial.contigs = {a + array + b};
-    trial.reads = {array.substr(0, 150).erase(70, 1), array.substr(0, 150).insert(40, "NN")};
+    trial.reads = {array.substr(0, 150).erase(70, 1), array.substr(0, 150).insert(40, "NN"),
+                   array.substr(0, 200).erase(90, 22)};
     for (const SamRecord& record : trial.run()) {
       EXPECT_GE(record.score(), 140) << unit;
       EXPECT_EQ(record.quality, 0) << unit;

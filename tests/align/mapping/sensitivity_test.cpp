@@ -114,15 +114,27 @@ TEST_F(Sensitivity, AlignsALongIndelAsAGapWhereThatScoresBest) {
   EXPECT_TRUE(trial.supplementary.empty());
 }
 
+TEST_F(Sensitivity, AlignsALongInsertionInATandemRepeatAndSeesItsTies) {
+  const std::string array = repeated(random.text(60), 1200);
+  trial.contigs = {cut(1000) + array + cut(1000)};
+  for (int gap = 30; gap < 60; ++gap)
+    trial.reads.push_back(array.substr(gap, 250 - gap).insert(100, random.text(gap)));
+  for (int gap = 30; const SamRecord& record : trial.run()) {
+    EXPECT_GE(record.score(), 250 - 6 - 2 * gap++) << record.place();
+    EXPECT_EQ(record.quality, 0) << record.place();
+  }
+}
+
 TEST_F(Sensitivity, LeavesAGapOrASplitReadForEveryDeletion) {
-  for (const int shorter : {30, 33, 40, 55}) {
-    for (int gap = 20; gap < 140; gap += 3) {
+  for (const int shorter : {30, 31, 33, 40, 55}) {
+    for (int gap = 20; gap < 140; ++gap) {
       trial.reads.push_back(cut(150 + gap).erase(gap % 2 == 0 ? shorter : 150 - shorter, gap));
     }
   }
   for (const SamRecord& record : trial.run())
     EXPECT_TRUE(record.cigar.find('D') != std::string::npos || record.tags.contains("SA"))
         << record.name << ' ' << record.place();
+  for (const SamRecord& part : trial.supplementary) EXPECT_GE(part.quality, 30) << part.name;
 }
 
 }  // namespace
