@@ -21,7 +21,8 @@ TEST(Emulator, SeesOnlyTheLastModulesItemsComeBack) {
   const weft::Rehearsal trial = testbed.run(blueprint.gpu_design_for({}));
   const std::size_t segments = trial.report.modules.back().counters.lanes.items * sizeof(Segment);
   const std::size_t others = weft::emulator::machine().bytes_downloaded - before - segments;
-  EXPECT_LT(others, kSeeds) << "which is enough for the reads' evidence, and some counts";
+  const std::size_t evidence = kSeeds / 15 * sizeof(Evidence);  // there is a read for 16 seeds
+  EXPECT_LT(others, evidence + 256) << "which is enough for the reads' evidence, and some counts";
 }
 
 }  // namespace

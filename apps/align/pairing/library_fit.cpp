@@ -65,7 +65,8 @@ Samples densest_peak(Samples samples, std::size_t fewest) {
   }
   for (int round = 0; round < kMostRounds; ++round) {
     const InsertMode mode = mode_of(peak);
-    const Position reach = mode.deviation * 7 / 2;
+    // A few samples of a wide mode may lie close together by chance.
+    const Position reach = std::max(mode.deviation * 7 / 2, mode.mean / 8);
     const Samples next = between(samples, mode.mean - reach, mode.mean + reach);
     if (next.size() <= peak.size()) break;
     peak = next;

@@ -75,7 +75,7 @@ TEST_F(Pairs, KeepAnUnmappedMateBesideTheMappedOne) {
 
 TEST_F(Pairs, RescueAMateThatHasNoSeed) {
   std::string damaged = reversed(1300);
-  for (std::size_t i = 3; i < damaged.size(); i += 7) damaged[i] = damaged[i] == 'A' ? 'C' : 'A';
+  for (std::size_t i = 2; i < damaged.size(); i += 5) damaged[i] = 'N';
   EXPECT_FALSE((Trial{.contigs = {a, b}, .reads = {damaged}}.run()[0].mapped()));
   const auto [read, mate] = map(a.substr(1000, 100), damaged);
   EXPECT_EQ(mate.place(), "a:1301- 100M");
