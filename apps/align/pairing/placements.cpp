@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <compare>
+#include <ranges>
 #include <tuple>
 
 #include "align/hash.hpp"
@@ -27,9 +28,11 @@ std::span<Placement> without_versions(std::span<Placement> placements, Diagonal 
   std::size_t kept = 0;
   for (const Placement& placement : placements) {
     bool is_a_version = false;
-    for (std::size_t i = kept; i-- > 0 && line(placements[i]) == line(placement);)
-      is_a_version |= placements[i].contig == placement.contig &&
-                      placements[i].begin < placement.end && placement.begin < placements[i].end;
+    for (const Placement& better : placements.first(kept) | std::views::reverse) {
+      if (line(better) != line(placement)) break;
+      is_a_version |= better.contig == placement.contig && better.begin < placement.end &&
+                      placement.begin < better.end;
+    }
     if (!is_a_version) placements[kept++] = placement;
   }
   return placements.first(kept);
