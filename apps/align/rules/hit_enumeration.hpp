@@ -20,7 +20,8 @@ struct HitBudget {
   std::uint32_t candidates;
   std::uint32_t hits;         ///< the most, for all those seeds together
   std::uint32_t reserve = 0;  ///< further hits, for seeds in parts of the read that still have none
-  int enough_seeds = 0;       ///< the reserve is spent until this many seeds' length has hits
+  /// Frequent seeds are not followed once as many bases have hits as this many seeds cover.
+  int enough_seeds = 0;
 
   /// A longer read has more seeds to choose the rare ones from, and needs a smaller budget.
   static constexpr HitBudget of(Round round, int read_length) {
@@ -28,7 +29,7 @@ struct HitBudget {
       return for_the_shortest * 40 / static_cast<std::uint32_t>(std::clamp(read_length, 40, 160));
     };
     switch (round) {
-      case Round::sparse: return {16, 128};
+      case Round::sparse: return {16, 128, 0, 4};
       case Round::dense: return {scaled(256), scaled(4096), 256, 4};
       default: return {scaled(1024), scaled(16'384), 30'720, 64};
     }
@@ -100,6 +101,16 @@ class HitEnumerator {
     return {seed.offset - margin, seed.offset + index_.seed_length + margin};
   }
 
+  constexpr std::uint64_t slices_of(const SeedHits& seed) const {
+    return ReadPart::of(extent_of(seed), read_length_).mask();
+  }
+
+  /// Slices are coarse, so the bases with hits are rounded to whole seeds.
+  WEFT_PORTABLE bool has_enough() const {
+    const int bases = weft::count_ones(with_hits_) * read_length_ / ReadPart::kSlices;
+    return bases + index_.seed_length / 2 >= budget_.enough_seeds * index_.seed_length;
+  }
+
   constexpr void follow(const SeedHits& seed, std::size_t stride = 1) {
     const int mirrored = read_length_ - index_.seed_length - seed.offset;
     for (std::size_t i = 0; i < seed.hits.count; i += stride) {
@@ -125,15 +136,21 @@ class HitEnumerator {
     return seeds.first(kept);
   }
 
-  /// Returns how many of the seeds the budget allowed.
-  constexpr std::size_t follow_the_rarest(std::span<const SeedHits> rarest_first) {
+  /// Returns how many of the seeds it followed. It stops when the budget is spent, or when enough
+  /// of the read has hits and the next seed is in a repeat.
+  WEFT_PORTABLE std::size_t follow_the_rarest(std::span<const SeedHits> rarest_first) {
+    constexpr std::uint32_t kFewHits = 4;
     std::size_t followed = 0;
     for (std::uint32_t hits = 0; followed < rarest_first.size(); ++followed) {
-      const std::uint32_t count = rarest_first[followed].hits.count;
+      const SeedHits& seed = rarest_first[followed];
+      const std::uint32_t count = seed.hits.count;
       hits += count;
-      if (candidates_ >= budget_.candidates || count > budget_.candidates || hits > budget_.hits)
+      if (candidates_ >= budget_.candidates || count > budget_.candidates || hits > budget_.hits ||
+          (count > kFewHits && has_enough())) {
         break;
-      follow(rarest_first[followed]);
+      }
+      follow(seed);
+      if (count > 0 && !seed.inexact) with_hits_ |= slices_of(seed);
     }
     return followed;
   }
@@ -145,25 +162,17 @@ class HitEnumerator {
                                               std::size_t followed) {
     constexpr std::uint32_t kSample = 256;
     const bool last_round = evidence_.round == Round::thorough;
-    const auto slices = [&](const SeedHits& seed) {
-      return ReadPart::of(extent_of(seed), read_length_).mask();
-    };
     // The seeds of a very short read overlap, so one that is rare only because of an error would
     // stand in for all.
-    std::uint64_t with_hits = 0;
-    if (!last_round || read_length_ > kVeryShortRead) {
-      for (const SeedHits& seed : rarest_first.first(followed))
-        if (seed.hits.count > 0 && !seed.inexact) with_hits |= slices(seed);
-    }
-    const int enough = budget_.enough_seeds * index_.seed_length * ReadPart::kSlices / read_length_;
+    if (last_round && read_length_ <= kVeryShortRead) with_hits_ = 0;
 
     std::uint32_t left = budget_.reserve;
     for (std::size_t i = followed; i < rarest_first.size(); ++i) {
       const SeedHits seed = rarest_first[i];
-      if (weft::count_ones(with_hits) >= enough) break;
+      if (has_enough()) break;
       if (seed.hits.count > left && (!last_round || left < kSample)) break;
-      if (seed.inexact || (slices(seed) & with_hits) != 0) continue;
-      with_hits |= slices(seed);
+      if (seed.inexact || (slices_of(seed) & with_hits_) != 0) continue;
+      with_hits_ |= slices_of(seed);
       if (seed.hits.count > left) {
         follow_a_sample(seed, kSample);
         left -= kSample;
@@ -199,6 +208,7 @@ class HitEnumerator {
   const HitBudget budget_;
   Offer offer_;
   std::uint32_t candidates_ = 0;
+  std::uint64_t with_hits_ = 0;  ///< the slices of the read in which a followed seed had hits
 };
 
 }  // namespace gpualign
