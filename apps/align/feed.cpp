@@ -42,11 +42,12 @@ std::optional<double> Portion::done() const {
                    static_cast<double>(last.end) / static_cast<double>(last.block->fragments()));
 }
 
-// To learn the library, a shard needs whole blocks. Otherwise the source passes over the rest.
+// Every shard reads the whole first block, which tells the kind of reads, and every whole block if
+// it learns the library. Otherwise the source passes over the fragments of other shards.
 Feed::Feed(ReadSource& source, Shard shard, std::optional<LibraryLearner> learner)
-    : source_(source), learner_(std::move(learner)), shard_(learner_ ? shard : Shard()) {
-  if (!learner_) source_.keep_to(shard);
+    : source_(source), learner_(std::move(learner)), shard_(shard) {
   read_ahead();
+  if (!learner_) source_.keep_to(shard);
   if (fault_) std::rethrow_exception(fault_);
 }
 
@@ -56,13 +57,14 @@ bool Feed::next(Portion& portion, std::size_t fragments) {
   // Blocks of long reads hold few fragments, so this is what bounds a portion's memory.
   const std::size_t most_blocks = (fragments * std::min(shard_.count, 4U) - 1) / kMappingBatch + 1;
   portion.ranges_.clear();
-  portion.step_ = shard_.count;
   while (fragments > 0 && portion.ranges_.size() < most_blocks) {
     if (current_.begin >= current_.end) {
       if (advance()) continue;
       if (fault_ && portion.ranges_.empty()) std::rethrow_exception(fault_);
       break;
     }
+    if (!portion.ranges_.empty() && portion.step_ != shard_.count) break;
+    portion.step_ = shard_.count;
     const std::size_t count =
         std::min(fragments, (current_.end - current_.begin - 1) / shard_.count + 1);
     Portion::Range& range = portion.ranges_.emplace_back(current_);
@@ -76,6 +78,7 @@ bool Feed::next(Portion& portion, std::size_t fragments) {
 /// Makes the block ahead the current one. False if there is none.
 bool Feed::advance() {
   if (!ahead_) return false;
+  if (current_.block && !learner_) shard_ = Shard();
   current_.done_before = current_.block ? current_.block->done() : std::nullopt;
   current_.block = std::move(ahead_);
   current_.begin = shard_.first_from(fragments_passed_) - fragments_passed_;

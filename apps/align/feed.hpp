@@ -49,7 +49,7 @@ class Feed {
   /// It reads the first block, and throws if that is faulty. The source must outlive it.
   Feed(ReadSource& source, Shard shard, std::optional<LibraryLearner> learner);
 
-  /// The first reads, which stand for the input. Call it before `next`.
+  /// The first reads of the input, the same in every shard. Call it before `next`.
   Reads prefix() const;
 
   /// Gives the portion at most this many fragments of the shard. False at the end. A fault of the
@@ -66,7 +66,7 @@ class Feed {
   ReadSource& source_;
   tbb::concurrent_queue<ReadBatch> spare_memory_;
   std::optional<LibraryLearner> learner_;
-  Shard shard_;  ///< the part of each block that is dealt out
+  Shard shard_;  ///< the part of the current block that is dealt out
   std::uint64_t fragments_passed_ = 0;
   Portion::Range current_;  ///< what is left of its block
   std::shared_ptr<ReadBlock> ahead_;

@@ -14,6 +14,7 @@
 #include "align/feed.hpp"
 #include "align/homology/search.hpp"
 #include "align/io/record_file.hpp"
+#include "align/read_kind.hpp"
 
 namespace gpualign {
 namespace {
@@ -98,10 +99,11 @@ class Run {
   Run(const Job& job, const Blueprint& blueprint, const Database& database, ReadSource& source,
       OutputFile& output, const Listener& listener)
       : job_(job),
-        mapping_{database, job.options, blueprint.kernels, job.read_group.id},
         output_(output, job.options.format, header_of(job, database, source)),
         listener_(listener),
         feed_(source, job.shard, learner_for(job, source)),
+        options_(with_kind_of_reads(job.options, database, feed_.prefix())),
+        mapping_{database, options_, blueprint.kernels, job.read_group.id},
         helm_(
             job.tuning, blueprint, features_of(feed_.prefix()),
             [&] { return may_use_a_gpu(job.devices); }, listener.warn),
@@ -109,6 +111,7 @@ class Run {
   }
 
   Outcome to_end() {
+    outcome_.options = options_;
     outcome_.design = devices_.design();
     outcome_.report = devices_.blank_report();
     const Libraries given(job_.library.value_or(Library()));
@@ -154,10 +157,11 @@ class Run {
   }
 
   const Job& job_;
-  const Mapping mapping_;
   RecordFile output_;
   const Listener& listener_;
   Feed feed_;
+  const Options options_;
+  const Mapping mapping_;
   Helm helm_;
   Devices devices_;
   Outcome outcome_;
@@ -182,7 +186,9 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   if (job.devices.device == weft::Device::gpu) expect_a_gpu(job.devices.back_end);
   DatabaseFile contigs(job.reference, job.ignores_alts);
   // A mistyped name should not wait for the index.
-  ReadSource source(job.reads, job.mates, kInputBufferBytes, job.manner);
+  const bool is_assembly = job.options.kind == ReadKind::assembly && !job.options.exhaustive;
+  ReadSource source(job.reads, job.mates, kInputBufferBytes, job.manner,
+                    is_assembly ? kMaxContigLength : kMaxReadLength);
   const Database database = contigs.load(job.options.exhaustive, listener.warn);
 
   const double indexed = weft::now();

@@ -42,6 +42,7 @@ struct Job {
 
 struct Outcome {
   Tally tally;
+  Options options;      ///< the job's, with what was learned of the reads
   Library library;      ///< at the end of the input
   weft::Design design;  ///< that it started with
   Course course;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "align/kernels/two_piece_scores.hpp"
 
@@ -18,6 +19,12 @@ enum class Others : std::uint8_t {
   all,        ///< all that were found, as records, unless the read is in a proper pair
 };
 
+enum class ReadKind : std::uint8_t { short_reads, hifi, nanopore, assembly };
+
+/// Errors in 10,000 bases. A gap of any length is one error.
+using ErrorRate = int;
+inline constexpr ErrorRate kPercent = 100;
+
 /// Everything that may change an answer. Speed is the business of the design.
 struct Options {
   int match = 1;
@@ -26,6 +33,9 @@ struct Options {
   int clip = 5;          ///< the penalty for leaving an end of the read unaligned
   int least_score = 30;  ///< of the best local alignment within one that is reported
   bool exhaustive = false;
+
+  std::optional<ReadKind> kind;  ///< as a preset names it, or else as a sample of the reads shows
+  std::optional<ErrorRate> typical_errors;  ///< of the long reads in that sample, if they mapped
 
   int longest_short_read = 500;  ///< a longer one is chained, and has the scores below
   TwoPieceScores long_scores;

@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "align/read_kind.hpp"
+
 namespace gpualign {
 namespace {
 
@@ -60,6 +62,11 @@ void Console::summarise(const Outcome& outcome, bool paired) {
     if (mode.samples == 0) continue;
     say("{} {} +/- {}", std::exchange(lead, " and"), mode.mean, mode.deviation);
     if (mode.orientation != Orientation::inward) say(" ({})", name_of(mode.orientation));
+  }
+  if (const std::optional<ReadKind> kind = outcome.options.kind) {
+    say("\ngpualign: kind of reads: {}", name_of(*kind));
+    if (const std::optional<ErrorRate> errors = outcome.options.typical_errors)
+      say(", with {:.1f}% errors", static_cast<double>(*errors) / kPercent);
   }
   say("\ngpualign: {:.2f} s for the reference, {:.2f} s for the reads\n", outcome.reference_seconds,
       outcome.mapping_seconds);

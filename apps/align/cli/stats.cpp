@@ -5,6 +5,8 @@
 
 #include <weft/cpu/target.hpp>
 
+#include "align/read_kind.hpp"
+
 namespace gpualign {
 namespace {
 
@@ -63,6 +65,9 @@ std::string stats_json(const Outcome& outcome, int threads) {
              {"reading_seconds", outcome.reading_seconds},
              {"working_seconds", outcome.working_seconds},
              {"writing_seconds", outcome.writing_seconds}};
+  if (outcome.options.kind) stats["read_kind"] = name_of(*outcome.options.kind);
+  if (const std::optional<ErrorRate> errors = outcome.options.typical_errors)
+    stats["error_percent"] = static_cast<double>(*errors) / kPercent;
   const auto& [source, first, last, rivals] = outcome.course;
   stats["choice"] = {{"source", source}, {"first", first}, {"last", last}, {"rivals", rivals}};
   for (const InsertMode& mode : outcome.library.modes()) {

@@ -4,7 +4,8 @@
 
 namespace gpualign {
 
-/// Far beyond any short read, yet small enough that a genome given as reads is refused at once.
+/// Beyond any sequencer's reads, yet small enough that a genome given as reads is refused at once.
+/// The contigs of an assembly may be as long as those of a reference.
 inline constexpr std::size_t kMaxReadLength = std::size_t{4} << 20;
 
 /// The last position that SAM can hold.

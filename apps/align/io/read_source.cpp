@@ -8,7 +8,7 @@
 namespace gpualign {
 
 ReadSource::ReadSource(const std::string& reads, const std::optional<std::string>& mates,
-                       std::size_t buffer_bytes, ReadManner manner)
+                       std::size_t buffer_bytes, ReadManner manner, std::size_t longest_read)
     : manner_(manner), expects_pairs_(manner.interleaved) {
   if (manner.interleaved && mates) throw weft::Error("-p takes one file, which has both mates");
   if (reads == "-" && mates == "-") {
@@ -23,7 +23,7 @@ ReadSource::ReadSource(const std::string& reads, const std::optional<std::string
   }
   // bcl2fastq is reported to leave out BGZF's end block.
   for (InputFile& file : opened)
-    files_.emplace_back(std::move(file), kMaxReadLength, buffer_bytes).allow_missing_end_block();
+    files_.emplace_back(std::move(file), longest_read, buffer_bytes).allow_missing_end_block();
   if (files_[0].bam()) manner_ = {!mates, true, manner.alphabet};
 }
 

@@ -20,7 +20,8 @@ class ReadSource {
   /// "-" is standard input. `buffer_bytes` never changes the result. BAM keeps its tags, and
   /// alone it is interleaved.
   ReadSource(const std::string& reads, const std::optional<std::string>& mates,
-             std::size_t buffer_bytes = kInputBufferBytes, ReadManner manner = {});
+             std::size_t buffer_bytes = kInputBufferBytes, ReadManner manner = {},
+             std::size_t longest_read = kMaxReadLength);
 
   bool paired() const { return files_.size() == 2 || manner_.interleaved; }
 

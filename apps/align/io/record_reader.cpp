@@ -23,6 +23,8 @@ struct Signature {
 
 constexpr std::string_view kUtf16 = "UTF-16 text; save it as ASCII or UTF-8";
 
+constexpr std::string_view kHintAtAssemblies = "; to map an assembly, add -x asm5, asm10 or asm20";
+
 /// What is given in place of FASTA or FASTQ, by its first bytes once gzip is removed.
 constexpr std::array kMistakenFiles = {
     Signature{"\xFF\xFE", kUtf16},
@@ -148,7 +150,8 @@ std::size_t RecordReader::read_bases(std::string& bases, std::string_view title)
   while (const std::optional<char> first = lines_.peek()) {
     if (first == marker_ || (is_fastq() && first == '+')) break;
     if (!lines_.append_line(bases, max_bases_ - (bases.size() - start))) {
-      refuse(title, fmt::format("the sequence is over the limit of {} bases", max_bases_));
+      refuse(title, fmt::format("the sequence is over the limit of {} bases{}", max_bases_,
+                                max_bases_ == kMaxReadLength ? kHintAtAssemblies : ""));
     }
   }
   return bases.size() - start;

@@ -2,89 +2,110 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <optional>
-#include <tuple>
-
-#include "align/hash.hpp"
 
 namespace gpualign {
 namespace {
 
 constexpr Position kLongestStep = 20'000;  ///< from one anchor to the next, along either sequence
-constexpr Position kLongestUnanchored = 5'000;  ///< along both
-constexpr std::uint32_t kLookBack = 64;         ///< anchors
-constexpr int kCellBases = 16;
+constexpr std::uint32_t kLookBack = 64;    ///< anchors
 
 /// What an anchor adds to a chain that ends with another. The cost of a shift of diagonal flattens,
-/// so that a structural variant is crossed.
+/// so that a structural variant is crossed. In a tandem repeat some other diagonal always has a
+/// longer match, so there a shift costs more, and an expansion is crossed in one.
 std::optional<int> gain(const Anchor& before, const Anchor& next) {
   const Position in_read = next.offset - before.offset_end();
   const Position in_reference = next.position - before.position_end();
   const auto [least, most] = std::minmax(in_read, in_reference);
   if (next.offset <= before.offset || next.position <= before.position || least <= -next.length ||
-      least > kLongestUnanchored || most > kLongestStep || least * most > kMostGapCells) {
+      most > kLongestStep || most - least > kLongestStep) {
     return std::nullopt;
   }
   const Position shift = most - least;
-  const Position cost = std::min(shift / 8, 32 + shift / 64) +
-                        static_cast<int>(std::bit_width(std::uint64_t(shift))) / 2;
-  return next.length + (least < 0 ? least : -least / 128) - cost;
+  const Position cost = before.tandem || next.tandem ? std::min(shift / 2, 96 + shift / 64)
+                                                     : std::min(shift / 8, 32 + shift / 64);
+  return next.length + (least < 0 ? least : -least / 128) - cost -
+         static_cast<int>(std::bit_width(std::uint64_t(shift))) / 2;
 }
 
 }  // namespace
 
-std::span<const Chain> Chainer::chain(ReadIndex read, std::span<const Anchor> anchors) {
-  link(anchors);
+std::span<const Chain> Chainer::chain(std::span<const Anchor> anchors) {
+  links_.resize(anchors.size());
+  best_in_band_.fill(kNone);
+  for (std::uint32_t first = 0; first < anchors.size();) {
+    const std::uint32_t end = end_of_cluster(anchors, first);
+    link(anchors, std::exchange(first, end), end);
+  }
   collect(anchors);
-  select(read);
   return chains_;
 }
 
-/// A cluster is a run of anchors that could all be in one chain. In a tandem repeat the look back
-/// is soon spent, so the cluster's best chain so far is always tried too.
-void Chainer::link(std::span<const Anchor> anchors) {
+/// A cluster is a run of anchors that could all be in one chain.
+std::uint32_t Chainer::end_of_cluster(std::span<const Anchor> anchors, std::uint32_t first) const {
   const Reference& reference = context_.reference();
-  links_.resize(anchors.size());
-  std::uint32_t first = 0;
-  std::uint32_t best = 0;
-  Position reach = 0;
+  Position reach = anchors[first].position_end() + kLongestStep;
   Position contig_end = 0;  // sought only once the cluster has a second anchor
-  for (std::uint32_t i = 0; i < anchors.size(); ++i) {
-    const Anchor& anchor = anchors[i];
-    const bool apart =
-        i == 0 || anchor.reverse != anchors[first].reverse || anchor.position > reach;
-    if (!apart && contig_end == 0)
+  std::uint32_t end = first + 1;
+  for (; end < anchors.size(); ++end) {
+    const Anchor& anchor = anchors[end];
+    if (anchor.reverse != anchors[first].reverse || anchor.position > reach) break;
+    if (contig_end == 0)
       contig_end = reference.spans()[reference.contig_at(anchors[first].position)].end;
-    if (apart || anchor.position >= contig_end) {
-      first = best = i;
-      reach = contig_end = 0;
-    }
+    if (anchor.position >= contig_end) break;
     reach = std::max(reach, anchor.position_end() + kLongestStep);
+  }
+  return end;
+}
 
+/// In a tandem repeat the look back covers few bases. The best chains so far near the anchor's
+/// diagonal are therefore tried too, and the best that end within a short and a long distance.
+void Chainer::link(std::span<const Anchor> anchors, std::uint32_t first, std::uint32_t end) {
+  constexpr std::array kDistances{kLongestStep / 8, kLongestStep};
+  constexpr Position kBandWidth = 16;
+  std::array<std::uint32_t, kDistances.size()> best_within{first, first};
+  links_[first] = {anchors[first].length, anchors[first].length, kNone, false};
+  for (std::uint32_t i = first + 1; i < end; ++i) {
+    const Anchor& anchor = anchors[i];
     Link link{anchor.length, 0, kNone, false};
     const auto offer = [&](std::uint32_t j) {
+      if (links_[j].score + anchor.length <= link.score) return;
       const std::optional<int> more = gain(anchors[j], anchor);
       if (more && links_[j].score + *more > link.score)
         link = {links_[j].score + *more, 0, j, false};
     };
-    for (std::uint32_t j = i; j > first && i - j < kLookBack; --j) {
-      if (links_[j - 1].ceiling + anchor.length <= link.score) break;
+    const auto best_near = [&](Position diagonal) -> std::uint32_t& {
+      return best_in_band_[std::uint64_t(diagonal) / kBandWidth % kBands];
+    };
+    const auto is_in_cluster = [&](std::uint32_t j) { return first <= j && j < i; };
+
+    std::uint32_t j = i;
+    for (; j > first && i - j < kLookBack && links_[j - 1].ceiling + anchor.length > link.score; --j)
       offer(j - 1);
+    if (i - j == kLookBack) {
+      for (const Position step : {-kBandWidth, Position{0}, kBandWidth}) {
+        const std::uint32_t near = best_near(anchor.diagonal() + step);
+        if (is_in_cluster(near)) offer(near);
+      }
+      for (const std::uint32_t best : best_within) offer(best);
     }
-    if (best < i) offer(best);
-    link.ceiling = i == first ? link.score : std::max(link.score, links_[i - 1].ceiling);
+    link.ceiling = std::max(link.score, links_[i - 1].ceiling);
     links_[i] = link;
-    if (link.score > links_[best].score ||
-        anchor.position - anchors[best].position_end() > kLongestUnanchored) {
-      best = i;
-    }
+
+    const auto update = [&](std::uint32_t& best, Position distance) {
+      if (!is_in_cluster(best) || link.score > links_[best].score ||
+          anchor.position - anchors[best].position_end() > distance) {
+        best = i;
+      }
+    };
+    update(best_near(anchor.diagonal()), kDistances.front());
+    for (std::size_t k = 0; k < kDistances.size(); ++k) update(best_within[k], kDistances[k]);
   }
 }
 
 /// From the best end down. A chain stops at an anchor that a better one has used.
 void Chainer::collect(std::span<const Anchor> anchors) {
-  const int least = context_.index().shape().length() + 12;  // about two seeds
+  const int least = least_chain_score(context_);
   ends_.clear();
   for (std::uint32_t i = 0; i < links_.size(); ++i) {
     if (links_[i].score >= least) ends_.push_back(i);
@@ -104,64 +125,8 @@ void Chainer::collect(std::span<const Anchor> anchors) {
     if (free == last) continue;
     const int score = links_[end].score -
                       (i == kNone ? 0 : links_[i].score + *gain(anchors[i], *free) - free->length);
-    if (score >= least) chains_.push_back({{free, last}, score, score - least / 2});
+    if (score >= least) chains_.push_back({{free, last}, score});
   }
-}
-
-std::span<std::uint32_t> Chainer::cells_of(const Anchor& first, const Anchor& last,
-                                           int read_length) {
-  const int begin = first.reverse ? read_length - last.offset_end() : first.offset;
-  const int end = first.reverse ? read_length - first.offset : last.offset_end();
-  return {&owners_[begin / kCellBases], &owners_[(end - 1) / kCellBases] + 1};
-}
-
-/// A chain leads if better ones left most of its bases free. It takes those near its anchors: a
-/// long stretch with none may be an inversion, and have a chain of its own. Chains on ALT
-/// contigs come last, so that they never displace those on the primary assembly.
-void Chainer::select(ReadIndex read) {
-  constexpr int kHole = 400;
-  constexpr int kMostRivals = 5;
-  constexpr int kLuck = 60;  // what the errors of a read can take from its true chain
-  const int length = context_.length(read);
-  const std::uint64_t tie_break = context_.tie_break(read);
-  std::ranges::sort(chains_, {}, [&](const Chain& chain) {
-    const Anchor& first = chain.anchors.front();
-    return std::tuple(-chain.score, hash_with(tie_break, first.diagonal()), &first);
-  });
-  chains_.resize(std::min<std::size_t>(chains_.size(), 256 + length / 128));
-  const Reference& reference = context_.reference();
-  const auto is_alt = [&](const Chain& chain) {
-    return reference.has_alts() &&
-           reference.is_alt(reference.contig_at(chain.anchors.front().position));
-  };
-  if (reference.has_alts()) std::ranges::stable_partition(chains_, std::not_fn(is_alt));
-  owners_.assign(length / kCellBases + 1, kNone);
-  leaders_.clear();
-
-  std::size_t kept = 0;
-  for (const Chain& chain : chains_) {
-    const std::span cells = cells_of(chain.anchors.front(), chain.anchors.back(), length);
-    if (2 * std::ranges::count(cells, kNone) > std::ssize(cells)) {
-      const Anchor* before = &chain.anchors.front();
-      for (const Anchor& anchor : chain.anchors) {
-        if (anchor.offset - before->offset_end() > kHole) before = &anchor;
-        std::ranges::replace(cells_of(*std::exchange(before, &anchor), anchor, length), kNone,
-                             static_cast<std::uint32_t>(leaders_.size()));
-      }
-      leaders_.push_back({kept});
-      chains_[kept++] = chain;
-      continue;
-    }
-    Leader& leader = leaders_[std::ranges::min(cells)];
-    Chain& led = chains_[leader.chain];
-    const bool close = chain.score >= std::min(led.score * 4 / 5, led.score - kLuck);
-    if (close && leader.rivals++ < kMostRivals) {
-      chains_[kept++] = chain;
-    } else if (is_alt(chain) == is_alt(led)) {
-      led.lead = std::min(led.lead, led.score - chain.score);
-    }
-  }
-  chains_.resize(kept);
 }
 
 }  // namespace gpualign

@@ -1,33 +1,35 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "align/long_reads/anchors.hpp"
+#include "align/long_reads/anchor.hpp"
+#include "align/stages/context.hpp"
 
 namespace gpualign {
-
-/// The most cells between two anchors of a chain, which bounds the memory for aligning them.
-inline constexpr std::int64_t kMostGapCells = std::int64_t{1} << 25;
 
 /// Anchors of one strand and contig, in the order of both the read and the reference.
 struct Chain {
   std::span<const Anchor> anchors;
   int score;  ///< the bases that they cover, less a cost for what lies between them
-  int lead;   ///< over the best chain for the same bases that is not worth aligning
 };
 
-/// Finds a read's chains, and keeps the best for each part of it, and their close rivals.
+/// The minimum score of a chain: about that of two seeds.
+inline int least_chain_score(const Context& context) { return context.index().shape().length() + 12; }
+
+/// Joins a read's anchors into chains. No anchor is in two.
 class Chainer {
  public:
   explicit Chainer(const Context& context) : context_(context) {}
 
-  /// The anchors go by strand and position. The best chain comes first.
-  std::span<const Chain> chain(ReadIndex read, std::span<const Anchor> anchors);
+  /// The anchors go by strand and position.
+  std::span<const Chain> chain(std::span<const Anchor> anchors);
 
  private:
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+  static constexpr int kBands = 1024;
 
   /// The best chain that ends at an anchor.
   struct Link {
@@ -36,25 +38,17 @@ class Chainer {
     std::uint32_t before;
     bool used;
   };
-  struct Leader {
-    std::size_t chain;
-    int rivals = 0;
-  };
 
-  void link(std::span<const Anchor> anchors);
+  std::uint32_t end_of_cluster(std::span<const Anchor> anchors, std::uint32_t first) const;
+  void link(std::span<const Anchor> anchors, std::uint32_t first, std::uint32_t end);
   void collect(std::span<const Anchor> anchors);
-  void select(ReadIndex read);
-
-  /// Of the read's forward strand, from the start of one anchor to the end of another.
-  std::span<std::uint32_t> cells_of(const Anchor& first, const Anchor& last, int read_length);
 
   const Context& context_;
   std::vector<Link> links_;
+  std::array<std::uint32_t, kBands> best_in_band_{};  ///< anchor, for each band of 16 diagonals
   std::vector<std::uint32_t> ends_;
   std::vector<Anchor> chained_;
   std::vector<Chain> chains_;
-  std::vector<Leader> leaders_;
-  std::vector<std::uint32_t> owners_;  ///< the leader of each cell of the read
 };
 
 }  // namespace gpualign

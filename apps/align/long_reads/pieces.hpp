@@ -7,17 +7,39 @@
 // A pin is the middle of an anchor, and is taken to match.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "align/long_reads/chainer.hpp"
+#include "align/long_reads/chain_selector.hpp"
+#include "align/long_reads/local_matches.hpp"
 
 namespace gpualign {
 
 /// An end is extended within so many diagonals of its pin.
 inline constexpr int kEndBand = 96;
 
-/// Replaces `pieces` with a chain's, from left to right. They have no ordinals yet.
-void cut_into_pieces(const Context& context, ReadIndex read, const Chain& chain,
-                     std::vector<Piece>& pieces);
+class PieceCutter {
+ public:
+  explicit PieceCutter(const Context& context) : context_(context) {}
+
+  /// One or more runs of pieces, each from a left end to a right end: those of the chain, which is
+  /// broken where a gap is too large to align, and those of any inversions within it. They have no
+  /// ordinals yet.
+  std::span<Piece> cut(ReadIndex read, const SelectedChain& chain, const TandemRepeats& repeats);
+
+ private:
+  void find_pins(std::span<const Anchor> anchors);
+  void add_pin(const Anchor& anchor, bool last);
+  void drop_doubtful_pins();
+  void add_pieces(std::span<const Anchor> pins, Interval offsets);
+  void add_inversion(const Anchor& left, const Anchor& right, const TandemRepeats& repeats);
+
+  const Context& context_;
+  Piece common_{};  ///< what all pieces of the chain have in common
+  std::vector<Anchor> pins_;
+  std::vector<Anchor> from_left_;
+  std::vector<Anchor> from_right_;
+  std::vector<Piece> pieces_;
+};
 
 }  // namespace gpualign

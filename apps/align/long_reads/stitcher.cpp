@@ -1,141 +1,95 @@
 #include "align/long_reads/stitcher.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <utility>
+
+#include "align/long_reads/confidence.hpp"
 
 namespace gpualign {
 
-using weft::sw::CigarRun;
-using weft::sw::Edit;
-
 std::span<const Placement> Stitcher::stitch(std::span<const Piece> pieces) {
-  const Piece& first = pieces.front();
-  query_.resize(pieces.back().end - first.begin);
-  target_.resize(pieces.back().span.end - first.span.begin);
-  context_.symbols(first.parent, first.reverse, query_, first.begin);
-  context_.reference().symbols(first.span.begin, target_);
-
-  path_.clear();
-  for (int done = first.begin; const Piece& piece : pieces) {
-    append({Edit::match, static_cast<std::uint32_t>(piece.begin - std::exchange(done, piece.end))});
-    for (const CigarRun run : context_.cigar(piece)) append(run);
-  }
-  move_gaps_left();
-  cut();
   placements_.clear();
-  for (const Part& part : parts_) place(first, part);
+  for (auto first = pieces.begin(); first != pieces.end();) {
+    const auto end = std::ranges::find(first, pieces.end(), Piece::Kind::right_end, &Piece::kind) + 1;
+    const std::span run(std::exchange(first, end), end);
+    path_.join(run);
+    add_parts({}, path_.extent().bases(), is_accurate(run));
+  }
+  if (placements_.size() < 2) return placements_;
+
+  const std::span inversions = inversions_.find(placements_, context_.length(pieces.front().parent));
+  for (auto first = inversions.begin(); first != inversions.end();) {
+    const auto end = std::ranges::upper_bound(inversions, first->flank, {}, &Inversion::flank);
+    cut_out({std::exchange(first, end), end});
+  }
+  std::erase_if(placements_, [](const Placement& placement) { return placement.bases() == 0; });
   return placements_;
 }
 
-void Stitcher::append(CigarRun run) {
-  if (run.length == 0) return;
-  if (path_.empty() || path_.back().edit != run.edit) path_.push_back({run.edit, 0});
-  path_.back().length += run.length;
+/// Whether the read has few errors. Its pins show that if they hold half of the path's bases. If
+/// the path spans the read and they do not, the read is noisy whatever its qualities say.
+bool Stitcher::is_accurate(std::span<const Piece> pieces) const {
+  constexpr ErrorRate kAccurate = 2 * kPercent;
+  const Placement& extent = path_.extent();
+  int unpinned = 0;
+  for (const Piece& piece : pieces) unpinned += piece.end - piece.begin;
+  if (unpinned <= extent.bases() / 2) return true;
+  return !spans_its_read(context_, extent) && expected_errors(context_, extent) < kAccurate;
 }
 
-/// A pin stops a gap, and the left end was aligned backwards. The score does not change.
-void Stitcher::move_gaps_left() {
-  std::size_t query = 0;
-  std::size_t target = 0;
-  for (std::size_t i = 0; i < path_.size(); ++i) {
-    const auto [edit, length] = path_[i];
-    if (i > 0 && i + 1 < path_.size() && path_[i - 1].edit == Edit::match &&
-        path_[i + 1].edit == Edit::match) {
-      const auto& symbols = edit == Edit::insertion ? query_ : target_;
-      const std::size_t& at = edit == Edit::insertion ? query : target;
-      for (; path_[i - 1].length > 1 && symbols[at - 1] == symbols[at + length - 1];
-           --query, --target) {
-        --path_[i - 1].length;
-        ++path_[i + 1].length;
-      }
+void Stitcher::add_parts(Path::Point from, int end, bool accurate) {
+  for (const Path::Stretch& part : cutter_.cut(path_, from, end, accurate)) {
+    Placement placement = path_.place(part, context_.cigars);
+    placement.merit = merit_of(context_, placement);
+    placement.most_quality = static_cast<std::uint8_t>(std::min<int>(
+        placement.most_quality, most_quality_at(context_, placement, part.error_rate())));
+    placements_.push_back(placement);
+  }
+}
+
+/// Replaces a flank with what is left of it, if any of the inversions aligns better than the stretch
+/// of it that has the same bases. The parts then overlap neither in the read nor in the reference.
+void Stitcher::cut_out(std::span<const Inversion> inversions) {
+  const std::size_t flank = inversions.front().flank;
+  const std::size_t first_part = placements_.size();
+  path_.load(placements_[flank]);
+  linked_.clear();
+  Path::Point rest;
+  Path::Point searched;
+  for (const Inversion& inversion : inversions) {
+    const Placement& inverted = placements_[inversion.inverted];
+    if (inverted.bases() == 0) continue;
+    const std::optional<Path::Stretch> replaced = stretch_under(inversion, path_, searched);
+    if (!replaced || 2 * (inverted.score - replaced->score()) < context_.options.least_long_score)
+      continue;
+    add_parts(rest, replaced->begin.query, false);
+    rest = searched = replaced->end;
+    linked_.push_back(inversion.inverted);
+  }
+  if (linked_.empty()) return;
+  add_parts(rest, path_.extent().bases(), false);
+  if (placements_.size() == first_part) return;  // the other is a rival for all its bases
+
+  if (placements_.size() > first_part + 1) {
+    for (const std::size_t inverted : linked_) {
+      std::uint8_t& most = placements_[inverted].most_quality;
+      most = std::max(most, placements_[flank].most_quality);
     }
-    if (edit != Edit::deletion) query += length;
-    if (edit != Edit::insertion) target += length;
+    for (std::size_t part = first_part; part < placements_.size(); ++part) linked_.push_back(part);
+    share_merit();
   }
+  placements_[flank].end = placements_[flank].begin;
 }
 
-/// Passes a gap, or one unequal pair, or all the matches in a row. False at the path's end.
-bool Stitcher::advance(Point& point) const {
-  if (point.run == path_.size()) return false;
-  const auto [edit, length] = path_[point.run];
-  if (edit != Edit::match) {
-    (edit == Edit::insertion ? point.query : point.target) += static_cast<int>(length);
-    point.score -= scores_.of_gap(length);
-    ++point.run;
-    return true;
-  }
-  const weft::sw::Symbol* const query = &query_[point.query];
-  const weft::sw::Symbol* const target = &target_[point.target];
-  int count = 0;
-  for (const auto left = static_cast<int>(length - point.within); count < left; ++count) {
-    if (query[count] != target[count] || query[count] == weft::sw::Scoring::kAmbiguousBase) break;
-  }
-  point.score += count > 0 ? count * scores_.match : scores_.of_pair(*query, *target);
-  count = std::max(count, 1);
-  point.query += count;
-  point.target += count;
-  point.within += count;
-  if (point.within == length) point = {point.run + 1, 0, point.query, point.target, point.score};
-  return true;
-}
-
-bool Stitcher::drops_off(const Point& peak, const Point& later) const {
-  const int shift = std::abs((later.target - peak.target) - (later.query - peak.query));
-  const int extend = std::min(scores_.gaps.extend, scores_.long_gaps.extend);
-  return peak.score - later.score - shift * extend > kDropOffMatches * scores_.match;
-}
-
-/// Each part runs to its peak, and the next is sought from there.
-void Stitcher::cut() {
-  parts_.clear();
-  for (Point begin, peak; begin.run < path_.size(); begin = peak) {
-    Point here = begin;
-    advance(here);
-    peak = here;
-    if (here.score <= begin.score) continue;
-    while (advance(here) && here.score > begin.score && !drops_off(peak, here)) {
-      if (here.score > peak.score) peak = here;
-    }
-    keep({begin, peak});
-  }
-}
-
-/// A poor stretch of a read is no breakpoint, so a part joins the one before if little is lost. A
-/// long gap stays within a part only if the bases on each side nearly pay for it.
-void Stitcher::keep(const Part& part) {
-  const int least = std::max(context_.options.least_long_score, 1);
-  if (part.score() < least) return;
-  if (!parts_.empty() && !drops_off(parts_.back().end, part.begin)) {
-    const Part joined{parts_.back().begin, part.end};
-    const int apart = std::max(parts_.back().score(), part.score());
-    if (joined.score() >= std::max(least, apart - kDropOffMatches * scores_.match)) {
-      parts_.back() = joined;
-      return;
-    }
-  }
-  parts_.push_back(part);
-}
-
-void Stitcher::place(const Piece& first, const Part& part) {
-  const auto& [begin, end] = part;
-  std::vector<CigarRun>& cigars = context_.cigars;
-  const std::size_t first_run = cigars.size();
-  cigars.insert(cigars.end(), path_.begin() + begin.run, path_.begin() + end.run);
-  if (end.within > 0) cigars.push_back({Edit::match, end.within});
-  cigars[first_run].length -= begin.within;
-  placements_.push_back(
-      {.parent = context_.fragment_of(first.parent),
-       .read = first.parent,
-       .span = {first.span.begin + begin.target, first.span.begin + end.target},
-       .contig = first.contig,
-       .begin = first.begin + begin.query,
-       .end = first.begin + end.query,
-       .score = part.score(),
-       .merit = part.score(),
-       .first_run = static_cast<std::uint32_t>(first_run),
-       .runs = static_cast<std::uint32_t>(cigars.size() - first_run),
-       .reverse = first.reverse,
-       .most_quality = static_cast<std::uint8_t>(std::clamp(first.lead, 0, kMostQuality))});
+/// An inversion is one event, so the parts around it meet other loci with the sum of their merits.
+/// The best of them still ranks first.
+void Stitcher::share_merit() {
+  const auto merit = [&](std::size_t i) { return placements_[i].merit; };
+  const std::size_t best = std::ranges::max(linked_, {}, merit);
+  std::int64_t sum = 0;
+  for (const std::size_t i : linked_) sum += merit(i);
+  for (const std::size_t i : linked_)
+    placements_[i].merit = static_cast<int>(std::min<std::int64_t>(sum, INT32_MAX)) - (i == best ? 0 : 1);
 }
 
 }  // namespace gpualign

@@ -37,24 +37,24 @@ class ChainAnchors final
     : public weft::Aggregate<SeedHits, Channel<Piece, "gaps">, Channel<Piece, "ends">> {
  public:
   explicit ChainAnchors(const Context& context)
-      : context_(context), anchors_(context), chainer_(context) {}
+      : anchors_(context), chainer_(context), selector_(context), cutter_(context) {}
 
  private:
   void gather(ReadIndex read, std::span<SeedHits> seeds) override {
     std::uint32_t ordinal = 0;
-    for (const Chain& chain : chainer_.chain(read, anchors_.find(read, seeds))) {
-      cut_into_pieces(context_, read, chain, pieces_);
-      for (Piece& piece : pieces_) {
+    const Anchors anchors = anchors_.find(read, seeds);
+    for (const SelectedChain& chain : selector_.select(read, chainer_.chain(anchors.followed), anchors)) {
+      for (Piece& piece : cutter_.cut(read, chain, anchors.repeats)) {
         piece.ordinal = ordinal++;
         piece.kind == Piece::Kind::gap ? emit<"gaps">(piece) : emit<"ends">(piece);
       }
     }
   }
 
-  const Context& context_;
   AnchorFinder anchors_;
   Chainer chainer_;
-  std::vector<Piece> pieces_;
+  ChainSelector selector_;
+  PieceCutter cutter_;
 };
 
 class StitchPieces final : public weft::Aggregate<Piece, Channel<Placement>> {
@@ -63,12 +63,7 @@ class StitchPieces final : public weft::Aggregate<Piece, Channel<Placement>> {
 
  private:
   void gather(ReadIndex /*read*/, std::span<Piece> pieces) override {
-    for (auto first = pieces.begin(); first != pieces.end();) {
-      const auto end =
-          std::ranges::find(first, pieces.end(), Piece::Kind::right_end, &Piece::kind) + 1;
-      for (const Placement& placement : stitcher_.stitch({std::exchange(first, end), end}))
-        emit(placement);
-    }
+    for (const Placement& placement : stitcher_.stitch(pieces)) emit(placement);
   }
 
   Stitcher stitcher_;

@@ -64,7 +64,7 @@ struct Evidence {
   std::int32_t dropped_hope = 0;  ///< the most merit that aligning a dropped locus might have given
   Round round = Round::sparse;
   bool repetitive = false;  ///< some hits were not followed
-  bool tandem = false;      ///< some bases match on two diagonals within one band
+  bool tandem = false;      ///< some of the read's bases match on two diagonals of one band
 
   /// The fewest differences that an unseen locus has: in the whole read, or in a part of it.
   WEFT_PORTABLE int depth() const { return weft::count_ones(followed); }

@@ -144,9 +144,15 @@ struct Placement {
 template <class Alignment>
 constexpr bool compete(const Alignment& a, const Alignment& b, int read_length) {
   const bool alike = a.reverse == b.reverse;
-  const int begin = std::max(a.begin, alike ? b.begin : read_length - b.end);
-  const int end = std::min(a.end, alike ? b.end : read_length - b.begin);
+  const std::int64_t begin = std::max(a.begin, alike ? b.begin : read_length - b.end);
+  const std::int64_t end = std::min(a.end, alike ? b.end : read_length - b.begin);
   return 2 * (end - begin) >= std::min(a.end - a.begin, b.end - b.begin);
+}
+
+/// The bases of a read that an alignment covers, counted along the strand that was sequenced.
+constexpr Interval sequenced_bases(const Placement& placement, int read_length) {
+  if (!placement.reverse) return {placement.begin, placement.end};
+  return {read_length - placement.end, read_length - placement.begin};
 }
 
 /// What is reported of a mapped read.

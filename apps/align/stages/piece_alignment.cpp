@@ -6,8 +6,8 @@
 #include <weft/pipeline/stage.hpp>
 
 #include "align/kernels/gap_fill.hpp"
+#include "align/long_reads/path_cutter.hpp"
 #include "align/long_reads/pieces.hpp"
-#include "align/long_reads/stitcher.hpp"
 #include "align/stages/checked.hpp"
 #include "align/stages/modules.hpp"
 
