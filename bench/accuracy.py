@@ -1,4 +1,4 @@
-"""Scores the primary records of a SAM file."""
+"""Scores the records of a SAM file."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-UNMAPPED, REVERSE, SECOND_MATE, NOT_PRIMARY = 0x4, 0x10, 0x80, 0x100 | 0x800
+UNMAPPED, REVERSE, SECOND_MATE, SECONDARY, SUPPLEMENTARY = 0x4, 0x10, 0x80, 0x100, 0x800
 SLACK = 20
 CONFIDENT = 30
 
@@ -48,18 +48,28 @@ class Accuracy:
     confidently_wrong: int = 0
 
 
-def primary_records(sam: Path) -> Iterator[Record]:
+def records_without(flags: int, sam: Path) -> Iterator[Record]:
     with sam.open() as lines:
         for line in lines:
             if line.startswith("@"):
                 continue
             name, flag, contig, position, quality, cigar, _, _, _, bases, _ = line.split("\t", 10)
-            if not int(flag) & NOT_PRIMARY:
+            if not int(flag) & flags:
                 yield Record(name, int(flag), contig, int(position), int(quality), cigar, bases)
+
+
+def primary_records(sam: Path) -> Iterator[Record]:
+    return records_without(SECONDARY | SUPPLEMENTARY, sam)
 
 
 def bases_in(cigar: str, operations: str) -> int:
     return sum(map(int, re.findall(rf"(\d+)[{operations}]", cigar)))
+
+
+def aligned_bases_of_all_parts(sam: Path) -> int:
+    """The query bases in primary and supplementary alignments."""
+    return sum(bases_in(record.cigar, "MI=X")
+               for record in records_without(UNMAPPED | SECONDARY, sam))
 
 
 def is_right(record: Record) -> bool:

@@ -88,9 +88,9 @@ def peer_command(peer: str, workload: Workload) -> list[str]:
     return to_map
 
 
-def records_of_bwa(workload: Workload) -> Path:
-    return cached(workload.reference.with_name(f"{workloads.file_stem(workload.name)}.bwa.sam"),
-                  lambda sam: run(peer_command("bwa", workload), sam))
+def records_of_peer(peer: str, workload: Workload) -> Path:
+    return cached(workload.reference.with_name(f"{workloads.file_stem(workload.name)}.{peer}.sam"),
+                  lambda sam: run(peer_command(peer, workload), sam))
 
 
 def records_of_ours(ours: Path, workload: Workload, folder: Path) -> Path:

@@ -50,7 +50,8 @@ def measure(program: Path, data: Path, cache: Path, folder: Path) -> tuple[list[
     workload, truth = diploid.simulate(published, cache)
     reference = workload.reference
     calls_of_bwa = cached(cache / f"{diploid.NAME}.bwa.txt", lambda partial: partial.write_text(
-        "\n".join(sorted(variants.calls_from(aligners.records_of_bwa(workload), reference)))))
+        "\n".join(sorted(variants.calls_from(aligners.records_of_peer("bwa", workload),
+                                             reference)))))
 
     true = variants.listed_in(truth, reference)
     ours = variants.calls_from(aligners.records_of_ours(program, workload, folder), reference)

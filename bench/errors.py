@@ -1,4 +1,4 @@
-"""Compares the errors that gpualign and bwa make on the same input."""
+"""Compares the errors that gpualign and a peer make on the same input."""
 
 from __future__ import annotations
 
@@ -33,17 +33,18 @@ class Errors:
     def theirs(self) -> int:
         return self.only_theirs + self.both
 
-    def row(self, case: str, unit: str, note: str = "") -> Row:
+    def row(self, case: str, unit: str, note: str = "", peer: str = "bwa") -> Row:
         """The ratio adds one to each count, since either may be zero."""
-        return Row(case, "bwa", unit, self.ours, self.theirs, (self.theirs + 1) / (self.ours + 1),
+        return Row(case, peer, unit, self.ours, self.theirs, (self.theirs + 1) / (self.ours + 1),
                    note)
 
-    def target(self, case: str, unit: str) -> Row:
-        """No more errors than bwa, within two standard deviations. As in McNemar's test, errors
-        that both make add nothing to the variance of the difference."""
+    def target(self, case: str, unit: str, peer: str = "bwa") -> Row:
+        """No more errors than the peer, within two standard deviations. As in McNemar's test,
+        errors that both make add nothing to the variance of the difference."""
         allowance = math.isqrt(4 * (self.only_ours + self.only_theirs))
-        return self.row(case, unit, outcome(self.ours <= self.theirs + allowance,
-                                            f"at most bwa's + {allowance} for sampling error"))
+        note = outcome(self.ours <= self.theirs + allowance,
+                       f"at most {peer}'s + {allowance} for sampling error")
+        return self.row(case, unit, note, peer)
 
 
 def outcome(met: bool, target: str) -> str:

@@ -93,7 +93,7 @@ def measure(ours: Path, cache: Path, folder: Path,
             print(f"bench: {name}", file=sys.stderr)
             workload = workloads.for_accuracy(name, reference, mates, length)
             comparison = compare(aligners.records_of_ours(ours, workload, folder),
-                                 aligners.records_of_bwa(workload), contigs)
+                                 aligners.records_of_peer("bwa", workload), contigs)
             rows += comparison.rows(name)
             total += comparison
         sums[f"sum of {genome}, {'single' if mates == 1 else 'paired'}"] = total

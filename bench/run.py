@@ -17,6 +17,7 @@ import contests
 import diploid
 import large_genome
 import live_tuning
+import long_read_accuracy
 import mapping_accuracy
 import recorded_tuning
 import workloads
@@ -35,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./dev bench", description=__doc__,
         epilog=f"The larger references, their reads and the peers' indexes are kept in {CACHE}, "
-        "with bwa's results for accuracy. Delete it after changing a peer or a simulation.")
+        "with their results for accuracy. Delete it after changing a peer or a simulation.")
     parser.add_argument("suite", nargs="?", help="the first two by default",
                         choices=["align", "kernels", "accuracy", "genome", "gpu", "tuner"])
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
@@ -43,7 +44,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="run the parts whose names match this regular expression: align has "
                         f"'small genomes', '{workloads.TWO_CHROMOSOMES}' and 'searches'; kernels "
                         "has families such as 'fft'; accuracy has sets such as 'falciparum 1x35', "
-                        f"and '{diploid.NAME}'")
+                        f"'{diploid.NAME}', 'structural HiFi', 'structural nanopore' and "
+                        f"'{long_read_accuracy.REAL}'")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
                         help="genomes, variants and tuning spaces; their cases are skipped if "
                         "absent")
@@ -90,6 +92,10 @@ def accuracy_rows(args: argparse.Namespace, folder: Path) -> list[Row]:
         call_rows, call_targets = call_accuracy.measure(args.gpualign, args.data, CACHE, folder)
         rows += call_rows
         targets += call_targets
+    long_rows, long_targets = long_read_accuracy.measure(args.gpualign, args.data, CACHE, folder,
+                                                         args.wanted)
+    rows += long_rows
+    targets += long_targets
     return rows + targets
 
 

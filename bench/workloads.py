@@ -70,6 +70,10 @@ def simulate(name: str, reference: Path, pairs: int, *options: str) -> Workload:
     return Workload(name, reference, [first, second], simulated=True)
 
 
+def reverse_complement(bases: str) -> str:
+    return bases[::-1].translate(str.maketrans("ACGT", "TGCA"))
+
+
 def with_errors(bases: str, rate: float, draw: random.Random) -> str:
     """A third each are substitutions, insertions and deletions; 30% of gaps grow at each base."""
     parts = []
@@ -98,7 +102,7 @@ def simulate_long(name: str, reference: Path, count: int, rate: float,
         if len(read) < length or "N" in read:
             continue
         if draw.random() < 0.5:
-            read = read[::-1].translate(str.maketrans("ACGT", "TGCA"))
+            read = reverse_complement(read)
         read = with_errors(read, rate, draw)
         reads.append(f"@{contig}_{begin + 1}_{begin + length}_0:0:0_0:0:0_{len(reads):x}\n"
                      f"{read}\n+\n{'5' * len(read)}\n")
