@@ -38,6 +38,7 @@ void Verdicts::write(TextBuffer& text) {
 Tally Verdicts::tally() const {
   Tally tally{verdicts_.size(), verdicts_.size() - std::ranges::count(verdicts_, nullptr)};
   tally.reads -= std::ranges::count_if(context_.reads(), &Read::is_absent);
+  tally.lost_modifications = writer_.lost_modifications();
   for_each_mapped_pair([&](const Verdict& a, const Verdict& b) {
     if (context_.library(a.placement.read).is_proper(a.placement, b.placement)) tally.proper += 2;
   });

@@ -15,11 +15,13 @@ struct Tally {
   std::uint64_t reads = 0;
   std::uint64_t mapped = 0;
   std::uint64_t proper = 0;
+  std::uint64_t lost_modifications = 0;  ///< came with MM or ML tags that do not fit them
 
   Tally& operator+=(const Tally& other) {
     reads += other.reads;
     mapped += other.mapped;
     proper += other.proper;
+    lost_modifications += other.lost_modifications;
     return *this;
   }
 };

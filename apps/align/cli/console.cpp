@@ -53,8 +53,14 @@ void Console::show_progress(const Tally& tally, std::optional<double> done) {
 
 void Console::summarise(const Outcome& outcome, bool paired) {
   erase_progress();
+  const auto& [reads, mapped, proper, lost_modifications] = outcome.tally;
+  if (lost_modifications > 0) {
+    warn(
+        fmt::format("reads whose MM, ML and MN tags do not fit their bases, as after trimming or "
+                    "hard clipping, were written without them: {}",
+                    lost_modifications));
+  }
   if (quiet_) return;
-  const auto& [reads, mapped, proper] = outcome.tally;
   say("gpualign: {} reads, {:.2f}% mapped", reads, percent(mapped, reads));
   if (paired || proper > 0) say(", {:.2f}% in proper pairs", percent(proper, reads));
   const char* lead = "; insert size";

@@ -1,17 +1,17 @@
 #include "align/io/bam_reader.hpp"
 
-#include <htslib/kstring.h>
 #include <htslib/sam.h>
 
 #include <algorithm>
 #include <cstring>
-#include <memory>
 
 #include <weft/core/error.hpp>
 #include <weft/core/text.hpp>
 
+#include "align/io/bam_tags.hpp"
 #include "align/io/limits.hpp"
 #include "align/io/record_reader.hpp"
+#include "align/io/tag_kinds.hpp"
 
 namespace gpualign {
 namespace {
@@ -62,17 +62,13 @@ MateFlags mate_flags_in(std::size_t flags) {
   }
 }
 
-/// As SAM has them, each after a tab.
-void append_tags(std::string_view tags, std::string& title) {
-  kstring_t text = KS_INITIALIZE;
-  const std::unique_ptr<kstring_t, decltype(&ks_free)> owner(&text, ks_free);
-  const auto* at = reinterpret_cast<const std::uint8_t*>(tags.data());
-  for (const std::uint8_t* const end = at + tags.size(); at != end;) {
-    kputc('\t', &text);
-    at = end - at < 4 ? nullptr : sam_format_aux1(at, at[2], at + 3, end, &text);
-    if (at == nullptr) throw weft::Error("its tags are damaged");
+std::size_t hard_clipped_bases(std::string_view cigar) {
+  std::size_t bases = 0;
+  for (std::size_t at = 0; at < cigar.size(); at += sizeof(std::uint32_t)) {
+    const std::size_t run = number_at<std::uint32_t>(cigar, at);
+    if (bam_cigar_op(run) == BAM_CHARD_CLIP) bases += bam_cigar_oplen(run);
   }
-  title.append(ks_c_str(&text), text.l);
+  return bases;
 }
 
 }  // namespace
@@ -122,9 +118,9 @@ void BamReader::append_read(RecordText& text) {
   const std::string_view block = block_;
   const std::size_t flags = number_at<std::uint16_t>(block, kFlagsAt);
   const std::size_t length = number_at<std::uint32_t>(block, kLengthAt);
+  const std::size_t cigar_at = kNameAt + number_at<std::uint8_t>(block, kNameBytesAt);
   const std::size_t bases_at =
-      kNameAt + number_at<std::uint8_t>(block, kNameBytesAt) +
-      sizeof(std::uint32_t) * number_at<std::uint16_t>(block, kCigarRunsAt);
+      cigar_at + sizeof(std::uint32_t) * number_at<std::uint16_t>(block, kCigarRunsAt);
   const std::size_t qualities_at = bases_at + (length + 1) / 2;
   if (qualities_at + length > block.size()) throw weft::Error("it is damaged");
   if (length > kMaxReadLength)
@@ -133,10 +129,15 @@ void BamReader::append_read(RecordText& text) {
   mate_flags_ = mate_flags_in(flags);
   if (is_sorted_by_position_ && mate_flags_ != MateFlags::single)
     throw weft::Error("the file is sorted by position, so mates are apart; use 'samtools collate'");
-  text.titles += &block_[kNameAt];
-  append_tags(block.substr(qualities_at + length), text.titles);
-
   const bool reverse = (flags & BAM_FREVERSE) != 0;
+  text.titles += &block_[kNameAt];
+  append_bam_tags(block.substr(qualities_at + length), length, reverse, text.titles);
+  if ((flags & BAM_FQCFAIL) != 0) (text.titles += '\t') += kQcFailField;
+  // Base modifications are taken to date from before a hard clip, unless the record says otherwise
+  // with an MN of its own. That one then comes first, and only the first tag of a name counts.
+  if (const std::size_t clipped = hard_clipped_bases(block.substr(cigar_at, bases_at - cigar_at)))
+    text.titles += fmt::format("\tMN:i:{}", length + clipped);
+
   const std::string_view letters = reverse ? "=TGKCYSBAWRDMHVN" : "=ACMGRSVTWYHKDBN";
   const bool has_qualities = length > 0 && block[qualities_at] != '\xFF';
   for (std::size_t i = 0; i < length; ++i) {

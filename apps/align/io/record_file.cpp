@@ -4,6 +4,7 @@
 #include <htslib/sam.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <cstdint>
 #include <utility>
 
 #include <weft/core/error.hpp>
@@ -19,6 +20,15 @@ bool is_text(Format format) { return format != Format::bam && format != Format::
 
 void expect(bool encoded) {
   if (!encoded) throw weft::Error("htslib cannot encode the records");
+}
+
+/// BAM moves a CIGAR of over 65,535 runs to a tag, and puts two runs in its place: a clip as long
+/// as SEQ, and a skip as long as the alignment. Their lengths must fit in a run too.
+bool bam_can_hold_cigar_of(const bam1_t& record) {
+  constexpr std::uint32_t kMostRuns = 0xFFFF;
+  constexpr hts_pos_t kLongestRun = (1 << 28) - 1;
+  return record.core.n_cigar <= kMostRuns || (record.core.l_qseq <= kLongestRun &&
+                                              bam_endpos(&record) - record.core.pos <= kLongestRun);
 }
 
 }  // namespace
@@ -70,8 +80,11 @@ void RecordFile::encode(std::string_view text, Encoded& encoded) const {
     line = text.substr(0, text.find('\n'));
     if (count == records.size()) records.emplace_back(bam_init1(), bam_destroy1);
     kstring_t fields{line.size(), line.size() + 1, line.data()};
-    if (sam_parse1(&fields, header_.get(), records[count++].get()) < 0)
-      throw weft::Error("BAM cannot hold the record {}", excerpt(text));
+    bam1_t& record = *records[count++];
+    if (sam_parse1(&fields, header_.get(), &record) < 0 ||
+        (format_ == Format::bam && !bam_can_hold_cigar_of(record))) {
+      throw weft::Error("BAM cannot hold the record {}; write SAM or PAF", excerpt(text));
+    }
   }
 }
 

@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "align/pairing/placements.hpp"
 #include "align/sam/other_strand.hpp"
-#include "align/sam/tags.hpp"
 
 namespace gpualign {
 namespace {
@@ -23,6 +23,7 @@ enum Flag : std::uint16_t {
   kFirst = 0x40,
   kLast = 0x80,
   kSecondary = 0x100,
+  kQcFail = 0x200,
   kSupplementary = 0x800,
 };
 
@@ -40,16 +41,31 @@ std::size_t common_prefix(const char* a, const char* b, std::size_t most) {
   return count;
 }
 
+void put_bases_and_qualities(TextCursor& out, const Read& read, const SeqPart& part) {
+  const std::string_view bases = part.of(read.bases);
+  const std::string_view qualities = read.qualities.empty() ? "" : part.of(read.qualities);
+  if (part.reverse && !bases.empty()) {
+    reverse_complement_letters(bases, out.skip(bases.size()));
+    reverse_letters(qualities, (out << '\t').skip(qualities.size()));
+  } else {
+    out << (bases.empty() ? "*" : bases) << '\t' << qualities;
+  }
+  if (qualities.empty()) out << '*';
+}
+
 }  // namespace
 
 void RecordWriter::write(std::span<const Verdict* const> verdicts, TextBuffer& text) {
   constexpr ReadIndex kLookAhead = 4;
+  lost_modifications_ = 0;
   for (ReadIndex read = 0; read < verdicts.size(); ++read) {
     if (read + kLookAhead < verdicts.size() && verdicts[read + kLookAhead] != nullptr) {
       const Interval span = verdicts[read + kLookAhead]->placement.span;
       for (const Position at : {span.begin, span.end}) context_.reference().bases().prefetch(at);
     }
     if (context_.reads()[read].is_absent()) continue;
+    tags_.assign(context_.reads()[read]);
+    if (tags_.lost_modifications()) ++lost_modifications_;
     const Verdict* const own = verdicts[read];
     const Verdict* const mate = context_.paired() ? verdicts[read ^ 1] : nullptr;
     if (own != nullptr && own->parts > 0) split_.assign(own->all_parts());
@@ -63,38 +79,41 @@ void RecordWriter::write(std::span<const Verdict* const> verdicts, TextBuffer& t
   }
 }
 
-/// For its contig, CIGAR and MD. Under = and X, each base may start a run of the CIGAR.
+/// The room for a placement's contig, CIGAR and MD. MD takes at most two bytes a base, and so does
+/// a CIGAR that is spelt with = and X.
 std::size_t RecordWriter::room_for(const Verdict* verdict) const {
   if (verdict == nullptr) return 0;
   const Placement& placement = verdict->placement;
+  const std::size_t bytes_a_base = context_.options.spell_matches ? 4 : 2;
   return 2 * context_.reference().contigs()[placement.contig].name.size() +
-         4 * placement.span.length() + 4 * TextCursor::kMostDigits * (placement.runs + 1);
+         bytes_a_base * placement.span.length() +
+         4 * TextCursor::kMostDigits * (placement.runs + 1) + kRoomForSplitRuns;
 }
 
 // An unmapped read takes the place of its mapped mate, so that the two sort together.
 void RecordWriter::write_record(ReadIndex read, const Verdict* own, const Verdict* mate, Role role,
                                 TextBuffer& text) {
-  const auto& [name, bases, qualities, comment] = context_.reads()[read];
+  const Read& input = context_.reads()[read];
   const Options& options = context_.options;
   const Placement* here = own != nullptr ? &own->placement : nullptr;
   const Placement* there = mate != nullptr ? &mate->placement : nullptr;
   std::span<const Verdict> others;
   if (own != nullptr && options.others == Others::in_a_tag) others = own->all_others();
   const bool split = role == Role::supplementary || (own != nullptr && own->parts > 0);
+  const SeqPart part = part_in_record(input, here, role);
 
   constexpr std::size_t kRoomForNumbersAndTags = 256;
-  std::size_t room = name.size() + 2 * bases.size() + comment.size() + read_group_.size() +
-                     room_for(own) + room_for(mate) + (split ? split_.size() : 0) +
-                     kRoomForNumbersAndTags;
+  std::size_t room = input.name.size() + 2 * part.length + tags_.room_for(part) +
+                     read_group_.size() + room_for(own) + room_for(mate) +
+                     (split ? split_.size() : 0) + kRoomForNumbersAndTags;
   for (const Verdict& other : others) room += room_for(&other);
   TextCursor out = text.open(room);
 
   const Placement* place = here != nullptr ? here : there;
-  out << name << '\t' << flags(read, own, mate, role) << '\t';
+  out << input.name << '\t' << flags(read, own, mate, role) << '\t';
   put_place(out, place, nullptr);
   if (own != nullptr) {
-    put_cigar(out << own->quality << '\t', *here,
-              role == Role::primary || options.soft_clips ? 'S' : 'H');
+    put_cigar(out << own->quality << '\t', *here, clips_softly(role) ? 'S' : 'H');
   } else {
     out << "0\t*";
   }
@@ -102,8 +121,13 @@ void RecordWriter::write_record(ReadIndex read, const Verdict* own, const Verdic
   const bool spanned = here != nullptr && there != nullptr && here->contig == there->contig;
   out << (spanned ? template_length(*here, *there) : 0) << '\t';
 
-  const char* const strand = put_bases(out, read, here, role);
-  if (own != nullptr) put_differences(out, *here, strand);
+  const char* const seq = out.at;
+  put_bases_and_qualities(out, input, part);
+  if (own != nullptr) {
+    const bool holds_whole_read = part.length == input.bases.size();
+    put_differences(out, *here,
+                    holds_whole_read ? seq + here->begin : comparison_.aligned_bases(*here).data());
+  }
   if (there != nullptr) {
     put_cigar(out << "\tMC:Z:", *there);
     out << "\tMQ:i:" << mate->quality;
@@ -113,33 +137,24 @@ void RecordWriter::write_record(ReadIndex read, const Verdict* own, const Verdic
   if (!read_group_.empty()) out << "\tRG:Z:" << read_group_;
   if (split) split_.put_all_but(out << "\tSA:Z:", *own);
   if (!others.empty()) put_others(out << "\tXA:Z:", others);
-  if (!comment.empty()) put_tags_of(comment, !read_group_.empty(), out);
+  tags_.put(out, part);
   text.close(out << '\n');
 }
 
-/// SEQ and QUAL. Returns the whole read, on the placement's strand.
-const char* RecordWriter::put_bases(TextCursor& out, ReadIndex read, const Placement* placement,
-                                    Role role) {
-  std::string_view bases = context_.reads()[read].bases;
-  std::string_view qualities = context_.reads()[read].qualities;
-  const char* const strand =
-      role == Role::primary ? out.at : comparison_.strand_of(*placement).data();
+// A supplementary record keeps the whole read if the read's tags need it, so that each part of a
+// split read has its methylation calls.
+bool RecordWriter::clips_softly(Role role) const {
+  return role == Role::primary || context_.options.soft_clips ||
+         (role == Role::supplementary && tags_.need_whole_read());
+}
+
+SeqPart RecordWriter::part_in_record(const Read& read, const Placement* placement,
+                                     Role role) const {
+  if (role == Role::secondary) return {};
   const bool reverse = placement != nullptr && placement->reverse;
-  if (role == Role::secondary) {
-    bases = qualities = {};
-  } else if (role == Role::supplementary && !context_.options.soft_clips) {
-    const std::size_t begin = reverse ? bases.size() - placement->end : placement->begin;
-    bases = bases.substr(begin, placement->end - placement->begin);
-    if (!qualities.empty()) qualities = qualities.substr(begin, bases.size());
-  }
-  if (reverse && !bases.empty()) {
-    reverse_complement_letters(bases, out.skip(bases.size()));
-    reverse_letters(qualities, (out << '\t').skip(qualities.size()));
-  } else {
-    out << (bases.empty() ? "*" : bases) << '\t' << qualities;
-  }
-  if (qualities.empty()) out << '*';
-  return strand;
+  if (placement == nullptr || clips_softly(role)) return {0, read.bases.size(), reverse};
+  const std::size_t begin = reverse ? read.bases.size() - placement->end : placement->begin;
+  return {begin, static_cast<std::size_t>(placement->bases()), reverse};
 }
 
 void RecordWriter::put_others(TextCursor& out, std::span<const Verdict> others) {
@@ -159,6 +174,7 @@ int RecordWriter::flags(ReadIndex read, const Verdict* own, const Verdict* mate,
   if (role != Role::primary)
     flags = role == Role::secondary || context_.options.parts_as_secondary ? kSecondary
                                                                            : kSupplementary;
+  if (tags_.failed_qc()) flags |= kQcFail;
   if (own == nullptr) flags |= kUnmapped;
   if (own != nullptr && own->placement.reverse) flags |= kReverse;
   if (!context_.has_mate(read)) return flags;
@@ -186,13 +202,13 @@ void RecordWriter::put_place(TextCursor& out, const Placement* placement,
 }
 
 void RecordWriter::put_cigar(TextCursor& out, const Placement& placement, char clip) {
-  if (placement.begin > 0) out << placement.begin << clip;
+  put_run(out, placement.begin, clip);
   comparison_.put_operations(out, placement);
-  if (const int rest = context_.length(placement.read) - placement.end; rest > 0)
-    out << rest << clip;
+  put_run(out, context_.length(placement.read) - placement.end, clip);
 }
 
-/// MD and NM, as `samtools calmd` has them: equal letters match, unless they are N.
+/// MD and NM, as `samtools calmd` has them: equal letters match, unless they are N. `bases` are the
+/// aligned bases of the read, on the placement's strand.
 void RecordWriter::put_differences(TextCursor& out, const Placement& placement, const char* bases) {
   constexpr char kUnequalN = 'n';
   reference_letters_.resize(placement.span.length());
@@ -205,13 +221,11 @@ void RecordWriter::put_differences(TextCursor& out, const Placement& placement, 
     out << (*reference == kUnequalN ? 'N' : *reference);
     ++reference;
   };
-  bases += placement.begin;
   std::size_t matches = 0;
   std::size_t edits = 0;
   out << "\tMD:Z:";
-  const CigarRun ungapped{Edit::match, static_cast<std::uint32_t>(placement.span.length())};
-  for (auto [edit, left] :
-       placement.runs == 0 ? std::span(&ungapped, 1) : context_.cigar(placement)) {
+  for_each_run(context_, placement, [&](CigarRun run, int /*offset*/, Position /*position*/) {
+    auto [edit, left] = run;
     if (edit != Edit::match) edits += left;
     if (edit == Edit::insertion) bases += left;
     if (edit == Edit::deletion) {
@@ -229,7 +243,7 @@ void RecordWriter::put_differences(TextCursor& out, const Placement& placement, 
       ++edits;
       left -= equal + 1;
     }
-  }
+  });
   out << matches << "\tNM:i:" << edits;
 }
 

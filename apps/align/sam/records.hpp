@@ -6,6 +6,7 @@
 
 #include "align/sam/comparison.hpp"
 #include "align/sam/split_reads.hpp"
+#include "align/sam/tags.hpp"
 #include "align/sam/text_buffer.hpp"
 #include "align/stages/context.hpp"
 
@@ -16,10 +17,17 @@ class RecordWriter {
  public:
   /// `read_group` is an ID, or empty.
   RecordWriter(const Context& context, std::string_view read_group)
-      : context_(context), read_group_(read_group), comparison_(context), split_(context) {}
+      : context_(context),
+        read_group_(read_group),
+        comparison_(context),
+        split_(context),
+        tags_(!read_group.empty()) {}
 
   /// There is a verdict for each read, null if it is unmapped.
   void write(std::span<const Verdict* const> verdicts, TextBuffer& text);
+
+  /// How many reads of the last batch came with base modifications that do not fit them.
+  std::size_t lost_modifications() const { return lost_modifications_; }
 
  private:
   enum class Role : std::uint8_t { primary, supplementary, secondary };
@@ -28,7 +36,8 @@ class RecordWriter {
                     TextBuffer& text);
   std::size_t room_for(const Verdict* verdict) const;
   int flags(ReadIndex read, const Verdict* own, const Verdict* mate, Role role) const;
-  const char* put_bases(TextCursor& out, ReadIndex read, const Placement* placement, Role role);
+  bool clips_softly(Role role) const;
+  SeqPart part_in_record(const Read& read, const Placement* placement, Role role) const;
   void put_others(TextCursor& out, std::span<const Verdict> others);
   void put_place(TextCursor& out, const Placement* placement, const Placement* from) const;
   void put_cigar(TextCursor& out, const Placement& placement, char clip = 'S');
@@ -39,6 +48,8 @@ class RecordWriter {
   std::string reference_letters_;
   Comparison comparison_;
   SplitRead split_;
+  ReadTags tags_;
+  std::size_t lost_modifications_ = 0;
 };
 
 }  // namespace gpualign

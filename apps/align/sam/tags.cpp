@@ -1,18 +1,21 @@
 #include "align/sam/tags.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <charconv>
 #include <cstdint>
 
-#include <weft/core/text.hpp>
+#include "align/sam/modifications.hpp"
 
 namespace gpualign {
 namespace {
 
-constexpr std::array<std::string_view, 10> kOfAnAlignment{"AS", "CG", "MC", "MD", "MQ",
-                                                          "NM", "PG", "SA", "XA", "XS"};
+/// Removes the text up to the first separator, or all of it, and returns that. The separator stays.
+std::string_view take_until(char separator, std::string_view& text) {
+  const std::string_view front = text.substr(0, text.find(separator));
+  text.remove_prefix(front.size());
+  return front;
+}
 
 /// `type` is that of an array's elements; a lone integer may be any of them.
 bool is_number_of(char type, std::string_view text) {
@@ -33,21 +36,23 @@ bool is_number_of(char type, std::string_view text) {
 }
 
 bool is_array(std::string_view value) {
-  if (value.size() < 2) return is_number_of(value.empty() ? '?' : value[0], "0");
-  return value[1] == ',' && value.size() > 2 &&
-         std::ranges::all_of(weft::parts_of(value.substr(2), ','), [&](std::string_view element) {
-           return is_number_of(value[0], element);
-         });
+  const std::string_view type = take_until(',', value);
+  if (type.size() != 1 || !is_number_of(type[0], "0")) return false;
+  while (!value.empty()) {
+    value.remove_prefix(1);
+    if (!is_number_of(type[0], take_until(',', value))) return false;
+  }
+  return true;
 }
 
 bool is_tag(std::string_view field) {
   const auto is_printable = [](char byte) { return byte >= ' ' && byte <= '~'; };
-  if (field.size() < 5 || !std::ranges::all_of(field, is_printable) ||
+  if (field.size() < kTagPrefixBytes || !std::ranges::all_of(field, is_printable) ||
       std::isalpha(field[0]) == 0 || std::isalnum(field[1]) == 0 || field[2] != ':' ||
       field[4] != ':') {
     return false;
   }
-  const std::string_view value = field.substr(5);
+  const std::string_view value = field.substr(kTagPrefixBytes);
   switch (field[3]) {
     case 'A': return value.size() == 1 && value != " ";
     case 'i': return is_number_of('i', value) || is_number_of('I', value);
@@ -62,17 +67,56 @@ bool is_tag(std::string_view field) {
 
 }  // namespace
 
-void put_tags_of(std::string_view comment, bool has_read_group, TextCursor& out) {
-  const char* const start = out.at;
-  for (const std::string_view field : weft::parts_of(comment, '\t')) {
-    if (!is_tag(field)) continue;
-    const std::string_view name = field.substr(0, 2);
-    const std::array opening{'\t', name[0], name[1]};
-    if (std::ranges::count(kOfAnAlignment, name) > 0 || (has_read_group && name == "RG") ||
-        !std::ranges::search(std::string_view(start, out.at), opening).empty()) {
-      continue;
+void ReadTags::assign(const Read& read) {
+  tags_.clear();
+  read_length_ = read.bases.size();
+  failed_qc_ = lost_modifications_ = need_whole_read_ = false;
+  if (read.comment.empty()) return;
+  for (std::string_view rest = read.comment;; rest.remove_prefix(1)) {
+    add(take_until('\t', rest));
+    if (rest.empty()) break;
+  }
+  check_modifications(read.bases);
+  need_whole_read_ = std::ranges::any_of(tags_, &Tag::needs_whole_read);
+}
+
+void ReadTags::add(std::string_view field) {
+  if (field == kQcFailField) failed_qc_ = true;
+  if (!is_tag(field)) return;
+  const std::string_view name = field.substr(0, 2);
+  const auto has_the_name = [&](const Tag& tag) { return tag.text.starts_with(name); };
+  if ((has_read_group_ && name == "RG") || std::ranges::any_of(tags_, has_the_name)) return;
+  const TagKind kind = kind_of_tag(field, read_length_);
+  if (kind != TagKind::alignment) tags_.push_back({field, kind});
+}
+
+void ReadTags::check_modifications(std::string_view bases) {
+  modifications_.clear();
+  for (const auto& [text, kind] : tags_) {
+    if (kind == TagKind::modification) modifications_.push_back(text);
+  }
+  if (modifications_fit(modifications_, bases)) return;
+  lost_modifications_ = std::ranges::any_of(
+      modifications_, [](std::string_view tag) { return !tag.starts_with("MN"); });
+  std::erase_if(tags_, [](const Tag& tag) { return tag.kind == TagKind::modification; });
+}
+
+std::size_t ReadTags::room_for(const SeqPart& part) const {
+  std::size_t room = 0;
+  for (const auto& [text, kind] : tags_)
+    room += 1 + (follows_the_strand(kind) ? kTagPrefixBytes + part.length : text.size());
+  return room;
+}
+
+void ReadTags::put(TextCursor& out, const SeqPart& part) const {
+  for (const Tag& tag : tags_) {
+    if (!follows_the_strand(tag.kind)) {
+      if (part.length == read_length_ || !tag.needs_whole_read()) out << '\t' << tag.text;
+    } else if (part.length > 0) {
+      out << '\t' << tag.text.substr(0, kTagPrefixBytes)
+          << part.of(tag.text.substr(kTagPrefixBytes));
+      if (part.reverse) reverse_tag_value(tag.kind, {out.at - part.length, part.length});
     }
-    out << '\t' << field;
   }
 }
 
