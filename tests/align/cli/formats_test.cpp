@@ -61,8 +61,10 @@ TEST_F(Formats, OtherPlacementsGoToATagOrToRecords) {
 
 TEST_F(Formats, PafCountsAlongTheReadAsItWasSequenced) {
   EXPECT_EQ(out("map --db twice.fa r.fa --secondary yes -o x.paf; cut -f 1-11,13- x.paf"),
-            "r\t120\t0\t100\t+\ta\t1400\t500\t600\t100\t100\tNM:i:0\tAS:i:100\ttp:A:P\tcg:Z:100M\n"
-            "r\t120\t0\t100\t-\tb\t1400\t800\t900\t99\t100\tNM:i:1\tAS:i:95\ttp:A:S\tcg:Z:100M\n");
+            "r\t120\t0\t100\t+\ta\t1400\t500\t600\t100\t100\tNM:i:0\tAS:i:100\ttp:A:P\tcg:Z:"
+            "100M\tnn:i:0\tde:f:0\n"
+            "r\t120\t0\t100\t-\tb\t1400\t800\t900\t99\t100\tNM:i:1\tAS:i:95\ttp:A:S\tcg:Z:100M\tnn:"
+            "i:0\tde:f:0.0100\n");
 }
 
 TEST_F(Formats, MateTagsAndSpeltMatchesAreAsSamtoolsHasThem) {
