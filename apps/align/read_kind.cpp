@@ -26,11 +26,16 @@ struct Sample {
   std::vector<ErrorRate> gaps;
 };
 
-ErrorRate median_of(std::vector<ErrorRate> rates) {
-  const auto middle = rates.begin() + std::ssize(rates) / 2;
-  std::ranges::nth_element(rates, middle);
-  return *middle;
+constexpr ErrorRate kMostErrorsOfHifi = 3 * kPercent / 2;
+
+/// The rate that is a half, a quarter or another part of the way from the lowest to the highest.
+ErrorRate quantile_of(std::vector<ErrorRate> rates, int parts) {
+  const auto wanted = rates.begin() + std::ssize(rates) / parts;
+  std::ranges::nth_element(rates, wanted);
+  return *wanted;
 }
+
+ErrorRate median_of(const std::vector<ErrorRate>& rates) { return quantile_of(rates, 2); }
 
 /// The middle of a read shows its errors, and has no adapter.
 Read middle_of(Read read) {
@@ -91,19 +96,21 @@ bool looks_like_nanopore(const Sample& sample) {
   return 2 * std::ranges::count_if(sample.reads, is_long_and_noisy) > std::ssize(sample.reads);
 }
 
-/// If few reads align, those that do may be other copies of a repeat, and show nothing.
+/// If few reads align, many of those lie on other copies of repeats. The best of them can still
+/// show that the reads are accurate.
 std::optional<ErrorRate> typical_errors_of(const Sample& sample) {
-  if (sample.errors.empty() || 4 * sample.errors.size() < sample.tried) return std::nullopt;
-  return median_of(sample.errors);
+  if (sample.errors.empty()) return std::nullopt;
+  if (2 * sample.errors.size() >= sample.tried) return median_of(sample.errors);
+  const ErrorRate best = quantile_of(sample.errors, 4);
+  return best <= kMostErrorsOfHifi ? std::optional(best) : std::nullopt;
 }
 
 ReadKind kind_of_long(const Sample& sample) {
-  constexpr ErrorRate kMostOfHifi = 3 * kPercent / 2;
   std::vector<ErrorRate> claimed;
   for (const Read& read : sample.reads)
     claimed.push_back(read.qualities.empty() ? 100 * kPercent : error_rate_of(read.qualities));
   const ErrorRate errors = typical_errors_of(sample).value_or(median_of(claimed));
-  return errors <= kMostOfHifi ? ReadKind::hifi : ReadKind::nanopore;
+  return errors <= kMostErrorsOfHifi ? ReadKind::hifi : ReadKind::nanopore;
 }
 
 }  // namespace
@@ -117,7 +124,8 @@ Options with_kind_of_reads(Options options, const Database& database, const Read
   // The first block of the input holds this many bases, whatever its format.
   constexpr std::uint64_t kMostBases = 1'000'000;
   constexpr std::size_t kMostReads = 512;
-  if (options.exhaustive || prefix.all.empty() || options.kind == ReadKind::assembly) return options;
+  if (options.exhaustive || prefix.all.empty() || options.kind == ReadKind::assembly)
+    return options;
 
   Sample shorter;
   Sample longer;
@@ -145,7 +153,8 @@ Options with_kind_of_reads(Options options, const Database& database, const Read
   options.typical_errors = typical_errors_of(longer);
   if (options.kind) return options;
 
-  options.kind = longer.bases > shorter.bases + others ? kind_of_long(longer) : ReadKind::short_reads;
+  options.kind =
+      longer.bases > shorter.bases + others ? kind_of_long(longer) : ReadKind::short_reads;
   const bool follows_long_reads = options.kind == ReadKind::nanopore && shorter.errors.empty();
   if (follows_long_reads || (!shorter.reads.empty() && looks_like_nanopore(shorter))) {
     options.longest_short_read = std::min(options.longest_short_read, kTooShortToChain);

@@ -65,7 +65,8 @@ void add_scoring(CLI::App& app, Options& options) {
         add("-L", 0, 1000, "Cost of clipping an end of a short read: 5; not in --exhaustive")}) {
     pair->delimiter(',')->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
-  add("-T", 0, 1'000'000'000, "Least score of an alignment: 30; 40 matches in a long read, 200 in an assembly");
+  add("-T", 0, 1'000'000'000,
+      "Least score of an alignment: 30; 40 matches in a long read, 200 in an assembly");
   app.add_flag("--exhaustive", options.exhaustive,
                "Use no seeds: find the true best local alignment")
       ->group("Scoring");

@@ -14,8 +14,8 @@ inline constexpr std::size_t kMaxContigLength = (std::size_t{1} << 31) - 1;
 /// The longest QNAME that SAM can hold.
 inline constexpr std::size_t kMaxReadNameLength = 254;
 
-/// A title is a record's name and comment.
-inline constexpr std::size_t kMaxTitleLength = std::size_t{1} << 20;
+/// A title is a record's name and comment. The comment may hold tags with a value for each base.
+inline constexpr std::size_t kMaxTitleLength = 8 * kMaxReadLength;
 
 /// Bytes that may be loaded past the end of a read's bases or qualities: one widest SIMD vector.
 inline constexpr std::size_t kReadPadding = 64;

@@ -63,7 +63,8 @@ Anchors AnchorFinder::find(ReadIndex read, std::span<SeedHits> seeds) {
     const Position begin = std::ranges::min(stretch, {}, &SeedHits::offset).offset;
     const bool tandem = !repeats_.overlapping({begin, begin + kStretch}).empty();
     const bool raised = repetitive && !tandem;
-    const std::uint64_t budget = raised ? std::max(usual, kHitsOfARepetitiveRead / stretches) : usual;
+    const std::uint64_t budget =
+        raised ? std::max(usual, kHitsOfARepetitiveRead / stretches) : usual;
     const std::size_t taken = affordable(stretch, budget);
     if (taken < std::min(stretch.size(), kEnoughSeeds))
       sample(stretch[taken], raised ? budget / kEnoughSeeds : kHitsInASample);
@@ -112,7 +113,8 @@ void AnchorFinder::follow(const SeedHits& seed, bool extends) {
 void AnchorFinder::sample(const SeedHits& seed, std::uint64_t hits) {
   if (sampled_.empty()) tie_break_ = context_.tie_break(read_);
   for (std::uint64_t i = 0; i < std::min<std::uint64_t>(hits, seed.hits.count); ++i) {
-    const std::uint64_t entry = index_.entries[seed.hits.first + (tie_break_ / 2 + i) % seed.hits.count];
+    const std::uint64_t entry =
+        index_.entries[seed.hits.first + (tie_break_ / 2 + i) % seed.hits.count];
     sampled_.push_back(extended(anchor_of(seed, entry)));
   }
 }
@@ -134,8 +136,8 @@ Anchor AnchorFinder::extended(const Anchor& seed) const {
                       reference.spans()[reference.contig_at(seed.position)]};
   const Anchor match = LocalMatches(context_, read_).extended(seed, region);
   const bool first = match.offset == 0 || match.position == region.positions.begin;
-  const bool last = match.offset_end() == context_.length(read_) ||
-                    match.position_end() == region.positions.end;
+  const bool last =
+      match.offset_end() == context_.length(read_) || match.position_end() == region.positions.end;
   const int begin = std::min(seed.offset, match.offset + (first ? 0 : kMargin));
   const int end = std::max(seed.offset_end(), match.offset_end() - (last ? 0 : kMargin));
   return {seed.diagonal() + begin, begin, end - begin, seed.reverse, seed.tandem};

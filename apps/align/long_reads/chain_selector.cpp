@@ -120,7 +120,8 @@ void ChainSelector::add_leader(const Candidate& candidate) {
   leaders_.push_back({candidate, reach, selected_.size()});
   for_each_covered(add_selected(candidate, reach), [&](Interval bases) {
     std::ranges::replace(cells_of(bases), kNone, leader);
-    for (const TandemRepeat& repeat : repeats_->overlapping({bases.begin - kCellBases, bases.end + kCellBases})) {
+    for (const TandemRepeat& repeat :
+         repeats_->overlapping({bases.begin - kCellBases, bases.end + kCellBases})) {
       std::uint32_t& owner = repeat_owners_[&repeat - repeats_->all().data()];
       owner = std::min(owner, leader);
     }
@@ -133,7 +134,8 @@ Interval ChainSelector::free_bases_around(Interval bases) const {
   constexpr Position kLongestReach = 1 << 20;
   const auto is_free = [&](Position offset) { return owners_[offset / kCellBases] == kNone; };
   const Interval whole{0, context_.length(read_)};
-  const Interval limits = Interval{bases.begin - kLongestReach, bases.end + kLongestReach}.within(whole);
+  const Interval limits =
+      Interval{bases.begin - kLongestReach, bases.end + kLongestReach}.within(whole);
   Interval reach{bases.begin - kCellBases, bases.end + kCellBases};
   while (reach.begin > limits.begin && is_free(reach.begin)) reach.begin -= kCellBases;
   while (reach.end < limits.end && is_free(reach.end)) reach.end += kCellBases;
@@ -146,12 +148,14 @@ void ChainSelector::add_rival(const Candidate& rival, Leader& leader) {
   constexpr int kLuck = 60;  // what the errors of a read can take from its true chain
   const Candidate& led = leader.candidate;
   // A sampled anchor was extended over bases that the leader may match as well, with no anchor.
-  const int score = rival.sampled && !led.sampled ? std::min(rival.chain.score, least_chain_score(context_))
-                                                  : rival.chain.score;
+  const int score = rival.sampled && !led.sampled
+                        ? std::min(rival.chain.score, least_chain_score(context_))
+                        : rival.chain.score;
   const bool close = score >= led.chain.score - std::max(led.chain.score / 5, kLuck);
   if (close && leader.rivals++ < kMostRivals) {
     const Interval own = bases_of(rival.chain.anchors.front(), rival.chain.anchors.back());
-    add_selected(rival, {std::min(own.begin, leader.bases.begin), std::max(own.end, leader.bases.end)});
+    add_selected(rival,
+                 {std::min(own.begin, leader.bases.begin), std::max(own.end, leader.bases.end)});
   } else if (rival.alt == led.alt) {
     int& lead = selected_[leader.selected].lead;
     lead = std::min(lead, led.chain.score - score);
@@ -183,12 +187,10 @@ std::span<const Anchor> ChainSelector::add_selected(const Candidate& candidate, 
                       reference.spans()[reference.contig_at(chained.front().position)]};
   const LocalMatches matches(context_, read_);
   const std::size_t start = anchors_.size();
-  if (chained.front().offset - region.offsets.begin > kLongestCovered)
-    matches.follow(chained.front(), Direction::left, region, anchors_);
+  matches.follow(chained.front(), Direction::left, region, anchors_);
   std::ranges::reverse(std::span(anchors_).subspan(start));
   anchors_.insert(anchors_.end(), chained.begin(), chained.end());
-  if (region.offsets.end - chained.back().offset_end() > kLongestCovered)
-    matches.follow(chained.back(), Direction::right, region, anchors_);
+  matches.follow(chained.back(), Direction::right, region, anchors_);
 
   starts_.push_back(anchors_.size());
   selected_.push_back(

@@ -66,7 +66,7 @@ class ChainSelector {
   const TandemRepeats* repeats_ = nullptr;
   std::vector<Candidate> candidates_;
   std::vector<Leader> leaders_;
-  std::vector<std::uint32_t> owners_;  ///< the leader of each cell, or 16 bases, of the read
+  std::vector<std::uint32_t> owners_;         ///< the leader of each cell, or 16 bases, of the read
   std::vector<std::uint32_t> repeat_owners_;  ///< the first leader in each of its tandem repeats
   std::vector<Anchor> anchors_;               ///< of the selected chains, end to end
   std::vector<std::size_t> starts_;           ///< of each one's among those

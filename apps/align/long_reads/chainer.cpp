@@ -80,7 +80,8 @@ void Chainer::link(std::span<const Anchor> anchors, std::uint32_t first, std::ui
     const auto is_in_cluster = [&](std::uint32_t j) { return first <= j && j < i; };
 
     std::uint32_t j = i;
-    for (; j > first && i - j < kLookBack && links_[j - 1].ceiling + anchor.length > link.score; --j)
+    for (; j > first && i - j < kLookBack && links_[j - 1].ceiling + anchor.length > link.score;
+         --j)
       offer(j - 1);
     if (i - j == kLookBack) {
       for (const Position step : {-kBandWidth, Position{0}, kBandWidth}) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 #include "align/long_reads/qualities.hpp"
 #include "align/pairing/placements.hpp"
@@ -10,7 +11,21 @@ namespace gpualign {
 namespace {
 
 /// What is assumed of a read when nothing is known.
-constexpr ErrorRate kNoisy = 10 * kPercent;
+constexpr ErrorRate kNoisy = 12 * kPercent;
+
+/// How many bases of the read lie in any of its placements.
+std::int64_t bases_in(const Context& context, std::span<const Placement> placements) {
+  std::vector<Interval> parts;
+  for (const Placement& placement : placements)
+    parts.push_back(sequenced_bases(placement, context.length(placement.read)));
+  std::ranges::sort(parts);
+  std::int64_t bases = 0;
+  for (Position done = 0; const Interval part : parts) {
+    bases += std::max<Position>(part.end - std::max(part.begin, done), 0);
+    done = std::max(done, part.end);
+  }
+  return bases;
+}
 
 }  // namespace
 
@@ -24,7 +39,8 @@ int merit_of(const Context& context, const Placement& placement) {
   for_each_run(context, placement, [&](weft::sw::CigarRun run, int offset, Position /*position*/) {
     if (run.edit == Edit::match || run.length <= kLongGap) return;
     const int doublings = static_cast<int>(std::bit_width(run.length / kLongGap));
-    merit += std::max(scores.of_gap(run.length) - scores.of_gap(kLongGap) - doublings * scores.match, 0);
+    merit +=
+        std::max(scores.of_gap(run.length) - scores.of_gap(kLongGap) - doublings * scores.match, 0);
     if (run.edit != Edit::insertion) return;
     const auto length = static_cast<int>(run.length);
     aligned -= length;
@@ -38,24 +54,35 @@ ErrorRate expected_errors(const Context& context, const Placement& placement) {
   const std::string_view qualities = context.reads()[placement.read].qualities;
   if (qualities.empty()) return typical.value_or(kNoisy);
   const Interval bases = sequenced_bases(placement, context.length(placement.read));
-  return std::max(typical.value_or(0), error_rate_of(qualities.substr(bases.begin, bases.length())));
+  return std::max(typical.value_or(0),
+                  error_rate_of(qualities.substr(bases.begin, bases.length())));
 }
 
-bool spans_its_read(const Context& context, const Placement& placement) {
-  const int length = context.length(placement.read);
-  return length - placement.bases() <= length / 10;
+bool span_the_read(const Context& context, ReadIndex read, std::int64_t bases) {
+  return 10 * bases >= std::int64_t{9} * context.length(read);
 }
 
-/// The quality falls from 60 to 0 over 5% of errors. A read that aligns from end to end may come
-/// from a related genome, so it is allowed as many errors as a noisy read.
-int most_quality_at(const Context& context, const Placement& placement, ErrorRate errors) {
-  constexpr ErrorRate kSlope = 5 * kPercent;
-  const auto allowed = [](ErrorRate expected) { return expected * 3 / 2 + 6 * kPercent; };
-  const ErrorRate at_least = std::max(context.options.typical_errors.value_or(0),
-                                      spans_its_read(context, placement) ? kNoisy : 0);
-  if (errors <= allowed(at_least)) return kMostQuality;
-  const ErrorRate excess = errors - allowed(std::max(at_least, expected_errors(context, placement)));
-  return std::clamp(kMostQuality - kMostQuality * excess / kSlope, 0, kMostQuality);
+/// The quality falls from 60 to 0 over 4% of errors. If a read aligns from end to end, its best
+/// placement shows its own error rate, or the divergence of a related genome, up to a limit.
+void doubt_the_poor(const Context& context, std::span<Placement> placements,
+                    std::span<const ErrorRate> errors) {
+  constexpr ErrorRate kSlope = 4 * kPercent;
+  const auto allowed = [](ErrorRate expected) { return expected * 3 / 2 + 3 * kPercent; };
+  ErrorRate own = context.options.typical_errors.value_or(0);
+  if (std::ranges::max(errors) <= allowed(own)) return;
+  if (span_the_read(context, placements.front().read, bases_in(context, placements))) {
+    const auto best = std::ranges::max_element(placements, {}, &Placement::score);
+    const ErrorRate most = expected_errors(context, *best) < kAccurate ? kNoisy / 2 : kNoisy;
+    own = std::max(own, std::min(errors[best - placements.begin()], most));
+  }
+  for (std::size_t i = 0; i < placements.size(); ++i) {
+    if (errors[i] <= allowed(own)) continue;
+    const ErrorRate excess =
+        errors[i] - allowed(std::max(own, expected_errors(context, placements[i])));
+    const int most = std::max(kMostQuality - kMostQuality * excess / kSlope, 0);
+    placements[i].most_quality =
+        static_cast<std::uint8_t>(std::min<int>(placements[i].most_quality, most));
+  }
 }
 
 }  // namespace gpualign

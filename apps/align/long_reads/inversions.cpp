@@ -34,7 +34,8 @@ std::span<const Inversion> InversionFinder::find(std::span<const Placement> plac
   for (auto i = by_start_.begin(); i != by_start_.end(); ++i) {
     const Placement& one = placements[*i];
     const Interval near{one.span.begin - kSlack, one.span.end + kSlack};
-    for (auto j = i + 1; j != by_start_.end() && bases_of(*j).begin < bases_of(*i).end + kSlack; ++j) {
+    for (auto j = i + 1; j != by_start_.end() && bases_of(*j).begin < bases_of(*i).end + kSlack;
+         ++j) {
       const Placement& other = placements[*j];
       if (other.reverse == one.reverse || other.contig != one.contig || !other.span.overlaps(near))
         continue;

@@ -28,8 +28,8 @@ class InversionFinder {
   std::vector<Inversion> inversions_;
 };
 
-/// The shortest stretch of the flank's path that holds all that it shares with the inversion, in the
-/// read and in the reference. There is none if that would take many other bases of the read, as
+/// The shortest stretch of the flank's path that holds all that it shares with the inversion, in
+/// the read and in the reference. There is none if that would take many other bases of the read, as
 /// where a read folds back on itself. The search starts at `from`, and moves that on.
 std::optional<Path::Stretch> stretch_under(const Inversion& inversion, const Path& flank,
                                            Path::Point& from);

@@ -9,6 +9,17 @@
 namespace gpualign {
 namespace {
 
+constexpr int kShortestMatch = 12;
+
+/// A bit for each base of two words at which kShortestMatch equal bases start.
+Word starts_of_matches(Word a, Word b) {
+  const Word one =
+      ~((a ^ b) | (a ^ b) >> 1) & kLowBitOfEachBase & first_bases(PackedBases::kWordBases);
+  const Word two = one & one >> 2;
+  const Word four = two & two >> 4;
+  return four & four >> 8 & four >> 16;
+}
+
 /// How far one can go from between two bases, before leaving the region.
 Position room_from(Position offset, Position position, Direction direction, const Region& region) {
   if (direction == Direction::right)
@@ -29,7 +40,8 @@ int LocalMatches::matches_from(Position offset, Position position, bool reverse,
         (context_.bases().word(start + step) ^ context_.reference().bases().word(position + step)) &
         first_bases(kBases);
     if (unequal == 0) continue;
-    const int bits = right ? std::countr_zero(unequal) : std::countl_zero(unequal << (64 - 2 * kBases));
+    const int bits =
+        right ? std::countr_zero(unequal) : std::countl_zero(unequal << (64 - 2 * kBases));
     return static_cast<int>(std::min(count + bits / 2, most));
   }
   return static_cast<int>(std::max<Position>(most, 0));
@@ -53,25 +65,34 @@ void LocalMatches::follow(Anchor from, Direction direction, const Region& region
     found.push_back(from = *next);
 }
 
-/// The farther it looks, the more diagonals it tries: the anchor's own, and then outwards.
+/// It compares a word of the read at a time: with the anchor's own diagonal, and then with those
+/// beside it, from the nearest outwards. The farther it looks, the more diagonals it tries.
 std::optional<Anchor> LocalMatches::next_match(const Anchor& from, Direction direction,
                                                const Region& region) const {
-  constexpr int kShortestMatch = 12;
-  constexpr int kFarthest = 256;
+  constexpr int kBases = PackedBases::kWordBases;
+  constexpr int kNearest = 8;
+  constexpr int kLeastDrift = 4;
   constexpr int kMostDrift = 16;
   const bool right = direction == Direction::right;
-  const auto sign = static_cast<Position>(direction);
-  for (int distance = 0; distance < kFarthest; ++distance) {
-    const Position offset = (right ? from.offset_end() : from.offset) + sign * distance;
-    const int most_drift = std::min(2 + distance / 8, kMostDrift);
+  const Region rest =
+      right ? Region{{from.offset_end(), region.offsets.end},
+                     {from.position_end(), region.positions.end}}
+            : Region{{region.offsets.begin, from.offset}, {region.positions.begin, from.position}};
+  const Position start = context_.start(read_, from.reverse);
+  for (int distance = kNearest; distance < kFarthest; distance += kBases - kShortestMatch + 1) {
+    const Position offset = right ? from.offset_end() + distance : from.offset - distance - kBases;
+    if (!rest.offsets.contains({offset, offset + kBases})) break;
+    const Word word = context_.bases().word(start + offset);
+    const int most_drift = std::min(kLeastDrift + distance / 8, kMostDrift);
     for (int drift = 0; drift <= most_drift; drift = drift > 0 ? -drift : 1 - drift) {
-      if (distance + drift < 0) continue;
-      const Position position = offset + from.diagonal() + sign * drift;
-      const int length = matches_from(offset, position, from.reverse, direction,
-                                      room_from(offset, position, direction, region));
-      if (length < kShortestMatch) continue;
-      const int back = right ? 0 : length;
-      return Anchor{position - back, static_cast<int>(offset) - back, length, from.reverse};
+      const Position position = offset + from.diagonal() + (right ? drift : -drift);
+      if (!rest.positions.contains({position, position + kBases})) continue;
+      const Word starts = starts_of_matches(word, context_.reference().bases().word(position));
+      if (starts == 0) continue;
+      const int within = (right ? std::countr_zero(starts) : 63 - std::countl_zero(starts)) / 2;
+      return extended(
+          {position + within, static_cast<int>(offset) + within, kShortestMatch, from.reverse},
+          rest);
     }
   }
   return std::nullopt;
@@ -101,10 +122,12 @@ std::optional<Anchor> LocalMatches::inverted_in(const Region& region, bool rever
   }
 
   // A match of this length is there by chance in under one region of a hundred.
-  int shortest = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(region.cells())) + 9) / 2;
+  int shortest =
+      static_cast<int>(std::bit_width(static_cast<std::uint64_t>(region.cells())) + 9) / 2;
   std::optional<Anchor> longest;
   const Position start = context_.start(read_, !reverse);
-  for (Position offset = inverted.offsets.begin; offset + kBases <= inverted.offsets.end; ++offset) {
+  for (Position offset = inverted.offsets.begin; offset + kBases <= inverted.offsets.end;
+       ++offset) {
     const auto word = static_cast<std::uint16_t>(context_.bases().word(start + offset));
     const Slot slot = slot_of(word);
     if (slot.word != word || slot.place == 0) continue;

@@ -39,6 +39,7 @@ class LocalMatches {
   /// next, until there is none or the region ends. Adds them to `found` in that order.
   void follow(Anchor from, Direction direction, const Region& region,
               std::vector<Anchor>& found) const;
+  static constexpr int kFarthest = 256;  ///< from one of those matches to the next
 
   /// The longest match of the other strand within a region of this one, if it is unlikely to be
   /// there by chance. The region has at most kLongestInverted bases on each side.

@@ -8,8 +8,8 @@ namespace gpualign {
 using weft::sw::CigarRun;
 using weft::sw::Edit;
 
-ErrorRate Path::Stretch::error_rate() const {
-  const std::int64_t errors = end.errors - begin.errors;
+ErrorRate Path::Stretch::error_rate(int excused) const {
+  const std::int64_t errors = std::max(end.errors - begin.errors - excused, 0);
   const std::int64_t columns = errors + end.matches - begin.matches;
   return static_cast<ErrorRate>(100 * kPercent * errors / std::max<std::int64_t>(columns, 1));
 }
@@ -79,7 +79,7 @@ bool Path::advance(Point& point, int most) const {
   if (edit != Edit::match) {
     (edit == Edit::insertion ? point.query : point.target) += static_cast<int>(length);
     point.score -= scores_.of_gap(length);
-    ++point.errors;
+    point.errors += static_cast<int>(std::min(length, kMostErrorsOfAGap));
     ++point.run;
     return true;
   }

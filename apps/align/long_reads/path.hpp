@@ -12,6 +12,9 @@ namespace gpualign {
 /// An alignment of a long read, with the symbols of both sequences, to be scored step by step.
 class Path {
  public:
+  /// A longer gap is likely to be a variant, and counts as this many errors.
+  static constexpr std::uint32_t kMostErrorsOfAGap = 16;
+
   /// A place between two columns, with the sums over all before it.
   struct Point {
     std::uint32_t run = 0;
@@ -19,7 +22,7 @@ class Path {
     std::int32_t query = 0;
     std::int32_t target = 0;
     std::int32_t matches = 0;
-    std::int32_t errors = 0;  ///< mismatches and gaps
+    std::int32_t errors = 0;  ///< mismatches, and bases of gaps
     std::int64_t score = 0;
   };
 
@@ -29,7 +32,8 @@ class Path {
 
     int bases() const { return end.query - begin.query; }
     std::int64_t score() const { return end.score - begin.score; }
-    ErrorRate error_rate() const;
+    /// As if it had so many errors fewer.
+    ErrorRate error_rate(int excused = 0) const;
   };
 
   explicit Path(const Context& context) : context_(context), scores_(context.options.long_scores) {}

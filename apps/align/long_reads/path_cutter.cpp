@@ -20,7 +20,8 @@ PathCutter::PathCutter(const Options& options)
       most_bases_(std::min(kLongestRun, kHighestScore / scores_.match)) {}
 
 /// Each part runs to its peak, and the next is sought from there.
-std::span<const Path::Stretch> PathCutter::cut(const Path& path, Point from, int end, bool accurate) {
+std::span<const Path::Stretch> PathCutter::cut(const Path& path, Point from, int end,
+                                               bool accurate) {
   discount_ = accurate && scores_.mismatch < 4 * scores_.match ? scores_.match / 2 : 0;
   parts_.clear();
   for (Point begin = from, peak; begin.query < end; begin = peak) {
@@ -56,8 +57,8 @@ void PathCutter::keep(const Stretch& part) {
   }
 }
 
-/// A poor stretch of a read is no breakpoint, so two parts are joined if little is lost. Otherwise a
-/// long gap lies between them. Past a deletion, a short part may be a chance copy of a repeat. An
+/// A poor stretch of a read is no breakpoint, so two parts are joined if little is lost. Otherwise
+/// a long gap lies between them. Past a deletion, a short part may be a chance copy of a repeat. An
 /// insertion that is longer than the parts may have a better alignment, which would displace them.
 bool PathCutter::joins(const Stretch& left, const Stretch& right) const {
   constexpr int kSureMatches = 1'000;
@@ -69,7 +70,8 @@ bool PathCutter::joins(const Stretch& left, const Stretch& right) const {
   if (joined.score() >= std::max(left.score(), right.score()) - kDropOffMatches * scores_.match)
     return true;
   const int inserted = right.begin.query - left.end.query;
-  if (inserted > right.begin.target - left.end.target) return inserted <= left.bases() + right.bases();
+  if (inserted > right.begin.target - left.end.target)
+    return inserted <= left.bases() + right.bases();
   return std::min(left.score(), right.score()) >= kSureMatches * scores_.match;
 }
 

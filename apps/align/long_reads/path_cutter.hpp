@@ -24,8 +24,12 @@ class PathCutter {
   using Point = Path::Point;
   using Stretch = Path::Stretch;
 
-  std::int64_t value_at(const Point& point) const { return point.score - discount_ * point.matches; }
-  std::int64_t value_of(const Stretch& part) const { return value_at(part.end) - value_at(part.begin); }
+  std::int64_t value_at(const Point& point) const {
+    return point.score - discount_ * point.matches;
+  }
+  std::int64_t value_of(const Stretch& part) const {
+    return value_at(part.end) - value_at(part.begin);
+  }
   bool drops_off(const Point& peak, const Point& later) const;
   bool joins(const Stretch& left, const Stretch& right) const;
   void keep(const Stretch& part);

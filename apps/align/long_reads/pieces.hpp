@@ -4,14 +4,14 @@
 //   ...........=.........=====..........=.................
 //              pin       pin            pin
 //
-// A pin is the middle of an anchor, and is taken to match.
+// A pin is the middle of an exact match, and the alignment passes through it.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "align/long_reads/chain_selector.hpp"
-#include "align/long_reads/local_matches.hpp"
+#include "align/long_reads/pins.hpp"
 
 namespace gpualign {
 
@@ -20,7 +20,7 @@ inline constexpr int kEndBand = 96;
 
 class PieceCutter {
  public:
-  explicit PieceCutter(const Context& context) : context_(context) {}
+  explicit PieceCutter(const Context& context) : context_(context), pins_(context) {}
 
   /// One or more runs of pieces, each from a left end to a right end: those of the chain, which is
   /// broken where a gap is too large to align, and those of any inversions within it. They have no
@@ -28,17 +28,12 @@ class PieceCutter {
   std::span<Piece> cut(ReadIndex read, const SelectedChain& chain, const TandemRepeats& repeats);
 
  private:
-  void find_pins(std::span<const Anchor> anchors);
-  void add_pin(const Anchor& anchor, bool last);
-  void drop_doubtful_pins();
   void add_pieces(std::span<const Anchor> pins, Interval offsets);
   void add_inversion(const Anchor& left, const Anchor& right, const TandemRepeats& repeats);
 
   const Context& context_;
   Piece common_{};  ///< what all pieces of the chain have in common
-  std::vector<Anchor> pins_;
-  std::vector<Anchor> from_left_;
-  std::vector<Anchor> from_right_;
+  PinFinder pins_;
   std::vector<Piece> pieces_;
 };
 

@@ -22,7 +22,8 @@ inline ErrorRate error_rate_of(std::string_view qualities) {
   }();
   std::uint64_t sum = 0;
   for (const char letter : qualities) sum += kChances[static_cast<unsigned char>(letter)];
-  return static_cast<ErrorRate>(sum / std::max<std::size_t>(qualities.size(), 1) * 100 * kPercent / kOne);
+  return static_cast<ErrorRate>(sum / std::max<std::size_t>(qualities.size(), 1) * 100 * kPercent /
+                                kOne);
 }
 
 }  // namespace gpualign

@@ -9,19 +9,23 @@ namespace gpualign {
 
 std::span<const Placement> Stitcher::stitch(std::span<const Piece> pieces) {
   placements_.clear();
+  errors_.clear();
   for (auto first = pieces.begin(); first != pieces.end();) {
-    const auto end = std::ranges::find(first, pieces.end(), Piece::Kind::right_end, &Piece::kind) + 1;
+    const auto end =
+        std::ranges::find(first, pieces.end(), Piece::Kind::right_end, &Piece::kind) + 1;
     const std::span run(std::exchange(first, end), end);
     path_.join(run);
     add_parts({}, path_.extent().bases(), is_accurate(run));
   }
-  if (placements_.size() < 2) return placements_;
+  if (placements_.empty()) return {};
 
-  const std::span inversions = inversions_.find(placements_, context_.length(pieces.front().parent));
+  const std::span inversions =
+      inversions_.find(placements_, context_.length(pieces.front().parent));
   for (auto first = inversions.begin(); first != inversions.end();) {
     const auto end = std::ranges::upper_bound(inversions, first->flank, {}, &Inversion::flank);
     cut_out({std::exchange(first, end), end});
   }
+  doubt_the_poor(context_, placements_, errors_);
   std::erase_if(placements_, [](const Placement& placement) { return placement.bases() == 0; });
   return placements_;
 }
@@ -29,26 +33,27 @@ std::span<const Placement> Stitcher::stitch(std::span<const Piece> pieces) {
 /// Whether the read has few errors. Its pins show that if they hold half of the path's bases. If
 /// the path spans the read and they do not, the read is noisy whatever its qualities say.
 bool Stitcher::is_accurate(std::span<const Piece> pieces) const {
-  constexpr ErrorRate kAccurate = 2 * kPercent;
   const Placement& extent = path_.extent();
   int unpinned = 0;
   for (const Piece& piece : pieces) unpinned += piece.end - piece.begin;
   if (unpinned <= extent.bases() / 2) return true;
-  return !spans_its_read(context_, extent) && expected_errors(context_, extent) < kAccurate;
+  return !span_the_read(context_, extent.read, extent.bases()) &&
+         expected_errors(context_, extent) < kAccurate;
 }
 
 void Stitcher::add_parts(Path::Point from, int end, bool accurate) {
+  constexpr int kErrorsByChance = 4;  // that a short part may have beyond its read's rate
   for (const Path::Stretch& part : cutter_.cut(path_, from, end, accurate)) {
     Placement placement = path_.place(part, context_.cigars);
     placement.merit = merit_of(context_, placement);
-    placement.most_quality = static_cast<std::uint8_t>(std::min<int>(
-        placement.most_quality, most_quality_at(context_, placement, part.error_rate())));
     placements_.push_back(placement);
+    errors_.push_back(part.error_rate(kErrorsByChance));
   }
 }
 
-/// Replaces a flank with what is left of it, if any of the inversions aligns better than the stretch
-/// of it that has the same bases. The parts then overlap neither in the read nor in the reference.
+/// Replaces a flank with what is left of it, if any of the inversions aligns better than the
+/// stretch of it that has the same bases. The parts then overlap neither in the read nor in the
+/// reference.
 void Stitcher::cut_out(std::span<const Inversion> inversions) {
   const std::size_t flank = inversions.front().flank;
   const std::size_t first_part = placements_.size();
@@ -78,7 +83,8 @@ void Stitcher::cut_out(std::span<const Inversion> inversions) {
     for (std::size_t part = first_part; part < placements_.size(); ++part) linked_.push_back(part);
     share_merit();
   }
-  placements_[flank].end = placements_[flank].begin;
+  placements_[flank].end = placements_[flank].begin;  // which marks it for removal
+  placements_[flank].score = 0;
 }
 
 /// An inversion is one event, so the parts around it meet other loci with the sum of their merits.
@@ -89,7 +95,8 @@ void Stitcher::share_merit() {
   std::int64_t sum = 0;
   for (const std::size_t i : linked_) sum += merit(i);
   for (const std::size_t i : linked_)
-    placements_[i].merit = static_cast<int>(std::min<std::int64_t>(sum, INT32_MAX)) - (i == best ? 0 : 1);
+    placements_[i].merit =
+        static_cast<int>(std::min<std::int64_t>(sum, INT32_MAX)) - (i == best ? 0 : 1);
 }
 
 }  // namespace gpualign

@@ -11,7 +11,8 @@ namespace gpualign {
 /// Turns the aligned pieces of a read into placements, whose CIGARs it adds to the context's.
 class Stitcher {
  public:
-  explicit Stitcher(Context& context) : context_(context), path_(context), cutter_(context.options) {}
+  explicit Stitcher(Context& context)
+      : context_(context), path_(context), cutter_(context.options) {}
 
   /// The pieces are runs from a left end to a right end.
   std::span<const Placement> stitch(std::span<const Piece> pieces);
@@ -27,6 +28,7 @@ class Stitcher {
   PathCutter cutter_;
   InversionFinder inversions_;
   std::vector<Placement> placements_;
+  std::vector<ErrorRate> errors_;    ///< of each of those
   std::vector<std::size_t> linked_;  ///< the placements that one was cut into, and its inversions
 };
 

@@ -160,17 +160,23 @@ Verdict Fragment::judge_alone(const Placement& part, std::span<const Placement> 
   return verdict;
 }
 
-void Fragment::add_parts(std::size_t which, std::vector<Verdict>& parts) const {
-  constexpr std::size_t kMostParts = 512;  // each names all the others in its record
+void Fragment::add_parts(std::size_t which, std::vector<Verdict>& parts) {
   const Mate& mate = mates_[which];
   const Placement& chosen = mate.placement();
-  for (std::size_t i = 0; i < mate.placements.size() && parts.size() < kMostParts; ++i) {
+  is_a_part_.clear();
+  for (std::size_t i = 0; i < mate.placements.size(); ++i) {
     const Placement& part = mate.placements[i];
-    const auto has_its_bases = [&](const Verdict& other) { return compete(part, other.placement); };
-    if (i != mate.chosen && mate.choices[i].stands_alone && !compete(part, chosen) &&
-        std::ranges::none_of(parts, has_its_bases)) {
-      parts.push_back(judge_alone(part, mate.placements));
+    if (i == mate.chosen || !mate.choices[i].stands_alone || compete(part, chosen)) continue;
+    if (is_a_part_.empty()) {
+      is_a_part_.resize(mate.placements.size());
+      competitors_.assign(mate.placements, context_.length(part.read));
     }
+    const std::span rivals = competitors_.of(i);
+    if (std::ranges::any_of(rivals, [&](std::size_t rival) { return is_a_part_[rival]; })) continue;
+    is_a_part_[i] = true;
+    rivals_.clear();
+    for (const std::size_t rival : rivals) rivals_.push_back(mate.placements[rival]);
+    parts.push_back(judge_alone(part, rivals_));
   }
   if (is_on_alt_contig(context_, chosen) || mate.all.size() == mate.placements.size()) return;
   const Placement& best_alt = mate.all[mate.placements.size()];

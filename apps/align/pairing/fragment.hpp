@@ -15,6 +15,7 @@
 #include <span>
 #include <vector>
 
+#include "align/pairing/competitors.hpp"
 #include "align/pairing/phred.hpp"
 #include "align/stages/context.hpp"
 
@@ -65,7 +66,7 @@ class Fragment {
 
   /// Adds a mapped mate's other parts, the best first, and then its best placement on an ALT contig
   /// if that is better than the chosen one. Each is judged alone, without the mate.
-  void add_parts(std::size_t which, std::vector<Verdict>& parts) const;
+  void add_parts(std::size_t which, std::vector<Verdict>& parts);
 
  private:
   void weigh(Mate& mate, std::span<Placement> placements) const;
@@ -79,6 +80,9 @@ class Fragment {
   std::array<Mate, 2> mates_;
   Phred best_weight_ = kImpossible;
   bool proper_ = false;
+  Competitors competitors_;
+  std::vector<bool> is_a_part_;    ///< for each placement of one mate
+  std::vector<Placement> rivals_;  ///< of one part
 };
 
 }  // namespace gpualign

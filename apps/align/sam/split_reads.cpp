@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <numeric>
 
 namespace gpualign {
 
@@ -9,7 +10,20 @@ void SplitRead::assign(std::span<const Verdict> parts) {
   primary_ = parts.data();
   entries_.clear();
   starts_.assign(1, 0);
+  longest_entry_ = 0;
   for (const Verdict& part : parts) add(part);
+  in_read_order_.resize(parts.size() > kMostListed + 1 ? parts.size() - 1 : 0);
+  std::iota(in_read_order_.begin(), in_read_order_.end(), 1);
+  std::ranges::stable_sort(in_read_order_, {}, [&](std::size_t part) { return bases_of(part); });
+}
+
+Interval SplitRead::bases_of(std::size_t part) const {
+  const Placement& placement = primary_[part].placement;
+  return sequenced_bases(placement, context_.length(placement.read));
+}
+
+std::string_view SplitRead::entry_of(std::size_t part) const {
+  return entries_.text().substr(starts_[part], starts_[part + 1] - starts_[part]);
 }
 
 /// As in minimap2, a long read's CIGAR is cut down to one gap: it gives only the part's extent.
@@ -32,12 +46,26 @@ void SplitRead::add(const Verdict& part) {
   if (const int rest = context_.length(placement.read) - placement.end; rest > 0)
     out << rest << 'S';
   entries_.close(out << ',' << part.quality << ',' << comparison_.edits() << ';');
-  starts_.push_back(size());
+  longest_entry_ = std::max(longest_entry_, entries_.text().size() - starts_.back());
+  starts_.push_back(entries_.text().size());
 }
 
 void SplitRead::put_all_but(TextCursor& out, const Verdict& part) const {
   const std::size_t own = &part - primary_;
-  out << entries_.text().substr(0, starts_[own]) << entries_.text().substr(starts_[own + 1]);
+  if (in_read_order_.empty()) {
+    out << entries_.text().substr(0, starts_[own]) << entries_.text().substr(starts_[own + 1]);
+    return;
+  }
+  if (own != 0) out << entry_of(0);
+  const std::size_t place =
+      std::ranges::lower_bound(in_read_order_, bases_of(own), {},
+                               [&](std::size_t other) { return bases_of(other); }) -
+      in_read_order_.begin();
+  const std::size_t first =
+      std::min(place - std::min(place, kMostListed / 2), in_read_order_.size() - kMostListed);
+  for (const std::size_t other : std::span(in_read_order_).subspan(first, kMostListed)) {
+    if (other != own) out << entry_of(other);
+  }
 }
 
 }  // namespace gpualign

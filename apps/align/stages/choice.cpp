@@ -74,7 +74,8 @@ class Choose final : public weft::Aggregate<Placement, weft::Channel<Verdict>> {
       const auto is_this = [&](const Verdict& part) {
         return part.placement.span == other.span && part.placement.reverse == other.reverse;
       };
-      if (&other != &chosen && (all || std::int64_t{5} * other.score >= std::int64_t{4} * chosen.score) &&
+      if (&other != &chosen &&
+          (all || std::int64_t{5} * other.score >= std::int64_t{4} * chosen.score) &&
           compete(other, chosen, context_.length(chosen.read)) &&
           reaches(context_, other, context_.options.least_score) &&
           std::ranges::none_of(parts_, is_this)) {

@@ -1,4 +1,7 @@
 // Gives the pieces of chains their CIGARs, those of many reads at a time.
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
 #include <vector>
 
 #include <weft/core/ragged.hpp>
@@ -23,6 +26,8 @@ class PieceAligner : public weft::Stage<Piece, weft::Channel<Piece>> {
       : schedule_(std::move(schedule)), scores_(context.options.long_scores), context_(context) {}
 
  protected:
+  /// May reorder the pieces.
+  virtual void arrange(std::span<Piece> /*pieces*/) {}
   virtual void align(std::span<const sw::Pair> pairs, std::span<sw::Alignment> alignments) = 0;
 
   const Strategies schedule_;
@@ -30,6 +35,7 @@ class PieceAligner : public weft::Stage<Piece, weft::Channel<Piece>> {
 
  private:
   void fire(std::span<Piece> pieces) final {
+    arrange(pieces);
     symbols_.clear();
     for (const Piece& piece : pieces) unpack(piece);
     pairs_.resize(pieces.size());
@@ -79,7 +85,37 @@ class FillGaps final : public PieceAligner {
 
  private:
   void align(std::span<const sw::Pair> pairs, std::span<sw::Alignment> alignments) override {
-    count(compute(GapFill{scores_, pairs, alignments, workspace_}, schedule_));
+    const auto plain =
+        static_cast<std::size_t>(std::ranges::count_if(pairs, [](const sw::Pair& pair) {
+          return !needs_a_long_gap(std::ssize(pair.query), std::ssize(pair.target));
+        }));
+    count(compute(GapFill{scores_, pairs.first(plain), alignments.first(plain), workspace_},
+                  schedule_));
+    if (plain == pairs.size()) return;
+    const TwoPieceScores scores = with_dearer_long_gaps(scores_);
+    count(compute(GapFill{scores, pairs.subspan(plain), alignments.subspan(plain), workspace_},
+                  schedule_));
+  }
+
+  void arrange(std::span<Piece> pieces) override {
+    std::ranges::partition(pieces, [](const Piece& piece) {
+      return !needs_a_long_gap(piece.end - piece.begin, piece.span.length());
+    });
+  }
+
+  static bool needs_a_long_gap(std::int64_t query, std::int64_t target) {
+    constexpr int kLongGap = 50;
+    return std::abs(query - target) >= kLongGap;
+  }
+
+  /// Within an expanded repeat, a second long gap could pass over a few of the read's errors and
+  /// score more than one. Where one is needed, each therefore costs more to open.
+  static TwoPieceScores with_dearer_long_gaps(TwoPieceScores scores) {
+    const int most = INT8_MAX - std::max({scores.mismatch, scores.match + scores.long_gaps.extend,
+                                          scores.gaps.extend});
+    scores.long_gaps.open =
+        std::max(scores.long_gaps.open, std::min(4 * scores.long_gaps.open, most));
+    return scores;
   }
 
   GapFill::Workspace workspace_;

@@ -65,6 +65,18 @@ struct Cells {
     }
   }
 
+  /// For AVX2's 16-bit lanes Highway 1.0 gathers the bits with PEXT, which takes about a hundred
+  /// cycles on AMD's cores before Zen 3. Narrowing the lanes to bytes first avoids it.
+  HWY_INLINE static void store_bits(hn::Mask<D> mask, std::uint8_t* bits) {
+    if constexpr (HWY_TARGET == HWY_AVX2 && sizeof(T) == 2) {
+      const hn::Rebind<std::int8_t, D> bytes;
+      hn::StoreMaskBits(bytes, hn::MaskFromVec(hn::DemoteTo(bytes, hn::VecFromMask(D(), mask))),
+                        bits);
+    } else {
+      hn::StoreMaskBits(D(), mask, bits);
+    }
+  }
+
   V open;    ///< the cost of a gap's first symbol
   V extend;  ///< and of each further one
 
@@ -79,10 +91,10 @@ struct Cells {
     const V deletion = minus(e, extend);
     const V insertion = minus(f, extend);
     if constexpr (kTrace) {
-      hn::StoreMaskBits(D(), hn::Gt(h, by_match), decisions + kByGap * kPlaneBytes);
-      hn::StoreMaskBits(D(), hn::Gt(f, e), decisions + kByInsertion * kPlaneBytes);
-      hn::StoreMaskBits(D(), hn::Gt(deletion, opened), decisions + kDeletionGoesOn * kPlaneBytes);
-      hn::StoreMaskBits(D(), hn::Gt(insertion, opened), decisions + kInsertionGoesOn * kPlaneBytes);
+      store_bits(hn::Gt(h, by_match), decisions + kByGap * kPlaneBytes);
+      store_bits(hn::Gt(f, e), decisions + kByInsertion * kPlaneBytes);
+      store_bits(hn::Gt(deletion, opened), decisions + kDeletionGoesOn * kPlaneBytes);
+      store_bits(hn::Gt(insertion, opened), decisions + kInsertionGoesOn * kPlaneBytes);
     }
     e = hn::Max(deletion, opened);
     f = hn::Max(insertion, opened);
