@@ -30,9 +30,11 @@ std::size_t affordable(std::span<const SeedHits> stretch, std::uint64_t budget) 
   return stretch.size();
 }
 
-bool covers(const Anchor& anchor, const Anchor& seed) {
-  return anchor.diagonal() == seed.diagonal() && anchor.reverse == seed.reverse &&
-         anchor.offset <= seed.offset && seed.offset_end() <= anchor.offset_end();
+/// Whether an anchor holds a match, and a stretch on each side of it within the read.
+bool surrounds(const Anchor& anchor, const Anchor& match, int read_length) {
+  const Interval near{match.offset - kStretch, match.offset_end() + kStretch};
+  return anchor.diagonal() == match.diagonal() && anchor.reverse == match.reverse &&
+         Interval{anchor.offset, anchor.offset_end()}.contains(near.within({0, read_length}));
 }
 
 }  // namespace
@@ -103,7 +105,8 @@ void AnchorFinder::follow(const SeedHits& seed, bool extends) {
     match.tandem = tandem;
     if (extends) {
       const std::uint32_t latest = latest_on(match.diagonal());
-      if (latest >= anchors_.size() || !covers(anchors_[latest], match)) match = extended(match);
+      if (latest >= anchors_.size() || !surrounds(anchors_[latest], match, context_.length(read_)))
+        match = extended(match);
     }
     add(match);
   }

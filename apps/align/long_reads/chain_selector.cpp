@@ -1,6 +1,7 @@
 #include "align/long_reads/chain_selector.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <tuple>
 
 #include "align/hash.hpp"
@@ -11,9 +12,14 @@ namespace {
 
 constexpr int kCellBases = 16;
 
-/// A chain does not cover a longer stretch between two of its anchors. That may be an insertion or
-/// an inversion, and have a chain of its own.
-constexpr int kLongestCovered = 400;
+/// Whether a chain covers the bases between two of its anchors. Many bases, or those at a long gap,
+/// may come from elsewhere and have a chain of their own.
+bool covers_between(const Anchor& left, const Anchor& right) {
+  constexpr int kFew = 64;
+  constexpr int kMany = 400;
+  const int bases = right.offset - left.offset_end();
+  return bases <= (std::abs(right.diagonal() - left.diagonal()) <= kFew ? kMany : kFew);
+}
 
 Interval span_of(std::span<const Anchor> anchors) {
   return {anchors.front().position, anchors.back().position_end()};
@@ -78,8 +84,7 @@ std::span<std::uint32_t> ChainSelector::cells_of(Interval bases) {
 template <class Visit>
 void ChainSelector::for_each_covered(std::span<const Anchor> anchors, Visit visit) {
   for (std::size_t first = 0, i = 1; i <= anchors.size(); ++i) {
-    if (i < anchors.size() && anchors[i].offset - anchors[i - 1].offset_end() <= kLongestCovered)
-      continue;
+    if (i < anchors.size() && covers_between(anchors[i - 1], anchors[i])) continue;
     visit(bases_of(anchors[std::exchange(first, i)], anchors[i - 1]));
   }
 }
@@ -148,9 +153,11 @@ void ChainSelector::add_rival(const Candidate& rival, Leader& leader) {
   constexpr int kLuck = 60;  // what the errors of a read can take from its true chain
   const Candidate& led = leader.candidate;
   // A sampled anchor was extended over bases that the leader may match as well, with no anchor.
-  const int score = rival.sampled && !led.sampled
-                        ? std::min(rival.chain.score, least_chain_score(context_))
-                        : rival.chain.score;
+  // That does not hold if the leader too is only a few extended matches within a tandem repeat.
+  const bool is_overrated =
+      rival.sampled && !led.sampled && !std::ranges::all_of(led.chain.anchors, &Anchor::tandem);
+  const int score =
+      std::min(rival.chain.score, is_overrated ? least_chain_score(context_) : INT32_MAX);
   const bool close = score >= led.chain.score - std::max(led.chain.score / 5, kLuck);
   if (close && leader.rivals++ < kMostRivals) {
     const Interval own = bases_of(rival.chain.anchors.front(), rival.chain.anchors.back());

@@ -24,7 +24,8 @@ std::optional<int> gain(const Anchor& before, const Anchor& next) {
   const Position shift = most - least;
   const Position cost = before.tandem || next.tandem ? std::min(shift / 2, 96 + shift / 64)
                                                      : std::min(shift / 8, 32 + shift / 64);
-  return next.length + (least < 0 ? least : -least / 128) - cost -
+  const Position unanchored = least / 128 + std::clamp<Position>((least - 1'000) / 16, 0, 256);
+  return next.length + (least < 0 ? least : -unanchored) - cost -
          static_cast<int>(std::bit_width(std::uint64_t(shift))) / 2;
 }
 
@@ -86,9 +87,10 @@ void Chainer::link(std::span<const Anchor> anchors, std::uint32_t first, std::ui
     if (i - j == kLookBack) {
       for (const Position step : {-kBandWidth, Position{0}, kBandWidth}) {
         const std::uint32_t near = best_near(anchor.diagonal() + step);
-        if (is_in_cluster(near)) offer(near);
+        if (is_in_cluster(near)) offer(before_in_read(anchors, near, anchor.offset));
       }
-      for (const std::uint32_t best : best_within) offer(best);
+      for (const std::uint32_t best : best_within)
+        offer(before_in_read(anchors, best, anchor.offset));
     }
     link.ceiling = std::max(link.score, links_[i - 1].ceiling);
     links_[i] = link;
@@ -102,6 +104,16 @@ void Chainer::link(std::span<const Anchor> anchors, std::uint32_t first, std::ui
     update(best_near(anchor.diagonal()), kDistances.front());
     for (std::size_t k = 0; k < kDistances.size(); ++k) update(best_within[k], kDistances[k]);
   }
+}
+
+/// Goes a few steps back along a chain, to an anchor that starts before this offset.
+std::uint32_t Chainer::before_in_read(std::span<const Anchor> anchors, std::uint32_t last,
+                                      int offset) const {
+  constexpr int kMostSteps = 8;
+  for (int step = 0; step < kMostSteps; ++step, last = links_[last].before) {
+    if (anchors[last].offset < offset || links_[last].before == kNone) break;
+  }
+  return last;
 }
 
 /// From the best end down. A chain stops at an anchor that a better one has used.

@@ -43,6 +43,8 @@ class Chainer {
 
   std::uint32_t end_of_cluster(std::span<const Anchor> anchors, std::uint32_t first) const;
   void link(std::span<const Anchor> anchors, std::uint32_t first, std::uint32_t end);
+  std::uint32_t before_in_read(std::span<const Anchor> anchors, std::uint32_t last,
+                               int offset) const;
   void collect(std::span<const Anchor> anchors);
 
   const Context& context_;

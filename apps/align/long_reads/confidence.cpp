@@ -62,18 +62,24 @@ bool span_the_read(const Context& context, ReadIndex read, std::int64_t bases) {
   return 10 * bases >= std::int64_t{9} * context.length(read);
 }
 
-/// The quality falls from 60 to 0 over 4% of errors. If a read aligns from end to end, its best
-/// placement shows its own error rate, or the divergence of a related genome, up to a limit.
+/// The quality falls from 60 to 0 over 4% of errors. Where much of a read aligns, its best
+/// placement shows its own error rate. A read that should be accurate is allowed that only if it
+/// aligns from end to end, and then no more than the divergence of a related genome.
 void doubt_the_poor(const Context& context, std::span<Placement> placements,
                     std::span<const ErrorRate> errors) {
   constexpr ErrorRate kSlope = 4 * kPercent;
-  const auto allowed = [](ErrorRate expected) { return expected * 3 / 2 + 3 * kPercent; };
+  constexpr ErrorRate kRelated = 5 * kPercent;
+  const auto allowed = [](ErrorRate expected) { return 2 * expected + 3 * kPercent; };
   ErrorRate own = context.options.typical_errors.value_or(0);
   if (std::ranges::max(errors) <= allowed(own)) return;
-  if (span_the_read(context, placements.front().read, bases_in(context, placements))) {
-    const auto best = std::ranges::max_element(placements, {}, &Placement::score);
-    const ErrorRate most = expected_errors(context, *best) < kAccurate ? kNoisy / 2 : kNoisy;
-    own = std::max(own, std::min(errors[best - placements.begin()], most));
+
+  const auto best = std::ranges::max_element(placements, {}, &Placement::score);
+  const ErrorRate of_best = errors[best - placements.begin()];
+  const std::int64_t aligned = bases_in(context, placements);
+  if (expected_errors(context, *best) >= kAccurate) {
+    if (2 * aligned >= context.length(best->read)) own = std::max(own, of_best);
+  } else if (span_the_read(context, best->read, aligned)) {
+    own = std::max(own, std::min(of_best, kRelated));
   }
   for (std::size_t i = 0; i < placements.size(); ++i) {
     if (errors[i] <= allowed(own)) continue;

@@ -1,6 +1,7 @@
 #include "align/long_reads/inversions.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 #include <tuple>
 
@@ -12,8 +13,8 @@ constexpr Position kSlack = 64;
 
 }  // namespace
 
-std::span<const Inversion> InversionFinder::find(std::span<const Placement> placements,
-                                                 int read_length) {
+/// Finds all pairs on opposite strands that overlap or adjoin, in both the read and the reference.
+void InversionFinder::find(std::span<const Placement> placements, int read_length) {
   const auto bases_of = [&](std::size_t i) { return sequenced_bases(placements[i], read_length); };
   const auto consider = [&](std::size_t flank, std::size_t inverted) {
     const Placement& own = placements[flank];
@@ -22,9 +23,7 @@ std::span<const Inversion> InversionFinder::find(std::span<const Placement> plac
     const bool is_before =
         own.begin < region.offsets.begin && own.span.begin < region.positions.begin;
     const bool is_after = own.end > region.offsets.end && own.span.end > region.positions.end;
-    const bool overlaps =
-        region.offsets.overlaps({own.begin, own.end}) || region.positions.overlaps(own.span);
-    if (overlaps && (is_before || is_after)) inversions_.push_back({flank, inverted, region});
+    if (is_before || is_after) inversions_.push_back({flank, inverted, region});
   };
 
   by_start_.resize(placements.size());
@@ -43,10 +42,62 @@ std::span<const Inversion> InversionFinder::find(std::span<const Placement> plac
       consider(*j, *i);
     }
   }
+}
+
+std::span<const Inversion> InversionFinder::overlapping(std::span<const Placement> placements,
+                                                        int read_length) {
+  find(placements, read_length);
+  std::erase_if(inversions_, [&](const Inversion& inversion) {
+    const Placement& flank = placements[inversion.flank];
+    return !inversion.region.offsets.overlaps({flank.begin, flank.end}) &&
+           !inversion.region.positions.overlaps(flank.span);
+  });
   std::ranges::sort(inversions_, {}, [](const Inversion& inversion) {
     return std::tuple(inversion.flank, inversion.region.offsets.begin, inversion.inverted);
   });
   return inversions_;
+}
+
+void InversionFinder::share_merit(std::span<Placement> placements, int read_length) {
+  find(placements, read_length);
+  if (inversions_.empty()) return;
+  links_.clear();
+  for (std::size_t i = 0; i < placements.size(); ++i) links_.push_back({.root = i, .best = i});
+  const auto is_near = [](Position a, Position b) { return std::abs(a - b) <= kSlack; };
+  std::erase_if(inversions_, [&](const Inversion& inversion) {
+    const Placement& flank = placements[inversion.flank];
+    const auto& [offsets, positions] = inversion.region;
+    const bool left = is_near(flank.end, offsets.begin) && is_near(flank.span.end, positions.begin);
+    const bool right =
+        is_near(flank.begin, offsets.end) && is_near(flank.span.begin, positions.end);
+    links_[inversion.inverted].has_left_flank |= left;
+    links_[inversion.inverted].has_right_flank |= right;
+    return !left && !right;
+  });
+  for (const auto& [flank, inverted, region] : inversions_) {
+    if (links_[inverted].has_left_flank && links_[inverted].has_right_flank)
+      links_[root_of(inverted)].root = root_of(flank);
+  }
+
+  for (const std::size_t i : by_start_) {
+    Links& group = links_[root_of(i)];
+    if (placements[i].merit > placements[group.best].merit) group.best = i;
+    const Interval bases = sequenced_bases(placements[i], read_length);
+    if (bases.begin + bases.end < 2 * group.counted) continue;  // it was found twice
+    group.merit += placements[i].merit;
+    group.counted = bases.end;
+  }
+  for (std::size_t i = 0; i < placements.size(); ++i) {
+    const Links& group = links_[root_of(i)];
+    placements[i].merit = static_cast<int>(std::min<std::int64_t>(group.merit, INT32_MAX)) -
+                          (i == group.best ? 0 : 1);
+  }
+}
+
+std::size_t InversionFinder::root_of(std::size_t placement) {
+  while (links_[placement].root != placement)
+    placement = links_[placement].root = links_[links_[placement].root].root;
+  return placement;
 }
 
 std::optional<Path::Stretch> stretch_under(const Inversion& inversion, const Path& flank,

@@ -20,12 +20,32 @@ struct Inversion {
 
 class InversionFinder {
  public:
-  /// Among the placements of one read. The result goes by flank, and then from left to right.
-  std::span<const Inversion> find(std::span<const Placement> placements, int read_length);
+  /// Those among one read's placements whose flank overlaps them. They go by flank, and then from
+  /// left to right.
+  std::span<const Inversion> overlapping(std::span<const Placement> placements, int read_length);
+
+  /// An inversion is one event, so it and its two flanks should meet other loci as one alignment.
+  /// Gives each of them the sum of their merits, less a point for all but the best.
+  void share_merit(std::span<Placement> placements, int read_length);
 
  private:
+  void find(std::span<const Placement> placements, int read_length);
+  std::size_t root_of(std::size_t placement);
+
+  /// The placements that inversions link form a tree.
+  struct Links {
+    std::size_t root;  ///< a placement that is nearer to the tree's root, or is it
+    bool has_left_flank = false;
+    bool has_right_flank = false;
+    // Of the whole tree, at its root:
+    std::size_t best;
+    std::int64_t merit = 0;
+    Position counted = 0;  ///< the read's bases up to here are in `merit`
+  };
+
   std::vector<std::size_t> by_start_;
   std::vector<Inversion> inversions_;
+  std::vector<Links> links_;
 };
 
 /// The shortest stretch of the flank's path that holds all that it shares with the inversion, in

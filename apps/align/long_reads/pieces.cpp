@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "align/long_reads/gaps.hpp"
+
 namespace gpualign {
 
 std::span<Piece> PieceCutter::cut(ReadIndex read, const SelectedChain& chain,
@@ -10,15 +12,15 @@ std::span<Piece> PieceCutter::cut(ReadIndex read, const SelectedChain& chain,
   common_ = {.parent = read,
              .contig = context_.reference().contig_at(chain.anchors.front().position),
              .lead = chain.lead};
-  const std::span pins = pins_.find(read, chain.anchors, repeats);
+  const std::span matches = refiner_.refine(read, chain.anchors, repeats);
   pieces_.clear();
   Position begin = chain.offsets.begin;
-  for (std::size_t first = 0, i = 1; i <= pins.size(); ++i) {
-    const bool last = i == pins.size();
-    if (!last && Region::between(pins[i - 1], pins[i]).cells() <= kMostGapCells) continue;
-    add_pieces(pins.first(i).subspan(std::exchange(first, i)),
-               {begin, last ? chain.offsets.end : pins[i].offset});
-    begin = pins[i - 1].offset_end();
+  for (std::size_t first = 0, i = 1; i <= matches.size(); ++i) {
+    const bool last = i == matches.size();
+    if (!last && is_worth_aligning(Region::between(matches[i - 1], matches[i]))) continue;
+    add_pieces(matches.first(i).subspan(std::exchange(first, i)),
+               {begin, last ? chain.offsets.end : matches[i].offset});
+    begin = matches[i - 1].offset_end();
   }
   for (std::size_t i = 1; i < chain.anchors.size(); ++i)
     add_inversion(chain.anchors[i - 1], chain.anchors[i], repeats);
@@ -26,7 +28,8 @@ std::span<Piece> PieceCutter::cut(ReadIndex read, const SelectedChain& chain,
 }
 
 /// The two ends stay within `offsets`.
-void PieceCutter::add_pieces(std::span<const Anchor> pins, Interval offsets) {
+void PieceCutter::add_pieces(std::span<const Anchor> chain, Interval offsets) {
+  const std::span pins = pins_.find(chain);
   constexpr int kLongestEnd = 3'000;
   const auto add = [&](Piece::Kind kind, const Region& region) {
     Piece& piece = pieces_.emplace_back(common_);
@@ -41,13 +44,13 @@ void PieceCutter::add_pieces(std::span<const Anchor> pins, Interval offsets) {
   };
 
   const Anchor& first = pins.front();
-  const auto before = std::min<Position>(first.offset - offsets.begin, kLongestEnd);
+  const auto before = std::clamp<Position>(first.offset - offsets.begin, 0, kLongestEnd);
   add(Piece::Kind::left_end, {{first.offset - before, first.offset},
                               {first.position - with_slack(before), first.position}});
   for (std::size_t i = 1; i < pins.size(); ++i)
     add(Piece::Kind::gap, Region::between(pins[i - 1], pins[i]));
   const Anchor& last = pins.back();
-  const auto after = std::min<Position>(offsets.end - last.offset_end(), kLongestEnd);
+  const auto after = std::clamp<Position>(offsets.end - last.offset_end(), 0, kLongestEnd);
   add(Piece::Kind::right_end, {{last.offset_end(), last.offset_end() + after},
                                {last.position_end(), last.position_end() + with_slack(after)}});
 }
@@ -68,9 +71,8 @@ void PieceCutter::add_inversion(const Anchor& left, const Anchor& right,
       !repeats.overlapping(on_strand({match->offset, match->offset_end()}, match->reverse, length))
            .empty())
     return;
-  const Anchor pin = pin_of(*match);
   const Interval near{gap.offsets.begin - kMargin, gap.offsets.end + kMargin};
-  add_pieces({&pin, 1}, on_strand(near.within({0, length}), true, length));
+  add_pieces({&*match, 1}, on_strand(near.within({0, length}), true, length));
 }
 
 }  // namespace gpualign

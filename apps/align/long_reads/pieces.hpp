@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "align/long_reads/chain_refiner.hpp"
 #include "align/long_reads/chain_selector.hpp"
 #include "align/long_reads/pins.hpp"
 
@@ -20,7 +21,8 @@ inline constexpr int kEndBand = 96;
 
 class PieceCutter {
  public:
-  explicit PieceCutter(const Context& context) : context_(context), pins_(context) {}
+  explicit PieceCutter(const Context& context)
+      : context_(context), refiner_(context), pins_(context.reference()) {}
 
   /// One or more runs of pieces, each from a left end to a right end: those of the chain, which is
   /// broken where a gap is too large to align, and those of any inversions within it. They have no
@@ -28,11 +30,12 @@ class PieceCutter {
   std::span<Piece> cut(ReadIndex read, const SelectedChain& chain, const TandemRepeats& repeats);
 
  private:
-  void add_pieces(std::span<const Anchor> pins, Interval offsets);
+  void add_pieces(std::span<const Anchor> chain, Interval offsets);
   void add_inversion(const Anchor& left, const Anchor& right, const TandemRepeats& repeats);
 
   const Context& context_;
   Piece common_{};  ///< what all pieces of the chain have in common
+  ChainRefiner refiner_;
   PinFinder pins_;
   std::vector<Piece> pieces_;
 };

@@ -19,14 +19,15 @@ std::span<const Placement> Stitcher::stitch(std::span<const Piece> pieces) {
   }
   if (placements_.empty()) return {};
 
-  const std::span inversions =
-      inversions_.find(placements_, context_.length(pieces.front().parent));
+  const int length = context_.length(pieces.front().parent);
+  const std::span inversions = inversions_.overlapping(placements_, length);
   for (auto first = inversions.begin(); first != inversions.end();) {
     const auto end = std::ranges::upper_bound(inversions, first->flank, {}, &Inversion::flank);
     cut_out({std::exchange(first, end), end});
   }
   doubt_the_poor(context_, placements_, errors_);
   std::erase_if(placements_, [](const Placement& placement) { return placement.bases() == 0; });
+  inversions_.share_merit(placements_, length);
   return placements_;
 }
 
@@ -58,7 +59,7 @@ void Stitcher::cut_out(std::span<const Inversion> inversions) {
   const std::size_t flank = inversions.front().flank;
   const std::size_t first_part = placements_.size();
   path_.load(placements_[flank]);
-  linked_.clear();
+  bool is_cut = false;
   Path::Point rest;
   Path::Point searched;
   for (const Inversion& inversion : inversions) {
@@ -69,34 +70,16 @@ void Stitcher::cut_out(std::span<const Inversion> inversions) {
       continue;
     add_parts(rest, replaced->begin.query, false);
     rest = searched = replaced->end;
-    linked_.push_back(inversion.inverted);
+    is_cut = true;
+    // The flank shows where the inverted bases lie, even if they are a repeat.
+    std::uint8_t& most_quality = placements_[inversion.inverted].most_quality;
+    most_quality = std::max(most_quality, placements_[flank].most_quality);
   }
-  if (linked_.empty()) return;
+  if (!is_cut) return;
   add_parts(rest, path_.extent().bases(), false);
-  if (placements_.size() == first_part) return;  // the other is a rival for all its bases
-
-  if (placements_.size() > first_part + 1) {
-    for (const std::size_t inverted : linked_) {
-      std::uint8_t& most = placements_[inverted].most_quality;
-      most = std::max(most, placements_[flank].most_quality);
-    }
-    for (std::size_t part = first_part; part < placements_.size(); ++part) linked_.push_back(part);
-    share_merit();
-  }
+  if (placements_.size() == first_part) return;       // the other is a rival for all its bases
   placements_[flank].end = placements_[flank].begin;  // which marks it for removal
   placements_[flank].score = 0;
-}
-
-/// An inversion is one event, so the parts around it meet other loci with the sum of their merits.
-/// The best of them still ranks first.
-void Stitcher::share_merit() {
-  const auto merit = [&](std::size_t i) { return placements_[i].merit; };
-  const std::size_t best = std::ranges::max(linked_, {}, merit);
-  std::int64_t sum = 0;
-  for (const std::size_t i : linked_) sum += merit(i);
-  for (const std::size_t i : linked_)
-    placements_[i].merit =
-        static_cast<int>(std::min<std::int64_t>(sum, INT32_MAX)) - (i == best ? 0 : 1);
 }
 
 }  // namespace gpualign

@@ -21,15 +21,13 @@ class Stitcher {
   bool is_accurate(std::span<const Piece> pieces) const;
   void add_parts(Path::Point from, int end, bool accurate);
   void cut_out(std::span<const Inversion> inversions);
-  void share_merit();
 
   Context& context_;
   Path path_;
   PathCutter cutter_;
   InversionFinder inversions_;
   std::vector<Placement> placements_;
-  std::vector<ErrorRate> errors_;    ///< of each of those
-  std::vector<std::size_t> linked_;  ///< the placements that one was cut into, and its inversions
+  std::vector<ErrorRate> errors_;  ///< of each of those
 };
 
 }  // namespace gpualign

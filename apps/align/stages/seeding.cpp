@@ -27,7 +27,10 @@ class Seeds final : public weft::Stage<ReadIndex, weft::Channel<Seed>> {
       context_.evidence[read] = {.round = kDense ? Round::dense : Round::sparse};
       const Interval whole = context_.forward_strand(read);
       if constexpr (kDense) {
-        shape_.for_each_in(bases, whole, [&](Position at) { emit_seed(read, at); });
+        // A long read has no thorough search to look up its spare seeds later.
+        const auto visit = [&](Position at) { emit_seed(read, at); };
+        context_.chained[read] ? shape_.for_each_indexed(bases, whole, visit)
+                               : shape_.for_each_in(bases, whole, visit);
       } else {
         const Position spacing = std::max<Position>(shape_.length(), whole.length() / kSparseSeeds);
         for (Position at = whole.begin;
