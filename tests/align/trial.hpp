@@ -25,8 +25,9 @@ struct Trial {
   std::vector<std::string> contigs;
   std::vector<std::string> reads;
   std::vector<std::string> mates;
-  std::string alt_contigs;  ///< their names, one on each line
-  bool backwards = false;   ///< the files list the last read first
+  std::string alt_contigs;      ///< their names, one on each line
+  bool backwards = false;       ///< the files list the last read first
+  std::optional<char> quality;  ///< of every base, in place of a mixture
   Shard shard;
   Options options;
   std::optional<std::string> design_file;
@@ -80,7 +81,7 @@ struct Trial {
       const std::size_t length =
           std::max(reads.at(number).size(), mates.empty() ? 0 : mates[number].size());
       const bool is_long =
-          !options.exhaustive && std::cmp_greater(length, options.longest_short_read);
+          !options.exhaustive && std::cmp_greater(length, outcome.options.longest_short_read);
       if (record.mapped()) expect_true_tags(record, *by_name.at(record.contig), options, is_long);
     }
     EXPECT_EQ(records.size(), reads.size() + mates.size());
@@ -95,9 +96,9 @@ struct Trial {
   }
 
  private:
-  static std::string qualities(std::size_t length) {
+  std::string qualities(std::size_t length) const {
     std::string text;
-    for (std::size_t i = 0; i < length; ++i) text += static_cast<char>('0' + i % 41);
+    for (std::size_t i = 0; i < length; ++i) text += quality.value_or('0' + i % 41);
     return text;
   }
 
@@ -110,7 +111,7 @@ struct Trial {
     return text;
   }
 
-  static void expect_is_read(const SamRecord& record, std::size_t number, const std::string& read) {
+  void expect_is_read(const SamRecord& record, std::size_t number, const std::string& read) const {
     EXPECT_EQ(record.name, fmt::format("r{}", number));
     std::string expected = qualities(read.size());
     if (record.reverse()) std::ranges::reverse(expected);

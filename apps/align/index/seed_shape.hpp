@@ -9,7 +9,7 @@
 //
 // Sequence such as poly-A has no RY, so the index also holds spare seeds: the k-mers with no RY
 // anywhere in their middle 12 bases. Of any 11 consecutive k-mers, at least one is then in the
-// index. Only the thorough search looks up spare seeds.
+// index. Only long reads and the thorough search look up spare seeds.
 #pragma once
 
 #include <algorithm>

@@ -56,6 +56,36 @@ TEST_F(SplitReads, PresetsAndGivenScoresDecideTheScale) {
   expect_refusal("gpualign --db ab.fa long.fa -x splice -o out.sam", "spliced alignment is not");
 }
 
+TEST_F(SplitReads, AChromosomeIsAQueryUnderThePresetsForAssemblies) {
+  const std::string genome = random.text(4'400'000);
+  folder.write("g.fa", ">g\n" + genome + "\n");
+  std::string query = genome.substr(0, 4'300'000);
+  query[1000] = query[1000] == 'A' ? 'C' : 'A';
+  folder.write("q.fa", ">q\n" + query + other_strand(b) + "\n");
+  expect_refusal("gpualign --db g.fa q.fa -o out.sam", "add -x asm5");
+  const std::vector<SamRecord> records = parse_sam(out("map --db g.fa q.fa -x asm5"));
+  ASSERT_EQ(records.size(), 1);
+  EXPECT_EQ(std::tuple(records[0].position, records[0].quality), std::tuple(1, 60));
+  EXPECT_NEAR(records[0].score(), 4'300'000 - 20, 8);
+
+  folder.write("long.fa", ">r\n" + b.erase(1000, 100) + "\n");
+  EXPECT_EQ(
+      out("for x in 5 10 20; do map --db ab.fa long.fa -x asm$x | grep -o 'AS:i:[0-9]*'; done"),
+      "AS:i:1719\nAS:i:1759\nAS:i:1774\n");
+}
+
+TEST_F(SplitReads, TheSummaryNamesTheKindOfReads) {
+  folder.write("hifi.fa", ">r\n" + a + "\n");
+  folder.write("noisy.fa", ">r\n" + random.mutate(a, 0.04, 0.02) + "\n");
+  const auto summary = [&](const std::string& reads) {
+    return run("gpualign -o x.sam " + reads).err;
+  };
+  EXPECT_THAT(summary("--db ref.fa 1.fq"), HasSubstr("kind of reads: short\n"));
+  EXPECT_THAT(summary("--db ab.fa hifi.fa"), HasSubstr("kind of reads: HiFi, with 0.0% errors\n"));
+  EXPECT_THAT(summary("--db ab.fa noisy.fa --stats s.json"), HasSubstr("kind of reads: nanopore"));
+  EXPECT_THAT(folder.read("s.json"), HasSubstr(R"("read_kind": "nanopore")"));
+}
+
 TEST_F(SplitReads, AMegabaseWithMoreOperationsThanBamCountsSurvives) {
   const std::string genome = random.text(1'000'000);
   folder.write("g.fa", ">g\n" + genome + "\n");

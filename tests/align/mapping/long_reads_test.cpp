@@ -1,38 +1,12 @@
-#include <gmock/gmock.h>
+#include "align/mapping/long_reads.hpp"
 
-#include "align/trial.hpp"
+#include <ranges>
+
+#include "align/sam/split_reads.hpp"
 #include "support/every_design.hpp"
 
 namespace gpualign::testing {
 namespace {
-
-using ::testing::IsEmpty;
-using ::testing::SizeIs;
-
-class LongReads : public ::testing::Test {
- protected:
-  Random random{1};
-  Trial trial{.contigs = {random.text(60'000), random.text(40'000)}};
-
-  std::string cut(std::size_t begin, std::size_t length, std::size_t contig = 0) const {
-    return trial.contigs[contig].substr(begin, length);
-  }
-
-  /// About so many of its bases are wrong, inserted or deleted.
-  std::string noisy(const std::string& bases, double errors) {
-    return random.mutate(bases, errors * 2 / 3, errors / 7);
-  }
-
-  static int total(const SamRecord& record, std::string_view operations, int least = 1) {
-    std::istringstream cigar(record.cigar);
-    int sum = 0;
-    for (int length = 0; cigar >> length;) {
-      if (operations.find(static_cast<char>(cigar.get())) != std::string::npos && length >= least)
-        sum += length;
-    }
-    return sum;
-  }
-};
 
 TEST_F(LongReads, AreAlignedFromEndToEndAmongShortOnes) {
   std::vector<int> starts;
@@ -70,15 +44,6 @@ TEST_F(LongReads, HaveTheirGapsAtTheLeftOfARun) {
   for (const SamRecord& record : trial.run()) EXPECT_EQ(record.cigar, "21M1D999M1D978M");
 }
 
-TEST_F(LongReads, AreSplitAtAnInversion) {
-  trial.reads = {noisy(cut(0, 5000) + other_strand(cut(5000, 2000)) + cut(7000, 3000), 0.05)};
-  EXPECT_NEAR(trial.run()[0].position, 1, 30);
-  ASSERT_THAT(trial.supplementary, SizeIs(2));
-  EXPECT_NEAR(trial.supplementary[0].position, 7000, 30);
-  EXPECT_NEAR(trial.supplementary[1].position, 5000, 30);
-  EXPECT_TRUE(trial.supplementary[1].reverse());
-}
-
 TEST_F(LongReads, NeverPassTheEndOfAContig) {
   trial.reads = {cut(58'000, 2000) + cut(0, 1000, 1)};
   const SamRecord primary = trial.run()[0];
@@ -97,6 +62,75 @@ TEST_F(LongReads, GetQualityZeroBetweenCopiesUnlessTheyReachBeyond) {
   EXPECT_TRUE(records[0].tags.contains("XA"));
   EXPECT_EQ(std::tuple(records[1].contig, records[1].quality), std::tuple("a", 60));
   EXPECT_FALSE(records[2].mapped());
+}
+
+TEST_F(LongReads, TieBetweenCopiesOnOppositeStrands) {
+  std::string copy;
+  for (int i = 0; i < 20; ++i) copy += random.text(150) + repeated(random.text(i % 6 + 1), 15);
+  trial.contigs = {random.text(500) + copy, other_strand(copy) + random.text(500)};
+  for (int i = 0; i < 20; ++i) trial.reads.push_back(noisy(copy.substr(50, 3500), 0.12));
+  for (const SamRecord& record : trial.run()) EXPECT_LT(record.quality, 10) << record.name;
+}
+
+TEST_F(LongReads, StayAtTheirLocusDespiteOneLargeVariant) {
+  const std::string copy = cut(0, 20'000);
+  std::string paralog = copy;
+  for (std::size_t i = 60; i < paralog.size(); i += 120) paralog[i] = paralog[i] == 'A' ? 'C' : 'A';
+  const std::string inserted = random.text(1500);
+  const auto variants = [&](const std::string& bases) {
+    const std::string left = bases.substr(1000, 5000);
+    return std::array{left + bases.substr(6500, 4500), left + bases.substr(14'000, 4500),
+                      left + inserted + bases.substr(6000, 4500),
+                      left + other_strand(bases.substr(6000, 400)) + bases.substr(6400, 4500)};
+  };
+  for (std::size_t variant = 0; variant < 4; ++variant) {
+    trial.contigs = {copy, variants(paralog)[variant]};
+    trial.reads = {variants(copy)[variant]};
+    EXPECT_EQ(trial.run()[0].contig, "a") << variant;
+  }
+}
+
+TEST_F(LongReads, KeepTheFlanksOfALongInsertionFromElsewhere) {
+  trial.reads = {noisy(cut(1000, 1500) + cut(0, 10'000, 1) + cut(2500, 1500), 0.05)};
+  const std::vector<SamRecord> parts = parts_by_read().at(0);
+  ASSERT_THAT(parts, SizeIs(3));
+  EXPECT_NEAR(parts[0].position, 1001, 20);
+  EXPECT_NEAR(parts[1].position, 2501, 20);
+  EXPECT_EQ(parts[2].contig, "b");
+}
+
+TEST_F(LongReads, KeepEveryOneOfVeryManyPartsWithTagsOfBoundedSize) {
+  trial.reads = {repeated(cut(1000, 150), 700)};
+  const std::vector<SamRecord> parts = parts_by_read().at(0);
+  ASSERT_THAT(parts, SizeIs(700));
+  for (const SamRecord& part : parts) {
+    EXPECT_GE(total(part, "M"), 150);
+    EXPECT_EQ(std::ranges::count(part.tags.at("SA"), ';'), SplitRead::kMostListed);
+  }
+}
+
+TEST_F(LongReads, ThatAreAccurateAreNotSureOfADivergedCopy) {
+  trial.quality = 'I';
+  for (int i = 0; i < 8; ++i) trial.reads.push_back(noisy(cut(3000 * i, 3000), 0.002));
+  trial.reads.push_back(random.text(3000) + random.mutate(cut(0, 3000, 1), 0.13, 0) +
+                        random.text(3000));
+  trial.reads.push_back(cut(40'000, 6000) + random.mutate(cut(9000, 2000, 1), 0.13, 0));
+  trial.reads.push_back(random.mutate(cut(20'000, 5000, 1), 0.22, 0));
+  trial.reads.push_back(random.mutate(cut(30'000, 5000, 1), 0.08, 0));
+  const auto qualities = [&] {
+    std::vector<int> all;
+    for (const std::vector<SamRecord>& parts : parts_by_read() | std::views::drop(8))
+      for (const SamRecord& part : parts) all.push_back(part.quality);
+    return all;
+  };
+  EXPECT_THAT(qualities(), ElementsAre(0, 60, 0, 0, 60));
+  trial.quality = '*';  // 13% errors
+  EXPECT_THAT(qualities(), ElementsAre(60, 60, 60, 60, 60));
+}
+
+TEST_F(LongReads, ThatAreAccurateAreSplitAtAStretchOfOtherBases) {
+  trial.reads = {cut(0, 4000) + random.text(450) + cut(4450, 4000)};
+  EXPECT_THAT(parts_by_read().at(0), SizeIs(2));
 }
 
 TEST_F(LongReads, MayBePairsAndHoldAmbiguousBases) {
