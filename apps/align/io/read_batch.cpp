@@ -115,6 +115,7 @@ std::string_view ReadBatch::title_of(std::size_t index) const {
 
 /// Both mates get the name of their pair. If they have none, the second is the faulty record.
 std::string_view ReadBatch::name_of(std::size_t index) const {
+  if (manner_.naming == Naming::whole_for_sam && !paired()) return first_word(title_of(index));
   const std::string_view own = read_name(title_of(index));
   const std::size_t mate = index ^ 1;
   if (!paired() || mate >= ends_.size() || ends_[mate].record == 0) return own;
@@ -127,6 +128,7 @@ std::string_view ReadBatch::name_of(std::size_t index) const {
 
 std::string_view ReadBatch::checked_name(std::size_t index) const {
   const std::string_view title = title_of(index);
+  if (manner_.naming == Naming::whole && !first_word(title).empty()) return first_word(title);
   const std::string_view name = name_of(index);
   // A line of SAM that starts with '@' belongs to the header.
   if (const auto fault = name_fault(name, "@")) refuse(index, title, *fault);

@@ -13,16 +13,24 @@
 
 namespace gpualign {
 
+/// What a read's name is made of, from the first word of its title.
+enum class Naming : std::uint8_t {
+  fragment,       ///< the word without a mate's suffix, such as /1
+  whole_for_sam,  ///< the whole word, unless the read is one of a pair
+  whole,          ///< the whole word, even if SAM could not hold it
+};
+
 struct ReadManner {
   bool interleaved = false;  ///< neighbours whose names match are mates
   bool comments = false;     ///< keep them
   Alphabet alphabet = Alphabet::dna;
+  Naming naming = Naming::fragment;
 };
 
 /// One read, in the memory of its batch. `kReadPadding` bytes past the end of `bases` and of
 /// `qualities` are readable; what they hold is unspecified.
 struct Read {
-  std::string_view name;       ///< Fit for SAM, without a comment or a mate's suffix, such as /1.
+  std::string_view name;       ///< Without a comment. See `Naming`.
   std::string_view bases;      ///< Upper-case IUPAC codes, with T for U.
   std::string_view qualities;  ///< Empty for FASTA.
   std::string_view comment;    ///< Empty, unless its source keeps them.

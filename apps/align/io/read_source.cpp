@@ -24,7 +24,7 @@ ReadSource::ReadSource(const std::string& reads, const std::optional<std::string
   // bcl2fastq is reported to leave out BGZF's end block.
   for (InputFile& file : opened)
     files_.emplace_back(std::move(file), longest_read, buffer_bytes).allow_missing_end_block();
-  if (files_[0].bam()) manner_ = {!mates, true, manner.alphabet};
+  if (files_[0].bam()) manner_ = {!mates, true, manner.alphabet, manner.naming};
 }
 
 bool ReadSource::next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes) {
