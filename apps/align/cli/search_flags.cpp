@@ -4,7 +4,7 @@
 #include <string>
 
 #include "align/cli/flags.hpp"
-#include "align/homology/significance.hpp"
+#include "align/homology/published.hpp"
 #include "align/io/paths.hpp"
 
 namespace gpualign {
@@ -22,10 +22,31 @@ void refuse_other_compression(const std::filesystem::path& output) {
     throw weft::Error("an output can be compressed as .gz, but not as .{}", ending);
 }
 
+/// A score that is not given is BLAST's. Those of DNA go into `options` too, for SAM's sake.
+weft::sw::Scoring settle_search_scoring(const CLI::App& app, Arguments& arguments) {
+  Options& options = arguments.job.options;
+  const auto if_given = [&](const char* flag, int cost) {
+    return app.count(flag) > 0 ? std::optional(cost) : std::nullopt;
+  };
+  const std::optional<int> open = if_given("-O", options.gaps.open);
+  const std::optional<int> extend = if_given("-E", options.gaps.extend);
+  if (app.count("--protein") > 0) {
+    const std::string matrix = given<std::string>(app, "--matrix").value_or("BLOSUM62");
+    if (std::filesystem::exists(matrix)) arguments.inputs.push_back(matrix);
+    return homology::protein_scoring(matrix, open, extend);
+  }
+  options.match = if_given("-A", options.match).value_or(homology::kBlastnMatch);
+  options.mismatch = if_given("-B", options.mismatch).value_or(homology::kBlastnMismatch);
+  options.gaps = {open.value_or(homology::kBlastnGaps.open),
+                  extend.value_or(homology::kBlastnGaps.extend)};
+  return options.scoring();
+}
+
 }  // namespace
 
 void add_search(CLI::App& app) {
-  const std::string group = "Database search, which is exhaustive";
+  const std::string group =
+      "Database search, which is exhaustive, and scores DNA as -A 2 -B 3 -O 5 -E 2";
   app.add_flag("--protein")->description("The queries and the database are protein")->group(group);
   app.add_option("--matrix")
       ->description("BLOSUM62 by default; another of NCBI's, or a file")
@@ -34,6 +55,11 @@ void add_search(CLI::App& app) {
       ->group(group);
   app.add_option("--top")
       ->description("The most targets for a query")
+      ->transform(whole_number(1, 1'000'000'000))
+      ->type_name("N")
+      ->group(group);
+  app.add_option("--max-hsps")
+      ->description("The most hits on one target; by default all that are significant")
       ->transform(whole_number(1, 1'000'000'000))
       ->type_name("N")
       ->group(group);
@@ -62,30 +88,29 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
   refuse_other_compression(arguments.stats.value_or(""));
   const bool protein = app.count("--protein") > 0;
   const std::optional<int> top = given<int>(app, "--top");
-  const bool as_blast = protein || app.count("--evalue") + app.count("--columns") > 0;
+  const bool as_blast = protein || app.count("--evalue") + app.count("--columns") > 0 ||
+                        (!top && app.count("--max-hsps") > 0);
   job.options.format = format.value_or(as_blast ? Format::blast6 : Format::sam);
   job.options.exhaustive |= top.has_value();
   const bool records = !is_of_blast(job.options.format);
   if (records && (protein || app.count("--columns") > 0))
     throw weft::Error("--protein and --columns need --format blast6 or pairwise");
-  if (records && top <= 1 && !as_blast) return;
+  // The best place of each of two mates is a job for the mapper, which pairs them.
+  const bool maps_pairs = top == 1 && (job.mates || job.manner.interleaved);
+  if (records && !as_blast && (!top || maps_pairs)) return;
+
   job.options.others = Others::all;
-  homology::Request& search = job.search.emplace();
+  job.options.least_score = app.count("-T") > 0 ? std::max(job.options.least_score, 1) : 1;
   job.manner.alphabet = protein ? Alphabet::protein : Alphabet::dna;
-  const std::string matrix = given<std::string>(app, "--matrix").value_or("BLOSUM62");
-  const auto if_given = [&](const char* flag, int cost) {
-    return app.count(flag) > 0 ? std::optional(cost) : std::nullopt;
-  };
-  const auto [open, extend] = job.options.gaps;
-  search.scoring =
-      protein ? homology::protein_scoring(matrix, if_given("-O", open), if_given("-E", extend))
-              : job.options.scoring();
+  job.manner.naming = records ? Naming::whole_for_sam : Naming::whole;
+  homology::Request& search = job.search.emplace();
+  search.scoring = settle_search_scoring(app, arguments);
   search.top = top.value_or(500);
+  if (const auto most = given<int>(app, "--max-hsps")) search.most_hits_on_a_target = *most;
   search.most_expected =
       top ? given<double>(app, "--evalue") : given<double>(app, "--evalue").value_or(10);
-  search.least_score = std::max(records || app.count("-T") > 0 ? job.options.least_score : 1, 1);
+  search.least_score = job.options.least_score;
   search.columns = given<std::string>(app, "--columns").value_or(search.columns);
-  if (std::filesystem::exists(matrix)) arguments.inputs.push_back(matrix);
 }
 
 }  // namespace gpualign

@@ -1,8 +1,32 @@
 #include "align/homology/hit_records.hpp"
 
+#include <algorithm>
+
 #include "align/rules/search.hpp"
 
 namespace gpualign::homology {
+namespace {
+
+/// The best score of another hit of the same bases. A hit that was not significant may score just
+/// under the least, and as much more as the best hit owes to its composition.
+int rival_score(const Query& query, std::span<const Hit> hits) {
+  const Hit& best = hits.front();
+  const Range bases = best.box_on(false, query.size()).query;
+  int rival = query.least_score - 1 + best.alignment.score - best.adjusted_score;
+  for (const Hit& other : hits.subspan(1)) {
+    if (other.box_on(false, query.size()).query.overlaps(bases))
+      rival = std::max(rival, other.alignment.score);
+  }
+  return std::min(rival, best.alignment.score);
+}
+
+}  // namespace
+
+Request with_a_rival(Request request) {
+  request.top = std::max<std::size_t>(request.top, 2);
+  request.most_hits_on_a_target = std::max<std::size_t>(request.most_hits_on_a_target, 2);
+  return request;
+}
 
 Database database_of(const Targets& targets) {
   Reference reference;
@@ -11,20 +35,33 @@ Database database_of(const Targets& targets) {
   return {std::move(reference), true};
 }
 
-void HitRecords::write(const Reads& queries, std::span<const Hit> hits, TextBuffer& text) {
-  context_.load(queries);
+void HitRecords::write(const Reads& reads, std::span<const Query> queries,
+                       std::span<const Hit> hits, TextBuffer& text) {
+  context_.load(reads);
   all_.clear();
   while (!hits.empty()) {
-    const auto end = std::ranges::upper_bound(hits, hits.front().parent, {}, &Hit::parent);
-    const std::span<const Hit> others(hits.begin() + 1, end);
-    const int rival = others.empty() ? 0 : others.front().alignment.score;
-    all_.push_back(with_quality({placement_of(hits.front()), rival}, context_));
-    all_.back().others = static_cast<std::uint32_t>(others.size());
-    for (const Hit& other : others) all_.push_back({placement_of(other)});
-    hits = {end, hits.end()};
+    const std::span<const Hit> own = take_run(hits, &Hit::parent);
+    const std::vector<const Hit*> requested = requested_of(own);
+    const int rival = rival_score(queries[own.front().parent], own);
+    all_.push_back(with_quality({placement_of(own.front()), rival}, context_));
+    all_.back().others = static_cast<std::uint32_t>(requested.size() - 1);
+    for (const Hit* other : std::span(requested).subspan(1)) all_.push_back({placement_of(*other)});
   }
   verdicts_.assign(all_);
   verdicts_.write(text);
+}
+
+/// Of the hits of one query, from the best down.
+std::vector<const Hit*> HitRecords::requested_of(std::span<const Hit> hits) const {
+  std::vector<const Hit*> requested;
+  for (std::size_t targets = 0; targets < request_.top && !hits.empty(); ++targets) {
+    const std::span<const Hit> own = take_run(hits, &Hit::target);
+    for (const Hit& hit : own.first(std::min(own.size(), request_.most_hits_on_a_target)))
+      requested.push_back(&hit);
+  }
+  std::ranges::stable_sort(requested, std::greater(),
+                           [](const Hit* hit) { return hit->alignment.score; });
+  return requested;
 }
 
 Placement HitRecords::placement_of(const Hit& hit) {

@@ -3,7 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "align/homology/stages.hpp"
+#include "align/homology/items.hpp"
+#include "align/homology/request.hpp"
+#include "align/homology/targets.hpp"
 #include "align/verdicts.hpp"
 
 namespace gpualign::homology {
@@ -11,19 +13,26 @@ namespace gpualign::homology {
 /// Targets of DNA, as the writers of SAM and PAF need them.
 Database database_of(const Targets& targets);
 
+/// A mapping quality needs the second best hit, so the search for records asks for at least two.
+Request with_a_rival(Request request);
+
 /// Writes a query's best hit as its primary record, and the rest as secondary ones.
 class HitRecords {
  public:
   /// All must outlive it.
-  HitRecords(const Database& database, const Options& options, std::string_view read_group)
-      : context_(database, options), verdicts_(context_, read_group) {}
+  HitRecords(const Database& database, const Options& options, const Request& request,
+             std::string_view read_group)
+      : request_(request), context_(database, options), verdicts_(context_, read_group) {}
 
-  /// The hits go by query, and then from the best down.
-  void write(const Reads& queries, std::span<const Hit> hits, TextBuffer& text);
+  /// The hits are those of a search `with_a_rival`. Only the ones that were requested are written.
+  void write(const Reads& reads, std::span<const Query> queries, std::span<const Hit> hits,
+             TextBuffer& text);
 
  private:
+  std::vector<const Hit*> requested_of(std::span<const Hit> hits) const;
   Placement placement_of(const Hit& hit);
 
+  const Request& request_;
   Context context_;
   Verdicts verdicts_;
   std::vector<Verdict> all_;

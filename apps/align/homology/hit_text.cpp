@@ -22,6 +22,19 @@ double percent_of(std::size_t part, std::size_t whole) {
   return 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
 
+/// BLAST rounds to the nearest, but gives 100 only to a query that is covered whole.
+std::string coverage_of(std::size_t letters, const HitText& hit) {
+  const double percent = percent_of(letters, hit.query_length);
+  return std::to_string(static_cast<int>(percent < 99 ? percent + 0.5 : percent));
+}
+
+std::string target_name_of(const HitText& hit) { return std::string(first_word(hit.title)); }
+
+std::string strand_of(const HitText& hit) {
+  if (!hit.is_dna) return "N/A";
+  return hit.reverse ? "minus" : "plus";
+}
+
 std::string expected_of(const HitText& hit) {
   if (hit.expected < 1e-180) return "0.0";
   return hit.expected < 1e-3 ? fmt::format("{:.2e}", hit.expected)
@@ -29,8 +42,9 @@ std::string expected_of(const HitText& hit) {
 }
 
 std::string bits_of(const HitText& hit) {
-  return hit.bits < 100 ? fmt::format("{:.1f}", hit.bits)
-                        : fmt::format("{:.0f}", std::floor(hit.bits));
+  if (hit.bits > 99'999) return fmt::format("{:.3e}", hit.bits);
+  return hit.bits > 99.9 ? fmt::format("{:.0f}", std::floor(hit.bits))
+                         : fmt::format("{:.1f}", hit.bits);
 }
 
 std::string title_of(const HitText& hit) {
@@ -49,7 +63,11 @@ using Column = std::string (*)(const HitText&);
 const std::map<std::string, Column>& known_columns() {
   static const std::map<std::string, Column> columns{
       {"qseqid", field_of<&HitText::query>},
-      {"sseqid", [](const HitText& hit) { return std::string(first_word(hit.title)); }},
+      {"qacc", field_of<&HitText::query>},
+      {"qaccver", field_of<&HitText::query>},
+      {"sseqid", target_name_of},
+      {"sacc", target_name_of},
+      {"saccver", target_name_of},
       {"pident",
        [](const HitText& hit) {
          return fmt::format("{:.3f}", percent_of(hit.identities, hit.query_row.size()));
@@ -70,9 +88,13 @@ const std::map<std::string, Column>& known_columns() {
       {"qlen", field_of<&HitText::query_length>},
       {"slen", field_of<&HitText::target_length>},
       {"qcovhsp",
+       [](const HitText& hit) { return coverage_of(hit.query_end - hit.query_start + 1, hit); }},
+      {"qcovs", [](const HitText& hit) { return coverage_of(hit.covered, hit); }},
+      {"sstrand", strand_of},
+      {"positive", field_of<&HitText::positives>},
+      {"ppos",
        [](const HitText& hit) {
-         return std::to_string(
-             std::lround(percent_of(hit.query_end - hit.query_start + 1, hit.query_length)));
+         return fmt::format("{:.2f}", percent_of(hit.positives, hit.query_row.size()));
        }},
       {"stitle", title_of},
       {"nident", field_of<&HitText::identities>},
@@ -82,21 +104,29 @@ const std::map<std::string, Column>& known_columns() {
   return columns;
 }
 
-char mark_between(char query, char target, const weft::sw::Scoring& scoring) {
-  if (query == target) return scoring.is_dna() ? '|' : query;
-  if (query == '-' || target == '-') return ' ';
-  const std::vector<weft::sw::Symbol> pair = scoring.encode(std::string{query, target});
-  return scoring(pair[0], pair[1]) > 0 ? '+' : ' ';
+std::string marks_between(std::string_view query_row, std::string_view target_row,
+                          const weft::sw::Scoring& scoring) {
+  std::string marks(query_row.size(), ' ');
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    if (query_row[i] == target_row[i]) {
+      marks[i] = scoring.is_dna() ? '|' : query_row[i];
+    } else if (!scoring.is_dna() && query_row[i] != '-' && target_row[i] != '-') {
+      const auto pair = scoring.encode(std::string{query_row[i], target_row[i]});
+      if (scoring(pair[0], pair[1]) > 0) marks[i] = '+';
+    }
+  }
+  return marks;
 }
 
 }  // namespace
 
 HitText::HitText(const Hit& hit, std::string_view name, std::string_view letters,
-                 const Targets& targets)
+                 const Targets& targets, const weft::sw::Scoring& scoring)
     : query(name),
       title(targets.titles[hit.target]),
       query_length(letters.size()),
       target_length(targets.letters[hit.target].size()),
+      is_dna(scoring.is_dna()),
       reverse(hit.reverse),
       score(hit.alignment.score) {
   using weft::sw::Edit;
@@ -124,8 +154,22 @@ HitText::HitText(const Hit& hit, std::string_view name, std::string_view letters
     gaps += edit == Edit::match ? 0 : length;
     gap_opens += edit == Edit::match ? 0 : 1;
   }
-  for (std::size_t i = 0; i < query_row.size(); ++i)
-    identities += query_row[i] == target_row[i] ? 1 : 0;
+  marks = marks_between(query_row, target_row, scoring);
+  positives = marks.size() - std::ranges::count(marks, ' ');
+  identities = positives - std::ranges::count(marks, '+');
+}
+
+std::size_t letters_covered_by(std::span<const Hit> hits, std::size_t query_length) {
+  std::vector<Range> ranges;
+  for (const Hit& hit : hits) ranges.push_back(hit.box_on(false, query_length).query);
+  std::ranges::sort(ranges);
+  std::size_t covered = 0;
+  std::uint32_t reached = 0;
+  for (const Range range : ranges) {
+    covered += std::max(range.end, reached) - std::max(range.begin, reached);
+    reached = std::max(reached, range.end);
+  }
+  return covered;
 }
 
 Blast6::Blast6(const std::string& columns) {
@@ -152,7 +196,7 @@ void Blast6::write(const HitText& hit, std::string& text) const {
   text.back() = '\n';
 }
 
-void write_pairwise(const HitText& hit, const weft::sw::Scoring& scoring, std::string& text) {
+void write_pairwise(const HitText& hit, std::string& text) {
   constexpr std::size_t kWidth = 60;
   const std::size_t length = hit.query_row.size();
   text += fmt::format(
@@ -170,14 +214,9 @@ void write_pairwise(const HitText& hit, const weft::sw::Scoring& scoring, std::s
   auto in_query = static_cast<std::int64_t>(hit.query_start);
   auto in_target = static_cast<std::int64_t>(hit.target_start);
   for (std::size_t at = 0; at < length; at += kWidth) {
-    const std::string upper = hit.query_row.substr(at, kWidth);
-    const std::string lower = hit.target_row.substr(at, kWidth);
-    put_row("Query", upper, in_query, 1);
-    text.append(9 + digits, ' ');
-    for (std::size_t i = 0; i < upper.size(); ++i)
-      text += mark_between(upper[i], lower[i], scoring);
-    text += '\n';
-    put_row("Target", lower, in_target, hit.reverse ? -1 : 1);
+    put_row("Query", hit.query_row.substr(at, kWidth), in_query, 1);
+    text += std::string(9 + digits, ' ') + hit.marks.substr(at, kWidth) + '\n';
+    put_row("Target", hit.target_row.substr(at, kWidth), in_target, hit.reverse ? -1 : 1);
     text += '\n';
   }
 }

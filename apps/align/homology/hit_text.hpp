@@ -1,10 +1,12 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "align/homology/stages.hpp"
+#include "align/homology/items.hpp"
+#include "align/homology/targets.hpp"
 
 namespace gpualign::homology {
 
@@ -19,19 +21,27 @@ struct HitText {
   std::size_t query_end = 0;
   std::size_t target_start = 0;
   std::size_t target_end = 0;
+  std::size_t covered = 0;  ///< the letters of the query in any of its hits on this target
+  bool is_dna = false;
   bool reverse = false;
   std::string query_row;  ///< the aligned letters, with '-' in a gap
   std::string target_row;
+  std::string marks;  ///< the row that stands between those two
   std::size_t identities = 0;
+  std::size_t positives = 0;  ///< identities, and other pairs that score above 0
   std::size_t gaps = 0;
   std::size_t gap_opens = 0;
   int score = 0;
   double bits = 0;
   double expected = 0;
 
-  /// Without its statistics.
-  HitText(const Hit& hit, std::string_view name, std::string_view letters, const Targets& targets);
+  /// Without `covered`, `bits` and `expected`.
+  HitText(const Hit& hit, std::string_view name, std::string_view letters, const Targets& targets,
+          const weft::sw::Scoring& scoring);
 };
+
+/// The number of a query's letters that lie in any of these hits.
+std::size_t letters_covered_by(std::span<const Hit> hits, std::size_t query_length);
 
 /// Lines of tab-separated columns.
 class Blast6 {
@@ -46,6 +56,6 @@ class Blast6 {
 };
 
 /// For people: the two rows, with what matches between them.
-void write_pairwise(const HitText& hit, const weft::sw::Scoring& scoring, std::string& text);
+void write_pairwise(const HitText& hit, std::string& text);
 
 }  // namespace gpualign::homology

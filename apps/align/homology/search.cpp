@@ -1,5 +1,7 @@
 #include "align/homology/search.hpp"
 
+#include <fmt/core.h>
+
 #include <memory>
 
 #include <weft/core/clock.hpp>
@@ -8,12 +10,30 @@
 
 #include "align/homology/hit_records.hpp"
 #include "align/homology/hit_text.hpp"
-#include "align/homology/significance.hpp"
+#include "align/homology/stages.hpp"
+#include "align/io/printable.hpp"
 #include "align/io/record_file.hpp"
-#include "align/sam/other_strand.hpp"
 
 namespace gpualign::homology {
 namespace {
+
+/// The queries that have no hit, and could not have had one even with an exact match.
+struct HopelessQueries {
+  std::size_t count = 0;
+  std::string first;
+
+  void add(std::size_t more, std::string_view name) {
+    if (count == 0) first = name;
+    count += more;
+  }
+
+  std::string warning(double most_expected) const {
+    return fmt::format(
+        "even an exact match could not pass the E-value of {} for queries that are too short or "
+        "too repetitive: {}, such as {}; raise --evalue, or give --top alone",
+        most_expected, count, excerpt(first));
+  }
+};
 
 struct QueryBatch {
   ReadBatch reads;
@@ -22,80 +42,74 @@ struct QueryBatch {
   TextBuffer records;  ///< of the others
   RecordFile::Encoded encoded;
   Tally tally;
+  HopelessQueries hopeless;
 };
 
 /// What all the threads share.
 struct Plan {
   const Job& job;
-  Scope scope;
-  Significance significance;
+  Scope& scope;
   const Blast6& table;
   const RecordFile& file;
   const std::optional<Database>& database;  ///< unless the format is one of BLAST's
-
-  double cells_of(std::size_t query_length) const {
-    return (scope.scoring.is_dna() ? 2 : 1) * static_cast<double>(query_length) *
-           static_cast<double>(scope.targets.total_length);
-  }
 };
 
 class Searcher {
  public:
-  Searcher(Plan& plan, const weft::Design& design, const weft::Registry& kernels)
+  Searcher(const Plan& plan, const weft::Design& design, const weft::Registry& kernels)
       : plan_(plan), graph_(design, kernels, &plan.scope) {
-    if (plan.database) records_.emplace(*plan.database, plan.job.options, plan.job.read_group.id);
+    const Job& job = plan.job;
+    if (plan.database)
+      records_.emplace(*plan.database, job.options, *job.search, job.read_group.id);
   }
 
   void operator()(QueryBatch& batch) {
     batch.reads.parse();
     const std::span<const Read> reads = batch.reads.reads();
-    std::vector<Query> queries = queries_of(reads);
+    const Criteria& criteria = plan_.scope.criteria;
+    std::vector<Query> queries;
+    std::vector<NumberedQuery> numbered;
+    for (const Read& read : reads) queries.push_back(criteria.query_of(read.name, read.bases));
+    for (std::uint32_t i = 0; i < queries.size(); ++i) numbered.push_back({i, &queries[i]});
+    const std::span<const Hit> hits = graph_.run(numbered);
+
     batch.text.clear();
-    batch.tally = {reads.size() - std::ranges::count_if(reads, &Read::is_absent)};
     batch.records.clear();
-    const std::span<const Hit> hits = graph_.run(queries);
-    for (const Read* last = nullptr; const Hit& hit : hits) {
-      const Read& read = reads[hit.parent];
-      batch.tally.mapped += std::exchange(last, &read) == &read ? 0 : 1;
-      if (!records_) write_as_blast(hit, read, batch.text);
+    batch.hopeless = {};
+    batch.tally = {reads.size() - std::ranges::count_if(reads, &Read::is_absent)};
+    for (std::uint32_t i = 0; i < queries.size(); ++i) {
+      const std::span<const Hit> own = std::ranges::equal_range(hits, i, {}, &Hit::parent);
+      batch.tally.mapped += own.empty() ? 0 : 1;
+      if (own.empty() && criteria.hides_exact_match(queries[i]))
+        batch.hopeless.add(1, reads[i].name);
+      if (!records_) write_as_blast(reads[i], queries[i], own, batch.text);
     }
-    if (records_) records_->write(batch.reads.view(), hits, batch.records);
+    if (records_) records_->write(batch.reads.view(), queries, hits, batch.records);
     plan_.file.encode(records_ ? batch.records.text() : batch.text, batch.encoded);
   }
 
   weft::Report report() const { return graph_.report(); }
 
  private:
-  void write_as_blast(const Hit& hit, const Read& read, std::string& out) const {
-    HitText text(hit, read.name, read.bases, plan_.scope.targets);
-    text.bits = plan_.significance.bits(text.score);
-    text.expected = plan_.significance.expected(text.score, plan_.cells_of(read.bases.size()));
-    plan_.job.options.format == Format::blast6 ? plan_.table.write(text, out)
-                                               : write_pairwise(text, plan_.scope.scoring, out);
-  }
-
-  std::vector<Query> queries_of(std::span<const Read> reads) {
-    const Request& request = *plan_.job.search;
-    std::vector<Query> queries;
-    strands_.clear();
-    for (const Read& read : reads) {
-      std::string other(request.scoring.is_dna() ? read.bases : "");
-      reverse_complement_letters(read.bases.substr(0, other.size()), other.data());
-      const int least = request.most_expected
-                            ? plan_.significance.least_score(*request.most_expected,
-                                                             plan_.cells_of(read.bases.size()))
-                            : 1;
-      queries.push_back({static_cast<std::uint32_t>(queries.size()),
-                         strands_.emplace_back(encode(read.name, read.bases, request.scoring)),
-                         strands_.emplace_back(encode(read.name, other, request.scoring)),
-                         std::max(least, request.least_score)});
+  void write_as_blast(const Read& read, const Query& query, std::span<const Hit> hits,
+                      std::string& out) const {
+    const Scope& scope = plan_.scope;
+    while (!hits.empty()) {
+      const std::span<const Hit> on_target = take_run(hits, &Hit::target);
+      const std::size_t covered = letters_covered_by(on_target, query.size());
+      for (const Hit& hit : on_target) {
+        HitText text(hit, read.name, read.bases, scope.targets, scope.request.scoring);
+        text.covered = covered;
+        text.bits = scope.criteria.bits(hit);
+        text.expected = scope.criteria.expected(query, hit);
+        plan_.job.options.format == Format::blast6 ? plan_.table.write(text, out)
+                                                   : write_pairwise(text, out);
+      }
     }
-    return queries;
   }
 
   const Plan& plan_;
-  weft::Graph<Query, Hit> graph_;
-  std::vector<std::vector<weft::sw::Symbol>> strands_;
+  weft::Graph<NumberedQuery, Hit> graph_;
   std::optional<HitRecords> records_;
 };
 
@@ -119,16 +133,15 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
   ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.manner);
   source.keep_to(job.shard);
   const Targets targets = Targets::read(job.reference, request.scoring, listener.warn);
+  const Request widened = is_of_blast(job.options.format) ? request : with_a_rival(request);
+  Scope scope{widened, targets};
+  if (is_of_blast(job.options.format) && !scope.criteria.significance())
+    listener.warn("E-values and bit scores are nan: unrelated sequences align from end to end");
   std::optional<Database> database;
   if (!is_of_blast(job.options.format)) database = database_of(targets);
   if (database) warn_of_contig_names(database->reference, listener.warn);
   RecordFile file(output, job.options.format, database ? header_of(job, *database, source) : "");
-  Plan plan{job,
-            {targets, request.scoring, request.top},
-            Significance::of(request.scoring),
-            table,
-            file,
-            database};
+  const Plan plan{job, scope, table, file, database};
 
   const double loaded = weft::now();
   const auto read = [&](QueryBatch& batch) {
@@ -140,7 +153,9 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
   const auto make_searcher = [&] {
     return std::make_unique<Searcher>(plan, outcome.design, kernels);
   };
+  HopelessQueries hopeless;
   const auto write = [&](const QueryBatch& batch) {
+    hopeless.add(batch.hopeless.count, batch.hopeless.first);
     file.write(database ? batch.records.text() : batch.text, batch.encoded);
     listener.advance(outcome.tally += batch.tally, batch.done);
   };
@@ -150,6 +165,7 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
   file.finish();
 
   std::ranges::for_each(source.warnings(), listener.warn);
+  if (hopeless.count > 0) listener.warn(hopeless.warning(*request.most_expected));
   if (outcome.tally.reads == 0) listener.warn("the input holds no reads");
   outcome.devices = {{kCpuName, outcome.tally.reads}};
   outcome.reference_seconds = loaded - start;

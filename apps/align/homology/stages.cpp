@@ -1,13 +1,17 @@
 #include "align/homology/stages.hpp"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <memory>
 #include <random>
-#include <tuple>
+#include <ranges>
+#include <utility>
 
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/pipeline/aggregate.hpp>
 
+#include "align/homology/hit_finder.hpp"
 #include "align/stages/checked.hpp"
 
 namespace gpualign::homology {
@@ -16,30 +20,45 @@ namespace {
 namespace sw = weft::sw;
 using weft::Channel;
 
-/// Cuts a long target into windows that overlap by the longest alignment that could score enough.
-class EachTarget final : public weft::Stage<Query, Channel<Probe>> {
+/// Whether the probe is a tile, so that its target's hits may score more than any of its probes.
+bool is_tile(const Probe& probe, const Scope& scope) {
+  return scope.tiling.cuts_alignments(probe.query->size(),
+                                      scope.targets.symbols[probe.target].size());
+}
+
+/// The least score that a probe needs, unless it is the best of its target.
+int least_score_of(const Probe& probe, const Scope& scope) {
+  const int least = scope.criteria.least_score(*probe.query, probe.target);
+  if (!is_tile(probe, scope)) return least;
+  const BaseBias bias = scope.criteria.bias_of(*probe.query, probe.target);
+  return std::min(least, bias.needed_for(scope.tiling.least_piece()));
+}
+
+/// Gives a probe for each window of each target.
+class EachTarget final : public weft::Stage<NumberedQuery, Channel<Probe>> {
  public:
   explicit EachTarget(const Scope& scope) : scope_(scope) {}
 
  private:
-  void fire(std::span<Query> queries) override {
-    for (const Query& query : queries) {
-      for (const bool reverse : {false, true}) probe_all(query, reverse);
+  void fire(std::span<NumberedQuery> queries) override {
+    for (const auto [parent, query] : queries) {
+      const int least =
+          scope_.criteria.takes_any_best_hit() ? scope_.request.least_score : query->least_score;
+      if (std::ssize(*query) * scope_.request.scoring.highest() < least) continue;
+      for (std::uint32_t target = 0; target < scope_.targets.symbols.size(); ++target)
+        emit_windows({parent, target, query});
     }
   }
 
-  void probe_all(const Query& query, bool reverse) {
-    const sw::Sequence strand = reverse ? query.reverse : query.forward;
-    const std::int64_t spare = std::ssize(strand) * scope_.scoring.highest() - query.least_score;
-    if (spare < 0) return;
-    const std::size_t overlap = strand.size() + spare / scope_.scoring.gaps().extend;
-    const std::size_t width = std::max<std::size_t>(4096, 8 * overlap);
-    for (std::uint32_t target = 0; target < scope_.targets.symbols.size(); ++target) {
-      for (sw::Sequence rest = scope_.targets.symbols[target];;
-           rest = rest.subspan(width - overlap)) {
-        emit(Probe{query.parent, target, strand, rest.first(std::min(width, rest.size())),
-                   query.least_score, reverse});
-        if (rest.size() <= width) break;
+  void emit_windows(Probe probe) {
+    const auto [rows, columns] =
+        scope_.tiling.grid(probe.query->size(), scope_.targets.symbols[probe.target].size());
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      for (std::size_t row = 0; row < rows.size(); ++row) {
+        probe.window = {{columns[column], rows[row]}};
+        emit(probe);
+        probe.window.reverse = true;
+        if (scope_.request.scoring.is_dna()) emit(probe);
       }
     }
   }
@@ -47,116 +66,209 @@ class EachTarget final : public weft::Stage<Query, Channel<Probe>> {
   const Scope& scope_;
 };
 
-/// Gives the probes that score enough, or else their hits.
-template <class Out>
-class Prober final : public weft::Stage<Probe, Channel<Out>> {
+/// Scores the probes, and gives those that may hold a hit.
+class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
  public:
   static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }
 
-  Prober(const Scope& scope, Strategies schedule)
-      : targets_(scope.targets),
-        schedule_(std::move(schedule)),
-        options_{.scoring = scope.scoring,
-                 .output = kTraces ? sw::Output::cigar : sw::Output::score} {}
+  ScoreTargets(const Scope& scope, Strategies schedule)
+      : scope_(scope), schedule_(std::move(schedule)), options_{.scoring = scope.request.scoring} {}
 
  private:
-  static constexpr bool kTraces = std::is_same_v<Out, Hit>;
+  struct Kept {
+    const Probe* probe;
+    bool is_screened;
+  };
 
   /// Lanes that share a query share its rows of the matrix too, so a long run of one goes alone.
   void fire(std::span<Probe> probes) override {
     constexpr std::ptrdiff_t kLongRun = 256;
     while (!probes.empty()) {
-      const auto run = std::ranges::find_if(probes,
-                                            [&](const Probe& each) {
-                                              return each.query.data() != probes[0].query.data();
-                                            }) -
-                       probes.begin();
+      const auto run =
+          std::ranges::upper_bound(probes, probes[0].parent, {}, &Probe::parent) - probes.begin();
       const std::ptrdiff_t count = run >= kLongRun || probes.back().parent <= probes[0].parent + 1
                                        ? run
                                        : std::ssize(probes);
-      align(probes.first(count));
+      score(probes.first(count));
       probes = probes.subspan(count);
     }
   }
 
-  void align(std::span<Probe> probes) {
-    pairs_.resize(probes.size());
-    alignments_.resize(probes.size());
-    std::ranges::transform(probes, pairs_.begin(),
-                           [](const Probe& probe) { return sw::Pair{probe.query, probe.window}; });
-    this->count(compute(sw::SmithWaterman(options_, pairs_, alignments_, workspace_), schedule_));
+  void score(std::span<Probe> probes) {
+    pairs_.clear();
+    for (const Probe& probe : probes) add_pair(probe, probe.query->symbols);
+    align_pairs(options_);
+
+    kept_.clear();
+    pairs_.clear();
     for (std::size_t i = 0; i < probes.size(); ++i) {
-      if (alignments_[i].score >= probes[i].score) report(probes[i], alignments_[i]);
+      Probe& probe = probes[i];
+      probe.window.score = alignments_[i].score;
+      if (leads_its_target(probe)) {
+        kept_.push_back({&probe, false});
+      } else if (scores_enough(probe, probe.window.score)) {
+        kept_.push_back({&probe, RepeatScreen::applies(*probe.query, probe.window)});
+        if (kept_.back().is_screened) add_pair(probe, probe.query->masked);
+      }
+    }
+
+    if (!pairs_.empty()) align_pairs(screen_.options());
+    for (auto masked = alignments_.begin(); const auto [probe, is_screened] : kept_) {
+      if (!is_screened || scores_enough(*probe, (masked++)->score)) emit(*probe);
     }
   }
 
-  void report(Probe& probe, sw::Alignment& alignment) {
-    if constexpr (kTraces) {
-      const auto offset =
-          static_cast<std::uint32_t>(probe.window.data() - targets_.symbols[probe.target].data());
-      alignment.target_begin += offset;
-      alignment.target_end += offset;
-      this->emit(Hit{probe.parent, probe.target, probe.reverse, alignment});
-    } else {
-      probe.score = alignment.score;
-      this->emit(probe);
-    }
+  void add_pair(const Probe& probe, const Strands& query) {
+    pairs_.push_back(probe.window.pair(query, scope_.targets.symbols[probe.target]));
   }
 
-  const Targets& targets_;
+  void align_pairs(const sw::Options& options) {
+    alignments_.resize(pairs_.size());
+    count(compute(sw::SmithWaterman(options, pairs_, alignments_, workspace_), schedule_));
+  }
+
+  /// The query's own least score turns most probes away, and costs nothing to look up.
+  bool scores_enough(const Probe& probe, int score) const {
+    return (score >= probe.query->least_score || is_tile(probe, scope_)) &&
+           score >= least_score_of(probe, scope_);
+  }
+
+  /// Whether it must be kept because no earlier probe of its target has scored more.
+  bool leads_its_target(const Probe& probe) {
+    if (!scope_.criteria.takes_any_best_hit()) return false;
+    if (probe.window.box.target.begin == 0 && probe.window.box.query.begin == 0 &&
+        !probe.window.reverse) {
+      leading_score_ = 1;
+    }
+    leading_score_ = std::max(leading_score_, probe.window.score);
+    return probe.window.score == leading_score_;
+  }
+
+  const Scope& scope_;
   const Strategies schedule_;
   const sw::Options options_;
+  const RepeatScreen screen_{scope_.request.scoring};
   sw::Workspace workspace_;
   std::vector<sw::Pair> pairs_;
   std::vector<sw::Alignment> alignments_;
+  std::vector<Kept> kept_;
+  int leading_score_ = 1;
 };
 
-/// One probe for each target. Ties go to the earlier target, the forward strand, the earlier
-/// window.
+/// Gives each target's probes together and the best first, for the targets that may be among the
+/// top. The targets go by their best probes, and a tie goes to the earlier target.
 class KeepTop final : public weft::Aggregate<Probe, Channel<Probe>> {
  public:
-  explicit KeepTop(const Scope& scope) : top_(scope.top), kept_(scope.targets.symbols.size()) {}
+  explicit KeepTop(const Scope& scope) : scope_(scope) {}
 
  private:
   void gather(std::uint32_t /*query*/, std::span<Probe> probes) override {
-    const auto rank = [](const Probe& probe) {
-      return std::tuple(-probe.score, probe.target, probe.reverse, probe.window.data());
-    };
-    std::ranges::make_heap(probes, std::greater(), rank);
-    std::size_t left = probes.size();
-    for (std::size_t count = 0; count < top_ && left > 0; --left) {
-      std::ranges::pop_heap(probes.first(left), std::greater(), rank);
-      const Probe& best = probes[left - 1];
-      if (kept_[best.target]) continue;
-      kept_[best.target] = true;
-      ++count;
-      emit(best);
+    if (!std::ranges::is_sorted(probes, {}, &Probe::target))
+      std::ranges::sort(probes, {}, &Probe::target);
+    targets_.clear();
+    while (!probes.empty()) {
+      const std::span<Probe> target = targets_.emplace_back(take_run(probes, &Probe::target));
+      std::ranges::sort(target, {}, [](const Probe& probe) { return probe.window.rank(); });
     }
-    for (const Probe& probe : probes.subspan(left)) kept_[probe.target] = false;
+    // An E-value is known only after the alignment, and may rule out any number of targets.
+    const std::size_t top = scope_.criteria.takes_any_best_hit()
+                                ? std::min(scope_.request.top, targets_.size())
+                                : targets_.size();
+    std::ranges::partial_sort(targets_, targets_.begin() + static_cast<std::ptrdiff_t>(top), {},
+                              [](std::span<const Probe> target) {
+                                return std::pair(-target[0].window.score, target[0].target);
+                              });
+    for (std::size_t i = 0; i < targets_.size(); ++i) {
+      const Probe& best = targets_[i].front();
+      if (i < top || (is_tile(best, scope_) && best.window.score >= least_score_of(best, scope_)))
+        std::ranges::for_each(targets_[i], [&](const Probe& probe) { emit(probe); });
+    }
   }
 
-  const std::size_t top_;
-  std::vector<bool> kept_;
+  const Scope& scope_;
+  std::vector<std::span<Probe>> targets_;
+};
+
+/// Finds the hits on each target in turn, until no other target can be among the top.
+class AlignTargets final : public weft::Aggregate<Probe, Channel<Hit>> {
+ public:
+  static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }
+
+  AlignTargets(const Scope& scope, Strategies schedule)
+      : scope_(scope), schedule_(std::move(schedule)) {}
+
+ private:
+  void gather(std::uint32_t /*query*/, std::span<Probe> probes) override {
+    using Rank = std::pair<int, std::uint32_t>;  // the negated best score, and the target
+    std::map<Rank, std::vector<Hit>> top;
+    while (!probes.empty()) {
+      const std::span<const Probe> target = take_run(probes, &Probe::target);
+      const Probe& best = target.front();
+      const bool outranked = top.size() == scope_.request.top &&
+                             top.rbegin()->first < Rank(-best.window.score, best.target);
+      if (outranked && !is_tile(best, scope_)) continue;
+      std::vector<Hit> hits = hits_on(target);
+      if (hits.empty()) continue;
+      const Rank rank(-hits.front().alignment.score, best.target);
+      top.emplace(rank, std::move(hits));
+      if (top.size() > scope_.request.top) top.erase(std::prev(top.end()));
+    }
+    for (const Hit& hit : top | std::views::values | std::views::join) emit(hit);
+  }
+
+  std::vector<Hit> hits_on(std::span<const Probe> probes) {
+    const Criteria& criteria = scope_.criteria;
+    const Probe& best = probes.front();
+    const Query& query = *best.query;
+    const sw::Sequence target = scope_.targets.symbols[best.target];
+    const auto align = [&](const sw::Options& options, std::span<const sw::Pair> pairs,
+                           std::span<sw::Alignment> alignments) {
+      count(compute(sw::SmithWaterman(options, pairs, alignments, workspace_), schedule_));
+    };
+    HitFinder finder(scope_.request.scoring, align,
+                     {query, target, least_score_of(best, scope_), is_tile(best, scope_)}, probes);
+    std::vector<Hit> hits;
+    while (hits.size() < scope_.request.most_hits_on_a_target) {
+      std::optional<Hit> hit = finder.next();
+      if (!hit) break;
+      if (criteria.admits(query, *hit, hits.empty())) {
+        hits.push_back(std::move(*hit));
+      } else {
+        finder.raise_least_score(criteria.least_score_behind_bias(query, best.target));
+      }
+    }
+    return hits;
+  }
+
+  const Scope& scope_;
+  const Strategies schedule_;
+  sw::Workspace workspace_;
 };
 
 /// Two random proteins, and `size` targets whose lengths are spread as in a database.
 struct RandomProteins {
+  std::mt19937_64 random;
+  Request request{.scoring = sw::Scoring::protein(), .top = 50};
   Targets targets;
-  Scope context{targets, sw::Scoring::protein(), 50};
-  Targets queries;
-  std::vector<Query> items;
+  Scope context{request, targets};
+  std::array<Query, 2> queries{context.criteria.query_of("random", protein(60)),
+                               context.criteria.query_of("random", protein(180))};
+  std::vector<NumberedQuery> items{{0, &queries.front()}, {1, &queries.back()}};
 
-  RandomProteins(std::size_t size, std::uint64_t seed) {
-    std::mt19937_64 random(seed);
-    const auto add = [&](Targets& to, double length) {
-      std::string letters(static_cast<std::size_t>(length) + 1, 'A');
-      for (char& letter : letters) letter = context.scoring.letters()[random() % 20];
-      to.add("random", letters, context.scoring);
-    };
-    while (targets.titles.size() < size)
-      add(targets, std::lognormal_distribution(5.3, 0.7)(random));
-    for (const double length : {60, 180}) add(queries, length);
-    for (const std::uint32_t i : {0, 1}) items.push_back({i, queries.symbols[i]});
+  RandomProteins(std::size_t size, std::uint64_t seed) : random(seed), targets(database(size)) {}
+
+ private:
+  std::string protein(double length) {
+    std::string letters(static_cast<std::size_t>(length) + 1, 'A');
+    for (char& letter : letters) letter = request.scoring.letters()[random() % 20];
+    return letters;
+  }
+
+  Targets database(std::size_t size) {
+    Targets all;
+    while (all.titles.size() < size)
+      all.add("random", protein(std::lognormal_distribution(5.3, 0.7)(random)), request.scoring);
+    return all;
   }
 };
 
@@ -167,13 +279,13 @@ void add_kernels(weft::Registry& registry) {
   first.oracle = std::make_shared<weft::Oracle>(weft::Oracle{
       .generate =
           [](std::size_t size, std::uint64_t seed) {
-            return weft::sample_of<Query>(std::make_shared<RandomProteins>(size, seed));
+            return weft::sample_of<NumberedQuery>(std::make_shared<RandomProteins>(size, seed));
           },
       .suite = [] { return std::vector<weft::SampleOrder>{{"proteins", 2048, 1}}; }});
   registry.add("each_target", std::move(first))
-      .add("score_targets", checked_entry<Prober<Probe>, Probe, Scope>())
+      .add("score_targets", checked_entry<ScoreTargets, Probe, Scope>())
       .add("keep_top", weft::entry_for<KeepTop, Scope>())
-      .add("align_targets", checked_entry<Prober<Hit>, Hit, Scope>());
+      .add("align_targets", checked_entry<AlignTargets, Hit, Scope>());
 }
 
 }  // namespace gpualign::homology

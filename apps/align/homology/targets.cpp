@@ -5,6 +5,7 @@
 
 #include <weft/core/error.hpp>
 
+#include "align/homology/dna_as_protein.hpp"
 #include "align/index/index_file.hpp"
 #include "align/io/printable.hpp"
 
@@ -43,6 +44,9 @@ Targets Targets::read(const std::string& path, const weft::sw::Scoring& scoring,
   ContigReader file(path, kInputBufferBytes, scoring.is_dna() ? Alphabet::dna : Alphabet::protein);
   for (ContigText contig; file.next(contig);) targets.add(contig.title, contig.bases, scoring);
   std::ranges::for_each(file.warnings(), warn);
+  refuse_dna_as_protein(
+      printable_path(path),
+      std::vector<std::string_view>(targets.letters.begin(), targets.letters.end()), scoring);
   return targets;
 }
 

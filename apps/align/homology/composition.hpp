@@ -1,0 +1,45 @@
+// Unrelated sequences align better than the statistics expect where both are rich in the same
+// letters, or both repeat a short unit. An alignment's adjusted score leaves that part out, and is
+// the score that its E-value is taken from. Each column's score is lowered in two ways:
+//
+//   Bias     By the log of the mean odds, exp(lambda * score), of one letter against the letters
+//            around the other, averaged over both directions. In ordinary sequence that is near 0.
+//   Repeats  To at most 0, if both letters lie in tandem repeats, after the first unit.
+//
+// The adjusted score is that of the best stretch of these columns, and is never above the score.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include <weft/kernels/smith_waterman/alignment.hpp>
+
+#include "align/homology/background.hpp"
+#include "align/pairing/phred.hpp"
+
+namespace gpualign::homology {
+
+class Composition {
+ public:
+  Composition(const weft::sw::Scoring& scoring, const Ungapped& ungapped);
+
+  /// `pair` holds the whole sequences. It computes in integers.
+  int adjusted_score(const weft::sw::Pair& pair, const weft::sw::Alignment& alignment) const;
+
+  /// Whether each letter from `begin` to `end` continues a tandem repeat.
+  std::vector<bool> repeats_in(weft::sw::Sequence sequence, std::size_t begin,
+                               std::size_t end) const;
+
+ private:
+  /// One letter's odds against each symbol, in fixed point.
+  using Odds = std::array<std::uint32_t, weft::sw::Scoring::kMostSymbols + 1>;
+
+  weft::sw::Scoring scoring_;
+  Phred per_point_;
+  std::size_t longest_unit_;
+  std::vector<Odds> odds_of_query_;
+  std::vector<Odds> odds_of_target_;
+};
+
+}  // namespace gpualign::homology

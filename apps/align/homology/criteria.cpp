@@ -1,0 +1,154 @@
+#include "align/homology/criteria.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <limits>
+#include <string>
+
+#include <weft/core/error.hpp>
+
+#include "align/homology/dna_as_protein.hpp"
+#include "align/io/printable.hpp"
+#include "align/sam/other_strand.hpp"
+
+namespace gpualign::homology {
+namespace {
+
+/// The greatest E-value of a hit that chance does not explain.
+constexpr double kClearlySignificant = 1e-3;
+
+constexpr double kNoStatistic = std::numeric_limits<double>::quiet_NaN();
+
+/// Each is a quarter longer than the one before. E changes little over such a step.
+std::vector<std::size_t> sampled_lengths_of(const Targets& targets) {
+  std::size_t shortest = std::numeric_limits<std::size_t>::max();
+  std::size_t longest = 1;
+  for (const std::string& letters : targets.letters) {
+    shortest = std::min(shortest, letters.size());
+    longest = std::max(longest, letters.size());
+  }
+  std::vector<std::size_t> lengths;
+  for (std::size_t length = shortest; length < longest; length += length / 4 + 1)
+    lengths.push_back(length);
+  lengths.push_back(longest);
+  return lengths;
+}
+
+}  // namespace
+
+Criteria::Criteria(const Request& request, const Targets& targets)
+    : request_(request),
+      targets_(targets),
+      significance_(Significance::of(request.scoring)),
+      sampled_lengths_(sampled_lengths_of(targets)),
+      longest_target_(static_cast<std::uint32_t>(
+          std::ranges::max_element(targets.letters, {}, &std::string::size) -
+          targets.letters.begin())) {
+  if (significance_) {
+    composition_.emplace(request.scoring, significance_->ungapped());
+    if (request.scoring.is_dna())
+      std::ranges::transform(targets.symbols, std::back_inserter(at_contents_), at_content_of);
+  } else if (request.most_expected) {
+    throw weft::Error(
+        "these scores have no E-values, because unrelated sequences align from end to end: make "
+        "mismatches or gaps cost more, or give --top without --evalue");
+  }
+}
+
+Query Criteria::query_of(std::string_view name, std::string_view letters) const {
+  const weft::sw::Scoring& scoring = request_.scoring;
+  refuse_dna_as_protein(excerpt(name), {&letters, 1}, scoring);
+  std::string other(scoring.is_dna() ? letters : "");
+  reverse_complement_letters(letters.substr(0, other.size()), other.data());
+  Query query{{encode(name, letters, scoring), encode(name, other, scoring)}};
+  for (const weft::sw::Symbol symbol : query.symbols.forward)
+    query.exact_score += std::max(scoring(symbol, symbol), 0);
+  if (scoring.is_dna() && composition_) {
+    query.masked = masked(query.symbols);
+    query.at_content = at_content_of(query.symbols.forward);
+  }
+
+  // One point less allows for the lengths between those that were sampled.
+  int least = std::numeric_limits<int>::max();
+  for (const std::size_t length : sampled_lengths_)
+    least = std::min(least, least_score(query, length, {}) - (sampled_lengths_.size() > 1 ? 1 : 0));
+  query.least_score = std::max(least, request_.least_score);
+  return query;
+}
+
+int Criteria::least_score(const Query& query, std::uint32_t target) const {
+  return least_score(query, targets_.symbols[target].size(), bias_of(query, target));
+}
+
+BaseBias Criteria::bias_of(const Query& query, std::uint32_t target) const {
+  if (at_contents_.empty()) return {};
+  return {request_.scoring, significance_->ungapped(), query.at_content, at_contents_[target]};
+}
+
+int Criteria::least_score_behind_bias(const Query& query, std::uint32_t target) const {
+  if (takes_any_best_hit() || request_.scoring.is_dna()) return query.least_score;
+  return significance_->least_score(kClearlySignificant,
+                                    size_of(query, targets_.symbols[target].size()));
+}
+
+bool Criteria::admits(const Query& query, Hit& hit, bool is_best_of_target) const {
+  const weft::sw::Pair pair{query.symbols[hit.reverse], targets_.symbols[hit.target]};
+  const int score = hit.alignment.score;
+  hit.adjusted_score =
+      std::min(bias_of(query, hit.target).discounted(score),
+               composition_ ? composition_->adjusted_score(pair, hit.alignment) : score);
+  if (score < request_.least_score) return false;
+  if (takes_any_best_hit() && (is_best_of_target || score >= query.exact_score)) return true;
+  return hit.adjusted_score >= least_significant_score(query, pair.target.size());
+}
+
+bool Criteria::hides_exact_match(const Query& query) const {
+  if (takes_any_best_hit() || query.size() == 0) return false;
+  const auto length = static_cast<std::uint32_t>(query.size());
+  const weft::sw::Alignment exact{
+      query.exact_score, 0, length, 0, length, {{weft::sw::Edit::match, length}}};
+  const int adjusted =
+      composition_->adjusted_score({query.symbols.forward, query.symbols.forward}, exact);
+  return std::min(adjusted, bias_of(query, longest_target_).discounted(query.exact_score)) <
+         least_significant_score(query, sampled_lengths_.back());
+}
+
+double Criteria::bits(const Hit& hit) const {
+  return significance_ ? significance_->bits(hit.alignment.score) : kNoStatistic;
+}
+
+double Criteria::expected(const Query& query, const Hit& hit) const {
+  const SearchSize size = size_of(query, targets_.symbols[hit.target].size());
+  return significance_ ? significance_->expected(hit.adjusted_score, size) : kNoStatistic;
+}
+
+Strands Criteria::masked(const Strands& strands) const {
+  Strands result = strands;
+  for (std::vector<weft::sw::Symbol>* const strand : {&result.forward, &result.reverse}) {
+    const std::vector<bool> repeats = composition_->repeats_in(*strand, 0, strand->size());
+    for (std::size_t i = 0; i < repeats.size(); ++i) {
+      if (repeats[i]) (*strand)[i] = weft::sw::Scoring::kAmbiguousBase;
+    }
+  }
+  return result.forward == strands.forward && result.reverse == strands.reverse ? Strands()
+                                                                                : result;
+}
+
+int Criteria::least_score(const Query& query, std::size_t target_length, BaseBias bias) const {
+  const int significant = bias.needed_for(least_significant_score(query, target_length));
+  return std::max(takes_any_best_hit() ? std::min(significant, query.exact_score) : significant,
+                  request_.least_score);
+}
+
+SearchSize Criteria::size_of(const Query& query, std::size_t target_length) const {
+  const std::size_t strands = request_.scoring.is_dna() ? 2 : 1;
+  return {query.size(), target_length, strands * targets_.total_length};
+}
+
+int Criteria::least_significant_score(const Query& query, std::size_t target_length) const {
+  if (!significance_) return std::numeric_limits<int>::max();
+  return significance_->least_score(request_.most_expected.value_or(kClearlySignificant),
+                                    size_of(query, target_length));
+}
+
+}  // namespace gpualign::homology

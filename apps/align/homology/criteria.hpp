@@ -1,0 +1,66 @@
+// Which hits a search reports, and their E-values. A threshold becomes a least score, so that
+// integers decide each hit.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "align/homology/base_bias.hpp"
+#include "align/homology/composition.hpp"
+#include "align/homology/items.hpp"
+#include "align/homology/request.hpp"
+#include "align/homology/significance.hpp"
+#include "align/homology/targets.hpp"
+
+namespace gpualign::homology {
+
+class Criteria {
+ public:
+  /// Both must outlive it. Throws if the request has a greatest E-value, but its scoring has none.
+  Criteria(const Request& request, const Targets& targets);
+
+  /// Nothing if unrelated sequences align from end to end under the scoring.
+  const std::optional<Significance>& significance() const { return significance_; }
+
+  /// Throws, naming the query, at a letter that the scoring does not know, or at DNA for protein.
+  Query query_of(std::string_view name, std::string_view letters) const;
+
+  /// Whether the best hit of a target is reported whatever its E-value.
+  bool takes_any_best_hit() const { return !request_.most_expected; }
+
+  /// `Query::least_score` for one target.
+  int least_score(const Query& query, std::uint32_t target) const;
+
+  BaseBias bias_of(const Query& query, std::uint32_t target) const;
+
+  /// The least score that is sought on a target once a better hit has not been admitted. A biased
+  /// protein has such hits on thousands of targets, and searching all of them again for hits that
+  /// chance explains would take longer than the rest of the search.
+  int least_score_behind_bias(const Query& query, std::uint32_t target) const;
+
+  /// Sets the hit's adjusted score, and returns whether the hit is reported.
+  bool admits(const Query& query, Hit& hit, bool is_best_of_target) const;
+
+  /// Whether the greatest E-value would hide even an exact match of the whole query.
+  bool hides_exact_match(const Query& query) const;
+
+  // Both are NaN if there is no `significance`.
+  double bits(const Hit& hit) const;
+  double expected(const Query& query, const Hit& hit) const;
+
+ private:
+  Strands masked(const Strands& strands) const;
+  int least_score(const Query& query, std::size_t target_length, BaseBias bias) const;
+  SearchSize size_of(const Query& query, std::size_t target_length) const;
+  int least_significant_score(const Query& query, std::size_t target_length) const;
+
+  const Request& request_;
+  const Targets& targets_;
+  std::optional<Significance> significance_;
+  std::optional<Composition> composition_;
+  std::vector<double> at_contents_;  ///< of the targets; empty unless they have a `BaseBias`
+  std::vector<std::size_t> sampled_lengths_;  ///< from the shortest target's to the longest's
+  std::uint32_t longest_target_;
+};
+
+}  // namespace gpualign::homology
