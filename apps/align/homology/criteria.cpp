@@ -17,6 +17,10 @@ namespace {
 /// The greatest E-value of a hit that chance does not explain.
 constexpr double kClearlySignificant = 1e-3;
 
+/// A query of a few letters matches exactly all over a genome. Past this E-value, only the best hit
+/// of a target is reported.
+constexpr double kMostExactMatchesByChance = 1000;
+
 constexpr double kNoStatistic = std::numeric_limits<double>::quiet_NaN();
 
 /// Each is a quarter longer than the one before. E changes little over such a step.
@@ -98,7 +102,8 @@ bool Criteria::admits(const Query& query, Hit& hit, bool is_best_of_target) cons
       std::min(bias_of(query, hit.target).discounted(score),
                composition_ ? composition_->adjusted_score(pair, hit.alignment) : score);
   if (score < request_.least_score) return false;
-  if (takes_any_best_hit() && (is_best_of_target || score >= query.exact_score)) return true;
+  if (takes_any_best_hit() && is_best_of_target) return true;
+  if (score >= least_exact_score(query, pair.target.size())) return true;
   return hit.adjusted_score >= least_significant_score(query, pair.target.size());
 }
 
@@ -136,13 +141,21 @@ Strands Criteria::masked(const Strands& strands) const {
 
 int Criteria::least_score(const Query& query, std::size_t target_length, BaseBias bias) const {
   const int significant = bias.needed_for(least_significant_score(query, target_length));
-  return std::max(takes_any_best_hit() ? std::min(significant, query.exact_score) : significant,
+  return std::max(std::min(significant, least_exact_score(query, target_length)),
                   request_.least_score);
 }
 
 SearchSize Criteria::size_of(const Query& query, std::size_t target_length) const {
   const std::size_t strands = request_.scoring.is_dna() ? 2 : 1;
   return {query.size(), target_length, strands * targets_.total_length};
+}
+
+/// The score from which a hit is reported as an exact match, whatever its adjusted score.
+int Criteria::least_exact_score(const Query& query, std::size_t target_length) const {
+  if (!takes_any_best_hit()) return std::numeric_limits<int>::max();
+  if (!significance_) return query.exact_score;
+  return std::max(query.exact_score, significance_->least_score(kMostExactMatchesByChance,
+                                                                size_of(query, target_length)));
 }
 
 int Criteria::least_significant_score(const Query& query, std::size_t target_length) const {

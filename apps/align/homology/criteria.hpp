@@ -52,6 +52,7 @@ class Criteria {
   Strands masked(const Strands& strands) const;
   int least_score(const Query& query, std::size_t target_length, BaseBias bias) const;
   SearchSize size_of(const Query& query, std::size_t target_length) const;
+  int least_exact_score(const Query& query, std::size_t target_length) const;
   int least_significant_score(const Query& query, std::size_t target_length) const;
 
   const Request& request_;

@@ -110,6 +110,8 @@ TEST_F(Homology, TheTopHasEveryExactMatchOfAShortQuery) {
   write({random.text(7000) + primer + random.text(9000) + other_strand(primer)}, {primer});
   for (const std::string top : {"--top 1", "--top 5"})
     EXPECT_EQ(search(top + " | cut -f 2,4-6"), "0\t7001\t0\t11M\n272\t16012\t0\t11M\n");
+  write({random.text(50'000)}, {"AC"});
+  EXPECT_EQ(search("--top 5 | cut -f 6"), "2M\n");
 }
 
 TEST_F(Homology, ARivalLowersTheMappingQualityEvenIfItIsNotReported) {
