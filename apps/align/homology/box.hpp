@@ -21,6 +21,8 @@ struct Range {
     return {static_cast<std::uint32_t>(length - end), static_cast<std::uint32_t>(length - begin)};
   }
 
+  constexpr Range shifted(std::uint32_t by) const { return {begin + by, end + by}; }
+
   constexpr Range widened(std::int64_t margin, std::int64_t length) const {
     return {static_cast<std::uint32_t>(std::max<std::int64_t>(begin - margin, 0)),
             static_cast<std::uint32_t>(std::min(end + margin, length))};

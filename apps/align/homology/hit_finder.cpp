@@ -13,12 +13,14 @@ using weft::sw::Output;
 constexpr int kUnscored = -1;
 
 /// The diagonals on each side of an alignment within which it is followed at first.
-constexpr int kLeastLeeway = 64;
+constexpr int kNarrowLeeway = 64;
 
-/// A better alignment is sought this many letters beyond each end, and further by some letters for
-/// each match that the score is worth. No score carries it that far through unrelated sequence.
+/// A better alignment is sought this many letters beyond each end, and further in proportion to two
+/// things. A high score can carry an alignment through unrelated sequence, and a long alignment
+/// with a low score may go on for long before it gains anything.
 constexpr std::int64_t kLeastReach = 512;
-constexpr std::int64_t kReachOfAMatch = 8;
+constexpr std::int64_t kReachOfAMatch = 4;
+constexpr std::int64_t kReachOfALetter = 4;
 
 auto rank_of_best(const std::vector<Window>& windows) { return windows.front().rank(); }
 
@@ -142,15 +144,17 @@ void HitFinder::follow_all_pieces() {
   });
 }
 
-/// Follows a piece in a narrow band while its score rises. It then tries a band that holds every
-/// gap which the score could pay for, and which the rest of the query could make up for.
+/// Realigns a piece until its score no longer rises, in a band that holds every gap which the score
+/// could pay for, and which the rest of the query could make up for. Where that band is wide, a
+/// narrow one does most of the work.
 Hit HitFinder::grown(Hit hit) {
   while (true) {
     const int score = hit.alignment.score;
     const int longest_gap =
         std::min(score, task_.query.exact_score - score) / options_.scoring.gaps().extend;
-    std::optional<Hit> better = better_nearby(hit, kLeastLeeway);
-    if (!better && longest_gap > kLeastLeeway) better = better_nearby(hit, longest_gap);
+    std::optional<Hit> better;
+    if (longest_gap > 4 * kNarrowLeeway) better = better_nearby(hit, kNarrowLeeway);
+    if (!better) better = better_nearby(hit, std::max(longest_gap, kNarrowLeeway));
     if (!better) return hit;
     hit = std::move(*better);
   }
@@ -159,8 +163,9 @@ Hit HitFinder::grown(Hit hit) {
 /// The best alignment around a hit, if it is better. It keeps clear of hits that are better still.
 std::optional<Hit> HitFinder::better_nearby(const Hit& hit, int leeway) {
   const Box own = box_of(hit, hit.reverse);
-  const std::int64_t reach =
-      kLeastReach + kReachOfAMatch * hit.alignment.score / options_.scoring.highest();
+  const std::int64_t matches = hit.alignment.score / options_.scoring.highest();
+  const std::int64_t reach = kLeastReach + std::max(kReachOfAMatch * matches,
+                                                    kReachOfALetter * (own.query.size() - matches));
   const auto [lowest, highest] = diagonals_of(hit.alignment);
   const auto band = static_cast<std::uint32_t>((highest - lowest) / 2 + 1 + leeway);
   const std::int64_t middle = (lowest + highest) / 2;

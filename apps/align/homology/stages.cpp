@@ -75,11 +75,6 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
       : scope_(scope), schedule_(std::move(schedule)), options_{.scoring = scope.request.scoring} {}
 
  private:
-  struct Kept {
-    const Probe* probe;
-    bool is_screened;
-  };
-
   /// Lanes that share a query share its rows of the matrix too, so a long run of one goes alone.
   void fire(std::span<Probe> probes) override {
     constexpr std::ptrdiff_t kLongRun = 256;
@@ -95,35 +90,48 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
   }
 
   void score(std::span<Probe> probes) {
-    pairs_.clear();
-    for (const Probe& probe : probes) add_pair(probe, probe.query->symbols);
-    align_pairs(options_);
-
     kept_.clear();
-    pairs_.clear();
-    for (std::size_t i = 0; i < probes.size(); ++i) {
-      Probe& probe = probes[i];
-      probe.window.score = alignments_[i].score;
+    to_screen_.clear();
+    parts_.clear();
+    set_scores(probes);
+    for (const Probe& probe : probes) {
       if (leads_its_target(probe)) {
-        kept_.push_back({&probe, false});
-      } else if (scores_enough(probe, probe.window.score)) {
-        kept_.push_back({&probe, RepeatScreen::applies(*probe.query, probe.window)});
-        if (kept_.back().is_screened) add_pair(probe, probe.query->masked);
+        kept_.push_back(probe);
+      } else if (is_tile(probe, scope_) && scores_enough(probe, probe.window.score / 2)) {
+        for (const Box& part : scope_.tiling.parts_of(probe.window.box))
+          parts_.emplace_back(probe).window.box = part;
+      } else {
+        sift(probe);
       }
     }
+    set_scores(parts_);
+    for (const Probe& part : parts_) sift(part);
 
-    if (!pairs_.empty()) align_pairs(screen_.options());
-    for (auto masked = alignments_.begin(); const auto [probe, is_screened] : kept_) {
-      if (!is_screened || scores_enough(*probe, (masked++)->score)) emit(*probe);
+    align(to_screen_, &Query::masked, screen_.options());
+    for (std::size_t i = 0; i < to_screen_.size(); ++i) {
+      if (scores_enough(to_screen_[i], alignments_[i].score)) kept_.push_back(to_screen_[i]);
     }
+    std::ranges::stable_sort(kept_, {}, &Probe::parent);
+    for (const Probe& probe : kept_) emit(probe);
   }
 
-  void add_pair(const Probe& probe, const Strands& query) {
-    pairs_.push_back(probe.window.pair(query, scope_.targets.symbols[probe.target]));
+  void sift(const Probe& probe) {
+    if (!scores_enough(probe, probe.window.score)) return;
+    (RepeatScreen::applies(*probe.query, probe.window) ? to_screen_ : kept_).push_back(probe);
   }
 
-  void align_pairs(const sw::Options& options) {
-    alignments_.resize(pairs_.size());
+  void set_scores(std::span<Probe> probes) {
+    align(probes, &Query::symbols, options_);
+    for (std::size_t i = 0; i < probes.size(); ++i) probes[i].window.score = alignments_[i].score;
+  }
+
+  void align(std::span<const Probe> probes, Strands Query::* strands, const sw::Options& options) {
+    if (probes.empty()) return;
+    pairs_.resize(probes.size());
+    alignments_.resize(probes.size());
+    std::ranges::transform(probes, pairs_.begin(), [&](const Probe& probe) {
+      return probe.window.pair(probe.query->*strands, scope_.targets.symbols[probe.target]);
+    });
     count(compute(sw::SmithWaterman(options, pairs_, alignments_, workspace_), schedule_));
   }
 
@@ -151,7 +159,9 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
   sw::Workspace workspace_;
   std::vector<sw::Pair> pairs_;
   std::vector<sw::Alignment> alignments_;
-  std::vector<Kept> kept_;
+  std::vector<Probe> parts_;  ///< of the tiles that score twice what they need
+  std::vector<Probe> to_screen_;
+  std::vector<Probe> kept_;
   int leading_score_ = 1;
 };
 

@@ -8,6 +8,7 @@ constexpr std::size_t kOverlapsInAWindow = 4;
 
 constexpr std::size_t kLeastTileOverlap = 256;
 constexpr std::size_t kOverlapsInATile = 8;
+constexpr std::size_t kPartsAlongATile = 5;
 
 /// The share of tiles of unrelated sequence that hold a piece which is worth following.
 constexpr double kChanceOfAPiece = 0.005;
@@ -42,6 +43,20 @@ Tiling::Grid Tiling::grid(std::size_t query_length, std::size_t target_length) c
   // Lanes score proteins fastest when all of them hold the same query.
   return {{query_length, overlap, scoring_.is_dna() ? widest : query_length},
           {target_length, overlap, widest}};
+}
+
+std::vector<Box> Tiling::parts_of(const Box& tile) const {
+  const std::size_t side =
+      tiles_->overlap + (tiles_->side - tiles_->overlap) / kPartsAlongATile + 1;
+  const Cuts rows(tile.query.size(), tiles_->overlap, side);
+  const Cuts columns(tile.target.size(), tiles_->overlap, side);
+  std::vector<Box> parts;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      parts.push_back(
+          {columns[column].shifted(tile.target.begin), rows[row].shifted(tile.query.begin)});
+  }
+  return parts;
 }
 
 }  // namespace gpualign::homology

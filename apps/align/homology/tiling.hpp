@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include <weft/kernels/smith_waterman/scoring.hpp>
 
@@ -54,6 +55,10 @@ class Tiling {
   int least_piece() const { return tiles_->least_piece; }
 
   Grid grid(std::size_t query_length, std::size_t target_length) const;
+
+  /// A tile, cut into smaller ones with the same overlap. Aligning one window at a time is ten
+  /// times slower than scoring many, so a tile that holds a hit is narrowed down by scoring these.
+  std::vector<Box> parts_of(const Box& tile) const;
 
  private:
   struct Tiles {
