@@ -69,6 +69,8 @@ class Searcher {
     const Criteria& criteria = plan_.scope.criteria;
     std::vector<Query> queries;
     std::vector<NumberedQuery> numbered;
+    queries.reserve(reads.size());
+    numbered.reserve(reads.size());
     for (const Read& read : reads) queries.push_back(criteria.query_of(read.name, read.bases));
     for (std::uint32_t i = 0; i < queries.size(); ++i) numbered.push_back({i, &queries[i]});
     const std::span<const Hit> hits = graph_.run(numbered);
