@@ -20,6 +20,7 @@ import live_tuning
 import long_read_accuracy
 import mapping_accuracy
 import recorded_tuning
+import search_accuracy
 import workloads
 from report import Row, rows_printed_by, table
 
@@ -44,8 +45,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="run the parts whose names match this regular expression: align has "
                         f"'small genomes', '{workloads.TWO_CHROMOSOMES}' and 'searches'; kernels "
                         "has families such as 'fft'; accuracy has sets such as 'falciparum 1x35', "
-                        f"'{diploid.NAME}', 'structural HiFi', 'structural nanopore' and "
-                        f"'{long_read_accuracy.REAL}'")
+                        f"'{diploid.NAME}', 'structural HiFi', 'structural nanopore', "
+                        f"'{long_read_accuracy.REAL}' and '{search_accuracy.NAME}'")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
                         help="genomes, variants and tuning spaces; their cases are skipped if "
                         "absent")
@@ -96,6 +97,8 @@ def accuracy_rows(args: argparse.Namespace, folder: Path) -> list[Row]:
                                                          args.wanted)
     rows += long_rows
     targets += long_targets
+    if args.wanted(search_accuracy.NAME):
+        targets += search_accuracy.measure(args.gpualign, args.data, folder)
     return rows + targets
 
 
