@@ -21,7 +21,7 @@ enum class Others : std::uint8_t {
 
 enum class ReadKind : std::uint8_t { short_reads, hifi, nanopore, assembly };
 
-/// Errors in 10,000 bases. A gap of any length is one error.
+/// Errors in 10,000 bases. Each base of a gap is an error, but a gap has at most 16.
 using ErrorRate = int;
 inline constexpr ErrorRate kPercent = 100;
 

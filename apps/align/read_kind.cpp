@@ -17,27 +17,37 @@ namespace {
 /// Chaining needs two seeds, so a read of up to this many bases is better off as a short read.
 constexpr int kTooShortToChain = 100;
 
-/// The reads of one range of lengths that a sample has, and what the aligned ones among them show.
+/// The reads of one range of lengths, and what those of them show that have been mapped.
 struct Sample {
   std::vector<Read> reads;
   std::uint64_t bases = 0;  ///< of the whole reads
   std::size_t tried = 0;
+  // For each read that aligned:
   std::vector<ErrorRate> errors;
-  std::vector<ErrorRate> gaps;
+  std::vector<int> gaps;
+  std::vector<ErrorRate> gap_rates;
 };
 
 constexpr ErrorRate kMostErrorsOfHifi = 3 * kPercent / 2;
 
-/// The rate that is a half, a quarter or another part of the way from the lowest to the highest.
-ErrorRate quantile_of(std::vector<ErrorRate> rates, int parts) {
-  const auto wanted = rates.begin() + std::ssize(rates) / parts;
-  std::ranges::nth_element(rates, wanted);
+/// The highest value of the lowest half, quarter or other part of them.
+int quantile_of(std::vector<int> values, int parts) {
+  const auto wanted = values.begin() + std::ssize(values) / parts;
+  std::ranges::nth_element(values, wanted);
   return *wanted;
 }
 
-ErrorRate median_of(const std::vector<ErrorRate>& rates) { return quantile_of(rates, 2); }
+int median_of(const std::vector<int>& values) { return quantile_of(values, 2); }
 
-/// The middle of a read shows its errors, and has no adapter.
+/// The median error rate by the qualities of those reads that have them.
+std::optional<ErrorRate> claimed_errors_of(const Sample& sample) {
+  std::vector<ErrorRate> rates;
+  for (const Read& read : sample.reads)
+    if (!read.qualities.empty()) rates.push_back(error_rate_of(read.qualities));
+  return rates.empty() ? std::nullopt : std::optional(median_of(rates));
+}
+
+/// To save time, only the middle 2,000 bases of a longer read are mapped.
 Read middle_of(Read read) {
   constexpr std::size_t kMostBases = 2'000;
   const std::size_t begin = (std::max(read.bases.size(), kMostBases) - kMostBases) / 2;
@@ -53,12 +63,16 @@ class Sampler {
       : blueprint_(load_blueprint(std::nullopt, {}, false)),
         mapper_({database, options_, blueprint_.kernels, {}}, blueprint_.design_for({})) {}
 
+  /// It goes through the reads in steps of a large prime, so as to take them from all over.
   void measure(Sample& sample) {
-    constexpr std::size_t kEnough = 16;
-    while (sample.tried < sample.reads.size() && sample.errors.size() < kEnough) {
+    constexpr std::size_t kEnough = 24;
+    constexpr std::size_t kStep = 1'000'003;
+    const std::size_t most = std::min<std::size_t>(sample.reads.size(), 512);
+    while (sample.tried < most && sample.errors.size() < kEnough) {
       GatheredReads batch;
-      const std::size_t end = std::min(sample.tried + kEnough, sample.reads.size());
-      for (; sample.tried < end; ++sample.tried) batch.add({.all = sample.reads}, sample.tried);
+      for (const std::size_t end = std::min(sample.tried + kEnough, most); sample.tried < end;
+           ++sample.tried)
+        batch.add({.all = sample.reads}, sample.tried * kStep % sample.reads.size());
       const Verdicts& verdicts = mapper_.map(batch.view(), {});
       for (std::span rest = verdicts.all(); !rest.empty();
            rest = rest.subspan(1 + rest.front().parts + rest.front().others)) {
@@ -68,13 +82,18 @@ class Sampler {
   }
 
  private:
+  /// Most of a read must align, apart from what may be adapters and barcodes.
   static void add(const Context& context, const Placement& placement, Sample& sample) {
-    if (4 * placement.bases() < 3 * context.length(placement.read)) return;
+    constexpr int kAdapters = 250;
+    const int length = context.length(placement.read);
+    const int without_adapters = std::max(length - kAdapters, kTooShortToChain);
+    if (placement.bases() < std::min(3 * length / 4, without_adapters)) return;
     Path path(context);
     path.load(placement);
     sample.errors.push_back(path.whole().error_rate());
     const auto gaps = static_cast<int>(placement.runs / 2);
-    sample.gaps.push_back(100 * kPercent * gaps / placement.bases());
+    sample.gaps.push_back(gaps);
+    sample.gap_rates.push_back(100 * kPercent * gaps / placement.bases());
   }
 
   const Options options_{.typical_errors = 15 * kPercent, .longest_short_read = 0};
@@ -82,12 +101,16 @@ class Sampler {
   Mapper mapper_;
 };
 
-/// Short reads have few gaps, and even those of a diverged genome have far more substitutions. If
-/// hardly any align, those that do are chance matches to simple repeats, and the qualities decide.
+/// Short reads have few gaps, even in an amplicon with an indel or two, and those of a diverged
+/// genome have far more substitutions. If hardly any reads align, those that do are chance matches
+/// to simple repeats, and the qualities decide.
 bool looks_like_nanopore(const Sample& sample) {
+  constexpr int kFewestGaps = 3;
   if (20 * sample.errors.size() >= sample.tried) {
-    const ErrorRate gaps = median_of(sample.gaps);
-    return gaps >= kPercent && 4 * gaps >= median_of(sample.errors);
+    const bool claims_few = claimed_errors_of(sample).value_or(kPercent) < kPercent / 2;
+    const ErrorRate rate = median_of(sample.gap_rates);
+    return median_of(sample.gaps) >= kFewestGaps && rate >= (claims_few ? 3 : 1) * kPercent / 2 &&
+           8 * rate >= median_of(sample.errors);
   }
   constexpr std::size_t kLongestIllumina = 310;
   const auto is_long_and_noisy = [](const Read& read) {
@@ -106,11 +129,9 @@ std::optional<ErrorRate> typical_errors_of(const Sample& sample) {
 }
 
 ReadKind kind_of_long(const Sample& sample) {
-  std::vector<ErrorRate> claimed;
-  for (const Read& read : sample.reads)
-    claimed.push_back(read.qualities.empty() ? 100 * kPercent : error_rate_of(read.qualities));
-  const ErrorRate errors = typical_errors_of(sample).value_or(median_of(claimed));
-  return errors <= kMostErrorsOfHifi ? ReadKind::hifi : ReadKind::nanopore;
+  std::optional<ErrorRate> errors = typical_errors_of(sample);
+  if (!errors) errors = claimed_errors_of(sample);
+  return errors && *errors <= kMostErrorsOfHifi ? ReadKind::hifi : ReadKind::nanopore;
 }
 
 }  // namespace
@@ -121,9 +142,8 @@ std::string_view name_of(ReadKind kind) {
 }
 
 Options with_kind_of_reads(Options options, const Database& database, const Reads& prefix) {
-  // The first block of the input holds this many bases, whatever its format.
+  // A full first block has more bases than this, with or without qualities and tags.
   constexpr std::uint64_t kMostBases = 1'000'000;
-  constexpr std::size_t kMostReads = 512;
   if (options.exhaustive || prefix.all.empty() || options.kind == ReadKind::assembly)
     return options;
 
@@ -140,7 +160,7 @@ Options with_kind_of_reads(Options options, const Database& database, const Read
     }
     Sample& sample = is_long ? longer : shorter;
     sample.bases += read.bases.size();
-    if (sample.reads.size() < kMostReads) sample.reads.push_back(middle_of(read));
+    sample.reads.push_back(middle_of(read));
   }
   if (shorter.reads.empty() && longer.reads.empty()) {
     options.kind = options.kind.value_or(ReadKind::short_reads);
@@ -159,7 +179,7 @@ Options with_kind_of_reads(Options options, const Database& database, const Read
   if (follows_long_reads || (!shorter.reads.empty() && looks_like_nanopore(shorter))) {
     options.longest_short_read = std::min(options.longest_short_read, kTooShortToChain);
     options.typical_errors = std::max(options.typical_errors, typical_errors_of(shorter));
-    if (options.kind == ReadKind::short_reads) options.kind = ReadKind::nanopore;
+    options.kind = ReadKind::nanopore;
   }
   return options;
 }

@@ -93,6 +93,7 @@ void settle_scoring(const CLI::App& app, Options& options) {
   take("-O", options.gaps.open, scores.gaps.open, &scores.long_gaps.open);
   take("-E", options.gaps.extend, scores.gaps.extend, &scores.long_gaps.extend);
   take("-L", options.clip, options.clip);
+  if (options.longest_short_read == 0) scores.check();
   options.least_long_score = (options.kind == ReadKind::assembly ? 200 : 40) * scores.match;
   take("-T", options.least_score, options.least_long_score);
 }

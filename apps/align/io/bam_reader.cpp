@@ -24,7 +24,7 @@ constexpr std::size_t kLengthAt = 16;
 constexpr std::size_t kNameAt = 32;
 
 /// A long read's tags may be several times its length.
-constexpr std::size_t kMostBlockBytes = 16 * kMaxReadLength;
+constexpr std::size_t kMostBytesForABase = 16;
 
 template <class T>
 std::size_t number_at(std::string_view bytes, std::size_t offset) {
@@ -73,7 +73,7 @@ std::size_t hard_clipped_bases(std::string_view cigar) {
 
 }  // namespace
 
-BamReader::BamReader(LineReader& bytes) {
+BamReader::BamReader(LineReader& bytes, std::size_t max_bases) : max_bases_(max_bases) {
   constexpr std::size_t kMostHeaderBytes = 1 << 30;
   bytes.skip(kSignature.size());
   std::string header;
@@ -92,7 +92,7 @@ BamReader::BamReader(LineReader& bytes) {
 bool BamReader::read_block(LineReader& bytes) {
   block_.clear();
   if (!bytes.peek()) return false;
-  read_bytes(bytes, read_count(bytes, kMostBlockBytes), block_);
+  read_bytes(bytes, read_count(bytes, kMostBytesForABase * max_bases_), block_);
   if (block_.size() <= kNameAt)
     throw weft::Error("{}: the BAM data is damaged", bytes.file().name());
   return true;
@@ -123,8 +123,8 @@ void BamReader::append_read(RecordText& text) {
       cigar_at + sizeof(std::uint32_t) * number_at<std::uint16_t>(block, kCigarRunsAt);
   const std::size_t qualities_at = bases_at + (length + 1) / 2;
   if (qualities_at + length > block.size()) throw weft::Error("it is damaged");
-  if (length > kMaxReadLength)
-    throw weft::Error("the sequence is over the limit of {} bases", kMaxReadLength);
+  if (length > max_bases_)
+    throw weft::Error("the sequence is over the limit of {} bases", max_bases_);
 
   mate_flags_ = mate_flags_in(flags);
   if (is_sorted_by_position_ && mate_flags_ != MateFlags::single)

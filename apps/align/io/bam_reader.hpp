@@ -19,7 +19,7 @@ class BamReader {
   static constexpr std::string_view kSignature = "BAM\1";
 
   /// Reads the header.
-  explicit BamReader(LineReader& bytes);
+  BamReader(LineReader& bytes, std::size_t max_bases);
 
   /// Appends one read. `records` counts those that it passes over too. False at the end.
   /// Throws at a mate in a file that is sorted by position.
@@ -35,6 +35,7 @@ class BamReader {
   bool read_block(LineReader& bytes);
   void append_read(RecordText& text);
 
+  std::size_t max_bases_;
   std::string read_groups_;
   std::string block_;  ///< the next record; empty at the end
   bool is_sorted_by_position_ = false;

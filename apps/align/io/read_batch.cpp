@@ -105,8 +105,12 @@ void ReadBatch::drop_last(std::size_t records) {
   text_.qualities.resize(end.qualities);
 }
 
+/// Tags with a value for each base can take many times the room of the bases. They count for less,
+/// so that a batch holds about as many reads with them as without.
 std::size_t ReadBatch::bytes() const {
-  return text_.titles.size() + text_.bases.size() + text_.qualities.size();
+  constexpr std::size_t kMostBytesOfTagsForABase = 16;
+  return text_.titles.size() / kMostBytesOfTagsForABase + text_.bases.size() +
+         text_.qualities.size();
 }
 
 std::string_view ReadBatch::title_of(std::size_t index) const {

@@ -32,7 +32,8 @@ class ReadSource {
   void keep_to(Shard shard) { shard_ = shard; }
 
   /// The serial half of reading: frames fragments, at least one, until `batch` has
-  /// `max_fragments` or its titles, bases and qualities reach `max_bytes`. False at the end.
+  /// `max_fragments`, or its bases, its qualities and a sixteenth of its titles reach `max_bytes`.
+  /// False at the end.
   bool next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes);
 
   /// The share of the first file's stored bytes consumed, if its size is known.

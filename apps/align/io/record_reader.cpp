@@ -66,7 +66,7 @@ RecordReader::RecordReader(InputFile file, std::size_t max_bases, std::size_t bu
     : lines_(std::move(file), buffer_bytes), max_bases_(max_bases) {
   const std::string& name = lines_.file().name();
   if (lines_.ahead().starts_with(BamReader::kSignature)) {
-    bam_.emplace(lines_);
+    bam_.emplace(lines_, max_bases_);
     return;
   }
   if (const auto description = mistaken_file(lines_.ahead())) {

@@ -17,7 +17,8 @@ std::uint64_t hits_of(std::span<const SeedHits> seeds) {
                                [](const SeedHits& seed) { return seed.hits.count; });
 }
 
-/// How many seeds of a stretch, from the first on, are followed. The first two may pass the budget.
+/// How many seeds of a stretch, from the first on, are followed. The first two may exceed the
+/// budget.
 std::size_t affordable(std::span<const SeedHits> stretch, std::uint64_t budget) {
   constexpr std::size_t kFewestSeeds = 2;
   constexpr std::uint32_t kMostHitsOfThose = 512;
@@ -71,8 +72,8 @@ Anchors AnchorFinder::find(ReadIndex read, std::span<SeedHits> seeds) {
     if (taken < std::min(stretch.size(), kEnoughSeeds))
       sample(stretch[taken], raised ? budget / kEnoughSeeds : kHitsInASample);
 
-    // The seeds that are left out in a repeat would have told its copies apart. The whole length of
-    // each match does that in their place.
+    // Where seeds are left out, each hit is extended to its whole exact match. The copies of a
+    // repeat can then be told apart by the lengths of their matches.
     const bool extends = repetitive || (tandem && taken < stretch.size());
     merges |= extends;
     if (!std::ranges::is_sorted(stretch.first(taken), {}, &SeedHits::offset))
@@ -129,8 +130,9 @@ Anchor AnchorFinder::anchor_of(const SeedHits& seed, std::uint64_t entry) const 
           index_.seed_length, reverse};
 }
 
-/// It reaches the seeds of the next stretch on each side. It stops a few bases before a difference,
-/// as merged seeds do, so that a chain loses about as much by either.
+/// Extends a hit far enough to meet the seeds of the next stretch on each side. The match stops
+/// four bases short of a mismatch, so that a mismatch costs its chain as much as one between merged
+/// seeds.
 Anchor AnchorFinder::extended(const Anchor& seed) const {
   constexpr int kMargin = 4;
   const Reference& reference = context_.reference();

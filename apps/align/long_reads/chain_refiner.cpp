@@ -21,7 +21,7 @@ Position score_of(std::span<const Anchor> matches) {
 std::span<const Anchor> ChainRefiner::refine(ReadIndex read, std::span<const Anchor> chain,
                                              const TandemRepeats& repeats) {
   matches_.assign(1, chain.front());
-  std::optional<std::size_t> before_shift;  // the match before the latest large one
+  std::optional<std::size_t> before_shift;  // the match before the latest long gap
   for (std::size_t i = 1; i < chain.size(); ++i) {
     const Anchor& anchor = chain[i];
     const bool shifts = is_a_long_gap(chain[i - 1], anchor);
@@ -34,9 +34,9 @@ std::span<const Anchor> ChainRefiner::refine(ReadIndex read, std::span<const Anc
   return matches_;
 }
 
-/// Few seeds are followed in a repeat, so its chain may cross one long gap in several steps. Here a
-/// step leads to `anchor`, and the one before it follows the match `before_shift`. If the bases
-/// since then match about as well on the anchor's diagonal, their matches are replaced with those.
+/// Few seeds are followed in a repeat, so a chain may split one long gap into two: here one after
+/// the match `before_shift`, and one before `anchor`. If the bases between the two match about as
+/// well on the anchor's diagonal, their matches are replaced with those, which leaves one gap.
 bool ChainRefiner::moves_gap_back(ReadIndex read, std::size_t before_shift, const Anchor& anchor) {
   constexpr Position kLongestRepeat = 1 << 16;
   constexpr Position kCostOfAGap = 128;

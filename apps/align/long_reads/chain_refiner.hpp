@@ -14,7 +14,7 @@ class ChainRefiner {
  public:
   explicit ChainRefiner(const Context& context) : context_(context) {}
 
-  /// Both go from left to right.
+  /// The chain and the result go from left to right.
   std::span<const Anchor> refine(ReadIndex read, std::span<const Anchor> chain,
                                  const TandemRepeats& repeats);
 

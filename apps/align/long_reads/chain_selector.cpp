@@ -10,7 +10,7 @@
 namespace gpualign {
 namespace {
 
-constexpr int kCellBases = 16;
+constexpr int kBinBases = 16;
 
 /// Whether a chain covers the bases between two of its anchors. Many bases, or those at a long gap,
 /// may come from elsewhere and have a chain of their own.
@@ -31,7 +31,7 @@ std::span<const SelectedChain> ChainSelector::select(ReadIndex read, std::span<c
                                                      const Anchors& anchors) {
   read_ = read;
   repeats_ = &anchors.repeats;
-  owners_.assign(context_.length(read) / kCellBases + 1, kNone);
+  owners_.assign(context_.length(read) / kBinBases + 1, kNone);
   repeat_owners_.assign(repeats_->all().size(), kNone);
   leaders_.clear();
   anchors_.clear();
@@ -41,7 +41,7 @@ std::span<const SelectedChain> ChainSelector::select(ReadIndex read, std::span<c
   rank(chains, anchors.sampled);
   for (const Candidate& candidate : candidates_) {
     const Coverage coverage = coverage_of(candidate.chain.anchors);
-    if (2 * coverage.free > coverage.cells) {
+    if (2 * coverage.free > coverage.bins) {
       add_leader(candidate);
       continue;
     }
@@ -77,8 +77,8 @@ Interval ChainSelector::bases_of(const Anchor& first, const Anchor& last) const 
   return on_strand({first.offset, last.offset_end()}, first.reverse, context_.length(read_));
 }
 
-std::span<std::uint32_t> ChainSelector::cells_of(Interval bases) {
-  return {&owners_[bases.begin / kCellBases], &owners_[(bases.end - 1) / kCellBases] + 1};
+std::span<std::uint32_t> ChainSelector::bins_of(Interval bases) {
+  return {&owners_[bases.begin / kBinBases], &owners_[(bases.end - 1) / kBinBases] + 1};
 }
 
 template <class Visit>
@@ -92,17 +92,17 @@ void ChainSelector::for_each_covered(std::span<const Anchor> anchors, Visit visi
 ChainSelector::Coverage ChainSelector::coverage_of(std::span<const Anchor> anchors) {
   Coverage coverage;
   for_each_covered(anchors, [&](Interval bases) {
-    const std::span cells = cells_of(bases);
-    coverage.cells += std::ssize(cells);
-    coverage.free += std::ranges::count(cells, kNone);
-    coverage.best_owner = std::min(coverage.best_owner, std::ranges::min(cells));
+    const std::span bins = bins_of(bases);
+    coverage.bins += std::ssize(bins);
+    coverage.free += std::ranges::count(bins, kNone);
+    coverage.best_owner = std::min(coverage.best_owner, std::ranges::min(bins));
   });
   return coverage;
 }
 
 /// A repeat that is longer in the read than in the reference matches the same reference bases again
 /// and again, and short arrays of its unit elsewhere. None of those matches is a part of the read.
-bool ChainSelector::is_a_scrap_of_a_repeat(std::span<const Anchor> anchors) const {
+bool ChainSelector::only_repeats_a_leader(std::span<const Anchor> anchors) const {
   constexpr int kShortArray = 1'000;
   const Interval bases = bases_of(anchors.front(), anchors.back());
   for (const TandemRepeat& repeat : repeats_->overlapping(bases)) {
@@ -119,46 +119,47 @@ bool ChainSelector::is_a_scrap_of_a_repeat(std::span<const Anchor> anchors) cons
 
 void ChainSelector::add_leader(const Candidate& candidate) {
   const std::span<const Anchor> chained = candidate.chain.anchors;
-  if (is_a_scrap_of_a_repeat(chained)) return;
+  if (only_repeats_a_leader(chained)) return;
   const auto leader = static_cast<std::uint32_t>(leaders_.size());
   const Interval reach = free_bases_around(bases_of(chained.front(), chained.back()));
   leaders_.push_back({candidate, reach, selected_.size()});
   for_each_covered(add_selected(candidate, reach), [&](Interval bases) {
-    std::ranges::replace(cells_of(bases), kNone, leader);
+    std::ranges::replace(bins_of(bases), kNone, leader);
     for (const TandemRepeat& repeat :
-         repeats_->overlapping({bases.begin - kCellBases, bases.end + kCellBases})) {
+         repeats_->overlapping({bases.begin - kBinBases, bases.end + kBinBases})) {
       std::uint32_t& owner = repeat_owners_[&repeat - repeats_->all().data()];
       owner = std::min(owner, leader);
     }
   });
 }
 
-/// A leader may reach the free bases beside it, and so few of its neighbours' that it stays a part
-/// of its own.
+/// A leader's alignment may cover the free bases beside its chain, and overlap other leaders by a
+/// quarter of its length. With much more overlap it would compete with them, and be dropped.
 Interval ChainSelector::free_bases_around(Interval bases) const {
   constexpr Position kLongestReach = 1 << 20;
-  const auto is_free = [&](Position offset) { return owners_[offset / kCellBases] == kNone; };
+  const auto is_free = [&](Position offset) { return owners_[offset / kBinBases] == kNone; };
   const Interval whole{0, context_.length(read_)};
   const Interval limits =
       Interval{bases.begin - kLongestReach, bases.end + kLongestReach}.within(whole);
-  Interval reach{bases.begin - kCellBases, bases.end + kCellBases};
-  while (reach.begin > limits.begin && is_free(reach.begin)) reach.begin -= kCellBases;
-  while (reach.end < limits.end && is_free(reach.end)) reach.end += kCellBases;
-  const Position overlap = bases.length() / 4 + kCellBases;
+  Interval reach{bases.begin - kBinBases, bases.end + kBinBases};
+  while (reach.begin > limits.begin && is_free(reach.begin)) reach.begin -= kBinBases;
+  while (reach.end < limits.end && is_free(reach.end)) reach.end += kBinBases;
+  const Position overlap = bases.length() / 4 + kBinBases;
   return Interval{reach.begin - overlap, reach.end + overlap}.within(whole);
 }
 
 void ChainSelector::add_rival(const Candidate& rival, Leader& leader) {
   constexpr int kMostRivals = 5;
-  constexpr int kLuck = 60;  // what the errors of a read can take from its true chain
+  constexpr int kChanceLoss = 60;  // what the errors of a read can take from its true chain
   const Candidate& led = leader.candidate;
-  // A sampled anchor was extended over bases that the leader may match as well, with no anchor.
-  // That does not hold if the leader too is only a few extended matches within a tandem repeat.
+  // A sampled anchor is a whole exact match, while the leader's score leaves out the bases whose
+  // seeds were too frequent. The two scores are comparable only if the leader's anchors were
+  // extended too.
   const bool is_overrated =
       rival.sampled && !led.sampled && !std::ranges::all_of(led.chain.anchors, &Anchor::tandem);
   const int score =
       std::min(rival.chain.score, is_overrated ? least_chain_score(context_) : INT32_MAX);
-  const bool close = score >= led.chain.score - std::max(led.chain.score / 5, kLuck);
+  const bool close = score >= led.chain.score - std::max(led.chain.score / 5, kChanceLoss);
   if (close && leader.rivals++ < kMostRivals) {
     const Interval own = bases_of(rival.chain.anchors.front(), rival.chain.anchors.back());
     add_selected(rival,
@@ -174,8 +175,8 @@ void ChainSelector::add_rival(const Candidate& rival, Leader& leader) {
 void ChainSelector::add_free_parts(const Candidate& candidate) {
   constexpr int kLeastScore = 100;
   const auto is_free = [&](const Anchor& anchor) {
-    const std::span cells = cells_of(bases_of(anchor, anchor));
-    return 2 * std::ranges::count(cells, kNone) > std::ssize(cells);
+    const std::span bins = bins_of(bases_of(anchor, anchor));
+    return 2 * std::ranges::count(bins, kNone) > std::ssize(bins);
   };
   const std::span<const Anchor> anchors = candidate.chain.anchors;
   for (auto end = anchors.begin(); end != anchors.end();) {
@@ -186,18 +187,14 @@ void ChainSelector::add_free_parts(const Candidate& candidate) {
   }
 }
 
-/// Returns the chain's anchors, with those that continue it. They last until the next call.
+/// Returns the chain's anchors, with those that continue it. The span is valid until the next call.
 std::span<const Anchor> ChainSelector::add_selected(const Candidate& candidate, Interval bases) {
   const auto& [chained, score] = candidate.chain;
   const Reference& reference = context_.reference();
   const Region region{on_strand(bases, chained.front().reverse, context_.length(read_)),
                       reference.spans()[reference.contig_at(chained.front().position)]};
-  const LocalMatches matches(context_, read_);
   const std::size_t start = anchors_.size();
-  matches.follow(chained.front(), Direction::left, region, anchors_);
-  std::ranges::reverse(std::span(anchors_).subspan(start));
-  anchors_.insert(anchors_.end(), chained.begin(), chained.end());
-  matches.follow(chained.back(), Direction::right, region, anchors_);
+  LocalMatches(context_, read_).add_continued(chained, region, anchors_);
 
   starts_.push_back(anchors_.size());
   selected_.push_back(

@@ -39,16 +39,16 @@ class ChainSelector {
     std::size_t selected;
     int rivals = 0;
   };
-  /// The owners of the cells that a chain's anchors cover.
+  /// The owners of the bins that a chain's anchors cover.
   struct Coverage {
-    std::int64_t cells = 0;
+    std::int64_t bins = 0;
     std::int64_t free = 0;
     std::uint32_t best_owner = kNone;
   };
 
   void rank(std::span<const Chain> chains, std::span<const Anchor> sampled);
   Coverage coverage_of(std::span<const Anchor> anchors);
-  bool is_a_scrap_of_a_repeat(std::span<const Anchor> anchors) const;
+  bool only_repeats_a_leader(std::span<const Anchor> anchors) const;
   void add_leader(const Candidate& candidate);
   void add_rival(const Candidate& rival, Leader& leader);
   void add_free_parts(const Candidate& candidate);
@@ -57,7 +57,7 @@ class ChainSelector {
 
   /// From the start of one anchor to the end of another, along the strand that was sequenced.
   Interval bases_of(const Anchor& first, const Anchor& last) const;
-  std::span<std::uint32_t> cells_of(Interval bases);
+  std::span<std::uint32_t> bins_of(Interval bases);
   template <class Visit>
   void for_each_covered(std::span<const Anchor> anchors, Visit visit);
 
@@ -66,7 +66,7 @@ class ChainSelector {
   const TandemRepeats* repeats_ = nullptr;
   std::vector<Candidate> candidates_;
   std::vector<Leader> leaders_;
-  std::vector<std::uint32_t> owners_;         ///< the leader of each cell, or 16 bases, of the read
+  std::vector<std::uint32_t> owners_;         ///< the leader of each bin, or 16 bases, of the read
   std::vector<std::uint32_t> repeat_owners_;  ///< the first leader in each of its tandem repeats
   std::vector<Anchor> anchors_;               ///< of the selected chains, end to end
   std::vector<std::size_t> starts_;           ///< of each one's among those

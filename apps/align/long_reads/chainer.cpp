@@ -7,31 +7,40 @@
 namespace gpualign {
 namespace {
 
-constexpr Position kLongestStep = 20'000;  ///< from one anchor to the next, along either sequence
-constexpr std::uint32_t kLookBack = 64;    ///< anchors
+constexpr Position kLongestShift = 20'000;  ///< of diagonal, from one anchor to the next
+constexpr std::uint32_t kLookBack = 64;     ///< anchors
 
 /// What an anchor adds to a chain that ends with another. The cost of a shift of diagonal flattens,
 /// so that a structural variant is crossed. In a tandem repeat some other diagonal always has a
 /// longer match, so there a shift costs more, and an expansion is crossed in one.
-std::optional<int> gain(const Anchor& before, const Anchor& next) {
+std::optional<int> gain(const Anchor& before, const Anchor& next, Position longest_step) {
   const Position in_read = next.offset - before.offset_end();
   const Position in_reference = next.position - before.position_end();
   const auto [least, most] = std::minmax(in_read, in_reference);
   if (next.offset <= before.offset || next.position <= before.position || least <= -next.length ||
-      most > kLongestStep || most - least > kLongestStep) {
+      most > longest_step || most - least > kLongestShift) {
     return std::nullopt;
   }
   const Position shift = most - least;
   const Position cost = before.tandem || next.tandem ? std::min(shift / 2, 96 + shift / 64)
                                                      : std::min(shift / 8, 32 + shift / 64);
-  const Position unanchored = least / 128 + std::clamp<Position>((least - 1'000) / 16, 0, 256);
+  const Position unanchored =
+      std::min<Position>(least / 128 + std::max<Position>(least - 1'000, 0) / 16, 320);
   return next.length + (least < 0 ? least : -unanchored) - cost -
          static_cast<int>(std::bit_width(std::uint64_t(shift))) / 2;
 }
 
 }  // namespace
 
-std::span<const Chain> Chainer::chain(std::span<const Anchor> anchors) {
+std::span<const Chain> Chainer::chain(std::span<const Anchor> anchors,
+                                      const TandemRepeats& repeats) {
+  // A step may also cross the read's longest tandem repeat, which may have no anchors.
+  constexpr Position kLongestRepeat = 1 << 20;
+  Position longest_repeat = 0;
+  for (const TandemRepeat& repeat : repeats.all())
+    longest_repeat = std::max(longest_repeat, repeat.bases.length());
+  longest_step_ = kLongestShift + std::min(longest_repeat, kLongestRepeat);
+
   links_.resize(anchors.size());
   best_in_band_.fill(kNone);
   for (std::uint32_t first = 0; first < anchors.size();) {
@@ -45,7 +54,7 @@ std::span<const Chain> Chainer::chain(std::span<const Anchor> anchors) {
 /// A cluster is a run of anchors that could all be in one chain.
 std::uint32_t Chainer::end_of_cluster(std::span<const Anchor> anchors, std::uint32_t first) const {
   const Reference& reference = context_.reference();
-  Position reach = anchors[first].position_end() + kLongestStep;
+  Position reach = anchors[first].position_end() + longest_step_;
   Position contig_end = 0;  // sought only once the cluster has a second anchor
   std::uint32_t end = first + 1;
   for (; end < anchors.size(); ++end) {
@@ -54,7 +63,7 @@ std::uint32_t Chainer::end_of_cluster(std::span<const Anchor> anchors, std::uint
     if (contig_end == 0)
       contig_end = reference.spans()[reference.contig_at(anchors[first].position)].end;
     if (anchor.position >= contig_end) break;
-    reach = std::max(reach, anchor.position_end() + kLongestStep);
+    reach = std::max(reach, anchor.position_end() + longest_step_);
   }
   return end;
 }
@@ -62,16 +71,16 @@ std::uint32_t Chainer::end_of_cluster(std::span<const Anchor> anchors, std::uint
 /// In a tandem repeat the look back covers few bases. The best chains so far near the anchor's
 /// diagonal are therefore tried too, and the best that end within a short and a long distance.
 void Chainer::link(std::span<const Anchor> anchors, std::uint32_t first, std::uint32_t end) {
-  constexpr std::array kDistances{kLongestStep / 8, kLongestStep};
+  const std::array distances{kLongestShift / 8, longest_step_};
   constexpr Position kBandWidth = 16;
-  std::array<std::uint32_t, kDistances.size()> best_within{first, first};
+  std::array best_within{first, first};
   links_[first] = {anchors[first].length, anchors[first].length, kNone, false};
   for (std::uint32_t i = first + 1; i < end; ++i) {
     const Anchor& anchor = anchors[i];
     Link link{anchor.length, 0, kNone, false};
     const auto offer = [&](std::uint32_t j) {
       if (links_[j].score + anchor.length <= link.score) return;
-      const std::optional<int> more = gain(anchors[j], anchor);
+      const std::optional<int> more = gain(anchors[j], anchor, longest_step_);
       if (more && links_[j].score + *more > link.score)
         link = {links_[j].score + *more, 0, j, false};
     };
@@ -101,8 +110,8 @@ void Chainer::link(std::span<const Anchor> anchors, std::uint32_t first, std::ui
         best = i;
       }
     };
-    update(best_near(anchor.diagonal()), kDistances.front());
-    for (std::size_t k = 0; k < kDistances.size(); ++k) update(best_within[k], kDistances[k]);
+    update(best_near(anchor.diagonal()), distances.front());
+    for (std::size_t k = 0; k < distances.size(); ++k) update(best_within[k], distances[k]);
   }
 }
 
@@ -136,8 +145,9 @@ void Chainer::collect(std::span<const Anchor> anchors) {
       *--free = anchors[i];
     }
     if (free == last) continue;
-    const int score = links_[end].score -
-                      (i == kNone ? 0 : links_[i].score + *gain(anchors[i], *free) - free->length);
+    const int score =
+        links_[end].score -
+        (i == kNone ? 0 : links_[i].score + *gain(anchors[i], *free, longest_step_) - free->length);
     if (score >= least) chains_.push_back({{free, last}, score});
   }
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "align/long_reads/anchor.hpp"
+#include "align/long_reads/tandem_repeats.hpp"
 #include "align/stages/context.hpp"
 
 namespace gpualign {
@@ -27,7 +28,7 @@ class Chainer {
   explicit Chainer(const Context& context) : context_(context) {}
 
   /// The anchors go by strand and position.
-  std::span<const Chain> chain(std::span<const Anchor> anchors);
+  std::span<const Chain> chain(std::span<const Anchor> anchors, const TandemRepeats& repeats);
 
  private:
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
@@ -48,6 +49,7 @@ class Chainer {
   void collect(std::span<const Anchor> anchors);
 
   const Context& context_;
+  Position longest_step_ = 0;  ///< from one anchor to the next, along either sequence
   std::vector<Link> links_;
   std::array<std::uint32_t, kBands> best_in_band_{};  ///< anchor, for each band of 16 diagonals
   std::vector<std::uint32_t> ends_;

@@ -62,9 +62,9 @@ bool span_the_read(const Context& context, ReadIndex read, std::int64_t bases) {
   return 10 * bases >= std::int64_t{9} * context.length(read);
 }
 
-/// The quality falls from 60 to 0 over 4% of errors. Where much of a read aligns, its best
-/// placement shows its own error rate. A read that should be accurate is allowed that only if it
-/// aligns from end to end, and then no more than the divergence of a related genome.
+/// The quality falls from 60 to 0 over 4% of errors. If half of a noisy read aligns, the rate of
+/// its best placement is taken as the read's own. An accurate read must align from end to end for
+/// that, and the rate is then capped at the divergence of a related genome.
 void doubt_the_poor(const Context& context, std::span<Placement> placements,
                     std::span<const ErrorRate> errors) {
   constexpr ErrorRate kSlope = 4 * kPercent;

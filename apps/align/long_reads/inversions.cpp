@@ -28,7 +28,7 @@ void InversionFinder::find(std::span<const Placement> placements, int read_lengt
 
   by_start_.resize(placements.size());
   std::iota(by_start_.begin(), by_start_.end(), 0);
-  std::ranges::sort(by_start_, {}, bases_of);
+  std::ranges::sort(by_start_, {}, [&](std::size_t i) { return std::pair(bases_of(i), i); });
   inversions_.clear();
   for (auto i = by_start_.begin(); i != by_start_.end(); ++i) {
     const Placement& one = placements[*i];
@@ -118,14 +118,19 @@ std::optional<Path::Stretch> stretch_under(const Inversion& inversion, const Pat
     from = next;
   }
 
-  const Position most_others = kSlack + query.length() / 4;
-  const auto others = [&](const Path::Point& end) {
-    const Interval taken{from.query, end.query};
-    return taken.length() - taken.within(query).length();
-  };
+  // Other bases may be an insertion beside the inversion, but they must not be well aligned.
+  constexpr Position kLongestInsertion = 5'000;
+  constexpr std::int64_t kWellAligned = 80;
   Path::Point end = from;
+  std::int64_t lowest = end.score;
+  std::int64_t rise = 0;
   while (still_within(end) > 0 && flank.advance(end, still_within(end))) {
-    if (others(end) > most_others) return std::nullopt;
+    lowest = std::min(lowest, end.score);
+    rise = std::max(rise, end.score - lowest);
+    const Interval taken{from.query, end.query};
+    const Position others = taken.length() - taken.within(query).length();
+    if (others > (rise < kWellAligned ? kLongestInsertion : kSlack + query.length() / 4))
+      return std::nullopt;
   }
   return Path::Stretch{from, end};
 }

@@ -20,8 +20,8 @@ struct Inversion {
 
 class InversionFinder {
  public:
-  /// Those among one read's placements whose flank overlaps them. They go by flank, and then from
-  /// left to right.
+  /// The pairs of one read's placements in which the flank runs on into the inverted bases. They go
+  /// by flank, and then from left to right.
   std::span<const Inversion> overlapping(std::span<const Placement> placements, int read_length);
 
   /// An inversion is one event, so it and its two flanks should meet other loci as one alignment.

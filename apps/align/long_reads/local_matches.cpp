@@ -65,6 +65,15 @@ void LocalMatches::follow(Anchor from, Direction direction, const Region& region
     found.push_back(from = *next);
 }
 
+void LocalMatches::add_continued(std::span<const Anchor> chain, const Region& region,
+                                 std::vector<Anchor>& found) const {
+  const std::size_t start = found.size();
+  follow(chain.front(), Direction::left, region, found);
+  std::ranges::reverse(std::span(found).subspan(start));
+  found.insert(found.end(), chain.begin(), chain.end());
+  follow(chain.back(), Direction::right, region, found);
+}
+
 /// It compares a word of the read at a time: with the anchor's own diagonal, and then with those
 /// beside it, from the nearest outwards. The farther it looks, the more diagonals it tries.
 std::optional<Anchor> LocalMatches::next_match(const Anchor& from, Direction direction,
@@ -99,10 +108,9 @@ std::optional<Anchor> LocalMatches::next_match(const Anchor& from, Direction dir
 }
 
 /// Every other 8-mer of the reference goes into a small hash table, and the read's are looked up.
-std::optional<Anchor> LocalMatches::inverted_in(const Region& region, bool reverse) const {
+std::optional<Anchor> LocalMatches::longest_in(const Region& region, bool reverse) const {
   constexpr int kBases = 8;
   constexpr int kMostSlotBits = 12;
-  const Region inverted{on_strand(region.offsets, true, context_.length(read_)), region.positions};
   const auto side = static_cast<std::uint64_t>(region.positions.length());
   const int slot_bits = std::min<int>(static_cast<int>(std::bit_width(side)) + 1, kMostSlotBits);
 
@@ -125,15 +133,14 @@ std::optional<Anchor> LocalMatches::inverted_in(const Region& region, bool rever
   int shortest =
       static_cast<int>(std::bit_width(static_cast<std::uint64_t>(region.cells())) + 9) / 2;
   std::optional<Anchor> longest;
-  const Position start = context_.start(read_, !reverse);
-  for (Position offset = inverted.offsets.begin; offset + kBases <= inverted.offsets.end;
-       ++offset) {
+  const Position start = context_.start(read_, reverse);
+  for (Position offset = region.offsets.begin; offset + kBases <= region.offsets.end; ++offset) {
     const auto word = static_cast<std::uint16_t>(context_.bases().word(start + offset));
     const Slot slot = slot_of(word);
     if (slot.word != word || slot.place == 0) continue;
     const Anchor match = extended(
-        {region.positions.begin + slot.place - 1, static_cast<int>(offset), kBases, !reverse},
-        inverted);
+        {region.positions.begin + slot.place - 1, static_cast<int>(offset), kBases, reverse},
+        region);
     if (match.length < shortest) continue;
     longest = match;
     shortest = match.length + 1;

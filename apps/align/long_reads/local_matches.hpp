@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "align/long_reads/anchor.hpp"
@@ -41,10 +43,13 @@ class LocalMatches {
               std::vector<Anchor>& found) const;
   static constexpr int kFarthest = 256;  ///< from one of those matches to the next
 
-  /// The longest match of the other strand within a region of this one, if it is unlikely to be
-  /// there by chance. The region has at most kLongestInverted bases on each side.
-  std::optional<Anchor> inverted_in(const Region& region, bool reverse) const;
-  static constexpr int kLongestInverted = 2'000;
+  /// Adds a chain to `found` from left to right, with the matches that follow from its two ends.
+  void add_continued(std::span<const Anchor> chain, const Region& region,
+                     std::vector<Anchor>& found) const;
+
+  /// The longest match on any diagonal of a region, if it is unlikely to be there by chance.
+  std::optional<Anchor> longest_in(const Region& region, bool reverse) const;
+  static constexpr int kLongestSide = 2'000;  ///< of such a region
 
  private:
   /// How many bases in a row match, from between two bases on in one direction, up to `most`.

@@ -52,7 +52,8 @@ void Path::append(CigarRun run) {
   runs_.back().length += run.length;
 }
 
-/// A pin stops a gap, and the left end was aligned backwards. The score does not change.
+/// Moves each gap as far left as it goes without changing the score. The kernels could not move a
+/// gap past a pin, and the left end, which was aligned backwards, has its gaps at the right.
 void Path::move_gaps_left() {
   std::size_t query = 0;
   std::size_t target = 0;

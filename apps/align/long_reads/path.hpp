@@ -32,7 +32,7 @@ class Path {
 
     int bases() const { return end.query - begin.query; }
     std::int64_t score() const { return end.score - begin.score; }
-    /// As if it had so many errors fewer.
+    /// The first `excused` errors are not counted.
     ErrorRate error_rate(int excused = 0) const;
   };
 

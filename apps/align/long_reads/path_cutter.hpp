@@ -16,7 +16,7 @@ class PathCutter {
  public:
   explicit PathCutter(const Options& options);
 
-  /// Cuts the path from one point on, up to so many of its query's bases. The default scores allow
+  /// Cuts the path between the point `from` and the query offset `end`. The default scores allow
   /// for many errors; if the read is `accurate`, a match counts for less.
   std::span<const Path::Stretch> cut(const Path& path, Path::Point from, int end, bool accurate);
 
@@ -36,7 +36,7 @@ class PathCutter {
 
   const TwoPieceScores scores_;
   const int least_score_;
-  const int most_bases_;       ///< of a part, in either sequence
+  const int most_bases_;       ///< of the read, in one part
   std::int64_t discount_ = 0;  ///< of each match
   std::vector<Stretch> parts_;
 };

@@ -23,14 +23,14 @@ std::span<Piece> PieceCutter::cut(ReadIndex read, const SelectedChain& chain,
     begin = matches[i - 1].offset_end();
   }
   for (std::size_t i = 1; i < chain.anchors.size(); ++i)
-    add_inversion(chain.anchors[i - 1], chain.anchors[i], repeats);
+    add_inversions(chain.anchors[i - 1], chain.anchors[i], repeats);
   return pieces_;
 }
 
 /// The two ends stay within `offsets`.
 void PieceCutter::add_pieces(std::span<const Anchor> chain, Interval offsets) {
-  const std::span pins = pins_.find(chain);
   constexpr int kLongestEnd = 3'000;
+  const std::span pins = pins_.find(chain);
   const auto add = [&](Piece::Kind kind, const Region& region) {
     Piece& piece = pieces_.emplace_back(common_);
     piece.span = region.positions.within(context_.reference().spans()[piece.contig]);
@@ -56,23 +56,42 @@ void PieceCutter::add_pieces(std::span<const Anchor> chain, Interval offsets) {
 }
 
 /// A short inversion may hold no seed, or only frequent ones, so it is sought between the anchors.
-void PieceCutter::add_inversion(const Anchor& left, const Anchor& right,
-                                const TandemRepeats& repeats) {
+/// The search goes on to each side of what it finds. A match within a tandem repeat is passed over,
+/// since it may have slipped by a unit, and some repeats are their own reverse complement.
+void PieceCutter::add_inversions(const Anchor& left, const Anchor& right,
+                                 const TandemRepeats& repeats) {
   constexpr Position kShortestInversion = 64;
+  constexpr Position kShortestRest = 24;
   constexpr Position kMargin = 500;
   const Region gap = Region::between(left, right);
-  if (gap.shorter_side() < kShortestInversion || gap.longer_side() > LocalMatches::kLongestInverted)
+  if (gap.shorter_side() < kShortestInversion || gap.longer_side() > LocalMatches::kLongestSide)
     return;
+  const LocalMatches local(context_, common_.parent);
   const int length = context_.length(common_.parent);
-  const std::optional<Anchor> match =
-      LocalMatches(context_, common_.parent).inverted_in(gap, left.reverse);
-  // Some repeats, such as that of AT, are their own reverse complement.
-  if (!match ||
-      !repeats.overlapping(on_strand({match->offset, match->offset_end()}, match->reverse, length))
-           .empty())
-    return;
-  const Interval near{gap.offsets.begin - kMargin, gap.offsets.end + kMargin};
-  add_pieces({&*match, 1}, on_strand(near.within({0, length}), true, length));
+  const bool reverse = !left.reverse;
+  unsearched_.assign(1, on_strand(gap.offsets, true, length));
+  while (!unsearched_.empty()) {
+    const Region region{unsearched_.back(), gap.positions};
+    unsearched_.pop_back();
+    const std::optional<Anchor> match = local.longest_in(region, reverse);
+    if (!match) continue;
+    Interval found{match->offset, match->offset_end()};
+    const std::span within = repeats.overlapping(on_strand(found, reverse, length));
+    if (within.empty()) {
+      inverted_.clear();
+      local.add_continued({&*match, 1}, region, inverted_);
+      found = {inverted_.front().offset, inverted_.back().offset_end()};
+      add_pieces(inverted_,
+                 Interval{found.begin - kMargin, found.end + kMargin}.within({0, length}));
+    } else {
+      found = on_strand({within.front().bases.begin, within.back().bases.end}, reverse, length);
+    }
+    for (const Interval rest :
+         {Interval{region.offsets.begin, found.begin}, Interval{found.end, region.offsets.end}}) {
+      if (rest.length() >= (within.empty() ? kShortestInversion : kShortestRest))
+        unsearched_.push_back(rest);
+    }
+  }
 }
 
 }  // namespace gpualign

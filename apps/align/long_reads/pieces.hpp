@@ -31,12 +31,14 @@ class PieceCutter {
 
  private:
   void add_pieces(std::span<const Anchor> chain, Interval offsets);
-  void add_inversion(const Anchor& left, const Anchor& right, const TandemRepeats& repeats);
+  void add_inversions(const Anchor& left, const Anchor& right, const TandemRepeats& repeats);
 
   const Context& context_;
   Piece common_{};  ///< what all pieces of the chain have in common
   ChainRefiner refiner_;
   PinFinder pins_;
+  std::vector<Interval> unsearched_;  ///< for inversions, along the other strand
+  std::vector<Anchor> inverted_;
   std::vector<Piece> pieces_;
 };
 

@@ -31,8 +31,9 @@ std::span<const Placement> Stitcher::stitch(std::span<const Piece> pieces) {
   return placements_;
 }
 
-/// Whether the read has few errors. Its pins show that if they hold half of the path's bases. If
-/// the path spans the read and they do not, the read is noisy whatever its qualities say.
+/// Whether the read has few errors. It has if half of the path's bases lie in pins. Otherwise a
+/// path that spans the read shows it to be noisy, and for a shorter path the expected errors
+/// decide.
 bool Stitcher::is_accurate(std::span<const Piece> pieces) const {
   const Placement& extent = path_.extent();
   int unpinned = 0;
@@ -77,7 +78,7 @@ void Stitcher::cut_out(std::span<const Inversion> inversions) {
   }
   if (!is_cut) return;
   add_parts(rest, path_.extent().bases(), false);
-  if (placements_.size() == first_part) return;       // the other is a rival for all its bases
+  if (placements_.size() == first_part) return;       // nothing is left: the two are rivals
   placements_[flank].end = placements_[flank].begin;  // which marks it for removal
   placements_[flank].score = 0;
 }

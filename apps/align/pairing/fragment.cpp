@@ -178,11 +178,19 @@ void Fragment::add_parts(std::size_t which, std::vector<Verdict>& parts) {
     for (const std::size_t rival : rivals) rivals_.push_back(mate.placements[rival]);
     parts.push_back(judge_alone(part, rivals_));
   }
-  if (is_on_alt_contig(context_, chosen) || mate.all.size() == mate.placements.size()) return;
-  const Placement& best_alt = mate.all[mate.placements.size()];
-  if (best_alt.merit > mate.placements.front().merit &&
-      reaches(context_, best_alt, context_.options.least_score)) {
-    parts.push_back(judge_alone(best_alt, mate.all));
+  if (!is_on_alt_contig(context_, chosen)) add_alt_parts(mate, parts);
+}
+
+void Fragment::add_alt_parts(const Mate& mate, std::vector<Verdict>& parts) const {
+  const std::span alts = mate.all.subspan(mate.placements.size());
+  for (const Placement& alt : alts) {
+    const auto has_its_bases = [&](const Verdict& part) { return compete(alt, part.placement); };
+    const bool is_best = &alt == alts.data() && alt.merit > mate.placements.front().merit;
+    if ((is_best ||
+         (!compete(alt, mate.placement()) && std::ranges::none_of(parts, has_its_bases))) &&
+        reaches(context_, alt, context_.options.least_score)) {
+      parts.push_back(judge_alone(alt, mate.all));
+    }
   }
 }
 

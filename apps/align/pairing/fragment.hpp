@@ -64,8 +64,9 @@ class Fragment {
   /// The mate must be mapped.
   Verdict verdict(std::size_t which) const;
 
-  /// Adds a mapped mate's other parts, the best first, and then its best placement on an ALT contig
-  /// if that is better than the chosen one. Each is judged alone, without the mate.
+  /// Adds a mapped mate's other parts, the best first. Then it adds placements on ALT contigs: the
+  /// best if that is better than the chosen one, and those for bases that no other part has. Each
+  /// is judged alone, without the mate.
   void add_parts(std::size_t which, std::vector<Verdict>& parts);
 
  private:
@@ -73,6 +74,7 @@ class Fragment {
   bool is_most_of_a_short_read(const Placement& placement) const;
   void choose_pair();
   Phred weight_without_partner(std::size_t which) const;
+  void add_alt_parts(const Mate& mate, std::vector<Verdict>& parts) const;
   Verdict judge_alone(const Placement& part, std::span<const Placement> among) const;
   bool compete(const Placement& a, const Placement& b) const;
 

@@ -44,7 +44,7 @@ class ChainAnchors final
     std::uint32_t ordinal = 0;
     const Anchors anchors = anchors_.find(read, seeds);
     for (const SelectedChain& chain :
-         selector_.select(read, chainer_.chain(anchors.followed), anchors)) {
+         selector_.select(read, chainer_.chain(anchors.followed, anchors.repeats), anchors)) {
       for (Piece& piece : cutter_.cut(read, chain, anchors.repeats)) {
         piece.ordinal = ordinal++;
         piece.kind == Piece::Kind::gap ? emit<"gaps">(piece) : emit<"ends">(piece);

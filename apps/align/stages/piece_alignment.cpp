@@ -108,8 +108,8 @@ class FillGaps final : public PieceAligner {
     return std::abs(query - target) >= kLongGap;
   }
 
-  /// Within an expanded repeat, a second long gap could pass over a few of the read's errors and
-  /// score more than one. Where one is needed, each therefore costs more to open.
+  /// In an expanded repeat, two long gaps can skip a few more of the read's errors than one can,
+  /// and so score better. A piece that needs one long gap therefore pays more to open each.
   static TwoPieceScores with_dearer_long_gaps(TwoPieceScores scores) {
     const int most = INT8_MAX - std::max({scores.mismatch, scores.match + scores.long_gaps.extend,
                                           scores.gaps.extend});
@@ -121,7 +121,7 @@ class FillGaps final : public PieceAligner {
   GapFill::Workspace workspace_;
 };
 
-/// A gap that is long enough for the second price would hardly be paid for by an end.
+/// It uses only the costs of short gaps, since an end seldom has enough matches for a long one.
 class ExtendEnds final : public PieceAligner {
  public:
   using PieceAligner::PieceAligner;

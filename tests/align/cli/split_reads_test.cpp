@@ -67,6 +67,8 @@ TEST_F(SplitReads, AChromosomeIsAQueryUnderThePresetsForAssemblies) {
   ASSERT_EQ(records.size(), 1);
   EXPECT_EQ(std::tuple(records[0].position, records[0].quality), std::tuple(1, 60));
   EXPECT_NEAR(records[0].score(), 4'300'000 - 20, 8);
+  EXPECT_EQ(out("samtools import -o q.bam q.fa; map --db g.fa q.bam -x asm5 | cut -f 3,4"),
+            "g\t1\n");
 
   folder.write("long.fa", ">r\n" + b.erase(1000, 100) + "\n");
   EXPECT_EQ(

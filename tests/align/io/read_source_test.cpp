@@ -86,7 +86,7 @@ TEST_F(ReadSourceTest, BatchesEndAtWhicheverLimitIsReachedFirst) {
     return result;
   };
   EXPECT_EQ(starts(2, 1000), (Starts{0, 2, 4}));
-  EXPECT_EQ(starts(9, 30), (Starts{0, 3}));
+  EXPECT_EQ(starts(9, 24), (Starts{0, 3}));
   EXPECT_EQ(starts(0, 0), (Starts{0, 1, 2, 3, 4}));
 }
 

@@ -36,6 +36,26 @@ TEST_F(Inversions, MayBeSeveralInOneRead) {
   for (const auto& parts : parts_by_read()) expect_breaks_at(parts, {2000, 2200, 3000, 3120});
 }
 
+TEST_F(Inversions, MayAdjoinEachOther) {
+  trial.reads = {cut(0, 2000) + other_strand(cut(2000, 150)) + other_strand(cut(2150, 150)) +
+                 cut(2300, 2000)};
+  const std::vector<SamRecord> parts = parts_by_read().at(0);
+  EXPECT_THAT(parts, SizeIs(4));
+  EXPECT_EQ(std::ranges::count_if(parts, &SamRecord::reverse), 2);
+}
+
+TEST_F(Inversions, MayHoldAMicrosatellite) {
+  trial.contigs[0].replace(5090, 120, repeated("CA", 60));
+  add_both_strands(cut(2000, 3000) + other_strand(cut(5000, 300)) + cut(5300, 3000), 0.003);
+  for (const auto& parts : parts_by_read()) expect_breaks_at(parts, {5000, 5300});
+}
+
+TEST_F(Inversions, MayHaveAnInsertionBesideThem) {
+  add_both_strands(
+      cut(2000, 3000) + random.text(200) + other_strand(cut(5000, 200)) + cut(5200, 3000), 0.05);
+  for (const auto& parts : parts_by_read()) expect_breaks_at(parts, {5000, 5200});
+}
+
 TEST_F(Inversions, AreFoundInARepeatWithTooManyCopiesToFollow) {
   for (int i = 0; i < 600; ++i) trial.contigs[1] += cut(5000, 200) + random.text(20);
   add_both_strands(cut(2000, 3000) + other_strand(cut(5000, 200)) + cut(5200, 3000), 0.02);

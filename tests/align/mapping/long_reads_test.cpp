@@ -99,6 +99,14 @@ TEST_F(LongReads, KeepTheFlanksOfALongInsertionFromElsewhere) {
   EXPECT_EQ(parts[2].contig, "b");
 }
 
+TEST_F(LongReads, KeepAPartThatLiesOnlyOnAnAltContig) {
+  trial.alt_contigs = "b\n";
+  trial.reads = {cut(1000, 5000) + cut(7000, 3000, 1)};
+  const std::vector<SamRecord> parts = parts_by_read().at(0);
+  ASSERT_THAT(parts, SizeIs(2));
+  EXPECT_EQ(std::tuple(parts[1].contig, parts[1].supplementary()), std::tuple("b", true));
+}
+
 TEST_F(LongReads, KeepEveryOneOfVeryManyPartsWithTagsOfBoundedSize) {
   trial.reads = {repeated(cut(1000, 150), 700)};
   const std::vector<SamRecord> parts = parts_by_read().at(0);
@@ -115,7 +123,7 @@ TEST_F(LongReads, ThatAreAccurateAreNotSureOfADivergedCopy) {
   trial.reads.push_back(random.text(3000) + random.mutate(cut(0, 3000, 1), 0.13, 0) +
                         random.text(3000));
   trial.reads.push_back(cut(40'000, 6000) + random.mutate(cut(9000, 2000, 1), 0.13, 0));
-  trial.reads.push_back(random.mutate(cut(20'000, 5000, 1), 0.22, 0));
+  trial.reads.push_back(random.mutate(cut(20'000, 5000, 1), 0.26, 0));
   trial.reads.push_back(random.mutate(cut(30'000, 5000, 1), 0.08, 0));
   const auto qualities = [&] {
     std::vector<int> all;

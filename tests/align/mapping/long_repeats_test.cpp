@@ -40,7 +40,8 @@ TEST_F(LongReadsInRepeats, ShowAChangeInTheirLengthAsOneGap) {
   };
   for (const auto& [unit, in_reference, in_read] :
        {Change{"CAG", 20, 1000}, Change{"AAG", 10, 800}, Change{random.text(60), 60, 100},
-        Change{random.text(40), 120, 50}, Change{random.text(300), 10, 16}}) {
+        Change{random.text(40), 120, 50}, Change{random.text(300), 10, 16},
+        Change{random.text(37), 1000, 997}}) {
     trial.contigs = {left + repeated(unit, in_reference) + right};
     trial.reads.clear();
     for (const double errors : {0.0, 0.003, 0.06})

@@ -25,6 +25,19 @@ TEST_F(KindOfReads, IsShortEvenForADivergedGenome) {
   EXPECT_EQ(trial.outcome.options.longest_short_read, 500);
 }
 
+TEST_F(KindOfReads, IsShortForAnAmpliconWithTwoIndels) {
+  trial.reads.assign(30, cut(1000, 50) + cut(1053, 50) + cut(1105, 50));
+  EXPECT_EQ(kind(), ReadKind::short_reads);
+}
+
+TEST_F(KindOfReads, IsNanoporeDespiteAdaptersAndAStartOfOtherReads) {
+  add_reads(40, 120, 0, 0);
+  add_reads(200, 330, 0.04, 0.03);
+  for (std::size_t i = 40; i < trial.reads.size(); ++i)
+    trial.reads[i] = random.text(70) + trial.reads[i] + random.text(70);
+  EXPECT_EQ(kind(), ReadKind::nanopore);
+}
+
 TEST_F(KindOfReads, IsHifiOrNanoporeByTheErrorsOfLongOnes) {
   add_reads(10, 3000, 0.002, 0.0005);
   EXPECT_EQ(kind(), ReadKind::hifi);
