@@ -10,6 +10,19 @@ namespace {
 constexpr Position kLongestShift = 20'000;  ///< of diagonal, from one anchor to the next
 constexpr std::uint32_t kLookBack = 64;     ///< anchors
 
+/// The length of a read's longest tandem repeat, up to 1 Mi. It may have no anchors, so a chain can
+/// cross it in one step. Errors may have broken it into several that lie close together.
+Position longest_array_of(const TandemRepeats& repeats) {
+  constexpr Position kClose = 2'000;
+  Position longest = 0;
+  for (Interval array; const TandemRepeat& repeat : repeats.all()) {
+    if (array.length() == 0 || repeat.bases.begin > array.end + kClose) array = repeat.bases;
+    array.end = repeat.bases.end;
+    longest = std::max(longest, array.length());
+  }
+  return std::min<Position>(longest, 1 << 20);
+}
+
 /// What an anchor adds to a chain that ends with another. The cost of a shift of diagonal flattens,
 /// so that a structural variant is crossed. In a tandem repeat some other diagonal always has a
 /// longer match, so there a shift costs more, and an expansion is crossed in one.
@@ -34,12 +47,7 @@ std::optional<int> gain(const Anchor& before, const Anchor& next, Position longe
 
 std::span<const Chain> Chainer::chain(std::span<const Anchor> anchors,
                                       const TandemRepeats& repeats) {
-  // A step may also cross the read's longest tandem repeat, which may have no anchors.
-  constexpr Position kLongestRepeat = 1 << 20;
-  Position longest_repeat = 0;
-  for (const TandemRepeat& repeat : repeats.all())
-    longest_repeat = std::max(longest_repeat, repeat.bases.length());
-  longest_step_ = kLongestShift + std::min(longest_repeat, kLongestRepeat);
+  longest_step_ = kLongestShift + longest_array_of(repeats);
 
   links_.resize(anchors.size());
   best_in_band_.fill(kNone);
@@ -69,11 +77,11 @@ std::uint32_t Chainer::end_of_cluster(std::span<const Anchor> anchors, std::uint
 }
 
 /// In a tandem repeat the look back covers few bases. The best chains so far near the anchor's
-/// diagonal are therefore tried too, and the best that end within a short and a long distance.
+/// diagonal are therefore tried too, and the best that end within each of three distances.
 void Chainer::link(std::span<const Anchor> anchors, std::uint32_t first, std::uint32_t end) {
-  const std::array distances{kLongestShift / 8, longest_step_};
+  const std::array distances{kLongestShift / 8, kLongestShift, longest_step_};
   constexpr Position kBandWidth = 16;
-  std::array best_within{first, first};
+  std::array best_within{first, first, first};
   links_[first] = {anchors[first].length, anchors[first].length, kNone, false};
   for (std::uint32_t i = first + 1; i < end; ++i) {
     const Anchor& anchor = anchors[i];
