@@ -23,12 +23,12 @@ class BaseBias {
   BaseBias(const weft::sw::Scoring& scoring, const Ungapped& ungapped, double query_at_content,
            double target_at_content);
 
-  /// What a score is worth.
+  /// The score that would be as significant between sequences with no bias.
   int discounted(int score) const {
     return static_cast<int>((score * worth_ + kFullWorth / 2) / kFullWorth);
   }
 
-  /// The least score that is worth this much.
+  /// The inverse of `discounted`: the least score that is discounted to `worth` or more.
   int needed_for(int worth) const;
 
  private:

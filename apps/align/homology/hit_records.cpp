@@ -7,8 +7,9 @@
 namespace gpualign::homology {
 namespace {
 
-/// The best score of another hit of the same bases. A hit that was not significant may score just
-/// under the least, and as much more as the best hit owes to its composition.
+/// The second best score for the bases of the best hit, from which its mapping quality follows.
+/// Hits that were not reported count too. One of them may score just under the query's least score,
+/// plus the points that the best hit lost in the adjustment for composition.
 int rival_score(const Query& query, std::span<const Hit> hits) {
   const Hit& best = hits.front();
   const Range bases = best.box_on(false, query.size()).query;
@@ -51,7 +52,7 @@ void HitRecords::write(const Reads& reads, std::span<const Query> queries,
   verdicts_.write(text);
 }
 
-/// Of the hits of one query, from the best down.
+/// Returns those of one query's hits that are within --top and --max-hsps, from the best down.
 std::vector<const Hit*> HitRecords::requested_of(std::span<const Hit> hits) const {
   std::vector<const Hit*> requested;
   for (std::size_t targets = 0; targets < request_.top && !hits.empty(); ++targets) {

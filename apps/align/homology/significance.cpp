@@ -20,7 +20,10 @@ using weft::sw::Scoring;
 // to ungapped values follow two power laws.
 constexpr double kPowerOfLambdaInLength = -4;
 constexpr double kPowerOfLengthInVariance = 2.45;
-constexpr double kLeastShareInTables = 0.63;  ///< The first law overshoots beyond it.
+
+/// The lowest ratio of gapped to ungapped lambda in those tables. Below it the power law for the
+/// length gives alignments that are too long, so the length is taken at this ratio.
+constexpr double kLeastShareInTables = 0.63;
 
 /// Below this share of the ungapped lambda, scores grow with the lengths and not their logarithm.
 constexpr double kLeastShareOfLambda = 0.3;
