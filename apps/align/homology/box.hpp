@@ -28,6 +28,11 @@ struct Range {
             static_cast<std::uint32_t>(std::min(end + margin, length))};
   }
 
+  /// The least range that holds both.
+  constexpr Range joined(Range other) const {
+    return {std::min(begin, other.begin), std::max(end, other.end)};
+  }
+
   // The parts on either side of a range that overlaps this one. They may be empty.
   constexpr Range before(Range other) const { return {begin, std::max(begin, other.begin)}; }
   constexpr Range after(Range other) const { return {std::min(end, other.end), end}; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 #include <utility>
 
 namespace gpualign::homology {
@@ -12,28 +13,43 @@ using weft::sw::Output;
 
 constexpr int kUnscored = -1;
 
-/// The diagonals on each side of an alignment within which it is followed at first.
+/// A hit is realigned in a band with this many more diagonals on each side: first the narrow one,
+/// then the wide one. What makes up for a longer gap scores enough to be found as a hit of its own.
 constexpr int kNarrowLeeway = 64;
+constexpr int kWideLeeway = 256;
 
-/// A better alignment is sought this many letters beyond each end, and further in proportion to two
-/// things. A high score can carry an alignment through unrelated sequence, and a long alignment
-/// with a low score may go on for long before it gains anything.
-constexpr std::int64_t kLeastReach = 512;
-constexpr std::int64_t kReachOfAMatch = 4;
-constexpr std::int64_t kReachOfALetter = 4;
+/// A hit is realigned together with a margin of letters beyond each end. A hit with a high score
+/// needs a long margin, because it can pay its way through unrelated sequence. So does a long hit
+/// with a low score, because it gains slowly. The margin is the least one, plus a multiple of the
+/// greater of two numbers: the hit's score counted in matches, and the rest of its length.
+constexpr std::int64_t kLeastMargin = 512;
+constexpr std::int64_t kMarginMultiple = 4;
 
 auto rank_of_best(const std::vector<Window>& windows) { return windows.front().rank(); }
 
-/// The lowest and highest of its diagonals: place in the target less place in the query.
-std::pair<std::int64_t, std::int64_t> diagonals_of(const weft::sw::Alignment& alignment) {
-  std::int64_t diagonal = std::int64_t{alignment.target_begin} - alignment.query_begin;
-  std::pair extremes(diagonal, diagonal);
+/// The most letters of the query that an alignment passes without reaching a new best score. A path
+/// on distant diagonals may do better over such a stretch.
+int longest_stall(const weft::sw::Pair& pair, const weft::sw::Alignment& alignment,
+                  const weft::sw::Scoring& scoring) {
+  std::uint32_t row = alignment.query_begin;
+  std::uint32_t column = alignment.target_begin;
+  std::uint32_t row_of_best = row;
+  std::uint32_t longest = 0;
+  int below_best = 0;
   for (const auto [edit, length] : alignment.cigar) {
-    if (edit == Edit::deletion) diagonal += length;
-    if (edit == Edit::insertion) diagonal -= length;
-    extremes = {std::min(extremes.first, diagonal), std::max(extremes.second, diagonal)};
+    if (edit != Edit::match) {
+      below_best += scoring.gaps().of(length);
+      (edit == Edit::insertion ? row : column) += length;
+      continue;
+    }
+    for (std::uint32_t i = 0; i < length; ++i) {
+      below_best -= scoring(pair.query[row++], pair.target[column++]);
+      if (below_best >= 0) continue;
+      below_best = 0;
+      longest = std::max(longest, row - std::exchange(row_of_best, row));
+    }
   }
-  return extremes;
+  return static_cast<int>(longest);
 }
 
 }  // namespace
@@ -47,7 +63,7 @@ HitFinder::HitFinder(const weft::sw::Scoring& scoring, Align align, const Task& 
       screen_(scoring),
       options_{.scoring = scoring} {
   for (const Probe& probe : probes) put_back({probe.window});
-  if (task.holds_pieces) follow_all_pieces();
+  if (task.holds_pieces) find_all_in_tiles();
 }
 
 std::optional<Hit> HitFinder::next() {
@@ -132,48 +148,82 @@ bool HitFinder::passes_screen(const Window& window) const {
 }
 
 /// A weaker piece may grow into a better hit, so no hit is final until all pieces are followed.
-void HitFinder::follow_all_pieces() {
-  while (std::optional<Hit> piece = best_of_the_remains()) {
-    const Hit hit = grown(std::move(*piece));
-    evict_hits_under(hit);
-    add(hit);
-  }
+void HitFinder::find_all_in_tiles() {
+  follow_all_pieces();
+  join_chained_hits();
   for (Hit& hit : std::views::values(hits_)) grown_hits_.push_back(std::move(hit));
   std::ranges::sort(grown_hits_, std::greater(), [&](const Hit& hit) {
     return Window{box_of(hit, hit.reverse), hit.reverse, hit.alignment.score}.rank();
   });
 }
 
-/// Realigns a piece until its score no longer rises, in a band that holds every gap which the score
-/// could pay for, and which the rest of the query could make up for. Where that band is wide, a
-/// narrow one does most of the work.
+void HitFinder::follow_all_pieces() {
+  while (std::optional<Hit> piece = best_of_the_remains()) add_and_evict(grown(std::move(*piece)));
+}
+
+/// Realigns each group of chained hits as a whole. If that gives nothing better, the group's best
+/// hit is final, and the others are chained again without it.
+void HitFinder::join_chained_hits() {
+  std::set<std::pair<bool, Box>> final_hits;
+  while (true) {
+    std::vector<const Hit*> open;
+    for (const Hit& hit : std::views::values(hits_)) {
+      if (!final_hits.contains({hit.reverse, hit.box()})) open.push_back(&hit);
+    }
+    const std::vector<ChainedHits> groups = chain(open, options_.scoring);
+    if (groups.empty()) return;
+    for (const auto& [best, box, diagonals] : groups) {
+      const Box wider{box.target.widened(kLeastMargin, std::ssize(task_.target)),
+                      box.query.widened(kLeastMargin, std::ssize(task_.query))};
+      if (std::optional<Hit> joined = better_within(best, wider, diagonals, kWideLeeway)) {
+        add_and_evict(grown(std::move(*joined)));
+      } else {
+        final_hits.emplace(best.reverse, best.box());
+      }
+    }
+    follow_all_pieces();
+  }
+}
+
+/// Realigns a piece until its score no longer rises. The band need not hold a gap that the score
+/// could not pay for, or that the rest of the query could not make up for.
 Hit HitFinder::grown(Hit hit) {
+  const weft::sw::Pair whole{task_.query.symbols[hit.reverse], task_.target};
   while (true) {
     const int score = hit.alignment.score;
     const int longest_gap =
         std::min(score, task_.query.exact_score - score) / options_.scoring.gaps().extend;
+    const int leeway = std::min(
+        longest_gap, std::max(kWideLeeway, longest_stall(whole, hit.alignment, options_.scoring)));
     std::optional<Hit> better;
-    if (longest_gap > 4 * kNarrowLeeway) better = better_nearby(hit, kNarrowLeeway);
-    if (!better) better = better_nearby(hit, std::max(longest_gap, kNarrowLeeway));
+    if (leeway >= kWideLeeway) better = better_nearby(hit, kNarrowLeeway);
+    if (!better) better = better_nearby(hit, std::max(leeway, kNarrowLeeway));
     if (!better) return hit;
     hit = std::move(*better);
   }
 }
 
-/// The best alignment around a hit, if it is better. It keeps clear of hits that are better still.
 std::optional<Hit> HitFinder::better_nearby(const Hit& hit, int leeway) {
-  const Box own = box_of(hit, hit.reverse);
+  const Box own = hit.box();
   const std::int64_t matches = hit.alignment.score / options_.scoring.highest();
-  const std::int64_t reach = kLeastReach + std::max(kReachOfAMatch * matches,
-                                                    kReachOfALetter * (own.query.size() - matches));
-  const auto [lowest, highest] = diagonals_of(hit.alignment);
-  const auto band = static_cast<std::uint32_t>((highest - lowest) / 2 + 1 + leeway);
-  const std::int64_t middle = (lowest + highest) / 2;
-
-  const Range rows = own.query.widened(reach, std::ssize(task_.query));
+  const std::int64_t margin =
+      kLeastMargin + kMarginMultiple * std::max(matches, own.query.size() - matches);
+  const Range rows = own.query.widened(margin, std::ssize(task_.query));
   const std::int64_t more_rows = std::max(own.query.begin - rows.begin, rows.end - own.query.end);
-  Window window{{own.target.widened(more_rows + leeway, std::ssize(task_.target)), rows},
-                hit.reverse};
+  return better_within(hit,
+                       {own.target.widened(more_rows + leeway, std::ssize(task_.target)), rows},
+                       diagonals_of(hit.alignment), leeway);
+}
+
+/// The best alignment in a box and a band around a hit, if it scores more than the hit. It overlaps
+/// no hit that is as good as itself.
+std::optional<Hit> HitFinder::better_within(const Hit& hit, const Box& box, Diagonals diagonals,
+                                            int leeway) {
+  const Box own = hit.box();
+  const auto band =
+      static_cast<std::uint32_t>((diagonals.highest - diagonals.lowest) / 2 + 1 + leeway);
+  const std::int64_t middle = (diagonals.lowest + diagonals.highest) / 2;
+  Window window{box, hit.reverse};
   while (aligned(window, Output::score, middle, band).alignment.score > hit.alignment.score) {
     Hit better = aligned(window, Output::cigar, middle, band);
     const auto others = hits_in(box_of(better, hit.reverse), hit.reverse);
@@ -188,13 +238,15 @@ std::optional<Hit> HitFinder::better_nearby(const Hit& hit, int leeway) {
   return std::nullopt;
 }
 
-/// The hits that it overlaps are all worse. What it leaves of their boxes is searched again.
-void HitFinder::evict_hits_under(const Hit& hit) {
+/// Adds a hit in place of those that it overlaps, which must all score less. Their boxes go back
+/// on the heap, so that the parts outside the new hit are searched again.
+void HitFinder::add_and_evict(const Hit& hit) {
   for (const auto worse : hits_in(box_of(hit, hit.reverse), hit.reverse)) {
     const Hit& evicted = worse->second;
     put_back({Window{box_of(evicted, evicted.reverse), evicted.reverse, evicted.alignment.score}});
     hits_.erase(worse);
   }
+  add(hit);
 }
 
 Hit HitFinder::aligned(const Window& window, Output output, std::int64_t diagonal,

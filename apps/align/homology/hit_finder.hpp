@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "align/homology/hit_chains.hpp"
 #include "align/homology/items.hpp"
 #include "align/homology/repeat_screen.hpp"
 
@@ -24,8 +25,10 @@ class HitFinder {
   struct Task {
     const Query& query;
     weft::sw::Sequence target;
-    int least_score;    ///< of any but the first hit; for tiles, of a piece
-    bool holds_pieces;  ///< whether the windows are tiles: see tiling.hpp
+    /// Windows that score less are not aligned, except to find the target's first hit.
+    int least_score;
+    /// Whether the windows are tiles, which may hold only pieces of an alignment: see tiling.hpp.
+    bool holds_pieces;
   };
 
   /// `probes` are those of one target.
@@ -49,10 +52,13 @@ class HitFinder {
   void score(Remains& remains);
   bool passes_screen(const Window& window) const;
 
+  void find_all_in_tiles();
   void follow_all_pieces();
+  void join_chained_hits();
   Hit grown(Hit hit);
   std::optional<Hit> better_nearby(const Hit& hit, int leeway);
-  void evict_hits_under(const Hit& hit);
+  std::optional<Hit> better_within(const Hit& hit, const Box& box, Diagonals diagonals, int leeway);
+  void add_and_evict(const Hit& hit);
 
   Hit aligned(const Window& window, weft::sw::Output output, std::int64_t diagonal = 0,
               std::optional<std::uint32_t> band = {});

@@ -24,7 +24,8 @@ struct Query {
   Strands symbols;
   Strands masked;  ///< with N for tandem repeats; empty for protein, and for DNA that has none
   double at_content = 0.5;
-  int exact_score = 0;  ///< of an exact match of the whole query
+  int exact_score = 0;             ///< of the query against itself
+  int least_unscreened_score = 0;  ///< A hit that scores this much may pass by its repeats alone.
   int least_score = 1;  ///< No hit that scores less is reported, except as the best of its target.
 
   std::size_t size() const { return symbols.forward.size(); }
@@ -68,13 +69,17 @@ struct Hit {
   std::uint32_t target = 0;
   bool reverse = false;
   weft::sw::Alignment alignment;
-  int adjusted_score = 0;  ///< the lower of those of composition.hpp and base_bias.hpp
+  int adjusted_score = 0;  ///< the score that its E-value is taken from: see `Criteria::admits`
+
+  Box box() const {
+    return {{alignment.target_begin, alignment.target_end},
+            {alignment.query_begin, alignment.query_end}};
+  }
 
   /// Its box, as it lies on the given strand of a query of this length.
   Box box_on(bool is_reverse, std::size_t query_length) const {
-    const Range query{alignment.query_begin, alignment.query_end};
-    return {{alignment.target_begin, alignment.target_end},
-            is_reverse == reverse ? query : query.mirrored(query_length)};
+    const auto [in_target, in_query] = box();
+    return {in_target, is_reverse == reverse ? in_query : in_query.mirrored(query_length)};
   }
 
   bool operator==(const Hit&) const = default;

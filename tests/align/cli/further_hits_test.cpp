@@ -82,6 +82,32 @@ TEST_F(LongDnaQuery, HasTheBestAlignmentOfTheWholeMatrix) {
   EXPECT_EQ(search("--top 1 --max-hsps 1 --columns 'score qend send'"), expected);
 }
 
+TEST_F(LongDnaQuery, HasTheBestAlignmentAcrossSeveralIntrons) {
+  for (int trial = 0; trial < 12; ++trial) {
+    std::string transcript;
+    std::string gene = random.text(1500);
+    while (transcript.size() < 1400 || gene.size() < 5000) {
+      const std::string exon = random.text(random.between(60, 400));
+      transcript += random.mutate(exon, 0.03, 0.002);
+      gene += exon + random.text(random.between(70, 450));
+    }
+    if (trial % 2 == 1) std::swap(transcript, gene);
+    write({gene}, {transcript});
+    EXPECT_EQ(search("--top 1 --max-hsps 1 --columns 'score qend send'"),
+              best_hit(transcript, gene));
+  }
+}
+
+TEST_F(LongDnaQuery, LeavesItsDiagonalForABetterPathAndComesBack) {
+  const std::string left = random.text(2000);
+  const std::string middle = random.text(1200);
+  const std::string right = random.text(2000);
+  const std::string query = left + random.text(500) + middle + right;
+  const std::string target = left + middle + random.text(500) + right;
+  write({target}, {query});
+  EXPECT_EQ(search("--top 1 --max-hsps 1 --columns 'score qend send'"), best_hit(query, target));
+}
+
 TEST_F(LongDnaQuery, RanksTargetsAndCopiesByTheirWholeScores) {
   const std::string query = random.text(6000);
   std::string diverged = query;
