@@ -5,6 +5,7 @@
 
 #include "align/cli/flags.hpp"
 #include "align/homology/published.hpp"
+#include "align/homology/significance.hpp"
 #include "align/io/paths.hpp"
 
 namespace gpualign {
@@ -22,7 +23,8 @@ void refuse_other_compression(const std::filesystem::path& output) {
     throw weft::Error("an output can be compressed as .gz, but not as .{}", ending);
 }
 
-/// A score that is not given is BLAST's. Those of DNA go into `options` too, for SAM's sake.
+/// Returns the scoring of a search, with BLAST's default for each flag that was not given. DNA
+/// scores are also stored in the job's options, where the SAM and PAF writers read them.
 weft::sw::Scoring settle_search_scoring(const CLI::App& app, Arguments& arguments) {
   Options& options = arguments.job.options;
   const auto if_given = [&](const char* flag, int cost) {
@@ -107,8 +109,9 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
   search.scoring = settle_search_scoring(app, arguments);
   search.top = top.value_or(500);
   if (const auto most = given<int>(app, "--max-hsps")) search.most_hits_on_a_target = *most;
-  search.most_expected =
-      top ? given<double>(app, "--evalue") : given<double>(app, "--evalue").value_or(10);
+  search.most_expected = given<double>(app, "--evalue");
+  if (!top && !search.most_expected && homology::Significance::of(search.scoring))
+    search.most_expected = 10;
   search.least_score = job.options.least_score;
   search.columns = given<std::string>(app, "--columns").value_or(search.columns);
 }

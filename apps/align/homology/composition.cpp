@@ -13,23 +13,23 @@ using weft::sw::Edit;
 using weft::sw::Sequence;
 using weft::sw::Symbol;
 
+/// Scores are summed here as log odds in the fixed-point unit of phred.hpp, in which 3 * kPhred is
+/// about one bit. That keeps fractions of a point in integers.
 constexpr double kPhredsInANat = 10 * kPhred / std::numbers::ln10;
 
 constexpr std::uint32_t kEvenOdds = 1 << 12;
 constexpr double kGreatestOdds = 1 << 12;  ///< so that a neighbourhood's sum fits 32 bits
 
-/// A letter's neighbours are this many on each side. They are mixed with letters of even odds, so
-/// that the few neighbours in a short query count for less.
+/// The composition around a letter is taken from this many letters on each side. Some imaginary
+/// letters with odds of 1 are counted too, so that a very short sequence does not seem biased.
 constexpr std::size_t kNeighboursOnASide = 32;
 constexpr std::uint32_t kOrdinaryNeighbours = 16;
 
-/// A repeat is a stretch that aligns this well to itself, one unit further back. It ends where the
-/// score has dropped by half as much.
+/// A tandem repeat is a stretch that scores at least 16 bits against itself, one unit further back.
+/// It ends where that score has dropped by 8 bits.
 constexpr Phred kLeastRepeat = 48 * kPhred;
 
-/// A column in a repeat earns nothing, unless so many came directly before it. It then earns a
-/// little, so that hundreds of identical letters do add up to a hit.
-constexpr std::size_t kLongRepeat = 100;
+/// A column in a long repeat earns 0.3 bits, so that hundreds of identical letters add up to a hit.
 constexpr Phred kMostInALongRepeat = 7 * kPhred / 8;
 
 /// Counts the letters around a place that moves along a sequence.
@@ -85,22 +85,23 @@ Composition::Composition(const weft::sw::Scoring& scoring, const Ungapped& ungap
 
 int Composition::adjusted_score(const weft::sw::Pair& pair,
                                 const weft::sw::Alignment& alignment) const {
-  const std::vector<bool> query_repeats =
+  const std::vector<InRepeat> query_repeats =
       repeats_in(pair.query, alignment.query_begin, alignment.query_end);
-  const std::vector<bool> target_repeats =
+  const std::vector<InRepeat> target_repeats =
       repeats_in(pair.target, alignment.target_begin, alignment.target_end);
   Neighbourhood query(pair.query, alignment.query_begin);
   Neighbourhood target(pair.target, alignment.target_begin);
-  std::size_t in_repeat = 0;
+  int in_repeat = 0;
   const auto column = [&] {
     const std::uint64_t both_odds = target.mean_of(odds_of_query_[query.letter()]) *
                                     query.mean_of(odds_of_target_[target.letter()]);
     const Phred bias = (phred_of(both_odds) - phred_of(kEvenOdds * kEvenOdds)) / 2;
     const Phred score = scoring_(query.letter(), target.letter()) * per_point_ - bias;
-    const bool repeats = query_repeats[query.place() - alignment.query_begin] &&
-                         target_repeats[target.place() - alignment.target_begin];
-    in_repeat = repeats ? in_repeat + 1 : 0;
-    return repeats ? std::min(score, in_repeat > kLongRepeat ? kMostInALongRepeat : 0) : score;
+    const InRepeat both = std::min(query_repeats[query.place() - alignment.query_begin],
+                                   target_repeats[target.place() - alignment.target_begin]);
+    in_repeat = both == InRepeat::outside ? 0 : in_repeat + 1;
+    if (both != InRepeat::copies) return score;
+    return std::min(score, in_repeat > kLongRepeat ? kMostInALongRepeat : 0);
   };
 
   std::int64_t best = 0;
@@ -121,12 +122,12 @@ int Composition::adjusted_score(const weft::sw::Pair& pair,
   return static_cast<int>(std::min<std::int64_t>(points, alignment.score));
 }
 
-std::vector<bool> Composition::repeats_in(Sequence sequence, std::size_t begin,
-                                          std::size_t end) const {
+std::vector<InRepeat> Composition::repeats_in(Sequence sequence, std::size_t begin,
+                                              std::size_t end) const {
   const std::size_t first = begin - std::min(begin, kNeighboursOnASide);
   const std::size_t last = std::min(end + kNeighboursOnASide, sequence.size());
   const int least = (kLeastRepeat + per_point_ - 1) / per_point_;
-  std::vector<bool> repeats(end - begin);
+  std::vector<InRepeat> repeats(end - begin);
   for (std::size_t unit = 1; unit <= longest_unit_; ++unit) {
     std::size_t unmarked = std::max(first, unit);
     int score = 0;
@@ -135,7 +136,10 @@ std::vector<bool> Composition::repeats_in(Sequence sequence, std::size_t begin,
       score += scoring_(sequence[i], sequence[i - unit]);
       if (score >= least && score > best) {
         for (; unmarked <= i; ++unmarked) {
-          if (begin <= unmarked && unmarked < end) repeats[unmarked - begin] = true;
+          if (unmarked < begin || unmarked >= end) continue;
+          const bool copies = sequence[unmarked] == sequence[unmarked - unit];
+          InRepeat& letter = repeats[unmarked - begin];
+          letter = std::max(letter, copies ? InRepeat::copies : InRepeat::differs);
         }
       }
       best = std::max(best, score);

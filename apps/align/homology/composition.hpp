@@ -4,7 +4,7 @@
 //
 //   Bias     By the log of the mean odds, exp(lambda * score), of one letter against the letters
 //            around the other, averaged over both directions. In ordinary sequence that is near 0.
-//   Repeats  To at most 0, if both letters lie in tandem repeats, after the first unit.
+//   Repeats  To at most 0, if both letters lie in tandem repeats and copy the letter one unit back.
 //
 // The adjusted score is that of the best stretch of these columns, and is never above the score.
 #pragma once
@@ -20,16 +20,22 @@
 
 namespace gpualign::homology {
 
+/// What a letter is to the tandem repeats of its sequence. A first unit counts as outside.
+enum class InRepeat : std::uint8_t { outside, differs, copies };
+
 class Composition {
  public:
+  /// A column that copies a repeat earns a little once this many columns in a row lie in repeats.
+  static constexpr int kLongRepeat = 100;
+
   Composition(const weft::sw::Scoring& scoring, const Ungapped& ungapped);
 
   /// `pair` holds the whole sequences. It computes in integers.
   int adjusted_score(const weft::sw::Pair& pair, const weft::sw::Alignment& alignment) const;
 
-  /// Whether each letter from `begin` to `end` continues a tandem repeat.
-  std::vector<bool> repeats_in(weft::sw::Sequence sequence, std::size_t begin,
-                               std::size_t end) const;
+  /// Classifies each letter from `begin` to `end`.
+  std::vector<InRepeat> repeats_in(weft::sw::Sequence sequence, std::size_t begin,
+                                   std::size_t end) const;
 
  private:
   /// One letter's odds against each symbol, in fixed point.

@@ -17,13 +17,41 @@ namespace {
 /// The greatest E-value of a hit that chance does not explain.
 constexpr double kClearlySignificant = 1e-3;
 
-/// A query of a few letters matches exactly all over a genome. Past this E-value, only the best hit
-/// of a target is reported.
-constexpr double kMostExactMatchesByChance = 1000;
+/// Weak hits, such as the exact matches of a query of a few letters, lie all over a genome. Where
+/// chance would give more than this many, only the best hit of a target is reported.
+constexpr double kMostHitsByChance = 1000;
+
+/// A hit that matches the whole query is what the user seeks, however repetitive the query is. So
+/// its adjusted score is its score, less this much for each point that it lacks of an exact match.
+constexpr std::int64_t kCostOfAMissingPoint = 2;
 
 constexpr double kNoStatistic = std::numeric_limits<double>::quiet_NaN();
 
-/// Each is a quarter longer than the one before. E changes little over such a step.
+int score_as_near_copy(const Query& query, int score) {
+  const std::int64_t missing = std::max(query.exact_score - score, 0);
+  return static_cast<int>(std::max<std::int64_t>(score - kCostOfAMissingPoint * missing, 0));
+}
+
+/// The inverse of `score_as_near_copy`: the least score for which it gives `adjusted` or more.
+int least_near_copy(const Query& query, int adjusted) {
+  const std::int64_t spare = std::max(query.exact_score - adjusted, 0);
+  return std::max(adjusted,
+                  query.exact_score - static_cast<int>(spare / (kCostOfAMissingPoint + 1)));
+}
+
+/// The best local score of a sequence against itself. An ambiguous letter lowers it.
+int self_score(weft::sw::Sequence symbols, const weft::sw::Scoring& scoring) {
+  int best = 0;
+  int stretch = 0;
+  for (const weft::sw::Symbol symbol : symbols) {
+    stretch = std::max(stretch + scoring(symbol, symbol), 0);
+    best = std::max(best, stretch);
+  }
+  return best;
+}
+
+/// Target lengths from the shortest to the longest, each a quarter more than the one before. An
+/// E-value changes little over such a step, so these stand for all the targets.
 std::vector<std::size_t> sampled_lengths_of(const Targets& targets) {
   std::size_t shortest = std::numeric_limits<std::size_t>::max();
   std::size_t longest = 1;
@@ -44,10 +72,7 @@ Criteria::Criteria(const Request& request, const Targets& targets)
     : request_(request),
       targets_(targets),
       significance_(Significance::of(request.scoring)),
-      sampled_lengths_(sampled_lengths_of(targets)),
-      longest_target_(static_cast<std::uint32_t>(
-          std::ranges::max_element(targets.letters, {}, &std::string::size) -
-          targets.letters.begin())) {
+      sampled_lengths_(sampled_lengths_of(targets)) {
   if (significance_) {
     composition_.emplace(request.scoring, significance_->ungapped());
     if (request.scoring.is_dna())
@@ -55,7 +80,7 @@ Criteria::Criteria(const Request& request, const Targets& targets)
   } else if (request.most_expected) {
     throw weft::Error(
         "these scores have no E-values, because unrelated sequences align from end to end: make "
-        "mismatches or gaps cost more, or give --top without --evalue");
+        "mismatches or gaps cost more, or leave out --evalue");
   }
 }
 
@@ -65,8 +90,7 @@ Query Criteria::query_of(std::string_view name, std::string_view letters) const 
   std::string other(scoring.is_dna() ? letters : "");
   reverse_complement_letters(letters.substr(0, other.size()), other.data());
   Query query{{encode(name, letters, scoring), encode(name, other, scoring)}};
-  for (const weft::sw::Symbol symbol : query.symbols.forward)
-    query.exact_score += std::max(scoring(symbol, symbol), 0);
+  query.exact_score = self_score(query.symbols.forward, scoring);
   if (scoring.is_dna() && composition_) {
     query.masked = masked(query.symbols);
     query.at_content = at_content_of(query.symbols.forward);
@@ -77,11 +101,20 @@ Query Criteria::query_of(std::string_view name, std::string_view letters) const 
   for (const std::size_t length : sampled_lengths_)
     least = std::min(least, least_score(query, length, {}) - (sampled_lengths_.size() > 1 ? 1 : 0));
   query.least_score = std::max(least, request_.least_score);
+  query.least_unscreened_score = std::min(least_near_copy(query, query.least_score),
+                                          Composition::kLongRepeat * scoring.highest());
   return query;
 }
 
 int Criteria::least_score(const Query& query, std::uint32_t target) const {
   return least_score(query, targets_.symbols[target].size(), bias_of(query, target));
+}
+
+int Criteria::least_further_score(const Query& query, std::uint32_t target) const {
+  if (!significance_) return 1;
+  const std::size_t length = targets_.symbols[target].size();
+  const std::size_t strands = request_.scoring.is_dna() ? 2 : 1;
+  return significance_->least_score(kMostHitsByChance, {query.size(), length, strands * length});
 }
 
 BaseBias Criteria::bias_of(const Query& query, std::uint32_t target) const {
@@ -98,24 +131,20 @@ int Criteria::least_score_behind_bias(const Query& query, std::uint32_t target) 
 bool Criteria::admits(const Query& query, Hit& hit, bool is_best_of_target) const {
   const weft::sw::Pair pair{query.symbols[hit.reverse], targets_.symbols[hit.target]};
   const int score = hit.alignment.score;
-  hit.adjusted_score =
+  const int unbiased =
       std::min(bias_of(query, hit.target).discounted(score),
                composition_ ? composition_->adjusted_score(pair, hit.alignment) : score);
+  hit.adjusted_score = std::max(unbiased, score_as_near_copy(query, score));
   if (score < request_.least_score) return false;
   if (takes_any_best_hit() && is_best_of_target) return true;
   if (score >= least_exact_score(query, pair.target.size())) return true;
   return hit.adjusted_score >= least_significant_score(query, pair.target.size());
 }
 
-bool Criteria::hides_exact_match(const Query& query) const {
+bool Criteria::may_hide_exact_match(const Query& query, std::span<const Hit> hits) const {
   if (takes_any_best_hit() || query.size() == 0) return false;
-  const auto length = static_cast<std::uint32_t>(query.size());
-  const weft::sw::Alignment exact{
-      query.exact_score, 0, length, 0, length, {{weft::sw::Edit::match, length}}};
-  const int adjusted =
-      composition_->adjusted_score({query.symbols.forward, query.symbols.forward}, exact);
-  return std::min(adjusted, bias_of(query, longest_target_).discounted(query.exact_score)) <
-         least_significant_score(query, sampled_lengths_.back());
+  if (!hits.empty() && hits.front().alignment.score >= query.exact_score) return false;
+  return query.exact_score < least_significant_score(query, sampled_lengths_.back());
 }
 
 double Criteria::bits(const Hit& hit) const {
@@ -130,9 +159,9 @@ double Criteria::expected(const Query& query, const Hit& hit) const {
 Strands Criteria::masked(const Strands& strands) const {
   Strands result = strands;
   for (std::vector<weft::sw::Symbol>* const strand : {&result.forward, &result.reverse}) {
-    const std::vector<bool> repeats = composition_->repeats_in(*strand, 0, strand->size());
+    const std::vector<InRepeat> repeats = composition_->repeats_in(*strand, 0, strand->size());
     for (std::size_t i = 0; i < repeats.size(); ++i) {
-      if (repeats[i]) (*strand)[i] = weft::sw::Scoring::kAmbiguousBase;
+      if (repeats[i] == InRepeat::copies) (*strand)[i] = weft::sw::Scoring::kAmbiguousBase;
     }
   }
   return result.forward == strands.forward && result.reverse == strands.reverse ? Strands()
@@ -140,8 +169,9 @@ Strands Criteria::masked(const Strands& strands) const {
 }
 
 int Criteria::least_score(const Query& query, std::size_t target_length, BaseBias bias) const {
-  const int significant = bias.needed_for(least_significant_score(query, target_length));
-  return std::max(std::min(significant, least_exact_score(query, target_length)),
+  const int adjusted = least_significant_score(query, target_length);
+  return std::max(std::min({bias.needed_for(adjusted), least_near_copy(query, adjusted),
+                            least_exact_score(query, target_length)}),
                   request_.least_score);
 }
 
@@ -154,8 +184,8 @@ SearchSize Criteria::size_of(const Query& query, std::size_t target_length) cons
 int Criteria::least_exact_score(const Query& query, std::size_t target_length) const {
   if (!takes_any_best_hit()) return std::numeric_limits<int>::max();
   if (!significance_) return query.exact_score;
-  return std::max(query.exact_score, significance_->least_score(kMostExactMatchesByChance,
-                                                                size_of(query, target_length)));
+  return std::max(query.exact_score,
+                  significance_->least_score(kMostHitsByChance, size_of(query, target_length)));
 }
 
 int Criteria::least_significant_score(const Query& query, std::size_t target_length) const {

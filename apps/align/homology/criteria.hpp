@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "align/homology/base_bias.hpp"
@@ -28,21 +29,27 @@ class Criteria {
   /// Whether the best hit of a target is reported whatever its E-value.
   bool takes_any_best_hit() const { return !request_.most_expected; }
 
-  /// `Query::least_score` for one target.
+  /// The least score with which a hit on this target may be reported, unless it is the target's
+  /// best and `takes_any_best_hit`.
   int least_score(const Query& query, std::uint32_t target) const;
+
+  /// The least score of any hit on a target but its best, however great an E-value is allowed.
+  int least_further_score(const Query& query, std::uint32_t target) const;
 
   BaseBias bias_of(const Query& query, std::uint32_t target) const;
 
-  /// The least score that is sought on a target once a better hit has not been admitted. A biased
-  /// protein has such hits on thousands of targets, and searching all of them again for hits that
-  /// chance explains would take longer than the rest of the search.
+  /// The least score that is still sought on a target after `admits` has refused a hit on it. A
+  /// biased protein has refused hits on thousands of targets. Searching them all again for weak
+  /// hits would take longer than the rest of the search, so only clearly significant ones count.
   int least_score_behind_bias(const Query& query, std::uint32_t target) const;
 
-  /// Sets the hit's adjusted score, and returns whether the hit is reported.
+  /// Sets the hit's adjusted score, and returns whether the hit is reported. That score is the
+  /// lower of those of composition.hpp and base_bias.hpp, but a near copy of the whole query keeps
+  /// more.
   bool admits(const Query& query, Hit& hit, bool is_best_of_target) const;
 
-  /// Whether the greatest E-value would hide even an exact match of the whole query.
-  bool hides_exact_match(const Query& query) const;
+  /// Whether the query's hits hold no exact match, and the greatest E-value would rule one out.
+  bool may_hide_exact_match(const Query& query, std::span<const Hit> hits) const;
 
   // Both are NaN if there is no `significance`.
   double bits(const Hit& hit) const;
@@ -61,7 +68,6 @@ class Criteria {
   std::optional<Composition> composition_;
   std::vector<double> at_contents_;  ///< of the targets; empty unless they have a `BaseBias`
   std::vector<std::size_t> sampled_lengths_;  ///< from the shortest target's to the longest's
-  std::uint32_t longest_target_;
 };
 
 }  // namespace gpualign::homology

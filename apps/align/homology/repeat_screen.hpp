@@ -16,9 +16,9 @@ class RepeatScreen {
       options_.scoring = weft::sw::Scoring::dna(scoring(0, 0), -scoring(0, 1), scoring.gaps(), 0);
   }
 
-  /// Whether a scored window must pass the screen. One that holds an exact match need not.
+  /// Whether a scored window must pass the screen. One with a high score need not.
   static bool applies(const Query& query, const Window& window) {
-    return !query.masked.forward.empty() && window.score < query.exact_score;
+    return !query.masked.forward.empty() && window.score < query.least_unscreened_score;
   }
 
   /// For the second scoring, of `Query::masked`.

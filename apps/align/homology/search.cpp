@@ -17,7 +17,7 @@
 namespace gpualign::homology {
 namespace {
 
-/// The queries that have no hit, and could not have had one even with an exact match.
+/// The queries for which the greatest E-value may have hidden an exact match.
 struct HopelessQueries {
   std::size_t count = 0;
   std::string first;
@@ -29,8 +29,8 @@ struct HopelessQueries {
 
   std::string warning(double most_expected) const {
     return fmt::format(
-        "even an exact match could not pass the E-value of {} for queries that are too short or "
-        "too repetitive: {}, such as {}; raise --evalue, or give --top alone",
+        "even an exact match could not pass the E-value of {} for queries that are too short: "
+        "{}, such as {}; raise --evalue, or give --top alone",
         most_expected, count, excerpt(first));
   }
 };
@@ -82,8 +82,7 @@ class Searcher {
     for (std::uint32_t i = 0; i < queries.size(); ++i) {
       const std::span<const Hit> own = std::ranges::equal_range(hits, i, {}, &Hit::parent);
       batch.tally.mapped += own.empty() ? 0 : 1;
-      if (own.empty() && criteria.hides_exact_match(queries[i]))
-        batch.hopeless.add(1, reads[i].name);
+      if (criteria.may_hide_exact_match(queries[i], own)) batch.hopeless.add(1, reads[i].name);
       if (!records_) write_as_blast(reads[i], queries[i], own, batch.text);
     }
     if (records_) records_->write(batch.reads.view(), queries, hits, batch.records);

@@ -26,12 +26,15 @@ bool is_tile(const Probe& probe, const Scope& scope) {
                                       scope.targets.symbols[probe.target].size());
 }
 
+/// The least score with which a piece of an alignment in this tile is followed.
+int least_piece_of(const Probe& tile, const Scope& scope) {
+  return scope.criteria.bias_of(*tile.query, tile.target).needed_for(scope.tiling.least_piece());
+}
+
 /// The least score that a probe needs, unless it is the best of its target.
 int least_score_of(const Probe& probe, const Scope& scope) {
   const int least = scope.criteria.least_score(*probe.query, probe.target);
-  if (!is_tile(probe, scope)) return least;
-  const BaseBias bias = scope.criteria.bias_of(*probe.query, probe.target);
-  return std::min(least, bias.needed_for(scope.tiling.least_piece()));
+  return is_tile(probe, scope) ? std::min(least, least_piece_of(probe, scope)) : least;
 }
 
 /// Gives a probe for each window of each target.
@@ -75,15 +78,16 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
       : scope_(scope), schedule_(std::move(schedule)), options_{.scoring = scope.request.scoring} {}
 
  private:
-  /// Lanes that share a query share its rows of the matrix too, so a long run of one goes alone.
+  /// The kernel is fastest when all its lanes hold the same query. So a query with many probes is
+  /// scored in a call of its own, and queries with few are scored together to fill the lanes.
   void fire(std::span<Probe> probes) override {
     constexpr std::ptrdiff_t kLongRun = 256;
     while (!probes.empty()) {
       const auto run =
           std::ranges::upper_bound(probes, probes[0].parent, {}, &Probe::parent) - probes.begin();
-      const std::ptrdiff_t count = run >= kLongRun || probes.back().parent <= probes[0].parent + 1
-                                       ? run
-                                       : std::ssize(probes);
+      const bool at_most_two_queries = probes.back().parent <= probes[0].parent + 1;
+      const std::ptrdiff_t count =
+          run >= kLongRun || at_most_two_queries ? run : std::ssize(probes);
       score(probes.first(count));
       probes = probes.subspan(count);
     }
@@ -98,6 +102,7 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
       if (leads_its_target(probe)) {
         kept_.push_back(probe);
       } else if (is_tile(probe, scope_) && scores_enough(probe, probe.window.score / 2)) {
+        // A tile with twice the score that it needs is narrowed down to the parts that hold a hit.
         for (const Box& part : scope_.tiling.parts_of(probe.window.box))
           parts_.emplace_back(probe).window.box = part;
       } else {
@@ -135,13 +140,15 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
     count(compute(sw::SmithWaterman(options, pairs_, alignments_, workspace_), schedule_));
   }
 
-  /// The query's own least score turns most probes away, and costs nothing to look up.
+  /// Whether a probe with this score may hold a hit. The query's least score is tried first,
+  /// because it rules out most probes and the target's takes time to compute.
   bool scores_enough(const Probe& probe, int score) const {
     return (score >= probe.query->least_score || is_tile(probe, scope_)) &&
            score >= least_score_of(probe, scope_);
   }
 
-  /// Whether it must be kept because no earlier probe of its target has scored more.
+  /// Whether a probe is the best of its target so far, in a search that reports each target's best
+  /// hit whatever its score. A target's probes come in order, from the corner of its matrix.
   bool leads_its_target(const Probe& probe) {
     if (!scope_.criteria.takes_any_best_hit()) return false;
     if (probe.window.box.target.begin == 0 && probe.window.box.query.begin == 0 &&
@@ -159,10 +166,10 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
   sw::Workspace workspace_;
   std::vector<sw::Pair> pairs_;
   std::vector<sw::Alignment> alignments_;
-  std::vector<Probe> parts_;  ///< of the tiles that score twice what they need
+  std::vector<Probe> parts_;  ///< smaller tiles, cut from those with high scores
   std::vector<Probe> to_screen_;
   std::vector<Probe> kept_;
-  int leading_score_ = 1;
+  int leading_score_ = 1;  ///< the best score so far on the current target
 };
 
 /// Gives each target's probes together and the best first, for the targets that may be among the
@@ -235,8 +242,13 @@ class AlignTargets final : public weft::Aggregate<Probe, Channel<Hit>> {
                            std::span<sw::Alignment> alignments) {
       count(compute(sw::SmithWaterman(options, pairs, alignments, workspace_), schedule_));
     };
-    HitFinder finder(scope_.request.scoring, align,
-                     {query, target, least_score_of(best, scope_), is_tile(best, scope_)}, probes);
+    const int least =
+        std::max(least_score_of(best, scope_), criteria.least_further_score(query, best.target));
+    const bool tiles = is_tile(best, scope_);
+    HitFinder finder(
+        scope_.request.scoring, align,
+        {query, target, tiles ? std::min(least, least_piece_of(best, scope_)) : least, tiles},
+        probes);
     std::vector<Hit> hits;
     while (hits.size() < scope_.request.most_hits_on_a_target) {
       std::optional<Hit> hit = finder.next();

@@ -25,6 +25,12 @@ inline std::string numbered_fasta(const std::vector<std::string>& sequences) {
   return text;
 }
 
+inline std::string repeated(std::string_view unit, int copies) {
+  std::string text;
+  while (copies-- > 0) text += unit;
+  return text;
+}
+
 class DatabaseSearch : public Program {
  protected:
   weft::testing::Random random{1};

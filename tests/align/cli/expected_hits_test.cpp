@@ -76,14 +76,49 @@ TEST_F(ExpectedHits, ExactPeptidesOfTwentyResiduesAreFarBeyondChance) {
   EXPECT_EQ(count_hits("--protein --evalue 1e-7"), 30);
 }
 
+TEST_F(ExpectedHits, ACopyOfTheWholeQueryIsSignificantHoweverRepetitiveItIs) {
+  std::vector<std::string> proteins{"MPRRRRSSSRPVRRRRRPRVSRRRRRRGGRRRR", "GPMGPSGPRGLPGPPGAPGP",
+                                    repeated("YSPTSPS", 12), repeated("GPP", 30),
+                                    repeated("Q", 60)};
+  std::vector<std::string> targets;
+  for (const std::string& each : proteins) targets.push_back(protein(200) + each + protein(200));
+  write(targets, proteins);
+  const std::string flags = "--protein --evalue 1e-8 --max-hsps 1 --columns qseqid,sseqid,qcovhsp";
+  const std::string own_targets = "0\t0\t100\n1\t1\t100\n2\t2\t100\n3\t3\t100\n4\t4\t100\n";
+  EXPECT_EQ(search(flags + " --top 1"), own_targets);
+  for (std::string& each : proteins) each[10] = 'A';
+  write(targets, proteins);
+  EXPECT_EQ(search(flags + " --top 1"), own_targets);
+}
+
+TEST_F(ExpectedHits, ALongTandemRepeatOfDnaIsSignificant) {
+  const std::string flank(2000, 'N');
+  const auto telomere = [](int copies) { return repeated("TTAGGG", copies); };
+  write({flank + telomere(400) + flank},
+        {telomere(200), telomere(75) + "TTCGGG" + telomere(74),
+         telomere(5) + "TTCGGG" + telomere(5), flank + telomere(60),
+         flank.substr(0, 9) + telomere(60) + flank.substr(0, 9) + random.text(600)});
+  EXPECT_EQ(search("--evalue 1e-10 --max-hsps 1 --columns qseqid,score"),
+            "0\t2400\n1\t1795\n2\t127\n3\t720\n4\t720\n");
+}
+
+TEST_F(ExpectedHits, NoGreatestEvalueGivesATargetMoreThanAboutAThousand) {
+  write({random.text(18'000)}, {random.text(20)});
+  const std::ptrdiff_t hits = count_hits("--evalue 1e300");
+  EXPECT_GT(hits, 100);
+  EXPECT_LT(hits, 1500);
+}
+
 TEST_F(ExpectedHits, DoNotExistIfUnrelatedSequencesAlignFromEndToEnd) {
   write({"ACGTTGCATG"}, {"ACGTTGCATG"});
   for (const std::string scoring : {"-A 4 -B 1", "-A 1 -B 1 -O 0 -E 1"}) {
     const std::string command = "gpualign -q --db t.fa q.fa --columns evalue,length " + scoring;
-    expect_refusal(command, "these scores have no E-values");
-    const Finished top = run(command + " --top 1");
-    EXPECT_EQ(top.out, "nan\t10\n");
-    EXPECT_THAT(top.err, HasSubstr("are nan"));
+    expect_refusal(command + " --evalue 10", "these scores have no E-values");
+    for (const std::string top : {"", " --top 1"}) {
+      const Finished finished = run(command + top);
+      EXPECT_EQ(finished.out, "nan\t10\n");
+      EXPECT_THAT(finished.err, HasSubstr("are nan"));
+    }
   }
 }
 

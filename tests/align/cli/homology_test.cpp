@@ -110,6 +110,10 @@ TEST_F(Homology, TheTopHasEveryExactMatchOfAShortQuery) {
   write({random.text(7000) + primer + random.text(9000) + other_strand(primer)}, {primer});
   for (const std::string top : {"--top 1", "--top 5"})
     EXPECT_EQ(search(top + " | cut -f 2,4-6"), "0\t7001\t0\t11M\n272\t16012\t0\t11M\n");
+  const std::string site = random.text(12);
+  write({site + random.text(9000) + other_strand(site) + random.text(9000) + site},
+        {site.substr(0, 5) + "N" + site.substr(6)});
+  EXPECT_EQ(search("--top 1 --columns sstart,score"), "1\t21\n18025\t21\n9024\t21\n");
   write({random.text(50'000)}, {"AC"});
   EXPECT_EQ(search("--top 5 | cut -f 6"), "2M\n");
 }
@@ -131,11 +135,23 @@ TEST_F(Homology, WarnsIfEvenAnExactMatchCouldNotPass) {
   EXPECT_EQ(run(command + "--top 1").err, "");
 }
 
+TEST_F(Homology, AHitOnAShortTargetDoesNotSilenceThatWarning) {
+  // The shorter a target is, the less room it has for a chance hit, and the lower its E-values are.
+  const std::string peptide = "MKWLEHGFYCDNPQRSTVIG";
+  write({protein(3000) + peptide, peptide.substr(0, 19)}, {peptide});
+  const Finished finished =
+      run("gpualign -q --protein --db t.fa q.fa --columns sseqid,length --evalue 7e-14");
+  EXPECT_EQ(finished.out, "1\t19\n");
+  EXPECT_THAT(finished.err, HasSubstr("even an exact match"));
+}
+
 TEST_F(Homology, RefusesDnaAsProteinButNotPeptidesOfTheSameLetters) {
-  write({protein(300)}, {"GATTACA", "CAT", protein(50), "GAGAGAGAGAAAAAAAAGGAGTGGAGNNNNN"});
-  EXPECT_EQ(search("--protein --top 1 --columns qseqid"), "0\n1\n2\n3\n");
-  for (const std::string& dna :
-       {random.text(20), random.text(900, "acgu"), random.text(300) + "NNNNRY"}) {
+  write({protein(300)},
+        {"GATTACA", "CAT", protein(50), "GAGAGAGAGAAAAAAAAGGAGTGGAGNNNNN", "CTGGADCTSCTGACTGCGNC",
+         "GCKGAHGGTGTGGAGGAGAG", repeated("GA", 40), repeated("GAGAGS", 20)});
+  EXPECT_EQ(search("--protein --top 1 --columns qseqid"), "0\n1\n2\n3\n4\n5\n6\n7\n");
+  for (const std::string& dna : {random.text(20), random.text(900, "acgu"),
+                                 random.text(300) + "NNNNRY", repeated("TTAGGG", 20)}) {
     write({protein(300)}, {protein(50), dna});
     expect_refusal("gpualign --protein --db t.fa q.fa", "'1': it looks like DNA");
     expect_refusal("tail -n 2 q.fa >d.fa; gpualign --protein --db d.fa t.fa",
