@@ -162,8 +162,8 @@ def search(ours: Path, workload: Workload, folder: Path, repeats: int) -> Row:
 def protein_search(ours: Path, workload: Workload, folder: Path, repeats: int) -> Iterator[Row]:
     """The run fails unless the top scores are ssearch36's. SWIPE's formatting is not timed."""
     commands = {
-        OURS: command(ours, "-t 1 --protein --top 5 --max-hsps 1 --columns score --db {reference} {reads}",
-                      workload),
+        OURS: command(ours, "-t 1 --protein --top 5 --max-hsps 1 --columns score "
+                      "--db {reference} {reads}", workload),
         "ssearch36": command("ssearch36", "-q -p -T 1 -s BP62 -f -11 -g -1 -z -1 -b 5 -d 0 "
                              "{reads} {reference}", workload)}
     if shutil.which("swipe") and shutil.which("makeblastdb"):
