@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 
 # The store, which gpualign reads too.
 add_library(tuner_store STATIC
-  search/territory.cpp
+  search/search_space.cpp
   store/adviser.cpp
   store/identity.cpp
   store/sqlite.cpp
@@ -17,7 +17,7 @@ add_library(tuner_search STATIC
   exchange/python_json.cpp
   exchange/recorded.cpp
   exchange/replay.cpp
-  search/facets.cpp
+  search/feature_encoding.cpp
   search/forecaster.cpp
   search/listed.cpp
   search/prior.cpp
@@ -33,7 +33,7 @@ add_library(tuner_core STATIC
   explore/effects.cpp
   explore/explain.cpp
   explore/explore.cpp
-  explore/inquiry.cpp
+  explore/tuning_session.cpp
   explore/live_space.cpp
   explore/priors.cpp
   explore/progress.cpp

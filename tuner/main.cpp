@@ -7,10 +7,10 @@
 #include <weft/kernels/stock.hpp>
 #include <weft_designs/mistake.hpp>
 
-#include "align/blueprint.hpp"
-#include "align/gpu/back_end.hpp"
-#include "align/homology/stages.hpp"
-#include "align/stages/modules.hpp"
+#include "align/mapping/design_space.hpp"
+#include "align/mapping/gpu_back_end.hpp"
+#include "align/mapping/kernels.hpp"
+#include "align/search/stages.hpp"
 #include "align/tuning/workload.hpp"
 #include "process/start.hpp"
 #include "tuner/cli/host.hpp"
@@ -56,7 +56,7 @@ Host aligner_and_stock() {
   add_stock_kernels(host.registry);
   for (const bool exhaustive : {false, true})
     gpualign::add_aligner_kernels(host.registry, exhaustive);
-  gpualign::homology::add_kernels(host.registry);
+  gpualign::search::add_kernels(host.registry);
   gpus.add_forms(host.registry);
   return host;
 }

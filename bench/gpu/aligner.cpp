@@ -2,7 +2,7 @@
 // and checking the GPUs, and not indexing.
 #include <string>
 
-#include "align/job.hpp"
+#include "align/job/job.hpp"
 #include "bench/gpu/table.hpp"
 #include "support/random.hpp"
 #include "support/scratch.hpp"

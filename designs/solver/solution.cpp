@@ -3,8 +3,8 @@
 #include <ranges>
 #include <utility>
 
+#include <weft_designs/solver/constraints.hpp>
 #include <weft_designs/solver/facts.hpp>
-#include <weft_designs/solver/laws.hpp>
 
 namespace weft::designs {
 namespace {

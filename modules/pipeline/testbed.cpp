@@ -64,9 +64,9 @@ ReferenceDesign::ReferenceDesign(Design any_point, const Registry& registry)
   }
 }
 
-class Testbed::OwnRig final : public Rig {
+class Testbed::OwnHarness final : public Harness {
  public:
-  OwnRig(const Testbed& testbed, const Design& design, const Registry& registry)
+  OwnHarness(const Testbed& testbed, const Design& design, const Registry& registry)
       : recording(testbed.record_()),
         testbed_(testbed),
         source_(testbed.sample_.source()),
@@ -116,21 +116,21 @@ Testbed::Testbed(const Design& design, const Registry& registry, Sample sample)
         design.name, output_type_);
   }
   const ReferenceDesign reference(design, registry);
-  OwnRig own(*this, reference.design, reference.kernels);
+  OwnHarness own(*this, reference.design, reference.kernels);
   own.record();
   expected_ = std::move(own.recording);
 }
 
 Rehearsal Testbed::run(const Design& point) const {
-  OwnRig own(*this, point, registry_);
+  OwnHarness own(*this, point, registry_);
   const auto start = std::chrono::steady_clock::now();
   own.record();
   const auto time = std::chrono::steady_clock::now() - start;
   return {own.report(), time, own.fault()};
 }
 
-std::unique_ptr<Rig> Testbed::rig(const Design& point, const Registry& registry) const {
-  return std::make_unique<OwnRig>(*this, point, registry);
+std::unique_ptr<Harness> Testbed::harness(const Design& point, const Registry& registry) const {
+  return std::make_unique<OwnHarness>(*this, point, registry);
 }
 
 }  // namespace weft

@@ -46,10 +46,10 @@ class Testbed {
   Rehearsal run(const Design& point) const;
 
   /// The testbed must outlive it.
-  std::unique_ptr<Rig> rig(const Design& point, const Registry& registry) const;
+  std::unique_ptr<Harness> harness(const Design& point, const Registry& registry) const;
 
  private:
-  class OwnRig;
+  class OwnHarness;
 
   const Registry& registry_;
   std::string input_type_;

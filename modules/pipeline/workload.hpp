@@ -10,9 +10,9 @@
 namespace weft {
 
 /// One point of a design, ready to run one batch over and over.
-class Rig {
+class Harness {
  public:
-  virtual ~Rig() = default;
+  virtual ~Harness() = default;
 
   /// Its outputs are dropped.
   virtual void run() = 0;
@@ -27,8 +27,8 @@ class Rig {
 
 /// A batch and the right answer to it, as the tuner sees them.
 struct Workload {
-  /// The registry must outlive the rig, which runs on the threads of the current oneTBB arena.
-  std::function<std::unique_ptr<Rig>(const Design&, const Registry&)> rig;
+  /// The registry must outlive the harness, which runs on the threads of the current oneTBB arena.
+  std::function<std::unique_ptr<Harness>(const Design&, const Registry&)> harness;
   Features features;
   bool graph_for_each_thread = false;  ///< if not, the threads share each firing
 };

@@ -56,9 +56,9 @@ Model::Model(const Machine& machine, const Workload& workload, Design design,
     module.settings.erase(std::string(kDevice));
   }
   report_ = tbb::task_arena(1).execute([&] {
-    const std::unique_ptr<Rig> rig = workload.rig(design, surveying);
-    rig->run();
-    return rig->report();
+    const std::unique_ptr<Harness> harness = workload.harness(design, surveying);
+    harness->run();
+    return harness->report();
   });
   for (const ModuleReport& module : report_.modules) {
     Load& load = loads_[module.name];

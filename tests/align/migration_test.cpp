@@ -10,8 +10,8 @@
 #include <weft_designs/language/outline.hpp>
 #include <weft_designs/load.hpp>
 
-#include "align/homology/stages.hpp"
-#include "align/stages/modules.hpp"
+#include "align/mapping/kernels.hpp"
+#include "align/search/stages.hpp"
 #include "align/trial.hpp"
 #include "support/refuses.hpp"
 
@@ -46,7 +46,7 @@ class Migration : public ::testing::Test {
 
   Migration() {
     for (const bool exhaustive : {false, true}) add_aligner_kernels(kernels, exhaustive);
-    homology::add_kernels(kernels);
+    search::add_kernels(kernels);
   }
 
   Space load(const std::string& text) const {

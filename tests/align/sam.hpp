@@ -12,7 +12,7 @@
 
 #include <weft/kernels/smith_waterman/reference.hpp>
 
-#include "align/options.hpp"
+#include "align/batch/options.hpp"
 
 namespace gpualign::testing {
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "align/job.hpp"
+#include "align/job/job.hpp"
 #include "align/sam.hpp"
 #include "support/random.hpp"
 #include "support/scratch.hpp"

@@ -3,9 +3,9 @@
 #include <weft/pipeline/testbed.hpp>
 #include <weft_designs/load.hpp>
 
-#include "align/blueprint.hpp"
-#include "align/gpu/back_end.hpp"
-#include "align/stages/items.hpp"
+#include "align/batch/items.hpp"
+#include "align/mapping/design_space.hpp"
+#include "align/mapping/gpu_back_end.hpp"
 #include "emulator/machine.hpp"
 
 namespace gpualign {

@@ -8,9 +8,9 @@
 #include <weft/core/csv.hpp>
 #include <weft/kernels/sort/sort.hpp>
 #include <weft/kernels/stock.hpp>
+#include <weft/pipeline/online_tuner.hpp>
 #include <weft/pipeline/testbed.hpp>
 #include <weft/select/model.hpp>
-#include <weft/select/pilot.hpp>
 #include <weft/select/selector.hpp>
 #include <weft/select/tables.hpp>
 
@@ -87,23 +87,24 @@ TEST(Predictor, CarriesTheModelBeyondItsRows) {
 }
 
 /// The share of the batches that rivals got.
-double fly(Pilot& pilot, int batches, const std::vector<double>& costs) {
+double fly(OnlineTuner& tuner, int batches, const std::vector<double>& costs) {
   std::mt19937 random(2);
   std::lognormal_distribution<double> noise(0, 0.02);
   double to_rivals = 0;
   for (int batch = 0; batch < batches; ++batch) {
-    to_rivals += pilot.next() == pilot.leader() ? 0 : 1;
-    pilot.record(costs[pilot.next()] * noise(random) * (2 + std::sin(batch / 200.0)));
+    to_rivals += tuner.next() == tuner.leader() ? 0 : 1;
+    tuner.record(costs[tuner.next()] * noise(random) * (2 + std::sin(batch / 200.0)));
   }
   return to_rivals / batches;
 }
 
-TEST(Pilot, FollowsADriftAndSpendsLittleOnRivals) {
-  Pilot pilot(0, [](std::size_t leader, std::size_t nth) { return (leader + 1 + nth % 2) % 3; });
-  EXPECT_LT(fly(pilot, 3000, {1, 1.1, 2}), 0.03);
-  EXPECT_EQ(pilot.leader(), 0);
-  fly(pilot, 3000, {1, 1.1, 0.8});
-  EXPECT_EQ(pilot.leader(), 2);
+TEST(OnlineTuner, FollowsADriftAndSpendsLittleOnRivals) {
+  OnlineTuner tuner(0,
+                    [](std::size_t leader, std::size_t nth) { return (leader + 1 + nth % 2) % 3; });
+  EXPECT_LT(fly(tuner, 3000, {1, 1.1, 2}), 0.03);
+  EXPECT_EQ(tuner.leader(), 0);
+  fly(tuner, 3000, {1, 1.1, 0.8});
+  EXPECT_EQ(tuner.leader(), 2);
 }
 
 TEST(Selector, PrefersTheUsersTableWhereThatKnowsTheInput) {
@@ -138,8 +139,9 @@ TEST(Model, SeesWhatStrategiesDoToLanesAndThreads) {
     Design design{"d", {{"m", kernel}}};
     design.chain({kInput, "m", kOutput}).set("m.link.capacity=65536");
     const Testbed testbed(design, registry, 512, seed);
-    const Workload workload{
-        [&](const Design& point, const Registry& kernels) { return testbed.rig(point, kernels); }};
+    const Workload workload{[&](const Design& point, const Registry& kernels) {
+      return testbed.harness(point, kernels);
+    }};
     const Model model(machine, workload, design, registry);
     return model.seconds(Design(design).set(slow), threads, 64) /
            model.seconds(Design(design).set(fast), threads, 64);

@@ -20,7 +20,7 @@ using ::testing::HasSubstr;
 using testing::refuses;
 
 /// Its grain says what it does: fail in one of four ways, or else use that many megabytes.
-class Actor final : public Rig {
+class Actor final : public Harness {
  public:
   explicit Actor(const Design& design) : part_(std::stoi(design.modules[0].settings.at("grain"))) {}
 
@@ -57,7 +57,7 @@ class Exploring : public ::testing::Test {
     subject.setup.objective = Objective::memory;
     const Input input{"stage", "", [] {
                         Workload workload;
-                        workload.rig = [](const Design& design, const Registry&) {
+                        workload.harness = [](const Design& design, const Registry&) {
                           return std::make_unique<Actor>(design);
                         };
                         return workload;

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "tuner/explore/inquiry.hpp"
+#include "tuner/explore/tuning_session.hpp"
 
 namespace weft::tuner {
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "tuner/explore/inquiry.hpp"
 #include "tuner/explore/progress.hpp"
+#include "tuner/explore/tuning_session.hpp"
 
 namespace weft::tuner {
 

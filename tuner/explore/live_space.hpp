@@ -5,7 +5,7 @@
 
 #include <weft_designs/space.hpp>
 
-#include "tuner/explore/brief.hpp"
+#include "tuner/explore/search_options.hpp"
 #include "tuner/trials/runner.hpp"
 
 namespace weft::tuner {

@@ -14,7 +14,7 @@ namespace {
 Workload workload_of(const Design& design, const Registry& registry, const Sample& sample) {
   const auto testbed = std::make_shared<Testbed>(design, registry, sample);
   return {[testbed](const Design& point, const Registry& kernels) {
-            return testbed->rig(point, kernels);
+            return testbed->harness(point, kernels);
           },
           sample.features};
 }

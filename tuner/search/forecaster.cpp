@@ -7,7 +7,7 @@
 
 #include <weft/select/cholesky.hpp>
 
-#include "tuner/search/facets.hpp"
+#include "tuner/search/feature_encoding.hpp"
 
 namespace weft::tuner {
 namespace {

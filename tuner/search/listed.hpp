@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "tuner/search/territory.hpp"
+#include "tuner/search/search_space.hpp"
 
 namespace weft::tuner {
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "tuner/search/territory.hpp"
+#include "tuner/search/search_space.hpp"
 
 namespace weft::tuner {
 

@@ -8,7 +8,7 @@
 #include <ranges>
 #include <utility>
 
-#include "tuner/search/facets.hpp"
+#include "tuner/search/feature_encoding.hpp"
 #include "tuner/search/forecaster.hpp"
 #include "tuner/search/random.hpp"
 

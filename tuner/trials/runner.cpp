@@ -20,11 +20,11 @@ Runner::Runner(const Candidate& candidate, const Workload& workload, const Regis
       trial_{.settings = candidate.settings} {
   enter([&] {
     trial_.bytes = peak_bytes_of([&] {
-      rig_ = workload.rig(candidate.design, registry);
-      rig_->run();
+      harness_ = workload.harness(candidate.design, registry);
+      harness_->run();
     });
   });
-  warm_up_ = rig_->report();
+  warm_up_ = harness_->report();
 }
 
 void Runner::enter(const std::function<void()>& work) {
@@ -46,7 +46,7 @@ double Runner::sample() {
     joules = meter_.joules_of([&] {
       const double start = now();
       while (seconds < least_seconds) {
-        rig_->run();
+        harness_->run();
         ++runs;
         seconds = now() - start;
       }
@@ -60,13 +60,13 @@ double Runner::sample() {
 }
 
 Trial Runner::finish() {
-  Report report = rig_->report();
+  Report report = harness_->report();
   for (std::size_t i = 0; i < report.modules.size(); ++i) {
     report.modules[i].counters.time -= warm_up_.modules[i].counters.time;
     report.modules[i].counters.lanes.items -= warm_up_.modules[i].counters.lanes.items;
   }
   trial_.counters = counters_of(report, runs_);
-  enter([&] { trial_.fault = rig_->check(); });
+  enter([&] { trial_.fault = harness_->check(); });
   if (!trial_.fault.empty())
     return {.settings = trial_.settings, .outcome = Outcome::wrong, .fault = trial_.fault};
   trial_.cost = median_of(trial_.samples);

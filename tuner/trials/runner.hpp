@@ -37,7 +37,7 @@ class Runner {
   const Candidate& candidate_;
   const Objective objective_;
   const EnergyMeter& meter_;
-  std::unique_ptr<Rig> rig_;
+  std::unique_ptr<Harness> harness_;
   Trial trial_;
   std::vector<double> times_;
   Report warm_up_;

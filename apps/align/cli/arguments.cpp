@@ -12,7 +12,7 @@
 
 #include "align/cli/file_checks.hpp"
 #include "align/cli/flags.hpp"
-#include "align/io/printable.hpp"
+#include "align/files/printable.hpp"
 #include "process/threads.hpp"
 
 namespace gpualign {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "align/job.hpp"
+#include "align/job/job.hpp"
 
 namespace gpualign {
 

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "align/read_kind.hpp"
+#include "align/mapping/read_kind.hpp"
 
 namespace gpualign {
 namespace {

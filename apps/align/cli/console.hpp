@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "align/job.hpp"
+#include "align/job/job.hpp"
 
 namespace gpualign {
 

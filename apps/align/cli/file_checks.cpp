@@ -10,9 +10,9 @@
 #include <weft_designs/language/files.hpp>
 #include <weft_designs/language/syntax.hpp>
 
-#include "align/io/alt_file.hpp"
-#include "align/io/paths.hpp"
-#include "align/io/printable.hpp"
+#include "align/files/paths.hpp"
+#include "align/files/printable.hpp"
+#include "align/input/alt_file.hpp"
 
 namespace gpualign {
 namespace {

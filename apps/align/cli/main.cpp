@@ -14,9 +14,9 @@
 #include "align/cli/console.hpp"
 #include "align/cli/file_checks.hpp"
 #include "align/cli/stats.hpp"
+#include "align/files/bgzf.hpp"
+#include "align/files/paths.hpp"
 #include "align/index/index_file.hpp"
-#include "align/io/bgzf.hpp"
-#include "align/io/paths.hpp"
 #include "process/start.hpp"
 
 namespace gpualign {

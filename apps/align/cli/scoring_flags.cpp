@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "align/cli/flags.hpp"
-#include "align/io/printable.hpp"
+#include "align/files/printable.hpp"
 
 namespace gpualign {
 namespace {

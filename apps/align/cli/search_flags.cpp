@@ -4,9 +4,9 @@
 #include <string>
 
 #include "align/cli/flags.hpp"
-#include "align/homology/published.hpp"
-#include "align/homology/significance.hpp"
-#include "align/io/paths.hpp"
+#include "align/files/paths.hpp"
+#include "align/search/published.hpp"
+#include "align/search/significance.hpp"
 
 namespace gpualign {
 namespace {
@@ -35,12 +35,12 @@ weft::sw::Scoring settle_search_scoring(const CLI::App& app, Arguments& argument
   if (app.count("--protein") > 0) {
     const std::string matrix = given<std::string>(app, "--matrix").value_or("BLOSUM62");
     if (std::filesystem::exists(matrix)) arguments.inputs.push_back(matrix);
-    return homology::protein_scoring(matrix, open, extend);
+    return search::protein_scoring(matrix, open, extend);
   }
-  options.match = if_given("-A", options.match).value_or(homology::kBlastnMatch);
-  options.mismatch = if_given("-B", options.mismatch).value_or(homology::kBlastnMismatch);
-  options.gaps = {open.value_or(homology::kBlastnGaps.open),
-                  extend.value_or(homology::kBlastnGaps.extend)};
+  options.match = if_given("-A", options.match).value_or(search::kBlastnMatch);
+  options.mismatch = if_given("-B", options.mismatch).value_or(search::kBlastnMismatch);
+  options.gaps = {open.value_or(search::kBlastnGaps.open),
+                  extend.value_or(search::kBlastnGaps.extend)};
   return options.scoring();
 }
 
@@ -105,12 +105,12 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
   job.options.least_score = app.count("-T") > 0 ? std::max(job.options.least_score, 1) : 1;
   job.manner.alphabet = protein ? Alphabet::protein : Alphabet::dna;
   job.manner.naming = records ? Naming::whole_for_sam : Naming::whole;
-  homology::Request& search = job.search.emplace();
+  search::Request& search = job.search.emplace();
   search.scoring = settle_search_scoring(app, arguments);
   search.top = top.value_or(500);
   if (const auto most = given<int>(app, "--max-hsps")) search.most_hits_on_a_target = *most;
   search.most_expected = given<double>(app, "--evalue");
-  if (!top && !search.most_expected && homology::Significance::of(search.scoring))
+  if (!top && !search.most_expected && search::Significance::of(search.scoring))
     search.most_expected = 10;
   search.least_score = job.options.least_score;
   search.columns = given<std::string>(app, "--columns").value_or(search.columns);

@@ -5,7 +5,7 @@
 
 #include <weft/cpu/target.hpp>
 
-#include "align/read_kind.hpp"
+#include "align/mapping/read_kind.hpp"
 
 namespace gpualign {
 namespace {
@@ -68,7 +68,7 @@ std::string stats_json(const Outcome& outcome, int threads) {
   if (outcome.options.kind) stats["read_kind"] = name_of(*outcome.options.kind);
   if (const std::optional<ErrorRate> errors = outcome.options.typical_errors)
     stats["error_percent"] = static_cast<double>(*errors) / kPercent;
-  const auto& [source, first, last, rivals] = outcome.course;
+  const auto& [source, first, last, rivals] = outcome.history;
   stats["choice"] = {{"source", source}, {"first", first}, {"last", last}, {"rivals", rivals}};
   for (const InsertMode& mode : outcome.library.modes()) {
     if (mode.samples == 0) continue;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "align/job.hpp"
+#include "align/job/job.hpp"
 
 namespace gpualign {
 

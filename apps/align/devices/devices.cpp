@@ -24,14 +24,14 @@ std::optional<Device> device_for(std::optional<Device> requested, const weft::De
 
 }  // namespace
 
-Devices::Devices(const DeviceRequest& request, const Mapping& mapping, const Blueprint& blueprint,
-                 Helm& helm, const Input& input)
+Devices::Devices(const DeviceRequest& request, const Mapping& mapping,
+                 const DesignSpace& design_space, DesignSelector& selector, const Input& input)
     : request_(request),
       mapping_(mapping),
-      blueprint_(blueprint),
-      helm_(helm),
+      design_space_(design_space),
+      selector_(selector),
       input_(input),
-      asked_(helm.design(0)),
+      asked_(selector.design(0)),
       device_(device_for(request.device, asked_)),
       cpu_design_(weft::cpu_side_of(asked_)),
       split_({.threads = tbb::this_task_arena::max_concurrency(),
@@ -49,7 +49,7 @@ Opening Devices::open() {
     if (device_) expect_a_gpu(request_.back_end);
     if (request_.back_end.count() == 0) return {};
     const bool as_written = device_ && !request_.device;
-    gpu_design_ = as_written ? asked_ : blueprint_.gpu_design_for(input_.features);
+    gpu_design_ = as_written ? asked_ : design_space_.gpu_design_for(input_.features);
     return open_gpus(request_, mapping_, gpu_design_);
   } catch (const weft::Error& error) {
     return {.faults = {error.what()}};
@@ -100,7 +100,7 @@ void Devices::credit(std::size_t side, std::size_t reads) {
 }
 
 std::unique_ptr<Mapper> Devices::make_mapper(std::size_t side, std::size_t design) {
-  if (design > 0) return std::make_unique<Mapper>(mapping_, helm_.design(design));
+  if (design > 0) return std::make_unique<Mapper>(mapping_, selector_.design(design));
   std::unique_lock lock(mutex_);
   const Card& card = sides_[side].card;
   lock.unlock();

@@ -11,9 +11,9 @@
 #include <weft/core/clock.hpp>
 #include <weft/pipeline/split.hpp>
 
-#include "align/blueprint.hpp"
 #include "align/devices/opening.hpp"
-#include "align/tuning/helm.hpp"
+#include "align/mapping/design_space.hpp"
+#include "align/tuning/design_selector.hpp"
 
 namespace gpualign {
 
@@ -39,8 +39,8 @@ class Devices {
   };
 
   /// Throws if the job must have a GPU and cannot. The first four must outlive it.
-  Devices(const DeviceRequest& request, const Mapping& mapping, const Blueprint& blueprint,
-          Helm& helm, const Input& input);
+  Devices(const DeviceRequest& request, const Mapping& mapping, const DesignSpace& design_space,
+          DesignSelector& selector, const Input& input);
 
   /// The CPU's, unless the job runs on GPUs alone.
   const weft::Design& design() const {
@@ -54,7 +54,7 @@ class Devices {
   void record(const Piece& piece, double seconds);
   void credit(std::size_t side, std::size_t reads);
 
-  /// `design` is the helm's number for it, and counts only on the CPU.
+  /// `design` is the design selector's number for it, and counts only on the CPU.
   std::unique_ptr<Mapper> make_mapper(std::size_t side, std::size_t design = 0);
   std::size_t cpu_batch() const { return input_.cpu_batch; }
 
@@ -84,8 +84,8 @@ class Devices {
 
   const DeviceRequest& request_;
   const Mapping& mapping_;
-  const Blueprint& blueprint_;
-  Helm& helm_;
+  const DesignSpace& design_space_;
+  DesignSelector& selector_;
   const Input input_;
   const double start_ = weft::now();
   const weft::Design asked_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "align/stages/sample.hpp"
+#include "align/batch/sample.hpp"
 
 namespace gpualign {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "align/devices/request.hpp"
-#include "align/mapper.hpp"
+#include "align/mapping/mapper.hpp"
 
 namespace gpualign {
 

@@ -6,7 +6,7 @@
 
 #include <weft/strategies/schedule.hpp>
 
-#include "align/gpu/back_end.hpp"
+#include "align/mapping/gpu_back_end.hpp"
 
 namespace gpualign {
 

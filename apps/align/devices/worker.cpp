@@ -9,12 +9,12 @@
 namespace gpualign {
 
 void Worker::map(Reads reads, const Libraries& libraries, std::size_t side,
-                 const std::function<void(Verdicts&)>& visit) {
+                 const std::function<void(BatchRecords&)>& visit) {
   while (!reads.all.empty()) {
     try {
-      Verdicts& verdicts = map_first_of(reads, libraries, side);
-      if (role_ == Role::mapping) devices_.credit(side, verdicts.context().reads().size());
-      visit(verdicts);
+      BatchRecords& records = map_first_of(reads, libraries, side);
+      if (role_ == Role::mapping) devices_.credit(side, records.context().reads().size());
+      visit(records);
     } catch (const weft::DeviceError& error) {
       devices_.give_up(side, error);
       side = weft::Split::kCpu;
@@ -23,7 +23,7 @@ void Worker::map(Reads reads, const Libraries& libraries, std::size_t side,
 }
 
 /// A slice is halved when it does not fit, and creeps up again when it does.
-Verdicts& Worker::map_first_of(Reads& reads, const Libraries& libraries, std::size_t side) {
+BatchRecords& Worker::map_first_of(Reads& reads, const Libraries& libraries, std::size_t side) {
   if (side == weft::Split::kCpu) return map_on_cpu(reads, libraries);
   std::size_t& slice = stations_[side].slice;
   for (;;) {
@@ -42,10 +42,10 @@ Verdicts& Worker::map_first_of(Reads& reads, const Libraries& libraries, std::si
 }
 
 /// The scout is the thread that started the job, which takes part in all of it.
-Verdicts& Worker::map_on_cpu(Reads& reads, const Libraries& libraries) {
+BatchRecords& Worker::map_on_cpu(Reads& reads, const Libraries& libraries) {
   const bool scout = role_ == Role::mapping && tbb::this_task_arena::current_thread_index() == 0;
-  const std::size_t leader = helm_.leader();
-  const std::size_t design = scout ? helm_.next() : leader;
+  const std::size_t leader = selector_.leader();
+  const std::size_t design = scout ? selector_.next() : leader;
   std::erase_if(stations_[weft::Split::kCpu].mappers, [&](const auto& entry) {
     const bool idle = entry.first != leader && entry.first != design;
     if (idle) dropped_ += entry.second->report();
@@ -53,22 +53,23 @@ Verdicts& Worker::map_on_cpu(Reads& reads, const Libraries& libraries) {
   });
 
   const double start = weft::now();
-  Verdicts& verdicts = attempt(reads, devices_.cpu_batch(), libraries, weft::Split::kCpu, design);
-  if (scout) helm_.record(weft::now() - start, verdicts.context().batch().bases.size());
-  return verdicts;
+  BatchRecords& records =
+      attempt(reads, devices_.cpu_batch(), libraries, weft::Split::kCpu, design);
+  if (scout) selector_.record(weft::now() - start, records.context().batch().bases.size());
+  return records;
 }
 
 /// The reads are taken only if it succeeds.
-Verdicts& Worker::attempt(Reads& reads, std::size_t fragments, const Libraries& libraries,
-                          std::size_t side, std::size_t design) {
+BatchRecords& Worker::attempt(Reads& reads, std::size_t fragments, const Libraries& libraries,
+                              std::size_t side, std::size_t design) {
   auto& mappers = stations_[side].mappers;
   if (!mappers.contains(design)) mappers.emplace(design, devices_.make_mapper(side, design));
   Mapper& mapper = *mappers[design];
   try {
     Reads rest = reads;
-    Verdicts& verdicts = mapper.map(rest.take(fragments), libraries);
+    BatchRecords& records = mapper.map(rest.take(fragments), libraries);
     reads = rest;
-    return verdicts;
+    return records;
   } catch (const weft::DeviceError&) {
     dropped_ += mapper.report();
     mappers.erase(design);

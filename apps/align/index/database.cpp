@@ -4,9 +4,9 @@
 
 #include <utility>
 
+#include "align/files/printable.hpp"
 #include "align/index/index_file.hpp"
-#include "align/io/alt_file.hpp"
-#include "align/io/printable.hpp"
+#include "align/input/alt_file.hpp"
 
 namespace gpualign {
 

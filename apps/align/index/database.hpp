@@ -9,10 +9,10 @@
 
 #include <weft/kernels/smith_waterman/scoring.hpp>
 
+#include "align/files/mapped_file.hpp"
 #include "align/index/reference.hpp"
 #include "align/index/seed_index.hpp"
-#include "align/io/contig_reader.hpp"
-#include "align/io/mapped_file.hpp"
+#include "align/input/contig_reader.hpp"
 
 namespace gpualign {
 

@@ -11,7 +11,7 @@
 
 #include <weft/core/error.hpp>
 
-#include "align/io/printable.hpp"
+#include "align/files/printable.hpp"
 
 namespace gpualign {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "align/files/output_file.hpp"
 #include "align/index/database.hpp"
-#include "align/io/output_file.hpp"
 
 namespace gpualign {
 

@@ -17,6 +17,14 @@
 
 namespace gpualign {
 
+/// A range of entries of a seed index: the places where one seed occurs.
+struct Hits {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+
+  bool operator==(const Hits&) const = default;
+};
+
 /// How keys and positions are split into bits.
 struct IndexLayout {
   int bucket_bits = 0;

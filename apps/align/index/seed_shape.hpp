@@ -16,7 +16,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "align/hash.hpp"
+#include "align/index/hash.hpp"
 #include "align/index/reference.hpp"
 
 namespace gpualign {

@@ -137,7 +137,8 @@ void add_peaks(std::vector<InsertSample>& left, std::size_t fewest, std::vector<
 
 }  // namespace
 
-std::optional<InsertSample> InsertSample::of(const Verdict& first, const Verdict& second) {
+std::optional<InsertSample> InsertSample::of(const AlignmentRecord& first,
+                                             const AlignmentRecord& second) {
   constexpr int kConfident = 20;
   constexpr Position kLongest = 50'000;
   const std::optional<Insert> insert = Insert::between(first.placement, second.placement);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "align/pairing/library.hpp"
+#include "align/batch/library.hpp"
 
 namespace gpualign {
 
@@ -14,7 +14,8 @@ struct InsertSample {
   Position begin;  ///< the lower of the two 5' ends
 
   /// Nothing if a mate's place is in doubt, or if no library has mates so far apart.
-  static std::optional<InsertSample> of(const Verdict& first, const Verdict& second);
+  static std::optional<InsertSample> of(const AlignmentRecord& first,
+                                        const AlignmentRecord& second);
 };
 
 /// Finds the modes of these inserts, which are in the order of the input. Too few give the default.

@@ -4,7 +4,7 @@
 
 #include <weft/core/error.hpp>
 
-#include "align/hash.hpp"
+#include "align/index/hash.hpp"
 
 namespace gpualign {
 namespace {

@@ -12,7 +12,7 @@
 #include <memory>
 #include <vector>
 
-#include "align/io/read_block.hpp"
+#include "align/input/read_block.hpp"
 #include "align/pairing/library_fit.hpp"
 
 namespace gpualign {

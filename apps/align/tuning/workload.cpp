@@ -12,10 +12,10 @@
 #include <weft/core/error.hpp>
 #include <weft/pipeline/testbed.hpp>
 
-#include "align/batching.hpp"
-#include "align/io/read_source.hpp"
-#include "align/mapper.hpp"
-#include "align/stages/modules.hpp"
+#include "align/input/read_source.hpp"
+#include "align/mapping/batching.hpp"
+#include "align/mapping/kernels.hpp"
+#include "align/mapping/mapper.hpp"
 
 namespace gpualign {
 namespace {
@@ -31,10 +31,10 @@ struct Exercise {
 };
 
 /// Like a job, it gives each thread a mapper, and each mapper whole batches.
-class MappingRig final : public weft::Rig {
+class MappingHarness final : public weft::Harness {
  public:
-  MappingRig(std::shared_ptr<const Exercise> exercise, const weft::Design& design,
-             const weft::Registry& kernels)
+  MappingHarness(std::shared_ptr<const Exercise> exercise, const weft::Design& design,
+                 const weft::Registry& kernels)
       : exercise_(std::move(exercise)),
         mapping_{exercise_->database, exercise_->options, kernels, {}} {
     for (int i = 0; i < tbb::this_task_arena::max_concurrency(); ++i)
@@ -42,14 +42,14 @@ class MappingRig final : public weft::Rig {
   }
 
   void run() override {
-    map([](std::size_t, Verdicts&) {});
+    map([](std::size_t, BatchRecords&) {});
   }
 
   std::vector<std::string> records() {
     std::vector<std::string> all(exercise_->batches.size());
-    map([&](std::size_t batch, Verdicts& verdicts) {
+    map([&](std::size_t batch, BatchRecords& records) {
       TextBuffer text;
-      verdicts.write(text);
+      records.write(text);
       all[batch] = text.text();
     });
     return all;
@@ -71,7 +71,7 @@ class MappingRig final : public weft::Rig {
   }
 
  private:
-  void map(const std::function<void(std::size_t, Verdicts&)>& visit) {
+  void map(const std::function<void(std::size_t, BatchRecords&)>& visit) {
     std::atomic<std::size_t> next = 0;
     tbb::parallel_for(std::size_t{0}, mappers_.size(), [&](std::size_t thread) {
       tbb::this_task_arena::isolate([&] {
@@ -122,10 +122,10 @@ weft::Workload workload_of(const TuningSetup& setup, std::shared_ptr<const void>
     mapper.map(prefix, {}).add_insert_samples(samples);
     exercise->libraries = Libraries(fit_library(samples));
   }
-  exercise->records = MappingRig(exercise, reference.design, reference.kernels).records();
+  exercise->records = MappingHarness(exercise, reference.design, reference.kernels).records();
   weft::Workload workload;
-  workload.rig = [exercise](const weft::Design& design, const weft::Registry& kernels) {
-    return std::make_unique<MappingRig>(exercise, design, kernels);
+  workload.harness = [exercise](const weft::Design& design, const weft::Registry& kernels) {
+    return std::make_unique<MappingHarness>(exercise, design, kernels);
   };
   workload.features = features_of(prefix);
   workload.graph_for_each_thread = true;
@@ -139,7 +139,8 @@ std::optional<bool> search_kind_of(const weft::Design& design) {
     weft::Registry kernels;
     add_aligner_kernels(kernels, exhaustive);
     try {
-      kernels.check(design, weft::type_name(typeid(ReadIndex)), weft::type_name(typeid(Verdict)));
+      kernels.check(design, weft::type_name(typeid(ReadIndex)),
+                    weft::type_name(typeid(AlignmentRecord)));
       return exhaustive;
     } catch (const weft::Error&) {
       continue;

@@ -7,11 +7,12 @@
 
 #include <weft/pipeline/workload.hpp>
 
-#include "align/stages/sample.hpp"
+#include "align/batch/sample.hpp"
 
 namespace gpualign {
 
-/// Whether a design is an exhaustive search; nothing, unless it leads from reads to verdicts.
+/// Whether a design is an exhaustive search; nothing, unless it leads from reads to alignment
+/// records.
 std::optional<bool> search_kind_of(const weft::Design& design);
 
 struct TuningSetup {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "align/blueprint.hpp"
+#include "align/mapping/design_space.hpp"
 #include "align/trial.hpp"
 #include "support/every_design.hpp"
 
@@ -34,7 +34,7 @@ TEST(Records, AreTheSameAtEveryPointOfTheShippedDesigns) {
     Trial trial = exhaustive ? awkward_trial(14, 6, 6) : awkward_trial(15, 60, 30);
     trial.options.exhaustive = exhaustive;
     const std::string expected = trial.sam();
-    const weft::designs::Space space = load_blueprint({}, {}, exhaustive).space;
+    const weft::designs::Space space = load_design_space({}, {}, exhaustive).space;
     for (const auto& point : space.sample(25, 1)) {
       trial.settings = {space.settings_at(point)};
       ASSERT_TRUE(trial.sam() == expected) << trial.settings[0];

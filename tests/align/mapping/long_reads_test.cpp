@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "align/sam/split_reads.hpp"
+#include "align/output/split_reads.hpp"
 #include "support/every_design.hpp"
 
 namespace gpualign::testing {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "align/pairing/phred.hpp"
+#include "align/batch/phred.hpp"
 #include "align/trial.hpp"
 
 namespace gpualign::testing {

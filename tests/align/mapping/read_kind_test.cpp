@@ -1,4 +1,4 @@
-#include "align/read_kind.hpp"
+#include "align/mapping/read_kind.hpp"
 
 #include "align/mapping/long_reads.hpp"
 

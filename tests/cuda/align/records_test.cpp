@@ -1,7 +1,7 @@
 #include <weft/pipeline/testbed.hpp>
 #include <weft_designs/load.hpp>
 
-#include "align/blueprint.hpp"
+#include "align/mapping/design_space.hpp"
 #include "align/trial.hpp"
 #include "cuda/on_device.hpp"
 #include "support/every_design.hpp"
@@ -76,7 +76,7 @@ TEST_F(OnDevice, RecordsAreTheSameWhereverEachModuleRuns) {
     trial.options.exhaustive = exhaustive;
     trial.devices.gpus = {0};
     const std::string expected = records_on(Device::cpu, trial);
-    const weft::designs::Space space = load_blueprint({}, {}, exhaustive).space;
+    const weft::designs::Space space = load_design_space({}, {}, exhaustive).space;
     const weft::Report report = trial.outcome.report;
     for (const auto& point : space.sample(rounds(8), 1)) {
       trial.settings = {space.settings_at(point)};
@@ -103,11 +103,11 @@ TEST_F(OnDevice, AnIndexAndBatchesLargerThanTheMemoryChangeNoRecord) {
 
 TEST_F(OnDevice, TheSeedFilterRunsThereFromEndToEnd) {
   weft::testing::with_threads(1, [] {
-    Blueprint blueprint = load_blueprint({}, {}, false);
-    linked_gpus().add_forms(blueprint.kernels);
-    blueprint.space = weft::designs::load("built-in:seed_filter.design", blueprint.kernels);
-    const weft::Testbed testbed(blueprint.design_for({}), blueprint.kernels, rounds(3000), 1);
-    const weft::Rehearsal trial = testbed.run(blueprint.gpu_design_for({}));
+    DesignSpace design_space = load_design_space({}, {}, false);
+    linked_gpus().add_forms(design_space.kernels);
+    design_space.space = weft::designs::load("built-in:seed_filter.design", design_space.kernels);
+    const weft::Testbed testbed(design_space.design_for({}), design_space.kernels, rounds(3000), 1);
+    const weft::Rehearsal trial = testbed.run(design_space.gpu_design_for({}));
     EXPECT_EQ(trial.fault, "");
     EXPECT_GT(trial.report.modules.back().counters.items_on_gpu, 0);
     EXPECT_EQ(modules_with_work_on_cpu(trial.report), std::vector<std::string>());

@@ -1,0 +1,24 @@
+#include "align/batch/gpu_module.hpp"
+
+namespace gpualign::gpu {
+
+Batch& batch_of(Context& context, const std::shared_ptr<Stream>& stream) {
+  const auto* const sent = std::any_cast<std::shared_ptr<Batch>>(&context.on_gpu);
+  if (sent != nullptr && (*sent)->stream == stream) return **sent;
+  const ReadLayout layout = context.layout();
+  const auto batch = std::make_shared<Batch>(
+      Batch{stream, stream->upload(context.bases().bytes()),
+            stream->upload(std::span(layout.starts, context.reads().size() + 1)), layout});
+  batch->layout.starts = batch->starts.data();
+  context.on_gpu = batch;
+  return *batch;
+}
+
+SeedTable resident_index(const Context& context, cuda::Gpu& gpu) {
+  SeedTable table = context.index().table();
+  table.starts = gpu.resident(context.index().starts()).data();
+  table.entries = gpu.resident(context.index().entries()).data();
+  return table;
+}
+
+}  // namespace gpualign::gpu

@@ -1,0 +1,69 @@
+// What the aligner's modules on a GPU share.
+#pragma once
+
+#include <any>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include <weft/pipeline/gpu_kernel_module.hpp>
+
+#include "align/batch/context.hpp"
+
+namespace gpualign::gpu {
+
+namespace cuda = weft::cuda;
+using cuda::Array;
+using cuda::Stream;
+using weft::Channel;
+
+/// A copy of the context's reads.
+struct Batch {
+  std::shared_ptr<Stream> stream;  ///< it must outlive the arrays
+  Array<std::uint8_t> bases;
+  Array<Position> starts;
+  ReadLayout layout;
+  Array<weft::sw::Symbol> symbols;  ///< the bases unpacked, once a module has needed them
+};
+
+/// The first module that asks for it sends it.
+Batch& batch_of(Context& context, const std::shared_ptr<Stream>& stream);
+
+SeedTable resident_index(const Context& context, cuda::Gpu& gpu);
+
+template <class In, class... Channels>
+class Module : public cuda::Stage<In, Channels...> {
+ public:
+  Module(const std::any& context, weft::Schedule schedule, std::any& stream)
+      : cuda::Stage<In, Channels...>(cuda::stream_in(stream)),
+        context_(weft::detail::required_context<Context>(context)),
+        schedule_(std::move(schedule)),
+        stream_(cuda::stream_in(stream)) {}
+
+ protected:
+  Batch& batch() const { return batch_of(context_, stream_); }
+
+  template <class T>
+  std::span<const T> resident(std::span<const T> array) const {
+    return stream_->gpu().resident(array);
+  }
+
+  Context& context_;
+  const weft::Schedule schedule_;
+
+ private:
+  std::shared_ptr<Stream> stream_;
+};
+
+// Each file of this folder adds the forms of the kernels that the registry has.
+void add_seed_forms(weft::Registry& registry);
+void add_ungapped_forms(weft::Registry& registry);
+void add_window_forms(weft::Registry& registry);
+void add_tile_forms(weft::Registry& registry);
+
+template <class M>
+void add_form(weft::Registry& registry, std::string_view kernel) {
+  if (registry.contains(kernel)) registry.add_gpu_form(kernel, cuda::make_module<M>);
+}
+
+}  // namespace gpualign::gpu

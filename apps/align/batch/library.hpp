@@ -1,0 +1,138 @@
+// How the mates of a sequencing library lie towards each other on the reference.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <iterator>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "align/batch/items.hpp"
+#include "align/batch/phred.hpp"
+
+namespace gpualign {
+
+/// Where the first base that was sequenced lies.
+constexpr Position five_prime_end(const Placement& placement) {
+  return placement.reverse ? placement.span.end : placement.span.begin;
+}
+
+/// SAM's TLEN.
+constexpr Position template_length(const Placement& from, const Placement& to) {
+  return five_prime_end(to) - five_prime_end(from);
+}
+
+enum class Orientation : std::uint8_t {
+  inward,        ///< FR, as in paired-end libraries
+  outward,       ///< RF, as in mate-pair libraries
+  second_ahead,  ///< FF: both on one strand, and the first mate points at the second
+  first_ahead,   ///< RR: both on one strand, and the second mate points at the first
+};
+
+constexpr const char* name_of(Orientation orientation) {
+  return std::array{"FR", "RF", "FF", "RR"}[static_cast<std::size_t>(orientation)];
+}
+
+/// What lies between the 5' ends of two mates.
+struct Insert {
+  Orientation orientation;
+  Position length;
+
+  /// Nothing if they are on different contigs. They may be given in either order.
+  static constexpr std::optional<Insert> between(const Placement& a, const Placement& b) {
+    using enum Orientation;
+    if (a.contig != b.contig) return std::nullopt;
+    const Position ahead = a.reverse ? template_length(b, a) : template_length(a, b);
+    if (ahead == 0) return std::nullopt;
+    const Position length = ahead > 0 ? ahead : -ahead;
+    if (a.reverse != b.reverse) return Insert{ahead > 0 ? inward : outward, length};
+    return Insert{(ahead > 0) == (a.read < b.read) ? second_ahead : first_ahead, length};
+  }
+};
+
+/// One peak in the distribution of a library's inserts.
+struct InsertMode {
+  Orientation orientation = Orientation::inward;
+  std::int32_t samples = 0;  ///< the number of pairs that it was learned from
+  Position mean = 0;
+  Position deviation = 0;  ///< if it is 0, all its lengths are equally likely
+  Position shortest = 0;   ///< a mate is sought from this distance on
+  Position longest = 1000;
+  Position shortest_proper = 0;
+  Phred weight = 0;  ///< its number of pairs, over that of the main mode
+};
+
+/// In the default library, mates face each other and lie up to 1,000 bases apart.
+struct Library {
+  static constexpr std::size_t kMostModes = 8;
+
+  std::array<InsertMode, kMostModes> all_modes{};
+  std::size_t mode_count = 1;
+
+  /// As bwa's `-I` gives it: MEAN[,DEVIATION[,LONGEST[,SHORTEST]]]. Throws at a mistake.
+  static Library parse(const std::string& text);
+
+  /// The main one is first.
+  constexpr std::span<const InsertMode> modes() const {
+    return std::span(all_modes).first(mode_count);
+  }
+
+  /// The weight of the insert between two mates, against that of the likeliest insert. It is
+  /// kImpossible unless they are a proper pair.
+  constexpr Phred weight_of(const Placement& a, const Placement& b) const {
+    const std::optional<Insert> insert = Insert::between(a, b);
+    return insert ? weight_of(*insert) : kImpossible;
+  }
+
+  constexpr Phred weight_of(Insert insert) const {
+    constexpr Position kPerSquaredDeviation = 556;   // 10 log10(e) / 2, in units of 1/kPhred
+    constexpr Position kMostSurprise = 30 * kPhred;  // real libraries have long tails
+    Phred best = kImpossible;
+    for (const InsertMode& mode : modes()) {
+      if (insert.orientation != mode.orientation || insert.length < mode.shortest_proper ||
+          insert.length > mode.longest) {
+        continue;
+      }
+      const Position off = insert.length - mode.mean;
+      const Position surprise = mode.deviation == 0 ? 0
+                                                    : kPerSquaredDeviation * off * off /
+                                                          (mode.deviation * mode.deviation);
+      best = std::max(best, mode.weight - static_cast<Phred>(std::min(surprise, +kMostSurprise)));
+    }
+    return best;
+  }
+
+  constexpr bool is_proper(const Placement& a, const Placement& b) const {
+    return weight_of(a, b) != kImpossible;
+  }
+};
+
+/// The libraries of consecutive blocks of an input's fragments.
+class Libraries {
+ public:
+  Libraries() = default;
+  explicit Libraries(const Library& for_all) : blocks_{{0, for_all}} {}
+
+  /// It holds from this fragment on, which is after those of the libraries added before.
+  void add(std::uint64_t first_fragment, const Library& library) {
+    blocks_.push_back({first_fragment, library});
+  }
+
+  const Library& at(std::uint64_t fragment) const {
+    const auto after = std::ranges::upper_bound(blocks_, fragment, {}, &Block::first_fragment);
+    return std::prev(after)->library;
+  }
+
+ private:
+  struct Block {
+    std::uint64_t first_fragment = 0;
+    Library library;
+  };
+
+  std::vector<Block> blocks_ = std::vector<Block>(1);
+};
+
+}  // namespace gpualign

@@ -1,0 +1,318 @@
+// Rows i run over the query and columns j over the target. For each price p of a gap:
+//
+//   Dp(i,j) = max(Dp(i,j-1), H(i,j-1) - open) - extend        a deletion
+//   Ip(i,j) = max(Ip(i-1,j), H(i-1,j) - open) - extend        an insertion
+//   H(i,j)  = max(H(i-1,j-1) + score(i,j), D1, D2, I1, I2)
+//
+// As Suzuki and Kasahara showed, only differences between neighbours need be kept, and those fit a
+// byte however long the pair is. A cell takes an Edge from above and one from the left, and hands
+// both on:
+//
+//                 above: H(i-1,j) - H(i-1,j-1), and each Ip(i,j) - H(i-1,j)
+//                   |
+//      left --->  (i,j) --->        left: H(i,j-1) - H(i-1,j-1), and each Dp(i,j) - H(i,j-1)
+//                   |
+//
+// `per_lane` gives each lane a pair and goes row by row. `per_vector` goes along antidiagonals.
+#include "align/chaining/gap_fill.hpp"
+
+#include <array>
+
+#include <weft/core/error.hpp>
+#include <weft/strategies/schedule.hpp>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "align/chaining/gap_fill.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gpualign::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+namespace sw = weft::sw;
+
+using Bytes = hn::ScalableTag<std::int8_t>;
+using Vector = hn::Vec<Bytes>;
+constexpr std::size_t kWidth = hn::MaxLanes(Bytes());
+
+/// A cell's decisions are its Source, and above that a bit for each kind of gap: whether the next
+/// cell's continues this one's.
+enum Source : std::int8_t { kMatch, kDeletion, kLongDeletion, kInsertion, kLongInsertion };
+constexpr int kSourceBits = 7;
+constexpr std::int8_t continues(int source) { return static_cast<std::int8_t>(4 << source); }
+
+/// The target's N differs from the query's, so that the exclusive or of two symbols tells all.
+std::int8_t target_code(sw::Symbol symbol) {
+  return static_cast<std::int8_t>(symbol + (symbol & sw::Scoring::kAmbiguousBase));
+}
+
+struct Edge {
+  Vector step, gap, long_gap;
+
+  /// The three arrays lie `stride` apart.
+  static HWY_INLINE Edge load(const std::int8_t* at, std::size_t stride) {
+    const Bytes d;
+    return {hn::LoadU(d, at), hn::LoadU(d, at + stride), hn::LoadU(d, at + 2 * stride)};
+  }
+  HWY_INLINE void store(std::int8_t* at, std::size_t stride) const {
+    hn::StoreU(step, Bytes(), at);
+    hn::StoreU(gap, Bytes(), at + stride);
+    hn::StoreU(long_gap, Bytes(), at + 2 * stride);
+  }
+  HWY_INLINE Edge only_in(hn::Mask<Bytes> lanes, const Edge& others) const {
+    return {hn::IfThenElse(lanes, step, others.step), hn::IfThenElse(lanes, gap, others.gap),
+            hn::IfThenElse(lanes, long_gap, others.long_gap)};
+  }
+};
+
+class Recurrence {
+ public:
+  explicit Recurrence(const TwoPieceScores& scores)
+      : scores_(scores),
+        price_{all(-scores.gaps.open), all(scores.gaps.extend)},
+        long_price_{all(-scores.long_gaps.open), all(scores.long_gaps.extend)} {
+    alignas(16) std::array<std::int8_t, 16> table;
+    table.fill(-TwoPieceScores::kAmbiguous);
+    std::fill_n(table.begin(), 4, -scores.mismatch);
+    table[0] = static_cast<std::int8_t>(scores.match);
+    table_ = hn::LoadDup128(Bytes(), table.data());
+  }
+
+  /// What enters a row or a column, counted from 0.
+  HWY_INLINE Edge border(std::size_t place) const {
+    const auto length = static_cast<std::int64_t>(place);
+    return {all((length == 0 ? 0 : scores_.of_gap(length)) - scores_.of_gap(length + 1)),
+            all(-scores_.gaps.of(1)), all(-scores_.long_gaps.of(1))};
+  }
+
+  /// Returns the decisions. A sum that saturates is too low to win, or to be continued.
+  HWY_INLINE Vector cell(Vector query, Vector target, Edge& above, Edge& left) const {
+    Vector best = hn::TableLookupBytes(table_, hn::Xor(query, target));
+    Vector decisions = all(kMatch);
+    const auto offer = [&](Vector& gap, Vector step, Source source) HWY_ATTR {
+      gap = hn::SaturatedAdd(gap, step);
+      decisions = hn::IfThenElse(hn::Gt(gap, best), all(source), decisions);
+      best = hn::Max(best, gap);
+    };
+    const auto hand_on = [&](Vector& gap, const Price& price, Source source) HWY_ATTR {
+      const Vector behind = hn::SaturatedSub(gap, best);
+      decisions = hn::IfThenElse(hn::Gt(behind, price.reopened),
+                                 hn::Add(decisions, all(continues(source))), decisions);
+      gap = hn::Sub(hn::Max(behind, price.reopened), price.extend);
+    };
+    offer(left.gap, left.step, kDeletion);
+    offer(left.long_gap, left.step, kLongDeletion);
+    offer(above.gap, above.step, kInsertion);
+    offer(above.long_gap, above.step, kLongInsertion);
+    hand_on(left.gap, price_, kDeletion);
+    hand_on(left.long_gap, long_price_, kLongDeletion);
+    hand_on(above.gap, price_, kInsertion);
+    hand_on(above.long_gap, long_price_, kLongInsertion);
+    const Vector down = hn::Sub(best, above.step);
+    above.step = hn::Sub(best, left.step);
+    left.step = down;
+    return decisions;
+  }
+
+ private:
+  struct Price {
+    Vector reopened, extend;
+  };
+
+  static HWY_INLINE Vector all(int value) {
+    return hn::Set(Bytes(), static_cast<std::int8_t>(value));
+  }
+
+  const TwoPieceScores scores_;
+  Price price_;
+  Price long_price_;
+  Vector table_;
+};
+
+/// `decisions(i, j)` counts from 0.
+template <class Decisions>
+void trace(const sw::Pair& pair, Decisions decisions, std::vector<sw::CigarRun>& cigar) {
+  cigar.clear();
+  const auto add = [&](sw::Edit edit, std::size_t length) {
+    if (length == 0) return;
+    if (cigar.empty() || cigar.back().edit != edit) cigar.push_back({edit, 0});
+    cigar.back().length += static_cast<std::uint32_t>(length);
+  };
+  std::size_t i = pair.query.size();
+  std::size_t j = pair.target.size();
+  while (i > 0 && j > 0) {
+    const int source = decisions(i - 1, j - 1) & kSourceBits;
+    const std::size_t from_i = i;
+    const std::size_t from_j = j;
+    if (source == kMatch) {
+      do --i, --j;
+      while (i > 0 && j > 0 && (decisions(i - 1, j - 1) & kSourceBits) == kMatch);
+      add(sw::Edit::match, from_i - i);
+    } else {
+      std::size_t& along = source < kInsertion ? j : i;
+      do --along;
+      while (along > 0 && (decisions(i - 1, j - 1) & continues(source)) != 0);
+      add(sw::Edit::deletion, from_j - j);
+      add(sw::Edit::insertion, from_i - i);
+    }
+  }
+  add(sw::Edit::deletion, j);
+  add(sw::Edit::insertion, i);
+  std::ranges::reverse(cigar);
+}
+
+/// A cell depends only on those above and to its left, so a smaller pair ignores the rest.
+std::size_t fill_in_lanes(const GapFill& kernel, weft::ItemList items) {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  for (const weft::ItemIndex item : items) {
+    rows = std::max(rows, kernel.pairs[item].query.size());
+    columns = std::max(columns, kernel.pairs[item].target.size());
+  }
+  std::int8_t* const query =
+      kernel.workspace.local().of_size((rows + 4 * columns + rows * columns + 1) * kWidth);
+  std::int8_t* const target = query + rows * kWidth;
+  std::int8_t* const edges = target + columns * kWidth;
+  std::int8_t* const decisions = edges + 3 * columns * kWidth;
+  std::fill(query, edges, 0);
+  for (std::size_t lane = 0; lane < items.size(); ++lane) {
+    const sw::Pair pair = kernel.pairs[items[lane]];
+    for (std::size_t i = 0; i < pair.query.size(); ++i)
+      query[i * kWidth + lane] = static_cast<std::int8_t>(pair.query[i]);
+    for (std::size_t j = 0; j < pair.target.size(); ++j)
+      target[j * kWidth + lane] = target_code(pair.target[j]);
+  }
+
+  const Bytes d;
+  const Recurrence recurrence(kernel.scores);
+  for (std::size_t j = 0; j < columns; ++j)
+    recurrence.border(j).store(edges + 3 * j * kWidth, kWidth);
+  for (std::size_t i = 0; i < rows; ++i) {
+    const Vector symbols = hn::Load(d, query + i * kWidth);
+    Edge left = recurrence.border(i);
+    for (std::size_t j = 0; j < columns; ++j) {
+      Edge above = Edge::load(edges + 3 * j * kWidth, kWidth);
+      hn::Store(recurrence.cell(symbols, hn::Load(d, target + j * kWidth), above, left), d,
+                decisions + (i * columns + j) * kWidth);
+      above.store(edges + 3 * j * kWidth, kWidth);
+    }
+  }
+  for (std::size_t lane = 0; lane < items.size(); ++lane) {
+    trace(
+        kernel.pairs[items[lane]],
+        [=](std::size_t i, std::size_t j) { return decisions[(i * columns + j) * kWidth + lane]; },
+        kernel.alignments[items[lane]].cigar);
+  }
+  return rows * columns * kWidth;
+}
+
+/// The columns' symbols and edges are stored backwards, so that an antidiagonal is contiguous in
+/// those as it is in the rows'.
+std::size_t fill_across_vectors(const GapFill& kernel, weft::ItemIndex item) {
+  const sw::Pair pair = kernel.pairs[item];
+  const std::size_t rows = pair.query.size();
+  const std::size_t columns = pair.target.size();
+  const std::size_t height = std::min(rows, columns);
+  const std::size_t diagonals = height == 0 ? 0 : rows + columns - 1;
+  const std::size_t stride = std::max(rows, columns) + kWidth;
+  std::int8_t* const query = kernel.workspace.local().of_size(9 * stride + diagonals * height);
+  std::int8_t* const target = query + stride;
+  std::int8_t* const lefts = target + stride;
+  std::int8_t* const aboves = lefts + 3 * stride;
+  std::int8_t* const decisions = aboves + 3 * stride;
+
+  const Bytes d;
+  const Recurrence recurrence(kernel.scores);
+  std::ranges::copy(pair.query, query);
+  std::transform(pair.target.rbegin(), pair.target.rend(), target, target_code);
+  for (std::size_t i = 0; i < rows; ++i) recurrence.border(i).store(lefts + i, stride);
+  for (std::size_t back = 0; back < columns; ++back)
+    recurrence.border(columns - 1 - back).store(aboves + back, stride);
+
+  const auto first_row = [=](std::size_t sum) { return sum < columns ? 0 : sum + 1 - columns; };
+  std::size_t steps = 0;
+  for (std::size_t sum = 0; sum < diagonals; ++sum) {
+    const std::size_t first = first_row(sum);
+    const std::size_t end = std::min(rows, sum + 1);
+    for (std::size_t i = first; i < end; i += kWidth, steps += kWidth) {
+      const std::size_t back = columns - 1 - (sum - i);
+      const Edge border = Edge::load(lefts + i, stride);
+      Edge left = border;
+      Edge above = Edge::load(aboves + back, stride);
+      hn::StoreU(recurrence.cell(hn::LoadU(d, query + i), hn::LoadU(d, target + back), above, left),
+                 d, decisions + sum * height + i - first);
+      // Past the end lie rows that have yet to start, and columns that are done.
+      if (i + kWidth > end) left = left.only_in(hn::FirstN(d, end - i), border);
+      left.store(lefts + i, stride);
+      above.store(aboves + back, stride);
+    }
+  }
+  trace(
+      pair,
+      [=](std::size_t i, std::size_t j) {
+        return decisions[(i + j) * height + i - first_row(i + j)];
+      },
+      kernel.alignments[item].cigar);
+  return steps;
+}
+
+}  // namespace
+
+void fill_gaps(const GapFill& kernel, weft::ItemList items, bool per_lane,
+               weft::Counters& counters) {
+  // The decisions of a full vector of these take up to 4 MB, and longer ones fill a vector alone.
+  constexpr std::size_t kLongestInALane = 256;
+  std::array<weft::ItemIndex, kWidth> lanes{};
+  std::size_t filled = 0;
+  const auto flush = [&] {
+    counters.total_lane_steps += fill_in_lanes(kernel, {lanes.data(), std::exchange(filled, 0)});
+  };
+  for (const weft::ItemIndex item : items) {
+    const weft::Shape shape = kernel.shape(item);
+    counters.useful_lane_steps += shape.cost();
+    if (!per_lane || std::max(shape.length, shape.width) > kLongestInALane) {
+      counters.total_lane_steps += fill_across_vectors(kernel, item);
+      continue;
+    }
+    lanes[filled++] = item;
+    if (filled == kWidth) flush();
+  }
+  if (filled > 0) flush();
+}
+
+}  // namespace gpualign::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gpualign {
+
+HWY_EXPORT(fill_gaps);
+
+void TwoPieceScores::check() const {
+  const int dearest =
+      std::max(gaps.open, long_gaps.open) + std::max({mismatch, gaps.extend, long_gaps.extend});
+  if (std::max(match + of_gap(1), dearest) > 127)
+    throw weft::Error("the scores are too large for long reads: scale them down");
+}
+
+std::vector<weft::Variant> GapFill::variants() {
+  const auto demand = [](double operations_per_cell, double bytes_per_cell) {
+    return [=](weft::Shape shape) {
+      const auto cells = static_cast<double>(shape.cost());
+      return weft::Demand{cells * operations_per_cell, cells * bytes_per_cell};
+    };
+  };
+  return {{weft::kPerLane, weft::without_compaction(), {}, demand(10, 1)},
+          {weft::kPerVector, weft::without_compaction(), {}, demand(30, 1)}};
+}
+
+void GapFill::run(weft::ItemList items, const weft::Schedule& schedule,
+                  weft::Counters& counters) const {
+  scores.check();
+  HWY_DYNAMIC_DISPATCH(fill_gaps)(*this, items, schedule.variant != weft::kPerVector, counters);
+}
+
+}  // namespace gpualign
+#endif

@@ -1,0 +1,78 @@
+#include "align/chaining/path_cutter.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace gpualign {
+namespace {
+
+/// The longest run of a CIGAR that BAM can hold.
+constexpr int kLongestRun = (1 << 28) - 1;
+
+/// The highest score of a part, with room to add two.
+constexpr int kHighestScore = (1 << 30) - 1;
+
+}  // namespace
+
+PathCutter::PathCutter(const Options& options)
+    : scores_(options.long_scores),
+      least_score_(std::max(options.least_long_score, 1)),
+      most_bases_(std::min(kLongestRun, kHighestScore / scores_.match)) {}
+
+/// Each part runs to its peak, and the next is sought from there.
+std::span<const Path::Stretch> PathCutter::cut(const Path& path, Point from, int end,
+                                               bool accurate) {
+  discount_ = accurate && scores_.mismatch < 4 * scores_.match ? scores_.match / 2 : 0;
+  parts_.clear();
+  for (Point begin = from, peak; begin.query < end; begin = peak) {
+    const int stop = begin.query + std::min(end - begin.query, most_bases_);
+    Point here = begin;
+    path.advance(here, stop - here.query);
+    peak = here;
+    if (value_at(here) <= value_at(begin)) continue;
+    while (here.query < stop && path.advance(here, stop - here.query)) {
+      if (value_at(here) > value_at(peak)) {
+        peak = here;
+      } else if (value_at(here) <= value_at(begin) || drops_off(peak, here)) {
+        break;
+      }
+    }
+    keep({begin, peak});
+  }
+  return parts_;
+}
+
+bool PathCutter::drops_off(const Point& peak, const Point& later) const {
+  const std::int64_t shift = std::abs((later.target - peak.target) - (later.query - peak.query));
+  const int extend = std::min(scores_.gaps.extend, scores_.long_gaps.extend);
+  return value_at(peak) - value_at(later) - shift * extend > kDropOffMatches * scores_.match;
+}
+
+void PathCutter::keep(const Stretch& part) {
+  if (part.score() < least_score_ || 2 * value_of(part) < least_score_) return;
+  if (!parts_.empty() && joins(parts_.back(), part)) {
+    parts_.back().end = part.end;
+  } else {
+    parts_.push_back(part);
+  }
+}
+
+/// A poor stretch of a read is no breakpoint, so two parts are joined if little is lost. Otherwise
+/// a long gap lies between them. Past a deletion, a short part may be a chance copy of a repeat. An
+/// insertion that is longer than the parts may have a better alignment, which would displace them.
+bool PathCutter::joins(const Stretch& left, const Stretch& right) const {
+  constexpr int kSureMatches = 1'000;
+  const Stretch joined{left.begin, right.end};
+  if (drops_off(left.end, right.begin) || joined.score() < least_score_ ||
+      joined.bases() > most_bases_) {
+    return false;
+  }
+  if (joined.score() >= std::max(left.score(), right.score()) - kDropOffMatches * scores_.match)
+    return true;
+  const int inserted = right.begin.query - left.end.query;
+  if (inserted > right.begin.target - left.end.target)
+    return inserted <= left.bases() + right.bases();
+  return std::min(left.score(), right.score()) >= kSureMatches * scores_.match;
+}
+
+}  // namespace gpualign

@@ -1,0 +1,100 @@
+#include "align/chaining/pins.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "align/chaining/gaps.hpp"
+
+namespace gpualign {
+namespace {
+
+/// The middle of an anchor. Its ends may belong across a nearby gap.
+Anchor pin_of(const Anchor& anchor) {
+  constexpr int kEdge = 8;
+  const int edge = std::min(kEdge, (anchor.length - 1) / 2);
+  return {anchor.position + edge, anchor.offset + edge, anchor.length - 2 * edge, anchor.reverse};
+}
+
+/// With its coordinates negated, so that right becomes left.
+Anchor mirrored(Anchor anchor) {
+  anchor.position = -anchor.position_end();
+  anchor.offset = -anchor.offset_end();
+  return anchor;
+}
+
+/// Whether the ten bases around a position recur within 19 bases of it.
+bool recurs_nearby(const Reference& reference, Position middle) {
+  constexpr int kBases = 10;
+  constexpr int kFarthest = PackedBases::kWordBases - kBases;
+  const Word before = reference.bases().word(middle - kBases / 2 - kFarthest);
+  const Word after = reference.bases().word(middle - kBases / 2);
+  bool recurs = false;
+  for (int step = 0; step < kFarthest; ++step) {
+    recurs |= ((before >> 2 * step ^ after) & first_bases(kBases)) == 0;
+    recurs |= ((after >> 2 * (step + 1) ^ after) & first_bases(kBases)) == 0;
+  }
+  return recurs;
+}
+
+}  // namespace
+
+std::span<const Anchor> PinFinder::find(std::span<const Anchor> chain) {
+  const bool reverse = chain.front().reverse;
+  const auto anchor = [&](std::size_t i) {
+    return reverse ? mirrored(chain[chain.size() - 1 - i]) : chain[i];
+  };
+  pins_.assign(1, pin_of(anchor(0)));
+  for (std::size_t i = 1; i < chain.size(); ++i) add_pin(anchor(i), i + 1 == chain.size());
+  if (reverse) {
+    std::ranges::reverse(pins_);
+    std::ranges::transform(pins_, pins_.begin(), mirrored);
+  }
+  return pins_;
+}
+
+/// Short pins lie some way apart, so that a poor one seldom matters. One in a repeat may have
+/// slipped by a unit, so it is taken only to keep a gap from growing very large.
+void PinFinder::add_pin(const Anchor& anchor, bool last) {
+  constexpr int kLongPin = 32;
+  constexpr Position kLeastGap = 24;
+  constexpr Position kLeastGapInARepeat = 400;
+  const Anchor pin = pin_of(anchor);
+  const Region gap = Region::between(pins_.back(), pin);
+  const Position room = gap.shorter_side();
+  const bool is_sure = last || pin.length > kLongPin || gap.cells() > kMostGapCells / 4;
+  const Position later = std::max<Position>((is_sure ? 0 : kLeastGap) - room, 0);
+  if (later >= pin.length) return;
+  if (!is_sure && room < kLeastGapInARepeat &&
+      (anchor.tandem || recurs_nearby(reference_, std::abs(pin.position + later)))) {
+    return;
+  }
+  const auto step = static_cast<int>(later);
+  pins_.push_back({pin.position + step, pin.offset + step, pin.length - step, pin.reverse});
+  drop_doubtful_pins();
+}
+
+/// In a tandem repeat, anchors can scatter one long gap into several, or leave the true diagonal
+/// and come back to it. If the last pin follows a large shift of diagonal, the pins since an
+/// earlier such shift are therefore dropped: if that is close, or is in the other direction and not
+/// far.
+void PinFinder::drop_doubtful_pins() {
+  constexpr Position kClose = 400;
+  const Anchor last = pins_.back();
+  const Anchor before = pins_[pins_.size() - 2];
+  const Position shift = shift_between(before, last);
+  if (std::abs(shift) < kLargeShift) return;
+  for (std::size_t i = pins_.size() - 2; i > 0; --i) {
+    if (Region::between(pins_[i - 1], last).cells() > kCheapGapCells) return;
+    const Position earlier = shift_between(pins_[i - 1], pins_[i]);
+    if (std::abs(earlier) < kLargeShift) continue;
+    const Position cancelled =
+        earlier * shift < 0 ? std::min(std::abs(earlier), std::abs(shift)) : 0;
+    if (before.offset_end() - pins_[i].offset < kClose + 8 * cancelled) {
+      pins_.resize(i);
+      pins_.push_back(last);
+    }
+    return;
+  }
+}
+
+}  // namespace gpualign

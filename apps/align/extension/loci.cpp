@@ -1,0 +1,256 @@
+#include "align/extension/loci.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <ranges>
+#include <tuple>
+
+#include "align/index/hash.hpp"
+#include "align/seeding/hit_enumeration.hpp"
+
+namespace gpualign {
+namespace {
+
+/// The longest gap that is chained. A band between its two diagonals still has room on each side.
+constexpr int kLongestGap = kBand * 3 / 2;
+static_assert(kLongestGap < Reference::kSpacer);
+
+/// A locus this many substitutions behind the best changes neither the choice nor its quality.
+constexpr int kMargin = 4;
+
+/// The most bases at the end of a read that are likely to match without holding a seed.
+constexpr int kUnseeded = 40;
+
+/// A gap within this many bases of a read's end can pass for a few mismatches.
+constexpr int kEdge = 12;
+
+/// The most loci of one kind that are passed on.
+struct Limits {
+  int ungapped;
+  int gapped;
+
+  static Limits of(Round round, Others others) {
+    if (round != Round::thorough) return {32, 8};
+    return others == Others::all ? Limits{kMostCandidates, kMostCandidates} : Limits{32, 16};
+  }
+};
+
+/// Visits the segments within `reach` diagonals of one. They are sorted by strand and diagonal.
+template <class Visit>
+void for_each_neighbour(std::span<const Segment> segments, std::size_t centre, int reach,
+                        Visit visit) {
+  const auto is_near = [&](std::size_t i) {
+    return segments[i].reverse == segments[centre].reverse &&
+           std::abs(segments[i].diagonal - segments[centre].diagonal) <= reach;
+  };
+  for (std::size_t i = centre; i > 0 && is_near(i - 1); --i) visit(i - 1);
+  for (std::size_t i = centre + 1; i < segments.size() && is_near(i); ++i) visit(i);
+}
+
+}  // namespace
+
+std::span<const Locus> Loci::rank(std::span<const Segment> segments, Evidence& evidence) {
+  loci_.clear();
+  if (segments.empty()) return loci_;
+  segments_ = segments;
+  length_ = context_.length(segments.front().parent);
+  ambiguous_ = context_.is_ambiguous(segments.front().parent);
+
+  chains_.clear();
+  for (std::size_t i = 0; i < segments.size(); ++i) chains_.push_back(chain(i));
+  const auto standing = [&](std::size_t i) {
+    const Chain& chain = chains_[i];
+    return std::tuple(!chain.alt && chain.adjusted_score >= options_.least_score,
+                      chain.adjusted_score, adjusted_score(segments[i]));
+  };
+  best_ = std::ranges::max(std::views::iota(std::size_t{0}, segments.size()), {}, standing);
+  for (std::size_t i = 0; i < segments.size(); ++i) consider(i, evidence);
+  if (loci_.size() > 1) keep_the_best(evidence);
+  return loci_;
+}
+
+/// Adds the loci of one segment: itself if it is complete, and its band if a gap could pay.
+void Loci::consider(std::size_t number, Evidence& evidence) {
+  using enum Locus::Kind;
+  const Segment& segment = segments_[number];
+  const Chain& chain = chains_[number];
+  const Chain& best = chains_[best_];
+  const bool for_best_part = compete(chain, best, length_);
+  const bool split = for_best_part && !chain.alone && is_a_split_part(segment);
+  if (split) add_split_part(segment, chain);
+
+  const int least = options_.others == Others::all
+                        ? best.adjusted_score / 2
+                        : best.adjusted_score - kMargin * options_.substitution();
+  const int hoped = hope(chain, evidence, least);
+  if (hoped < least && (for_best_part || chain.adjusted_score < options_.least_score)) return;
+
+  const Locus::Kind kind = chain.alt ? alt_contig : for_best_part ? best_part : other_part;
+  const bool complete = is_complete(segment);
+  if (complete) {
+    loci_.push_back({.segment = &segment,
+                     .diagonal = segment.diagonal,
+                     .adjusted_score = adjusted_score(segment),
+                     .part = {0, ReadPart::kSlices},
+                     .kind = kind});
+  }
+  if (!chain.alone && is_outshone(number, evidence)) {
+    // The band of its better neighbour covers it, but will report only one alignment.
+    if (!complete && !chain.alt && !split)
+      evidence.drop(ReadPart::of(segment, length_), adjusted_score(segment));
+    return;
+  }
+  // In a simple repeat, the bases past a gap may have only frequent seeds, and still nearly match.
+  const int loss = options_.perfect_adjusted_score(length_) - adjusted_score(segment);
+  const bool may_hide_a_gap = evidence.repetitive && loss > kMargin * options_.substitution();
+  if (!complete || (loss > options_.gaps.of(1) && (!chain.alone || may_hide_a_gap))) {
+    loci_.push_back({&segment,
+                     chain.diagonal,
+                     {chain.diagonal - kBand, chain.diagonal + length_ + kBand},
+                     chain.adjusted_score,
+                     hoped,
+                     ReadPart::of(chain, length_),
+                     kind,
+                     true});
+  }
+}
+
+/// Whether a segment could be reported by itself, and pays barely or not at all for the gap that
+/// would join it to the best one.
+bool Loci::is_a_split_part(const Segment& segment) const {
+  if (segment.score < options_.least_score) return false;
+  const Segment& middle = segments_[best_];
+  const Chain& best = chains_[best_];
+  const bool gaps_pay = best.adjusted_score > adjusted_score(middle) + options_.substitution();
+  return !ReadPart::of(segment, length_)
+              .competes_with(gaps_pay ? ReadPart::of(best, length_)
+                                      : ReadPart::of(middle, length_));
+}
+
+/// Its window ends where the segment does, or gapped alignment would find the best chain again.
+void Loci::add_split_part(const Segment& segment, const Chain& chain) {
+  Interval window{segment.diagonal - kBand, segment.diagonal + length_ + kBand};
+  if (chain.begin < segment.begin) window.begin = segment.diagonal + segment.begin;
+  if (chain.end > segment.end) window.end = segment.diagonal + segment.end;
+  loci_.push_back({&segment, segment.diagonal, window, adjusted_score(segment),
+                   adjusted_score(segment), ReadPart::of(segment, length_),
+                   chain.alt ? Locus::Kind::alt_contig : Locus::Kind::other_part, true});
+}
+
+/// Adds to a segment the neighbour that gains most on its left, and that on its right.
+Loci::Chain Loci::chain(std::size_t centre) const {
+  struct Side {
+    const Segment* segment;
+    int gain = 0;
+  };
+  const Segment& self = segments_[centre];
+  Side left{&self};
+  Side right{&self};
+  Chain chain{};
+  for_each_neighbour(segments_, centre, kLongestGap, [&](std::size_t number) {
+    const Segment& other = segments_[number];
+    chain.alone = false;
+    if (const int more = gain(other, self, other); more > left.gain) left = {&other, more};
+    if (const int more = gain(self, other, other); more > right.gain) right = {&other, more};
+  });
+  const auto [low, high] =
+      std::minmax({left.segment->diagonal, self.diagonal, right.segment->diagonal});
+  chain.adjusted_score = adjusted_score(self) + left.gain + right.gain;
+  chain.begin = left.segment->begin;
+  chain.end = right.segment->end;
+  chain.reverse = self.reverse;
+  const Reference& reference = context_.reference();
+  chain.alt =
+      reference.has_alts() && reference.is_alt(reference.contig_at(self.diagonal + self.anchor));
+  chain.diagonal = std::clamp((low + high) / 2, self.diagonal - kBand, self.diagonal + kBand);
+  return chain;
+}
+
+/// Whether a better chain lies within a band's reach. The best of all is never outshone. In a
+/// tandem repeat, a whole series of equal chains may each be outshone by the next, so it notes the
+/// signs of one.
+bool Loci::is_outshone(std::size_t centre, Evidence& evidence) const {
+  const auto rank = [&](std::size_t i) {
+    return std::tuple(chains_[i].adjusted_score, adjusted_score(segments_[i]), i);
+  };
+  bool outshone = false;
+  int neighbours = 0;
+  for_each_neighbour(segments_, centre, kBand, [&](std::size_t i) {
+    outshone |= rank(i) > rank(centre);
+    evidence.tandem |= ++neighbours > 1 || compete(segments_[i], segments_[centre], length_);
+  });
+  return outshone;
+}
+
+/// What `added`, one of the two, brings to the other across a gap.
+int Loci::gain(const Segment& left, const Segment& right, const Segment& added) const {
+  if (left.begin >= right.begin || left.end >= right.end) return 0;
+  const auto deleted = static_cast<int>(right.diagonal - left.diagonal);
+  const int overlap = std::max(0, left.end - right.begin - std::min(deleted, 0));
+  return adjusted_score(added) - overlap * options_.match - options_.gaps.of(std::abs(deleted));
+}
+
+/// The clip-adjusted score that gapped alignment might find. Past a gap, up to kUnseeded bases may
+/// match without holding a seed. If that is not enough to reach `wanted`, the thorough search also
+/// assumes that all the rest may match, where its seeds were too frequent to be followed.
+int Loci::hope(const Chain& chain, const Evidence& evidence, int wanted) const {
+  const int unaligned = length_ - (chain.end - chain.begin);
+  const auto if_matching = [&](int bases) {
+    const int gain = bases * options_.match + options_.clip - options_.gaps.of(1);
+    return chain.adjusted_score + (bases > 0 ? std::max(gain, 0) : 0);
+  };
+  const int usual = if_matching(std::min(unaligned, kUnseeded));
+  if (usual >= wanted || evidence.round != Round::thorough || !evidence.repetitive) return usual;
+  const int seeds_there = evidence.depth() - evidence.depth_in(ReadPart::of(chain, length_));
+  return seeds_there >= 2 ? usual : if_matching(unaligned);
+}
+
+/// Whether a segment is the whole read, with a true score and no sign of a gap.
+bool Loci::is_complete(const Segment& segment) const {
+  if (segment.begin > 0 || segment.end < length_) return false;
+  const Reference& reference = context_.reference();
+  const Interval span{segment.diagonal, segment.diagonal + length_};
+  const Contig& contig = reference.contigs()[reference.contig_at(span.begin + segment.anchor)];
+  if (!contig.span.contains(span) || !reference.is_unambiguous(span) || ambiguous_) {
+    return false;
+  }
+  const int gap = options_.gaps.of(1);
+  if (length_ * options_.match - segment.score <= gap) return true;
+
+  // Within the read it takes two gaps to leave the diagonal and return. At an edge, one will do.
+  if (segment.deepest_dip + options_.substitution() > 2 * gap + options_.match) return false;
+  const Position start = context_.start(segment.parent, segment.reverse);
+  const auto is_calm = [&](int offset) {
+    const int count = mismatches(context_.bases().word(start + offset),
+                                 reference.bases().word(span.begin + offset), kEdge);
+    return count * options_.substitution() <= gap;
+  };
+  static_assert(kEdge <= SeedShape::kShortest);
+  return is_calm(0) && is_calm(length_ - kEdge);
+}
+
+void Loci::keep_the_best(Evidence& evidence) {
+  const std::uint64_t tie_break = context_.tie_break(segments_.front().parent);
+  const auto order = [&](const Locus& locus) {
+    return std::tuple(locus.kind == Locus::Kind::alt_contig, -locus.adjusted_score,
+                      locus.needs_gaps, hash_with(tie_break, locus.segment->diagonal),
+                      locus.segment, locus.kind);
+  };
+  std::ranges::sort(loci_, {}, order);
+  const Limits limits = Limits::of(evidence.round, options_.others);
+  std::array<Limits, 3> left{limits, limits, limits};
+  std::size_t kept = 0;
+  for (const Locus& locus : loci_) {
+    Limits& room = left[static_cast<std::size_t>(locus.kind)];
+    if ((locus.needs_gaps ? room.gapped : room.ungapped)-- > 0) {
+      loci_[kept++] = locus;
+    } else if (locus.kind != Locus::Kind::alt_contig) {
+      evidence.drop(locus.part, locus.adjusted_score);
+      evidence.dropped_hope = std::max(evidence.dropped_hope, locus.hope);
+    }
+  }
+  loci_.resize(kept);
+}
+
+}  // namespace gpualign

@@ -1,0 +1,31 @@
+#include "align/extension/ungapped_extension.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace gpualign {
+
+void UngappedExtension::run_reference() const {
+  const auto base = [](const std::uint8_t* bases, Position position) {
+    position += PackedBases::kMargin;
+    return bases[position / 4] >> position % 4 * 2 & 3;
+  };
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    const auto [from, to, shift] = rays[i];
+    const auto length = static_cast<int>(std::abs(to - from));
+    Reach& best = reaches[i] = {};
+    int score = 0;
+    int done = 0;
+    while (done < length && best.deepest_dip <= scores.drop_off) {
+      const Position at = to < from ? from - 1 - done : from + done;
+      score += base(reads, at) == base(reference, at + shift) ? scores.match : -scores.mismatch;
+      ++done;
+      if (score > best.score) best = {done, score, best.deepest_dip};
+      best.deepest_dip = std::max(best.deepest_dip, best.score - score);
+    }
+    if (done == length && score + scores.end_bonus > best.score)
+      best = {done, score, best.deepest_dip};
+  }
+}
+
+}  // namespace gpualign

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "align/files/descriptor.hpp"
+#include "align/input/backlog.hpp"
+
+namespace gpualign {
+
+/// The bytes of a file or pipe, as they are stored.
+class RawInput {
+ public:
+  /// "-" is standard input. It does not wait for a named pipe to get a writer.
+  explicit RawInput(const std::string& path);
+
+  /// A program that writes to two pipes stops when either is full, perhaps while we wait for the
+  /// other. So from now on, while this input waits, it reads ahead in `other`.
+  void read_ahead_in(const std::shared_ptr<RawInput>& other) { other_ = other; }
+
+  /// Waits for at least one byte, and returns how many it has read: zero only at the end.
+  std::size_t read(std::span<char> buffer);
+
+  const std::string& name() const { return name_; }
+
+  /// Zero, unless it is a regular file.
+  std::uint64_t size() const { return size_; }
+
+ private:
+  /// How far a pipe is read ahead at first, which all stays in memory.
+  static constexpr std::size_t kLeadBytes = std::size_t{64} << 20;
+
+  void wait_for_bytes();
+  std::size_t read_ready_bytes(std::span<char> buffer);
+
+  std::string name_;
+  Descriptor descriptor_;
+  std::uint64_t size_ = 0;
+  bool is_regular_ = false;
+  bool ended_ = false;  ///< The backlog may still hold bytes.
+  std::weak_ptr<RawInput> other_;
+  Backlog backlog_{kLeadBytes};
+  std::uint64_t max_backlog_ = kLeadBytes;
+};
+
+}  // namespace gpualign

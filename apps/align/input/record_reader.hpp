@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "align/input/bam_reader.hpp"
+#include "align/input/input_file.hpp"
+#include "align/input/line_reader.hpp"
+
+namespace gpualign {
+
+inline constexpr std::string_view kIndexSignature = "\x89GIX\r\n\x1A\n";
+
+/// Frames the records of a FASTA, FASTQ or BAM file. It checks their shape and leaves their letters
+/// to the caller, who may check them on another thread.
+class RecordReader {
+ public:
+  /// Refuses a file that is none of those, nor empty, saying what it looks like.
+  RecordReader(InputFile file, std::size_t max_bases, std::size_t buffer_bytes);
+
+  /// Appends one record to `text`. False at the end.
+  bool next(RecordText& text);
+
+  /// Takes FASTA or FASTQ in BGZF without its end block, if it ends on a whole record.
+  void allow_missing_end_block() {
+    if (!bam_) lines_.allow_missing_end_block();
+  }
+
+  bool is_fastq() const { return marker_ == '@'; }
+  const std::optional<BamReader>& bam() const { return bam_; }
+  std::uint64_t records() const { return records_; }
+  const InputFile& file() const { return lines_.file(); }
+
+ private:
+  bool take_tidy_fastq(RecordText& text);
+  std::string_view read_title(std::string& titles);
+  std::size_t read_bases(std::string& bases, std::string_view title);
+  void read_separator(std::string_view title);
+  void read_qualities(std::string& qualities, std::size_t length, std::string_view title);
+  [[noreturn]] void refuse(std::string_view title, std::string_view cause) const;
+
+  LineReader lines_;
+  std::optional<BamReader> bam_;
+  std::size_t max_bases_;
+  char marker_ = '>';  ///< Opens every record of this file.
+  std::uint64_t records_ = 0;
+  std::string separator_;  ///< The latest '+' line, kept for its capacity.
+};
+
+/// A title without its comment.
+std::string_view first_word(std::string_view title);
+
+/// A message about one record, counted from 1: "FILE: record 7 ('NAME'): CAUSE".
+std::string about_record(std::string_view file, std::uint64_t number, std::string_view title,
+                         std::string_view cause);
+
+}  // namespace gpualign

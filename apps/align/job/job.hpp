@@ -1,0 +1,74 @@
+// One run of the aligner, from files to a file.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <weft/pipeline/graph.hpp>
+
+#include "align/batch/library.hpp"
+#include "align/batch/options.hpp"
+#include "align/devices/devices.hpp"
+#include "align/files/output_file.hpp"
+#include "align/input/read_source.hpp"
+#include "align/output/header.hpp"
+#include "align/search/request.hpp"
+
+namespace gpualign {
+
+struct Job {
+  std::string reference;
+  bool ignores_alts = false;  ///< ALT contigs are then like any others
+  std::string reads;
+  std::optional<std::string> mates;
+  ReadManner manner;
+  Shard shard;
+  Options options;
+  std::optional<search::Request> search;  ///< in place of mapping
+  std::optional<Library> library;         ///< in place of learning it
+  ReadGroup read_group;
+  std::string header_lines;
+  std::string command_line;
+
+  std::optional<std::string> design_file;  ///< in place of the built-in one
+  std::vector<std::string> settings;
+  std::optional<std::size_t> batch_size;  ///< in reads, or in pairs
+  DeviceRequest devices;
+  TuningRequest tuning;
+};
+
+struct Outcome {
+  Tally tally;
+  Options options;      ///< the job's, with what was learned of the reads
+  Library library;      ///< at the end of the input
+  weft::Design design;  ///< that it started with
+  DesignHistory history;
+  weft::Report report;
+  std::vector<DeviceShare> devices;
+  double reference_seconds = 0;  ///< to read and index it
+  double mapping_seconds = 0;
+
+  // Only one thread at a time can read, and only one can write.
+  double reading_seconds = 0;
+  double working_seconds = 0;  ///< summed over the threads
+  double writing_seconds = 0;
+};
+
+/// What a job says while it runs. Calls never overlap.
+struct Listener {
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+  /// `done` is a share of the input, if its size is known.
+  std::function<void(const Tally&, std::optional<double> done)> advance =
+      [](const Tally&, std::optional<double>) {};
+};
+
+/// A read group that is given replaces those of the input.
+std::string header_of(const Job& job, const Database& database, const ReadSource& source);
+
+/// Writes the records, on the threads of the current oneTBB arena. The caller commits the output.
+Outcome run(const Job& job, OutputFile& output, const Listener& listener = {});
+
+}  // namespace gpualign

@@ -1,0 +1,12 @@
+// The kernels that the aligner's designs are made of. Each takes a Context.
+#pragma once
+
+#include <weft/core/registry.hpp>
+
+namespace gpualign {
+
+/// Adds those of a seeded search, or else those of an exhaustive one. No design can mix the two,
+/// since they need different databases.
+void add_aligner_kernels(weft::Registry& registry, bool exhaustive);
+
+}  // namespace gpualign

@@ -1,0 +1,187 @@
+#include "align/mapping/read_kind.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "align/chaining/path.hpp"
+#include "align/chaining/qualities.hpp"
+#include "align/input/read_block.hpp"
+#include "align/mapping/design_space.hpp"
+#include "align/mapping/mapper.hpp"
+
+namespace gpualign {
+namespace {
+
+/// Chaining needs two seeds, so a read of up to this many bases is better off as a short read.
+constexpr int kTooShortToChain = 100;
+
+/// The reads of one range of lengths, and what those of them show that have been mapped.
+struct Sample {
+  std::vector<Read> reads;
+  std::uint64_t bases = 0;  ///< of the whole reads
+  std::size_t tried = 0;
+  // For each read that aligned:
+  std::vector<ErrorRate> errors;
+  std::vector<int> gaps;
+  std::vector<ErrorRate> gap_rates;
+};
+
+constexpr ErrorRate kMostErrorsOfHifi = 3 * kPercent / 2;
+
+/// The highest value of the lowest half, quarter or other part of them.
+int quantile_of(std::vector<int> values, int parts) {
+  const auto wanted = values.begin() + std::ssize(values) / parts;
+  std::ranges::nth_element(values, wanted);
+  return *wanted;
+}
+
+int median_of(const std::vector<int>& values) { return quantile_of(values, 2); }
+
+/// The median error rate by the qualities of those reads that have them.
+std::optional<ErrorRate> claimed_errors_of(const Sample& sample) {
+  std::vector<ErrorRate> rates;
+  for (const Read& read : sample.reads)
+    if (!read.qualities.empty()) rates.push_back(error_rate_of(read.qualities));
+  return rates.empty() ? std::nullopt : std::optional(median_of(rates));
+}
+
+/// To save time, only the middle 2,000 bases of a longer read are mapped.
+Read middle_of(Read read) {
+  constexpr std::size_t kMostBases = 2'000;
+  const std::size_t begin = (std::max(read.bases.size(), kMostBases) - kMostBases) / 2;
+  read.bases = read.bases.substr(begin, kMostBases);
+  if (!read.qualities.empty()) read.qualities = read.qualities.substr(begin, kMostBases);
+  return read;
+}
+
+/// Maps reads as long ones, under the default scores, until enough have aligned.
+class Sampler {
+ public:
+  explicit Sampler(const Database& database)
+      : design_space_(load_design_space(std::nullopt, {}, false)),
+        mapper_({database, options_, design_space_.kernels, {}}, design_space_.design_for({})) {}
+
+  /// It goes through the reads in steps of a large prime, so as to take them from all over.
+  void measure(Sample& sample) {
+    constexpr std::size_t kEnough = 24;
+    constexpr std::size_t kStep = 1'000'003;
+    const std::size_t most = std::min<std::size_t>(sample.reads.size(), 512);
+    while (sample.tried < most && sample.errors.size() < kEnough) {
+      GatheredReads batch;
+      for (const std::size_t end = std::min(sample.tried + kEnough, most); sample.tried < end;
+           ++sample.tried)
+        batch.add({.all = sample.reads}, sample.tried * kStep % sample.reads.size());
+      const BatchRecords& records = mapper_.map(batch.view(), {});
+      for (std::span rest = records.all(); !rest.empty();
+           rest = rest.subspan(1 + rest.front().parts + rest.front().others)) {
+        add(records.context(), rest.front().placement, sample);
+      }
+    }
+  }
+
+ private:
+  /// Most of a read must align, apart from what may be adapters and barcodes.
+  static void add(const Context& context, const Placement& placement, Sample& sample) {
+    constexpr int kAdapters = 250;
+    const int length = context.length(placement.read);
+    const int without_adapters = std::max(length - kAdapters, kTooShortToChain);
+    if (placement.bases() < std::min(3 * length / 4, without_adapters)) return;
+    Path path(context);
+    path.load(placement);
+    sample.errors.push_back(path.whole().error_rate());
+    const auto gaps = static_cast<int>(placement.runs / 2);
+    sample.gaps.push_back(gaps);
+    sample.gap_rates.push_back(100 * kPercent * gaps / placement.bases());
+  }
+
+  const Options options_{.typical_errors = 15 * kPercent, .longest_short_read = 0};
+  const DesignSpace design_space_;
+  Mapper mapper_;
+};
+
+/// Short reads have few gaps, even in an amplicon with an indel or two, and those of a diverged
+/// genome have far more substitutions. If hardly any reads align, those that do are chance matches
+/// to simple repeats, and the qualities decide.
+bool looks_like_nanopore(const Sample& sample) {
+  constexpr int kFewestGaps = 3;
+  if (20 * sample.errors.size() >= sample.tried) {
+    const bool claims_few = claimed_errors_of(sample).value_or(kPercent) < kPercent / 2;
+    const ErrorRate rate = median_of(sample.gap_rates);
+    return median_of(sample.gaps) >= kFewestGaps && rate >= (claims_few ? 3 : 1) * kPercent / 2 &&
+           8 * rate >= median_of(sample.errors);
+  }
+  constexpr std::size_t kLongestIllumina = 310;
+  const auto is_long_and_noisy = [](const Read& read) {
+    return read.bases.size() > kLongestIllumina && error_rate_of(read.qualities) >= 3 * kPercent;
+  };
+  return 2 * std::ranges::count_if(sample.reads, is_long_and_noisy) > std::ssize(sample.reads);
+}
+
+/// If few reads align, many of those lie on other copies of repeats. The best of them can still
+/// show that the reads are accurate.
+std::optional<ErrorRate> typical_errors_of(const Sample& sample) {
+  if (sample.errors.empty()) return std::nullopt;
+  if (2 * sample.errors.size() >= sample.tried) return median_of(sample.errors);
+  const ErrorRate best = quantile_of(sample.errors, 4);
+  return best <= kMostErrorsOfHifi ? std::optional(best) : std::nullopt;
+}
+
+ReadKind kind_of_long(const Sample& sample) {
+  std::optional<ErrorRate> errors = typical_errors_of(sample);
+  if (!errors) errors = claimed_errors_of(sample);
+  return errors && *errors <= kMostErrorsOfHifi ? ReadKind::hifi : ReadKind::nanopore;
+}
+
+}  // namespace
+
+std::string_view name_of(ReadKind kind) {
+  constexpr std::array<std::string_view, 4> kNames{"short", "HiFi", "nanopore", "assembly"};
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+Options with_kind_of_reads(Options options, const Database& database, const Reads& prefix) {
+  // A full first block has more bases than this, with or without qualities and tags.
+  constexpr std::uint64_t kMostBases = 1'000'000;
+  if (options.exhaustive || prefix.all.empty() || options.kind == ReadKind::assembly)
+    return options;
+
+  Sample shorter;
+  Sample longer;
+  std::uint64_t others = 0;  // bases of pairs, and of reads that are too short to chain
+  for (std::size_t i = 0; i < prefix.all.size() && shorter.bases + longer.bases < kMostBases; ++i) {
+    const Read& read = prefix.all[i];
+    const bool is_long = std::ssize(read.bases) > options.longest_short_read;
+    const bool has_mate = prefix.paired && !prefix.all[i ^ 1].is_absent();
+    if (read.bases.size() <= kTooShortToChain || (!is_long && (has_mate || options.kind))) {
+      others += read.bases.size();
+      continue;
+    }
+    Sample& sample = is_long ? longer : shorter;
+    sample.bases += read.bases.size();
+    sample.reads.push_back(middle_of(read));
+  }
+  if (shorter.reads.empty() && longer.reads.empty()) {
+    options.kind = options.kind.value_or(ReadKind::short_reads);
+    return options;
+  }
+
+  Sampler sampler(database);
+  sampler.measure(shorter);
+  sampler.measure(longer);
+  options.typical_errors = typical_errors_of(longer);
+  if (options.kind) return options;
+
+  options.kind =
+      longer.bases > shorter.bases + others ? kind_of_long(longer) : ReadKind::short_reads;
+  const bool follows_long_reads = options.kind == ReadKind::nanopore && shorter.errors.empty();
+  if (follows_long_reads || (!shorter.reads.empty() && looks_like_nanopore(shorter))) {
+    options.longest_short_read = std::min(options.longest_short_read, kTooShortToChain);
+    options.typical_errors = std::max(options.typical_errors, typical_errors_of(shorter));
+    options.kind = ReadKind::nanopore;
+  }
+  return options;
+}
+
+}  // namespace gpualign

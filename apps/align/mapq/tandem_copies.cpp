@@ -1,0 +1,75 @@
+#include "align/mapq/tandem_copies.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "align/batch/placements.hpp"
+
+namespace gpualign {
+namespace {
+
+using weft::sw::CigarRun;
+using weft::sw::Edit;
+
+constexpr Position kFarthest = 256;
+constexpr int kMostEachSide = 4;
+constexpr int kMostExtraMismatches = 2;
+
+/// The mismatches that the placement would have, were it moved along the reference by `shift`. It
+/// stops counting past `most`.
+int mismatches_at(const Context& context, const Placement& placement, Position shift, int most) {
+  const Position start = context.start(placement.read, placement.reverse);
+  int count = 0;
+  for_each_run(context, placement, [&](CigarRun run, int offset, Position position) {
+    if (run.edit != Edit::match) return;
+    for (Position at = 0; at < run.length && count <= most; at += PackedBases::kWordBases) {
+      const auto bases = std::min<Position>(PackedBases::kWordBases, run.length - at);
+      count += mismatches(context.bases().word(start + offset + at),
+                          context.reference().bases().word(position + shift + at),
+                          static_cast<int>(bases));
+    }
+  });
+  return count;
+}
+
+}  // namespace
+
+void add_tandem_copies(const Context& context, const Placement& placement,
+                       std::vector<Placement>& copies) {
+  const Interval contig = context.reference().spans()[placement.contig];
+  const int own = mismatches_at(context, placement, 0, std::numeric_limits<int>::max());
+  const int most = std::min(own + kMostExtraMismatches, std::max(own, placement.bases() / 8));
+
+  // The first word of the longest run of matches rules out nearly every shift.
+  Word read_word = 0;
+  Position word_at = 0;
+  int word_bases = 0;
+  for_each_run(context, placement, [&](CigarRun run, int offset, Position position) {
+    const int bases = std::min<int>(static_cast<int>(run.length), PackedBases::kWordBases);
+    if (run.edit != Edit::match || bases <= word_bases) return;
+    read_word = context.bases().word(context.start(placement.read, placement.reverse) + offset);
+    word_at = position;
+    word_bases = bases;
+  });
+  const PackedBases& reference = context.reference().bases();
+
+  for (const Position side : {-1, 1}) {
+    int found = 0;
+    for (Position distance = 1; distance <= kFarthest && found < kMostEachSide; ++distance) {
+      const Position shift = side * distance;
+      const Interval span{placement.span.begin + shift, placement.span.end + shift};
+      if (!contig.contains(span)) break;
+      if (mismatches(read_word, reference.word(word_at + shift), word_bases) > most ||
+          mismatches_at(context, placement, shift, most) > most) {
+        continue;
+      }
+      Placement& copy = copies.emplace_back(placement);
+      copy.span = span;
+      copy.score = score_along(context, copy);
+      copy.adjusted_score += copy.score - placement.score;
+      ++found;
+    }
+  }
+}
+
+}  // namespace gpualign

@@ -1,0 +1,92 @@
+#include "align/mapq/weights.hpp"
+
+#include <algorithm>
+
+#include "align/batch/placements.hpp"
+
+namespace gpualign {
+namespace {
+
+/// The odds of a right base against one wrong one, if `bases` lost this many points.
+Phred odds_of_a_base(std::int64_t bases, std::int64_t lost, int substitution) {
+  constexpr std::int64_t kMostBasesForAnError = 200;
+  static constexpr Phred kBest = phred_of(3 * (kMostBasesForAnError - 1));
+  const std::int64_t all = bases * substitution;
+  if (lost * kMostBasesForAnError <= all) return kBest;
+  lost = std::min(lost, all / 2);
+  return phred_of(3 * (all - lost)) - phred_of(lost);
+}
+
+}  // namespace
+
+WeightScale::WeightScale(const Context& context, const Placement& best)
+    : best_adjusted_score_(best.adjusted_score) {
+  const Options& options = context.options;
+  if (context.chained[best.read]) {
+    // A long read's points count half: its errors come in bursts, and its loci are pinned
+    // differently.
+    const TwoPieceScores& scores = options.long_scores;
+    substitution_ = scores.match + scores.mismatch;
+    per_substitution_ =
+        odds_of_a_base(best.bases(), best.bases() * scores.match - best.score, substitution_) / 2;
+    return;
+  }
+  // A gap of any length is one error.
+  int lost = best.bases() * options.match - best.score;
+  for (const auto [edit, length] : context.cigar(best)) {
+    if (edit == weft::sw::Edit::match) continue;
+    const int unmatched = edit == weft::sw::Edit::insertion ? static_cast<int>(length) : 0;
+    lost += options.substitution() - options.gaps.of(length) - unmatched * options.match;
+  }
+  substitution_ = options.substitution();
+  per_substitution_ = odds_of_a_base(best.bases(), lost, substitution_);
+}
+
+Phred WeightScale::worth(int points) const {
+  constexpr std::int64_t kCertain = 10'000 * kPhred;
+  return static_cast<Phred>(
+      std::min(std::int64_t{points} * per_substitution_ / substitution_, kCertain));
+}
+
+/// Three kinds of loci count:
+///  - Any read may have a match that is too short to hold a seed.
+///  - In a repeat, a copy is missed if it differs from the read in every seed that was followed.
+///    Few copies differ in just those places, so this one loses a substitution more, and half of
+///    its lead over the nearest rival that was seen. It counts once for each such rival.
+///  - Loci that were seen and dropped.
+/// What chaining may have missed of a long read is in a placement's `most_quality`.
+Phred unseen_weight(const Context& context, const WeightScale& scale, const Placement& best,
+                    std::span<const Placement> placements) {
+  if (context.chained[best.read]) return kImpossible;
+  const Options& options = context.options;
+  const Evidence& evidence = context.evidence[best.read];
+  constexpr int kDistant = 5;  // in substitutions
+  const int distant = best.adjusted_score - kDistant * options.substitution();
+  int rivals = 0;
+  int nearest = distant;
+  for (const Placement& other : placements) {
+    if (&other == &best || other.adjusted_score < distant ||
+        !compete(best, other, context.length(best.read)))
+      continue;
+    ++rivals;
+    nearest = std::max(nearest, other.adjusted_score);
+  }
+  const int depth = depth_within(context, best);
+  Phred weight = scale(context.index().shape().length() * options.match + options.clip);
+  if (depth == 0 && evidence.repetitive) {
+    weight = phred_of(std::max(rivals, 1));
+  } else if (evidence.repetitive || rivals > 0) {
+    const int bound = flawless_adjusted_score(context, best) - depth * options.substitution();
+    int adjusted_score = std::min(bound, best.adjusted_score) - options.substitution();
+    adjusted_score -= std::max(adjusted_score - nearest, 0) / 2;
+    weight = std::max(weight, scale(adjusted_score) + phred_of(std::max(rivals, 1)));
+  }
+  const ReadPart part = ReadPart::of(best, context.length(best.read));
+  for (const DroppedLoci& dropped : evidence.dropped) {
+    if (dropped.count > 0 && dropped.part.competes_with(part))
+      weight = phred_sum(weight, scale(dropped.adjusted_score) + phred_of(dropped.count));
+  }
+  return weight;
+}
+
+}  // namespace gpualign

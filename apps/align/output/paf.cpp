@@ -1,0 +1,73 @@
+#include "align/output/paf.hpp"
+
+#include "align/output/comparison.hpp"
+
+namespace gpualign {
+namespace {
+
+/// Writes a share of at most 1 with four decimals, or "0" if it is exactly zero.
+void put_share(TextCursor& out, std::size_t part, std::size_t whole) {
+  constexpr std::size_t kScale = 10'000;
+  if (part == 0) {
+    out << '0';
+    return;
+  }
+  const std::size_t scaled = (2 * kScale * part + whole) / (2 * whole);
+  out << scaled / kScale << '.';
+  for (std::size_t unit = kScale / 10; unit > 0; unit /= 10) out << scaled / unit % 10;
+}
+
+/// The number of differences if each gap counts as one, whatever its length.
+std::size_t gap_compressed_edits(std::span<const Comparison::Run> runs) {
+  std::size_t edits = 0;
+  for (const auto [operation, length] : runs) {
+    if (operation != '=') edits += operation == 'X' ? length : 1;
+  }
+  return edits;
+}
+
+// The counts are minimap2's. A column with an ambiguous base is never a match. It adds to NM and to
+// nn, but not to the length of the alignment.
+void write_line(const Context& context, const AlignmentRecord& record, char type,
+                Comparison& comparison, TextBuffer& text) {
+  const Placement& placement = record.placement;
+  const std::string_view name = context.reads()[placement.read].name;
+  const auto& [contig, span, alt] = context.reference().contigs()[placement.contig];
+  const std::vector<Comparison::Run>& runs = comparison.compare(placement);
+  const Comparison::Ambiguous ambiguous = comparison.ambiguous();
+  const std::size_t matches = comparison.matches() - ambiguous.matches;
+  const std::size_t edits = comparison.edits() + ambiguous.matches;
+  TextCursor out = text.open(name.size() + contig.size() + kRoomForSplitRuns +
+                             TextCursor::kMostDigits * (runs.size() + 16));
+
+  out << name;
+  if (context.has_mate(placement.read)) out << '/' << placement.read % 2 + 1;
+  const int length = context.length(placement.read);
+  out << '\t' << length << '\t' << (placement.reverse ? length - placement.end : placement.begin)
+      << '\t' << (placement.reverse ? length - placement.begin : placement.end)
+      << (placement.reverse ? "\t-\t" : "\t+\t") << contig << '\t' << span.length() << '\t'
+      << placement.span.begin - span.begin << '\t' << placement.span.end - span.begin << '\t'
+      << matches << '\t' << matches + edits - ambiguous.columns << '\t' << record.quality
+      << "\tNM:i:" << edits << "\tAS:i:" << placement.score << "\ttp:A:" << type << "\tcg:Z:";
+  comparison.put_operations(out, placement);
+  const std::size_t differences = gap_compressed_edits(runs) + ambiguous.matches;
+  put_share(out << "\tnn:i:" << ambiguous.columns << "\tde:f:", differences, matches + differences);
+  text.close(out << '\n');
+}
+
+}  // namespace
+
+void write_paf(const Context& context, std::span<const AlignmentRecord* const> records,
+               TextBuffer& text) {
+  Comparison comparison(context);
+  for (const AlignmentRecord* record : records) {
+    if (record == nullptr) continue;
+    for (const AlignmentRecord& part : record->all_parts())
+      write_line(context, part, 'P', comparison, text);
+    if (context.options.others == Others::in_a_tag) continue;
+    for (const AlignmentRecord& other : record->all_others())
+      write_line(context, other, 'S', comparison, text);
+  }
+}
+
+}  // namespace gpualign

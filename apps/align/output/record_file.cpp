@@ -1,0 +1,107 @@
+#include "align/output/record_file.hpp"
+
+#include <htslib/hfile.h>
+#include <htslib/sam.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <cstdint>
+#include <utility>
+
+#include <weft/core/error.hpp>
+
+#include "align/files/bgzf.hpp"
+#include "align/files/paths.hpp"
+#include "align/files/printable.hpp"
+
+namespace gpualign {
+namespace {
+
+bool is_text(Format format) { return format != Format::bam && format != Format::cram; }
+
+void expect(bool encoded) {
+  if (!encoded) throw weft::Error("htslib cannot encode the records");
+}
+
+/// BAM moves a CIGAR of over 65,535 runs to a tag, and puts two runs in its place: a clip as long
+/// as SEQ, and a skip as long as the alignment. Their lengths must fit in a run too.
+bool bam_can_hold_cigar_of(const bam1_t& record) {
+  constexpr std::uint32_t kMostRuns = 0xFFFF;
+  constexpr hts_pos_t kLongestRun = (1 << 28) - 1;
+  return record.core.n_cigar <= kMostRuns || (record.core.l_qseq <= kLongestRun &&
+                                              bam_endpos(&record) - record.core.pos <= kLongestRun);
+}
+
+}  // namespace
+
+RecordFile::RecordFile(OutputFile& output, Format format, std::string header)
+    : output_(output),
+      format_(format),
+      compresses_text_(is_text(format) && has_gzip_name(output.name())),
+      header_text_(std::move(header)) {
+  if (is_text(format)) return;
+  hts_set_log_level(HTS_LOG_OFF);
+  header_ = {sam_hdr_parse(header_text_.size(), header_text_.c_str()), sam_hdr_destroy};
+  // The first look-up builds the table that threads then share.
+  if (!header_ || sam_hdr_name2tid(header_.get(), "") < -1)
+    throw weft::Error("the header is not valid SAM");
+}
+
+RecordFile::~RecordFile() {
+  if (file_ == nullptr) return;
+  pipe_->cut();
+  hts_close(file_);
+}
+
+// A CRAM file holds its own bases, so that no reader goes looking for the reference.
+void RecordFile::start() {
+  if (std::exchange(started_, true)) return;
+  if (format_ == Format::sam)
+    output_.write(compresses_text_ ? bgzf_blocks(header_text_) : header_text_);
+  if (!header_) return;
+  Descriptor inlet = pipe_.emplace(output_).take_inlet();
+  hFILE* const stream = hdopen(inlet.number(), "w");
+  expect(stream != nullptr);
+  inlet.release();
+  file_ = hts_hopen(stream, "-", format_ == Format::bam ? "wb" : "wc");
+  if (file_ == nullptr) hclose_abruptly(stream);
+  expect(file_ != nullptr);
+  if (format_ == Format::cram) hts_set_opt(file_, CRAM_OPT_NO_REF, 1);
+  if (const int threads = tbb::this_task_arena::max_concurrency(); threads > 1)
+    hts_set_threads(file_, threads);
+  expect(sam_hdr_write(file_, header_.get()) == 0);
+}
+
+void RecordFile::encode(std::string_view text, Encoded& encoded) const {
+  if (compresses_text_) encoded.compressed_ = bgzf_blocks(text);
+  auto& records = encoded.records_;
+  std::size_t& count = encoded.count_;
+  std::string& line = encoded.line_;
+  for (count = 0; header_ && !text.empty(); text.remove_prefix(line.size() + 1)) {
+    line = text.substr(0, text.find('\n'));
+    if (count == records.size()) records.emplace_back(bam_init1(), bam_destroy1);
+    kstring_t fields{line.size(), line.size() + 1, line.data()};
+    bam1_t& record = *records[count++];
+    if (sam_parse1(&fields, header_.get(), &record) < 0 ||
+        (format_ == Format::bam && !bam_can_hold_cigar_of(record))) {
+      throw weft::Error("BAM cannot hold the record {}; write SAM or PAF", excerpt(text));
+    }
+  }
+}
+
+void RecordFile::write(std::string_view text, const Encoded& encoded) {
+  start();
+  if (!header_) return output_.write(compresses_text_ ? encoded.compressed_ : text);
+  for (std::size_t i = 0; i < encoded.count_; ++i)
+    expect(sam_write1(file_, header_.get(), encoded.records_[i].get()) >= 0);
+  pipe_->check();
+}
+
+void RecordFile::finish() {
+  start();
+  if (compresses_text_) output_.write(bgzf_end_block());
+  if (file_ == nullptr) return;
+  expect(hts_close(std::exchange(file_, nullptr)) == 0);
+  pipe_->finish();
+}
+
+}  // namespace gpualign

@@ -1,0 +1,65 @@
+// Rectangles in the matrix of a query against a target.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace gpualign::search {
+
+/// Letters of a sequence, counted from 0, without the one at `end`.
+struct Range {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  constexpr std::uint32_t size() const { return end - begin; }
+  constexpr bool overlaps(Range other) const { return begin < other.end && other.begin < end; }
+  constexpr bool holds(Range other) const { return begin <= other.begin && other.end <= end; }
+
+  /// The same letters, counted along the other strand of a sequence of this length.
+  constexpr Range mirrored(std::size_t length) const {
+    return {static_cast<std::uint32_t>(length - end), static_cast<std::uint32_t>(length - begin)};
+  }
+
+  constexpr Range shifted(std::uint32_t by) const { return {begin + by, end + by}; }
+
+  constexpr Range widened(std::int64_t margin, std::int64_t length) const {
+    return {static_cast<std::uint32_t>(std::max<std::int64_t>(begin - margin, 0)),
+            static_cast<std::uint32_t>(std::min(end + margin, length))};
+  }
+
+  /// The least range that holds both.
+  constexpr Range joined(Range other) const {
+    return {std::min(begin, other.begin), std::max(end, other.end)};
+  }
+
+  // The parts on either side of a range that overlaps this one. They may be empty.
+  constexpr Range before(Range other) const { return {begin, std::max(begin, other.begin)}; }
+  constexpr Range after(Range other) const { return {std::min(end, other.end), end}; }
+
+  auto operator<=>(const Range&) const = default;
+};
+
+struct Box {
+  Range target;
+  Range query;  ///< counted along the strand that is aligned
+
+  constexpr std::uint64_t cells() const { return std::uint64_t{target.size()} * query.size(); }
+
+  constexpr bool overlaps(const Box& other) const {
+    return target.overlaps(other.target) && query.overlaps(other.query);
+  }
+  constexpr bool holds(const Box& other) const {
+    return target.holds(other.target) && query.holds(other.query);
+  }
+
+  /// Any box within this one that does not overlap `obstacle` lies within one of these.
+  constexpr std::array<Box, 4> around(const Box& obstacle) const {
+    return {Box{target.before(obstacle.target), query}, Box{target.after(obstacle.target), query},
+            Box{target, query.before(obstacle.query)}, Box{target, query.after(obstacle.query)}};
+  }
+
+  auto operator<=>(const Box&) const = default;
+};
+
+}  // namespace gpualign::search

@@ -1,0 +1,197 @@
+#include "align/search/criteria.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <limits>
+#include <string>
+
+#include <weft/core/error.hpp>
+
+#include "align/files/printable.hpp"
+#include "align/output/other_strand.hpp"
+#include "align/search/dna_as_protein.hpp"
+
+namespace gpualign::search {
+namespace {
+
+/// The greatest E-value of a hit that chance does not explain.
+constexpr double kClearlySignificant = 1e-3;
+
+/// Weak hits, such as the exact matches of a query of a few letters, lie all over a genome. Where
+/// chance would give more than this many, only the best hit of a target is reported.
+constexpr double kMostHitsByChance = 1000;
+
+/// A hit that matches the whole query is what the user seeks, however repetitive the query is. So
+/// its adjusted score is its score, less this much for each point that it lacks of an exact match.
+constexpr std::int64_t kCostOfAMissingPoint = 2;
+
+constexpr double kNoStatistic = std::numeric_limits<double>::quiet_NaN();
+
+int score_as_near_copy(const Query& query, int score) {
+  const std::int64_t missing = std::max(query.exact_score - score, 0);
+  return static_cast<int>(std::max<std::int64_t>(score - kCostOfAMissingPoint * missing, 0));
+}
+
+/// The inverse of `score_as_near_copy`: the least score for which it gives `adjusted` or more.
+int least_near_copy(const Query& query, int adjusted) {
+  const std::int64_t spare = std::max(query.exact_score - adjusted, 0);
+  return std::max(adjusted,
+                  query.exact_score - static_cast<int>(spare / (kCostOfAMissingPoint + 1)));
+}
+
+/// The best local score of a sequence against itself. An ambiguous letter lowers it.
+int self_score(weft::sw::Sequence symbols, const weft::sw::Scoring& scoring) {
+  int best = 0;
+  int stretch = 0;
+  for (const weft::sw::Symbol symbol : symbols) {
+    stretch = std::max(stretch + scoring(symbol, symbol), 0);
+    best = std::max(best, stretch);
+  }
+  return best;
+}
+
+/// Target lengths from the shortest to the longest, each a quarter more than the one before. An
+/// E-value changes little over such a step, so these stand for all the targets.
+std::vector<std::size_t> sampled_lengths_of(const Targets& targets) {
+  std::size_t shortest = std::numeric_limits<std::size_t>::max();
+  std::size_t longest = 1;
+  for (const std::string& letters : targets.letters) {
+    shortest = std::min(shortest, letters.size());
+    longest = std::max(longest, letters.size());
+  }
+  std::vector<std::size_t> lengths;
+  for (std::size_t length = shortest; length < longest; length += length / 4 + 1)
+    lengths.push_back(length);
+  lengths.push_back(longest);
+  return lengths;
+}
+
+}  // namespace
+
+Criteria::Criteria(const Request& request, const Targets& targets)
+    : request_(request),
+      targets_(targets),
+      significance_(Significance::of(request.scoring)),
+      sampled_lengths_(sampled_lengths_of(targets)) {
+  if (significance_) {
+    composition_.emplace(request.scoring, significance_->ungapped());
+    if (request.scoring.is_dna())
+      std::ranges::transform(targets.symbols, std::back_inserter(at_contents_), at_content_of);
+  } else if (request.most_expected) {
+    throw weft::Error(
+        "these scores have no E-values, because unrelated sequences align from end to end: make "
+        "mismatches or gaps cost more, or leave out --evalue");
+  }
+}
+
+Query Criteria::query_of(std::string_view name, std::string_view letters) const {
+  const weft::sw::Scoring& scoring = request_.scoring;
+  refuse_dna_as_protein(excerpt(name), {&letters, 1}, scoring);
+  std::string other(scoring.is_dna() ? letters : "");
+  reverse_complement_letters(letters.substr(0, other.size()), other.data());
+  Query query{{encode(name, letters, scoring), encode(name, other, scoring)}};
+  query.exact_score = self_score(query.symbols.forward, scoring);
+  if (scoring.is_dna() && composition_) {
+    query.masked = masked(query.symbols);
+    query.at_content = at_content_of(query.symbols.forward);
+  }
+
+  // One point less allows for the lengths between those that were sampled.
+  int least = std::numeric_limits<int>::max();
+  for (const std::size_t length : sampled_lengths_)
+    least = std::min(least, least_score(query, length, {}) - (sampled_lengths_.size() > 1 ? 1 : 0));
+  query.least_score = std::max(least, request_.least_score);
+  query.least_unscreened_score = std::min(least_near_copy(query, query.least_score),
+                                          Composition::kLongRepeat * scoring.highest());
+  return query;
+}
+
+int Criteria::least_score(const Query& query, std::uint32_t target) const {
+  return least_score(query, targets_.symbols[target].size(), bias_of(query, target));
+}
+
+int Criteria::least_further_score(const Query& query, std::uint32_t target) const {
+  if (!significance_) return 1;
+  const std::size_t length = targets_.symbols[target].size();
+  const std::size_t strands = request_.scoring.is_dna() ? 2 : 1;
+  return significance_->least_score(kMostHitsByChance, {query.size(), length, strands * length});
+}
+
+BaseBias Criteria::bias_of(const Query& query, std::uint32_t target) const {
+  if (at_contents_.empty()) return {};
+  return {request_.scoring, significance_->ungapped(), query.at_content, at_contents_[target]};
+}
+
+int Criteria::least_score_behind_bias(const Query& query, std::uint32_t target) const {
+  if (takes_any_best_hit() || request_.scoring.is_dna()) return query.least_score;
+  return significance_->least_score(kClearlySignificant,
+                                    size_of(query, targets_.symbols[target].size()));
+}
+
+bool Criteria::admits(const Query& query, Hit& hit, bool is_best_of_target) const {
+  const weft::sw::Pair pair{query.symbols[hit.reverse], targets_.symbols[hit.target]};
+  const int score = hit.alignment.score;
+  const int unbiased =
+      std::min(bias_of(query, hit.target).discounted(score),
+               composition_ ? composition_->corrected_score(pair, hit.alignment) : score);
+  hit.corrected_score = std::max(unbiased, score_as_near_copy(query, score));
+  if (score < request_.least_score) return false;
+  if (takes_any_best_hit() && is_best_of_target) return true;
+  if (score >= least_exact_score(query, pair.target.size())) return true;
+  return hit.corrected_score >= least_significant_score(query, pair.target.size());
+}
+
+bool Criteria::may_hide_exact_match(const Query& query, std::span<const Hit> hits) const {
+  if (takes_any_best_hit() || query.size() == 0) return false;
+  if (!hits.empty() && hits.front().alignment.score >= query.exact_score) return false;
+  return query.exact_score < least_significant_score(query, sampled_lengths_.back());
+}
+
+double Criteria::bits(const Hit& hit) const {
+  return significance_ ? significance_->bits(hit.alignment.score) : kNoStatistic;
+}
+
+double Criteria::expected(const Query& query, const Hit& hit) const {
+  const SearchSize size = size_of(query, targets_.symbols[hit.target].size());
+  return significance_ ? significance_->expected(hit.corrected_score, size) : kNoStatistic;
+}
+
+Strands Criteria::masked(const Strands& strands) const {
+  Strands result = strands;
+  for (std::vector<weft::sw::Symbol>* const strand : {&result.forward, &result.reverse}) {
+    const std::vector<InRepeat> repeats = composition_->repeats_in(*strand, 0, strand->size());
+    for (std::size_t i = 0; i < repeats.size(); ++i) {
+      if (repeats[i] == InRepeat::copies) (*strand)[i] = weft::sw::Scoring::kAmbiguousBase;
+    }
+  }
+  return result.forward == strands.forward && result.reverse == strands.reverse ? Strands()
+                                                                                : result;
+}
+
+int Criteria::least_score(const Query& query, std::size_t target_length, BaseBias bias) const {
+  const int adjusted = least_significant_score(query, target_length);
+  return std::max(std::min({bias.needed_for(adjusted), least_near_copy(query, adjusted),
+                            least_exact_score(query, target_length)}),
+                  request_.least_score);
+}
+
+SearchSize Criteria::size_of(const Query& query, std::size_t target_length) const {
+  const std::size_t strands = request_.scoring.is_dna() ? 2 : 1;
+  return {query.size(), target_length, strands * targets_.total_length};
+}
+
+/// The score from which a hit is reported as an exact match, whatever its adjusted score.
+int Criteria::least_exact_score(const Query& query, std::size_t target_length) const {
+  if (!takes_any_best_hit()) return std::numeric_limits<int>::max();
+  if (!significance_) return query.exact_score;
+  return std::max(query.exact_score,
+                  significance_->least_score(kMostHitsByChance, size_of(query, target_length)));
+}
+
+int Criteria::least_significant_score(const Query& query, std::size_t target_length) const {
+  if (!significance_) return std::numeric_limits<int>::max();
+  return significance_->least_score(request_.most_expected.value_or(kClearlySignificant),
+                                    size_of(query, target_length));
+}
+
+}  // namespace gpualign::search

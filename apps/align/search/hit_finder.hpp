@@ -1,0 +1,83 @@
+// Finds the hits of a query on one target, from windows that have been scored. The first hit is
+// the best local alignment. Each further one is the best that overlaps no earlier one, where two
+// hits overlap if they share letters of the target and also letters of the query.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "align/search/hit_chains.hpp"
+#include "align/search/items.hpp"
+#include "align/search/repeat_screen.hpp"
+
+namespace gpualign::search {
+
+class HitFinder {
+ public:
+  /// Runs the Smith-Waterman kernel, or its reference.
+  using Align = std::function<void(const weft::sw::Options&, std::span<const weft::sw::Pair>,
+                                   std::span<weft::sw::Alignment>)>;
+
+  struct Task {
+    const Query& query;
+    weft::sw::Sequence target;
+    /// Windows that score less are not aligned, except to find the target's first hit.
+    int least_score;
+    /// Whether the windows are tiles, which may hold only pieces of an alignment: see tiling.hpp.
+    bool holds_pieces;
+  };
+
+  /// `probes` are those of one target.
+  HitFinder(const weft::sw::Scoring& scoring, Align align, const Task& task,
+            std::span<const Probe> probes);
+
+  /// Gives the hits from the best down, without their adjusted scores.
+  std::optional<Hit> next();
+
+  /// Hits that score less are no longer wanted.
+  void raise_least_score(int score) { task_.least_score = std::max(task_.least_score, score); }
+
+ private:
+  /// What the hits have left of one probe's window: boxes of which none lies within another. The
+  /// best comes first.
+  using Remains = std::vector<Window>;
+
+  std::optional<Hit> best_of_the_remains();
+  void put_back(Remains remains);
+  bool cut_out_hits(Remains& remains) const;
+  void score(Remains& remains);
+  bool passes_screen(const Window& window) const;
+
+  void find_all_in_tiles();
+  void follow_all_pieces();
+  void join_chained_hits();
+  Hit grown(Hit hit);
+  std::optional<Hit> better_nearby(const Hit& hit, int leeway);
+  std::optional<Hit> better_within(const Hit& hit, const Box& box, Diagonals diagonals, int leeway);
+  void add_and_evict(const Hit& hit);
+
+  Hit aligned(const Window& window, weft::sw::Output output, std::int64_t diagonal = 0,
+              std::optional<std::uint32_t> band = {});
+  void add(const Hit& hit);
+  Box box_of(const Hit& hit, bool reverse) const { return hit.box_on(reverse, task_.query.size()); }
+
+  using Hits = std::multimap<std::uint32_t, Hit>;  ///< by their ends in the target
+  std::vector<Hits::const_iterator> hits_in(const Box& box, bool reverse) const;
+
+  const Align align_;
+  Task task_;
+  const std::uint32_t parent_;
+  const std::uint32_t target_;
+  const RepeatScreen screen_;
+  weft::sw::Options options_;
+  std::vector<Remains> heap_;
+  Hits hits_;
+  std::uint32_t longest_hit_ = 0;
+  std::vector<Hit> grown_hits_;  ///< those not yet given, with the best last
+};
+
+}  // namespace gpualign::search

@@ -1,0 +1,84 @@
+#include "align/search/hit_records.hpp"
+
+#include <algorithm>
+
+#include "align/exhaustive/tiles.hpp"
+
+namespace gpualign::search {
+namespace {
+
+/// The second best score for the bases of the best hit, from which its mapping quality follows.
+/// Hits that were not reported count too. One of them may score just under the query's least score,
+/// plus the points that the best hit lost in the adjustment for composition.
+int rival_score(const Query& query, std::span<const Hit> hits) {
+  const Hit& best = hits.front();
+  const Range bases = best.box_on(false, query.size()).query;
+  int rival = query.least_score - 1 + best.alignment.score - best.corrected_score;
+  for (const Hit& other : hits.subspan(1)) {
+    if (other.box_on(false, query.size()).query.overlaps(bases))
+      rival = std::max(rival, other.alignment.score);
+  }
+  return std::min(rival, best.alignment.score);
+}
+
+}  // namespace
+
+Request with_a_rival(Request request) {
+  request.top = std::max<std::size_t>(request.top, 2);
+  request.most_hits_on_a_target = std::max<std::size_t>(request.most_hits_on_a_target, 2);
+  return request;
+}
+
+Database database_of(const Targets& targets) {
+  Reference reference;
+  for (std::size_t i = 0; i < targets.titles.size(); ++i)
+    reference.add(std::string(first_word(targets.titles[i])), targets.letters[i]);
+  return {std::move(reference), true};
+}
+
+void HitRecords::write(const Reads& reads, std::span<const Query> queries,
+                       std::span<const Hit> hits, TextBuffer& text) {
+  context_.load(reads);
+  all_.clear();
+  while (!hits.empty()) {
+    const std::span<const Hit> own = take_run(hits, &Hit::parent);
+    const std::vector<const Hit*> requested = requested_of(own);
+    const int rival = rival_score(queries[own.front().parent], own);
+    all_.push_back(with_quality({placement_of(own.front()), rival}, context_));
+    all_.back().others = static_cast<std::uint32_t>(requested.size() - 1);
+    for (const Hit* other : std::span(requested).subspan(1)) all_.push_back({placement_of(*other)});
+  }
+  records_.assign(all_);
+  records_.write(text);
+}
+
+/// Returns those of one query's hits that are within --top and --max-hsps, from the best down.
+std::vector<const Hit*> HitRecords::requested_of(std::span<const Hit> hits) const {
+  std::vector<const Hit*> requested;
+  for (std::size_t targets = 0; targets < request_.top && !hits.empty(); ++targets) {
+    const std::span<const Hit> own = take_run(hits, &Hit::target);
+    for (const Hit& hit : own.first(std::min(own.size(), request_.most_hits_on_a_target)))
+      requested.push_back(&hit);
+  }
+  std::ranges::stable_sort(requested, std::greater(),
+                           [](const Hit* hit) { return hit->alignment.score; });
+  return requested;
+}
+
+Placement HitRecords::placement_of(const Hit& hit) {
+  const weft::sw::Alignment& alignment = hit.alignment;
+  const Position start = context_.reference().spans()[hit.target].begin;
+  std::vector<weft::sw::CigarRun>& cigars = context_.cigars;
+  cigars.insert(cigars.end(), alignment.cigar.begin(), alignment.cigar.end());
+  return {.read = hit.parent,
+          .span = {start + alignment.target_begin, start + alignment.target_end},
+          .contig = hit.target,
+          .begin = static_cast<std::int32_t>(alignment.query_begin),
+          .end = static_cast<std::int32_t>(alignment.query_end),
+          .score = alignment.score,
+          .first_run = static_cast<std::uint32_t>(cigars.size() - alignment.cigar.size()),
+          .runs = static_cast<std::uint32_t>(alignment.cigar.size()),
+          .reverse = hit.reverse};
+}
+
+}  // namespace gpualign::search

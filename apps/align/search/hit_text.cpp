@@ -1,0 +1,224 @@
+#include "align/search/hit_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <ranges>
+#include <sstream>
+
+#include <weft/core/error.hpp>
+
+#include "align/files/printable.hpp"
+#include "align/input/record_reader.hpp"
+#include "align/output/other_strand.hpp"
+
+namespace gpualign::search {
+namespace {
+
+double percent_of(std::size_t part, std::size_t whole) {
+  return 100 * static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// BLAST rounds to the nearest, but gives 100 only to a query that is covered whole.
+std::string coverage_of(std::size_t letters, const HitText& hit) {
+  const double percent = percent_of(letters, hit.query_length);
+  return std::to_string(static_cast<int>(percent < 99 ? percent + 0.5 : percent));
+}
+
+std::string target_name_of(const HitText& hit) { return std::string(first_word(hit.title)); }
+
+std::string strand_of(const HitText& hit) {
+  if (!hit.is_dna) return "N/A";
+  return hit.reverse ? "minus" : "plus";
+}
+
+std::string expected_of(const HitText& hit) {
+  if (hit.expected < 1e-180) return "0.0";
+  return hit.expected < 1e-3 ? fmt::format("{:.2e}", hit.expected)
+                             : fmt::format("{:.3g}", hit.expected);
+}
+
+std::string bits_of(const HitText& hit) {
+  if (hit.bits > 99'999) return fmt::format("{:.3e}", hit.bits);
+  return hit.bits > 99.9 ? fmt::format("{:.0f}", std::floor(hit.bits))
+                         : fmt::format("{:.1f}", hit.bits);
+}
+
+std::string title_of(const HitText& hit) {
+  std::string title(hit.title);
+  std::ranges::replace_if(title, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, ' ');
+  return title;
+}
+
+template <auto kField>
+std::string field_of(const HitText& hit) {
+  return fmt::to_string(hit.*kField);
+}
+
+using Column = std::string (*)(const HitText&);
+
+const std::map<std::string, Column>& known_columns() {
+  static const std::map<std::string, Column> columns{
+      {"qseqid", field_of<&HitText::query>},
+      {"qacc", field_of<&HitText::query>},
+      {"qaccver", field_of<&HitText::query>},
+      {"sseqid", target_name_of},
+      {"sacc", target_name_of},
+      {"saccver", target_name_of},
+      {"pident",
+       [](const HitText& hit) {
+         return fmt::format("{:.3f}", percent_of(hit.identities, hit.query_row.size()));
+       }},
+      {"length", [](const HitText& hit) { return std::to_string(hit.query_row.size()); }},
+      {"mismatch",
+       [](const HitText& hit) {
+         return std::to_string(hit.query_row.size() - hit.identities - hit.gaps);
+       }},
+      {"gapopen", field_of<&HitText::gap_opens>},
+      {"qstart", field_of<&HitText::query_start>},
+      {"qend", field_of<&HitText::query_end>},
+      {"sstart", field_of<&HitText::target_start>},
+      {"send", field_of<&HitText::target_end>},
+      {"evalue", expected_of},
+      {"bitscore", bits_of},
+      {"score", field_of<&HitText::score>},
+      {"qlen", field_of<&HitText::query_length>},
+      {"slen", field_of<&HitText::target_length>},
+      {"qcovhsp",
+       [](const HitText& hit) { return coverage_of(hit.query_end - hit.query_start + 1, hit); }},
+      {"qcovs", [](const HitText& hit) { return coverage_of(hit.covered, hit); }},
+      {"sstrand", strand_of},
+      {"positive", field_of<&HitText::positives>},
+      {"ppos",
+       [](const HitText& hit) {
+         return fmt::format("{:.2f}", percent_of(hit.positives, hit.query_row.size()));
+       }},
+      {"stitle", title_of},
+      {"nident", field_of<&HitText::identities>},
+      {"gaps", field_of<&HitText::gaps>},
+      {"qseq", field_of<&HitText::query_row>},
+      {"sseq", field_of<&HitText::target_row>}};
+  return columns;
+}
+
+std::string marks_between(std::string_view query_row, std::string_view target_row,
+                          const weft::sw::Scoring& scoring) {
+  std::string marks(query_row.size(), ' ');
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    if (query_row[i] == target_row[i]) {
+      marks[i] = scoring.is_dna() ? '|' : query_row[i];
+    } else if (!scoring.is_dna() && query_row[i] != '-' && target_row[i] != '-') {
+      const auto pair = scoring.encode(std::string{query_row[i], target_row[i]});
+      if (scoring(pair[0], pair[1]) > 0) marks[i] = '+';
+    }
+  }
+  return marks;
+}
+
+}  // namespace
+
+HitText::HitText(const Hit& hit, std::string_view name, std::string_view letters,
+                 const Targets& targets, const weft::sw::Scoring& scoring)
+    : query(name),
+      title(targets.titles[hit.target]),
+      query_length(letters.size()),
+      target_length(targets.letters[hit.target].size()),
+      is_dna(scoring.is_dna()),
+      reverse(hit.reverse),
+      score(hit.alignment.score) {
+  using weft::sw::Edit;
+  weft::sw::Alignment alignment = hit.alignment;
+  std::string target = targets.letters[hit.target].substr(
+      alignment.target_begin, alignment.target_end - alignment.target_begin);
+  query_start = reverse ? query_length - alignment.query_end + 1 : alignment.query_begin + 1;
+  query_end = reverse ? query_length - alignment.query_begin : alignment.query_end;
+  target_start = reverse ? alignment.target_end : alignment.target_begin + 1;
+  target_end = reverse ? alignment.target_begin + 1 : alignment.target_end;
+  if (reverse) {
+    reverse_complement_letters(std::string(target), target.data());
+    std::ranges::reverse(alignment.cigar);
+  }
+
+  const auto extend = [](std::string& row, std::string_view& rest, bool gap, std::size_t length) {
+    row += gap ? std::string(length, '-') : rest.substr(0, length);
+    rest.remove_prefix(gap ? 0 : length);
+  };
+  std::string_view of_query = letters.substr(query_start - 1);
+  std::string_view of_target = target;
+  for (const auto [edit, length] : alignment.cigar) {
+    extend(query_row, of_query, edit == Edit::deletion, length);
+    extend(target_row, of_target, edit == Edit::insertion, length);
+    gaps += edit == Edit::match ? 0 : length;
+    gap_opens += edit == Edit::match ? 0 : 1;
+  }
+  marks = marks_between(query_row, target_row, scoring);
+  positives = marks.size() - std::ranges::count(marks, ' ');
+  identities = positives - std::ranges::count(marks, '+');
+}
+
+std::size_t letters_covered_by(std::span<const Hit> hits, std::size_t query_length) {
+  std::vector<Range> ranges;
+  for (const Hit& hit : hits) ranges.push_back(hit.box_on(false, query_length).query);
+  std::ranges::sort(ranges);
+  std::size_t covered = 0;
+  std::uint32_t reached = 0;
+  for (const Range range : ranges) {
+    covered += std::max(range.end, reached) - std::max(range.begin, reached);
+    reached = std::max(reached, range.end);
+  }
+  return covered;
+}
+
+Blast6::Blast6(const std::string& columns) {
+  std::string list = columns;
+  std::ranges::replace(list, ',', ' ');
+  std::istringstream names(list);
+  for (std::string name; names >> name;) {
+    if (name == "std") {
+      const Blast6 usual(
+          "qseqid sseqid pident length mismatch gapopen qstart qend sstart send evalue bitscore");
+      columns_.insert(columns_.end(), usual.columns_.begin(), usual.columns_.end());
+    } else if (known_columns().contains(name)) {
+      columns_.push_back(known_columns().at(name));
+    } else if (name != "6") {  // as -outfmt starts
+      throw weft::Error("--columns: there is no {}; there are std, {}", excerpt(name),
+                        fmt::join(std::views::keys(known_columns()), ", "));
+    }
+  }
+  if (columns_.empty()) throw weft::Error("--columns names none");
+}
+
+void Blast6::write(const HitText& hit, std::string& text) const {
+  for (const Column column : columns_) text += column(hit) + '\t';
+  text.back() = '\n';
+}
+
+void write_pairwise(const HitText& hit, std::string& text) {
+  constexpr std::size_t kWidth = 60;
+  const std::size_t length = hit.query_row.size();
+  text += fmt::format(
+      "{} against {}\n  Score {}, {} bits, E {}. Identities {}/{} ({:.0f}%), gaps {}{}\n\n",
+      hit.query, title_of(hit), hit.score, bits_of(hit), expected_of(hit), hit.identities, length,
+      percent_of(hit.identities, length), hit.gaps, hit.reverse ? ", minus strand" : "");
+  const std::size_t digits =
+      std::to_string(std::max({hit.query_end, hit.target_start, hit.target_end})).size();
+  const auto put_row = [&](const char* label, const std::string& row, std::int64_t& next,
+                           int step) {
+    const std::int64_t first = next;
+    next += step * (std::ssize(row) - std::ranges::count(row, '-'));
+    text += fmt::format("{:<7} {:>{}} {} {}\n", label, first, digits, row, next - step);
+  };
+  auto in_query = static_cast<std::int64_t>(hit.query_start);
+  auto in_target = static_cast<std::int64_t>(hit.target_start);
+  for (std::size_t at = 0; at < length; at += kWidth) {
+    put_row("Query", hit.query_row.substr(at, kWidth), in_query, 1);
+    text += std::string(9 + digits, ' ') + hit.marks.substr(at, kWidth) + '\n';
+    put_row("Target", hit.target_row.substr(at, kWidth), in_target, hit.reverse ? -1 : 1);
+    text += '\n';
+  }
+}
+
+}  // namespace gpualign::search

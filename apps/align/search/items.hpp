@@ -1,0 +1,96 @@
+// What passes between the modules of a database search.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <weft/kernels/smith_waterman/alignment.hpp>
+
+#include "align/search/box.hpp"
+
+namespace gpualign::search {
+
+struct Strands {
+  std::vector<weft::sw::Symbol> forward;
+  std::vector<weft::sw::Symbol> reverse;  ///< empty for protein
+
+  weft::sw::Sequence operator[](bool is_reverse) const { return is_reverse ? reverse : forward; }
+};
+
+struct Query {
+  Strands symbols;
+  Strands masked;  ///< with N for tandem repeats; empty for protein, and for DNA that has none
+  double at_content = 0.5;
+  int exact_score = 0;             ///< of the query against itself
+  int least_unscreened_score = 0;  ///< A hit that scores this much may pass by its repeats alone.
+  int least_score = 1;  ///< No hit that scores less is reported, except as the best of its target.
+
+  std::size_t size() const { return symbols.forward.size(); }
+};
+
+struct NumberedQuery {
+  std::uint32_t parent;  ///< its number in its batch
+  const Query* query;
+};
+
+/// A box on one strand of the query, with the score of its best alignment.
+struct Window {
+  Box box;
+  bool reverse = false;
+  int score = 0;
+
+  /// The best comes first, then the forward strand, then the earlier place in the target.
+  auto rank() const { return std::tuple(-score, reverse, box); }
+
+  weft::sw::Pair pair(const Strands& query, weft::sw::Sequence target) const {
+    return {query[reverse].subspan(box.query.begin, box.query.size()),
+            target.subspan(box.target.begin, box.target.size())};
+  }
+
+  bool operator==(const Window&) const = default;
+};
+
+/// A query against a target, or against a window of it.
+struct Probe {
+  std::uint32_t parent;
+  std::uint32_t target;
+  const Query* query;
+  Window window;
+
+  bool operator==(const Probe&) const = default;
+};
+
+/// An alignment of a query to a target. Its places in the query count along its own strand.
+struct Hit {
+  std::uint32_t parent = 0;
+  std::uint32_t target = 0;
+  bool reverse = false;
+  weft::sw::Alignment alignment;
+  int corrected_score = 0;  ///< the score that its E-value is taken from: see `Criteria::admits`
+
+  Box box() const {
+    return {{alignment.target_begin, alignment.target_end},
+            {alignment.query_begin, alignment.query_end}};
+  }
+
+  /// Its box, as it lies on the given strand of a query of this length.
+  Box box_on(bool is_reverse, std::size_t query_length) const {
+    const auto [in_target, in_query] = box();
+    return {in_target, is_reverse == reverse ? in_query : in_query.mirrored(query_length)};
+  }
+
+  bool operator==(const Hit&) const = default;
+};
+
+/// Takes the leading items that agree in one field off the front, and returns them.
+template <class Item, class Field>
+std::span<Item> take_run(std::span<Item>& items, Field field) {
+  std::size_t count = 0;
+  while (count < items.size() && items[count].*field == items.front().*field) ++count;
+  return std::exchange(items, items.subspan(count)).first(count);
+}
+
+}  // namespace gpualign::search

@@ -1,0 +1,27 @@
+// The modules of top_hits.design. A query is scored against every target, its best are kept, and
+// only those are aligned.
+#pragma once
+
+#include <weft/core/registry.hpp>
+
+#include "align/search/criteria.hpp"
+#include "align/search/items.hpp"
+#include "align/search/request.hpp"
+#include "align/search/targets.hpp"
+#include "align/search/tiling.hpp"
+
+namespace gpualign::search {
+
+/// What the modules share. The request and the targets must outlive it.
+struct Scope {
+  const Request& request;
+  const Targets& targets;
+  Criteria criteria{request, targets};
+  Tiling tiling{request.scoring, criteria.significance()};
+};
+
+/// The graph takes a `NumberedQuery` for each query, and gives `Hit`s. They go by query, then by
+/// target from the best down, and then by score.
+void add_kernels(weft::Registry& registry);
+
+}  // namespace gpualign::search

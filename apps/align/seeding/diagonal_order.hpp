@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "align/batch/items.hpp"
+
+namespace gpualign {
+
+/// Sorts the extended seed hits of many reads at once. It keeps its memory from call to call.
+class DiagonalOrder {
+ public:
+  /// Each read's segments are together, and end up ordered by strand and then by diagonal.
+  void sort(std::span<Segment> segments);
+
+ private:
+  std::vector<std::uint64_t> keys_;
+  std::vector<std::size_t> offsets_;
+  std::vector<std::size_t> firsts_;  ///< of each read that has keys, among the segments
+  std::vector<Segment> unsorted_;
+};
+
+}  // namespace gpualign

@@ -1,0 +1,153 @@
+// The seeds of the thorough search: all that the index holds of a stretch of a read, and inexact
+// ones where the exact ones may all be spoilt by errors.
+#include <algorithm>
+
+#include <weft/pipeline/stage.hpp>
+
+#include "align/batch/context.hpp"
+#include "align/seeding/hit_enumeration.hpp"
+#include "align/seeding/modules.hpp"
+
+namespace gpualign {
+namespace {
+
+class ThoroughSeeds final : public weft::Stage<UncertainRegion, weft::Channel<Seed>> {
+ public:
+  explicit ThoroughSeeds(Context& context) : context_(context), shape_(context.index().shape()) {}
+
+ private:
+  void fire(std::span<UncertainRegion> doubts) override {
+    for (const UncertainRegion& doubt : doubts) {
+      read_ = doubt.parent;
+      strand_ = context_.forward_strand(read_);
+      ambiguous_ = context_.is_ambiguous(read_);
+      start_round(doubt);
+      const Interval stretch{strand_.begin + doubt.begin, strand_.begin + doubt.end};
+      emit_exact(stretch);
+      if (doubt.few_seeds) emit_substitutions(stretch);
+      if (stretch == strand_) emit_overhangs();
+    }
+  }
+
+  /// What this round finds of the stretch replaces what the last one did.
+  void start_round(const UncertainRegion& doubt) {
+    Evidence& evidence = context_.evidence[read_];
+    if (doubt.end - doubt.begin == strand_.length()) evidence = {};
+    evidence.followed &= ~ReadPart::of(doubt, context_.length(read_)).mask();
+    evidence.round = Round::thorough;
+  }
+
+  /// Each seed is looked up both with its context and without.
+  void emit_exact(Interval stretch) {
+    shape_.for_each_indexed(context_.bases(), stretch, [&](Position at) {
+      if (ambiguous_in(at, shape_.length()) > 0) return;
+      const Word word = shape_.word_at(context_.bases(), at);
+      emit_seed(at, word, {});
+      if (has_context(at)) emit_seed(at, word, {.has_context = true});
+    });
+  }
+
+  /// Finds the loci that differ from a core in one base, at about 50 lookups for each core. A short
+  /// read has that done for every core, even one that only the substitution makes a seed. A longer
+  /// one is short of seeds only if just a part of it aligns, which is then at one of its ends.
+  void emit_substitutions(Interval stretch) {
+    const Position core = shape_.length();
+    if (strand_.length() <= kVeryShortRead) {
+      for (Position at = stretch.begin; at + core <= stretch.end; ++at) emit_substitutions_at(at);
+      return;
+    }
+    constexpr Position kTip = 40;
+    for (const Interval part : {Interval{strand_.begin, strand_.begin + kTip},
+                                Interval{strand_.end - kTip, strand_.end}}) {
+      Position next = part.begin;
+      shape_.for_each_indexed(context_.bases(), part.within(stretch), [&](Position at) {
+        if (at < next) return;
+        emit_substitutions_at(at);
+        next = at + core / 2;
+      });
+    }
+  }
+
+  /// An ambiguous letter is packed as some base, and counts as the one difference.
+  void emit_substitutions_at(Position at) {
+    const int ambiguous = ambiguous_in(at, shape_.length());
+    if (ambiguous > 1) return;
+    const Word word = shape_.word_at(context_.bases(), at);
+    if (ambiguous == 1) emit_inexact(at, word);
+    for (int base = 0; base < shape_.length(); ++base) {
+      for (const Word change : {1, 2, 3})
+        emit_inexact(at, word ^ change << 2 * (SeedShape::kContext + base));
+    }
+  }
+
+  /// A very short read may hold no indexed core. Then one of the cores that reach just past its
+  /// ends is indexed, so those are looked up with every choice of the bases that the read lacks.
+  void emit_overhangs() {
+    constexpr int kMostUnknown = 5;
+    bool has_a_core = false;
+    shape_.for_each_indexed(context_.bases(), strand_, [&](Position) { has_a_core = true; });
+    const auto length = static_cast<int>(strand_.length());
+    if (has_a_core || length * context_.options.match < context_.options.least_score) return;
+
+    const int reach = (SeedShape::kLongestStep + shape_.length() - length) / 2;
+    for (int offset = -reach; offset <= length - shape_.length() + reach; ++offset) {
+      const int before = std::max(-offset, 0);
+      const int after = std::max(offset + shape_.length() - length, 0);
+      if (before + after == 0 || before + after > kMostUnknown) continue;
+      const Position at = strand_.begin + offset;
+      const Word known = first_bases(shape_.length() - after) & ~first_bases(before);
+      const Word core = context_.bases().word(at) & known;
+      for (Word unknown = 0; unknown <= first_bases(before + after); ++unknown) {
+        const Word ends = (unknown & first_bases(before)) |
+                          unknown >> 2 * before << 2 * (shape_.length() - after);
+        emit_inexact(at, (core | ends) << 2 * SeedShape::kContext);
+      }
+    }
+  }
+
+  void emit_inexact(Position at, Word word) {
+    if (shape_.is_indexed(word))
+      emit_seed(at, word, {.has_context = has_context(at), .inexact = true});
+  }
+
+  bool has_context(Position at) const {
+    const Position first = at - SeedShape::kContext;
+    const int length = shape_.length_with_context();
+    return strand_.contains({first, first + length}) && ambiguous_in(first, length) == 0;
+  }
+
+  /// `seed` has the flags. The hits of a palindrome are followed once for each strand.
+  void emit_seed(Position at, Word word, Seed seed) {
+    const SeedKey key = shape_.key(word);
+    seed.parent = read_;
+    seed.offset = static_cast<std::int32_t>(at - strand_.begin);
+    seed.key = key.bits;
+    seed.flipped = key.flipped;
+    emit(seed);
+    if (!key.palindrome) return;
+    seed.key = shape_.key(shape_.other_strand(word)).bits;
+    seed.flipped = true;
+    emit(seed);
+  }
+
+  int ambiguous_in(Position at, int length) const {
+    if (!ambiguous_) return 0;
+    const std::string_view letters =
+        context_.reads()[read_].bases.substr(at - strand_.begin, length);
+    return static_cast<int>(std::ranges::count_if(letters, is_ambiguous));
+  }
+
+  Context& context_;
+  const SeedShape shape_;
+  ReadIndex read_ = 0;
+  Interval strand_;  ///< the forward strand of that read
+  bool ambiguous_ = false;
+};
+
+}  // namespace
+
+void add_thorough_seeds(weft::Registry& registry) {
+  registry.add("thorough_seeds", weft::entry_for<ThoroughSeeds, Context>());
+}
+
+}  // namespace gpualign

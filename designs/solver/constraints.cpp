@@ -1,0 +1,153 @@
+#include <weft_designs/solver/constraints.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace weft::designs {
+namespace {
+
+using Origin = ParameterOutline::Origin;
+
+struct Law {
+  Set points;
+  Place place;
+  std::string reason;
+};
+
+class Laws {
+ public:
+  Laws(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets)
+      : number_(module),
+        module_(outline.modules[module]),
+        axes_(axes),
+        sets_(sets),
+        facts_(outline, axes, sets) {}
+
+  Set solve() {
+    // In the order of the axes, a parameter is blamed after those that it depends on.
+    for (const Axes::Entry& axis : axes_.entries) {
+      if (axis.module == number_) add_presence(*axis.parameter);
+    }
+    for (const ParameterOutline& parameter : module_.parameters) add_support(parameter);
+    const Set points = enforce(kAllPoints, nullptr);
+    const auto is_pinned = [](const ParameterOutline& each) {
+      return each.origin == Origin::pinned;
+    };
+    if (std::ranges::any_of(module_.parameters, is_pinned)) return points;
+    for (const ParameterOutline& parameter : module_.parameters) {
+      if (parameter.origin == Origin::written) expect_of_use(parameter, points);
+    }
+    return points;
+  }
+
+ private:
+  const Axes::Entry& axis_of(const ParameterOutline& parameter) const {
+    return *axes_.find(number_, parameter.domain.key);
+  }
+
+  /// Asking a fused consumer for no binning asks for nothing that it lacks.
+  static bool is_moot(const Domain& domain, const Value& value) {
+    return domain.under == kLink && value.text == binning::None::kName;
+  }
+
+  Set under(const Listing& listing) {
+    Set points = kAllPoints;
+    for (const auto& [key, value] : listing.under)
+      points = sets_.both(points, facts_.is(number_, key, value));
+    return points;
+  }
+
+  std::string why_absent(const Domain& domain) const {
+    if (domain.under.empty() && domain.variants.empty()) {
+      return fmt::format("{}.{} is nested under an alternate that is never chosen", module_.name,
+                         domain.key);
+    }
+    if (domain.under == kLink && !domain.is_nested()) {
+      return fmt::format("{} is the consumer of a fused link, and so has no {} of its own",
+                         module_.name, domain.key);
+    }
+    return fmt::format("{}.{} exists only under {}", module_.name, domain.key,
+                       domain.under.empty()
+                           ? fmt::format("variant = {}", fmt::join(domain.variants, " | "))
+                           : fmt::format("{} = {}", domain.under, domain.alternate));
+  }
+
+  void add_presence(const ParameterOutline& parameter) {
+    const Axes::Entry& axis = axis_of(parameter);
+    const Set exists = facts_.exists(number_, parameter.domain);
+    const Set present = facts_.listed(axis, [](const Value&) { return true; });
+    Set listed = kNoPoints;
+    Set points = kAllPoints;
+    for (const Listing& listing : parameter.listings) {
+      std::set<std::string_view> texts;
+      for (const Value& value : listing.values) texts.insert(value.text);
+      const Set applies = sets_.both(exists, under(listing));
+      const Set chosen =
+          facts_.listed(axis, [&](const Value& value) { return texts.contains(value.text); });
+      points = sets_.both(points, sets_.implies(applies, chosen));
+      listed = sets_.either(listed, applies);
+    }
+    points = sets_.both(points, sets_.implies(present, listed));
+    if (parameter.origin == Origin::pinned && !is_moot(parameter.domain, axis.values.front())) {
+      points = sets_.both(points, present);
+    }
+    laws_.push_back({points, axis.values.front().place, why_absent(parameter.domain)});
+  }
+
+  void add_support(const ParameterOutline& parameter) {
+    const Axes::Entry& axis = axis_of(parameter);
+    for (const Variant& variant : module_.vocabulary->variants()) {
+      for (const auto& [key, text, reason] : variant.exclusions) {
+        const auto value = std::ranges::find(axis.values, text, &Value::text);
+        if (key != parameter.domain.key || value == axis.values.end()) continue;
+        const Set barred = sets_.both(is_chosen(axis, *value), facts_.excluded(number_, key, text));
+        laws_.push_back(
+            {sets_.all_but(barred), value->place,
+             fmt::format("{}'s {} cannot run with {} = {}: {}", module_.vocabulary->kernel(),
+                         variant.name, key, text, reason)});
+      }
+    }
+  }
+
+  Set is_chosen(const Axes::Entry& axis, const Value& value) {
+    return facts_.listed(axis, [&](const Value& each) { return each == value; });
+  }
+
+  /// Blames the first law that leaves no point, at `place` if there is one.
+  Set enforce(Set points, const Place* place) {
+    for (const Law& law : laws_) {
+      points = sets_.both(points, law.points);
+      if (points == kNoPoints) fail(place != nullptr ? *place : law.place, law.reason);
+    }
+    return points;
+  }
+
+  /// The laws treat all the numbers of a listing alike, so its first stands for them.
+  void expect_of_use(const ParameterOutline& parameter, Set points) {
+    for (const Listing& listing : parameter.listings) {
+      const std::size_t count = listing.values.front().number ? 1 : listing.values.size();
+      for (const Value& value : std::span(listing.values).first(count)) {
+        const Set wanted = sets_.both(under(listing), is_chosen(axis_of(parameter), value));
+        if (sets_.both(points, wanted) != kNoPoints || is_moot(parameter.domain, value)) continue;
+        enforce(wanted, &value.place);
+      }
+    }
+  }
+
+  std::size_t number_;
+  const ModuleOutline& module_;
+  const Axes& axes_;
+  Diagrams& sets_;
+  Facts facts_;
+  std::vector<Law> laws_;
+};
+
+}  // namespace
+
+Set lawful_points(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets) {
+  return Laws(module, outline, axes, sets).solve();
+}
+
+}  // namespace weft::designs
