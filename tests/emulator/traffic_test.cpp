@@ -12,13 +12,13 @@ namespace gpualign {
 namespace {
 
 TEST(Emulator, SeesOnlyTheLastModulesItemsComeBack) {
-  Blueprint blueprint = load_blueprint({}, {}, false);
-  linked_gpus().add_forms(blueprint.kernels);
-  blueprint.space = weft::designs::load("built-in:seed_filter.design", blueprint.kernels);
+  DesignSpace design_space = load_design_space({}, {}, false);
+  linked_gpus().add_forms(design_space.kernels);
+  design_space.space = weft::designs::load("built-in:seed_filter.design", design_space.kernels);
   constexpr std::size_t kSeeds = 4000;
-  const weft::Testbed testbed(blueprint.design_for({}), blueprint.kernels, kSeeds, 1);
+  const weft::Testbed testbed(design_space.design_for({}), design_space.kernels, kSeeds, 1);
   const std::size_t before = weft::emulator::machine().bytes_downloaded;
-  const weft::Rehearsal trial = testbed.run(blueprint.gpu_design_for({}));
+  const weft::Rehearsal trial = testbed.run(design_space.gpu_design_for({}));
   const std::size_t segments = trial.report.modules.back().counters.lanes.items * sizeof(Segment);
   const std::size_t others = weft::emulator::machine().bytes_downloaded - before - segments;
   const std::size_t evidence = kSeeds / 15 * sizeof(Evidence);  // there is a read for 16 seeds

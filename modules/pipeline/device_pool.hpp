@@ -1,0 +1,122 @@
+#pragma once
+
+#include <any>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <future>
+#include <mutex>
+#include <shared_mutex>
+#include <string>
+#include <vector>
+
+#include <weft/core/clock.hpp>
+#include <weft/core/error.hpp>
+#include <weft/pipeline/runner_setup.hpp>
+#include <weft/pipeline/split.hpp>
+
+namespace weft {
+
+inline constexpr const char* kCpuName = "CPU";
+
+/// The part of a job that the CPU, or one GPU, did.
+struct DeviceShare {
+  std::string name;
+  std::uint64_t items = 0;
+  CostFit fit;  ///< one thread's time for a batch on this device
+};
+
+/// The CPU and the GPUs of one Runner. It opens and checks the GPUs, assigns each batch to a
+/// device, and gives up GPUs that fail. All threads may call it at once.
+///
+/// A device is known by its side of the Split: Split::kCpu, or a number from 1 for a GPU.
+class DevicePool {
+ public:
+  /// The device and the maximum size of one batch. Its destructor reports the batch to the Split.
+  class Assignment {
+   public:
+    explicit Assignment(DevicePool& pool) : pool_(pool), piece_(pool.next()) {}
+    Assignment(const Assignment&) = delete;
+    Assignment& operator=(const Assignment&) = delete;
+    ~Assignment();
+
+    std::size_t side() const { return piece_.side; }
+    std::size_t max_items() const { return piece_.items; }
+
+    /// Call it before running items. The batch is timed from the first call.
+    void start(std::size_t items);
+
+   private:
+    DevicePool& pool_;
+    Split::Piece piece_;
+    std::size_t items_ = 0;
+    double start_ = 0;
+  };
+
+  /// Builds a graph on a new GPU, which sends the graph's constant data there. It may throw.
+  using Prepare = std::function<void(const Design&, std::any stream)>;
+
+  /// Throws if the job must have a GPU and cannot. `setup` must outlive the pool.
+  DevicePool(const RunnerSetup& setup, Prepare prepare);
+
+  /// The CPU's side, or that of the first GPU if the CPU may not be used.
+  std::size_t first_side() const { return device_ == Device::gpu ? 1 : Split::kCpu; }
+
+  /// The design that a device starts with.
+  const Design& design_for(std::size_t side) const {
+    return side == Split::kCpu ? cpu_design_ : gpu_design_;
+  }
+
+  /// Returns a stream for a graph on that device. It is empty for the CPU.
+  std::any new_stream(std::size_t side);
+
+  /// A thread holds a shared lock while it uses the GPU, or a unique lock to have all its memory.
+  std::shared_mutex& memory_lock(std::size_t side);
+
+  void count_items(std::size_t side, std::size_t items);
+
+  /// Assigns no more batches to the GPU, and adds a warning. Throws if the CPU may not be used.
+  void give_up(std::size_t side, const DeviceError& error);
+
+  /// Returns the warnings that were added since the last call.
+  std::vector<std::string> take_warnings();
+
+  std::vector<DeviceShare> shares() const;
+
+ private:
+  struct Side {
+    explicit Side(OpenGpu opened) : device(std::move(opened)) {}
+
+    OpenGpu device;
+    std::shared_mutex memory;
+    std::uint64_t items = 0;
+    bool failed = false;
+  };
+
+  struct OpenedGpus {
+    std::vector<OpenGpu> usable;
+    std::vector<std::string> faults;  ///< why each of the others cannot be used
+  };
+
+  OpenedGpus open_gpus();
+  OpenGpu open_gpu(int number) const;
+  void adopt(OpenedGpus opened);
+  bool has_proved_long() const;
+  Split::Piece next();
+
+  const RunnerSetup& setup_;
+  const Prepare prepare_;
+  const double start_ = now();
+  const std::optional<Device> device_;  ///< nullopt if GPUs join in only once the job is long
+  const Design cpu_design_;
+  Design gpu_design_;
+
+  mutable std::mutex mutex_;
+  Split split_;
+  std::deque<Side> sides_;
+  std::vector<std::string> warnings_;
+  bool may_open_later_ = false;
+  std::future<OpenedGpus> opening_;  ///< last, since its destructor waits for code that uses the rest
+};
+
+}  // namespace weft

@@ -1,0 +1,141 @@
+// Runs any graph over a stream of batches, on threads and GPUs. docs/runner.md has an example.
+#pragma once
+
+#include <oneapi/tbb/spin_mutex.h>
+
+#include <any>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include <weft/pipeline/design_selector.hpp>
+#include <weft/pipeline/device_pool.hpp>
+#include <weft/pipeline/graph.hpp>
+#include <weft/pipeline/runner_setup.hpp>
+#include <weft/pipeline/stream.hpp>
+#include <weft/pipeline/worker.hpp>
+
+namespace weft {
+
+/// G is a Graph, or a class around one that has the same `run` and `report`. Create and use a
+/// Runner in one oneTBB arena, whose threads it runs on.
+template <class G>
+class Runner {
+ public:
+  using MakeGraph = typename Worker<G>::MakeGraph;
+
+  /// `make_graph` is called for each thread, device and design, by several threads at once. Throws
+  /// if the design is faulty, or if the job must have a GPU and cannot.
+  Runner(RunnerSetup setup, MakeGraph make_graph)
+      : setup_(std::move(setup)),
+        make_graph_(std::move(make_graph)),
+        selector_(setup_.design, setup_.rivals),
+        devices_(setup_, std::cref(make_graph_)),
+        empty_report_(make_graph_(design(), devices_.new_stream(devices_.first_side()))->report()) {}
+
+  /// For a plain Graph. All its copies share the registry and the context, which must outlive them.
+  Runner(RunnerSetup setup, const Registry& registry, const std::any& context = {})
+      : Runner(std::move(setup), [&registry, context](const Design& design, std::any stream) {
+          return std::make_unique<G>(design, registry, context, std::move(stream));
+        }) {}
+
+  /// Processes a stream to its end. Batch is the caller's type, and a few of them are reused.
+  ///
+  ///   read(Batch&, max_items) -> bool   fills the next batch, or returns false at the end
+  ///   work(Batch&, Worker<G>&)          passes its items to the worker, and keeps the results
+  ///   write(Batch&)                     takes each batch in the order in which it was read
+  ///
+  /// Only `work` runs on several threads at once. An exception is thrown once all the batches
+  /// before it are written. Several threads may each run a stream, and later streams reuse the
+  /// graphs, the GPUs and the tuning of earlier ones.
+  template <class Batch, class Read, class Work, class Write>
+  void run(Read read, Work work, Write write) {
+    struct Slot {
+      Batch batch;
+      std::optional<DevicePool::Assignment> assignment;
+    };
+    // The calling thread takes part in the whole stream, so it is the one to try rival designs.
+    const std::unique_lock tuning(tuning_turn_, std::try_to_lock);
+    const std::thread::id tuning_thread = tuning ? std::this_thread::get_id() : std::thread::id();
+
+    struct Thread {
+      std::unique_ptr<Worker<G>> worker;
+      Work& work;
+
+      void operator()(Slot& slot) const {
+        attach(*worker, *slot.assignment);
+        work(slot.batch, *worker);
+        slot.assignment.reset();
+      }
+    };
+    const auto threads = stream<Slot>(
+        [&](Slot& slot) { return read(slot.batch, slot.assignment.emplace(devices_).max_items()); },
+        [&] {
+          return std::make_unique<Thread>(
+              Thread{take_worker(std::this_thread::get_id() == tuning_thread), work});
+        },
+        [&](Slot& slot) {
+          pass_on_warnings();
+          write(slot.batch);
+        });
+    pass_on_warnings();
+    const std::scoped_lock lock(idle_mutex_);
+    for (const auto& thread : threads) idle_.push_back(std::move(thread->worker));
+  }
+
+  /// The design that the CPU starts with, or that of the GPUs if the CPU is not used.
+  const Design& design() const { return devices_.design_for(devices_.first_side()); }
+
+  /// Knows which designs were tried, and which is the fastest.
+  const DesignSelector& selector() const { return selector_; }
+
+  /// The items that each device has processed.
+  std::vector<DeviceShare> shares() const { return devices_.shares(); }
+
+  /// Each module's counters, summed over the threads. Call it while no stream is running.
+  Report report() const {
+    Report sum = empty_report_;
+    for (const auto& worker : idle_) sum += worker->report();
+    return sum;
+  }
+
+ private:
+  static void attach(Worker<G>& worker, DevicePool::Assignment& assignment) {
+    worker.assignment_ = &assignment;
+  }
+
+  std::unique_ptr<Worker<G>> take_worker(bool is_tuning_thread) {
+    const std::scoped_lock lock(idle_mutex_);
+    if (idle_.empty()) {
+      idle_.push_back(
+          std::make_unique<Worker<G>>(Worker<G>(devices_, selector_, make_graph_, setup_.cpu_batch)));
+    }
+    std::unique_ptr<Worker<G>> worker = std::move(idle_.back());
+    idle_.pop_back();
+    worker->is_tuning_thread_ = is_tuning_thread;
+    return worker;
+  }
+
+  void pass_on_warnings() {
+    for (const std::string& warning : devices_.take_warnings()) {
+      if (setup_.warn) setup_.warn(warning);
+    }
+  }
+
+  const RunnerSetup setup_;
+  const MakeGraph make_graph_;
+  DesignSelector selector_;
+  DevicePool devices_;
+  const Report empty_report_;
+
+  /// Held by the one stream that tries rival designs. A thread that waits in one stream may be given
+  /// another to start, and std::mutex does not allow its holder to try it again.
+  tbb::spin_mutex tuning_turn_;
+  std::mutex idle_mutex_;
+  std::vector<std::unique_ptr<Worker<G>>> idle_;  ///< the workers of streams that have ended
+};
+
+}  // namespace weft
