@@ -1,5 +1,5 @@
-// What the search for one read may have missed. It decides whether the read is searched for again,
-// and bounds its mapping quality.
+// Records which loci the seed search for one short read may have missed. This evidence decides
+// whether the read goes on to another round of search, and limits its mapping quality.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +12,11 @@
 
 namespace gpualign {
 
-/// Each round looks up more seeds and follows more hits, for the reads that the one before it left
-/// in doubt.
+/// The rounds of the seed search. Each looks up more seeds and follows more hits, for only the
+/// reads whose best alignment is still uncertain after the previous round.
 enum class Round : std::uint8_t { sparse, dense, thorough };
 
-/// Some of a read's bases, in 64ths of its length along the strand that was sequenced.
+/// An interval of a read, in slices of 1/64 of its length, along the strand that was sequenced.
 struct ReadPart {
   static constexpr int kSlices = 64;
 
@@ -28,7 +28,7 @@ struct ReadPart {
     return offset * kSlices / read_length;
   }
 
-  /// `aligned` has a `begin`, an `end` and a `reverse`.
+  /// The part of the read that an alignment covers. `aligned` has `begin`, `end` and `reverse`.
   template <class Alignment>
   static constexpr ReadPart of(const Alignment& aligned, int read_length) {
     const int first = aligned.reverse ? read_length - aligned.end : aligned.begin;
@@ -37,37 +37,39 @@ struct ReadPart {
             static_cast<std::uint8_t>(slice_of(last, read_length))};
   }
 
-  /// A bit for each of its slices.
+  /// A bit mask of the slices that this part covers.
   constexpr std::uint64_t mask() const {
     return begin < end ? ~std::uint64_t{0} >> (kSlices - (end - begin)) << begin : 0;
   }
 
-  /// Whether the two share half of the shorter.
+  /// Whether the two parts overlap by at least half of the shorter one.
   constexpr bool competes_with(ReadPart other) const {
     return 2 * (std::min(end, other.end) - std::max(begin, other.begin)) >=
            std::min(end - begin, other.end - other.begin);
   }
 };
 
-/// Loci for one part of a read that were seen, but not aligned.
+/// Candidate loci for one part of a read that the seeds found, but that were not aligned.
 struct DroppedLoci {
-  std::int32_t adjusted_score = 0;  ///< of the best
-  std::uint16_t count = 0;          ///< of those that have this clip-adjusted score
+  std::int32_t adjusted_score = 0;  ///< the best clip-adjusted score among them
+  std::uint16_t count = 0;          ///< the number of loci that have that score
   ReadPart part;
 };
 
 struct Evidence {
-  /// A bit for the slice at the middle of each of some seeds that do not overlap, and whose hits
-  /// were all followed. A locus that was not seen differs from the read in each of these seeds.
+  /// Marks non-overlapping seeds whose hits were all followed, each by the bit of the ReadPart
+  /// slice at its middle. A locus that the search missed differs from the read in each of these
+  /// seeds.
   std::uint64_t followed = 0;
   std::array<DroppedLoci, 2> dropped;
-  std::int32_t dropped_hope =
-      0;  ///< the most clip-adjusted score that aligning a dropped locus might have given
+  /// The highest clip-adjusted score that aligning a dropped locus might have given.
+  std::int32_t dropped_hope = 0;
   Round round = Round::sparse;
   bool repetitive = false;  ///< some hits were not followed
   bool tandem = false;      ///< some of the read's bases match on two diagonals of one band
 
-  /// The fewest differences that an unseen locus has: in the whole read, or in a part of it.
+  /// The minimum number of differences between the read and a locus that the search missed: in the
+  /// whole read, or in one part of it.
   WEFT_PORTABLE int depth() const { return weft::count_ones(followed); }
   WEFT_PORTABLE int depth_in(ReadPart part) const {
     return weft::count_ones(followed & part.mask());
@@ -75,7 +77,8 @@ struct Evidence {
 
   constexpr bool has_dropped() const { return dropped[0].count > 0; }
 
-  /// Of a read with more than two parts, it keeps the two with the best dropped loci.
+  /// Records a locus that will not be aligned. If the read has more than two parts, only the two
+  /// with the best dropped loci are remembered.
   constexpr void drop(ReadPart part, int adjusted_score) {
     DroppedLoci* slot = &dropped[dropped[0].adjusted_score <= dropped[1].adjusted_score ? 0 : 1];
     bool same_part = false;

@@ -1,5 +1,6 @@
-// What flows between the aligner's modules, in the order it appears. `parent` is the item's read,
-// numbered within its batch; from Placement on, it is the read's fragment.
+// The items that flow between the aligner's modules, in pipeline order. `parent` is the index of
+// the item's read within its batch. From Placement on, it is the index of the read's fragment,
+// which is a pair or a single read.
 //
 // Offsets into a read count along the strand that matches the reference, except in a Seed. A
 // diagonal is the position that the read's first base would have, were there no gaps.
@@ -17,10 +18,10 @@ namespace gpualign {
 
 using ReadIndex = std::uint32_t;
 
-/// Where a batch's reads lie among its packed bases, as a plain value. The array may be on a GPU.
+/// Locates a batch's reads in its packed bases. It owns nothing, and `starts` may be on a GPU.
 struct ReadLayout {
-  const Position* starts = nullptr;  ///< of each forward strand, and the end of the last
-  Position bases = 0;                ///< of both strands
+  const Position* starts = nullptr;  ///< where each forward strand starts, and the last ends
+  Position bases = 0;                ///< the number of packed bases, on both strands
   bool paired = false;
 
   constexpr int length(ReadIndex read) const {
@@ -39,9 +40,10 @@ struct UncertainRegion {
   ReadIndex parent;
   std::int32_t begin;
   std::int32_t end;
-  bool few_seeds;  ///< errors may have spoilt all the seeds of its true locus
+  bool few_seeds;  ///< errors may have changed every seed that its true locus has
 };
 
+/// A k-mer of a read, to be looked up in the index. seed_shape.hpp defines its core and context.
 struct Seed {
   ReadIndex parent;
   std::int32_t offset;
@@ -50,23 +52,23 @@ struct Seed {
   bool has_context;  ///< the key's context lies within the read
   bool inexact;      ///< the core differs from the read in a base, or reaches past its end
 
-  /// Whether it is so frequent that it is looked up again, with its context.
+  /// Whether the core has so many hits that the seed is looked up again, with its context.
   constexpr bool narrows(Hits by_core) const { return by_core.count > 32 && has_context; }
 };
 
-/// A seed, looked up.
+/// A seed with its hits in the index.
 struct SeedHits {
   ReadIndex parent;
   std::int32_t offset;
   Hits hits;
   bool flipped;
-  bool narrowed;  ///< only the hits that share the seed's context
+  bool narrowed;  ///< `hits` has only those that also match the seed's context
   bool inexact;
 
   bool operator==(const SeedHits&) const = default;
 };
 
-/// One hit of a seed: a diagonal that is worth a look.
+/// One hit of a seed: a diagonal on which the read may align.
 struct Candidate {
   ReadIndex parent;
   std::int32_t anchor;  ///< the offset of the seed, or of its middle if it is inexact
@@ -85,7 +87,7 @@ struct Segment {
   std::int32_t begin;
   std::int32_t end;
   std::int32_t score;
-  std::int16_t deepest_dip;
+  std::int16_t deepest_dip;  ///< the largest drop below the best score so far, while extending
   bool reverse;
 
   bool operator==(const Segment&) const = default;
@@ -100,19 +102,20 @@ struct Window {
   bool reverse;
 };
 
-/// Of a chain, what lies between two pins, or beyond the first or the last. Aligning an end trims
-/// it.
+/// One part of a chain's alignment: the bases between two consecutive pins, before the first pin,
+/// or after the last. A pin is an exact match that the alignment must pass through. Once an end is
+/// aligned, its coordinates shrink to the bases that aligned.
 struct ChainPiece {
   enum class Kind : std::uint8_t { left_end, gap, right_end };
 
   ReadIndex parent;
-  std::uint32_t ordinal;
+  std::uint32_t ordinal;  ///< its index among the read's pieces, to restore their order
   Interval span;
   ContigIndex contig;
   std::int32_t begin;
   std::int32_t end;
-  std::int32_t lead;        ///< of its chain
-  std::uint32_t first_run;  ///< of its CIGAR, among the batch's
+  std::int32_t lead;        ///< its chain's SelectedChain::lead, which limits MAPQ
+  std::uint32_t first_run;  ///< where its CIGAR starts in Context::cigars
   std::uint32_t runs;
   Kind kind;
   bool reverse;
@@ -120,7 +123,8 @@ struct ChainPiece {
 
 inline constexpr int kMostQuality = 60;
 
-/// An alignment of a read. Where only the score was computed, it spans the window and no bases.
+/// An alignment of a read. If only the score was computed, `span` is the whole window that was
+/// searched, and `begin` equals `end`.
 struct Placement {
   std::uint32_t parent;
   ReadIndex read;
@@ -129,18 +133,19 @@ struct Placement {
   std::int32_t begin;
   std::int32_t end;
   std::int32_t score;
-  std::int32_t adjusted_score;
-  std::uint32_t first_run;  ///< of its CIGAR, among the batch's
-  std::uint32_t runs;       ///< 0 if it has no gap
+  std::int32_t adjusted_score;  ///< see Options::adjusted_score, or adjusted_score_of if chained
+  std::uint32_t first_run;      ///< where its CIGAR starts in Context::cigars
+  std::uint32_t runs;           ///< the number of CIGAR runs; may be 0 if there is no gap
   bool reverse;
-  std::uint8_t most_quality = kMostQuality;  ///< that the way it was found allows
+  std::uint8_t most_quality = kMostQuality;  ///< an upper limit on its MAPQ
 
   constexpr bool is_score_only() const { return begin == end; }
   constexpr int bases() const { return end - begin; }
 };
 
-/// Whether two alignments are for the same bases of a read: they share half of the shorter. Others
-/// can both be true, as the parts of a split read.
+/// Whether two alignments are alternatives for the same bases of a read, which means that they
+/// overlap by at least half of the shorter. Two that do not compete can both be right, as the parts
+/// of a split read.
 template <class Alignment>
 constexpr bool compete(const Alignment& a, const Alignment& b, int read_length) {
   const bool alike = a.reverse == b.reverse;
@@ -155,13 +160,14 @@ constexpr Interval sequenced_bases(const Placement& placement, int read_length) 
   return {read_length - placement.end, read_length - placement.begin};
 }
 
-/// What is reported of a mapped read.
+/// One reported alignment of a read. In an array, a read's primary record is followed by `parts`
+/// records for the other parts of a split read, and then by `others` for alternative placements.
 struct AlignmentRecord {
   Placement placement;
-  std::int32_t rival_score;  ///< of the next best placement, or 0
+  std::int32_t rival_score;  ///< the score of the best competing placement, or 0
   std::int32_t quality;
-  std::uint32_t parts = 0;   ///< so many that follow it hold the other parts of a split read,
-  std::uint32_t others = 0;  ///< and so many after those, the read's other placements
+  std::uint32_t parts = 0;
+  std::uint32_t others = 0;
 
   std::span<const AlignmentRecord> all_parts() const { return std::span(this, 1 + parts); }
   std::span<const AlignmentRecord> all_others() const {

@@ -1,4 +1,4 @@
-// How the mates of a sequencing library lie towards each other on the reference.
+// Models a sequencing library: the relative orientation of its mates, and their insert sizes.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +15,7 @@
 
 namespace gpualign {
 
-/// Where the first base that was sequenced lies.
+/// The reference position of the alignment's 5' end.
 constexpr Position five_prime_end(const Placement& placement) {
   return placement.reverse ? placement.span.end : placement.span.begin;
 }
@@ -36,12 +36,13 @@ constexpr const char* name_of(Orientation orientation) {
   return std::array{"FR", "RF", "FF", "RR"}[static_cast<std::size_t>(orientation)];
 }
 
-/// What lies between the 5' ends of two mates.
+/// The orientation of a pair, and the distance between the 5' ends of its mates.
 struct Insert {
   Orientation orientation;
   Position length;
 
-  /// Nothing if they are on different contigs. They may be given in either order.
+  /// Returns nullopt if the mates are on different contigs, or their 5' ends coincide. The mates
+  /// may be given in either order.
   static constexpr std::optional<Insert> between(const Placement& a, const Placement& b) {
     using enum Orientation;
     if (a.contig != b.contig) return std::nullopt;
@@ -59,28 +60,29 @@ struct InsertMode {
   std::int32_t samples = 0;  ///< the number of pairs that it was learned from
   Position mean = 0;
   Position deviation = 0;  ///< if it is 0, all its lengths are equally likely
-  Position shortest = 0;   ///< a mate is sought from this distance on
+  Position shortest = 0;   ///< the minimum insert at which mate rescue searches
   Position longest = 1000;
   Position shortest_proper = 0;
-  Phred weight = 0;  ///< its number of pairs, over that of the main mode
+  Phred weight = 0;  ///< its number of pairs divided by the main mode's
 };
 
-/// In the default library, mates face each other and lie up to 1,000 bases apart.
+/// The insert size distribution of a library, as a list of modes. In the default library, mates
+/// face each other and lie up to 1,000 bases apart.
 struct Library {
   static constexpr std::size_t kMostModes = 8;
 
   std::array<InsertMode, kMostModes> all_modes{};
   std::size_t mode_count = 1;
 
-  /// As bwa's `-I` gives it: MEAN[,DEVIATION[,LONGEST[,SHORTEST]]]. Throws at a mistake.
+  /// Parses the argument of bwa's `-I`: MEAN[,SD[,MAX[,MIN]]]. Throws if it is invalid.
   static Library parse(const std::string& text);
 
-  /// The main one is first.
+  /// The main mode, which has the most pairs, is first.
   constexpr std::span<const InsertMode> modes() const {
     return std::span(all_modes).first(mode_count);
   }
 
-  /// The weight of the insert between two mates, against that of the likeliest insert. It is
+  /// The likelihood of the insert between two mates, relative to the likeliest insert. Returns
   /// kImpossible unless they are a proper pair.
   constexpr Phred weight_of(const Placement& a, const Placement& b) const {
     const std::optional<Insert> insert = Insert::between(a, b);
@@ -116,7 +118,7 @@ class Libraries {
   Libraries() = default;
   explicit Libraries(const Library& for_all) : blocks_{{0, for_all}} {}
 
-  /// It holds from this fragment on, which is after those of the libraries added before.
+  /// Makes `library` apply from `first_fragment` on. Calls must be in order of `first_fragment`.
   void add(std::uint64_t first_fragment, const Library& library) {
     blocks_.push_back({first_fragment, library});
   }

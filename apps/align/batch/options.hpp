@@ -1,3 +1,4 @@
+// The aligner's scoring and reporting options.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +13,11 @@ enum class Format : std::uint8_t { sam, bam, cram, paf, blast6, pairwise };
 
 constexpr bool is_of_blast(Format format) { return format >= Format::blast6; }
 
-/// What is reported of a read's other placements.
+/// How a read's alternative placements are reported.
 enum class Others : std::uint8_t {
-  in_a_tag,   ///< those that score nearly as well, in XA, if they are few
-  secondary,  ///< the first few of those, as records
-  all,        ///< all that were found, as records, unless the read is in a proper pair
+  in_a_tag,   ///< list those that score nearly as well in XA, if they are few
+  secondary,  ///< write the first few of those as secondary records
+  all,        ///< write all that were found as records, unless the read is in a proper pair
 };
 
 enum class ReadKind : std::uint8_t { short_reads, hifi, nanopore, assembly };
@@ -25,43 +26,46 @@ enum class ReadKind : std::uint8_t { short_reads, hifi, nanopore, assembly };
 using ErrorRate = int;
 inline constexpr ErrorRate kPercent = 100;
 
-/// Everything that may change an answer. Speed is the business of the design.
+/// Every setting that may change the output. Settings that affect only speed belong in the design.
 struct Options {
   int match = 1;
   int mismatch = 4;
   weft::sw::GapCosts gaps;
   int clip = 5;          ///< the penalty for leaving an end of the read unaligned
-  int least_score = 30;  ///< of the best local alignment within one that is reported
+  int least_score = 30;  ///< `-T`: the minimum local score of a reported alignment
   bool exhaustive = false;
 
-  std::optional<ReadKind> kind;  ///< as a preset names it, or else as a sample of the reads shows
-  std::optional<ErrorRate> typical_errors;  ///< of the long reads in that sample, if they mapped
+  std::optional<ReadKind> kind;             ///< from the preset, or else from a sample of the reads
+  std::optional<ErrorRate> typical_errors;  ///< of the sample's long reads, if they mapped
 
-  int longest_short_read = 500;  ///< a longer one is chained, and has the scores below
+  int longest_short_read = 500;  ///< a longer read is chained, under the two settings below
   TwoPieceScores long_scores;
   int least_long_score = 80;
 
   Format format = Format::sam;
   Others others = Others::in_a_tag;
-  bool spell_matches = false;       ///< = and X, in place of M
-  bool soft_clips = false;          ///< in secondary and supplementary records too
-  bool parts_as_secondary = false;  ///< flagged so, for tools that know no supplementary records
+  bool spell_matches = false;  ///< write = and X in CIGARs, in place of M
+  bool soft_clips = false;     ///< soft-clip secondary and supplementary records too
+  /// Flag the other parts of a split read as secondary, for tools that reject supplementary
+  /// records.
+  bool parts_as_secondary = false;
 
   weft::sw::Scoring scoring() const { return weft::sw::Scoring::dna(match, mismatch, gaps); }
 
-  /// Of one column of an alignment, as `scoring` has it.
+  /// The score of one column of an alignment. It agrees with `scoring()`.
   constexpr int score_of(weft::sw::Symbol a, weft::sw::Symbol b) const {
     if (std::max(a, b) == weft::sw::Scoring::kAmbiguousBase) return -1;
     return a == b ? match : -mismatch;
   }
 
-  /// Lying beside its mate vouches for an alignment, which may then score less: 19 in place of 30.
+  /// The minimum score of an alignment in a proper pair. The mate supports such an alignment, so
+  /// the minimum is lower than `least_score`: by default 19 in place of 30.
   constexpr int least_rescued_score() const {
     return static_cast<int>((std::int64_t{least_score} * 19 + 29) / 30);
   }
 
-  /// The minimum clip-adjusted score of an alignment that is kept. In mapping, one that is not
-  /// reported may still lower the mapping quality of another.
+  /// The minimum clip-adjusted score of an alignment that is kept. Unless the search is exhaustive,
+  /// this is below `least_score`: an alignment that is not reported may still lower another's MAPQ.
   constexpr int least_adjusted_score() const {
     return std::max(exhaustive ? least_score : least_rescued_score(), 1);
   }
@@ -69,8 +73,8 @@ struct Options {
   /// What an alignment loses when one of its matches becomes a mismatch.
   constexpr int substitution() const { return match + mismatch; }
 
-  /// Alignments of one read are ranked by clip-adjusted score: their score, and `clip` for each end
-  /// they reach.
+  /// The clip-adjusted score, by which a read's alignments are ranked: the alignment's score, plus
+  /// `clip` for each end of the read that it reaches.
   int adjusted_score(int score, std::int64_t begin, std::int64_t end,
                      std::int64_t read_length) const {
     return score + (begin == 0 ? clip : 0) + (end == read_length ? clip : 0);

@@ -9,8 +9,9 @@
 
 namespace gpualign {
 
-/// Ten times the base-10 logarithm of a weight, in units of 1/kPhred. Weights are multiplied by
-/// adding these, and added with `phred_sum`.
+/// Ten times the base-10 logarithm of a weight (a probability or odds), in units of 1/kPhred.
+/// Unlike a Phred quality, it is not negated. To multiply weights, add their Phred values; to add
+/// weights, call `phred_sum`.
 using Phred = std::int32_t;
 inline constexpr Phred kPhred = 256;
 
@@ -43,7 +44,8 @@ inline constexpr auto kOfMantissa = [] {
 
 inline constexpr Phred kStep = kPhred / 8;
 
-/// What a weight gains when one that is i steps lighter is added. Past the end it gains nothing.
+/// Entry i is what a Phred value gains when a weight that is i * kStep lower is added to it. Past
+/// the end of the table, the gain rounds to 0.
 inline constexpr auto kGainOfSum = [] {
   constexpr double kRatioOfAStep = 0.9716279515771061;  // 10^(-1/80)
   std::array<std::int16_t, 34 * kPhred / kStep> table{};

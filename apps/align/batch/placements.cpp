@@ -16,8 +16,8 @@ using weft::sw::Edit;
 constexpr auto first_diagonal = [](const Placement& p) { return p.span.begin - p.begin; };
 constexpr auto last_diagonal = [](const Placement& p) { return p.span.end - p.end; };
 
-/// Alignments that overlap in the read, and share the diagonal of one end, are versions of one
-/// another. It keeps the best of each.
+/// Removes duplicates, keeping the best of each set. Two alignments are duplicates, or versions of
+/// one another, if they overlap in the read and have the same strand and `diagonal_of`.
 template <class Diagonal, class IsBetter>
 std::span<Placement> without_versions(std::span<Placement> placements, Diagonal diagonal_of,
                                       IsBetter is_better) {
@@ -38,7 +38,7 @@ std::span<Placement> without_versions(std::span<Placement> placements, Diagonal 
   return placements.first(kept);
 }
 
-/// The score of a path so far, and that of its best stretch.
+/// The running score along an alignment, and the best score of any stretch of it so far.
 struct ScoreSum {
   int sum = 0;
   int lowest = 0;
@@ -72,8 +72,8 @@ ScoreSum path_of(const Context& context, const Placement& placement) {
   return path;
 }
 
-/// Gaps lie as far left as they can, so the matches of a diagonal may go on past the next gap. Each
-/// of the path's diagonals is therefore scored by itself too.
+/// Gaps are left-aligned, so the matches on a diagonal may continue past the next gap. Each of the
+/// alignment's diagonals is therefore also scored by itself, without gaps.
 int best_local_score(const Context& context, const Placement& placement) {
   int best = path_of(context, placement).best;
   if (placement.runs == 0) return best;
@@ -157,7 +157,7 @@ int flawless_adjusted_score(const Context& context, const Placement& placement) 
 }
 
 int depth_within(const Context& context, const Placement& placement) {
-  // A seed that reaches past a clipped end would miss every locus, so it shows nothing.
+  // A seed that reaches past a clipped end would miss every locus, so it is not counted.
   const int length = context.length(placement.read);
   const int half_seed = context.index().shape().length() / 2;
   Placement middles = placement;

@@ -1,4 +1,4 @@
-// What the stages after alignment need to know of one read's placements.
+// Ranks and rescores one read's placements, for the stages after alignment.
 #pragma once
 
 #include <array>
@@ -12,11 +12,12 @@ namespace gpualign {
 std::array<std::span<Placement>, 2> by_mate(const Context& context,
                                             std::span<Placement> placements);
 
-/// Moves the best version of each distinct alignment to the front, and returns those. The best
-/// comes first, and those on ALT contigs last. The order of the input makes no difference.
+/// Removes duplicate alignments of one locus, keeping the best of each, and returns the rest, which
+/// it moves to the front. They are sorted best first, with those on ALT contigs last. The result
+/// does not depend on the order of the input.
 std::span<Placement> rank_distinct(const Context& context, std::span<Placement> placements);
 
-/// The best clip-adjusted score of any that is not on an ALT contig, or 0.
+/// The best clip-adjusted score among the placements that are not on an ALT contig, or 0.
 int best_adjusted_score(const Context& context, std::span<const Placement> placements);
 
 /// Whether the read also fits at a place that overlaps this one. `all` are the read's placements.
@@ -44,14 +45,16 @@ void for_each_run(const Context& context, const Placement& placement, Visit visi
 /// Scores a short read against the reference, along the placement's CIGAR.
 int score_along(const Context& context, const Placement& placement);
 
-/// Whether the best local alignment at its place scores at least this. That may be more than its
-/// own score, if it was extended to an end of the read through mismatches or a gap.
+/// Whether the best local alignment at the placement's locus scores at least `least_score`. That
+/// alignment may score more than the placement, if the placement was extended to an end of the read
+/// through mismatches or a gap.
 bool reaches(const Context& context, const Placement& placement, int least_score);
 
-/// The clip-adjusted score that it would have if the bases that it aligns all matched.
+/// The clip-adjusted score that the placement would have if all its aligned bases matched.
 int flawless_adjusted_score(const Context& context, const Placement& placement);
 
-/// The fewest differences that a locus must have in the bases that it aligns, to have been missed.
+/// The minimum number of differences that a locus must have from the placement's part of the read,
+/// for the search to have missed that locus.
 int depth_within(const Context& context, const Placement& placement);
 
 }  // namespace gpualign

@@ -56,7 +56,7 @@ SampleReads::SampleReads(const Setup& setup)
   }
 }
 
-/// Draws this share of the bases afresh.
+/// Replaces each base, with probability `share`, by a random one, which may be the same.
 std::string SampleReads::changed(std::string bases, double share) {
   for (char& base : bases) {
     if (std::bernoulli_distribution(share)(random_)) base = "ACGT"[random_() % 4];

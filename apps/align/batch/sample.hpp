@@ -1,3 +1,4 @@
+// Synthetic references and reads, on which the aligner's kernels are checked and timed.
 #pragma once
 
 #include <cstdint>
@@ -13,17 +14,17 @@
 
 namespace gpualign {
 
-/// A generated reference that is one tenth repeats, and reads of it.
+/// A random reference that is one tenth repeats, and reads simulated from it.
 class SampleReads {
  public:
   struct Setup {
     std::size_t genome_length;
     std::size_t reads;
     bool exhaustive = false;
-    bool gapped = false;  ///< each third read lacks some bases
+    bool gapped = false;  ///< every third read has a deletion
     std::uint64_t seed = 1;
     std::size_t read_length = 150;
-    double redrawn = 0.04;  ///< the share of a read's bases that are drawn afresh
+    double redrawn = 0.04;  ///< the fraction of a read's bases that are replaced at random
   };
 
   explicit SampleReads(const Setup& setup);
@@ -46,7 +47,7 @@ class SampleReads {
   std::vector<Read> reads_;
 };
 
-/// `size` seeds of such reads, from a reference of 4 Mb.
+/// A workload of `size` seeds from SampleReads, with a reference of 4 Mb.
 weft::Sample seed_sample(std::size_t size, std::uint64_t seed);
 
 }  // namespace gpualign

@@ -7,9 +7,10 @@
 
 namespace gpualign {
 
-/// A gap costs the lesser of two affine prices, so that a long one is not scattered into several.
+/// The scores of long reads, with two-piece affine gaps as in minimap2. A gap takes the lesser of
+/// two affine costs, so that a long gap is not split into several.
 struct TwoPieceScores {
-  static constexpr int kAmbiguous = 1;  ///< the cost of a pair with an N
+  static constexpr int kAmbiguous = 1;  ///< the cost of a column with an N
 
   int match = 2;
   int mismatch = 4;
@@ -24,7 +25,7 @@ struct TwoPieceScores {
     return a == b ? match : -mismatch;
   }
 
-  /// Throws unless the scores of neighbouring cells differ by what a signed byte can hold.
+  /// Throws unless the score differences between neighbouring DP cells fit in a signed byte.
   void check() const;
 };
 

@@ -16,18 +16,19 @@
 
 namespace gpualign {
 
-/// A reference, made ready for one kind of search.
+/// A reference, prepared either for mapping with seeds or for an exhaustive search.
 struct Database {
   Reference reference;
   std::optional<SeedIndex> seeds;          ///< for mapping
-  std::vector<weft::sw::Symbol> symbols;   ///< for an exhaustive search: the whole axis, unpacked
-  std::shared_ptr<const MappedFile> file;  ///< the saved index that holds the seeds, if one does
+  std::vector<weft::sw::Symbol> symbols;   ///< for an exhaustive search: all bases, a byte each
+  std::shared_ptr<const MappedFile> file;  ///< the index file, if the seeds are mapped from one
 
   Database(Reference contigs, bool exhaustive);
   Database(Reference contigs, SeedIndex index, std::shared_ptr<const MappedFile> saved = {})
       : reference(std::move(contigs)), seeds(std::move(index)), file(std::move(saved)) {}
 
-  /// Throws if the saved index has been overwritten. Call it before writing what the seeds gave.
+  /// Throws if the index file has been overwritten. Call it before writing results that depend on
+  /// the seeds.
   void expect_unchanged() const {
     if (file) file->expect_unchanged();
   }
@@ -37,17 +38,17 @@ using Warn = std::function<void(const std::string&)>;
 
 Reference read_reference(ContigReader& file);
 
-/// One warning, if any contig has a name that SAM forbids.
+/// Warns once if any contig has a name that SAM forbids.
 void warn_of_contig_names(const Reference& reference, const Warn& warn);
 
-/// What `--db` names: FASTA or a saved index, whichever its first bytes say.
+/// The file that `--db` names. Its first bytes tell whether it is FASTA or a saved index.
 class DatabaseFile {
  public:
-  /// It reads only the start, so a mistyped name is found at once. A .alt file beside it names the
-  /// ALT contigs, in place of those that an index has saved.
+  /// Reads only the start of the file, so that a mistyped path fails at once. A .alt file beside it
+  /// names the ALT contigs, and overrides those saved in an index.
   explicit DatabaseFile(std::string path, bool ignores_alts = false);
 
-  /// Call it once.
+  /// Reads the rest of the file. It may be called only once.
   Database load(bool exhaustive, const Warn& warn = [](const std::string&) {});
 
  private:

@@ -108,7 +108,7 @@ Reference reference_in(const Sections& sections) {
           std::move(runs)};
 }
 
-/// A file's reference, and its seeds unless they are of an earlier version.
+/// The contents of an index file. `seeds` is nullopt if the file is of an earlier version.
 struct Saved {
   Reference reference;
   std::optional<SeedIndex> seeds;
@@ -123,7 +123,7 @@ Saved contents_of(const MappedFile& mapped) {
   };
   Reference reference = reference_in(sections);
   if (header_in(file).version < kIndexVersion) return {std::move(reference)};
-  ::madvise(memory.get(), offset_of(3), MADV_DONTNEED);  // all that has been copied
+  ::madvise(memory.get(), offset_of(3), MADV_DONTNEED);  // the sections that were copied
   SeedIndex seeds(reference, {memory, offset_of(3), sections[3].size() / sizeof(std::uint32_t)},
                   {memory, offset_of(4), sections[4].size() / sizeof(std::uint64_t)});
   return {std::move(reference), std::move(seeds)};

@@ -1,4 +1,4 @@
-// A saved index. docs/formats.md gives its format.
+// Saves and loads index files. docs/formats.md gives their format.
 #pragma once
 
 #include <string>
@@ -11,7 +11,8 @@ namespace gpualign {
 /// The database must have its seeds. The caller commits the output.
 void save_index(const Database& database, OutputFile& output);
 
-/// False for a pipe, from which it reads nothing.
+/// Whether the file starts with the signature of an index. Returns false for a pipe, without
+/// reading from it.
 bool is_index_file(const std::string& path);
 
 /// Maps the file into memory, and checks all of it on the threads of the current oneTBB arena.
@@ -19,7 +20,7 @@ bool is_index_file(const std::string& path);
 /// again, with a warning.
 Database load_index(const std::string& path, const Warn& warn = [](const std::string&) {});
 
-/// The same, for a caller that needs no seeds.
+/// Like load_index, but returns only the reference.
 Reference load_saved_reference(const std::string& path);
 
 }  // namespace gpualign

@@ -9,8 +9,8 @@
 
 namespace gpualign {
 
-/// Zeroed memory for a table that is read at random, and so asks for huge pages. The element past
-/// its end may be read too.
+/// A zero-filled array for a table that is accessed at random, and therefore asks for huge pages.
+/// The element just past its end may be read too.
 template <class T>
 class LargeArray {
  public:
@@ -24,7 +24,7 @@ class LargeArray {
     elements_ = {static_cast<T*>(memory), [bytes](T* start) { ::munmap(start, bytes); }};
   }
 
-  /// Part of a file in memory, which is only to be read.
+  /// A read-only view of `size` elements of a memory-mapped file, from byte `offset` on.
   LargeArray(const std::shared_ptr<void>& file, std::size_t offset, std::size_t size)
       : elements_(file, reinterpret_cast<T*>(static_cast<char*>(file.get()) + offset)),
         size_(size) {}

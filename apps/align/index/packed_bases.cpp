@@ -10,12 +10,12 @@ namespace {
 
 constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
 
-/// Turns each byte from a letter into its base: ASCII happens to allow it.
+/// Converts each byte from A, C, G or T to 0 to 3, which bits 1 to 3 of the ASCII codes determine.
 constexpr std::uint64_t bases_of(std::uint64_t letters) {
   return (letters >> 1 ^ letters >> 2) & 3 * kEachByte;
 }
 
-/// Moves the low two bits of each byte together.
+/// Packs the low two bits of each of the eight bytes into 16 bits.
 constexpr std::uint16_t squeeze(std::uint64_t bytes) {
   bytes = (bytes | bytes >> 6) & 0x000F'000F'000F'000F;
   bytes = (bytes | bytes >> 12) & 0x0000'00FF'0000'00FF;

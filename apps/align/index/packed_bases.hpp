@@ -1,3 +1,4 @@
+// DNA at two bits a base, and operations on 64-bit words of it.
 #pragma once
 
 #include <bit>
@@ -11,7 +12,7 @@ namespace gpualign {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// A place among packed bases. It is signed, since a read may hang over the start of a contig.
+/// An index into packed bases. It is signed, since a read may hang over the start of a contig.
 using Position = std::int64_t;
 
 /// Up to 32 bases, the first in the lowest two bits. A, C, G and T are 0 to 3, so a complement is a
@@ -20,9 +21,10 @@ using Word = std::uint64_t;
 
 inline constexpr Word kLowBitOfEachBase = 0x5555'5555'5555'5555;
 
+/// A mask of the first `count` bases of a word.
 constexpr Word first_bases(int count) { return (Word{1} << 2 * count) - 1; }
 
-/// Of the first `count` bases.
+/// The reverse complement of the first `count` bases.
 constexpr Word reverse_complement(Word word, int count) {
   word = __builtin_bswap64(~word);
   word = (word & 0x0F0F'0F0F'0F0F'0F0F) << 4 | (word >> 4 & 0x0F0F'0F0F'0F0F'0F0F);
@@ -30,7 +32,7 @@ constexpr Word reverse_complement(Word word, int count) {
   return word >> (64 - 2 * count);
 }
 
-/// Among the first `count` bases.
+/// The number of mismatches among the first `count` bases.
 constexpr int mismatches(Word a, Word b, int count) {
   return std::popcount(((a ^ b) | (a ^ b) >> 1) & kLowBitOfEachBase & first_bases(count));
 }
@@ -45,7 +47,7 @@ bool has_ambiguous(std::string_view letters);
 /// DNA at four bases a byte. An ambiguous letter becomes some base, and N becomes A.
 class PackedBases {
  public:
-  /// The bases that one load gives, at any position.
+  /// The number of bases that one load is sure to give, at any position.
   static constexpr int kWordBases = 29;
 
   /// Words may be loaded this many bases before the start, and past the end.
@@ -53,15 +55,16 @@ class PackedBases {
 
   PackedBases() = default;
 
-  /// From the `bytes` of others. Throws unless they hold so many bases.
+  /// Copies the `bytes()` of another PackedBases. Throws unless they are the right length for
+  /// `size` bases.
   PackedBases(std::span<const std::uint8_t> bytes, Position size);
 
   Position size() const { return size_; }
 
-  /// With the margins.
+  /// The packed bytes, including the margins.
   std::span<const std::uint8_t> bytes() const { return bytes_; }
 
-  /// Only the first kWordBases are meaningful.
+  /// The bases from `position` on. Only the first kWordBases of them are meaningful.
   Word word(Position position) const {
     const auto at = static_cast<std::size_t>(position + kMargin);
     Word bits = 0;
@@ -73,14 +76,15 @@ class PackedBases {
     __builtin_prefetch(bytes_.data() + (position + kMargin) / 4);
   }
 
-  /// Write the bases from `begin` on, a byte each: as A, C, G and T, or as 0 to 3.
+  /// These fill `text` with the bases from `begin` on, a byte each: as A, C, G and T, or as 0 to 3.
   void letters(Position begin, std::span<char> text) const;
   void symbols(Position begin, std::span<std::uint8_t> text) const;
 
   void clear();
   void append(std::string_view letters);
 
-  /// Adds the reverse complement of all that is here: the base at p pairs with size() - 1 - p.
+  /// Pads the bases to a multiple of 32, and appends their reverse complement. The base at p then
+  /// pairs with the base at size() - 1 - p.
   void append_other_strand();
 
  private:

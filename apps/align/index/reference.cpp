@@ -5,12 +5,13 @@
 namespace gpualign {
 namespace {
 
-/// Each three bases occur once, so it resembles no repeat that a read might hold.
+/// The spacer before each contig. No 3-mer occurs in it twice, so it resembles no repeat that a
+/// read might hold.
 constexpr std::string_view kFiller =
     "AAACAAGAATACCACGACTAGCAGGAGTATCATGATTCCCGCCTCGGCGTCTGCTTGGGTGTTT";
 static_assert(kFiller.size() == Reference::kSpacer);
 
-/// What `interval` covers of a text that starts at `begin`.
+/// The part of `text` that `interval` covers, where `text` starts at position `begin`.
 template <class T>
 std::span<T> part_of(std::span<T> text, Position begin, Interval interval) {
   const Interval part = interval.within({begin, begin + std::ssize(text)});

@@ -1,3 +1,4 @@
+// The reference's contigs and bases, in one coordinate system.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +15,7 @@
 
 namespace gpualign {
 
-/// Half open.
+/// The half-open interval [begin, end).
 struct Interval {
   Position begin = 0;
   Position end = 0;
@@ -34,16 +35,17 @@ using ContigIndex = std::uint32_t;
 struct Contig {
   std::string name;
   Interval span;
-  bool alt = false;  ///< it is another version of a part of the primary assembly
+  bool alt = false;  ///< an ALT contig: another haplotype of part of the primary assembly
 };
 
-/// Copies of one letter that is not A, C, G or T.
+/// A run of one repeated letter that is not A, C, G or T.
 struct AmbiguousRun {
   Interval span;
   char letter;
 };
 
-/// All contigs on one axis of packed bases, with their ambiguous letters listed apart.
+/// All contigs, concatenated into one array of packed bases, which is called the axis. A reference
+/// Position is an index into the axis. Ambiguous letters are listed separately.
 class Reference {
  public:
   /// Bases of filler before each contig. They keep a read that bridges two contigs from looking
@@ -52,14 +54,14 @@ class Reference {
 
   Reference() = default;
 
-  /// From the parts of another, which has at least one contig.
+  /// Rebuilds a reference from its saved parts. There must be at least one contig.
   Reference(std::vector<Contig> contigs, std::span<const std::uint8_t> packed,
             std::vector<AmbiguousRun> ambiguous);
 
   /// `letters` are upper-case IUPAC codes.
   void add(std::string name, std::string_view letters);
 
-  /// The contigs of these names become the ALT contigs, in place of any that were.
+  /// Marks the contigs with these names as ALT contigs, and unmarks all others.
   void set_alts(const std::unordered_set<std::string>& names);
   bool is_alt(ContigIndex contig) const { return contigs_[contig].alt; }
   bool has_alts() const { return has_alts_; }
@@ -78,7 +80,8 @@ class Reference {
   /// The longest intervals of contigs that hold only A, C, G and T, in order.
   std::vector<Interval> unambiguous_stretches() const;
 
-  /// Write the part of a contig that starts at `begin`: as it was given, or for weft::sw.
+  /// These fill `text` with a contig's bases from `begin` on, including ambiguous ones: as IUPAC
+  /// letters, or as symbols for weft::sw.
   void letters(Position begin, std::span<char> text) const;
   void symbols(Position begin, std::span<weft::sw::Symbol> text) const;
 

@@ -16,7 +16,7 @@
 namespace gpualign {
 namespace {
 
-/// More parts than this, and the scatter's write cursors overflow the cache and the TLB.
+/// With more than 2^10 parts, the scatter's write cursors overflow the cache and the TLB.
 constexpr int kMostPartBits = 10;
 constexpr Position kChunkLength = Position{1} << 20;
 

@@ -4,8 +4,9 @@
 //   starts   for each bucket, its first entry
 //   entry             [ rest of the core's hash | context | position | flipped ]
 //
-// An entry takes 8 bytes for about 4 bases, and a bucket 4 bytes for 8 to 16. The bits that a
-// longer reference needs for its positions are those that its entries save by having more buckets.
+// There is an 8-byte entry for about every 4 bases, and a 4-byte bucket for every 8 to 16. A longer
+// reference needs more bits for a position, but has more buckets, so an entry stores that many
+// fewer bits of the key.
 #pragma once
 
 #include <cstdint>
@@ -28,8 +29,8 @@ struct Hits {
 /// How keys and positions are split into bits.
 struct IndexLayout {
   int bucket_bits = 0;
-  int rest_bits = 0;   ///< of a key, below its bucket
-  int place_bits = 0;  ///< of an entry, below its key
+  int rest_bits = 0;   ///< the bits of a key below its bucket
+  int place_bits = 0;  ///< the bits of an entry below its key: position and `flipped`
 
   IndexLayout(const SeedShape& shape, Position axis_length);
 
@@ -43,7 +44,7 @@ struct IndexLayout {
   static constexpr bool flipped(std::uint64_t entry) { return (entry & 1) != 0; }
 };
 
-/// An index as a plain value. Its arrays may be on a GPU.
+/// A view of a SeedIndex that owns nothing. Its arrays may be on a GPU.
 struct SeedTable {
   IndexLayout layout;
   int seed_length;
@@ -53,11 +54,12 @@ struct SeedTable {
 
 class SeedIndex {
  public:
-  /// Builds on the threads of the current oneTBB arena, in little more than its final memory.
-  /// Throws at 2^32 seeds or more, which takes about 17 Gb.
+  /// Builds the index on the threads of the current oneTBB arena, in little more than its final
+  /// memory. Throws if there are 2^32 seeds or more, which takes a reference of about 17 Gb.
   explicit SeedIndex(const Reference& reference);
 
-  /// From the arrays of one that was built on this reference. Throws if their sizes do not fit.
+  /// Takes the arrays of an index that was built on this reference. Throws if their sizes are
+  /// wrong.
   SeedIndex(const Reference& reference, LargeArray<std::uint32_t> starts,
             LargeArray<std::uint64_t> entries);
 

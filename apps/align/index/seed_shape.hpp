@@ -23,7 +23,7 @@ namespace gpualign {
 
 struct SeedKey {
   std::uint64_t bits;  ///< the hash of the core, and below it the context
-  bool flipped;        ///< they are those of the other strand
+  bool flipped;        ///< `bits` was computed from the reverse complement
   bool palindrome;     ///< the core is its own reverse complement, and so matches both strands
 };
 
@@ -35,10 +35,10 @@ class SeedShape {
   static constexpr int kLongest = 18;
   static_assert(kLongest + 2 * kContext <= PackedBases::kWordBases);
 
-  /// The most k-mers from one that is in the index to the next.
+  /// The maximum distance between the starts of two consecutive indexed k-mers.
   static constexpr int kLongestStep = kShortest - 1;
 
-  /// The shortest core that seldom matches such a reference by chance.
+  /// Chooses the shortest core that seldom matches a reference of this length by chance.
   explicit SeedShape(std::uint64_t reference_length) {
     constexpr std::uint64_t kCoresForEachBase = 256;
     while (length_ < kLongest && first_bases(length_) < kCoresForEachBase * reference_length) {
@@ -50,7 +50,8 @@ class SeedShape {
   int length_with_context() const { return length_ + 2 * kContext; }
   int key_bits() const { return 2 * length_ + kContextBits; }
 
-  /// The start of the first RY core that lies within `interval`, or else its end.
+  /// The start of the first RY core that lies within `interval`, or `interval.end` if there is
+  /// none.
   Position first_in(const PackedBases& bases, Interval interval) const {
     for (Position at = interval.begin; at + length_ <= interval.end; at += kStride) {
       if (const Word marks = marks_from(bases, at); marks != 0) {
@@ -67,14 +68,14 @@ class SeedShape {
     for_each_mark(interval, kStride, [&](Position at) { return marks_from(bases, at); }, visit);
   }
 
-  /// The same, with the spare seeds too.
+  /// Like for_each_in, but visits the spare seeds too.
   template <class Visit>
   void for_each_indexed(const PackedBases& bases, Interval interval, Visit visit) const {
     const auto marks = [&](Position at) { return indexed_marks(bases.word(at + to_middle())); };
     for_each_mark(interval, PackedBases::kWordBases - kLongestStep, marks, visit);
   }
 
-  /// The core that starts here, with its context. The members below take such a word.
+  /// The core that begins at `start`, with its context. The three members below take such a word.
   Word word_at(const PackedBases& bases, Position start) const {
     return bases.word(start - kContext) & first_bases(length_with_context());
   }
@@ -100,7 +101,7 @@ class SeedShape {
  private:
   static constexpr int kStride = PackedBases::kWordBases - 1;
 
-  /// From the start of a core to that of its middle 12 bases.
+  /// The distance from the start of a core to the start of its middle 12 bases.
   int to_middle() const { return (length_ - kShortest) / 2; }
 
   /// A bit for each base that is a purine before a pyrimidine.
@@ -131,7 +132,8 @@ class SeedShape {
 
   Word core_of(Word word) const { return word >> 2 * kContext & first_bases(length_); }
 
-  /// One to one, so equal hashes mean equal cores. Its top bits depend on all the bases.
+  /// The hash is one to one, so equal hashes mean equal cores. Its top bits depend on all the
+  /// bases.
   std::uint64_t hash(Word core) const {
     return (core ^ core >> length_) * kGolden & first_bases(length_);
   }

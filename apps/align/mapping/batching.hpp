@@ -1,4 +1,4 @@
-// How a job cuts up its reads, and the features that it chooses its design by.
+// The sizes of a job's batches, and the features of its input by which it chooses a design.
 #pragma once
 
 #include <cstddef>
@@ -10,11 +10,12 @@
 
 namespace gpualign {
 
-/// The reads, or pairs, that stand for the whole input, whatever the size of the later batches.
+/// The number of reads, or pairs, at the start of the input from which the kind of reads and the
+/// features are estimated. It does not depend on the batch size.
 inline constexpr std::size_t kPrefix = 2048;
 
-/// A batch must hold enough of the rare gapped reads to fill some vectors, and still fit the cache.
-/// An exhaustive search fills them with far fewer reads.
+/// Reads or pairs in a batch. A batch must hold enough of the rare gapped reads to fill some SIMD
+/// vectors, and still fit the cache. An exhaustive search fills vectors with far fewer reads.
 inline constexpr std::size_t kMappingBatch = 4096;
 inline constexpr std::size_t kSearchBatch = 256;
 
@@ -31,7 +32,7 @@ inline weft::Features features_of(const Reads& prefix) {
     if (!read.is_absent()) lengths.push_back(read.bases.size());
   }
   weft::Features features = weft::Features::of(lengths);
-  features.count.reset();  // that of a stream is known only at its end
+  features.count.reset();  // the number of reads in a stream is known only at its end
   return features;
 }
 

@@ -17,10 +17,10 @@ namespace {
 /// Chaining needs two seeds, so a read of up to this many bases is better off as a short read.
 constexpr int kTooShortToChain = 100;
 
-/// The reads of one range of lengths, and what those of them show that have been mapped.
+/// The reads in one range of lengths, and statistics of those that have been mapped so far.
 struct Sample {
   std::vector<Read> reads;
-  std::uint64_t bases = 0;  ///< of the whole reads
+  std::uint64_t bases = 0;  ///< the reads' total length, before middle_of shortens them
   std::size_t tried = 0;
   // For each read that aligned:
   std::vector<ErrorRate> errors;
@@ -30,7 +30,7 @@ struct Sample {
 
 constexpr ErrorRate kMostErrorsOfHifi = 3 * kPercent / 2;
 
-/// The highest value of the lowest half, quarter or other part of them.
+/// The 1/`parts` quantile: the median for 2, and the lower quartile for 4.
 int quantile_of(std::vector<int> values, int parts) {
   const auto wanted = values.begin() + std::ssize(values) / parts;
   std::ranges::nth_element(values, wanted);
@@ -39,7 +39,7 @@ int quantile_of(std::vector<int> values, int parts) {
 
 int median_of(const std::vector<int>& values) { return quantile_of(values, 2); }
 
-/// The median error rate by the qualities of those reads that have them.
+/// The median error rate that base qualities predict, or nullopt if no read has qualities.
 std::optional<ErrorRate> claimed_errors_of(const Sample& sample) {
   std::vector<ErrorRate> rates;
   for (const Read& read : sample.reads)
@@ -56,14 +56,14 @@ Read middle_of(Read read) {
   return read;
 }
 
-/// Maps reads as long ones, under the default scores, until enough have aligned.
+/// Maps a sample as long reads, under the default scores, until enough reads have aligned.
 class Sampler {
  public:
   explicit Sampler(const Database& database)
       : design_space_(load_design_space(std::nullopt, {}, false)),
         mapper_({database, options_, design_space_.kernels, {}}, design_space_.design_for({})) {}
 
-  /// It goes through the reads in steps of a large prime, so as to take them from all over.
+  /// Steps through the reads by a large prime, so as to take them from all over the sample.
   void measure(Sample& sample) {
     constexpr std::size_t kEnough = 24;
     constexpr std::size_t kStep = 1'000'003;
@@ -82,7 +82,8 @@ class Sampler {
   }
 
  private:
-  /// Most of a read must align, apart from what may be adapters and barcodes.
+  /// Adds a placement's statistics to the sample, if it covers most of the read apart from what may
+  /// be adapters and barcodes.
   static void add(const Context& context, const Placement& placement, Sample& sample) {
     constexpr int kAdapters = 250;
     const int length = context.length(placement.read);
@@ -119,8 +120,8 @@ bool looks_like_nanopore(const Sample& sample) {
   return 2 * std::ranges::count_if(sample.reads, is_long_and_noisy) > std::ssize(sample.reads);
 }
 
-/// If few reads align, many of those lie on other copies of repeats. The best of them can still
-/// show that the reads are accurate.
+/// If few reads align, many of the alignments are to the wrong copy of a repeat, which inflates the
+/// median. The lower quartile is then used, but only if it shows that the reads are accurate.
 std::optional<ErrorRate> typical_errors_of(const Sample& sample) {
   if (sample.errors.empty()) return std::nullopt;
   if (2 * sample.errors.size() >= sample.tried) return median_of(sample.errors);

@@ -1,3 +1,4 @@
+// Detects whether the input has short, HiFi or nanopore reads.
 #pragma once
 
 #include <string_view>
@@ -8,12 +9,12 @@
 
 namespace gpualign {
 
-/// Such as "nanopore".
+/// The kind's name in the summary, such as "nanopore".
 std::string_view name_of(ReadKind kind);
 
-/// The options, with what a sample of the input's first reads shows once it is mapped: their kind
-/// and their typical error rate. Unless a preset names the kind, reads of a few hundred bases are
-/// then chained if they have as many gaps as nanopore reads.
+/// Maps a sample of `prefix`, the input's first reads, and returns `options` with the kind of reads
+/// and their typical error rate filled in. Unless a preset names the kind, it also lowers
+/// `longest_short_read` if reads of a few hundred bases have as many gaps as nanopore reads do.
 Options with_kind_of_reads(Options options, const Database& database, const Reads& prefix);
 
 }  // namespace gpualign
