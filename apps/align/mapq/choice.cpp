@@ -1,4 +1,5 @@
-// From the placements of a fragment's reads to one alignment record for each.
+// The `choose_placement` kernel. From the placements of a fragment, it emits each mapped read's
+// primary alignment record, and then those of its other parts and alternative placements.
 #include <algorithm>
 #include <iterator>
 
@@ -38,7 +39,7 @@ class Choose final : public weft::Aggregate<Placement, weft::Channel<AlignmentRe
     }
   }
 
-  /// Whether a locus that is as good as the chosen one may lie near it, unseen.
+  /// Whether the search may have missed a nearby locus that is as good as the chosen one.
   bool is_in_doubt(const Fragment::Mate& mate) const {
     constexpr Phred kLeastDoubt = -40 * kPhred;
     if (!mate.chosen || context_.chained[mate.placement().read]) return false;
@@ -61,8 +62,8 @@ class Choose final : public weft::Aggregate<Placement, weft::Channel<AlignmentRe
     fragment_.weigh(with_copies_);
   }
 
-  /// As in bwa, they must score 80% as much, and a tag lists at most five, or 200 if one of them is
-  /// on an ALT contig.
+  /// Collects the alternative placements to report. As in bwa, they must score at least 80% of the
+  /// chosen one, and XA lists at most five, or 200 if one of them is on an ALT contig.
   void list_others(const Fragment::Mate& mate) {
     constexpr std::size_t kFew = 5;
     constexpr std::size_t kFewWithAlts = 200;

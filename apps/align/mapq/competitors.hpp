@@ -8,21 +8,22 @@
 
 namespace gpualign {
 
-/// Finds which placements of one read compete with each other, without comparing all pairs. A
-/// chromosome may have tens of thousands.
+/// Finds which placements of one read compete for the same bases, without comparing all pairs. A
+/// query that is a whole chromosome may have tens of thousands of placements.
 class Competitors {
  public:
-  /// The placements must stay while it is asked about them.
+  /// The placements must outlive the calls to `of`.
   void assign(std::span<const Placement> placements, int read_length);
 
-  /// The numbers of those that compete with this one, in ascending order, until the next call.
+  /// The indices of the placements that compete with this one, in ascending order. The span is
+  /// valid until the next call.
   std::span<const std::size_t> of(std::size_t placement);
 
  private:
   struct Entry {
     Interval bases;
     std::size_t placement;
-    Position reach;  ///< the farthest end of this one and those before it
+    Position reach;  ///< the maximum `bases.end` of this entry and all before it
   };
 
   std::span<const Placement> placements_;

@@ -60,7 +60,9 @@ void Fragment::weigh(Mate& mate, std::span<Placement> placements) const {
   mate.unseen_weight = unseen_weight(context_, scale, best, mate.placements);
 }
 
-/// Two mates of 35 bases with an error or two in each are together sure of their place.
+/// Whether a placement of a paired read scores at least half of a perfect match, and enough to be
+/// rescued. Two mates of 35 bases with an error or two each are below `-T`, yet together they
+/// identify their locus.
 bool Fragment::is_most_of_a_short_read(const Placement& placement) const {
   const Options& options = context_.options;
   return context_.paired() &&
@@ -124,9 +126,10 @@ Phred Fragment::weight_without_partner(std::size_t which) const {
 AlignmentRecord Fragment::record(std::size_t which) const {
   const Mate& self = mates_[which];
   const Mate& other = mates_[1 - which];
-  // The total weight of the other mate, given one placement of this read whose proper partners
-  // weigh `partners`. If it has none, the other mate's unseen placement may be one. That was ruled
-  // out only for the chosen placement, beside which the mate was sought.
+  // `support` is the total weight of the other mate, given one placement of this read whose
+  // partners weigh `partners`. If that placement has no partner, one of the other mate's unseen
+  // loci may be one. This is ruled out only for the chosen placement, beside which mate rescue
+  // searched.
   const auto support = [&](Phred partners, bool chosen) {
     if (!other.chosen) return 0;
     const Phred seen = phred_sum(partners, other.total_weight + kImproper);

@@ -1,11 +1,13 @@
-// Chooses among the placements of a read or a pair, and says how sure the choice is.
+// Chooses among the placements of a fragment (a single read or a pair), and computes MAPQ.
 //
-// Each placement has a weight: the chance of the read's differences from it, over that for the
-// best. A pair's weight is the product of its mates' and of its insert's, or of a small constant if
-// they are not a proper pair. A mapping quality is the odds, in Phred units, of the pairs that hold
-// the chosen placement against those that do not, so a tie gives 0. Each mate also has one unseen
-// placement, which stands for the loci that the search may have missed. Only placements that
-// compete for the same bases count against each other.
+// Each placement has a weight: the likelihood of the read given that placement, divided by its
+// likelihood given the best one. A pair's weight is the product of its mates' weights and its
+// insert's; an improper pair has a small constant in place of the insert's. MAPQ is the odds, in
+// Phred units, of the pairs that contain the chosen placement against those that do not, so a tie
+// gives 0. Each mate also has an unseen weight, for the loci that the search may have missed. Only
+// placements that compete for the same bases count against each other.
+//
+// A placement's partners are the other mate's placements with which it forms a proper pair.
 //
 // A read that has a placement on the primary assembly is judged as if there were no ALT contigs.
 #pragma once
@@ -23,33 +25,33 @@ namespace gpualign {
 
 class Fragment {
  public:
-  /// What is known of one placement.
+  /// The weights of one placement and its partners.
   struct Choice {
     Phred weight = 0;
-    Phred partners = kImpossible;      ///< the sum of its proper partners, each with its insert
-    Phred best_partner = kImpossible;  ///< the weight of the best of them
+    Phred partners = kImpossible;      ///< the sum of partner weight times insert weight
+    Phred best_partner = kImpossible;  ///< the weight of its best partner
     bool stands_alone = false;         ///< it scores enough to be reported with no partner
-    bool can_anchor = false;           ///< it vouches for a partner that does not
+    bool can_anchor = false;           ///< it lets a partner that scores less be reported
   };
 
   struct Mate {
-    std::span<const Placement> all;         ///< distinct, the best first, and ALT contigs last
-    std::span<const Placement> placements;  ///< those that are chosen from
-    std::vector<Choice> choices;            ///< for each of those
+    std::span<const Placement> all;         ///< no duplicates; best first, ALT contigs last
+    std::span<const Placement> placements;  ///< the primary assembly's, or else the ALT ones
+    std::vector<Choice> choices;            ///< one for each of `placements`
     Phred total_weight = kImpossible;
     Phred unseen_weight = kImpossible;
-    std::optional<std::size_t> chosen;  ///< nothing if the read is unmapped
+    std::optional<std::size_t> chosen;  ///< an index in `placements`; nullopt if unmapped
 
     const Placement& placement() const { return placements[*chosen]; }
   };
 
   explicit Fragment(const Context& context) : context_(context) {}
 
-  /// Reorders and overwrites the placements, which must outlive the use of the result. Their order
-  /// makes no difference to it.
+  /// Weighs a fragment's placements, and chooses one for each mate. It reorders and overwrites
+  /// them, and they must outlive the use of the result. The result does not depend on their order.
   void weigh(std::span<Placement> placements);
 
-  /// The second is never mapped if the reads are single.
+  /// `which` is 0 or 1. For single reads, mate 1 is always unmapped.
   const Mate& mate(std::size_t which) const { return mates_[which]; }
 
   /// The weight of the chosen pair, proper or not.
@@ -57,16 +59,16 @@ class Fragment {
 
   bool is_proper() const { return proper_; }
 
-  /// Whether a placement is in a proper pair with one of the other mate's. A partner that is far
-  /// worse than what the seeds may have missed does not count.
+  /// Whether a placement has a partner. A partner that is far worse than the loci that the seeds
+  /// may have missed does not count.
   bool has_partner(std::size_t which, std::size_t placement) const;
 
-  /// The mate must be mapped.
+  /// The primary record of a mate, with its MAPQ. The mate must be mapped.
   AlignmentRecord record(std::size_t which) const;
 
-  /// Adds a mapped mate's other parts, the best first. Then it adds placements on ALT contigs: the
-  /// best if that is better than the chosen one, and those for bases that no other part has. Each
-  /// is judged alone, without the mate.
+  /// Appends the other parts of a split read to `parts`, best first. It then appends placements on
+  /// ALT contigs: the best one, if it beats those on the primary assembly, and any for bases that
+  /// no other part covers. Each gets its MAPQ without regard to the mate. The read must be mapped.
   void add_parts(std::size_t which, std::vector<AlignmentRecord>& parts);
 
  private:
@@ -84,7 +86,7 @@ class Fragment {
   bool proper_ = false;
   Competitors competitors_;
   std::vector<bool> is_a_part_;    ///< for each placement of one mate
-  std::vector<Placement> rivals_;  ///< of one part
+  std::vector<Placement> rivals_;  ///< the placements that compete with one part
 };
 
 }  // namespace gpualign

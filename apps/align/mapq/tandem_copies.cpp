@@ -15,8 +15,8 @@ constexpr Position kFarthest = 256;
 constexpr int kMostEachSide = 4;
 constexpr int kMostExtraMismatches = 2;
 
-/// The mismatches that the placement would have, were it moved along the reference by `shift`. It
-/// stops counting past `most`.
+/// The number of mismatches that the placement would have if it were moved along the reference by
+/// `shift`. Counting stops once the number exceeds `most`.
 int mismatches_at(const Context& context, const Placement& placement, Position shift, int most) {
   const Position start = context.start(placement.read, placement.reverse);
   int count = 0;

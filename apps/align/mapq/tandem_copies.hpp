@@ -1,6 +1,6 @@
-// In a tandem repeat, a read fits again a few periods along. Seeds miss such copies where the
-// repeat is frequent, and Smith-Waterman gives only the best alignment in its window, yet each copy
-// is a rival to the placement that was found, and as good a partner for its mate.
+// In a tandem repeat, a read aligns again a few periods away. Seeds miss such copies where the
+// repeat is frequent, and Smith-Waterman gives only the best alignment in its window. Yet each copy
+// competes with the placement that was found, and may pair as well with the mate.
 #pragma once
 
 #include <vector>
@@ -9,7 +9,8 @@
 
 namespace gpualign {
 
-/// Adds the nearest places on either side where the same CIGAR fits nearly as well.
+/// Appends to `copies` the nearest positions on either side at which the placement's CIGAR aligns
+/// nearly as well.
 void add_tandem_copies(const Context& context, const Placement& placement,
                        std::vector<Placement>& copies);
 

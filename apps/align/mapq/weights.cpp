@@ -7,7 +7,8 @@
 namespace gpualign {
 namespace {
 
-/// The odds of a right base against one wrong one, if `bases` lost this many points.
+/// The odds that a base is read correctly, against its being read as one particular wrong base. The
+/// error rate is that of an alignment of `bases` bases that scores `lost` below a perfect match.
 Phred odds_of_a_base(std::int64_t bases, std::int64_t lost, int substitution) {
   constexpr std::int64_t kMostBasesForAnError = 200;
   static constexpr Phred kBest = phred_of(3 * (kMostBasesForAnError - 1));
@@ -23,8 +24,8 @@ WeightScale::WeightScale(const Context& context, const Placement& best)
     : best_adjusted_score_(best.adjusted_score) {
   const Options& options = context.options;
   if (context.chained[best.read]) {
-    // A long read's points count half: its errors come in bursts, and its loci are pinned
-    // differently.
+    // A long read's score differences count half: its errors come in bursts, and its alignments to
+    // different loci are forced through different exact matches.
     const TwoPieceScores& scores = options.long_scores;
     substitution_ = scores.match + scores.mismatch;
     per_substitution_ =
@@ -51,10 +52,10 @@ Phred WeightScale::worth(int points) const {
 /// Three kinds of loci count:
 ///  - Any read may have a match that is too short to hold a seed.
 ///  - In a repeat, a copy is missed if it differs from the read in every seed that was followed.
-///    Few copies differ in just those places, so this one loses a substitution more, and half of
-///    its lead over the nearest rival that was seen. It counts once for each such rival.
-///  - Loci that were seen and dropped.
-/// What chaining may have missed of a long read is in a placement's `most_quality`.
+///    Few copies differ in only those places, so such a copy is scored one more substitution lower,
+///    and then halfway down to the best competitor found. It counts once for each close competitor.
+///  - Loci that the seeds found, but that were not aligned.
+/// For a long read, a placement's `most_quality` accounts for what chaining may have missed.
 Phred unseen_weight(const Context& context, const WeightScale& scale, const Placement& best,
                     std::span<const Placement> placements) {
   if (context.chained[best.read]) return kImpossible;

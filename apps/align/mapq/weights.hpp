@@ -1,5 +1,4 @@
-// From the clip-adjusted scores of a read's alignments to their weights, as fragment.hpp defines
-// those.
+// Converts the clip-adjusted scores of a read's alignments to weights, which fragment.hpp defines.
 #pragma once
 
 #include <span>
@@ -9,28 +8,29 @@
 
 namespace gpualign {
 
-/// A point of score counts for less in a read with more errors. The error rate is taken from the
-/// bases that the best alignment covers, since clipped ones may be an adapter or another locus.
+/// Converts scores to weights for one read. A point of score counts for less in a read with more
+/// errors. The error rate is taken from the bases that the best alignment covers, since clipped
+/// bases may be an adapter or belong to another locus.
 class WeightScale {
  public:
   WeightScale(const Context& context, const Placement& best);
 
-  /// The Phred value of a lead of this many points of score.
+  /// The odds in favour of an alignment that scores `points` more than another.
   Phred worth(int points) const;
 
-  /// The weight of an alignment with this clip-adjusted score. None outweighs the best.
+  /// The weight of an alignment with this clip-adjusted score. It is at most 0, the best's weight.
   Phred operator()(int adjusted_score) const {
     return -worth(std::max(best_adjusted_score_ - adjusted_score, 0));
   }
 
  private:
   int best_adjusted_score_;
-  int substitution_;  ///< in points
+  int substitution_;  ///< the score that one substitution loses
   Phred per_substitution_;
 };
 
-/// The weight of all the loci for the same bases as `best` that the search may have missed or
-/// dropped. `placements` are all that it found.
+/// The total weight of the loci that compete with `best`, but that the search may have missed or
+/// dropped. `placements` are all the placements that the search found.
 Phred unseen_weight(const Context& context, const WeightScale& scale, const Placement& best,
                     std::span<const Placement> placements);
 

@@ -14,7 +14,7 @@ namespace {
 
 using Samples = std::span<const InsertSample>;
 
-constexpr std::size_t kFewestSamples = 10;  ///< of a mode; it also needs a hundredth of all
+constexpr std::size_t kFewestSamples = 10;  ///< in a mode, which also needs 1% of all samples
 
 /// Amplicons all have one length, yet an indel between the mates must not make a pair improper.
 constexpr Position kLeastDeviation = 10;
@@ -25,7 +25,8 @@ auto fragment_of(const InsertSample& sample) {
   return std::tuple(sample.insert.orientation, sample.insert.length, sample.begin);
 }
 
-/// The samples here and below are of one orientation, and are sorted by length.
+/// The samples with lengths from `shortest` to `longest`. Here and in the functions below,
+/// `samples` are of one orientation and sorted by length.
 Samples between(Samples samples, Position shortest, Position longest) {
   return {std::ranges::lower_bound(samples, shortest, {}, length_of),
           std::ranges::upper_bound(samples, longest, {}, length_of)};
@@ -81,7 +82,7 @@ std::vector<Position> begins_of(Samples samples, std::size_t step = 1) {
   return begins;
 }
 
-/// The fewest intervals of this width that hold all the sorted positions.
+/// The minimum number of intervals of this width that cover all the sorted positions.
 std::size_t places_among(std::span<const Position> positions, Position width) {
   std::size_t places = 0;
   for (Position end = 0; const Position position : positions) {
@@ -106,8 +107,8 @@ struct Peak {
   std::vector<InsertSample> samples;
 };
 
-/// Chimeric pairs have any length, and so a deviation of over half their mean. A few of them may
-/// have less by chance.
+/// Whether a mode is too narrow to be chimeras. Chimeric pairs have any length, and so a deviation
+/// of over half their mean. A small set of them may have less by chance, so its limit is stricter.
 bool is_narrow(const InsertMode& mode, std::size_t all_samples) {
   const bool many = std::cmp_greater_equal(20 * mode.samples, all_samples);
   return mode.deviation <= std::max<Position>(many ? mode.mean * 2 / 5 : mode.mean / 4, 200);
@@ -123,7 +124,7 @@ bool is_widespread(const Peak& minor, const Peak& main) {
   return 2 * places_among(begins_of(minor.samples), minor.mode.longest) >= expected;
 }
 
-/// Takes the samples that it explains out of `left`.
+/// Finds the peaks of one orientation, and removes from `left` the samples that they cover.
 void add_peaks(std::vector<InsertSample>& left, std::size_t fewest, std::vector<Peak>& peaks) {
   for (std::size_t found = 0; found < 2 * Library::kMostModes && left.size() >= fewest; ++found) {
     const Samples peak = densest_peak(left, fewest);
@@ -164,7 +165,8 @@ Library fit_library(Samples samples) {
                            return peak.mode.samples;
                          }));
   const Peak& main = peaks.front();
-  // If there are too many, the longest are kept: they make the shorter pairs proper too.
+  // If there are too many minor modes, those with the longest inserts are kept: they make the
+  // shorter pairs proper too.
   const std::span minors = std::span(peaks).subspan(1);
   std::ranges::stable_sort(minors, std::greater(), [](const Peak& peak) { return peak.mode.mean; });
 

@@ -1,3 +1,4 @@
+// Estimates a library's insert size distribution from confidently mapped pairs.
 #pragma once
 
 #include <cstddef>
@@ -13,12 +14,14 @@ struct InsertSample {
   Insert insert;
   Position begin;  ///< the lower of the two 5' ends
 
-  /// Nothing if a mate's place is in doubt, or if no library has mates so far apart.
+  /// Returns nullopt if a mate has a low MAPQ, or if the mates are on different contigs or farther
+  /// apart than in any library.
   static std::optional<InsertSample> of(const AlignmentRecord& first,
                                         const AlignmentRecord& second);
 };
 
-/// Finds the modes of these inserts, which are in the order of the input. Too few give the default.
+/// Finds the modes of these inserts, which are in the order of the input. Returns the default
+/// library if there are too few.
 Library fit_library(std::span<const InsertSample> samples);
 
 }  // namespace gpualign

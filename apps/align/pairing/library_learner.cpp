@@ -9,7 +9,8 @@
 namespace gpualign {
 namespace {
 
-/// The sample's pairs are mapped twice, and by every shard. This keeps that under 2% of a run.
+/// Sampled pairs are mapped twice, and every shard maps them. Sampling one pair in 64 keeps that
+/// under 2% of a run.
 constexpr std::uint64_t kUsualOneIn = 64;
 constexpr std::uint64_t kLargerOneIn = 8;
 
@@ -17,7 +18,8 @@ constexpr std::uint64_t kLargerOneIn = 8;
 constexpr std::size_t kWantedInserts = 1024;
 constexpr std::size_t kRememberedBlocks = 64;
 
-/// No reads, if the block has a faulty record. That is reported when the block itself is mapped.
+/// The block's reads, or none if it has a malformed record. That error is reported when the block
+/// itself is mapped.
 Reads reads_if_sound(ReadBlock& block) {
   try {
     return block.reads();
@@ -28,7 +30,8 @@ Reads reads_if_sound(ReadBlock& block) {
 
 }  // namespace
 
-/// By a hash, since a fixed step could miss one of two libraries whose pairs alternate.
+/// Pairs are sampled by a hash, since a fixed step could miss one of two libraries whose pairs
+/// alternate.
 bool BlockSample::is_sampled(std::uint64_t fragment) const {
   const std::uint64_t one_in = std::min(1 + fragment / dense_fragments_, sparsest_);
   return (hash_with(0, fragment) >> 32) * one_in >> 32 == 0;

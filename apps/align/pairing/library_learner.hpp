@@ -1,7 +1,7 @@
-// Learns the library as the input goes on. A sample of each block of pairs is mapped with no
-// knowledge of the library. A block's own library is then fitted to the samples of the next block,
-// of itself, and of those before it. If several pairs in the first two fit no mode, a larger sample
-// of those blocks is mapped, which finds a library of a few hundred pairs.
+// Learns the library while the input is read. A sample of each block of pairs is mapped with no
+// knowledge of the library. A block's library is then fitted to the samples of the next block, of
+// itself, and of earlier blocks. If several pairs in the sample of the block or of the next fit no
+// mode, a larger sample of that block is mapped, which finds a library of a few hundred pairs.
 //
 // Blocks and samples depend only on the input, so every thread count, batch size, device and shard
 // learns the same libraries.
@@ -34,7 +34,7 @@ class BlockSample {
  private:
   bool is_sampled(std::uint64_t fragment) const;
 
-  std::shared_ptr<ReadBlock> block_;  ///< until it has been sampled
+  std::shared_ptr<ReadBlock> block_;  ///< released once it has been sampled
   std::uint64_t dense_fragments_;
   std::uint64_t sparsest_;
   Once<std::vector<InsertSample>> inserts_;
@@ -45,7 +45,8 @@ using BlockSamples = std::deque<std::shared_ptr<BlockSample>>;  ///< the latest 
 /// The library of one block. The first thread that needs it does the work.
 class BlockLibrary {
  public:
-  /// `larger` has a second sample for the first one or two blocks of `usual`.
+  /// `usual` has the ordinary sample of each remembered block. `larger` has a denser sample for
+  /// each of the first one or two of those blocks.
   BlockLibrary(BlockSamples usual, BlockSamples larger)
       : usual_(std::move(usual)), larger_(std::move(larger)) {}
 
@@ -59,7 +60,8 @@ class BlockLibrary {
   Once<Library> library_;
 };
 
-/// One thread at a time may use it.
+/// Remembers the samples of recent blocks, and makes a BlockLibrary for each block. Only one thread
+/// at a time may use it.
 class LibraryLearner {
  public:
   explicit LibraryLearner(bool exhaustive);
@@ -67,7 +69,8 @@ class LibraryLearner {
   /// Takes the blocks of the whole input, in order.
   void add(const std::shared_ptr<ReadBlock>& block);
 
-  /// The library of the last block but one that was added, or at the end of the input of the last.
+  /// The library of the second to last block that was added, or of the last block if `at_the_end`
+  /// of the input.
   std::shared_ptr<BlockLibrary> library(bool at_the_end) const;
 
  private:

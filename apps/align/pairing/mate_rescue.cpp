@@ -1,4 +1,5 @@
-// Where a good placement has no partner, asks for its mate to be aligned beside it.
+// Mate rescue. Where a good placement is in no proper pair, this emits a window beside it in which
+// to align the mate. Such a placement is called an anchor here.
 #include <algorithm>
 
 #include <weft/pipeline/aggregate.hpp>
@@ -17,12 +18,12 @@ class SeekMates final
   explicit SeekMates(const Context& context) : context_(context), fragment_(context) {}
 
  private:
-  /// The most placements of one read that its mate is sought beside. More are needed if the mate
-  /// has too many equal loci to keep them all, since only some of those may have a partner.
+  /// The maximum number of anchors for one read. More are needed if the mate had too many equally
+  /// good loci to keep them all, since only some of those may be in a proper pair.
   static constexpr int kMostAnchors = 4;
   static constexpr int kMostAnchorsAmongTies = 16;
 
-  /// A pair that could come this near the best one's weight is worth seeking.
+  /// Rescue is tried only if the new pair's weight could be at least this, relative to the best's.
   static constexpr Phred kLeastShare = -30 * kPhred;
 
   void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) override {
@@ -45,7 +46,8 @@ class SeekMates final
   void seek_partners(std::size_t which) {
     const Fragment::Mate& self = fragment_.mate(which);
     const Fragment::Mate& other = fragment_.mate(1 - which);
-    // With no proper pair at all, the mate's true locus may have had no seed, and be its best.
+    // `hope` is the highest weight that a rescued mate could have. With no proper pair at all, the
+    // mate's true locus may have had no seed hit, and may be as good as its best.
     const Phred hope = fragment_.is_proper() ? other.unseen_weight : 0;
     const int most =
         other.unseen_weight > 0 && context_.evidence[other.placements.front().read].has_dropped()
@@ -78,7 +80,8 @@ class SeekMates final
     Interval span = mate_is_ahead != anchor.reverse
                         ? Interval{from + mode.shortest, from + mode.longest}
                         : Interval{from - mode.longest, from - mode.shortest};
-    // That holds the mate's 5' end. The rest of it follows, but not past a mate that it faces.
+    // So far `span` covers the mate's 5' end. Widen it to cover the rest of the mate, which in an
+    // FR pair does not reach past the anchor's 5' end.
     const Position length = context_.length(mate);
     const Position rest = mode.orientation == inward ? std::min(length, mode.shortest) : length;
     reverse ? span.begin -= rest : span.end += rest;
