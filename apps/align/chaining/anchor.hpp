@@ -6,7 +6,8 @@
 
 namespace gpualign {
 
-/// An exact match of a read. Its offset counts along the strand that matches the reference.
+/// An exact match between a read and the reference. `position` is in the reference, and `offset` is
+/// in the read, along the strand that matches the reference.
 struct Anchor {
   Position position;
   std::int32_t offset;

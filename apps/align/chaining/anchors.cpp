@@ -17,8 +17,8 @@ std::uint64_t hits_of(std::span<const SeedHits> seeds) {
                                [](const SeedHits& seed) { return seed.hits.count; });
 }
 
-/// How many seeds of a stretch, from the first on, are followed. The first two may exceed the
-/// budget.
+/// The number of seeds at the front of `stretch` whose hits fit the budget. The first two seeds may
+/// exceed the budget.
 std::size_t affordable(std::span<const SeedHits> stretch, std::uint64_t budget) {
   constexpr std::size_t kFewestSeeds = 2;
   constexpr std::uint32_t kMostHitsOfThose = 512;
@@ -31,7 +31,8 @@ std::size_t affordable(std::span<const SeedHits> stretch, std::uint64_t budget) 
   return stretch.size();
 }
 
-/// Whether an anchor holds a match, and a stretch on each side of it within the read.
+/// Whether `anchor` contains `match` and the kStretch bases on each side of it, as far as the read
+/// goes.
 bool surrounds(const Anchor& anchor, const Anchor& match, int read_length) {
   const Interval near{match.offset - kStretch, match.offset_end() + kStretch};
   return anchor.diagonal() == match.diagonal() && anchor.reverse == match.reverse &&
@@ -84,7 +85,8 @@ Anchors AnchorFinder::find(ReadIndex read, std::span<SeedHits> seeds) {
   return {anchors_, sampled_, repeats_};
 }
 
-/// In a stretch that has more hits than the budget, the rarest seeds then come first.
+/// Groups the seeds into stretches of kStretch bases. A stretch that has more hits than the budget
+/// is sorted with its rarest seeds first.
 void AnchorFinder::cut_into_stretches(std::span<SeedHits> seeds, std::uint64_t budget) {
   stretches_.clear();
   while (!seeds.empty()) {
@@ -113,7 +115,8 @@ void AnchorFinder::follow(const SeedHits& seed, bool extends) {
   }
 }
 
-/// The read's name and bases choose the hits, so that the copies of a repeat share its reads.
+/// Makes anchors of a few of a frequent seed's hits. A hash of the read's name and bases chooses
+/// them, so that reads are spread over the copies of a repeat.
 void AnchorFinder::sample(const SeedHits& seed, std::uint64_t hits) {
   if (sampled_.empty()) tie_break_ = context_.tie_break(read_);
   for (std::uint64_t i = 0; i < std::min<std::uint64_t>(hits, seed.hits.count); ++i) {
@@ -152,7 +155,8 @@ std::uint32_t& AnchorFinder::latest_on(Position diagonal) {
   return latest_[std::uint64_t(diagonal) * kGolden >> (64 - kSlotBits)];
 }
 
-/// Where two diagonals share a slot, some matches stay apart, and are joined by chaining.
+/// Merges the match into the latest anchor on its diagonal if they touch, or else appends it. Where
+/// two diagonals share a hash slot, some matches stay unmerged, and chaining joins them.
 void AnchorFinder::add(const Anchor& match) {
   std::uint32_t& latest = latest_on(match.diagonal());
   if (latest < anchors_.size()) {

@@ -1,3 +1,4 @@
+// Turns the seed hits of a long read into anchors for chaining.
 #pragma once
 
 #include <array>
@@ -11,22 +12,24 @@
 
 namespace gpualign {
 
-/// What the index shows of a read.
+/// The anchors and tandem repeats of one read.
 struct Anchors {
-  std::span<const Anchor> followed;  ///< by strand and position, from seeds with all their hits
-  std::span<const Anchor> sampled;   ///< from some hits of seeds that have too many to follow
+  /// From the seeds whose hits were all followed. They are sorted by strand and position.
+  std::span<const Anchor> followed;
+  std::span<const Anchor> sampled;  ///< from a few hits of seeds that have too many to follow
   const TandemRepeats& repeats;
 };
 
-/// Follows the hits of a read's seeds. Each stretch of 256 bases has a budget of hits, which its
-/// rarest seeds get first, so a repeat costs a bounded time for each base. A read that has few rare
-/// seeds anywhere gets a larger budget, since its copies differ in few places.
+/// Follows the hits of a read's seeds, which means making an anchor of each. Each stretch of 256
+/// bases has a budget of hits, which its rarest seeds get first, so a repeat costs a bounded time
+/// for each base. A read that has few rare seeds anywhere gets a larger budget, since the copies of
+/// its repeat differ in few places.
 class AnchorFinder {
  public:
   explicit AnchorFinder(const Context& context)
       : context_(context), index_(context.index().table()) {}
 
-  /// The seeds come from left to right, and are reordered.
+  /// `seeds` must be sorted by offset, and are reordered.
   Anchors find(ReadIndex read, std::span<SeedHits> seeds);
 
  private:
@@ -44,13 +47,14 @@ class AnchorFinder {
   const Context& context_;
   const SeedTable index_;
   ReadIndex read_ = 0;
-  std::uint64_t tie_break_ = 0;  ///< of the read, once a seed has been sampled
+  std::uint64_t tie_break_ = 0;  ///< the read's hash, set when its first seed is sampled
   TandemRepeats repeats_;
   std::vector<std::span<SeedHits>> stretches_;
   std::vector<Anchor> anchors_;
   std::vector<Anchor> unmerged_;
   std::vector<Anchor> sampled_;
-  std::array<std::uint32_t, 1U << kSlotBits> latest_{};  ///< anchor, by a hash of its diagonal
+  /// The index in `anchors_` of the latest anchor on each diagonal, by a hash of the diagonal.
+  std::array<std::uint32_t, 1U << kSlotBits> latest_{};
 };
 
 }  // namespace gpualign

@@ -8,7 +8,7 @@
 namespace gpualign {
 namespace {
 
-/// The bases of some matches, less a cost for each difference that ends one.
+/// The total length of the matches, less a cost for the difference that ends each one.
 Position score_of(std::span<const Anchor> matches) {
   constexpr int kDifference = 8;
   Position score = 0;
@@ -35,8 +35,9 @@ std::span<const Anchor> ChainRefiner::refine(ReadIndex read, std::span<const Anc
 }
 
 /// Few seeds are followed in a repeat, so a chain may split one long gap into two: here one after
-/// the match `before_shift`, and one before `anchor`. If the bases between the two match about as
-/// well on the anchor's diagonal, their matches are replaced with those, which leaves one gap.
+/// the match `before_shift`, and one before `anchor`. If the bases between the two gaps match about
+/// as well on the anchor's diagonal, this replaces their matches with the matches on that diagonal,
+/// which leaves one gap, and returns true.
 bool ChainRefiner::moves_gap_back(ReadIndex read, std::size_t before_shift, const Anchor& anchor) {
   constexpr Position kLongestRepeat = 1 << 16;
   constexpr Position kCostOfAGap = 128;
@@ -65,9 +66,10 @@ bool ChainRefiner::moves_gap_back(ReadIndex read, std::size_t before_shift, cons
   return true;
 }
 
-/// Where anchors lie far apart, local matches save most of the cells. They could misplace a long
-/// gap or slip by a repeat's unit, so in such places they are sought only if the cells are very
-/// many, and then from the right first, which leaves the gap at the left.
+/// Where anchors lie far apart, local matches between them save most of the DP cells. They could
+/// misplace a long gap, or be off by one unit of a tandem repeat. In such places they are sought
+/// only if there are very many cells, and then from the right first, which leaves the gap at the
+/// left.
 void ChainRefiner::add_matches_between(ReadIndex read, const Anchor& left, const Anchor& right,
                                        const TandemRepeats& repeats) {
   constexpr Position kShortestGap = 80;

@@ -8,13 +8,14 @@
 
 namespace gpualign {
 
-/// Improves a chain with local matches. It adds them where anchors lie far apart, and puts them in
-/// place of anchors that cross a change in a repeat's length in several steps.
+/// Improves a chain with local matches, which are found without the index. It adds them where
+/// anchors lie far apart. Where a chain crosses a repeat's expansion or contraction in several long
+/// gaps, it replaces the anchors with local matches that leave one gap.
 class ChainRefiner {
  public:
   explicit ChainRefiner(const Context& context) : context_(context) {}
 
-  /// The chain and the result go from left to right.
+  /// The chain and the result are ordered from left to right.
   std::span<const Anchor> refine(ReadIndex read, std::span<const Anchor> chain,
                                  const TandemRepeats& repeats);
 

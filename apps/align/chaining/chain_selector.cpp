@@ -12,8 +12,8 @@ namespace {
 
 constexpr int kBinBases = 16;
 
-/// Whether a chain covers the bases between two of its anchors. Many bases, or those at a long gap,
-/// may come from elsewhere and have a chain of their own.
+/// Whether the read's bases between two consecutive anchors count as covered by their chain. A long
+/// run of bases, or a shorter one at a long gap, may come from elsewhere and have its own chain.
 bool covers_between(const Anchor& left, const Anchor& right) {
   constexpr int kFew = 64;
   constexpr int kMany = 400;
@@ -100,15 +100,16 @@ ChainSelector::Coverage ChainSelector::coverage_of(std::span<const Anchor> ancho
   return coverage;
 }
 
-/// A repeat that is longer in the read than in the reference matches the same reference bases again
-/// and again, and short arrays of its unit elsewhere. None of those matches is a part of the read.
+/// Whether a chain is only another match of a tandem repeat that a leader already covers. A repeat
+/// that is longer in the read than in the reference matches the same reference bases again and
+/// again, and also short arrays of its unit elsewhere. Those matches are not parts of a split read.
 bool ChainSelector::only_repeats_a_leader(std::span<const Anchor> anchors) const {
   constexpr int kShortArray = 1'000;
   const Interval bases = bases_of(anchors.front(), anchors.back());
   for (const TandemRepeat& repeat : repeats_->overlapping(bases)) {
     const std::uint32_t owner = repeat_owners_[&repeat - repeats_->all().data()];
     const Position outside = bases.length() - bases.within(repeat.bases).length();
-    // A read of many copies of one stretch that is no repeat in the reference has a part for each.
+    // If the read has many copies of a stretch that the reference has once, each copy is a part.
     const bool spans_a_period = 2 * span_of(anchors).length() >= 3 * repeat.period;
     if (owner == kNone || outside > least_chain_score(context_) || !spans_a_period) continue;
     return bases.length() < kShortArray ||
@@ -133,8 +134,9 @@ void ChainSelector::add_leader(const Candidate& candidate) {
   });
 }
 
-/// A leader's alignment may cover the free bases beside its chain, and overlap other leaders by a
-/// quarter of its length. With much more overlap it would compete with them, and be dropped.
+/// The bases that a new leader's alignment may reach: the free bases beside its chain, and then
+/// those of other leaders for a quarter of its length. With much more overlap it would compete with
+/// those leaders, and be dropped.
 Interval ChainSelector::free_bases_around(Interval bases) const {
   constexpr Position kLongestReach = 1 << 20;
   const auto is_free = [&](Position offset) { return owners_[offset / kBinBases] == kNone; };
@@ -150,7 +152,7 @@ Interval ChainSelector::free_bases_around(Interval bases) const {
 
 void ChainSelector::add_rival(const Candidate& rival, Leader& leader) {
   constexpr int kMostRivals = 5;
-  constexpr int kChanceLoss = 60;  // what the errors of a read can take from its true chain
+  constexpr int kChanceLoss = 60;  // the score that read errors can cost the true chain
   const Candidate& led = leader.candidate;
   // A sampled anchor is a whole exact match, while the leader's score leaves out the bases whose
   // seeds were too frequent. The two scores are comparable only if the leader's anchors were
@@ -170,8 +172,8 @@ void ChainSelector::add_rival(const Candidate& rival, Leader& leader) {
   }
 }
 
-/// Where most of a chain belongs to others, a long run of its anchors may still be the best for its
-/// own bases, as beside a duplication that two parts of a read share.
+/// Where other leaders own most of a chain's bases, a long run of its anchors may still be the best
+/// chain for the bases that are free, as beside a duplication that two parts of a read share.
 void ChainSelector::add_free_parts(const Candidate& candidate) {
   constexpr int kLeastScore = 100;
   const auto is_free = [&](const Anchor& anchor) {
@@ -187,7 +189,8 @@ void ChainSelector::add_free_parts(const Candidate& candidate) {
   }
 }
 
-/// Returns the chain's anchors, with those that continue it. The span is valid until the next call.
+/// Selects a chain. Returns its anchors, with the local matches that extend its two ends. The span
+/// is valid until the next call.
 std::span<const Anchor> ChainSelector::add_selected(const Candidate& candidate, Interval bases) {
   const auto& [chained, score] = candidate.chain;
   const Reference& reference = context_.reference();

@@ -1,3 +1,4 @@
+// Chooses which chains of a long read to align.
 #pragma once
 
 #include <cstdint>
@@ -13,11 +14,13 @@ namespace gpualign {
 struct SelectedChain {
   std::span<const Anchor> anchors;
   Interval offsets;  ///< the bases of the read that its alignment may reach, along its strand
-  int lead;          ///< in score, over the best chain for the same bases that is not selected
+  /// Its chain score minus that of the best unselected chain for the same bases. This limits MAPQ.
+  int lead;
 };
 
-/// Selects the best chain for each part of a read, which is that part's leader, and up to five
-/// close rivals of each leader. It continues their ends through repeats that have no anchors.
+/// Selects the best chain for each part of a read, called that part's leader, and up to five rivals
+/// of each leader: chains for the same bases that score nearly as well. It extends the selected
+/// chains with local matches, through repeats that have no anchors.
 class ChainSelector {
  public:
   explicit ChainSelector(const Context& context) : context_(context) {}
@@ -35,11 +38,12 @@ class ChainSelector {
   };
   struct Leader {
     Candidate candidate;
-    Interval bases;  ///< that it may reach, along the strand that was sequenced
+    Interval bases;  ///< the bases that its alignment may reach, along the sequenced strand
     std::size_t selected;
     int rivals = 0;
   };
-  /// The owners of the bins that a chain's anchors cover.
+  /// Counts the bins that a chain covers. A bin is 16 bases of the read. Its owner is the first
+  /// leader that covers it, and it is free if it has no owner.
   struct Coverage {
     std::int64_t bins = 0;
     std::int64_t free = 0;
@@ -55,7 +59,7 @@ class ChainSelector {
   Interval free_bases_around(Interval bases) const;
   std::span<const Anchor> add_selected(const Candidate& candidate, Interval bases);
 
-  /// From the start of one anchor to the end of another, along the strand that was sequenced.
+  /// The read's bases from the start of `first` to the end of `last`, along the sequenced strand.
   Interval bases_of(const Anchor& first, const Anchor& last) const;
   std::span<std::uint32_t> bins_of(Interval bases);
   template <class Visit>
@@ -66,10 +70,10 @@ class ChainSelector {
   const TandemRepeats* repeats_ = nullptr;
   std::vector<Candidate> candidates_;
   std::vector<Leader> leaders_;
-  std::vector<std::uint32_t> owners_;         ///< the leader of each bin, or 16 bases, of the read
-  std::vector<std::uint32_t> repeat_owners_;  ///< the first leader in each of its tandem repeats
-  std::vector<Anchor> anchors_;               ///< of the selected chains, end to end
-  std::vector<std::size_t> starts_;           ///< of each one's among those
+  std::vector<std::uint32_t> owners_;         ///< the leader that owns each bin, or kNone
+  std::vector<std::uint32_t> repeat_owners_;  ///< the first leader in each tandem repeat
+  std::vector<Anchor> anchors_;               ///< the anchors of all selected chains, end to end
+  std::vector<std::size_t> starts_;           ///< where each selected chain starts in `anchors_`
   std::vector<SelectedChain> selected_;
 };
 

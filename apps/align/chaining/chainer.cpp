@@ -7,11 +7,12 @@
 namespace gpualign {
 namespace {
 
-constexpr Position kLongestShift = 20'000;  ///< of diagonal, from one anchor to the next
-constexpr std::uint32_t kLookBack = 64;     ///< anchors
+constexpr Position kLongestShift = 20'000;  ///< the maximum change of diagonal between two anchors
+constexpr std::uint32_t kLookBack = 64;     ///< how many preceding anchors are tried
 
-/// The length of a read's longest tandem repeat, up to 1 Mi. It may have no anchors, so a chain can
-/// cross it in one step. Errors may have broken it into several that lie close together.
+/// The length of the read's longest tandem repeat, capped at 2^20. Such a repeat may have no
+/// anchors, so a chain must be able to cross it in one step. Repeats that lie close together count
+/// as one, since errors may have split it.
 Position longest_array_of(const TandemRepeats& repeats) {
   constexpr Position kClose = 2'000;
   Position longest = 0;
@@ -23,9 +24,10 @@ Position longest_array_of(const TandemRepeats& repeats) {
   return std::min<Position>(longest, 1 << 20);
 }
 
-/// What an anchor adds to a chain that ends with another. The cost of a shift of diagonal flattens,
-/// so that a structural variant is crossed. In a tandem repeat some other diagonal always has a
-/// longer match, so there a shift costs more, and an expansion is crossed in one.
+/// The score that `next` adds to a chain that ends with `before`, or nullopt if it cannot follow.
+/// The cost of a shift of diagonal flattens as the shift grows, so that a chain can cross a
+/// structural variant. In a tandem repeat some other diagonal always has a longer match, so a shift
+/// costs more there, and an expansion is crossed in a single shift.
 std::optional<int> gain(const Anchor& before, const Anchor& next, Position longest_step) {
   const Position in_read = next.offset - before.offset_end();
   const Position in_reference = next.position - before.position_end();
@@ -76,8 +78,9 @@ std::uint32_t Chainer::end_of_cluster(std::span<const Anchor> anchors, std::uint
   return end;
 }
 
-/// In a tandem repeat the look back covers few bases. The best chains so far near the anchor's
-/// diagonal are therefore tried too, and the best that end within each of three distances.
+/// Finds the best predecessor of each anchor in a cluster. In a tandem repeat, the previous
+/// kLookBack anchors cover few bases. The best chains so far near the anchor's diagonal are
+/// therefore tried too, and the best that end within each of three distances.
 void Chainer::link(std::span<const Anchor> anchors, std::uint32_t first, std::uint32_t end) {
   const std::array distances{kLongestShift / 8, kLongestShift, longest_step_};
   constexpr Position kBandWidth = 16;
@@ -133,7 +136,8 @@ std::uint32_t Chainer::before_in_read(std::span<const Anchor> anchors, std::uint
   return last;
 }
 
-/// From the best end down. A chain stops at an anchor that a better one has used.
+/// Traces the chains back, starting with the end that scores best. A chain stops at an anchor that
+/// a better chain has used.
 void Chainer::collect(std::span<const Anchor> anchors) {
   const int least = least_chain_score(context_);
   ends_.clear();

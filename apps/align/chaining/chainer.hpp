@@ -1,3 +1,4 @@
+// Collinear chaining of a long read's anchors, by dynamic programming.
 #pragma once
 
 #include <array>
@@ -22,12 +23,12 @@ inline int least_chain_score(const Context& context) {
   return context.index().shape().length() + 12;
 }
 
-/// Joins a read's anchors into chains. No anchor is in two.
+/// Joins a read's anchors into chains. No anchor is in two chains.
 class Chainer {
  public:
   explicit Chainer(const Context& context) : context_(context) {}
 
-  /// The anchors go by strand and position.
+  /// The anchors must be sorted by strand and position.
   std::span<const Chain> chain(std::span<const Anchor> anchors, const TandemRepeats& repeats);
 
  private:
@@ -37,7 +38,7 @@ class Chainer {
   /// The best chain that ends at an anchor.
   struct Link {
     int score;
-    int ceiling;  ///< the best score of this anchor, and of those before it in its cluster
+    int ceiling;  ///< the maximum `score` of this anchor and of those before it in its cluster
     std::uint32_t before;
     bool used;
   };
@@ -49,9 +50,10 @@ class Chainer {
   void collect(std::span<const Anchor> anchors);
 
   const Context& context_;
-  Position longest_step_ = 0;  ///< from one anchor to the next, along either sequence
+  Position longest_step_ = 0;  ///< the maximum distance between chained anchors, in either sequence
   std::vector<Link> links_;
-  std::array<std::uint32_t, kBands> best_in_band_{};  ///< anchor, for each band of 16 diagonals
+  /// For each band of 16 diagonals, the anchor at which the best recent chain ends.
+  std::array<std::uint32_t, kBands> best_in_band_{};
   std::vector<std::uint32_t> ends_;
   std::vector<Anchor> chained_;
   std::vector<Chain> chains_;

@@ -1,5 +1,5 @@
-// From a long read's seeds to the pieces of its chains, and from those, once aligned, to
-// placements.
+// Three kernels: `by_length` separates long reads from short ones, `chain_anchors` turns a long
+// read's seed hits into chain pieces, and `stitch_pieces` joins aligned pieces into placements.
 #include <weft/pipeline/aggregate.hpp>
 
 #include "align/chaining/modules.hpp"
@@ -24,7 +24,7 @@ class ByLength final
     }
   }
 
-  /// Mates go the same way.
+  /// If either mate is long, both are treated as long.
   bool is_long(ReadIndex read) const {
     const int mate = context_.paired() ? context_.length(read ^ 1) : 0;
     return std::max(context_.length(read), mate) > context_.options.longest_short_read;

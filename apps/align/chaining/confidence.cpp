@@ -10,7 +10,7 @@
 namespace gpualign {
 namespace {
 
-/// What is assumed of a read when nothing is known.
+/// The error rate that is assumed when there are neither base qualities nor a typical rate.
 constexpr ErrorRate kNoisy = 12 * kPercent;
 
 /// How many bases of the read lie in any of its placements.
@@ -62,9 +62,9 @@ bool span_the_read(const Context& context, ReadIndex read, std::int64_t bases) {
   return 10 * bases >= std::int64_t{9} * context.length(read);
 }
 
-/// The quality falls from 60 to 0 over 4% of errors. If half of a noisy read aligns, the rate of
-/// its best placement is taken as the read's own. An accurate read must align from end to end for
-/// that, and the rate is then capped at the divergence of a related genome.
+/// The limit falls from 60 to 0 as the error rate rises 4% above what is allowed. If half of a
+/// noisy read aligns, the rate of its best placement is taken as the read's own. For an accurate
+/// read, 90% must align, and the rate is capped at the divergence of a related genome.
 void doubt_the_poor(const Context& context, std::span<Placement> placements,
                     std::span<const ErrorRate> errors) {
   constexpr ErrorRate kSlope = 4 * kPercent;

@@ -1,4 +1,5 @@
-// How an alignment of a long read ranks among its others, and how far it can be trusted.
+// The score by which a long read's placements are ranked, and the limit that their error rates put
+// on MAPQ.
 #pragma once
 
 #include <cstdint>
@@ -8,23 +9,24 @@
 
 namespace gpualign {
 
-/// A read with fewer errors than this is accurate.
+/// A read whose error rate is below this counts as accurate.
 inline constexpr ErrorRate kAccurate = 2 * kPercent;
 
-/// The placement's score, as if each long gap were one event. The gap then costs little more than a
-/// short one, and inserted bases count as aligned, if as many are aligned on each side of them.
+/// A long read's `adjusted_score`: the placement's score, as if each long gap were one event. Such
+/// a gap costs little more than a short one. Inserted bases count as aligned, up to the number of
+/// bases on the shorter side of the insertion.
 int adjusted_score_of(const Context& context, const Placement& placement);
 
-/// The error rate that the qualities of its bases and the other reads of the input lead one to
-/// expect of a placement. It is the higher of the two.
+/// The error rate to expect of a placement: the higher of the input's typical rate and the rate
+/// that the placement's base qualities predict.
 ErrorRate expected_errors(const Context& context, const Placement& placement);
 
-/// Whether so many bases are at least nine tenths of the read.
+/// Whether `bases` is at least 90% of the read's length.
 bool span_the_read(const Context& context, ReadIndex read, std::int64_t bases);
 
-/// Lowers the `most_quality` of those of a read's placements that have far more errors than are
-/// expected. Such a one is likely to be another copy of a repeat whose true copy is not in the
-/// reference. `errors` has the error rate of each.
+/// Lowers the MAPQ limit, `most_quality`, of each of a read's placements that has far more errors
+/// than expected. Such a placement is likely to be on another copy of a repeat whose true copy is
+/// not in the reference. `errors` has the error rate of each placement.
 void doubt_the_poor(const Context& context, std::span<Placement> placements,
                     std::span<const ErrorRate> errors);
 

@@ -1,12 +1,12 @@
-// Rows i run over the query and columns j over the target. For each price p of a gap:
+// Rows i run over the query and columns j over the target. For each of the two affine gap costs p:
 //
 //   Dp(i,j) = max(Dp(i,j-1), H(i,j-1) - open) - extend        a deletion
 //   Ip(i,j) = max(Ip(i-1,j), H(i-1,j) - open) - extend        an insertion
 //   H(i,j)  = max(H(i-1,j-1) + score(i,j), D1, D2, I1, I2)
 //
-// As Suzuki and Kasahara showed, only differences between neighbours need be kept, and those fit a
-// byte however long the pair is. A cell takes an Edge from above and one from the left, and hands
-// both on:
+// As Suzuki and Kasahara showed, only the differences between neighbouring cells need be kept, and
+// those fit in a byte however long the sequences are. A cell takes an Edge from above and one from
+// the left, and passes on an updated one to the cell below and to the cell on its right:
 //
 //                 above: H(i-1,j) - H(i-1,j-1), and each Ip(i,j) - H(i-1,j)
 //                   |
@@ -37,13 +37,15 @@ using Bytes = hn::ScalableTag<std::int8_t>;
 using Vector = hn::Vec<Bytes>;
 constexpr std::size_t kWidth = hn::MaxLanes(Bytes());
 
-/// A cell's decisions are its Source, and above that a bit for each kind of gap: whether the next
-/// cell's continues this one's.
+/// A cell's `decisions` are its traceback byte. The low three bits are the Source of H. Above them
+/// is a bit for each kind of gap, set if the next cell's gap extends this cell's instead of
+/// opening.
 enum Source : std::int8_t { kMatch, kDeletion, kLongDeletion, kInsertion, kLongInsertion };
 constexpr int kSourceBits = 7;
 constexpr std::int8_t continues(int source) { return static_cast<std::int8_t>(4 << source); }
 
-/// The target's N differs from the query's, so that the exclusive or of two symbols tells all.
+/// Codes the target's N differently from the query's, so that the exclusive or of two symbols tells
+/// a match (0) from a mismatch (1 to 3) and from a column with an N (4 or more).
 std::int8_t target_code(sw::Symbol symbol) {
   return static_cast<std::int8_t>(symbol + (symbol & sw::Scoring::kAmbiguousBase));
 }
@@ -80,14 +82,16 @@ class Recurrence {
     table_ = hn::LoadDup128(Bytes(), table.data());
   }
 
-  /// What enters a row or a column, counted from 0.
+  /// The Edge that enters row or column number `place`, counted from 0, from the matrix's border.
   HWY_INLINE Edge border(std::size_t place) const {
     const auto length = static_cast<std::int64_t>(place);
     return {all((length == 0 ? 0 : scores_.of_gap(length)) - scores_.of_gap(length + 1)),
             all(-scores_.gaps.of(1)), all(-scores_.long_gaps.of(1))};
   }
 
-  /// Returns the decisions. A sum that saturates is too low to win, or to be continued.
+  /// Computes one cell in each lane, updates both edges, and returns the traceback bytes. A sum
+  /// that saturates is too low to be the maximum or to be extended, so saturation changes no
+  /// result.
   HWY_INLINE Vector cell(Vector query, Vector target, Edge& above, Edge& left) const {
     Vector best = hn::TableLookupBytes(table_, hn::Xor(query, target));
     Vector decisions = all(kMatch);
@@ -131,7 +135,7 @@ class Recurrence {
   Vector table_;
 };
 
-/// `decisions(i, j)` counts from 0.
+/// Traces back from the last cell. `decisions(i, j)` gives a traceback byte, with i and j from 0.
 template <class Decisions>
 void trace(const sw::Pair& pair, Decisions decisions, std::vector<sw::CigarRun>& cigar) {
   cigar.clear();
@@ -163,7 +167,8 @@ void trace(const sw::Pair& pair, Decisions decisions, std::vector<sw::CigarRun>&
   std::ranges::reverse(cigar);
 }
 
-/// A cell depends only on those above and to its left, so a smaller pair ignores the rest.
+/// Aligns one pair in each lane. A cell depends only on those above it and to its left, so the
+/// padding of a smaller pair does not affect its result.
 std::size_t fill_in_lanes(const GapFill& kernel, weft::ItemList items) {
   std::size_t rows = 0;
   std::size_t columns = 0;
@@ -208,8 +213,8 @@ std::size_t fill_in_lanes(const GapFill& kernel, weft::ItemList items) {
   return rows * columns * kWidth;
 }
 
-/// The columns' symbols and edges are stored backwards, so that an antidiagonal is contiguous in
-/// those as it is in the rows'.
+/// Aligns one pair, by antidiagonals. The columns' symbols and edges are stored backwards, so that
+/// an antidiagonal is contiguous in the columns' arrays as well as in the rows'.
 std::size_t fill_across_vectors(const GapFill& kernel, weft::ItemIndex item) {
   const sw::Pair pair = kernel.pairs[item];
   const std::size_t rows = pair.query.size();
@@ -262,7 +267,8 @@ std::size_t fill_across_vectors(const GapFill& kernel, weft::ItemIndex item) {
 
 void fill_gaps(const GapFill& kernel, weft::ItemList items, bool per_lane,
                weft::Counters& counters) {
-  // The decisions of a full vector of these take up to 4 MB, and longer ones fill a vector alone.
+  // A full vector of pairs this long needs up to 4 MB of traceback bytes. A longer pair has enough
+  // cells in an antidiagonal to fill a vector by itself.
   constexpr std::size_t kLongestInALane = 256;
   std::array<weft::ItemIndex, kWidth> lanes{};
   std::size_t filled = 0;

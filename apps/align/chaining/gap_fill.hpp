@@ -14,13 +14,14 @@
 
 namespace gpualign {
 
-/// Aligns each pair of DNA from end to end, and writes only its CIGAR. Going back from the end, a
-/// match is preferred to a deletion, that to an insertion, and a shorter gap to a longer one.
+/// A kernel for global alignment of pairs of DNA sequences under two-piece affine gap costs. It
+/// writes only the CIGARs. At a tie, the traceback prefers a match to a deletion, a deletion to an
+/// insertion, and a shorter gap to a longer one.
 struct GapFill {
   static constexpr std::uint64_t kGrain = std::uint64_t{1} << 24;  // cells
   static constexpr std::uint64_t kOverhead = 2'000;
 
-  /// A pair takes a byte for each of its cells.
+  /// Scratch memory for each thread. A pair needs a byte for each of its DP cells.
   using Workspace = tbb::enumerable_thread_specific<weft::Scratch<std::int8_t>>;
 
   const TwoPieceScores& scores;
@@ -37,7 +38,7 @@ struct GapFill {
   }
   void run(weft::ItemList items, const weft::Schedule& schedule, weft::Counters& counters) const;
 
-  /// The definition, in scalar code.
+  /// The scalar reference implementation, which defines the result.
   void run_reference() const;
 };
 

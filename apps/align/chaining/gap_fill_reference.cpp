@@ -1,4 +1,5 @@
-// What GapFill must compute, with whole scores and a cell at a time.
+// The scalar reference for GapFill. It computes a cell at a time, with absolute scores in place of
+// differences.
 #include <array>
 #include <limits>
 

@@ -1,4 +1,5 @@
-// What lies between two anchors of a chain, and how much work it is to align.
+// Classifies the region between two anchors of a chain, called a gap, by its shift of diagonal and
+// by the number of DP cells needed to align it.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 
 namespace gpualign {
 
-/// The most cells between two anchors that are aligned, which bounds the memory for it.
+/// The maximum number of cells in a gap that is aligned. This bounds the memory for one gap.
 inline constexpr std::int64_t kMostGapCells = std::int64_t{1} << 25;
 
 /// A gap of at most this many cells is cheap to align.
@@ -28,8 +29,9 @@ inline bool is_a_long_gap(const Anchor& left, const Anchor& right) {
   return std::abs(shift_between(left, right)) >= kLargeShift + between / 16;
 }
 
-/// A gap that is not cheap has been searched for local matches. If it is still long on both sides,
-/// and they differ much in length, the alignment would be cut there anyway.
+/// Whether to align a gap, or else break the chain there. A gap that is not cheap has already been
+/// searched for local matches. If it is still long in both sequences, and the two lengths differ
+/// much, the alignment would be cut there anyway.
 inline bool is_worth_aligning(const Region& gap) {
   if (gap.shorter_side() <= 0 || gap.cells() <= kCheapGapCells) return true;
   return gap.cells() <= kMostGapCells && (gap.shorter_side() <= 2 * LocalMatches::kFarthest ||

@@ -8,7 +8,7 @@
 namespace gpualign {
 namespace {
 
-/// The most bases by which an alignment's end may miss a breakpoint.
+/// The maximum distance between an alignment's end and the breakpoint that it is taken to reach.
 constexpr Position kSlack = 64;
 
 }  // namespace
@@ -119,7 +119,7 @@ std::optional<Path::Stretch> stretch_under(const Inversion& inversion, const Pat
     from = next;
   }
 
-  // Other bases may be an insertion beside the inversion, but they must not be well aligned.
+  // Read bases outside the inversion may be an insertion beside it, but must not be well aligned.
   constexpr Position kLongestInsertion = 5'000;
   constexpr std::int64_t kWellAligned = 80;
   Path::Point end = from;

@@ -20,7 +20,7 @@ Word starts_of_matches(Word a, Word b) {
   return four & four >> 8 & four >> 16;
 }
 
-/// How far one can go from between two bases, before leaving the region.
+/// The number of bases to the region's edge, from the boundary just before `offset` and `position`.
 Position room_from(Position offset, Position position, Direction direction, const Region& region) {
   if (direction == Direction::right)
     return std::min(region.offsets.end - offset, region.positions.end - position);
@@ -74,8 +74,9 @@ void LocalMatches::add_continued(std::span<const Anchor> chain, const Region& re
   follow(chain.back(), Direction::right, region, found);
 }
 
-/// It compares a word of the read at a time: with the anchor's own diagonal, and then with those
-/// beside it, from the nearest outwards. The farther it looks, the more diagonals it tries.
+/// Compares a word of the read at a time with the reference: on the anchor's own diagonal, and then
+/// on those beside it, from the nearest outwards. The farther it looks, the more diagonals it
+/// tries.
 std::optional<Anchor> LocalMatches::next_match(const Anchor& from, Direction direction,
                                                const Region& region) const {
   constexpr int kBases = PackedBases::kWordBases;
@@ -116,7 +117,7 @@ std::optional<Anchor> LocalMatches::longest_in(const Region& region, bool revers
 
   struct Slot {
     std::uint16_t word;
-    std::uint16_t place;  ///< in the region, from 1
+    std::uint16_t place;  ///< 1 + the word's offset in the region, or 0 if the slot is empty
   };
   std::array<Slot, 1U << kMostSlotBits> slots;
   std::fill_n(slots.begin(), 1U << slot_bits, Slot{});

@@ -11,7 +11,7 @@
 
 namespace gpualign {
 
-/// Some bases of one strand of a read, and some of one contig.
+/// A rectangle of the DP matrix: an interval of one strand of a read, and one of a contig.
 struct Region {
   Interval offsets;
   Interval positions;
@@ -34,25 +34,27 @@ class LocalMatches {
  public:
   LocalMatches(const Context& context, ReadIndex read) : context_(context), read_(read) {}
 
-  /// The anchor, made as long on each side as the bases match, within a region that contains it.
+  /// Extends the anchor both ways for as long as the bases match, within a region that contains it.
   Anchor extended(Anchor anchor, const Region& region) const;
 
   /// Goes from an anchor to the nearest short match on or near its diagonal, and from that to the
   /// next, until there is none or the region ends. Adds them to `found` in that order.
   void follow(Anchor from, Direction direction, const Region& region,
               std::vector<Anchor>& found) const;
-  static constexpr int kFarthest = 256;  ///< from one of those matches to the next
+  static constexpr int kFarthest = 256;  ///< the maximum distance between two of those matches
 
-  /// Adds a chain to `found` from left to right, with the matches that follow from its two ends.
+  /// Appends a chain to `found` from left to right, with the matches that `follow` finds beyond its
+  /// two ends.
   void add_continued(std::span<const Anchor> chain, const Region& region,
                      std::vector<Anchor>& found) const;
 
   /// The longest match on any diagonal of a region, if it is unlikely to be there by chance.
   std::optional<Anchor> longest_in(const Region& region, bool reverse) const;
-  static constexpr int kLongestSide = 2'000;  ///< of such a region
+  static constexpr int kLongestSide = 2'000;  ///< the maximum side of a region for longest_in
 
  private:
-  /// How many bases in a row match, from between two bases on in one direction, up to `most`.
+  /// The number of consecutive matching bases in one direction, at most `most`. Counting starts at
+  /// the boundary just before `offset` and `position`.
   int matches_from(Position offset, Position position, bool reverse, Direction direction,
                    Position most) const;
   std::optional<Anchor> next_match(const Anchor& from, Direction direction,

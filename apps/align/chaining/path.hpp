@@ -15,7 +15,7 @@ class Path {
   /// A longer gap is likely to be a variant, and counts as this many errors.
   static constexpr std::uint32_t kMostErrorsOfAGap = 16;
 
-  /// A place between two columns, with the sums over all before it.
+  /// A boundary between two columns of the alignment, with totals over all the columns before it.
   struct Point {
     std::uint32_t run = 0;
     std::uint32_t within = 0;
@@ -32,24 +32,26 @@ class Path {
 
     int bases() const { return end.query - begin.query; }
     std::int64_t score() const { return end.score - begin.score; }
-    /// The first `excused` errors are not counted.
+    /// The stretch's error rate, after subtracting `excused` from its number of errors.
     ErrorRate error_rate(int excused = 0) const;
   };
 
   explicit Path(const Context& context) : context_(context), scores_(context.options.long_scores) {}
 
-  /// The pieces are aligned, and go from a left end to a right end.
+  /// Builds the path from the aligned pieces of one chain, in order from its left end to its right.
   void join(std::span<const ChainPiece> pieces);
   void load(const Placement& placement);
 
-  /// What it aligns. It has no score and no CIGAR.
+  /// The read and reference intervals that the path covers. Its score and CIGAR are not to be used.
   const Placement& extent() const { return extent_; }
 
-  /// Passes a gap, or one unequal pair, or up to `most` matches in a row. False at the path's end.
+  /// Moves `point` past one gap, one column that is not a match, or up to `most` consecutive
+  /// matches. Returns false if `point` is already at the path's end.
   bool advance(Point& point, int most = std::numeric_limits<int>::max()) const;
   Stretch whole() const;
 
-  /// The stretch starts and ends with a match. Its CIGAR is added to `cigars`.
+  /// Makes a placement of a stretch, which must start and end with a match. Appends its CIGAR to
+  /// `cigars`.
   Placement place(const Stretch& stretch, std::vector<weft::sw::CigarRun>& cigars) const;
 
  private:

@@ -9,7 +9,7 @@ namespace {
 /// The longest run of a CIGAR that BAM can hold.
 constexpr int kLongestRun = (1 << 28) - 1;
 
-/// The highest score of a part, with room to add two.
+/// The maximum score of a part. The sum of two such scores still fits in an int.
 constexpr int kHighestScore = (1 << 30) - 1;
 
 }  // namespace
@@ -19,7 +19,7 @@ PathCutter::PathCutter(const Options& options)
       least_score_(std::max(options.least_long_score, 1)),
       most_bases_(std::min(kLongestRun, kHighestScore / scores_.match)) {}
 
-/// Each part runs to its peak, and the next is sought from there.
+/// Each part ends where its score peaks, and the search for the next part starts there.
 std::span<const Path::Stretch> PathCutter::cut(const Path& path, Point from, int end,
                                                bool accurate) {
   discount_ = accurate && scores_.mismatch < 4 * scores_.match ? scores_.match / 2 : 0;
@@ -57,9 +57,10 @@ void PathCutter::keep(const Stretch& part) {
   }
 }
 
-/// A poor stretch of a read is no breakpoint, so two parts are joined if little is lost. Otherwise
-/// a long gap lies between them. Past a deletion, a short part may be a chance copy of a repeat. An
-/// insertion that is longer than the parts may have a better alignment, which would displace them.
+/// Whether to report two parts as one. A poor stretch of a read is not a breakpoint, so they are
+/// joined if that loses little score. Otherwise a long gap lies between them. A deletion is crossed
+/// only between long parts, since a short one may be a chance copy of a repeat. An insertion must
+/// be no longer than the parts, or a better alignment of the inserted bases could displace them.
 bool PathCutter::joins(const Stretch& left, const Stretch& right) const {
   constexpr int kSureMatches = 1'000;
   const Stretch joined{left.begin, right.end};

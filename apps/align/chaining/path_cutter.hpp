@@ -8,10 +8,11 @@
 
 namespace gpualign {
 
-/// An alignment ends where its score has fallen by so many matches, apart from a shift of diagonal.
+/// Like minimap2's Z-drop: an alignment ends where its score has fallen from its peak by the score
+/// of this many matches, not counting the cost of extending a gap to the new diagonal.
 inline constexpr int kDropOffMatches = 200;
 
-/// Finds the stretches of a path that are reported, by cutting out those of unlike bases.
+/// Splits a path into the stretches that are reported, by cutting out those that align poorly.
 class PathCutter {
  public:
   explicit PathCutter(const Options& options);
@@ -36,8 +37,8 @@ class PathCutter {
 
   const TwoPieceScores scores_;
   const int least_score_;
-  const int most_bases_;       ///< of the read, in one part
-  std::int64_t discount_ = 0;  ///< of each match
+  const int most_bases_;       ///< the maximum number of read bases in one part
+  std::int64_t discount_ = 0;  ///< subtracted from the score of each match
   std::vector<Stretch> parts_;
 };
 

@@ -1,4 +1,4 @@
-// Gives the pieces of chains their CIGARs, those of many reads at a time.
+// The `fill_gaps` and `extend_ends` kernels, which align the chain pieces of many reads at a time.
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -19,7 +19,8 @@ namespace {
 
 namespace sw = weft::sw;
 
-/// A left end is aligned backwards, from its pin.
+/// The base of both kernels: unpacks each piece's sequences, aligns them, and stores the CIGAR. A
+/// left end is aligned backwards, starting from its pin.
 class PieceAligner : public weft::Stage<ChainPiece, weft::Channel<ChainPiece>> {
  public:
   PieceAligner(Context& context, Strategies schedule)
@@ -121,7 +122,8 @@ class FillGaps final : public PieceAligner {
   GapFill::Workspace workspace_;
 };
 
-/// It uses only the costs of short gaps, since an end seldom has enough matches for a long one.
+/// Extends the two ends of chains. It uses only the costs of short gaps, since an end seldom has
+/// enough matches to pay for a long gap.
 class ExtendEnds final : public PieceAligner {
  public:
   using PieceAligner::PieceAligner;

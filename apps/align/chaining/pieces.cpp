@@ -27,7 +27,7 @@ std::span<ChainPiece> PieceCutter::cut(ReadIndex read, const SelectedChain& chai
   return pieces_;
 }
 
-/// The two ends stay within `offsets`.
+/// Adds one run of pieces. Its two ends stay within the read's `offsets`.
 void PieceCutter::add_pieces(std::span<const Anchor> chain, Interval offsets) {
   constexpr int kLongestEnd = 3'000;
   const std::span pins = pins_.find(chain);
@@ -56,9 +56,9 @@ void PieceCutter::add_pieces(std::span<const Anchor> chain, Interval offsets) {
        {last.position_end(), last.position_end() + with_slack(after)}});
 }
 
-/// A short inversion may hold no seed, or only frequent ones, so it is sought between the anchors.
-/// The search goes on to each side of what it finds. A match within a tandem repeat is passed over,
-/// since it may have slipped by a unit, and some repeats are their own reverse complement.
+/// A short inversion may hold no seed, or only frequent ones, so it is sought directly between two
+/// anchors. The search continues on each side of every match. A match within a tandem repeat is
+/// skipped, since it may be off by one unit, and some repeats are their own reverse complement.
 void PieceCutter::add_inversions(const Anchor& left, const Anchor& right,
                                  const TandemRepeats& repeats) {
   constexpr Position kShortestInversion = 64;

@@ -1,4 +1,4 @@
-// A chain is aligned in pieces, so that those of many reads can share vectors:
+// A chain is aligned in pieces, so that the pieces of many reads can share SIMD vectors:
 //
 //     left end      gap           gap            right end
 //   ...........=.........=====..........=.................
@@ -16,7 +16,7 @@
 
 namespace gpualign {
 
-/// An end is extended within so many diagonals of its pin.
+/// An end is extended within this many diagonals of its pin.
 inline constexpr int kEndBand = 96;
 
 class PieceCutter {
@@ -24,9 +24,9 @@ class PieceCutter {
   explicit PieceCutter(const Context& context)
       : context_(context), refiner_(context), pins_(context.reference()) {}
 
-  /// One or more runs of pieces, each from a left end to a right end: those of the chain, which is
-  /// broken where a gap is too large to align, and those of any inversions within it. They have no
-  /// ordinals yet.
+  /// Cuts a chain into one or more runs of pieces, each from a left end to a right end. The chain
+  /// gives several runs if a gap is too large to align, and each inversion within it gives another.
+  /// The caller sets each piece's `ordinal`.
   std::span<ChainPiece> cut(ReadIndex read, const SelectedChain& chain,
                             const TandemRepeats& repeats);
 
@@ -38,7 +38,8 @@ class PieceCutter {
   ChainPiece common_{};  ///< what all pieces of the chain have in common
   ChainRefiner refiner_;
   PinFinder pins_;
-  std::vector<Interval> unsearched_;  ///< for inversions, along the other strand
+  /// The bases left to search for inversions, along the strand opposite to the chain's.
+  std::vector<Interval> unsearched_;
   std::vector<Anchor> inverted_;
   std::vector<ChainPiece> pieces_;
 };

@@ -8,14 +8,15 @@
 namespace gpualign {
 namespace {
 
-/// The middle of an anchor. Its ends may belong across a nearby gap.
+/// The middle of an anchor. The ends are left out, since the best alignment may put those bases on
+/// the other side of a nearby gap.
 Anchor pin_of(const Anchor& anchor) {
   constexpr int kEdge = 8;
   const int edge = std::min(kEdge, (anchor.length - 1) / 2);
   return {anchor.position + edge, anchor.offset + edge, anchor.length - 2 * edge, anchor.reverse};
 }
 
-/// With its coordinates negated, so that right becomes left.
+/// The anchor with its coordinates negated, so that right becomes left.
 Anchor mirrored(Anchor anchor) {
   anchor.position = -anchor.position_end();
   anchor.offset = -anchor.offset_end();
@@ -52,8 +53,8 @@ std::span<const Anchor> PinFinder::find(std::span<const Anchor> chain) {
   return pins_;
 }
 
-/// Short pins lie some way apart, so that a poor one seldom matters. One in a repeat may have
-/// slipped by a unit, so it is taken only to keep a gap from growing very large.
+/// Short pins are kept at least kLeastGap apart, so that a wrong one seldom matters. A pin in a
+/// repeat may be off by one unit, so it is taken only to keep a gap from growing very large.
 void PinFinder::add_pin(const Anchor& anchor, bool last) {
   constexpr int kLongPin = 32;
   constexpr Position kLeastGap = 24;
@@ -73,10 +74,10 @@ void PinFinder::add_pin(const Anchor& anchor, bool last) {
   drop_doubtful_pins();
 }
 
-/// In a tandem repeat, anchors can scatter one long gap into several, or leave the true diagonal
-/// and come back to it. If the last pin follows a large shift of diagonal, the pins since an
-/// earlier such shift are therefore dropped: if that is close, or is in the other direction and not
-/// far.
+/// In a tandem repeat, anchors can split one long gap into several, or leave the true diagonal and
+/// come back to it. So if the last pin follows a large shift of diagonal, this drops the pins
+/// between that shift and the previous large one, provided that the two shifts are close together.
+/// They may be farther apart if they are in opposite directions.
 void PinFinder::drop_doubtful_pins() {
   constexpr Position kClose = 400;
   const Anchor last = pins_.back();

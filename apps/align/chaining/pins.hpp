@@ -7,14 +7,14 @@
 
 namespace gpualign {
 
-/// Chooses the pins of a chain: the exact matches that its alignment must pass through. It goes
+/// Chooses the pins of a chain: the exact matches that its alignment must pass through. It works
 /// along the strand that was sequenced, so that two copies of a repeat on opposite strands get the
-/// same pins, and tie.
+/// same pins, and therefore the same score.
 class PinFinder {
  public:
   explicit PinFinder(const Reference& reference) : reference_(reference) {}
 
-  /// The chain and the pins go from left to right. Pins do not overlap.
+  /// The chain and the pins are ordered from left to right. Pins do not overlap.
   std::span<const Anchor> find(std::span<const Anchor> chain);
 
  private:

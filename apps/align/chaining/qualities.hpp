@@ -9,7 +9,7 @@
 
 namespace gpualign {
 
-/// The mean chance of an error that FASTQ qualities give.
+/// The mean error probability of these Phred+33 base qualities.
 inline ErrorRate error_rate_of(std::string_view qualities) {
   constexpr std::uint64_t kOne = 1U << 20;
   static constexpr auto kChances = [] {

@@ -31,9 +31,9 @@ std::span<const Placement> Stitcher::stitch(std::span<const ChainPiece> pieces) 
   return placements_;
 }
 
-/// Whether the read has few errors. It has if half of the path's bases lie in pins. Otherwise a
-/// path that spans the read shows it to be noisy, and for a shorter path the expected errors
-/// decide.
+/// Whether the read has few errors. It does if at least half of the path's bases lie in pins.
+/// Otherwise, a path that spans the read shows that the read is noisy, and for a shorter path the
+/// expected error rate decides.
 bool Stitcher::is_accurate(std::span<const ChainPiece> pieces) const {
   const Placement& extent = path_.extent();
   int unpinned = 0;
@@ -44,7 +44,7 @@ bool Stitcher::is_accurate(std::span<const ChainPiece> pieces) const {
 }
 
 void Stitcher::add_parts(Path::Point from, int end, bool accurate) {
-  constexpr int kErrorsByChance = 4;  // that a short part may have beyond its read's rate
+  constexpr int kErrorsByChance = 4;  // errors that a short part may have beyond its read's rate
   for (const Path::Stretch& part : cutter_.cut(path_, from, end, accurate)) {
     Placement placement = path_.place(part, context_.cigars);
     placement.adjusted_score = adjusted_score_of(context_, placement);
@@ -53,9 +53,9 @@ void Stitcher::add_parts(Path::Point from, int end, bool accurate) {
   }
 }
 
-/// Replaces a flank with what is left of it, if any of the inversions aligns better than the
-/// stretch of it that has the same bases. The parts then overlap neither in the read nor in the
-/// reference.
+/// Cuts out of a flank each inversion that aligns better than the flank does over the same bases,
+/// and replaces the flank with the remaining parts. All of `inversions` have the same flank. The
+/// parts then overlap neither in the read nor in the reference.
 void Stitcher::cut_out(std::span<const Inversion> inversions) {
   const std::size_t flank = inversions.front().flank;
   const std::size_t first_part = placements_.size();
@@ -78,8 +78,8 @@ void Stitcher::cut_out(std::span<const Inversion> inversions) {
   }
   if (!is_cut) return;
   add_parts(rest, path_.extent().bases(), false);
-  if (placements_.size() == first_part) return;       // nothing is left: the two are rivals
-  placements_[flank].end = placements_[flank].begin;  // which marks it for removal
+  if (placements_.size() == first_part) return;       // nothing is left, so the two compete
+  placements_[flank].end = placements_[flank].begin;  // an empty placement is removed later
   placements_[flank].score = 0;
 }
 

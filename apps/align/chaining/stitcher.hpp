@@ -8,13 +8,14 @@
 
 namespace gpualign {
 
-/// Turns the aligned pieces of a read into placements, whose CIGARs it adds to the context's.
+/// Joins the aligned chain pieces of a read into placements, and appends their CIGARs to
+/// `Context::cigars`.
 class Stitcher {
  public:
   explicit Stitcher(Context& context)
       : context_(context), path_(context), cutter_(context.options) {}
 
-  /// The pieces are runs from a left end to a right end.
+  /// `pieces` is a series of runs, each in order from a left end to a right end.
   std::span<const Placement> stitch(std::span<const ChainPiece> pieces);
 
  private:
@@ -27,7 +28,7 @@ class Stitcher {
   PathCutter cutter_;
   InversionFinder inversions_;
   std::vector<Placement> placements_;
-  std::vector<ErrorRate> errors_;  ///< of each of those
+  std::vector<ErrorRate> errors_;  ///< the error rate of each of `placements_`
 };
 
 }  // namespace gpualign

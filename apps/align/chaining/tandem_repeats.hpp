@@ -17,10 +17,10 @@ struct TandemRepeat {
 /// The tandem repeats of a read: the stretches in which its seeds recur within 256 bases.
 class TandemRepeats {
  public:
-  /// The seeds have hits, and come from left to right.
+  /// Every seed must have hits, and the seeds must be sorted by offset.
   void find(std::span<const SeedHits> seeds, int seed_length);
 
-  /// From left to right. They do not overlap.
+  /// The repeats are ordered from left to right, and do not overlap.
   std::span<const TandemRepeat> all() const { return repeats_; }
   std::span<const TandemRepeat> overlapping(Interval bases) const;
 
@@ -28,7 +28,8 @@ class TandemRepeats {
   static constexpr int kSlotBits = 8;
 
   std::vector<TandemRepeat> repeats_;
-  std::array<const SeedHits*, 1U << kSlotBits> latest_{};  ///< seed, by a hash of its first hit
+  /// The latest occurrence of each seed in the read, by a hash of its first hit.
+  std::array<const SeedHits*, 1U << kSlotBits> latest_{};
 };
 
 }  // namespace gpualign
