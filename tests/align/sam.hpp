@@ -1,4 +1,4 @@
-// Reads SAM back and replays it over the reference, sharing nothing with the code that wrote it.
+// Parses SAM and checks each record against the reference. It shares no code with the SAM writer.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -42,7 +42,7 @@ struct SamRecord {
   bool supplementary() const { return (flag & 0x800) != 0; }
   int score() const { return mapped() ? std::stoi(tags.at("AS")) : 0; }
 
-  /// Such as "a:101+ 70M30S".
+  /// The contig, position, strand and CIGAR, such as "a:101+ 70M30S".
   std::string place() const {
     return contig + ':' + std::to_string(position) + (reverse() ? "- " : "+ ") + cigar;
   }
@@ -57,7 +57,7 @@ inline std::vector<SamRecord> parse_sam(const std::string& text) {
   return records;
 }
 
-/// Of the record's bases, anywhere near its place.
+/// The best local alignment score of the record's bases, anywhere near its position.
 inline int best_local_score(const SamRecord& record, const std::string& contig,
                             const Options& options) {
   const weft::sw::Options question{.scoring = options.scoring()};

@@ -25,9 +25,9 @@ struct Trial {
   std::vector<std::string> contigs;
   std::vector<std::string> reads;
   std::vector<std::string> mates;
-  std::string alt_contigs;      ///< their names, one on each line
+  std::string alt_contigs;      ///< the ALT contigs' names, one on each line
   bool backwards = false;       ///< the files list the last read first
-  std::optional<char> quality;  ///< of every base, in place of a mixture
+  std::optional<char> quality;  ///< one quality for every base, in place of a mixture
   Shard shard;
   Options options;
   std::optional<std::string> design_file;
@@ -69,7 +69,7 @@ struct Trial {
     return folder.read("out.sam");
   }
 
-  /// The primary records, each checked against its read, its contig and its mate.
+  /// Runs the aligner. Returns the primary records, each checked against its read, contig and mate.
   std::vector<SamRecord> run() {
     std::map<std::string, const std::string*> by_name;
     for (std::size_t i = 0; i < contigs.size(); ++i) by_name[contig_name(i)] = &contigs[i];

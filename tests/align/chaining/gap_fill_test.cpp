@@ -20,7 +20,7 @@ struct GapBatch {
       sequences.push_back(weft::sw::Scoring::dna().encode(text));
   }
 
-  /// By the reference, if there is no schedule.
+  /// The CIGAR of each pair under `schedule`, or from the scalar reference if that is nullopt.
   std::vector<std::string> cigars(const TwoPieceScores& scores,
                                   const std::optional<weft::Schedule>& schedule = {}) const {
     std::vector<weft::sw::Pair> pairs(sequences.size() / 2);

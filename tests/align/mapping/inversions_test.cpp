@@ -5,7 +5,7 @@ namespace {
 
 class Inversions : public LongReads {
  protected:
-  /// The parts must change strand, and meet near these positions without overlapping.
+  /// Expects the parts to alternate strands, and to meet near `breaks` without overlapping.
   static void expect_breaks_at(const std::vector<SamRecord>& parts,
                                const std::vector<int>& breaks) {
     SCOPED_TRACE(parts.front().name);

@@ -10,7 +10,7 @@
 namespace gpualign::testing {
 namespace {
 
-/// Each test adds pairs of 50 bases, from one or more libraries.
+/// Each test adds pairs of 50-base reads, from one or more libraries.
 class LearnedLibrary : public ::testing::Test {
  protected:
   static constexpr std::size_t kLength = 50;
@@ -28,7 +28,7 @@ class LearnedLibrary : public ::testing::Test {
     for (int i = 0; i < pairs; ++i) trial.add_pair(fragment_of_about(mean), kLength);
   }
 
-  /// The numbers of the pairs that are not proper.
+  /// The indices of the pairs that are not proper.
   std::vector<std::size_t> improper_pairs() {
     const std::vector<SamRecord> records = parse_sam(trial.sam());
     std::vector<std::size_t> numbers;

@@ -1,3 +1,4 @@
+// The fixture that the tests of long reads share.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -30,7 +31,7 @@ class LongReads : public ::testing::Test {
     return bases;
   }
 
-  /// About so many of its bases are wrong, inserted or deleted.
+  /// A copy of `bases` in which about the fraction `errors` are substituted, inserted or deleted.
   std::string noisy(const std::string& bases, double errors) {
     return random.mutate(bases, errors * 2 / 3, errors / 7);
   }
@@ -41,7 +42,8 @@ class LongReads : public ::testing::Test {
     trial.reads.push_back(noisy(other_strand(bases), errors));
   }
 
-  /// Runs the trial. Each read's primary and supplementary records go by contig and position.
+  /// Runs the trial. Returns each read's primary and supplementary records, sorted by contig and
+  /// position.
   std::vector<std::vector<SamRecord>> parts_by_read() {
     std::vector<std::vector<SamRecord>> parts;
     for (const SamRecord& primary : trial.run()) parts.push_back({primary});

@@ -1,4 +1,5 @@
-// Reads whose best alignment the ordinary seeds, or their budget, do not find.
+// Tests reads whose best alignment the ordinary seeds miss, or do not reach within their budget of
+// hits.
 #include <gtest/gtest.h>
 
 #include <set>
@@ -14,7 +15,7 @@ std::string repeated(std::string_view unit, std::size_t length) {
   return text.substr(0, length);
 }
 
-/// It is long enough for seeds of 16 bases.
+/// The reference is long enough for the index to use seeds of 16 bases.
 class Sensitivity : public ::testing::Test {
  protected:
   Random random{1};

@@ -5,7 +5,7 @@
 namespace gpualign::testing {
 namespace {
 
-/// Both searches must agree on these.
+/// Each test runs twice: with the seeded search, and with `--exhaustive`.
 class EitherSearch : public ::testing::TestWithParam<bool> {
  protected:
   Random random{1};
