@@ -1,4 +1,4 @@
-// All that a module file includes. docs/modules.md describes such a file.
+// The one header that a user's module file includes. docs/modules.md describes such a file.
 #pragma once
 
 #include <weft/core/items.hpp>

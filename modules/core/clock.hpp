@@ -6,12 +6,13 @@
 
 namespace weft {
 
-/// In seconds, from any fixed moment.
+/// Returns the time in seconds since an arbitrary, fixed moment.
 inline double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-/// Of a few runs. The work returns a value that depends on it, so that it cannot be optimised away.
+/// Returns the minimum time of several runs of `work`. `work` must return a value that depends on
+/// what it computed, so that the compiler cannot optimise the computation away.
 template <class Work>
 double least_seconds(const Work& work) {
   double least = std::numeric_limits<double>::max();

@@ -10,7 +10,7 @@
 namespace weft::csv {
 namespace {
 
-/// A comma, unless the first line has none, and has a semicolon or a tab.
+/// Returns a comma, unless the first line has no comma but has a semicolon or a tab.
 char separator_of(std::string_view text) {
   const std::string_view rest = text.substr(std::min(text.find_first_not_of("\r\n"), text.size()));
   const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));

@@ -1,4 +1,5 @@
-// Comma-separated values, as RFC 4180 has them. Semicolons or tabs may stand for the commas.
+// Reads and writes comma-separated values (RFC 4180). On input, the separator may also be a
+// semicolon or a tab.
 #pragma once
 
 #include <cstddef>
@@ -9,18 +10,20 @@
 namespace weft::csv {
 
 struct Record {
-  std::size_t line = 0;  ///< where it starts, from 1
+  std::size_t line = 0;  ///< the line on which the record starts, counted from 1
   std::vector<std::string> cells;
 };
 
-/// Blank lines, a byte-order mark and the spaces around a cell are dropped. Throws unless all
-/// records have as many cells.
+/// Splits the text into records, dropping blank lines, a byte-order mark and the spaces around each
+/// cell. Throws unless all records have the same number of cells.
 std::vector<Record> parse(std::string_view text);
 
-/// Text as a cell, which a spreadsheet will not take for a formula.
+/// Formats `text` as one cell, quoted if need be, and escaped so that a spreadsheet will not take
+/// it for a formula.
 std::string cell(std::string_view text);
 
-/// Throws, naming the line, unless the cell holds a number. An empty one, and NA, give NaN.
+/// Returns the number in a cell, or NaN if the cell is empty or `NA`. Otherwise throws an error
+/// that names the line.
 double number_in(const Record& record, std::size_t column);
 
 }  // namespace weft::csv

@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// A fault in what the caller gave. Its message is one line, fit to show to a user.
+/// An error in the caller's input. Its message is one line, fit to show to a user.
 class Error : public std::runtime_error {
  public:
   template <class... Args>
@@ -15,13 +15,13 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
-/// A fault of a GPU, and not of the input: the same work may succeed on the CPU.
+/// An error caused by a GPU, and not by the input: the same work may succeed on the CPU.
 class DeviceError : public Error {
  public:
   using Error::Error;
 };
 
-/// The same work may succeed in smaller parts.
+/// The GPU ran out of memory. The same work may succeed in smaller parts.
 class DeviceMemoryError : public DeviceError {
  public:
   using DeviceError::DeviceError;

@@ -29,7 +29,8 @@ Features from_lengths(std::span<const std::size_t> lengths, double count, double
                       static_cast<double>(std::ranges::max(lengths)), distinct);
 }
 
-/// Chao's estimate: the lengths that were seen once or twice tell how many were missed.
+/// Estimates the number of distinct lengths in a batch from a sorted sample. In Chao's estimator,
+/// the lengths that were seen once or twice tell how many were missed.
 double distinct_behind(std::span<const std::size_t> sorted) {
   std::array<double, 3> seen{};  // once, twice, more often
   for (std::size_t begin = 0, end = 1; end <= sorted.size(); ++end) {
@@ -54,7 +55,7 @@ Features Features::estimate(std::size_t count,
   std::array<std::size_t, kSampledLengths> room{};
   const std::span lengths = std::span(room).first(std::min(count, room.size()));
   for (std::size_t i = 0; i < lengths.size(); ++i) {
-    // Unevenly spaced, so that no period in the batch can hide.
+    // The samples are unevenly spaced, so that they do not alias with a periodic batch.
     const std::size_t stride = count / lengths.size();
     lengths[i] = length(i * count / lengths.size() + i * i % stride);
   }

@@ -10,29 +10,32 @@
 
 namespace weft {
 
-/// What is known of an input, for choosing its design.
+/// Statistics of an input, from which a design is chosen for it. A statistic that is not known is
+/// nullopt.
 struct Features {
   std::optional<double> count;
   std::optional<double> length_mean;
   std::optional<double> length_max;
-  std::optional<double> length_spread;  ///< the standard deviation, over the mean
-  std::optional<double> skew;           ///< the greatest length, over the mean
-  std::optional<double> repeats;        ///< the items, over their distinct lengths
-  std::optional<double> entropy;        ///< of a key, in bits
-  bool gpu = false;                     ///< one is there to run it
+  std::optional<double> length_spread;  ///< the standard deviation divided by the mean
+  std::optional<double> skew;           ///< the maximum length divided by the mean
+  std::optional<double> repeats;        ///< the mean number of items per distinct length
+  std::optional<double> entropy;        ///< of a sort key, in bits
+  bool gpu = false;                     ///< whether a GPU is available
 
-  /// Of a batch whose items have these lengths.
+  /// Computes the features of a batch whose items have these lengths.
   static Features of(std::span<const std::size_t> lengths);
 
-  /// In about a microsecond, from a few of the lengths.
+  /// Estimates the features of `count` items from a small sample of their lengths, in about a
+  /// microsecond. `length(i)` returns the length of item i.
   static Features estimate(std::size_t count,
                            const std::function<std::size_t(std::size_t)>& length);
 
-  /// The same of a ragged batch, whose offsets also give the mean, and lead to a giant.
+  /// Estimates the features of a ragged batch. Its offsets also give the exact mean, and a binary
+  /// search over them finds an item that is far longer than the rest.
   static Features estimate(std::span<const std::size_t> offsets);
 };
 
-/// Of a `Ragged` or a `RaggedView`.
+/// Computes the features of a `Ragged` or a `RaggedView`.
 template <class Batch>
 Features features_of(const Batch& batch) {
   std::vector<std::size_t> lengths(batch.size());
@@ -45,7 +48,7 @@ struct Feature {
   std::optional<double> Features::* value;
 };
 
-/// The features, under the names that designs give them.
+/// The features, under the names that design files use for them.
 inline constexpr std::array kFeatures{
     Feature{"input.count", &Features::count},
     Feature{"input.length_mean", &Features::length_mean},

@@ -1,3 +1,4 @@
+// An item is one independent piece of a kernel's work, such as a pair of sequences to align.
 #pragma once
 
 #include <cstdint>
@@ -5,11 +6,12 @@
 
 namespace weft {
 
-/// An item's place in its batch. Strategies reorder these and never touch the items.
+/// An item's index in its batch. Strategies reorder the indexes, and never move the items.
 using ItemIndex = std::uint32_t;
 using ItemList = std::span<const ItemIndex>;
 
-/// All that a strategy knows of an item: it takes `length` steps, each of `width` work.
+/// An item's size, which is all that a strategy knows about it: the item takes `length` steps, and
+/// each step is `width` units of work.
 struct Shape {
   std::uint32_t length = 1;
   std::uint32_t width = 1;

@@ -1,5 +1,6 @@
-// The data of a kernel that computes one output for each input. Deriving from Items is what lets
-// a write-once kernel be a module: see pipeline/kernel_module.hpp.
+// The data of a kernel that computes one output for each input. A write-once kernel (see
+// write_once.hpp) that derives from Items can be a module of a graph: see
+// pipeline/kernel_module.hpp.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +15,8 @@
 
 namespace weft {
 
-/// Where a ragged item lies among the batch's values. Unlike a pointer, it fits in a lane.
+/// The range of the batch's values that a ragged item occupies. Unlike a pointer, each end fits in
+/// a 32-bit lane.
 struct Extent {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -67,9 +69,11 @@ struct Shared<std::vector<T>> {
 
 }  // namespace detail
 
-/// `In` is a plain value, or `std::span<const T>` for a ragged batch. `Common`, which all items
-/// read, is a plain value or a `std::vector` of them. None of them holds a pointer of its own, so
-/// a back end knows every byte that the kernel touches.
+/// The base class that holds a kernel's `inputs`, `outputs` and `context`.
+///
+/// `In` is a plain value, or `std::span<const T>` for a ragged batch. `Common` is the type of the
+/// context, which all items read: a plain value or a `std::vector` of plain values. None of these
+/// types may hold a pointer, so that a back end knows every byte that the kernel touches.
 template <class In, class Out, class Common = NoContext>
 struct Items : detail::Inputs<In> {
   static_assert(std::is_trivially_copyable_v<Out> && !std::is_same_v<Out, bool>,
@@ -78,7 +82,7 @@ struct Items : detail::Inputs<In> {
   using Output = Out;
   using Context = Common;
 
-  /// What the kernel's `generate` returns: a `std::vector` or a `Ragged`, and the context.
+  /// A test input, as the kernel's `generate` returns it. `items` is a `std::vector` or a `Ragged`.
   struct Workload {
     typename detail::Inputs<In>::Storage items;
     Context context{};
@@ -96,7 +100,8 @@ struct Items : detail::Inputs<In> {
   }
 };
 
-/// The items of a `Ragged` or a `RaggedView`, as a graph takes them. No value is copied.
+/// Returns a span for each item of a `Ragged` or a `RaggedView`, which is the form that a graph
+/// takes as input. No value is copied.
 template <class Batch>
 auto items_of(const Batch& batch) {
   std::vector<std::span<const typename decltype(batch[0])::value_type>> items(batch.size());

@@ -17,8 +17,8 @@ namespace weft {
 
 struct Schedule;
 
-inline constexpr std::string_view kPerLane = "per_lane";      ///< an item in each lane
-inline constexpr std::string_view kPerVector = "per_vector";  ///< an item across a vector
+inline constexpr std::string_view kPerLane = "per_lane";      ///< each lane has its own item
+inline constexpr std::string_view kPerVector = "per_vector";  ///< one item uses all lanes
 
 /// A setting that a variant cannot run under.
 struct Exclusion {
@@ -27,19 +27,21 @@ struct Exclusion {
   std::string_view reason;
 };
 
-/// For a variant in which no lane ends before the others.
+/// The exclusions of a variant whose lanes all finish together, and so have nothing to compact.
 inline std::vector<Exclusion> without_compaction(
     std::string_view reason = "its lanes end together") {
   return {{"compaction", "refill", reason}, {"compaction", "repack", reason}};
 }
 
-/// An estimate of what one item costs a variant, counted over single lanes.
+/// The estimated cost of one item under a variant. A vector instruction counts as one operation for
+/// each lane.
 struct Demand {
   double operations = 0;
   double bytes = 0;
 };
 
-/// One way to run a kernel, as plain statements.
+/// Describes one implementation of a kernel, such as `per_lane`: the settings that it cannot run
+/// under, its tunable parameters, and the cost of an item.
 struct Variant {
   std::string_view name;
   std::vector<Exclusion> exclusions;
@@ -47,26 +49,27 @@ struct Variant {
   std::function<Demand(Shape)> demand;
 };
 
-/// A batch of items and the means to compute any of them. `run` is called from many threads with
-/// disjoint lists, and adds its lane steps to the counters. The first variant is the default.
+/// A kernel holds a batch of items, and can compute any list of them. `run` is called from many
+/// threads with disjoint lists, and adds its lane steps to the counters. The first variant is the
+/// default.
 template <class K>
 concept Kernel =
     requires(const K& kernel, ItemList items, const Schedule& schedule, Counters& counters) {
       { K::variants() } -> std::same_as<std::vector<Variant>>;
-      { K::kGrain } -> std::convertible_to<std::uint64_t>;  // the least cost worth a thread's task
+      { K::kGrain } -> std::convertible_to<std::uint64_t>;  // the minimum cost of a task
       { kernel.size() } -> std::convertible_to<std::size_t>;
       kernel.run(items, schedule, counters);
     };
 
 /// A kernel whose items' sizes are known beforehand, so that they can be binned and balanced. It
-/// may state a `kOverhead`: what any item costs beyond its shape.
+/// may declare `kOverhead`: a fixed cost for each item, added to the cost of the item's shape.
 template <class K>
 concept SizedKernel = Kernel<K> && requires(const K& kernel, ItemIndex item) {
   { kernel.shape(item) } -> std::same_as<Shape>;
 };
 
-/// A kernel whose item can be shared by a team: `run_part` does the steps [begin, end) of one
-/// item, and `join` takes all its parts in order.
+/// A kernel that lets several threads share one item: `run_part` does the steps [begin, end) of the
+/// item, and `join` combines the results of all its parts, given in order.
 template <class K>
 concept DivisibleKernel =
     SizedKernel<K> &&

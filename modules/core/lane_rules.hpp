@@ -40,7 +40,7 @@ struct StateLayout<State, std::tuple<First&, Rest&...>> {
   static constexpr bool kOneWidth = (std::same_as<typename Rest::Word, Word> && ...);
   static_assert(kOneWidth, "a State cannot mix 32-bit and 64-bit lanes");
 
-  // A member that is not tied would stay behind when its item moves to another lane.
+  // A member missing from fields() would not be copied when its item moves to another lane.
   static_assert(!kOneWidth || sizeof(State) == (1 + sizeof...(Rest)) * sizeof(First),
                 "fields() must tie every member of the State");
 };

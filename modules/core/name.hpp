@@ -13,7 +13,8 @@ struct Name {
   std::array<char, kSize> text{};
 
   constexpr Name(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text.begin()); }
-  constexpr Name(std::array<char, kSize> letters) : text(letters) {}  // as nvcc spells one for g++
+  // Nvcc passes this form to g++.
+  constexpr Name(std::array<char, kSize> letters) : text(letters) {}
   constexpr std::string_view view() const { return {text.data(), kSize - 1}; }
 };
 

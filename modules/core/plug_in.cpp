@@ -1,5 +1,5 @@
-// Opening a library runs its constructors, so the version is read from the file first: it is the
-// text of a section that cmake/plug_in.cpp.in puts there.
+// Opening a library runs its constructors, so a plug-in's version is first read from its file. The
+// version is the text of an ELF section that cmake/plug_in.cpp.in adds.
 #include <weft/core/plug_in.hpp>
 
 #include <dlfcn.h>
@@ -21,7 +21,7 @@ namespace {
 constexpr std::string_view kVersion = WEFT_PLUG_IN_VERSION;
 constexpr std::string_view kVersionSection = ".weft_version";
 
-/// All zeros past the end of the file.
+/// Bytes past the end of the file read as zeros.
 template <class T>
 T read_at(std::istream& file, std::uint64_t offset) {
   T value{};
@@ -31,13 +31,14 @@ T read_at(std::istream& file, std::uint64_t offset) {
   return value;
 }
 
-/// Ends at the first byte that cannot be printed.
+/// Reads up to 64 bytes, and stops at the first that is not printable.
 std::string text_at(std::istream& file, std::uint64_t offset) {
   const auto bytes = read_at<std::array<char, 64>>(file, offset);
   return {bytes.begin(), std::ranges::find_if(bytes, [](char c) { return c < ' ' || c > '~'; })};
 }
 
-/// The table of sections ends the file, so one that is cut short has no version either.
+/// Returns nullopt if the file has no version section. The section table is at the end of an ELF
+/// file, so a truncated file also gives nullopt.
 std::optional<std::string> version_in(std::istream& file) {
   if (!text_at(file, EI_MAG1).starts_with("ELF")) return std::nullopt;
   const auto header = read_at<Elf64_Ehdr>(file, 0);

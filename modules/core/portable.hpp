@@ -1,6 +1,7 @@
-// For code that the CPU and the GPU share. Most of it need only be constexpr, but nvcc silently
-// drops any path of a constexpr function that reaches a host function or a builtin, as those of
-// <bit> do. tests/cuda/device_code.py looks for such paths.
+// Helpers for code that is compiled for both the CPU and the GPU. Most such code need only be
+// constexpr. However, nvcc silently drops any path of a constexpr function that calls a host
+// function or a compiler builtin, as the functions of <bit> do. tests/cuda/device_code.py looks for
+// such paths.
 #pragma once
 
 #include <algorithm>
@@ -34,8 +35,9 @@ WEFT_PORTABLE inline int significant_bits(std::uint64_t value) {
 #endif
 }
 
-/// The first index below `end` from which on `holds` is true, or else `end`. The standard's binary
-/// searches reach a builtin.
+/// Binary search: returns the first index in [begin, end) for which `holds` is true, or `end` if
+/// there is none. `holds` must be false up to some index and true from there on. The standard
+/// library's binary searches call a builtin, so device code cannot use them.
 template <class Index, class Predicate>
 constexpr Index first_where(Index begin, Index end, Predicate holds) {
   while (begin < end) {
@@ -49,7 +51,7 @@ constexpr Index first_where(Index begin, Index end, Predicate holds) {
   return end;
 }
 
-/// On a GPU it is a heap sort, which needs no stack.
+/// Sorts `items`. On a GPU this is a heap sort, which needs no stack.
 template <class T, class Less>
 constexpr void sort_in_place(std::span<T> items, Less less) {
 #ifdef __CUDA_ARCH__

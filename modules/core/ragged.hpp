@@ -1,3 +1,4 @@
+// Ragged batches: items of different lengths, stored end to end in one array of values.
 #pragma once
 
 #include <algorithm>
@@ -32,7 +33,7 @@ class RaggedView {
   /// Throws if the offsets decrease or overrun the values.
   RaggedView(std::span<T> values, std::span<const std::size_t> offsets)
       : values_(values), offsets_(offsets) {
-    // The top bit of a difference tells of a fall, in a loop that the compiler vectorises.
+    // A decreasing offset sets the top bit of a difference. The compiler vectorises this loop.
     std::size_t bits = 0;
     for (std::size_t i = 1; i < offsets.size(); ++i)
       bits |= (offsets[i] - offsets[i - 1]) | offsets[i - 1];
@@ -51,7 +52,7 @@ class RaggedView {
   RaggedView(const RaggedView<Writable>& other)
       : values_(other.values_), offsets_(other.offsets_) {}
 
-  /// The same bytes, as values of another type of their size.
+  /// Reinterprets the values as another type of the same size.
   template <class Other>
     requires(sizeof(Other) == sizeof(T))
   RaggedView<Other> as() const {
@@ -66,11 +67,12 @@ class RaggedView {
   std::span<T> values() const { return values_; }
   std::span<const std::size_t> offsets() const { return offsets_; }
 
-  /// The values that are in some item, and the items' offsets among those.
+  /// The values from the start of the first item to the end of the last.
   std::span<T> covered() const {
     if (offsets_.empty()) return {};
     return values_.subspan(offsets_.front(), offsets_.back() - offsets_.front());
   }
+  /// The items' offsets within `covered()`.
   std::vector<std::size_t> offsets_from_0() const {
     std::vector<std::size_t> result(size() + 1);
     for (std::size_t i = 0; i < offsets_.size(); ++i) result[i] = offsets_[i] - offsets_.front();
@@ -110,7 +112,7 @@ class Ragged {
  public:
   Ragged() = default;
 
-  /// Items of these lengths, for the caller to write.
+  /// Allocates items of these lengths, for the caller to fill in.
   explicit Ragged(std::span<const std::size_t> lengths) : offsets_(lengths.size() + 1) {
     std::inclusive_scan(lengths.begin(), lengths.end(), offsets_.begin() + 1);
     values_.resize(offsets_.back());
@@ -128,7 +130,7 @@ class Ragged {
   std::span<T> values() { return {values_.data(), offsets_.back()}; }
   std::span<const T> values() const { return {values_.data(), offsets_.back()}; }
 
-  /// Adds an item for the caller to write.
+  /// Appends an item, and returns it for the caller to fill in.
   std::span<T> add(std::size_t length) {
     offsets_.push_back(offsets_.back() + length);
     if (values_.size() < offsets_.back()) values_.resize(offsets_.back() + offsets_.back() / 2);

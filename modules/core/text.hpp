@@ -1,4 +1,4 @@
-// What all the readers of users' text need.
+// Helpers for parsing text that users supply.
 #pragma once
 
 #include <cstddef>
@@ -20,15 +20,16 @@ constexpr std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
-/// Empty parts count too, but an empty text has none.
+/// Splits `text` at each separator. Empty parts are kept, but an empty text has no parts.
 std::vector<std::string_view> parts_of(std::string_view text, char separator);
 
 std::string replaced(std::string text, std::string_view old, std::string_view with);
 
-/// Nothing, unless all of the text is a finite number.
+/// Returns nullopt unless the whole text is a finite number.
 std::optional<double> to_number(std::string_view text);
 
-/// Throws, listing the words that `name` can be, unless `word` is one of them.
+/// Returns the index of `word` in `words`. If it is absent, throws an error that lists `words` as
+/// the values that the setting `name` can take.
 std::size_t place_among(std::span<const std::string_view> words, std::string_view word,
                         std::string_view name);
 

@@ -1,4 +1,5 @@
-// A write-once kernel is two structs. The plain one holds the batch and derives from WriteOnce:
+// A write-once kernel is written once, and runs on every SIMD target and on a GPU. It is two
+// structs. The first holds the batch and derives from WriteOnce:
 //
 //   struct Mine : weft::WriteOnce<operations of a step, bytes of a step> {
 //     std::size_t size() const;
@@ -6,7 +7,7 @@
 //     void arrays(auto& visit);  // for a GPU: passes it the spans that the kernel reads and writes
 //   };
 //
-// The other, `MineLanes : Mine`, says what to compute, over the types of lanes-inl.hpp:
+// The second, `MineLanes : Mine`, says what to compute, using the types of cpu/lanes-inl.hpp:
 //
 //   struct State { ...; auto fields() { return std::tie(...); } };
 //   State start(U32 item) const;             has no side effects: it may see an item twice
@@ -14,7 +15,8 @@
 //   void finish(const State&, U32 item, Mask32 live) const;
 //   void anticipate(ItemIndex item) const;   optional: prefetches what `start` will read
 //
-// A kernel with 64-bit state uses U64 and Mask64. Lanes that are not live hold garbage.
+// A kernel with 64-bit state uses U64 and Mask64. A lane is live while it holds an unfinished item;
+// the other lanes hold garbage.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +26,8 @@
 
 namespace weft {
 
-/// How many items ahead of the running ones are started, and again as many anticipated.
+/// How many items are started ahead of the running ones. The kernel's `anticipate` is called the
+/// same number of items further ahead.
 inline constexpr Parameter kPrefetch{"prefetch", 0, 256};
 
 template <int kOperationsPerStep, int kBytesPerStep>

@@ -19,7 +19,8 @@ namespace detail {
 template <class K>
 concept RaggedKernel = requires { typename K::Value; };
 
-/// An item's output is `combine` of the outputs of its two halves, wherever it is cut.
+/// A ragged kernel for which an item can be cut in two anywhere, and `combine` of the two parts'
+/// outputs gives the output of the whole.
 template <class K>
 concept Combinable = RaggedKernel<K> && requires(typename K::Output output) {
   { K::combine(output, output) } -> std::same_as<typename K::Output>;
@@ -32,8 +33,9 @@ inline void cut_evenly(Extent whole, std::uint64_t count, std::vector<Extent>& p
   for (std::uint64_t i = 0; i < count; ++i) pieces.push_back({edge(i), edge(i + 1)});
 }
 
-/// A piece of a ragged item is itself an item. So the kernel's own code can spread one item across
-/// a vector, and merge_path can spread it across threads.
+/// Adds a `per_vector` variant and the DivisibleKernel interface to a combinable kernel. A piece of
+/// a ragged item is itself an item, so the kernel's own code can spread one item across a vector,
+/// and merge_path can spread it across threads.
 template <Combinable K>
 struct Divided : K {
   using Part = typename K::Output;
@@ -72,7 +74,8 @@ struct Divided : K {
   }
 
  private:
-  /// As many as the widest vector has lanes, on every target, so that all round alike.
+  /// An item is cut into at most 16 pieces, the lanes of the widest vector. The number is the same
+  /// on every SIMD target, so that floating-point results are rounded the same way.
   static std::uint64_t pieces_of(Extent whole) { return std::clamp(whole.size(), 1U, 16U); }
 
   static void cut(Extent whole, std::vector<Extent>& pieces) {
@@ -104,13 +107,13 @@ struct Scheduled<K> {
   using Type = Divided<K>;
 };
 
-/// Presents a batch to a kernel. Plain items need nothing.
+/// Points a kernel at a batch of inputs. Items that are plain values are always read in place.
 template <class In>
 struct Layout {
   void present(std::span<const In> items, Inputs<In>& kernel) { kernel.inputs = items; }
 };
 
-/// Ragged items are read where they are if they lie end to end, and are otherwise copied so.
+/// Ragged items are read in place if they are contiguous, and are otherwise copied into one array.
 template <class T>
 class Layout<std::span<const T>> {
  public:
@@ -136,7 +139,7 @@ class Layout<std::span<const T>> {
   }
 
  private:
-  /// A gather's index is signed, and counts words of 32 bits.
+  /// The maximum number of values in a batch: a gather's index is signed, and counts 32-bit words.
   static constexpr std::size_t kMostValues =
       std::numeric_limits<std::int32_t>::max() / std::max<std::size_t>(sizeof(T) / 4, 1);
 
@@ -153,7 +156,7 @@ class Layout<std::span<const T>> {
 
 }  // namespace detail
 
-/// It keeps its working memory from one batch to the next.
+/// Runs the kernel K on one batch at a time, and reuses its working memory from batch to batch.
 template <class K>
 class ItemRunner {
  public:

@@ -1,4 +1,5 @@
-// The rest of what a write-once kernel may call. Each rounds as its scalar namesake does.
+// Mathematical functions and record gathers for write-once kernels, in addition to lanes-inl.hpp.
+// Each function rounds exactly as the scalar function of the same name does.
 #if defined(WEFT_CPU_LANE_MATH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_CPU_LANE_MATH_INL
 #undef WEFT_CPU_LANE_MATH_INL
@@ -12,10 +13,11 @@
 
 #include <weft/cpu/lanes-inl.hpp>
 
-// Marks a kernel's functions over lanes. A GPU's compiler has to be told which those are.
+// Marks a kernel's functions that work on lanes, which a GPU build must declare as device code.
 #define WEFT_INLINE inline
 
-// Follows the parameters of a lambda over lanes, which does not inherit its SIMD target.
+// Goes after the parameters of a lambda that works on lanes, because a lambda does not inherit the
+// SIMD target of the function around it.
 #define WEFT_LAMBDA HWY_ATTR
 
 HWY_BEFORE_NAMESPACE();
@@ -51,7 +53,7 @@ HWY_INLINE Lanes<To> convert(Lanes<From> value) {
   return hn::ConvertTo(typename Lanes<To>::Tag(), value.raw);
 }
 
-/// records[index].*field in the live lanes. The others read records[0].
+/// Loads records[index].*field in the live lanes. The other lanes read records[0].
 template <class Record, class T, std::integral Index>
 HWY_INLINE Lanes<T> gather(const Record* records, T Record::* field, Lanes<Index> index,
                            typename Lanes<T>::Truth live) {
@@ -64,7 +66,7 @@ HWY_INLINE Lanes<T> gather(const Record* records, T Record::* field, Lanes<Index
       return per_lane(select(live, index, 0), [&](Index i) { return records[i].*field; });
     }
   }
-  // The stride is added up from shifts, since a product of 64-bit lanes is slow.
+  // Multiplies by the stride with shifts and adds, because a 64-bit vector multiply is slow.
   Lanes<Index> place = Index{0};
   for (int bit = 0; kStride >> bit != 0; ++bit) {
     if ((kStride >> bit & 1) != 0) place = place + (index << bit);

@@ -21,7 +21,7 @@
 #include <weft/core/lane_rules.hpp>
 #include <weft/strategies/compaction/lane_set.hpp>
 
-// Enclose a kernel's code, which is compiled once for each SIMD target.
+// These two macros enclose a kernel's code, which is compiled once for each SIMD target.
 #define WEFT_KERNEL_BEGIN(name)   \
   HWY_BEFORE_NAMESPACE();         \
   namespace name::HWY_NAMESPACE { \
@@ -34,8 +34,8 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::lanes::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// `{}` must give zeros. It does so by itself where Highway's types are trivial, but on NEON they
-/// have a constructor that leaves them unset.
+/// Lanes and masks that are initialised with `{}` must be zero. That is automatic where Highway's
+/// types are trivial, but on NEON they have a constructor that leaves them uninitialised.
 template <class Raw>
 concept NeedsZeroing = !std::is_trivially_default_constructible_v<Raw>;
 
@@ -86,7 +86,7 @@ struct Lanes {
   }
   HWY_INLINE Lanes(hn::Vec<Tag> vector) : raw(vector) {}
 
-  /// The same bits, as another type of this size.
+  /// Reinterprets the bits as another type of the same size.
   template <class U>
   HWY_INLINE Lanes<U> as() const {
     expect_one_width<T, U>();
@@ -150,7 +150,8 @@ struct Lanes {
     }
   }
 
-  /// Highway leaves other counts to the target. The shifts of AVX2 and AVX-512 need no correction.
+  /// Returns `shifted` where the count `bits` is in range, and `otherwise` elsewhere. In Highway, a
+  /// shift by a count out of range depends on the target. AVX2 and AVX-512 need no correction.
   HWY_INLINE static Lanes if_in_range(Lanes bits, Lanes shifted, Lanes otherwise) {
     if constexpr (HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3) return shifted;
     const Lanes excess = bits & static_cast<T>(~(kBits - 1));
@@ -177,15 +178,15 @@ HWY_INLINE Lanes<T> select(typename Lanes<T>::Truth mask, Lanes<T> yes,
   return hn::IfThenElse(hn::RebindMask(typename Lanes<T>::Tag(), mask.raw), yes.raw, no.raw);
 }
 
-/// As std::min: it gives `a` if either is NaN, or if both are zeros. Highway leaves those cases to
-/// the target.
+/// Like std::min, returns `a` if either is NaN, or if both are zeros. In Highway's Min, those cases
+/// depend on the target.
 template <class T>
 HWY_INLINE Lanes<T> min(Lanes<T> a, std::type_identity_t<Lanes<T>> b) {
   if constexpr (std::floating_point<T>) return select(b < a, b, a);
   return hn::Min(a.raw, b.raw);
 }
 
-/// As std::max.
+/// Like std::max, returns `a` if either is NaN, or if both are zeros.
 template <class T>
 HWY_INLINE Lanes<T> max(Lanes<T> a, std::type_identity_t<Lanes<T>> b) {
   if constexpr (std::floating_point<T>) return select(a < b, b, a);
@@ -194,8 +195,9 @@ HWY_INLINE Lanes<T> max(Lanes<T> a, std::type_identity_t<Lanes<T>> b) {
 
 HWY_INLINE I64 short_product(I64 a, I64 b) { return a * b; }
 
-/// The place of the highest set bit, or -1 for 0. It is the exponent of the value as a float. Each
-/// half of the value is converted apart, since the whole might round up to the next power of two.
+/// Returns the index of the highest set bit, or -1 for 0, by reading the exponent of the value as a
+/// float. The two halves of the value are converted separately, since the whole might round up to
+/// the next power of two.
 template <std::integral T>
 HWY_INLINE Lanes<hwy::MakeSigned<T>> highest_bit(Lanes<T> value) {
   using Word = typename Lanes<T>::Word;
@@ -221,7 +223,8 @@ HWY_INLINE Lanes<hwy::MakeSigned<T>> highest_bit(Lanes<T> value) {
 /// This overload also takes a scalar.
 HWY_INLINE I64 highest_bit(U64 value) { return highest_bit<std::uint64_t>(value); }
 
-/// What scalar code gives for each lane's value: the way to read records.
+/// Calls the scalar `function` on each lane's value, and returns the results as lanes. A kernel
+/// reads its input records this way.
 template <class T, class Function>
 HWY_INLINE auto per_lane(Lanes<T> value, Function function) {
   using Result = Lanes<decltype(function(T{}))>;
@@ -232,7 +235,8 @@ HWY_INLINE auto per_lane(Lanes<T> value, Function function) {
   return Result(hn::LoadU(typename Result::Tag(), results.data()));
 }
 
-/// values[index] in the live lanes. The others read values[0], so they may hold any index.
+/// Loads values[index] in the live lanes. The other lanes read values[0], so they may hold any
+/// index.
 template <class T, std::integral Index>
 HWY_INLINE Lanes<T> gather(const T* values, Lanes<Index> index, typename Lanes<T>::Truth live) {
   expect_one_width<T, Index>();
@@ -247,13 +251,13 @@ HWY_INLINE Lanes<T> gather(const T* values, Lanes<Index> index, typename Lanes<T
   return hn::GatherIndex(typename Lanes<T>::Tag(), values, place.raw);
 }
 
-/// The eight bytes from `offset` on, at any alignment, in the live lanes.
+/// Loads eight bytes from `bytes + offset`, at any alignment, in each live lane.
 HWY_INLINE U64 gather_bytes(const std::uint8_t* bytes, I64 offset, Mask64 live) {
   return hn::GatherOffset(U64::Tag(), reinterpret_cast<const std::uint64_t*>(bytes),
                           select(live, offset, 0).raw);
 }
 
-/// Calls scalar code with each live lane's values: the way to write results.
+/// Calls the scalar `function` with each live lane's values. A kernel writes its results this way.
 template <class Word, class Function, class... T>
 HWY_INLINE void for_each(Mask<Word> live, Function function, Lanes<T>... values) {
   expect_one_width<Word, T...>();

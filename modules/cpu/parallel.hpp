@@ -9,7 +9,8 @@
 namespace weft {
 
 /// Runs `task(number)` for each number below `tasks`. The tasks are isolated: a thread that waits
-/// for them takes up no outer work, which might want the buffers that it is still using.
+/// for them steals no unrelated task, which might overwrite the thread's buffers while they are in
+/// use.
 template <class Task>
 void for_each_task(std::size_t tasks, const Task& task) {
   if (tasks == 1) return task(std::size_t{0});
@@ -17,7 +18,8 @@ void for_each_task(std::size_t tasks, const Task& task) {
       [&] { tbb::parallel_for(std::size_t{0}, tasks, task, tbb::simple_partitioner{}); });
 }
 
-/// For a few nanoseconds of work on each item. Only a large batch is shared among threads.
+/// Calls `visit(item)` for each item below `items`. It is meant for a few nanoseconds of work on
+/// each item, so only a large batch is shared among threads.
 template <class Visit>
 void for_each_item(std::size_t items, const Visit& visit) {
   constexpr std::size_t kBlock = 4096;

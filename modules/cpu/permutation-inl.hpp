@@ -1,5 +1,5 @@
-// Moves between some lanes of a vector and its lowest ones. A move is worked out once from its
-// mask, and then costs one shuffle for each vector that it is applied to.
+// Permutations that move selected lanes of a vector to its lowest lanes, or back. A permutation is
+// computed once from its mask, and then costs one shuffle for each vector that it is applied to.
 #if defined(WEFT_CPU_PERMUTATION_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_CPU_PERMUTATION_INL
 #undef WEFT_CPU_PERMUTATION_INL
@@ -19,7 +19,8 @@ namespace weft::lanes::HWY_NAMESPACE {
 template <class Word>
 class Permutation {
  public:
-  /// These lanes go to the lowest, in order. Of up to 8 lanes, the others follow.
+  /// Moves the given lanes to the lowest lanes, in order. In a vector of at most 8 lanes, the other
+  /// lanes follow them.
   HWY_INLINE static Permutation packing(LaneMask lanes) {
     if constexpr (kTabulated) {
       return from_table<true>(lanes);
@@ -28,7 +29,7 @@ class Permutation {
     }
   }
 
-  /// The lowest lanes go to these, in order.
+  /// Moves the lowest lanes to the given lanes, in order.
   HWY_INLINE static Permutation spreading(LaneMask lanes) {
     if constexpr (kTabulated) {
       return from_table<false>(lanes);
@@ -45,8 +46,9 @@ class Permutation {
   }
 
  private:
-  // Only 16 lanes are packed by an instruction. For fewer, Highway's Compress would look the move
-  // up for every vector, and 1.0.3 first copies its table. These shuffle units of 32 bits.
+  // Only vectors of 16 lanes are packed with a compress instruction. For fewer lanes, Highway's
+  // Compress would look the permutation up for every vector, and version 1.0.3 first copies its
+  // table. So this class has its own tables for those, which shuffle units of 32 bits.
   static constexpr bool kTabulated = Lanes<Word>::kCount <= 8;
   using Unit = std::conditional_t<kTabulated, std::uint32_t, Word>;
   static constexpr hn::ScalableTag<Unit> kTag{};

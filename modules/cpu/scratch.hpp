@@ -12,7 +12,7 @@ namespace weft {
 template <class Usual = std::uint8_t>
 class Scratch {
  public:
-  /// What it held is lost if it grows.
+  /// Returns room for `count` values. The old contents are lost if the buffer has to grow.
   template <class T = Usual>
   T* of_size(std::size_t count) {
     if (const std::size_t bytes = count * sizeof(T); bytes > bytes_) {

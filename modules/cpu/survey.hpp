@@ -9,11 +9,13 @@
 
 namespace weft {
 
-/// What `execute` saw of a kernel's items, for the machine model. It is for one thread.
+/// A record of the items that `execute` gave a kernel, from which the machine model
+/// (select/model.hpp) predicts run times. It is not thread-safe.
 struct Survey {
   static constexpr std::size_t kMostShapes = 1 << 16;
 
-  std::vector<Shape> shapes;  ///< of the first items; none if their sizes are not known beforehand
+  /// Of the first items, up to kMostShapes; empty if sizes are not known beforehand.
+  std::vector<Shape> shapes;
   std::size_t items = 0;
   Plan::Costs costs;
 

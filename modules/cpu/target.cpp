@@ -21,7 +21,7 @@ namespace {
 HWY_EXPORT(target_bit);
 HWY_EXPORT(target_bytes);
 
-/// Asked once, before `use_simd_target` hides any of them.
+/// The list is computed once, before `use_simd_target` hides any target from Highway.
 const std::vector<std::int64_t>& usable_targets() {
   static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   return targets;

@@ -7,16 +7,17 @@
 
 namespace weft {
 
-/// Those that both this build and this CPU have, the best first.
+/// Returns the names of the targets that both this build and this CPU support, the best first.
 std::vector<std::string_view> simd_targets();
 
-/// Makes every kernel in the process use one of `simd_targets()`. Call it while none is running.
+/// Makes every kernel in the process use one of `simd_targets()`. Call it while no kernel is
+/// running.
 void use_simd_target(std::string_view name);
 
 std::string_view simd_target();
 std::size_t vector_bytes();
 
-/// Of any target that Weft is built for, here or on another machine.
+/// Returns the vector size of any target that Weft is built for, even one that this CPU lacks.
 inline std::size_t vector_bytes_of(std::string_view target) {
   if (target.starts_with("AVX3")) return 64;
   return target == "AVX2" ? 32 : 16;

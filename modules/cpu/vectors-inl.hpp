@@ -1,5 +1,6 @@
-// What hand-written variants need beyond Highway: the ragged end of an array, and the shuffles from
-// which transpositions and sorting networks are made. Lanes have 32 or 64 bits.
+// Helpers for hand-written SIMD kernels, beyond Highway's: loads and stores of the partial vector
+// at the end of an array, and the shuffles from which transpositions and sorting networks are made.
+// Lanes have 32 or 64 bits.
 #if defined(WEFT_CPU_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_CPU_VECTORS_INL
 #undef WEFT_CPU_VECTORS_INL
@@ -32,11 +33,11 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(Tag<T>());
 
 inline constexpr std::size_t kVectorBytes = kLanes<std::uint8_t>;
 inline constexpr bool kHasMaskRegisters = HWY_ARCH_X86 && kVectorBytes == 64;
-/// Narrower targets' masked loads touch the lanes that they leave out.
+/// On targets with narrower vectors, a masked load also reads the memory of the masked-off lanes.
 inline constexpr bool kHasMaskedLoads = HWY_ARCH_X86 && kVectorBytes >= 32;
 
-/// Copies at most kMost values, a power of two. It has no branch to mispredict: a piece that is
-/// not wanted is copied between stand-ins.
+/// Copies `count` values, where `count` is at most kMost, a power of two. There is no branch to
+/// mispredict: a piece that is not wanted is copied between two dummy arrays.
 template <std::size_t kMost, class T>
 HWY_INLINE void copy_few(const T* from, std::size_t count, T* to) {
   static constexpr std::array<T, kMost> kNothing{};
@@ -50,14 +51,15 @@ HWY_INLINE void copy_few(const T* from, std::size_t count, T* to) {
   }
 }
 
-/// The first lanes of a vector. What lies in memory beyond them is neither read nor written.
+/// Loads and stores only the first `count` lanes of a vector. The memory beyond them is neither
+/// read nor written.
 template <class T>
 class FirstLanes {
  public:
   HWY_INLINE explicit FirstLanes(std::size_t count)
       : count_(std::min(count, kLanes<T>)), mask_(hn::FirstN(Tag<T>(), count_)) {}
 
-  /// The other lanes are 0.
+  /// The lanes from `count` on are set to 0.
   HWY_INLINE Vector<T> load(const T* from) const {
     if constexpr (kHasMaskedLoads) return hn::MaskedLoad(mask_, Tag<T>(), from);
     std::array<T, kLanes<T>> values{};
@@ -102,7 +104,7 @@ HWY_INLINE V partners(V vector) {
   return hn::BitCast(hn::DFromV<V>(), units);
 }
 
-/// `set` in the lanes whose number has the bit kBit, and `clear` in the others.
+/// Takes `set` in the lanes whose index has the bit kBit, and `clear` in the others.
 template <std::size_t kBit, class V>
 HWY_INLINE V blend(V set, V clear) {
   using T = hn::TFromV<V>;
@@ -121,7 +123,8 @@ HWY_INLINE V blend(V set, V clear) {
   }
 }
 
-/// Swaps the lanes of `low` that have the bit kBit with the lanes of `high` that lack it.
+/// Swaps the lanes of `low` whose index has the bit kBit with the lanes of `high` whose index lacks
+/// it.
 template <std::size_t kBit, class V>
 HWY_INLINE void exchange(V& low, V& high) {
   constexpr std::size_t kBytes = kBit * sizeof(hn::TFromV<V>);
@@ -136,7 +139,8 @@ HWY_INLINE void exchange(V& low, V& high) {
     low = hn::ConcatLowerLower(d, b, a);
     high = hn::ConcatUpperUpper(d, b, a);
   } else {
-    // With lanes of one type throughout, the compiler makes each blend the mask of its shuffle.
+    // With one lane type throughout, the compiler fuses each blend and shuffle into a masked
+    // shuffle.
     constexpr std::size_t kUnits = kBytes / 4;
     const auto x = hn::BitCast(Tag<std::uint32_t>(), a);
     const auto y = hn::BitCast(Tag<std::uint32_t>(), b);

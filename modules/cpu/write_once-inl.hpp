@@ -1,4 +1,4 @@
-// Runs a start/step/finish kernel on Highway, under any compaction.
+// Runs a write-once kernel (see core/write_once.hpp) on Highway, under any compaction strategy.
 //
 //   items --start--> ready --expand--> [ lanes: step ] --compress--> finished --finish--> results
 //                    parked <-------------------'
@@ -119,7 +119,7 @@ class Backlog {
 
   bool waiting() const { return started_ < items_.size() || ready_.size() + parked_.size() > 0; }
 
-  /// Survivors are resumed once they make a full vector, or when there is nothing else.
+  /// Parked items are resumed once they fill a vector, or when no new item is left.
   HWY_INLINE LaneMask fill(Tagged<K>& vector, LaneMask free) {
     if (parked_.size() >= kLanes) return parked_.pop(vector, free);
     if (ready_.size() < kLanes + prefetch_ && started_ < items_.size()) start_more();
@@ -160,7 +160,7 @@ class Backlog {
     }
   }
 
-  /// A partial vector repeats its last item.
+  /// Returns the indexes of the next `count` items. A partial vector is padded with its last item.
   HWY_INLINE Lanes<Word> next_items(std::size_t count) const {
     const typename Lanes<Word>::Tag tag;
     std::array<ItemIndex, kLanes> padded;
@@ -186,7 +186,8 @@ class Backlog {
   Pool<K, 4 * kBurst> finished_;
 };
 
-/// The running vector. It is apart from the backlog's arrays so that it can stay in registers.
+/// The running vector, as a LaneSet. It is separate from the backlog's arrays so that it can stay
+/// in registers.
 template <class K>
 struct WriteOnceLanes {
   static constexpr std::size_t kLanes = Backlog<K>::kLanes;
@@ -200,7 +201,8 @@ struct WriteOnceLanes {
   LaneMask fill(LaneMask free) { return backlog.fill(vector, free); }
   void park(LaneMask lanes) { backlog.park(vector, lanes); }
 
-  /// Steps until some item is done: nothing changes for a strategy before that.
+  /// Steps until some item is done, because a compaction strategy has nothing to decide before
+  /// then.
   LaneMask step(LaneMask live) {
     const auto mask = Mask<typename Tagged<K>::Word>::from_bits(live);
     static_assert(
@@ -229,7 +231,7 @@ void run_write_once(const K& kernel, ItemList items, const Schedule& schedule, C
   constexpr double kUsualPrefetch = 32;  // about what a core can have in flight from its L2 cache
   const double prefetch = schedule.value_or(kPrefetch, kUsualPrefetch);
   kPrefetch.check(prefetch);
-  // For a State that is refused, the compiler then prints that one message and no others.
+  // If the State is invalid, this makes the compiler print only StateLayout's message.
   if constexpr (StateLayout<typename K::State>::kOneWidth) {
     Backlog<K> backlog(kernel, items, static_cast<std::size_t>(prefetch));
     counters += std::visit([&](auto strategy) { return run_compacted(kernel, backlog, strategy); },

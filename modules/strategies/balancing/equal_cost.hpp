@@ -6,7 +6,7 @@
 
 namespace weft::balancing {
 
-/// The same cost for each worker, as nearly as whole items allow.
+/// Gives each worker the same total cost, as nearly as whole items allow.
 struct EqualCost {
   static constexpr std::string_view kName = "equal_cost";
 

@@ -6,8 +6,9 @@
 
 namespace weft::balancing {
 
-/// Equal shares of the path that takes one step for each unit of cost and one for each item's end.
-/// A cut may fall inside an item, so neither one huge item nor a host of empty ones tips the scale.
+/// Gives each worker an equal part of the merge path, which has one step for each unit of cost and
+/// one for each item's end. A cut may fall inside an item, so the workers stay balanced both with
+/// one huge item and with many empty ones.
 struct MergePath {
   static constexpr std::string_view kName = "merge_path";
 

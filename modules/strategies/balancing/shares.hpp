@@ -13,20 +13,20 @@
 namespace weft::balancing {
 
 struct Workload {
-  std::span<const std::uint64_t> cost_before;  ///< of each item, and last the total
+  std::span<const std::uint64_t> cost_before;  ///< prefix sums of the costs; the last is the total
   std::size_t workers = 1;
-  std::uint64_t grain = 1;  ///< the least cost that is worth a task
+  std::uint64_t grain = 1;  ///< the minimum cost that justifies a task
 
   constexpr std::size_t items() const { return cost_before.size() - 1; }
   constexpr std::uint64_t cost() const { return cost_before.back(); }
 
-  /// As many shares as wanted, if there is the work for them.
+  /// Returns `wanted`, or fewer if the shares would cost less than `grain` each, but at least 1.
   constexpr std::size_t shares(std::size_t wanted) const {
     return std::clamp<std::uint64_t>(cost() / grain, 1, wanted);
   }
 };
 
-/// A place in the sequence: `cost_within` into the item at `position`.
+/// A boundary between two shares. It lies `cost_within` units into the item at `position`.
 struct Cut {
   std::size_t position = 0;
   std::uint64_t cost_within = 0;
@@ -37,19 +37,20 @@ struct Cut {
 /// Share i runs from cut i to cut i + 1.
 using Cuts = std::vector<Cut>;
 
-/// Where one of `shares` equal parts of `total` starts.
+/// Divides `total` into `shares` equal parts, and returns where part number `share` starts.
 constexpr std::uint64_t start_of(std::size_t share, std::size_t shares, std::uint64_t total) {
   return total / shares * share + total % shares * share / shares;
 }
 
-/// For shares of about equal cost, cut between items.
+/// Returns the start of a share, when shares have about equal cost and no item is divided.
 constexpr Cut cut_by_cost(const Workload& work, std::size_t share, std::size_t shares) {
   const std::uint64_t start = start_of(share, shares, work.cost());
   return {first_where(std::size_t{0}, work.cost_before.size(),
                       [&](std::size_t i) { return work.cost_before[i] >= start; })};
 }
 
-/// Shares beyond those that the work is worth are empty.
+/// Returns the start of a share. If there is too little work for all the strategy's shares, the
+/// surplus ones are empty.
 template <class Strategy>
 constexpr Cut cut_before(std::size_t share, const Strategy& strategy, const Workload& work) {
   const std::size_t shares = work.shares(strategy.most_shares(work.workers));

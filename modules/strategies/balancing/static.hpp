@@ -6,7 +6,7 @@
 
 namespace weft::balancing {
 
-/// The same number of items for each worker, whatever they cost.
+/// Gives each worker the same number of items, whatever they cost.
 struct Static {
   static constexpr std::string_view kName = "static";
 

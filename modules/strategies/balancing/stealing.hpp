@@ -7,9 +7,9 @@
 
 namespace weft::balancing {
 
-/// More shares than workers, so that an idle worker can steal from a busy one. It copes with costs
-/// that are unknown or misjudged, and pays with a partial vector at the end of each share.
-/// On a GPU the warps persist, and take the shares from one queue.
+/// Makes more shares than there are workers, so that an idle worker can steal from a busy one. This
+/// copes with costs that are unknown or misjudged, at the price of a partial vector at the end of
+/// each share. On a GPU, persistent warps take the shares from one queue.
 struct Stealing {
   static constexpr std::string_view kName = "stealing";
   std::size_t shares = 8;  ///< for each worker

@@ -1,6 +1,6 @@
-// Binning puts like with like, so that the items in one vector end together. A strategy gives
-// each shape a `key`, by which items are ordered, and says whether keys that differ are `kParted`
-// into bins. One that has no key leaves the items as they came.
+// Binning groups items of similar size, so that the items in one vector finish together. A
+// strategy's `key` maps each shape to a number, by which the items are sorted. If its `kParted` is
+// true, each distinct key gets a bin of its own. A strategy with no `key` keeps the input order.
 #pragma once
 
 #include <algorithm>
@@ -27,8 +27,8 @@ inline Bins one_bin(std::size_t items) {
   return bins;
 }
 
-/// Orders the items by falling key, so that the small ones come last and fill in around the
-/// large. It is a stable radix sort that skips the bits in which all keys agree.
+/// Orders the items by descending key, so that the small items come last and fill the lanes that
+/// large ones leave free. This is a stable radix sort that skips the bits in which all keys agree.
 inline Bins one_sorted_bin(std::span<const std::uint64_t> keys) {
   Bins bins = one_bin(keys.size());
   std::uint64_t differing = 0;
@@ -47,7 +47,7 @@ inline Bins one_sorted_bin(std::span<const std::uint64_t> keys) {
   return bins;
 }
 
-/// A bin for each distinct key, the greatest first.
+/// Makes a bin for each distinct key, in descending order of key.
 inline Bins bin_for_each_key(std::span<const std::uint64_t> keys) {
   Bins bins = one_sorted_bin(keys);
   bins.ends.clear();
@@ -73,7 +73,8 @@ Bins bins_of(const Strategy& strategy, std::span<const Shape> shapes) {
   }
 }
 
-/// Width leads: a vector is as wide as its widest item, whereas compaction can make up for lengths.
+/// A sort key in which width is more significant than length: a vector's step costs as much as its
+/// widest item's, whereas compaction can make up for unequal lengths.
 constexpr std::uint64_t width_then_length(Shape shape) {
   return std::uint64_t{shape.width} << 32 | shape.length;
 }

@@ -6,7 +6,8 @@
 
 namespace weft::binning {
 
-/// A bin for each shape. Nothing is padded, but every shape ends on a partial vector.
+/// Makes a bin for each distinct shape. No item is padded, but each bin may end in a partial
+/// vector.
 struct Exact {
   static constexpr std::string_view kName = "exact";
   static constexpr bool kParted = true;

@@ -9,8 +9,8 @@
 
 namespace weft::binning {
 
-/// Bins whose lengths, and whose widths, lie within `ratio` of each other. The ratio bounds the
-/// padding, and within a bin the items keep their order in memory.
+/// Makes bins in which the lengths, and also the widths, are within a factor `ratio` of each other.
+/// The ratio bounds the padding, and within a bin the items keep their order in memory.
 struct Geometric {
   static constexpr std::string_view kName = "geometric";
   static constexpr bool kParted = true;
@@ -22,7 +22,7 @@ struct Geometric {
     return step(shape.width) * steps() + step(shape.length);
   }
 
-  /// All keys are below this. Where they are few, a GPU counts them and has no need to sort.
+  /// The number of possible keys. If it is small, a GPU bins with a histogram instead of a sort.
   std::uint64_t keys() const { return steps() * steps(); }
 
  private:

@@ -6,7 +6,8 @@
 
 namespace weft::binning {
 
-/// Leaves the items as they came. Best when they are alike, or cheaper than sorting them.
+/// Keeps the items in input order. This is best when the items are of similar size, or when sorting
+/// them would cost more than computing them.
 struct None {
   static constexpr std::string_view kName = "none";
 };

@@ -6,8 +6,8 @@
 
 namespace weft::binning {
 
-/// One bin, from the largest item to the smallest: neighbours are alike, and only the last vector
-/// is partial.
+/// Makes one bin, sorted from the largest item to the smallest. Neighbours are of similar size, and
+/// only the last vector is partial.
 struct Sorted {
   static constexpr std::string_view kName = "sorted";
   static constexpr bool kParted = false;

@@ -1,4 +1,4 @@
-// Compaction decides what becomes of a lane whose item has finished. The alternates are
+// Compaction decides what a lane does once its item has finished. The compaction strategies are
 // constexpr, which lets a GPU run them too, with a warp as the vector.
 #pragma once
 
@@ -21,7 +21,8 @@ void for_each_lane(LaneMask lanes, Visit visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::size_t>(std::countr_zero(lanes)));
 }
 
-/// One vector of a running kernel, and the items that wait for a lane in it.
+/// What a compaction strategy drives: one vector of a running kernel, and the items that wait for a
+/// lane in it.
 ///   fill(free)  starts waiting items in those lanes, and returns the lanes that got one
 ///   step(live)  advances those lanes, and returns the ones whose items finished
 template <class S>
@@ -32,7 +33,7 @@ concept LaneSet = requires(S& set, LaneMask lanes) {
   { set.step(lanes) } -> std::same_as<LaneMask>;
 };
 
-/// A lane set whose unfinished items can leave their lanes, and wait to be resumed in others.
+/// A lane set in which `park` moves unfinished items out of their lanes, to be resumed in others.
 template <class S>
 concept MovableLaneSet = LaneSet<S> && requires(S& set, LaneMask lanes) { set.park(lanes); };
 

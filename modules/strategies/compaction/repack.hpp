@@ -8,9 +8,10 @@
 
 namespace weft::compaction {
 
-/// A vector runs until the share of live lanes falls below a threshold. Its survivors are then
-/// packed with those of other vectors, which gathers the long-running items. Where a lane's state
-/// is too large to move, the survivors stay and new items are packed around them.
+/// A vector runs until the fraction of its lanes that are live falls under `below`. Its unfinished
+/// items are then packed with those of other vectors, which brings the long-running items together.
+/// If a lane's state is too large to move, the unfinished items stay, and new items fill the free
+/// lanes.
 struct Repack {
   static constexpr std::string_view kName = "repack";
   double below = 0.5;
