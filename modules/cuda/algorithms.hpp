@@ -1,5 +1,6 @@
-// Loops over a batch, a thread for each item, from which plain steps on a GPU are made. They take
-// `[=] __device__` lambdas, which nvcc allows in free functions. Those that emit keep the order.
+// Data-parallel building blocks for GPU stages, with one thread for each item. They take
+// `[=] __device__` lambdas, which nvcc allows in free functions. The functions that emit items keep
+// the input's order.
 #pragma once
 
 #include <algorithm>
@@ -34,7 +35,7 @@ void for_each(Stream& stream, std::size_t count, Visit visit) {
          visit);
 }
 
-/// `make(i)` for each i below `count`.
+/// Returns an array of `make(i)` for each i below `count`.
 template <class Out, class Make>
 Array<Out> tabulate(Stream& stream, std::size_t count, Make make) {
   Array<Out> result = stream.allocate<Out>(count);
@@ -43,7 +44,8 @@ Array<Out> tabulate(Stream& stream, std::size_t count, Make make) {
   return result;
 }
 
-/// For each i up to `count` itself, the sum of `size` over those before it.
+/// Returns the exclusive prefix sums of `size(i)`: `count + 1` values, of which the last is the
+/// total.
 template <class Size>
 Array<std::uint64_t> starts_of(Stream& stream, std::size_t count, Size size) {
   Array<std::uint64_t> starts = tabulate<std::uint64_t>(
@@ -52,12 +54,12 @@ Array<std::uint64_t> starts_of(Stream& stream, std::size_t count, Size size) {
   return starts;
 }
 
-/// It waits.
+/// Returns the total, from the result of `starts_of`. Waits for the stream.
 inline std::uint64_t total_of(Stream& stream, const Array<std::uint64_t>& starts) {
   return stream.fetch(starts.data() + starts.size() - 1);
 }
 
-/// The i whose stretch, from its start to the next, holds `place`.
+/// Returns the i for which starts[i] <= place < starts[i + 1].
 WEFT_DEVICE std::size_t owner_of(std::span<const std::uint64_t> starts, std::uint64_t place) {
   return first_where(std::size_t{0}, starts.size(),
                      [&](std::size_t i) { return starts[i] > place; }) -
@@ -75,7 +77,8 @@ struct Emit {
   }
 };
 
-/// All that `visit(i, emit)` emits. It is called twice for each i: first only to count.
+/// Returns all that `visit(i, emit)` emits, for each i below `count`. `visit` is called up to twice
+/// for each i: first only to count its outputs, and then to write them.
 template <class Out, class Visit>
 Array<Out> expand(Stream& stream, std::size_t count, Visit visit) {
   const Array<std::uint64_t> starts = starts_of(stream, count, [=] __device__(std::size_t i) {
@@ -99,7 +102,7 @@ inline void expect_indexable(std::size_t items) {
   }
 }
 
-/// By the rising value of `key(item)`. Equals keep their order.
+/// Returns the items, stably sorted by ascending `key(item)`.
 template <class T, class Key>
 Array<T> sorted_by(Stream& stream, const Array<T>& items, Key key) {
   expect_indexable(items.size());
@@ -113,7 +116,7 @@ Array<T> sorted_by(Stream& stream, const Array<T>& items, Key key) {
   return tabulate<T>(stream, items.size(), [=] __device__(std::size_t i) { return in[from[i]]; });
 }
 
-/// Where each run of items with one `key(item)` starts, and last their number.
+/// Returns the start of each run of items with equal `key(item)`, followed by the number of items.
 template <class T, class Key>
 Array<std::uint64_t> runs_of(Stream& stream, const Array<T>& items, Key key) {
   const std::span<const T> in = items.view();
@@ -130,7 +133,8 @@ struct Histogram {
   Array<std::uint64_t> starts;
 };
 
-/// Bins by `bin_of(item)`, which is below `bins`. The order within a bin is left to chance.
+/// Groups the item indexes by `bin_of(item)`, which must be below `bins`. The order within a bin is
+/// not deterministic.
 template <class BinOf>
 Histogram histogram(Stream& stream, std::size_t items, std::size_t bins, BinOf bin_of) {
   expect_indexable(items);

@@ -8,11 +8,11 @@
 
 namespace weft::cuda {
 
-/// Every CUDA call passes through here, but for those of destructors: a fault there is the stream's
-/// or the device's, and its next call reports it.
+/// Throws if a CUDA call failed. Every call is checked here, except those in destructors: an error
+/// there stays with the stream or the device, and the next call reports it.
 inline void check(cudaError_t status, std::string_view action) {
   if (status == cudaSuccess) return;
-  cudaGetLastError();  // or CUB would report it again as its own
+  cudaGetLastError();  // clears the error, which CUB would otherwise report as its own
   const char* const cause = cudaGetErrorString(status);
   if (status == cudaErrorMemoryAllocation) {
     throw DeviceMemoryError("the GPU could not {}: {}", action, cause);

@@ -9,13 +9,14 @@
 
 namespace weft::cuda {
 
-/// Computes every item of a kernel whose arrays are on the GPU, as are its `shapes`, if it has any.
-/// weft_add_gpu_kernel defines it for each kernel.
+/// Computes every item of a kernel whose arrays are on the GPU. `shapes`, if given, is on the GPU
+/// too. The CMake function weft_add_gpu_kernel defines this for each kernel.
 template <class K>
 Counters run(Stream& stream, const K& kernel, const Schedule& schedule,
              const Shape* shapes = nullptr);
 
-/// Of a kernel whose arrays are on the host. It holds nothing if the kernel has no shapes.
+/// Uploads the item shapes of a kernel whose arrays are on the host. Returns an empty array if the
+/// kernel has no shapes.
 template <Kernel K>
 Array<Shape> shapes_of(Stream& stream, const K& kernel) {
   if constexpr (SizedKernel<K>) {
@@ -26,8 +27,8 @@ Array<Shape> shapes_of(Stream& stream, const K& kernel) {
   return {};
 }
 
-/// Computes every item of a kernel whose arrays are on the host, exactly once. They must all fit in
-/// the GPU's memory; a module takes any number of items.
+/// Computes every item of a kernel whose arrays are on the host, exactly once. The arrays must all
+/// fit in the GPU's memory; for a larger batch, run the kernel as a module of a graph.
 template <Kernel K>
 Counters execute(Stream& stream, K kernel, const Schedule& schedule = {}) {
   schedule.check(K::variants());

@@ -14,7 +14,7 @@ namespace weft::cuda {
 struct Gpu::Residents {
   explicit Residents(Gpu& gpu) : stream({std::shared_ptr<Gpu>(), &gpu}) {}
 
-  Stream stream;  ///< it does not own the Gpu that owns it
+  Stream stream;  ///< has a non-owning pointer to the Gpu, to avoid a cycle
   std::vector<Array<std::byte>> on_device;
   std::vector<Pinned> on_host;
   std::map<std::pair<const void*, std::size_t>, const void*> copies;
@@ -36,10 +36,10 @@ Gpu::Gpu(int number, std::optional<std::size_t> memory) : number_(number) {
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "measure its memory");
-  const std::size_t usable = free - free / 8;  // the rest is for code, and for gaps in the pool
+  const std::size_t usable = free - free / 8;  // the rest is for code and for fragmentation
   memory_ = std::min(memory.value_or(usable), usable);
 
-  // The pool keeps what a batch frees, so that the next allocates without calling the system.
+  // The pool keeps what a batch frees, so that the next batch allocates without a system call.
   cudaMemPool_t pool = nullptr;
   std::uint64_t kept = memory_;
   check(cudaDeviceGetDefaultMemPool(&pool, number), "pool its memory");

@@ -13,31 +13,32 @@
 
 namespace weft::cuda {
 
-/// 0 where there is no driver.
+/// Returns the number of GPUs, or 0 if there is no driver.
 int device_count();
 
 /// One card, and the memory that a job may use on it. Threads share it, each with a Stream.
 class Gpu {
  public:
-  /// By default the job may use most of what is free.
+  /// `memory` limits the bytes that the job may use. By default it may use most of the free memory.
   explicit Gpu(int number = 0, std::optional<std::size_t> memory = {});
   ~Gpu();
 
   const std::string& name() const { return name_; }
   unsigned multiprocessors() const { return multiprocessors_; }
-  std::size_t most_shared_bytes() const { return most_shared_bytes_; }  ///< of a block
+  std::size_t most_shared_bytes() const { return most_shared_bytes_; }  ///< for one block
 
-  /// What the resident arrays leave for batches.
+  /// The bytes left for batches, after the arrays that `resident` has uploaded.
   std::size_t working_memory() const { return memory_ - resident_bytes_; }
 
-  /// The one copy of an array that outlives this object unchanged, such as an index. If it would
-  /// leave too little for batches, it is pinned in the host's memory and read across the bus.
+  /// Uploads an array, such as an index, on the first call, and returns the same copy on later
+  /// calls. The array must outlive this object unchanged. If the copy would leave too little memory
+  /// for batches, it is pinned in the host's memory instead, and read across the bus.
   template <class T>
   std::span<const T> resident(std::span<const T> array) {
     return {static_cast<const T*>(resident_copy(std::as_bytes(array))), array.size()};
   }
 
-  /// Makes it the device of this thread's CUDA calls.
+  /// Makes this GPU the current device of the calling thread.
   void select() const;
 
  private:

@@ -78,7 +78,7 @@ struct Lanes {
   WEFT_INLINE Mask operator>=(Lanes other) const { return {raw >= other.raw}; }
 
  private:
-  /// Signed lanes wrap, as a vector's do.
+  /// Integer arithmetic is done unsigned, so that signed lanes wrap as they do on the CPU.
   using Wrapping = typename std::conditional_t<std::integral<T>, std::make_unsigned<T>,
                                                std::type_identity<T>>::type;
 
@@ -160,7 +160,7 @@ WEFT_INLINE Lanes<T> gather(const Record* records, T Record::* field, Lanes<Inde
   return records[live.raw ? index.raw : 0].*field;
 }
 
-/// A GPU loads only aligned words, so all of the two that hold these bytes must be readable.
+/// A GPU loads only aligned words, so both 8-byte words that overlap these bytes must be readable.
 WEFT_INLINE U64 gather_bytes(const std::uint8_t* bytes, I64 offset, Mask live) {
   const std::uint8_t* const first = bytes + (live.raw ? offset.raw : 0);
   const auto skew = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(first) % 8);
@@ -178,7 +178,7 @@ WEFT_INLINE void for_each(Mask live, Function function, Lanes<T>... values) {
   if (live.raw) function(values.raw...);
 }
 
-/// Other warps hide the wait.
+/// Does nothing: a GPU hides memory latency by running other warps.
 __host__ WEFT_INLINE void prefetch(const void* /*address*/) {}
 
 }  // namespace weft::lanes::on_gpu

@@ -1,4 +1,5 @@
-// Launching kernels, and what any kernel may ask about its place. Only .cu files include this.
+// Launches CUDA kernels, and gives a running kernel its thread index and its shared memory. Only
+// .cu files include this.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -44,14 +45,14 @@ void launch(Stream& stream, void (*kernel)(Parameters...), Grid grid,
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
 }
 
-/// As many such blocks as the GPU runs at once.
+/// Returns a grid with as many blocks of `threads` threads as the GPU can run at once.
 template <class... Parameters>
 Grid full_grid(const Gpu& gpu, void (*kernel)(Parameters...), unsigned threads,
                std::size_t shared_bytes = 0) {
   const auto* const function = reinterpret_cast<const void*>(kernel);
   gpu.select();
   if (shared_bytes > 0) {
-    // Always the most, since threads that want different amounts share this setting.
+    // Always allow the maximum, since host threads that want different amounts share this setting.
     check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(gpu.most_shared_bytes())),
           "grant shared memory");

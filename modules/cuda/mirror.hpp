@@ -10,12 +10,12 @@
 
 namespace weft::cuda {
 
-/// Copies arrays to the GPU, and brings back those that are not const.
+/// Copies arrays to the GPU. `bring_back` copies those that are not const back to the host.
 class Mirror {
  public:
   explicit Mirror(Stream& stream) : stream_(stream) {}
 
-  /// Points each span at its copy.
+  /// Uploads each array, and points its span at the copy on the GPU.
   template <class... T>
   void operator()(std::span<T>&... arrays) {
     (add(arrays), ...);

@@ -1,5 +1,6 @@
-// Work on the segments of a ragged batch. Long segments are cut into pieces, and the pieces are
-// binned and balanced as items. A lane then takes a short one, and a whole warp any other.
+// Runs work on the segments of a ragged batch. Long segments are cut into pieces, and the pieces
+// are binned and balanced as items. A short piece is then computed by one lane, and any other by a
+// whole warp.
 #pragma once
 
 #include <cstdint>
@@ -11,19 +12,20 @@
 namespace weft::cuda {
 
 struct Piece {
-  std::uint64_t begin;  ///< among the batch's values
+  std::uint64_t begin;  ///< an index into the batch's values
   std::uint32_t length;
   ItemIndex item;
 };
 
 struct Pieces {
-  Array<std::uint64_t> starts;  ///< of each item's pieces, of which there is at least one
+  Array<std::uint64_t> starts;  ///< the index of each item's first piece; every item has one
   Array<Piece> all;
   Array<Shape> shapes;
 
-  /// It waits.
+  /// Cuts each segment into pieces of at most `longest` values. Waits for the stream.
   static Pieces cut(Stream& stream, std::span<const std::size_t> offsets, std::uint32_t longest);
 
+  /// Whether no segment had to be cut.
   bool are_whole() const { return all.size() + 1 == starts.size(); }
 };
 
@@ -51,8 +53,9 @@ __global__ void run_pieces(Job job, const Piece* pieces, Work work, std::uint32_
   if (steps > 0) work.count(useful, steps);
 }
 
-/// A Job has `in_lane(number, piece)` for pieces of up to `kLaneLength`, and `in_warp` likewise,
-/// which may use `kWarpBytes` of shared memory.
+/// Runs `job` on every piece. One lane calls `job.in_lane(number, piece)` for a piece of at most
+/// `Job::kLaneLength` values. A whole warp calls `job.in_warp(number, piece)` for any other, and
+/// may use `Job::kWarpBytes` of shared memory.
 template <class Job>
 Counters run_job(Stream& stream, const Job& job, const Pieces& pieces, const Schedule& schedule) {
   constexpr std::uint64_t kGrain = 8 * kWarpLanes;

@@ -24,7 +24,7 @@ KeyedItems bin_by_sort(Stream& stream, Plan::Batch batch, Strategy strategy) {
 template <class Strategy>
 KeyedItems bin_by_histogram(Stream& stream, Plan::Batch batch, Strategy strategy) {
   const std::uint64_t bins = strategy.keys();
-  // The two sides' logarithms may round apart.
+  // The key is clamped, because the host's and the GPU's logarithms may round differently.
   const auto falling = [=] __device__(std::size_t i) {
     return bins - std::min(strategy.key(batch.shapes[item_at(batch, i)]) + 1, bins);
   };
@@ -50,7 +50,7 @@ KeyedItems bin(Stream& stream, Plan::Batch batch, Strategy strategy) {
   return {};
 }
 
-/// A cut inside an item moves to its nearer edge.
+/// Returns the boundaries of the shares. A cut that falls inside an item moves to its nearer end.
 template <class Strategy>
 Array<std::uint32_t> balance(Stream& stream, Plan::Batch batch, Strategy strategy,
                              Plan::Crews crews) {

@@ -1,5 +1,5 @@
-// Binning and balancing on the GPU, by the strategies that the CPU uses, with a crew in the place
-// of each thread. Nothing here waits for the GPU but `counters`.
+// Binning and balancing on the GPU, by the same strategies as on the CPU. A crew (a warp or a
+// block: see teams.hpp) takes the place of each CPU thread. Only `counters` waits for the GPU.
 #pragma once
 
 #include <algorithm>
@@ -13,17 +13,17 @@
 
 namespace weft::cuda {
 
-/// What the crews of a launch count together. These are the types that atomics take.
+/// Counters that all crews of a launch update. Their types are those that CUDA's atomics take.
 struct Progress {
   unsigned shares_taken;
   unsigned long long useful_lane_steps;
   unsigned long long total_lane_steps;
 };
 
-/// A plan, as a kernel sees it.
+/// The view of a Plan that device code uses.
 struct Work {
-  const ItemIndex* order;     ///< null if the items stay as they came
-  const std::uint64_t* keys;  ///< at each position, rising; null if there is one bin
+  const ItemIndex* order;     ///< null if the items keep their input order
+  const std::uint64_t* keys;  ///< each position's bin key, ascending; null if there is one bin
   std::span<const std::uint32_t> cuts;
   Progress* progress;
 
@@ -31,8 +31,9 @@ struct Work {
     return order == nullptr ? position : order[position];
   }
 
-  /// Calls `visit(begin, end)` for each stretch of one bin in the shares of the team's crew. A
-  /// crew's first share is its own; if there are more, it takes them from the queue.
+  /// Calls `visit(begin, end)` for each range of positions that lie in one bin, in every share that
+  /// the team's crew takes. Crew number i starts with share i, and takes any further shares from a
+  /// common queue.
   template <class Team, class Visit>
   WEFT_DEVICE void for_each_run(Team& team, Visit visit) const {
     const unsigned crews = gridDim.x * (blockDim.x / team.crew_size());
@@ -50,7 +51,7 @@ struct Work {
     }
   }
 
-  /// Any thread may add its part.
+  /// Adds useful and total lane steps to the launch's counters. Any thread may call it.
   WEFT_DEVICE void count(std::uint64_t useful, std::uint64_t total) const {
     atomicAdd(&progress->useful_lane_steps, static_cast<unsigned long long>(useful));
     atomicAdd(&progress->total_lane_steps, static_cast<unsigned long long>(total));
@@ -62,21 +63,21 @@ class Plan {
   /// Both arrays are on the GPU.
   struct Batch {
     std::size_t size = 0;
-    const Shape* shapes = nullptr;     ///< for each item; without them, items count as alike
-    const ItemIndex* items = nullptr;  ///< without them, the numbers from 0
+    const Shape* shapes = nullptr;     ///< for each item; if null, all items have equal cost
+    const ItemIndex* items = nullptr;  ///< if null, the items are 0, 1, 2, ...
   };
 
   struct Crews {
     std::size_t count = 1;
-    std::uint64_t grain = 1;  ///< unless the schedule has one
-    unsigned together = 1;    ///< shares start at multiples of it
+    std::uint64_t grain = 1;  ///< the minimum cost of a share, unless the schedule sets one
+    unsigned together = 1;    ///< shares start at multiples of this many items
   };
 
   Plan(Stream& stream, Batch batch, const Schedule& schedule, Crews crews);
 
   Work work() const;
 
-  /// Waits for the kernel.
+  /// Waits for the kernel, and returns what it counted.
   Counters counters() const;
 
  private:

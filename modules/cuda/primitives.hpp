@@ -1,4 +1,4 @@
-// All that the project asks of CUB.
+// Wrappers for the only CUB algorithms that the project uses.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ struct KeyedItems {
   Array<ItemIndex> items;
 };
 
-/// By rising key. Equals keep their order.
+/// Returns the keys and their items, stably sorted by ascending key.
 KeyedItems sorted(Stream& stream, const KeyedItems& unsorted);
 
 }  // namespace weft::cuda

@@ -1,4 +1,4 @@
-// Ragged batches on a GPU, and how one on the host streams through it.
+// Ragged batches on a GPU, and helpers that send a large batch from the host in portions.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,8 @@
 
 namespace weft::cuda {
 
-/// Both arrays are on the GPU. The offsets rise from 0 to the number of values, and are trusted.
+/// A view of a ragged batch whose arrays are both on the GPU. The offsets must run from 0 up to the
+/// number of values; that is not checked.
 template <class T>
 struct RaggedSpan {
   std::span<T> values;
@@ -35,8 +36,9 @@ RaggedArray<std::remove_const_t<T>> upload(Stream& stream, const RaggedView<T>& 
   return {stream.upload(batch.covered()), stream.upload(std::span(offsets))};
 }
 
-/// Calls `run(first, count)` for stretches of items that leave most of the memory for the work on
-/// them. An item is never cut, so one that is too large fails for lack of memory.
+/// Calls `run(first, count)` for consecutive ranges of items, each small enough to leave most of
+/// the GPU's memory for the work on it. An item is never cut, so one that is too large fails for
+/// lack of memory.
 template <class BytesOf, class Run>
 Counters in_portions(const Stream& stream, std::size_t items, BytesOf bytes_of, Run run) {
   const std::size_t portion = stream.gpu().working_memory() / 16;

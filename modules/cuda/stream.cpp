@@ -5,7 +5,7 @@
 namespace weft::cuda {
 namespace {
 
-/// Enough for the inputs of a usual batch. More than this goes in turns.
+/// The size of the pinned buffer: enough for a typical batch. Larger copies are made in parts.
 constexpr std::size_t kStagingBytes = std::size_t{8} << 20;
 
 }  // namespace
@@ -65,7 +65,7 @@ void Stream::copy(const void* from, void* to, std::size_t bytes) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, handle()), "copy memory");
 }
 
-/// Room in the pinned buffer, which is the caller's until the next wait.
+/// Returns at most `most` bytes of the pinned buffer, which the caller may use until the next wait.
 std::span<std::byte> Stream::stage(std::size_t most) {
   if (staged_ == kStagingBytes) wait();
   const std::span room(staging_.get() + staged_, std::min(most, kStagingBytes - staged_));

@@ -1,3 +1,4 @@
+// A CUDA stream, and the GPU arrays and pinned host memory that it works with.
 #pragma once
 
 #include <algorithm>
@@ -31,12 +32,13 @@ struct Release {
 
 }  // namespace detail
 
-/// Host memory that the GPUs reach directly.
+/// Page-locked host memory, which a GPU can access directly.
 using Pinned = std::unique_ptr<std::byte, detail::Unpin>;
 Pinned pin(std::size_t bytes);
 
-/// Values on a GPU, for kernels and copies only. It may be dropped while work on it is still in its
-/// stream, and must be before the stream is. Even an empty one has a first value, for idle lanes.
+/// An array in GPU memory, which the host must not dereference. It may be destroyed while its
+/// stream still has work queued on it, and must be destroyed before the stream is. Even an empty
+/// allocation has room for one value, which idle lanes may read.
 template <class T>
 class Array {
  public:
@@ -55,8 +57,9 @@ class Array {
   std::size_t size_ = 0;
 };
 
-/// One thread's work for a GPU, which is done in order, at any time up to `wait`. Copies pass
-/// through a pinned buffer, so they overlap with the kernels of other streams.
+/// One host thread's queue of work for a GPU. The work runs asynchronously and in order, and is
+/// complete when `wait` returns. Copies pass through a pinned buffer, so they overlap with the
+/// kernels of other streams.
 class Stream {
  public:
   explicit Stream(std::shared_ptr<Gpu> gpu = std::make_shared<Gpu>());
@@ -66,10 +69,10 @@ class Stream {
 
   Gpu& gpu() const { return *gpu_; }
 
-  /// For CUDA's calls. It selects the GPU.
+  /// Returns the handle to pass to CUDA calls, and makes this stream's GPU the current device.
   CUstream_st* handle() const;
 
-  /// Throws DeviceMemoryError if the job would use more than it may.
+  /// Throws DeviceMemoryError if the allocation would exceed the Gpu's memory limit.
   template <class T>
   Array<T> allocate(std::size_t count) {
     Array<T> array;
@@ -85,7 +88,7 @@ class Stream {
     return array;
   }
 
-  /// The values are free to change as soon as this returns.
+  /// Copies `values` to the GPU. The caller may change them as soon as this returns.
   template <class T>
   Array<std::remove_const_t<T>> upload(std::span<T> values) {
     auto array = allocate<std::remove_const_t<T>>(values.size());
@@ -93,7 +96,7 @@ class Stream {
     return array;
   }
 
-  /// It waits.
+  /// Copies values from the GPU to the host, and waits for the stream.
   template <class T>
   void download(const T* from, std::span<T> to) {
     receive(from, std::as_writable_bytes(to));
@@ -111,7 +114,7 @@ class Stream {
     return value;
   }
 
-  /// End to end.
+  /// Concatenates the parts.
   template <class T>
   Array<T> join(std::vector<Array<T>> parts) {
     if (parts.size() == 1) return std::move(parts.front());
@@ -144,7 +147,8 @@ class Stream {
   CUstream_st* handle_ = nullptr;
 };
 
-/// The stream that a graph was given, or else a new one on the first GPU.
+/// Returns the stream in `given`, which a graph's modules share. If `given` is empty, first stores
+/// a new stream on the first GPU in it.
 std::shared_ptr<Stream> stream_in(std::any& given);
 
 }  // namespace weft::cuda

@@ -1,6 +1,7 @@
-// A team is the threads that share an item: one, part of a warp, a warp, or a block. A crew is the
-// threads that move in step and take shares together: a warp of teams, or the block that is one.
-// All of a crew must make each call here.
+// Groups of GPU threads. A team is the threads that work on one item: one thread, part of a warp, a
+// warp, or a block. A crew is the threads that run in lockstep and take shares of a batch together:
+// a warp, which holds one or more SubWarp teams, or a block, which is one WholeBlock team. Every
+// thread of a crew must make each call here.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,7 @@ struct SubWarp {
   WEFT_DEVICE unsigned teams_in_crew() const { return kWarpLanes / width; }
   WEFT_DEVICE static unsigned crew_size() { return kWarpLanes; }
 
-  /// The value of the lane before. The first lane keeps its own.
+  /// Returns the `value` of the team's previous lane. The first lane keeps its own.
   template <class T>
   WEFT_DEVICE T shift(T value) const {
     return __shfl_up_sync(kWholeWarp, value, 1, static_cast<int>(width));
@@ -33,13 +34,13 @@ struct SubWarp {
   }
   WEFT_DEVICE static std::int64_t crew_max(std::int64_t value) { return SubWarp{}.max(value); }
 
-  /// What the crew wrote before it, all can read after.
+  /// A barrier: whatever the crew wrote before it, all its threads can read after it.
   WEFT_DEVICE static void sync() { __syncwarp(); }
 };
 
 class WholeBlock {
  public:
-  /// The start of the block's shared memory is the team's.
+  /// The team reserves this many bytes at the start of the block's shared memory.
   static constexpr std::size_t kSharedBytes = 2 * kMostThreads / kWarpLanes * sizeof(std::int64_t);
 
   WEFT_DEVICE static unsigned size() { return blockDim.x; }
@@ -66,7 +67,8 @@ class WholeBlock {
   WEFT_DEVICE static void sync() { __syncthreads(); }
 
  private:
-  /// The value of each warp's last lane. Two arrays in turn make one barrier enough.
+  /// Returns an array of the `value` of each warp's last lane. Alternating between two arrays makes
+  /// one barrier enough.
   WEFT_DEVICE const std::int64_t* publish(std::int64_t value) {
     turn_ ^= 1;
     std::int64_t* const values = shared_memory<std::int64_t>() + turn_ * kMostThreads / kWarpLanes;

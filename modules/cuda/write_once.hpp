@@ -1,5 +1,5 @@
-// The device's half of cuda/execute.hpp. A warp is the vector: its threads run one compaction
-// strategy in step, and agree on their masks by ballot.
+// The device code behind cuda/execute.hpp. A warp serves as the vector: its threads run one
+// compaction strategy in lockstep, and agree on their masks by ballot.
 #pragma once
 
 #include <variant>
@@ -28,7 +28,7 @@ class WarpLanes {
   }
   WEFT_INLINE bool waiting() const { return next_ < end_; }
 
-  /// A lane takes the item whose place in the queue is the number of free lanes below it.
+  /// The n-th free lane takes the n-th waiting item.
   WEFT_INLINE LaneMask fill(LaneMask free) {
     const unsigned place = __popc(static_cast<unsigned>(free) & (own_bit() - 1));
     const bool takes = (free & own_bit()) != 0 && place < end_ - next_;
