@@ -6,20 +6,21 @@
 namespace weft {
 namespace {
 
-/// The line is trusted only so far beyond the pieces that it has seen.
+/// A piece has at most this many times the items of recent ones: the fit is not trusted further.
 constexpr double kGrowth = 8;
 
-/// Of a new piece: it calms the noise, and still follows a drift.
+/// The weight of a new piece in the moving averages, which smooth out noise but follow a drift.
 constexpr double kWeight = 0.25;
 
-/// A piece that takes this many times more or less than foreseen shows a change, and not noise.
+/// If a piece's time differs from the prediction by more than this factor, the device's speed has
+/// changed, and the piece replaces the moving averages.
 constexpr double kSurprise = 2;
 
 constexpr double kMostFixedShare = 0.9;
 
 }  // namespace
 
-/// Of the line through this piece and the full one.
+/// Returns the fixed cost implied by the line through this measurement and the average full piece.
 double CostFit::intercept_with(double items, double seconds) const {
   const double slope = (seconds_ - seconds) / (items_ - items);
   return std::clamp(seconds - items * slope, 0.0, kMostFixedShare * std::min(seconds, seconds_));

@@ -2,15 +2,17 @@
 
 namespace weft {
 
-/// What a piece of work takes on some device: a fixed cost, and its items over a rate. The line
-/// runs through the recent full pieces, and small probes say where it starts. A regression would do
+/// A linear model of the time that a device takes for a piece of work (a batch of items): a fixed
+/// cost, plus a cost for each item. The line passes through the average of the recent full-sized
+/// pieces. Probes, which are much smaller pieces, determine its intercept. A regression would do
 /// worse, since full pieces are all of about one size.
 class CostFit {
  public:
-  /// At first pieces grow, until one is long enough to tell the rate from the fixed cost.
+  /// Until the fit is calibrated, pieces grow. Calibration ends when a piece takes long enough to
+  /// separate the cost of each item from the fixed cost.
   bool is_calibrated() const { return calibrated_; }
 
-  /// No piece will have more items than `most`.
+  /// Records a piece during calibration. `most` is the maximum number of items in any piece.
   void calibrate(double items, double seconds, double most);
   void record_full(double items, double seconds);
   void record_probe(double items, double seconds);
@@ -19,17 +21,18 @@ class CostFit {
   double seconds_per_item() const { return (seconds_ - fixed_) / items_; }
   double seconds_for(double items) const { return fixed_ + items * seconds_per_item(); }
 
-  /// In items a second, with the fixed cost.
+  /// Items per second in a full piece, including the fixed cost.
   double throughput() const { return items_ / seconds_; }
 
-  /// The size of a piece that should take so long, or of the next step of calibration.
+  /// Returns the number of items that should take `seconds`. During calibration, returns the size
+  /// of the next piece to measure.
   double items_in(double seconds) const;
 
  private:
   double intercept_with(double items, double seconds) const;
 
   double fixed_ = 0;
-  double items_ = 0;  ///< of a full piece
+  double items_ = 0;  ///< the moving average of a full piece's size
   double seconds_ = 0;
   bool calibrated_ = false;
 };

@@ -5,7 +5,7 @@
 namespace weft {
 namespace {
 
-constexpr int kPiecesForEachDriver = 2;  ///< in a verdict
+constexpr int kPiecesForEachDriver = 2;  ///< the pieces timed for each comparison
 constexpr std::size_t kRoundsBetweenTrials = 32;
 
 int more_than(int drivers) { return drivers + std::max(drivers / 2, 1); }
@@ -24,7 +24,7 @@ void DriverSearch::record(int drivers, double items, double seconds, double core
     climbing_ = gain > held_gain_;
     if (!climbing_) upward_ = !upward_;
   } else if (measured_ && (gain > 1.5 * held_gain_ || 1.5 * gain < held_gain_)) {
-    climbing_ = true;  // the devices have changed
+    climbing_ = true;  // the speed of the GPU or of the CPU has changed
     upward_ = gain > held_gain_;
   }
   if (drivers == held_ || climbing_) {

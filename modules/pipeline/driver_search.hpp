@@ -4,31 +4,33 @@
 
 namespace weft {
 
-/// Seeks the number of threads to drive one GPU: that at which they add most to what their cores
-/// would do alone, which may be none. It holds the best that it knows, and now and then tries a
-/// neighbour. Time goes in rounds, which are a piece for each of all the threads.
+/// Finds how many CPU threads should drive (send work to) one GPU, by hill climbing. The best
+/// number adds the most throughput over what those threads would compute on their own cores, and
+/// may be 0. The search keeps the best number so far, and now and then tries a nearby one. Time is
+/// counted in rounds: a round is one piece of work for each thread of the program.
 class DriverSearch {
  public:
   int drivers() const { return drivers_; }
 
-  /// Of a full piece that began when the GPU had `drivers`. `core_rate` is in items a second.
+  /// Records the time of a full-sized piece that began when the GPU had `drivers` threads.
+  /// `core_rate` is the throughput of one CPU core, in items per second.
   void record(int drivers, double items, double seconds, double core_rate);
 
-  /// Starts a trial, if one is due.
+  /// Starts a trial of another number of drivers, at most `most`, if a trial is due.
   void advance(std::size_t round, int most);
 
  private:
   void change_to(int drivers);
 
   int drivers_ = 1;
-  int held_ = 1;  ///< differs from `drivers_` during a trial
+  int held_ = 1;  ///< the best number so far; `drivers_` differs from it during a trial
   double held_gain_ = 0;
   bool upward_ = true;
   bool climbing_ = true;  ///< the last trial won, so the next need not wait
   bool measured_ = false;
   std::size_t next_trial_ = 0;
 
-  // Since the last verdict.
+  // Totals since the last comparison.
   int pieces_ = 0;
   double items_ = 0;
   double seconds_ = 0;

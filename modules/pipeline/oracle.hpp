@@ -1,4 +1,5 @@
-// What a Testbed needs of a kernel, with the types hidden: a plug-in's are known only to itself.
+// What a Testbed needs to check a kernel: generated input, a reference implementation, and a way to
+// compare outputs. The types are erased, because only a plug-in knows its own kernels' types.
 #pragma once
 
 #include <fmt/core.h>
@@ -25,29 +26,31 @@ struct Sample {
   Features features;
 };
 
-/// What to ask `generate` for. The name's first word is its family.
+/// The arguments for one call of `Oracle::generate`. The first word of `name` is the batch's
+/// family, such as `power_law`.
 struct SampleOrder {
   std::string name;
   std::size_t size = 0;
   std::uint64_t seed = 0;
 };
 
-/// All that reached the output of one graph.
+/// Stores the items that reach the output of one graph.
 class Recording {
  public:
   virtual ~Recording() = default;
   virtual Module& sink() = 0;
 
-  bool paused = false;  ///< it then drops what it is given
+  bool paused = false;  ///< while this is set, items are dropped
 
-  /// The first way in which it differs from one of its own type; empty if there is none.
+  /// Describes the first difference from `expected`, which must record the same type. Returns an
+  /// empty string if there is none.
   virtual std::string difference_from(const Recording& expected) const = 0;
 };
 
-/// Any of these may be empty.
+/// A kernel's hooks for testing and tuning. Any of them may be empty.
 struct Oracle {
   std::function<Sample(std::size_t size, std::uint64_t seed)> generate;
-  decltype(KernelEntry::make) make_reference;  ///< a plain step is its own reference
+  decltype(KernelEntry::make) make_reference;  ///< a step with no variants is its own reference
   std::function<std::unique_ptr<Recording>()> record;
   std::function<Sample(const std::string& file)> load;
   std::function<std::vector<SampleOrder>()> suite;  ///< the batches that are worth tuning for
@@ -86,7 +89,7 @@ class RecordingOf final : public Recording, public Stage<T> {
 
   void keep(const auto& item) { items_.push_back(item); }
 
-  /// What a span points to is gone with its graph.
+  /// Copies the values, because the memory behind a span is freed with its graph.
   template <class Value>
   void keep(const std::span<const Value>& item) {
     const auto copy = std::make_shared<std::vector<Value>>(item.begin(), item.end());
@@ -101,7 +104,7 @@ class RecordingOf final : public Recording, public Stage<T> {
 
 }  // namespace detail
 
-/// Empty if `agree` cannot compare such items.
+/// Returns a factory of recordings, or an empty function if `agree` cannot compare items of type T.
 template <class T, class Agree>
 decltype(Oracle::record) recorder_of(Agree agree) {
   if constexpr (std::predicate<Agree, const T&, const T&>) {
@@ -111,7 +114,7 @@ decltype(Oracle::record) recorder_of(Agree agree) {
   }
 }
 
-/// Of a workload that has `items`, and a `context` for the graph.
+/// Makes a Sample from a workload that has `items`, and a `context` for the graph.
 template <class In, class Workload>
 Sample sample_of(const std::shared_ptr<Workload>& workload) {
   struct Source final : Stage<In, Channel<In>> {

@@ -104,7 +104,8 @@ Testbed::Testbed(const Design& design, const Registry& registry, Sample sample)
       sample_(std::move(sample)) {
   for (const ModuleDesign* module : registry.check(design, input_type_, output_type_)) {
     const KernelEntry& kernel = registry.at(module->kernel);
-    // The first to emit this type states the bound, which a filter after it does not change.
+    // The first kernel to emit this type sets the tolerance for comparing outputs. A filter after
+    // it does not change that tolerance.
     if (!record_ && kernel.oracle && kernel.channels.front().type == output_type_) {
       record_ = kernel.oracle->record;
     }

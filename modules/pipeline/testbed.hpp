@@ -1,3 +1,5 @@
+// Checks the points of a design against its kernels' scalar references. A point is one choice of
+// all the design's settings.
 #pragma once
 
 #include <chrono>
@@ -11,20 +13,21 @@
 
 namespace weft {
 
-/// One run of one point of a design.
+/// The result of running one point of a design once.
 struct Rehearsal {
   Report report;
-  std::chrono::steady_clock::duration time{};  ///< of the batch, without making the graph
+  std::chrono::steady_clock::duration time{};  ///< excludes building the graph
   std::string fault;  ///< how the outputs differ from the reference's; empty if they agree
 };
 
-/// That of the first kernel that can generate the design's input, or null.
+/// Returns the oracle of the first kernel that can generate the design's input, or null.
 const Oracle* find_generator(const Design& design, const Registry& registry);
 
-/// The same, but throws if there is none.
+/// Like `find_generator`, but throws if there is no such kernel.
 const Oracle& generator_of(const Design& design, const Registry& registry);
 
-/// The definition of a design's answer: no strategies, and each kernel's scalar reference.
+/// A copy of a design that runs each kernel's scalar reference, with no strategies. Its output
+/// defines the right answer.
 struct ReferenceDesign {
   Design design;
   Registry kernels;
@@ -45,7 +48,7 @@ class Testbed {
 
   Rehearsal run(const Design& point) const;
 
-  /// The testbed must outlive it.
+  /// Returns a harness that runs `point` on this batch. The testbed must outlive the harness.
   std::unique_ptr<Harness> harness(const Design& point, const Registry& registry) const;
 
  private:

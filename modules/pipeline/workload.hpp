@@ -9,19 +9,20 @@
 
 namespace weft {
 
-/// One point of a design, ready to run one batch over and over.
+/// A graph built for one point of a design (one choice of its settings), which can run the same
+/// batch many times.
 class Harness {
  public:
   virtual ~Harness() = default;
 
-  /// Its outputs are dropped.
+  /// Runs the batch, and discards the outputs.
   virtual void run() = 0;
 
-  /// Runs it once more, and says how its outputs differ from the reference's; empty if they agree.
-  /// Call it once.
+  /// Runs the batch once more, and describes how its outputs differ from the reference's. Returns
+  /// an empty string if they agree. Call this at most once.
   virtual std::string check() = 0;
 
-  /// Of all its runs.
+  /// Returns the counters, summed over all runs.
   virtual Report report() const = 0;
 };
 
@@ -30,7 +31,8 @@ struct Workload {
   /// The registry must outlive the harness, which runs on the threads of the current oneTBB arena.
   std::function<std::unique_ptr<Harness>(const Design&, const Registry&)> harness;
   Features features;
-  bool graph_for_each_thread = false;  ///< if not, the threads share each firing
+  /// If false, the threads share each run of a module in one graph.
+  bool graph_for_each_thread = false;
 };
 
 }  // namespace weft

@@ -1,5 +1,5 @@
-// Small positive definite systems. A matrix of side n lies by rows, and only its lower triangle is
-// used.
+// Solves small positive definite systems. An n by n matrix is stored in row-major order, and only
+// its lower triangle is used.
 #pragma once
 
 #include <algorithm>

@@ -17,7 +17,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::HWY_NAMESPACE {
 
-/// Six instructions a round, in three chains: about as much as a kernel has to overlap.
+/// A timing loop of six vector instructions per round, in three dependency chains. That is about
+/// the instruction-level parallelism of a real kernel.
 std::int32_t spin_vectors(std::int32_t rounds) {
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::ScalableTag<std::int32_t> tag;

@@ -4,7 +4,7 @@
 
 namespace weft {
 
-/// The few rates that the machine model needs.
+/// The hardware speeds from which the machine model (model.hpp) predicts run times.
 struct Machine {
   struct Gpu {
     double operations_per_second;  ///< over all its lanes
@@ -13,9 +13,9 @@ struct Machine {
   };
 
   double vectors_per_second = 0;  ///< simple vector instructions, on one core
-  double bytes_per_second = 0;    ///< that one core moves beyond its own cache
-  double binning_seconds = 0;     ///< for an item
-  double firing_seconds = 0;      ///< to plan a batch of no items
+  double bytes_per_second = 0;    ///< of one core, beyond its own cache
+  double binning_seconds = 0;     ///< to bin one item
+  double firing_seconds = 0;      ///< the fixed cost of planning a batch
   double launch_seconds = 0;      ///< to hand tasks to the other threads, and to wait for them
   std::optional<Gpu> gpu;
 

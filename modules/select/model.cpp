@@ -13,7 +13,8 @@
 namespace weft {
 namespace {
 
-/// Items whose cost shows only while they run are taken to end at any step with equal chance.
+/// Guesses the shapes of items whose cost is only known once they have run. Each item is assumed to
+/// have the same chance of finishing at every step, so the lengths are geometrically distributed.
 std::vector<Shape> guess_shapes(std::size_t items, std::uint64_t steps) {
   const double mean = static_cast<double>(steps) / static_cast<double>(items);
   std::mt19937 random;
@@ -31,7 +32,7 @@ Demand demand_of(const Variant& variant, Shape shape) {
   return variant.demand ? variant.demand(shape) : Demand{static_cast<double>(shape.cost())};
 }
 
-/// An item that lies across a vector pays for whole vectors along its longer side.
+/// Rounds the longer side up to whole vectors, which is what an item costs under `per_vector`.
 Shape padded(Shape shape, std::size_t lanes) {
   std::uint32_t& longer = shape.length > shape.width ? shape.length : shape.width;
   longer = static_cast<std::uint32_t>((longer + lanes - 1) / lanes * lanes);
@@ -43,7 +44,7 @@ Shape padded(Shape shape, std::size_t lanes) {
 Model::Model(const Machine& machine, const Workload& workload, Design design,
              const Registry& registry)
     : machine_(machine), graph_for_each_thread_(workload.graph_for_each_thread) {
-  // Each module gets a kernel of its own, which hands its survey to the schedule.
+  // Each module gets its own registry entry, so that its items are recorded in its own survey.
   Registry surveying;
   for (ModuleDesign& module : design.modules) {
     KernelEntry entry = registry.at(module.kernel);
@@ -152,7 +153,8 @@ double Model::one_firing(const Load& load, const Setting& setting,
          (plan.shares() > 1 ? machine_.launch_seconds : 0);
 }
 
-/// A firing sends its items, and plans, runs and returns them in a few launches.
+/// Each time the module runs, it uploads its items, and then plans, computes and returns them in a
+/// few kernel launches.
 double Model::on_gpu(const Load& load, const Setting& setting) const {
   constexpr double kLaunchesInAFiring = 4;
   const Variant& variant = variant_of(setting.schedule, load.variants);

@@ -1,9 +1,9 @@
-// The machine model: a design's time on one input, without running it.
+// The machine model predicts a design's time on one input, without running that design.
 //
-// The strategies themselves lay out the input's shapes, and a vector that only counts its steps
-// runs under the compaction. That gives the lanes' occupancy and the threads' imbalance. A bin then
-// takes the longer of its operations over the occupied lanes, and its bytes over the bandwidth.
-// The model knows nothing of a variant's own parameters, or of caches.
+// The real binning and balancing strategies are applied to the shapes of the input's items, and the
+// real compaction strategy drives a simulated vector that only counts its steps. That gives the
+// lanes' occupancy and the threads' imbalance. A bin's time is then the longer of its compute time,
+// at that occupancy, and its memory time. The model ignores caches and a variant's own parameters.
 #pragma once
 
 #include <map>
@@ -16,29 +16,29 @@
 
 namespace weft {
 
-/// It is for one thread at a time.
+/// Not thread-safe.
 class Model {
  public:
   /// Runs the workload once on the CPU, under `design`, to see what reaches each module.
   Model(const Machine& machine, const Workload& workload, Design design, const Registry& registry);
 
-  /// Of another point of that design.
+  /// Predicts the time of `point`, which is the constructor's design with any settings.
   double seconds(const Design& point, std::size_t threads, std::size_t vector_bytes) const;
 
-  /// Of that one run.
+  /// The report of the constructor's run.
   const Report& report() const { return report_; }
 
  private:
   struct Load {
     std::vector<Variant> variants;
     Survey survey;
-    bool sized = true;  ///< if not, the survey's shapes are a guess that strategies cannot see
-    double plain_seconds = 0;  ///< of a step that states no demand
+    bool sized = true;  ///< if false, the survey's shapes are guesses, hidden from the strategies
+    double plain_seconds = 0;  ///< the measured time of a module that has no cost estimate
   };
 
   struct Setting {
     Schedule schedule;
-    std::size_t firing;  ///< its items
+    std::size_t firing;  ///< the items in one run of the module
     std::size_t workers;
     std::size_t lanes;
   };
@@ -51,7 +51,7 @@ class Model {
   bool graph_for_each_thread_;
   Report report_;
   std::map<std::string, Load> loads_;
-  mutable std::map<std::string, double> known_;  ///< a module's time under some strategies
+  mutable std::map<std::string, double> known_;  ///< caches each module's time, by its settings
 };
 
 }  // namespace weft

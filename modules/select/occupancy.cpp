@@ -7,7 +7,7 @@
 namespace weft {
 namespace {
 
-/// A LaneSet that computes nothing, and leaps from the end of one item to the next.
+/// A LaneSet that only counts lane steps. Each `step` skips ahead to when the next item finishes.
 template <std::size_t kCount>
 class CountingLanes {
  public:

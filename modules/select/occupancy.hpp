@@ -7,7 +7,8 @@
 
 namespace weft {
 
-/// The share of lane steps that would serve these items, with one in each of 4, 8 or 16 lanes.
+/// Returns the fraction of lane steps that would be useful if these items ran one to a lane, under
+/// `compaction`, in a vector of 4, 8 or 16 lanes.
 double occupancy_of(ItemList items, std::span<const Shape> shapes, const Compaction& compaction,
                     std::size_t lanes);
 

@@ -13,8 +13,8 @@
 namespace weft {
 namespace {
 
-/// A design that failed counts as twice as slow as the slowest, and one with no time as a bit
-/// slower.
+/// Returns the log of each time over the best time. A design that failed counts as twice as slow as
+/// the slowest, and one that was not run as 10% slower than the slowest.
 std::vector<double> slowdowns_of(std::span<const double> times) {
   double least = std::numeric_limits<double>::max();
   double most = std::numeric_limits<double>::min();
@@ -82,7 +82,8 @@ Predictor::Vector Predictor::whitened(Vector place) const {
   return place;
 }
 
-/// Mahalanobis's: features that rise together count once, and their ratio counts too.
+/// Uses the Mahalanobis distance, so that correlated features are not counted twice, and a change
+/// in their ratio does count.
 void Predictor::use_metric(double shrinkage) {
   const std::size_t side = scales_.size();
   const double share = (1 - shrinkage) / static_cast<double>(standard_.size());
@@ -141,7 +142,7 @@ Predictor::Fit Predictor::best_fit() {
   constexpr std::size_t kMostTested = 2048;
   const std::size_t rows = table_.rows.size();
   const Vector trusts = modelled_.empty() ? Vector{0} : Vector{0, 0.25, 0.5, 1};
-  // With too few rows to tell, the model is believed.
+  // With too few rows for cross-validation, the machine model is trusted fully.
   Fit best{.trust = trusts.back()};
   if (rows < 3) return best;
 
@@ -174,7 +175,7 @@ Predictor::Fit Predictor::best_fit() {
 }
 
 Forecast Predictor::forecast(const Traits& traits, std::span<const double> modelled) const {
-  // An input that has itself been measured needs no neighbours.
+  // If the table has this very input, the other neighbours are ignored.
   constexpr double kSameInput = 0.005;
   Vector place = standardised(traits);
   const bool whole = std::ranges::none_of(place, [](double value) { return std::isnan(value); });

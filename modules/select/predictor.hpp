@@ -1,13 +1,16 @@
-// Picks a design for an input that has never run, from the inputs of a table that are like it.
+// Picks a design for a new input by k-nearest-neighbour regression, from a table of the times that
+// designs took on other inputs.
 //
-// A design's slowdown on an input is the log of its time over the best time there. The forecast of
-// it is the mean over the k nearest inputs. Averaging slowdowns, and not votes, favours a design
-// that is never far behind. Where the machine model has an opinion too, the neighbours correct it:
+// A design's slowdown on an input is the log of its time over the best time on that input. The
+// forecast slowdown is a weighted mean over the k nearest inputs. Averaging slowdowns, and not
+// votes, favours a design that is never far behind. If the machine model (model.hpp) has
+// predictions too, they adjust for the difference between the new input and its neighbours:
 //
 //   forecast = mean(slowdown of a neighbour) + trust * (modelled here - mean(modelled there))
 //
-// k, the trust and the metric are those that best predict each row from the others. Rows of one
-// family are often near copies, so where there are several families, each is left out whole.
+// k, the trust and the distance metric are chosen by cross-validation on the table. Rows of one
+// family (see Table::Row) are often near copies, so where there are several families, a whole
+// family is left out at a time.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +23,7 @@
 namespace weft {
 
 struct Forecast {
-  /// A gain of less than this is no reason to leave the default design.
+  /// The minimum forecast gain, about 1%, for which another design replaces the default.
   static constexpr double kWorthwhile = 0.01;
 
   struct Neighbour {
@@ -32,29 +35,32 @@ struct Forecast {
   std::vector<double> slowdowns;      ///< of each design
   std::vector<Neighbour> neighbours;  ///< the nearest first
 
-  /// The first design stands, unless another is forecast to be faster by the margin.
+  /// Returns the index of the design that is forecast to be fastest, or 0 (the default design) if
+  /// its gain over the default is at most `margin`.
   std::size_t best(double margin = 0) const;
 };
 
 class Predictor {
  public:
-  /// The table needs a row, and a design.
+  /// Throws unless the table has at least one row and one design.
   explicit Predictor(Table table);
 
   const Table& table() const { return table_; }
 
-  /// A missing feature adds to no distance. `modelled` has the model's time for each design.
+  /// Features that `traits` lacks are left out of the distances. `modelled`, if given, has the
+  /// machine model's time for each design.
   Forecast forecast(const Traits& traits, std::span<const double> modelled = {}) const;
 
-  /// Whether its nearest neighbour has, on average, features within a factor of three of the
-  /// input's.
+  /// Whether the table has a similar input: the nearest neighbour's features are, on average,
+  /// within a factor of three of `traits`.
   bool covers(const Traits& traits, const Forecast& forecast) const;
 
  private:
   using Vector = std::vector<double>;
 
-  /// Features spread over orders of magnitude, but may be 0 or negative. So the scale is a
-  /// logarithm that turns straight below the least magnitude in the table.
+  /// How one feature is standardised. Features span orders of magnitude, but may be 0 or negative,
+  /// so they are scaled by asinh: it is logarithmic above `unit`, the smallest nonzero magnitude in
+  /// the table, and linear below.
   struct Scale {
     std::string feature;
     double unit = 1;
@@ -63,12 +69,12 @@ class Predictor {
   };
 
   struct Fit {
-    double shrinkage = 1;  ///< of the features' correlations: at 1, they count as independent
+    double shrinkage = 1;  ///< 0 keeps the features' correlations, and 1 treats them as independent
     std::size_t neighbours = 1;
     double trust = 0;
   };
 
-  Vector standardised(const Traits& traits) const;  ///< NaN where one is missing
+  Vector standardised(const Traits& traits) const;  ///< NaN for a missing feature
   Vector whitened(Vector place) const;
   void use_metric(double shrinkage);
   static std::vector<Forecast::Neighbour> nearest(
@@ -80,11 +86,11 @@ class Predictor {
 
   Table table_;
   std::vector<Scale> scales_;
-  std::vector<Vector> standard_;   ///< each row's features
+  std::vector<Vector> standard_;   ///< each row's standardised features
   std::vector<Vector> slowdowns_;  ///< by row, and then by design
-  std::vector<Vector> modelled_;   ///< the same by the model; empty unless every row has them
+  std::vector<Vector> modelled_;   ///< the model's slowdowns; empty unless every row has them
   Vector root_;                    ///< the Cholesky factor of the features' correlations
-  std::vector<Vector> places_;     ///< each row's, where distances are Euclidean
+  std::vector<Vector> places_;     ///< each row's whitened features, for Euclidean distances
   Fit fit_;
 };
 

@@ -14,7 +14,8 @@
 namespace weft {
 namespace {
 
-/// The table's designs have one module, which is named after the kernel. A plain call has no link.
+/// Parses the table's designs, each of which has one module, named after the kernel. Settings of
+/// links are skipped, because a direct call has no link.
 std::vector<Schedule> schedules_in(const Table& table, std::string_view kernel,
                                    std::span<const Variant> variants) {
   std::vector<Schedule> schedules;

@@ -11,14 +11,16 @@
 
 namespace weft {
 
-/// Chooses the schedule of a kernel's plain call. It asks the table of the
-/// user's store if that knows a similar input, and else the shipped one. Threads may share it.
+/// Chooses a schedule for a kernel that is called directly, outside a graph. It uses the table that
+/// the tuner saved with the user's trial store if that has a similar input, and otherwise the table
+/// shipped with Weft. It is thread-safe.
 class Selector {
  public:
-  /// A table that is damaged is passed over, with a warning on standard error.
+  /// `usual` is the schedule to use when no table applies. A damaged table is skipped, with a
+  /// warning on standard error.
   Selector(std::string_view kernel, std::span<const Variant> variants, Schedule usual);
 
-  /// Its device is the CPU, unless the features say that a GPU is there.
+  /// The schedule that is returned uses the CPU, unless `features.gpu` is set.
   const Schedule& choose(const Features& features) const;
 
  private:
@@ -32,9 +34,10 @@ class Selector {
   std::vector<Source> sources_;
 };
 
-/// The choice for one batch of a kernel. It takes up to 60 us with cold caches, so a batch must
-/// give each thread `least_work`. A smaller one gets the usual schedule, and no table is read for
-/// it.
+/// Chooses the schedule for one batch of a kernel, from the features that `estimate()` returns.
+/// Choosing takes up to 60 us with cold caches, so it is only done if `work` is at least
+/// `least_work` for each thread. A smaller batch gets the schedule `kUsual()`, and no table is
+/// read.
 template <auto kVariants, auto kUsual>
 const Schedule& choose_schedule(std::string_view kernel, std::size_t work, std::size_t least_work,
                                 bool gpu, const auto& estimate) {

@@ -58,7 +58,7 @@ Traits traits_in(const csv::Record& record, const Columns& columns) {
   return traits;
 }
 
-/// Such as the names of the inputs.
+/// Whether a column holds only text, such as the names of the inputs.
 bool has_no_numbers(std::span<const csv::Record> rows, std::size_t column) {
   return std::ranges::none_of(rows, [&](const csv::Record& row) {
     const char* const text = row.cells[column].c_str();
@@ -89,7 +89,7 @@ Table Table::parse(std::string_view text, const std::vector<std::string>& featur
   if (names.empty()) throw Error("none of its columns is named as a feature");
   const Columns of_traits = columns_named(names, header);
 
-  // A column with no name is the row numbers of a data frame.
+  // A column with no name holds the row numbers of a data frame, and is skipped.
   Table table;
   std::vector<std::size_t> of_designs;
   for (std::size_t column = 0; column < header.size(); ++column) {

@@ -8,8 +8,8 @@
 
 namespace weft {
 
-/// What some designs took on some inputs. As CSV it has a row for each input, and a column for each
-/// feature and for each design.
+/// The run times of several designs on several inputs. As CSV it has a row for each input, and a
+/// column for each feature and for each design.
 struct Table {
   static constexpr std::string_view kNameColumn = "input";
 
@@ -19,33 +19,35 @@ struct Table {
     std::vector<double> times;     ///< of each design; NaN if it was not run, infinite if it failed
     std::vector<double> modelled;  ///< by the machine model; may be empty, and is not in the CSV
 
-    /// The first word of its name.
+    /// The first word of the input's name. Inputs of one family are similar in kind.
     std::string_view family() const { return std::string_view(input).substr(0, input.find(' ')); }
 
-    /// The design that took least.
+    /// Returns the index of the fastest design.
     std::size_t winner() const;
   };
 
-  std::vector<std::string> designs;  ///< in Weft's own tables, settings, with the default first
+  /// The designs' names; in Weft's own tables, each is a list of settings, and the default is
+  /// first.
+  std::vector<std::string> designs;
   std::vector<Row> rows;
 
-  /// If no `features` are named, they are the columns that are named as traits. Throws at a
-  /// mistake.
+  /// Parses CSV. `features` names the feature columns; if it is empty, they are the columns whose
+  /// names start with a prefix from traits.hpp. Throws if the text is malformed.
   static Table parse(std::string_view text, const std::vector<std::string>& features = {});
 
-  /// The rows of a CSV that has these columns, and any others.
+  /// Reads the columns named in `features` from each row of a CSV, and ignores its other columns.
   static std::vector<Traits> parse_queries(std::string_view text,
                                            const std::vector<std::string>& features);
 
   std::string text() const;
 
-  /// All that any row has, in alphabetical order.
+  /// Returns the names of the features that occur in any row, in alphabetical order.
   std::vector<std::string> features() const;
 
-  /// Without the features that `known` lacks.
+  /// Returns a copy without the features that `known` lacks.
   Table seen_by(const Traits& known) const;
 
-  /// With these of its designs, in this order.
+  /// Returns a copy with only the designs at the indexes `kept`, in that order.
   Table with_designs(const std::vector<std::size_t>& kept) const;
 };
 

@@ -1,4 +1,5 @@
-// Where the tables of designs come from.
+// Locates the tables of measured times (see table.hpp): the user's own, and those shipped with
+// Weft.
 #pragma once
 
 #include <filesystem>
@@ -12,13 +13,15 @@ namespace weft {
 /// A digest of the library's sources, its compiler and its flags.
 std::string_view build_digest();
 
-/// $WEFT_STORE, or else weft/trials.db in the user's data folder. Empty if there is no such folder.
+/// The path of the tuner's database of trials: $WEFT_STORE, or else weft/trials.db in the user's
+/// data folder. Empty if there is no such folder.
 std::filesystem::path default_store();
 
-/// Where the tuner keeps a store's table for the plain call of a kernel of this build.
+/// The path of the table that the tuner writes next to `store`, for direct calls of `kernel` in
+/// this build of the library.
 std::filesystem::path table_beside(const std::filesystem::path& store, std::string_view kernel);
 
-/// The table in data/tables for one of the shipped designs.
+/// Returns the built-in table from data/tables for a shipped design, or nullopt if it has none.
 std::optional<Table> shipped_table(std::string_view design);
 
 }  // namespace weft

@@ -9,24 +9,27 @@
 
 namespace weft {
 
-/// Numbers that tell one input or machine from another, under names that start with one of these.
+/// Named numbers that describe an input and a machine, for choosing a design. Each name starts with
+/// one of the three prefixes below.
 using Traits = std::map<std::string, double, std::less<>>;
 inline constexpr std::string_view kOfInput = "input.";
 inline constexpr std::string_view kOfMachine = "machine.";
-inline constexpr std::string_view kSurvival = "survival.";  ///< a module's items, for each input
+/// The number of items that reach a module, per input item.
+inline constexpr std::string_view kSurvival = "survival.";
 
 inline constexpr const char* kThreads = "machine.threads";
 inline constexpr const char* kVectorBytes = "machine.vector_bytes";
 
-/// The features that are known.
+/// Converts the features whose values are known.
 Traits traits_of(const Features& features);
 
-/// With the threads of the current oneTBB arena, and the SIMD target in use.
+/// Like `traits_of`, plus the thread count of the current oneTBB arena and the vector size of the
+/// SIMD target in use.
 Traits traits_here(const Features& features);
 
 struct Report;
 
-/// Adds the survival rate of each module after the first.
+/// Adds, for each module after the first, the number of items that reached it per input item.
 void add_survival(Traits& traits, const Report& report);
 
 }  // namespace weft

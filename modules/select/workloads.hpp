@@ -1,4 +1,4 @@
-// Seeded batches of the kinds that make work irregular, for tests, benchmarks and the tuner.
+// Reproducible random batches with irregular item lengths, for tests, benchmarks and the tuner.
 #pragma once
 
 #include <array>
@@ -15,15 +15,17 @@ namespace weft {
 
 enum class Family {
   uniform,
-  power_law,  ///< half as many items in each octave as in the one below, so as many values
-  bimodal,    ///< nine in ten near the least length, and the others near the most
-  giant,      ///< one item of the most, among dwarfs
+  /// Each doubling of the length halves the items, so all octaves hold equally many values.
+  power_law,
+  bimodal,  ///< nine in ten are near the minimum length, and the others near the maximum
+  giant,    ///< one item has the maximum length, and the others are near the minimum
 };
 
 inline constexpr std::array kFamilies{Family::uniform, Family::power_law, Family::bimodal,
                                       Family::giant};
 
-/// Both ends are included. The draws are the same with every standard library.
+/// A distribution of lengths from `least` to `most`, inclusive. A seed draws the same lengths with
+/// every standard library.
 struct Lengths {
   Family family = Family::uniform;
   std::size_t least = 1;
@@ -32,7 +34,7 @@ struct Lengths {
   std::vector<std::size_t> draw(std::size_t count, std::uint64_t seed) const;
 };
 
-/// Integers have random bits, and other numbers are from -1 to 1.
+/// Integers get random bits, and other numbers get values from -1 to 1.
 template <class T>
 void fill_randomly(std::span<T> values, std::uint64_t seed) {
   std::mt19937_64 random(seed);
