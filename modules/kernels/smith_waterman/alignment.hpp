@@ -1,4 +1,4 @@
-// What is asked of the Smith-Waterman kernel, and what it answers. reference.cpp is the definition.
+// The inputs, options and results of the Smith-Waterman kernel. reference.cpp defines the results.
 #pragma once
 
 #include <cstdint>
@@ -16,14 +16,14 @@ using Sequence = std::span<const Symbol>;
 struct Pair {
   Sequence query;
   Sequence target;
-  std::int32_t diagonal = 0;  ///< the middle of a local band: target position less query position
+  std::int32_t diagonal = 0;  ///< a local band's centre: target position minus query position
 };
 
 enum class Mode {
   local,        ///< any part of the query against any part of the target
   global,       ///< both, end to end
   semi_global,  ///< the whole query against any part of the target
-  extension,    ///< from the start of both, as far as pays
+  extension,    ///< from the start of both, to wherever the score is highest
 };
 
 /// Each level includes those before it, and costs more. Fields not asked for are 0 or empty.
@@ -37,7 +37,7 @@ struct Options {
   Scoring scoring = Scoring::dna();
   Mode mode = Mode::local;
   Output output = Output::score;
-  /// Local and extension: the most diagonals that a cell may lie off the pair's.
+  /// Local and extension: the maximum number of diagonals between a cell and the pair's `diagonal`.
   std::optional<std::uint32_t> band;
   /// Extension: stop after the first column whose best cell is more than this below the best.
   std::optional<int> drop_off;
@@ -54,8 +54,9 @@ struct CigarRun {
   auto operator<=>(const CigarRun&) const = default;
 };
 
-/// Of equal alignments it is the one that ends first in the target, then first in the query; it is
-/// as short as can be, and its gaps lie as far left as can be. Ranges are half open.
+/// One pair's result. Among alignments of equal score, it is the one that ends first in the target,
+/// and then first in the query; it is as short as possible, and its gaps are as far left as
+/// possible. Ranges are half open.
 struct Alignment {
   int score = 0;
   std::uint32_t query_begin = 0;

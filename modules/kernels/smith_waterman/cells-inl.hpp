@@ -1,4 +1,5 @@
-// The arithmetic of one vector of cells, in lanes of 8, 16 or 32 bits.
+// The Smith-Waterman recurrence for one vector of cells, in lanes of 8, 16 or 32 bits.
+// reference.cpp defines H, E and F.
 #if defined(WEFT_SW_CELLS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_SW_CELLS_INL
 #undef WEFT_SW_CELLS_INL
@@ -18,8 +19,9 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::sw::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A lane holds kFloor + depth + score. Sums stop at kFloor, and a lane that reaches kCeiling has
-/// overflowed. Vectors have no saturating 32-bit sum, so there the floor leaves room to wrap.
+/// A lane holds kFloor + Grid::depth() + score. Sums saturate at kFloor, and a lane that reaches
+/// kCeiling has overflowed. Vectors have no saturating 32-bit addition, so in 32 bits kFloor is
+/// only half of the type's minimum, which leaves room below it.
 template <class T>
 struct Cells {
   using D = hn::ScalableTag<T>;
@@ -31,7 +33,7 @@ struct Cells {
   static constexpr std::size_t kPlaneBytes = (kLanes + 7) / 8;
   static constexpr std::size_t kDecisionBytes = kPlanes * kPlaneBytes;
 
-  /// Whether the borders of this grid, at least, lie within range.
+  /// Whether the scores on the grid's borders fit in these lanes. Inner cells may still overflow.
   static bool can_start(const Grid& grid) {
     return kFloor + grid.depth() + grid.origin() < kCeiling;
   }
@@ -78,11 +80,12 @@ struct Cells {
   }
 
   V open;    ///< the cost of a gap's first symbol
-  V extend;  ///< and of each further one
+  V extend;  ///< the cost of each further symbol
 
   HWY_INLINE static Cells costing(GapCosts gaps) { return {all(gaps.of(1)), all(gaps.extend)}; }
 
-  /// Returns H, and advances E by a column and F by a row. With kTrace it records the decisions.
+  /// Returns H, and advances E by a column and F by a row. With kTrace it records the traceback
+  /// decisions.
   template <bool kTrace = false>
   HWY_INLINE V update(V by_match, V& e, V& f, std::uint8_t* decisions = nullptr) const {
     // F comes last, since it alone depends on the row above.

@@ -1,3 +1,5 @@
+// The geometry of a pair's dynamic-programming matrix. Rows run over the query and columns over the
+// target; row 0 and column 0 are the borders.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +15,7 @@ namespace weft::sw {
 /// Scores stay within this much of 0, so that 32 bits have room for minus infinity below them.
 inline constexpr std::int64_t kScoreLimit = std::int64_t{1} << 29;
 
-/// The options without their matrix: a plain value, which a GPU can be given.
+/// The options without the substitution matrix: a plain value, which can be passed to a GPU kernel.
 struct Rules {
   Mode mode = Mode::local;
   Output output = Output::score;
@@ -36,7 +38,7 @@ struct Rules {
         highest(options.scoring.highest()) {}
 };
 
-/// The outline of one pair's matrix: which cells exist, and what its borders hold.
+/// Which cells of one pair's matrix exist, and what scores its borders hold.
 class Grid {
  public:
   Grid() = default;
@@ -53,7 +55,7 @@ class Grid {
   }
 
   constexpr std::int64_t rows() const { return rows_; }
-  /// Not counting those in which the band has left the matrix.
+  /// The number of columns, excluding those at the end where the band has left the matrix.
   constexpr std::int64_t columns() const { return columns_; }
 
   /// The band's first and last rows in a column. They may lie outside the matrix.
@@ -61,7 +63,7 @@ class Grid {
   constexpr std::int64_t band_bottom(std::int64_t column) const {
     return column - diagonal_ + band_;
   }
-  /// And its first and last columns in a row.
+  /// The band's first and last columns in a row.
   constexpr std::int64_t band_left(std::int64_t row) const { return row + diagonal_ - band_; }
   constexpr std::int64_t band_right(std::int64_t row) const { return row + diagonal_ + band_; }
   constexpr bool in_band(std::int64_t row, std::int64_t column) const {
@@ -82,11 +84,12 @@ class Grid {
   constexpr int top(std::int64_t column) const {
     return anchored() && column > 0 ? -gaps_.of(column) : origin_;
   }
-  /// Before a local alignment's floor of 0 is applied.
+  /// The score in column 0 of a row, before a local alignment's floor of 0 is applied.
   constexpr int left(std::int64_t row) const { return row > 0 ? origin_ - gaps_.of(row) : origin_; }
 
-  /// How far below 0 the lanes' range must reach. Its lowest value then serves as minus infinity,
-  /// or in a local alignment as the floor, so saturating arithmetic supplies either for nothing.
+  /// How far below 0 the lanes' range of scores must reach. The lowest value of a lane then serves
+  /// as minus infinity, or as the floor of a local alignment, so saturating arithmetic gives either
+  /// at no extra cost.
   constexpr std::int64_t depth() const { return depth_; }
 
   constexpr bool fits_32_bits(const Rules& rules) const {

@@ -19,7 +19,8 @@ namespace weft::sw::HWY_NAMESPACE {
 
 inline constexpr std::size_t kMostColumns = 4;
 
-/// How symbols are written for the scorers. A query's padding scores 0, a target's at most 0.
+/// The padding symbols that the scorers expect. A query's padding scores 0, and a target's at most
+/// 0.
 struct Coding {
   bool dna;
 
@@ -86,8 +87,9 @@ template <class T>
 using Profiles =
     std::array<std::array<T, (Scoring::kMostSymbols + 1) * Cells<T>::kLanes>, kMostColumns>;
 
-/// Any matrix. Where all lanes share a query, a score is one load from the column's profile;
-/// otherwise every symbol's score is offered to the lanes that hold that symbol.
+/// The scorer for any substitution matrix. If all lanes share a query, a score is one load from the
+/// column's profile. Otherwise it loops over the alphabet, and blends each symbol's scores into the
+/// lanes that hold that symbol.
 template <class T, bool kSharedQuery>
 class MatrixScorer : SymbolVectors<T> {
   using Base = SymbolVectors<T>;

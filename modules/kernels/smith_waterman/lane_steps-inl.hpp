@@ -1,5 +1,5 @@
-// Moves symbols into lanes. Each lane copies those for its next step as one word, and the words are
-// then transposed together:
+// Moves sequence symbols into lanes for `per_lane`. Each lane copies the symbols for its next step
+// of eight columns as one word, and the words are then transposed together:
 //
 //   a0 a1 .. a7 | b0 b1 .. b7 | ...   ->   a0 b0 ... | a1 b1 ... | ... | a7 b7 ...
 #if defined(WEFT_SW_LANE_STEPS_INL) == defined(HWY_TARGET_TOGGLE)
@@ -17,8 +17,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::sw::HWY_NAMESPACE {
 
-/// Columns in one step. A lane overruns its target by half of this on average; fewer, and the
-/// scalar work between steps shows.
+/// The columns in one step. A lane overruns its target by half of this on average. With fewer
+/// columns, the scalar work between steps becomes significant.
 inline constexpr std::size_t kStepColumns = 8;
 
 using Step = std::array<std::int8_t, kStepColumns>;
@@ -26,7 +26,7 @@ using Step = std::array<std::int8_t, kStepColumns>;
 template <class T>
 using Steps = std::array<Step, Cells<T>::kLanes>;
 
-/// The symbols from `begin` on, with padding wherever the sequence has none.
+/// Copies the symbols from `begin` on into `step`, with padding for positions outside the sequence.
 HWY_INLINE void copy_step(Sequence sequence, std::int64_t begin, std::int8_t padding, Step& step) {
   if (HWY_LIKELY(begin >= 0 && begin + std::ssize(step) <= std::ssize(sequence))) {
     std::memcpy(step.data(), &sequence[begin], step.size());
@@ -38,8 +38,8 @@ HWY_INLINE void copy_step(Sequence sequence, std::int64_t begin, std::int8_t pad
   }
 }
 
-/// Each round parts the even bytes from the odd, which moves the lowest bit of a byte's address to
-/// the top. After three, the column is above the lane.
+/// Each round separates the even bytes from the odd, which moves the lowest bit of a byte's address
+/// to the top. After three rounds, the bytes are ordered by column, and then by lane.
 template <class T>
 HWY_INLINE void transpose_steps(const Steps<T>& steps, std::int8_t* columns) {
   constexpr std::size_t kLanes = Cells<T>::kLanes;

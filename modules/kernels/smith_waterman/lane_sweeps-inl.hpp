@@ -8,7 +8,8 @@
 //
 // Without a band, slot k is row k. With one, the slots are the band's rows, and the window slides
 // down by one at every column. Rows outside the query are padding that scores 0: above row 1 it
-// hands the top border along the diagonals, and below the last row it can never raise the best.
+// carries the top border's scores down the diagonals, and below the last row it can never raise the
+// best.
 #if defined(WEFT_SW_LANE_SWEEPS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_SW_LANE_SWEEPS_INL
 #undef WEFT_SW_LANE_SWEEPS_INL
@@ -37,8 +38,8 @@ struct Window {
   }
 };
 
-/// What the sweeps know of each lane during a step. Slots are counted from kFirstSlot, so that a
-/// signed byte can number 256 of them.
+/// Each lane's inputs and results for one step. Slots are counted from kFirstSlot, so that a signed
+/// byte can number 256 of them.
 template <class T>
 struct alignas(HWY_MAX_BYTES) LaneRegisters {
   using PerLane = std::array<T, Cells<T>::kLanes>;
@@ -46,8 +47,8 @@ struct alignas(HWY_MAX_BYTES) LaneRegisters {
   static constexpr T kNoStep = -1;
 
   PerLane above;         ///< the H that is diagonally above slot 0, without a band
-  PerLane columns_left;  ///< at most one more than a step; 0 after a drop-off
-  PerLane last_slot;     ///< of the query's last row, in the step's first column
+  PerLane columns_left;  ///< capped at kStepColumns + 1; 0 after a drop-off
+  PerLane last_slot;     ///< the slot of the query's last row, in the step's first column
   PerLane best;
   PerLane best_slot;
   PerLane best_step;  ///< the column of this step that raised `best`, if any
@@ -56,8 +57,9 @@ struct alignas(HWY_MAX_BYTES) LaneRegisters {
   std::array<std::int8_t, kStepColumns * Cells<T>::kLanes> target;  ///< a column at a time
 };
 
-/// One step of plain local scores. Several columns share a walk, which saves loads and stores and
-/// gives the core independent chains; beyond that many, AVX2's sixteen registers spill.
+/// Computes one step when only local scores are wanted. Several columns share one walk down the
+/// slots, which saves loads and stores and gives the core independent dependency chains. With more
+/// than two columns, AVX2's sixteen registers spill.
 template <class T, class Scorer>
 HWY_NOINLINE void sweep_scores(Window<T> window, Scorer scorer, GapCosts gaps,
                                LaneRegisters<T>& lanes) {
@@ -97,7 +99,7 @@ struct ColumnPeaks {
   typename Cells<T>::V best, best_slot, last;
 };
 
-/// One column, noting its first best cell and its last cell within the query.
+/// Computes one column, and returns each lane's first best cell and its last cell within the query.
 template <bool kTrace, class T, class Scorer>
 HWY_INLINE ColumnPeaks<T> sweep_column(Window<T> window, const Scorer& scorer,
                                        typename Scorer::Column column, Cells<T> cells,
@@ -126,8 +128,9 @@ HWY_INLINE ColumnPeaks<T> sweep_column(Window<T> window, const Scorer& scorer,
   return peaks;
 }
 
-/// One step in any mode, keeping track of where alignments may end. A banded window is given as it
-/// stood in the column before. Each column's decisions take `decision_stride` bytes.
+/// Computes one step in any mode, and tracks where alignments may end. With a band, `window` is at
+/// its position for the column before the step. Each column's traceback decisions take
+/// `decision_stride` bytes.
 template <bool kTrace, class T, class Scorer>
 HWY_NOINLINE void sweep_ends(Window<T> window, Scorer scorer, const Options& options,
                              LaneRegisters<T>& lanes, std::uint8_t* decisions,

@@ -1,4 +1,5 @@
-// One pass of one variant, at one lane width, over some of a batch's pairs.
+// The interface to the two CPU variants. A pass runs one variant, at one lane width, over some of a
+// batch's pairs.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +19,8 @@ struct Buffers {
   Scratch<> h, e, query, decisions, checkpoints;
 };
 
-/// A traceback whose decisions would need more than this keeps checkpoints, and works in blocks.
+/// The memory limit for one traceback's decisions. A traceback that would need more keeps
+/// checkpoints, and recomputes the matrix a block at a time.
 inline constexpr Parameter kTraceKilobytes{"trace_kilobytes", 0, 1 << 20};
 
 struct Pass {

@@ -37,7 +37,8 @@ class PairLanes {
  public:
   static constexpr std::size_t kLanes = C::kLanes;
 
-  /// Tracking ends puts slot numbers and the drop-off in lanes, besides scores.
+  /// Whether a pair can start in lanes of type T. To track where an alignment ends, the slot
+  /// numbers and the drop-off must fit in a lane, as well as the scores.
   static bool can_hold(const Grid& grid, const Options& options) {
     const std::int64_t last_number =
         Registers::kFirstSlot + slots_for(grid, options) + kStepColumns;
@@ -107,7 +108,7 @@ class PairLanes {
   using Scale = typename C::Scale;
   static constexpr auto kStep = static_cast<std::int64_t>(kStepColumns);
 
-  /// How far a banded window slides before it is copied home.
+  /// How many slots a banded window slides before it is copied back to the start of its buffer.
   static constexpr std::size_t kSlide = 8 * kStepColumns;
 
   struct Lane {
@@ -117,7 +118,7 @@ class PairLanes {
     Scale scale;
     Peaks peaks;
     std::size_t first_ring_column = 0;
-    std::int64_t column = 0;  ///< the last one done
+    std::int64_t column = 0;  ///< the last column that has been computed
   };
 
   /// Lanes read many sequences a few bytes at a time, which hardware prefetchers do not follow.
@@ -206,8 +207,9 @@ class PairLanes {
     registers_.last_row_best[number] = lane.scale.value(lane.peaks.last_row.score);
   }
 
-  /// Plain scores need no attention until the next pair ends, so the steps before that only move
-  /// symbols. An overflow stays in its lane's best, and is noticed afterwards.
+  /// A fast path for when only local scores are wanted. No lane needs checking until the next pair
+  /// ends, so the steps before then only load symbols and sweep. An overflow stays in its lane's
+  /// best score, and is noticed afterwards.
   void cruise(LaneMask live) {
     constexpr std::int64_t kMostSteps = 64;
     std::int64_t steps = kMostSteps;
@@ -231,7 +233,7 @@ class PairLanes {
     pass_.counters.total_lane_steps += kLanes * window_.slots * steps * kStep;
   }
 
-  /// Hands a lane what it needs for the next step.
+  /// Loads a lane's symbols and limits for the next step.
   void feed(std::size_t number) {
     const Lane& lane = lanes_[number];
     const std::int64_t left = lane.grid.columns() - lane.column;
@@ -273,7 +275,7 @@ class PairLanes {
                      decisions_ + ring_column_ * column_bytes(), column_bytes());
   }
 
-  /// Takes in what a step found, and returns whether the lane is free.
+  /// Records what the last step found in a lane, and returns whether its pair has left the lane.
   bool collect(std::size_t number) {
     Lane& lane = lanes_[number];
     if (registers_.best[number] == C::kCeiling) {
@@ -332,7 +334,7 @@ class PairLanes {
   Window<T> window_;
   std::size_t most_slots_ = 0;
 
-  // Decisions go round a ring of columns that is longer than any target.
+  // Traceback decisions are stored in a ring buffer that has more columns than any target.
   std::uint8_t* decisions_ = nullptr;
   std::size_t ring_columns_ = 0;
   std::size_t ring_column_ = 0;

@@ -79,7 +79,7 @@ class VectorAligner {
  private:
   T& h(std::int64_t row, std::int64_t column) { return h_[grid_.columns() + row - column]; }
 
-  /// The column's cells below the top border.
+  /// The first row of a column that is inside the band and below the top border.
   std::int64_t first_row(std::int64_t column) const {
     return std::max<std::int64_t>(1, grid_.band_top(column));
   }
@@ -130,7 +130,7 @@ class VectorAligner {
     return !hn::AllFalse(typename C::D(), hn::Gt(values, C::all(bar)));
   }
 
-  /// The first cell of a column that holds the greatest of the lanes' best.
+  /// Returns the first cell of a column that has its maximum score. `best` has each lane's maximum.
   HWY_INLINE Peak peak_of(V best, std::int64_t column) {
     const typename C::D d;
     const V peak = broadcast_last(spread_gaps<T>(best, 0));
@@ -154,7 +154,7 @@ class VectorAligner {
     block_columns_ = grid_.columns();
     if (columns * static_cast<double>(column_bytes()) > budget) {
       // A checkpoint takes 2 * sizeof(T) bytes a row and a column of decisions half a byte; this
-      // width makes the two totals equal, and their sum least.
+      // width makes the two totals equal, and minimises their sum.
       block_columns_ = std::llround(std::sqrt(columns * 4 * sizeof(T)));
       const std::int64_t blocks = grid_.columns() / block_columns_ + 1;
       checkpoints_ = pass_.scratch.checkpoints.of_size<T>(blocks * 2 * height_);
@@ -199,14 +199,14 @@ class VectorAligner {
   const Pair& pair_;
   const Grid grid_;
   const typename C::Scale scale_;
-  const std::int64_t height_;  ///< the most cells in a column
+  const std::int64_t height_;  ///< the maximum number of cells in a column
   const std::int64_t row_stride_;
   T* const h_;
   T* const e_;
   T* const profile_;  ///< for each target symbol, its score against each row
 
   std::int64_t block_columns_ = 0;
-  std::int64_t block_begin_ = 0;  ///< the column before those whose decisions are at hand
+  std::int64_t block_begin_ = 0;  ///< the column before the block whose decisions are stored
   std::uint8_t* decisions_ = nullptr;
   T* checkpoints_ = nullptr;
 };

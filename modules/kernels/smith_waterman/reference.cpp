@@ -1,4 +1,5 @@
-// Rows i run over the query and columns j over the target; row 0 and column 0 are the borders.
+// The scalar reference, which defines the result of every alignment. Rows i run over the query and
+// columns j over the target; row 0 and column 0 are the borders.
 //
 //   E(i,j) = max(E(i,j-1) - extend, H(i,j-1) - open - extend)      a deletion
 //   F(i,j) = max(F(i-1,j) - extend, H(i-1,j) - open - extend)      an insertion
@@ -93,7 +94,8 @@ class Reference {
     return must_reach || whole_query.score > best.score ? whole_query : best;
   }
 
-  /// From the end backwards: a match before a deletion before an insertion, and the shorter gap.
+  /// Traces back from the end. Ties prefer a match, then a deletion, then an insertion, and prefer
+  /// the shorter gap.
   void trace(Alignment& alignment) {
     std::uint32_t i = alignment.query_end;
     std::uint32_t j = alignment.target_end;

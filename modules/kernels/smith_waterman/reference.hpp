@@ -4,7 +4,8 @@
 
 namespace weft::sw {
 
-/// The plain recurrence over whole matrices, which every variant must equal in every field.
+/// Aligns a pair by the scalar recurrence over the whole matrix. Every variant must give the same
+/// result, in every field.
 Alignment align_reference(const Pair& pair, const Options& options);
 
 }  // namespace weft::sw

@@ -20,7 +20,7 @@ constexpr auto kMatrices = std::to_array<std::pair<std::string_view, std::string
 #include "matrices.inc"
 });
 
-/// In upper case, and without a byte-order mark or comments.
+/// Returns the text in upper case, without a byte-order mark or comments.
 std::string tidied(std::string_view text) {
   std::string result;
   bool in_comment = false;

@@ -8,7 +8,7 @@
 
 namespace weft::sw {
 
-/// A letter's place in its alphabet.
+/// A letter's index in its alphabet.
 using Symbol = std::uint8_t;
 
 /// A gap of k symbols costs open + k * extend.
@@ -20,23 +20,26 @@ struct GapCosts {
 };
 
 /// An alphabet, the score of each pair of its symbols, and the cost of gaps. Every score and the
-/// cost of a gap of one must fit a signed byte; the factories throw otherwise.
+/// cost of a gap of length 1 must fit in a signed byte; the factory functions throw otherwise.
 class Scoring {
  public:
-  /// One more symbol is kept for padding, and scores 0 against all.
+  /// The maximum size of an alphabet. One more symbol is reserved for padding, and scores 0 against
+  /// every symbol.
   static constexpr Symbol kMostSymbols = 31;
   static constexpr Symbol kAmbiguousBase = 4;
 
-  /// A, C, G, T and N. Any pair with an N costs `ambiguous`.
+  /// Scoring for the alphabet A, C, G, T and N. Any pair with an N costs `ambiguous`.
   static Scoring dna(int match = 1, int mismatch = 4, GapCosts gaps = {}, int ambiguous = 1);
 
-  /// One of NCBI's: BLOSUM45, 50, 62, 80 or 90, or PAM30, 70 or 250.
+  /// Scoring by one of NCBI's matrices: BLOSUM45, 50, 62, 80 or 90, or PAM30, 70 or 250.
   static Scoring protein(std::string_view matrix = "BLOSUM62", GapCosts gaps = {11, 1});
 
-  /// A square matrix in NCBI's text format. Rows are the query's letters.
+  /// Parses a square matrix in NCBI's text format. Rows are the query's letters.
   static Scoring from_matrix(std::string_view text, GapCosts gaps);
 
-  /// In either case. Other letters become N, or a matrix's X; throws at anything else.
+  /// Converts upper- or lower-case text to symbols. In DNA, U becomes T, and any other unknown
+  /// letter becomes N. With a matrix, an unknown letter becomes X, if the matrix has X. Throws at
+  /// anything else that is not in the alphabet.
   std::vector<Symbol> encode(std::string_view text) const;
 
   int operator()(Symbol query, Symbol target) const { return scores_[query][target]; }
@@ -55,7 +58,7 @@ class Scoring {
 
   std::array<std::array<std::int8_t, kMostSymbols + 1>, kMostSymbols + 1> scores_{};
   std::string letters_;
-  std::array<Symbol, 256> symbols_{};  ///< of each byte
+  std::array<Symbol, 256> symbols_{};  ///< the symbol for each character
   GapCosts gaps_;
   bool is_dna_ = false;
   int highest_ = 0;

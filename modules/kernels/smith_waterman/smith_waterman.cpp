@@ -28,7 +28,8 @@ void check(const Options& options) {
   }
 }
 
-/// Memory sets the pace here, so the baseline's vectors do. The last overlaps the one before it.
+/// Whether every symbol is below `symbols`. The loop is bound by memory, so the baseline SIMD
+/// target is fast enough. The last vector overlaps the one before it.
 bool is_within(Sequence sequence, Symbol symbols) {
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::ScalableTag<Symbol> d;
@@ -42,7 +43,7 @@ bool is_within(Sequence sequence, Symbol symbols) {
   return hn::AllTrue(d, hn::Lt(most, hn::Set(d, symbols)));
 }
 
-/// Null if the pair can be aligned.
+/// Returns why the pair cannot be aligned, or null if it can.
 const char* fault_of(const Pair& pair, const Options& options) {
   const Symbol symbols = options.scoring.symbols();
   if (!is_within(pair.query, symbols) || !is_within(pair.target, symbols)) {
@@ -55,7 +56,7 @@ const char* fault_of(const Pair& pair, const Options& options) {
   return nullptr;
 }
 
-/// Throws at the first faulty pair, whichever thread meets one first.
+/// Throws for the invalid pair with the lowest index, regardless of which thread finds one first.
 void check(std::span<const Pair> pairs, const Options& options) {
   std::atomic<bool> faulty = false;
   for_each_item(pairs.size(), [&](std::size_t i) {
@@ -66,8 +67,8 @@ void check(std::span<const Pair> pairs, const Options& options) {
   }
 }
 
-/// Lanes record decisions for as many rows and columns as the largest pair has, all at once. These
-/// limits hold that under 128 MB.
+/// All lanes record traceback decisions at once, for as many rows and columns as the largest pair
+/// has. These limits keep that memory under 128 MB.
 bool traceable_in_a_lane(const Pair& pair, const Options& options) {
   const Grid grid(pair, options);
   const std::int64_t slots = options.band ? 2 * std::int64_t{*options.band} : grid.rows();

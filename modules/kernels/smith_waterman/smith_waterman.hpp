@@ -1,3 +1,4 @@
+// Aligns batches of sequence pairs on the CPU. docs/smith_waterman.md has an example.
 #pragma once
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
@@ -11,8 +12,8 @@
 
 namespace weft::sw {
 
-/// Working memory for any number of threads. Keep one from batch to batch, along with the
-/// alignments, and nothing is allocated for a pair.
+/// Working memory for any number of threads. If the same workspace and the same alignments are
+/// reused from batch to batch, no memory is allocated for each pair.
 using Workspace = tbb::enumerable_thread_specific<Buffers>;
 
 /// Throws if the options contradict each other, a symbol is not in the alphabet, a score could pass
@@ -37,7 +38,7 @@ class SmithWaterman {
   Shape shape(ItemIndex item) const;
   void run(ItemList items, const Schedule& schedule, Counters& counters) const;
 
-  /// `align_reference` on each pair.
+  /// Runs `align_reference` on each pair.
   void run_reference() const;
 
  private:
@@ -47,7 +48,7 @@ class SmithWaterman {
   Workspace& workspace_;
 };
 
-/// The kernel on one batch, with memory of its own.
+/// Aligns one batch, and allocates the working memory and the results itself.
 std::vector<Alignment> align(std::span<const Pair> pairs, const Options& options,
                              const Schedule& schedule = {});
 

@@ -1,4 +1,5 @@
-// From what a sweep found to an Alignment. All variants end here, so they break ties alike.
+// Turns the best cells and the recorded decisions of a filled matrix into an Alignment. All
+// variants use this code, so they break ties in the same way.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 
 namespace weft::sw {
 
+/// A cell of the matrix, and its score.
 struct Peak {
   int score = std::numeric_limits<int>::min() / 2;
   std::int64_t row = 0;
@@ -22,13 +24,14 @@ struct Peaks {
   Peak last_row;  ///< in a global alignment, the last cell
 
   Peaks() = default;
-  /// As they stand after column 0.
+  /// The peaks when only column 0 has been computed.
   constexpr explicit Peaks(const Grid& grid)
       : anywhere{.score = grid.origin()}, last_row{.row = grid.rows()} {
     if (grid.in_band(grid.rows(), 0)) last_row.score = grid.left(grid.rows());
   }
 
-  /// With the bonus in its score, if it earns it.
+  /// Returns the cell where the alignment ends. Its score includes the end bonus, if the alignment
+  /// reaches the end of the query.
   constexpr Peak end(const Rules& rules) const {
     const int bonus = reaches_last_row(rules) ? rules.end_bonus : 0;
     const Peak peak = last_cell(rules);
@@ -45,16 +48,17 @@ struct Peaks {
   }
 };
 
-/// The four decisions recorded for a cell. Each is one mask of a vector, stored as bits.
+/// The four traceback decisions that are recorded for a cell. Each is stored as a bit plane: one
+/// bit for each lane of a vector.
 enum Plane : std::uint8_t {
   kByGap,            ///< a gap beats the match
-  kByInsertion,      ///< and the insertion beats the deletion
-  kDeletionGoesOn,   ///< in the next column, extending beats opening here
-  kInsertionGoesOn,  ///< in the next row, likewise
+  kByInsertion,      ///< the insertion beats the deletion
+  kDeletionGoesOn,   ///< for the next column, extending the deletion beats opening one here
+  kInsertionGoesOn,  ///< for the next row, extending the insertion beats opening one here
   kPlanes,
 };
 
-/// The planes of one vector of cells, seen from one of its lanes.
+/// Reads one lane's decisions from the bit planes of a vector of cells.
 struct Decisions {
   const std::uint8_t* planes;
   std::size_t plane_bytes;
@@ -66,8 +70,8 @@ struct Decisions {
 };
 
 /// Walks back from `end` to the alignment's start, and gives `emit` the runs of the CIGAR, last
-/// first. It keeps the score of the cell it stands on, so a local alignment needs no record of
-/// where it starts. `decisions(row, column)` is never asked for a later row or column than before.
+/// first. It tracks the score of the current cell, so a local alignment needs no record of where it
+/// starts. `decisions(row, column)` is never asked for a later row or column than before.
 template <class Score, class DecisionsAt, class Emit>
 constexpr Peak trace_back(const Pair& pair, const Grid& grid, const Score& score_of, Peak end,
                           DecisionsAt decisions, Emit emit) {

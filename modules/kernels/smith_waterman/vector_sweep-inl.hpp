@@ -3,9 +3,9 @@
 //   H is stored by diagonal, so a cell overwrites the one it came from:   h[columns + row - column]
 //   E and the query's profile are stored by row.
 //
-// F runs down the column, across the lanes. A gap never gains by opening from another gap of its
-// kind, so F is a running maximum over cells that do not depend on it, and takes log2(lanes)
-// shifts.
+// F runs down the column, across the lanes. Opening an insertion directly after another never beats
+// extending it, so F is a running maximum over cells that do not depend on it, and takes
+// log2(lanes) shifts.
 #if defined(WEFT_SW_VECTOR_SWEEP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_SW_VECTOR_SWEEP_INL
 #undef WEFT_SW_VECTOR_SWEEP_INL
@@ -20,8 +20,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::sw::HWY_NAMESPACE {
 
-/// Moves lanes up by kBy, and fills in from `fill`, all of whose lanes are equal. Only words of 32
-/// bits can cross a whole vector, so smaller moves are spliced from two words.
+/// Moves lanes up by kBy, and fills in from `fill`, all of whose lanes are equal. Only 32-bit words
+/// can be shuffled across a whole vector, so smaller moves are spliced from two words.
 template <std::size_t kBy, class V>
 HWY_INLINE V shift_up(V vector, V fill) {
   const hn::DFromV<V> d;
@@ -54,7 +54,8 @@ HWY_INLINE V broadcast_last(V vector) {
   }
 }
 
-/// Each lane becomes the best of itself and of the lanes below, less the gap that spans them.
+/// Returns, in each lane, the maximum over that lane and all lower lanes, after subtracting
+/// `extend` for each lane of distance.
 template <class T, std::size_t kBy = 1>
 HWY_INLINE typename Cells<T>::V spread_gaps(typename Cells<T>::V offered, int extend) {
   using C = Cells<T>;

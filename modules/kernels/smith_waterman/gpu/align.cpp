@@ -1,4 +1,4 @@
-// Brings pairs to the GPU, and their alignments back, as many at a time as its memory allows.
+// Copies pairs to the GPU, and their alignments back, as many at a time as its memory allows.
 #include <weft/kernels/smith_waterman/gpu/align.hpp>
 
 #include <vector>
@@ -14,7 +14,7 @@ bool is_same(Sequence a, Sequence b) { return a.data() == b.data() && a.size() =
 Counters align_at_once(cuda::Stream& stream, std::span<const Pair> pairs,
                        std::span<Alignment> alignments, const Options& options,
                        const Schedule& schedule) {
-  // Neighbours that share a query or a target share its copy.
+  // Consecutive pairs with the same query or target share one copy of it.
   std::vector<Symbol> symbols;
   std::vector<std::size_t> starts;
   for (std::size_t i = 0; i < pairs.size(); ++i) {

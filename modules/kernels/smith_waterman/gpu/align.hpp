@@ -1,4 +1,4 @@
-// Smith-Waterman on a GPU. Its answers are the CPU's, ties and all.
+// Smith-Waterman on a GPU. Its results are identical to the CPU's, including how ties are broken.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace weft::sw::gpu {
 
-/// An Alignment, with its CIGAR among the batch's.
+/// An Alignment on the GPU. Its CIGAR is `runs` elements of `Findings::runs`, from `first_run` on.
 struct Found {
   int score;
   std::uint32_t query_begin;
@@ -29,15 +29,15 @@ struct Findings {
   Counters counters;
 };
 
-/// For pairs that are on the GPU, as are their sequences. Options and symbols are taken on trust.
+/// Aligns pairs that are on the GPU, as are their sequences. Options and symbols are not checked.
 Findings find(cuda::Stream& stream, std::span<const Pair> pairs, const Options& options,
               const Schedule& schedule);
 
-/// For any number of pairs on the host. Throws as sw::check_batch does.
+/// Aligns any number of pairs that are on the host. Throws as sw::check_batch does.
 Counters align(cuda::Stream& stream, std::span<const Pair> pairs, std::span<Alignment> alignments,
                const Options& options, const Schedule& schedule = {});
 
-/// About what a pair takes of the GPU's memory.
+/// Returns roughly how many bytes of GPU memory a pair needs.
 inline std::size_t bytes_of(const Pair& pair) {
   return sizeof(Pair) + sizeof(Found) + pair.query.size() + pair.target.size();
 }

@@ -1,4 +1,4 @@
-// Bins pairs by the shape of kernel that suits them, and runs each bin. Within a bin, the
+// Bins the pairs by the kernel configuration that suits each, and runs each bin. Within a bin, the
 // schedule's own binning orders the pairs by their targets' lengths.
 #include <array>
 #include <limits>
@@ -15,7 +15,8 @@ using cuda::Array;
 using cuda::kWarpLanes;
 using cuda::Stream;
 
-/// A shape of kernel. Its number is that of its bin.
+/// A kernel configuration: the kernel, the lanes that share a pair, and the rows in each lane.
+/// `number()` is the index of its bin.
 struct Route {
   enum Kind { wide, block, packed, packed_in_passes, too_long, done, kKinds };
   static constexpr unsigned kWidths = 6;
@@ -41,7 +42,7 @@ struct Router {
   Batch batch;
   bool packs;
   bool only_overflows;
-  std::uint64_t whole_warp_from;  ///< a cost
+  std::uint64_t whole_warp_from;  ///< pairs of at least this many cells get a whole warp
   unsigned block_threads;
 
   WEFT_DEVICE Route route(std::size_t item) const {
@@ -60,14 +61,14 @@ struct Router {
     return Tiling(grid, batch.rules, lanes, batch.trace_bytes).words;
   }
 
-  /// The steps of a team: its lanes are the same for the whole bin.
+  /// A pair's cost, in steps of its team. All teams of a bin have the same number of lanes.
   WEFT_DEVICE Shape shape(std::size_t item, Route route) const {
     const Shape cells = Grid(batch.pairs[item], batch.rules).shape();
     if (route.kind == Route::packed) return {cells.length + 2 * route.lanes()};
     return {cells.length + 1, std::uint32_t(parts_of(cells.width + 1, kWarpLanes * kWideRows))};
   }
 
-  /// The smallest that holds the query.
+  /// Returns the smallest configuration of the 16-bit kernel that holds the query.
   WEFT_DEVICE static Route packed_route(const Grid& grid, unsigned least_bits) {
     for (Route route{Route::packed, least_bits}; route.lane_bits <= kWarpBits; ++route.lane_bits) {
       for (route.depth = 0; route.depth < Route::kDepths; ++route.depth) {
@@ -77,7 +78,8 @@ struct Router {
     return {Route::packed_in_passes, kWarpBits, Route::kDepths - 1};
   }
 
-  /// A pass holds the query, or half its band. Only a whole crew can sweep a pass again.
+  /// Chooses enough lanes for one pass to hold the query, or half of its band. A traceback that
+  /// must recompute passes gets at least a whole warp, because only a whole crew can do that.
   WEFT_DEVICE Route wide_route(const Grid& grid, unsigned least_bits) const {
     const std::int64_t half_band = (grid.band_right(0) - grid.band_left(0) + 1) / 2;
     const std::int64_t rows = std::min(grid.rows(), half_band);
@@ -95,7 +97,7 @@ struct Router {
 struct Routes {
   cuda::Histogram bins;
   Array<Shape> shapes;
-  Array<unsigned long long> words;  ///< the most in each bin
+  Array<unsigned long long> words;  ///< the maximum working memory of a pair in each bin
 };
 
 Routes route_all(Stream& stream, const Router& router, std::size_t pairs) {
@@ -116,7 +118,7 @@ Routes route_all(Stream& stream, const Router& router, std::size_t pairs) {
   return routes;
 }
 
-/// Adds to the counters, and says whether a packed score may have overflowed.
+/// Adds to the counters, and returns whether a 16-bit score may have overflowed.
 bool run_bins(Stream& stream, const Router& router, std::size_t pairs, int symbols,
               const Schedule& schedule, Counters& counters) {
   const Routes routes = route_all(stream, router, pairs);
@@ -142,7 +144,8 @@ bool run_bins(Stream& stream, const Router& router, std::size_t pairs, int symbo
   return may_overflow;
 }
 
-/// The scores, and then those of the packed kernel, which are 0 beyond the alphabet.
+/// Uploads two substitution tables: the plain scores, and then the 16-bit kernel's, which have the
+/// cost of a gap of length 1 added. Entries beyond the alphabet are 0.
 Array<std::int8_t> upload_tables(Stream& stream, const Scoring& scoring) {
   std::array<std::int8_t, 2 * kTableSide * kTableSide> tables{};
   for (Symbol query = 0; query < scoring.symbols(); ++query) {
@@ -174,7 +177,7 @@ Findings find(Stream& stream, std::span<const Pair> pairs, const Options& option
   const Array<std::int8_t> tables = upload_tables(stream, options.scoring);
   Findings findings{.alignments = stream.allocate<Found>(pairs.size()),
                     .runs_used = traced ? kUsualRuns * pairs.size() : 0};
-  // If the CIGARs outgrow that guess, all is done again with the room that they asked for.
+  // If the CIGARs need more room than that guess, the batch is aligned again with enough room.
   do {
     cuda::expect_indexable(findings.runs_used);
     findings.runs = stream.allocate<CigarRun>(findings.runs_used);

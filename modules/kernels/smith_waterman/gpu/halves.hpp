@@ -1,7 +1,7 @@
-// Two scores in a register. Each is kept from 0x0400 to 0x7BFF, which buys two things. A plain
-// 32-bit sum never carries from one into the other, so sums can go to the multiplier's pipe. And
-// they are ordered as the half-precision numbers with the same bits are, which gives a cheap
-// maximum on cards without DPX.
+// Two 16-bit scores in one register. Each is kept from 0x0400 to 0x7BFF, which has two benefits. A
+// plain 32-bit sum never carries from one score into the other, so sums can run in the GPU's
+// multiplier pipeline. And the scores are ordered like the half-precision numbers with the same
+// bits, which gives a cheap maximum on cards without DPX instructions.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -27,7 +27,8 @@ WEFT_DEVICE int architecture() {
 #endif
 }
 
-/// Each digit of the selector names a byte of the two words, or with 8 added, its sign.
+/// The PRMT instruction: each hex digit of `selector` picks a byte of the two words for one byte of
+/// the result. With 8 added, the digit picks that byte's sign, repeated in all 8 bits.
 WEFT_DEVICE std::uint32_t permute(std::uint32_t low, std::uint32_t high, std::uint32_t selector) {
 #ifdef WEFT_EMULATED_GPU
   return emulator::permute_bytes(low, high, selector);
@@ -45,7 +46,7 @@ WEFT_DEVICE To same_bits(From from) {
   return to;
 }
 
-/// Where `a` has overflowed into a NaN, it is `b`.
+/// Returns the maximum in each half. A half of `a` that has overflowed into a NaN loses to `b`.
 WEFT_DEVICE Halves max_as_floats(Halves a, Halves b) {
   const auto x = same_bits<__half2>(a);
   const auto y = same_bits<__half2>(b);
@@ -58,7 +59,7 @@ WEFT_DEVICE Halves max3(Halves a, Halves b, Halves c) {
   return architecture() >= 90 ? __vimax3_s16x2(a, b, c) : max_as_floats(a, max_as_floats(b, c));
 }
 
-/// A cost, ready to be taken from both halves in either way.
+/// A cost in both halves, in both signs, so that it can be either subtracted or added.
 struct Cost {
   Halves positive;
   Halves negative;

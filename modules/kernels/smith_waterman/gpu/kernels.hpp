@@ -1,4 +1,6 @@
-// What find.cu, which bins the pairs, asks of the two kernels.
+// The interface between find.cu, which bins the pairs, and the two GPU kernels: "wide", with 32-bit
+// scores, and "packed", with two 16-bit scores in each register. cuda/teams.hpp defines teams and
+// crews.
 #pragma once
 
 #include <weft/cuda/plan.hpp>
@@ -7,47 +9,49 @@
 
 namespace weft::sw::gpu {
 
-/// A batch, as a kernel sees it.
+/// The view of a batch that device code uses.
 struct Batch {
   Rules rules;
   const Pair* pairs;
   Found* found;
   const std::int8_t* scores;  ///< a row of kTableSide for each symbol of the query
   std::span<CigarRun> runs;
-  unsigned long long* runs_wanted;  ///< if that is more than there are, some were not written
+  /// The CIGAR runs needed; if this exceeds `runs.size()`, some were not written.
+  unsigned long long* runs_wanted;
   std::int64_t trace_bytes;
 };
 
 inline constexpr int kTableSide = Scoring::kMostSymbols + 1;
 
-/// Pairs that one shape of kernel suits.
+/// The pairs that run under one kernel configuration.
 struct Bin {
   cuda::Plan::Batch items;
-  unsigned lanes;       ///< of a team; 0 for a whole block
-  std::uint64_t words;  ///< the most working memory that a team needs, in words of 64 bits
+  unsigned lanes;       ///< the threads that share a pair; 0 for a whole block
+  std::uint64_t words;  ///< the maximum working memory of a team, in 64-bit words
 };
 
-/// Any pair, under any rules, in 32 bits.
+/// Aligns a bin with the 32-bit kernel, which supports every pair and every option.
 Counters run_wide(cuda::Stream& stream, const Batch& batch, const Bin& bin,
                   const Schedule& schedule);
 
-/// The rows that a lane of the 16-bit kernel can hold.
+/// The numbers of query rows that a lane of the 16-bit kernel can hold.
 inline constexpr int kFewestPackedRows = 24;
 inline constexpr int kPackedRowStep = 8;
 inline constexpr int kMostPackedRows = 40;
 
-/// It gives kOverflowed in place of any score above kMostPackedScore.
+/// The 16-bit kernel reports kOverflowed in place of any score above kMostPackedScore.
 inline constexpr int kMostPackedScore = 29'000;
 inline constexpr int kOverflowed = -1;
 
-/// Plain local scores, if a byte holds each score with the cost of a gap of one added.
+/// Whether the 16-bit kernel applies. It computes only local scores, with no band or end bonus, and
+/// each substitution score plus the cost of a gap of length 1 must be from 0 to 127.
 inline bool can_pack(const Rules& rules) {
   return rules.mode == Mode::local && rules.output == Output::score && !rules.band &&
          rules.end_bonus == 0 && rules.lowest + rules.gaps.of(1) >= 0 &&
          rules.highest + rules.gaps.of(1) <= 127;
 }
 
-/// Only a bin that has working memory takes several passes.
+/// Scores a bin with the 16-bit kernel. Queries take several passes only if `bin.words` is not 0.
 Counters run_packed(cuda::Stream& stream, const Batch& batch, const Bin& bin, int rows_in_lane,
                     int symbols, const Schedule& schedule);
 

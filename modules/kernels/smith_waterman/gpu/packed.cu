@@ -1,6 +1,7 @@
-// Local scores in 16 bits. A register holds two rows of one pair, half a lane apart, and the lower
-// row runs one column behind: so a lane is two steps of the wavefront, and pairs need no partners.
-// Each lane has its rows' scores against every symbol in shared memory, in a bank of its own.
+// Local alignment scores in 16 bits. Each lane holds consecutive query rows of one pair. A register
+// holds one row from the upper half of those and one from the lower half, which runs one column
+// behind. So a lane covers two steps of the wavefront, and no second pair is needed to fill the
+// registers. Each lane has its rows' scores against every symbol in its own bank of shared memory.
 #include <array>
 
 #include <weft/cuda/teams.hpp>
@@ -12,16 +13,16 @@ namespace {
 
 using cuda::kWarpLanes;
 
-/// What stands for a score of 0. There is room below it for two gaps.
+/// The stored value that represents a score of 0. There is room below it for the cost of two gaps.
 constexpr int kZero = 0x0500;
 static_assert(kZero + kMostPackedScore + 2 * 127 < 0x7C00);
 
 struct Setup {
   const Pair* pairs;
   Found* found;
-  const std::uint32_t* table;  ///< as Batch::scores, with the cost of a gap of one added
+  const std::uint32_t* table;  ///< as Batch::scores, plus the cost of a gap of length 1
   unsigned padding;            ///< the symbol beyond the target's ends
-  Cost open;                   ///< of a gap of one
+  Cost open;                   ///< the cost of a gap of length 1
   Cost extend;
 };
 
@@ -67,8 +68,9 @@ class Profile {
   std::uint32_t* words_;
 };
 
-/// One lane's rows, as they stand after a column. `opened` is H less the cost of a gap of one,
-/// which the profile gives back on the diagonal. E is kept at 0 or more, and so keeps H there.
+/// The state of one lane's rows after a column. `opened` is H minus the cost of a gap of length 1;
+/// the profile's scores add that cost back on the diagonal. E is clamped at 0, which also keeps H
+/// from going negative.
 template <int kRows>
 struct Column {
   static constexpr int kRegisters = kRows / 2;
@@ -112,7 +114,8 @@ struct Column {
   }
 };
 
-/// One pass. Beyond the matrix all scores are as bad as a gap, so no cell there is the best.
+/// Runs one pass over the target. Outside the matrix every substitution costs as much as a gap, so
+/// no cell there is the best.
 template <int kRows, bool kPasses>
 WEFT_DEVICE Halves sweep(const Setup& setup, cuda::SubWarp team, const Profile<kRows>& profile,
                          Sequence target, unsigned steps, const std::uint32_t* edges_in,
@@ -125,9 +128,9 @@ WEFT_DEVICE Halves sweep(const Setup& setup, cuda::SubWarp team, const Profile<k
 
   Column<kRows> column(border);
   const std::uint32_t* upper_scores = profile.of(setup.padding);
-  unsigned at = 0U - 2 * team.lane();  // it wraps: no column lies there
+  unsigned at = 0U - 2 * team.lane();  // wraps around, so columns before the first read as padding
   unsigned next = symbol(at);
-  WEFT_UNROLL_TWICE  // or each row is moved to another register at each step
+  WEFT_UNROLL_TWICE  // otherwise each row is moved to another register at each step
       for (unsigned step = 0; step < steps; ++step, ++at) {
     const std::uint32_t* const lower_scores = upper_scores;
     upper_scores = profile.of(next);
@@ -140,7 +143,7 @@ WEFT_DEVICE Halves sweep(const Setup& setup, cuda::SubWarp team, const Profile<k
   return best;
 }
 
-/// With several passes a team is a warp, so all of a crew make as many.
+/// With several passes a team is a whole warp, so all its threads make the same number of passes.
 template <int kRows, bool kPasses>
 __global__ void __launch_bounds__(cuda::kMostThreads)
     score_packed(cuda::Work work, std::int64_t* scratch, std::uint64_t words, Setup setup,

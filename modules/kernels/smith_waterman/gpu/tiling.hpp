@@ -1,6 +1,7 @@
-// How a pair's matrix is laid over a team of threads. Each lane keeps some rows in registers, and
-// the target streams past, one column later for each lane. Only the cells on a lane's lower edge
-// are shuffled on. A query with more rows than the team holds takes several passes.
+// How a pair's matrix is divided among a team of threads (see cuda/teams.hpp). Each lane keeps some
+// query rows in registers, and the target streams past, one column later for each lane. Only the
+// cells in a lane's last row are shuffled to the next lane. A query with more rows than the team
+// holds takes several passes.
 #pragma once
 
 #include <algorithm>
@@ -14,23 +15,25 @@ constexpr std::int64_t parts_of(std::int64_t whole, std::int64_t part) {
   return (whole + part - 1) / part;
 }
 
-/// The rows in a lane of the 32-bit kernel: their decisions fill one word.
+/// The rows in a lane of the 32-bit kernel: their traceback decisions fill one 32-bit word.
 inline constexpr int kWideRows = 8;
 
-/// The passes of the 32-bit kernel, and its team's working memory, counted in words of 64 bits.
+/// The passes of the 32-bit kernel over one pair, and the layout of its team's working memory,
+/// counted in 64-bit words.
 struct Tiling {
-  std::int64_t height = 0;  ///< of a pass
+  std::int64_t height = 0;  ///< the rows in a pass
   std::int64_t passes = 0;
-  std::int64_t width = 0;  ///< the most columns in a pass: a band leaves the others out
+  std::int64_t width = 0;  ///< the maximum columns in a pass; a band can reduce it
 
-  /// If not, each pass leaves its lower edge, and is swept again when the traceback comes to it.
+  /// Whether the traceback decisions of all passes are stored. If not, each pass stores only its
+  /// last row, and is recomputed when the traceback reaches it.
   bool keeps_decisions = true;
 
-  std::int64_t edges = 0;  ///< of `width` words each
+  std::int64_t edges = 0;  ///< the number of stored last rows, of `width` words each
   std::int64_t pass_decisions = 0;
   std::int64_t decisions_at = 0;
   std::int64_t runs_at = 0;
-  std::int64_t maxima_at = 0;  ///< of the columns, for a drop-off
+  std::int64_t maxima_at = 0;  ///< each column's best score, for a drop-off
   std::int64_t words = 0;
 
   constexpr Tiling(const Grid& grid, const Rules& rules, std::int64_t lanes,

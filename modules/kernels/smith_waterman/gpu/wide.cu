@@ -1,4 +1,5 @@
-// Any pair under any rules, in 32 bits: from a team's sweeps to its alignment.
+// The 32-bit GPU kernel, which supports every pair and every option. A team of threads fills the
+// matrix with wide_sweep.hpp, and this file finds the alignment's end and traces it back.
 #include <weft/kernels/smith_waterman/gpu/wide_sweep.hpp>
 
 namespace weft::sw::gpu {
@@ -18,7 +19,7 @@ class Aligner {
         tiling_(grid_, batch.rules, team.size(), batch.trace_bytes),
         sweep_(team, pair, grid_, tiling_, scores, scratch) {}
 
-  /// The first lane gets the whole answer.
+  /// Only the result in the team's first lane is complete.
   WEFT_DEVICE Found align() {
     const Rules& rules = batch_.rules;
     const std::int64_t passes = team_.crew_max(tiling_.passes);
@@ -65,7 +66,7 @@ class Aligner {
     sweep_.peaks = Peaks(grid_);
   }
 
-  /// The best of the lanes' peaks; of equals, the first by column and then by row.
+  /// Returns the best of the lanes' peaks. Ties go to the first column, and then to the first row.
   WEFT_DEVICE Peak best_of(Peak own) {
     constexpr std::int64_t kOut = std::numeric_limits<std::int64_t>::min();
     const auto score = static_cast<int>(team_.max(own.score));
@@ -89,7 +90,8 @@ class Aligner {
     return peaks;
   }
 
-  /// Where passes must be swept again, the team is a whole crew, and all its lanes walk in step.
+  /// If passes must be recomputed, the team is a whole crew, and all its lanes trace back in
+  /// lockstep.
   WEFT_DEVICE void trace(Peak end, Found& found) {
     std::int64_t pass = tiling_.passes - 1;
     std::int64_t swept = pass;

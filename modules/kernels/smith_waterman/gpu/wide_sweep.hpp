@@ -1,4 +1,5 @@
-// The passes of the 32-bit kernel over one pair. All of a crew make each call together.
+// Fills one pair's matrix for the 32-bit kernel, a pass of rows at a time (see tiling.hpp). Every
+// thread of a crew must make each call together.
 #pragma once
 
 #include <array>
@@ -12,7 +13,7 @@ namespace weft::sw::gpu {
 
 inline constexpr int kNever = Peak{}.score;
 
-/// The decisions of one cell.
+/// The four traceback decisions of one cell.
 struct Nibble {
   unsigned bits;
 
@@ -22,8 +23,8 @@ struct Nibble {
 template <class Team, bool kTraced>
 class WideSweep {
  public:
-  Peaks peaks;            ///< among this lane's cells
-  std::uint32_t columns;  ///< those that are swept
+  Peaks peaks;            ///< the best among this lane's cells
+  std::uint32_t columns;  ///< the number of columns to compute
   int* maxima = nullptr;  ///< if set, gets the best cell of each column from 1 on
   std::uint64_t steps = 0;
 
@@ -38,7 +39,8 @@ class WideSweep {
         scores_(scores),
         scratch_(scratch) {}
 
-  /// `to_corner` takes the last cell of the last row, and not its best.
+  /// Computes one pass. With `to_corner`, `peaks.last_row` gets the last cell of the last row
+  /// instead of its best cell, as global alignment needs.
   WEFT_DEVICE void run(std::int64_t pass, bool to_corner) {
     const Span span = span_of(pass);
     const Span span_above = span_of(pass - 1);
@@ -69,7 +71,8 @@ class WideSweep {
     team_.sync();
   }
 
-  /// Its pass must be the last that was run, unless all decisions are kept.
+  /// Returns a cell's traceback decisions. Unless the tiling keeps all decisions, `pass` must be
+  /// the last pass that was run.
   WEFT_DEVICE Nibble decisions(std::int64_t pass, std::int64_t row, std::int64_t column) const {
     const auto within = static_cast<unsigned>(row - 1 - pass * tiling_.height);
     const unsigned lane = within / kWideRows;
@@ -100,8 +103,9 @@ class WideSweep {
     std::array<int, kWideRows> table_row;
   };
 
-  /// Which of a lane's rows exist, counted from its first. The band's two ends are as they lie in
-  /// the pass's first column, and move down a row with each of the next.
+  /// Which of a lane's rows are inside both the matrix and the band, counted from the lane's first
+  /// row. The band's two ends are given for the pass's first column, and move down one row with
+  /// each further column.
   struct Reach {
     int band_begin;
     int band_end;
@@ -212,7 +216,8 @@ class WideSweep {
       int h = kNever;
       WEFT_UNROLL
       for (int i = 0; i < kWideRows; ++i)
-        h = (1U << last >> i & 1) != 0 ? rows.h[i] : h;  // no index
+        // A run-time index would keep the array out of registers.
+        h = (1U << last >> i & 1) != 0 ? rows.h[i] : h;
       if (to_corner || h > peaks.last_row.score) peaks.last_row = {h, grid_.rows(), column};
     }
   }
