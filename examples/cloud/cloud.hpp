@@ -10,7 +10,7 @@
 namespace cloud {
 
 constexpr float kThickness = 100;        // in steps
-constexpr std::uint32_t kScatters = 64;  // of 256 steps
+constexpr std::uint32_t kScatters = 64;  // a photon scatters in 64 of 256 steps, on average
 constexpr float kDirection = 0x1p-23F;   // from 24 signed bits to a cosine
 
 struct Fate {
@@ -19,7 +19,8 @@ struct Fate {
   bool operator==(const Fate&) const = default;
 };
 
-// The input is the seed of a photon's own xorshift generator.
+// Follows one photon until it leaves the cloud. The input is the seed of the photon's own xorshift
+// generator. WriteOnce<16, 0> estimates that a step takes 16 operations and reads 0 bytes.
 struct Walk : weft::Items<std::uint32_t, Fate>, weft::WriteOnce<16, 0> {
   static constexpr std::uint64_t kGrain = 2048;
 

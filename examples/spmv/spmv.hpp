@@ -16,7 +16,8 @@ struct Entry {
 };
 using Row = std::span<const Entry>;
 
-// The context is the vector.
+// Multiplies one row by the vector, which is the context that all rows share. WriteOnce<2, 12>
+// estimates that a step takes 2 operations and reads 12 bytes.
 struct Multiply : weft::Items<Row, float, std::vector<float>>, weft::WriteOnce<2, 12> {
   static float reference(Row row, const std::vector<float>& x) {
     double sum = 0;
@@ -24,8 +25,8 @@ struct Multiply : weft::Items<Row, float, std::vector<float>>, weft::WriteOnce<2
     return static_cast<float>(sum);
   }
 
-  // With this, a giant row can be cut among lanes and threads. That reorders its sum, hence the
-  // bound, which holds for the generated rows of up to 100,000 positive terms.
+  // `combine` lets a very long row be split among lanes and threads. That reorders its sum, so
+  // `agree` allows a tolerance, which holds for the generated rows of up to 100,000 positive terms.
   static float combine(float left, float right) { return left + right; }
   static bool agree(float got, float expected) {
     return std::abs(got - expected) <= 1e-4F * expected;

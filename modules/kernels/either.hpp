@@ -1,6 +1,6 @@
-// The plain calls for a program that has a GPU. Each batch goes to the device, and gets the
-// schedule, that the tuner's table favours for it. Until `tuner explore` has run on a machine with
-// a GPU, that is the CPU.
+// Sort, reduce, scan, GEMM and FFT on either the CPU or a GPU. Each batch runs on the device, and
+// under the schedule, that the tuner's measurements favour for it. Until `tuner explore` has run on
+// a machine with a GPU, the device is always the CPU.
 #pragma once
 
 #include <weft/kernels/fft/gpu.hpp>
@@ -10,7 +10,7 @@
 
 namespace weft::either {
 
-/// The values, if any, are one span.
+/// `values` is optional: pass one span to sort values along with their keys.
 template <sort::Key K, class... Values>
 Counters sort(cuda::Stream& stream, const RaggedView<K>& keys, std::span<Values>... values) {
   const Schedule& schedule = weft::sort::schedule_for(keys, true);
@@ -44,7 +44,7 @@ Counters multiply(cuda::Stream& stream, const auto& products) {
                                         : gemm::gpu::multiply(stream, products, schedule);
 }
 
-/// It is for the one thread that has the stream, which must outlive it.
+/// Only the thread that owns the stream may use this object, and the stream must outlive it.
 template <std::floating_point T>
 class Fft final : public fft::Fft<T> {
  public:

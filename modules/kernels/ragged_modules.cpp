@@ -22,7 +22,8 @@ constexpr Varieties kOfKeys{{64, 4096, 256, 1 << 15}, 4, 1, 1 << 20};
 constexpr Varieties kOfSignals{{64, 256, 128, 1 << 11}, 3, 1, 1 << 18};
 constexpr Varieties kOfFactors{{16, 64, 24, 96}, 2, 3, 1 << 25};
 
-/// Floats agree within a share of the item's norm, or of 1, as the inputs are of about that size.
+/// Integers must be equal. Floats may differ by a small fraction of the item's norm, or of 1 if the
+/// norm is smaller, since the inputs are of about that size.
 template <class T>
 bool are_close(std::span<const T> got, std::span<const T> expected) {
   if constexpr (std::integral<T>) {
@@ -111,7 +112,7 @@ struct OnFactors {
   static bool agree(Output got, Output expected) { return are_close(got, expected); }
 };
 
-/// A reference that changes one item in place.
+/// Runs a scalar reference, `kChange`, on each item in place.
 template <class T, void kChange(std::span<T>)>
 struct Plainly {
   Counters operator()(const RaggedView<T>& batch, const Schedule& /*schedule*/) const {

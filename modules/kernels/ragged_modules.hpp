@@ -1,5 +1,6 @@
-// The ragged routines as modules, over any Device: the CPU, a GPU, or the plain references. Their
-// outputs lie in the module's memory, until its next batch.
+// Wraps sort, FFT, scan, reduce and GEMM as modules of a graph. `Device` is the function object
+// that does the work: on the CPU, on a GPU, or by the scalar reference. The outputs point into the
+// module's memory, and are valid until its next batch.
 #pragma once
 
 #include <complex>
@@ -15,7 +16,8 @@
 
 namespace weft::detail {
 
-/// Keeps a ragged batch for each firing of a batch, and uses them again for the next.
+/// Owns a module's outputs: one ragged buffer for each time that the module runs during a batch.
+/// The buffers are reused for the next batch.
 template <class T>
 class Shelf {
  public:

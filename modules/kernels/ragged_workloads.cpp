@@ -19,7 +19,7 @@ Lengths Varieties::lengths(std::uint64_t seed) const {
 
 std::vector<std::size_t> Varieties::draw(std::size_t count, std::uint64_t seed) const {
   Lengths chosen = lengths(seed);
-  // A small batch has a small giant, and so stays quick to check.
+  // In a small batch the one huge item is smaller too, so that the batch stays quick to check.
   if (chosen.family == Family::giant)
     chosen.most = std::min(chosen.most, std::bit_ceil(16 * count));
   std::vector<std::size_t> drawn = chosen.draw(count, seed);

@@ -11,13 +11,15 @@
 
 namespace weft::detail {
 
-/// A seed picks one of the four families, and then one of four variations: the usual lengths,
-/// shorter ones, longer ones, and coarse ones, which are powers of two and hold small keys.
+/// The distributions of lengths for one kernel's test batches. A seed picks one of the four
+/// families of select/workloads.hpp, and one of four variations: the usual lengths, shorter ones,
+/// longer ones, or coarse ones. In a coarse batch the lengths are powers of two and the keys are
+/// small.
 struct Varieties {
-  std::array<std::size_t, kFamilies.size()> most;  ///< each family's usual greatest length
-  double stretch;                                  ///< from one variation to the next
-  int dimensions;                                  ///< an item's work is its length to this power
-  double work;                                     ///< of a batch that takes a few milliseconds
+  std::array<std::size_t, kFamilies.size()> most;  ///< each family's usual maximum length
+  double stretch;  ///< the factor by which variations scale the lengths
+  int dimensions;  ///< an item's work is its length to this power
+  double work;     ///< the total work of a batch that takes a few milliseconds
 
   static bool is_coarse(std::uint64_t seed) { return seed / kFamilies.size() % 4 == 3; }
 
@@ -25,8 +27,8 @@ struct Varieties {
   std::vector<std::size_t> draw(std::size_t count, std::uint64_t seed) const;
   std::vector<SampleOrder> suite() const;
 
-  /// A line of the file has an item's length, or its `dimensions` with commas between. The result
-  /// has a list for each dimension.
+  /// Reads item sizes from a file. Each line has one item's length, or its `dimensions` sizes
+  /// separated by commas. Returns a list for each dimension.
   std::vector<std::vector<std::size_t>> read(const std::string& file) const;
 };
 

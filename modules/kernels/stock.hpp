@@ -1,3 +1,4 @@
+// Registers the library's own kernels, so that a design can use them as modules.
 #pragma once
 
 #include <weft/core/registry.hpp>
@@ -22,10 +23,10 @@ struct Factors {
 ///   fft             a span of complex floats    its forward transform
 ///   gemm            Factors                     a span of A B, by rows
 ///
-/// Spans are of const values. Those that come out hold until the graph's next batch.
+/// All spans are of const values. An output span is valid until the graph's next batch.
 void add_stock_kernels(Registry& registry);
 
-/// Lets them run on a GPU. It is part of weft::cuda.
+/// Lets the same kernels run on a GPU. To call this, link with weft::cuda.
 void add_stock_gpu_forms(Registry& registry);
 
 }  // namespace weft

@@ -36,7 +36,7 @@ class SmithWatermanOnGpu final : public cuda::HostFedStage<sw::Pair, Channel<sw:
   std::vector<sw::Alignment> alignments_;
 };
 
-/// A runner of ragged_modules.hpp, whose device is made from the stream.
+/// Makes a GPU module from a runner of ragged_modules.hpp, whose `device` is given the stream.
 template <class Runner, class In = typename Runner::Input, class Out = typename Runner::Output>
 class RaggedOnGpu final : public cuda::HostFedStage<In, Channel<Out>> {
   using Base = cuda::HostFedStage<In, Channel<Out>>;

@@ -1,5 +1,6 @@
-// The library's write-once kernels. A new one is a file in write_once/, with a `kName`, and its
-// place here: the build, the registry and the GPU's registry all follow.
+// Lists the library's write-once kernels (see core/write_once.hpp). To add one, put a file with a
+// `kName` in write_once/, and list the kernel here. The build and the CPU and GPU registries then
+// pick it up.
 #pragma once
 
 #include <weft/kernels/write_once/escape_time.hpp>

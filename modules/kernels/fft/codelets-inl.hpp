@@ -1,6 +1,6 @@
-// Transforms of a fixed, small length, which the compiler unrolls into straight code. V is a number
-// or a vector. The back end that includes this has declared `splat`, `mul_add`, `neg_mul_add` and
-// `held`.
+// Codelets: transforms of a fixed, small length, which the compiler unrolls into straight-line
+// code. V is a number or a vector. The back end that includes this must first declare `splat`,
+// `mul_add`, `neg_mul_add` and `held`.
 #if defined(WEFT_FFT_CODELETS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_FFT_CODELETS_INL
 #undef WEFT_FFT_CODELETS_INL
@@ -42,7 +42,8 @@ WEFT_INLINE Complex<V> add_scaled(Complex<V> sum, V weight, Complex<V> term) {
   return {mul_add(weight, term.re, sum.re), mul_add(weight, term.im, sum.im)};
 }
 
-/// The two outputs that share a sum of cosines and a sum of sines: even + i odd, and even - i odd.
+/// Computes the two outputs that share a sum of cosine terms (`even`) and a sum of sine terms
+/// (`odd`): `with` = even + i odd, and `without` = even - i odd.
 template <class V>
 WEFT_INLINE void unfold(Complex<V> even, Complex<V> odd, Complex<V>& with, Complex<V>& without) {
   with = {even.re - odd.im, even.im + odd.re};
@@ -72,7 +73,8 @@ struct UnitRoots {
 template <class T, std::size_t kLength, class V>
 WEFT_INLINE void codelet(std::array<Complex<V>, kLength>& x);
 
-/// Inputs p and n - p meet the same cosine and opposite sines, which halves the products.
+/// A transform of odd length n. Inputs p and n - p are multiplied by the same cosine and by
+/// opposite sines, which halves the number of products.
 template <class T, std::size_t kLength, class V>
 WEFT_INLINE void odd_codelet(std::array<Complex<V>, kLength>& x) {
   constexpr auto kRoots = UnitRoots<T, kLength>::kAll;
@@ -101,7 +103,8 @@ WEFT_INLINE void odd_codelet(std::array<Complex<V>, kLength>& x) {
   }
 }
 
-/// Four shorter transforms, twiddles, and transforms of four across them.
+/// A radix-4 step: four transforms of a quarter of the length, then the twiddle factors, and then
+/// transforms of length four across their results.
 template <class T, std::size_t kLength, class V>
 WEFT_INLINE void codelet_by_fours(std::array<Complex<V>, kLength>& x) {
   constexpr auto kRoots = UnitRoots<T, kLength>::kAll;

@@ -10,15 +10,15 @@
 
 namespace weft::fft {
 
-/// With the strategies that designs/fft.design lists first.
+/// Returns the schedule that designs/fft.design has as its default.
 Schedule default_schedule();
 
-/// What an Fft with no schedule uses, for signals with these offsets. With `gpu`, it may name that
-/// device.
+/// Returns the schedule that an Fft uses, if it was given none, for signals with these offsets. If
+/// `gpu` is true, the schedule's device may be a GPU.
 const Schedule& schedule_for(std::span<const std::size_t> offsets, bool gpu = false);
 
-/// It keeps a plan for each length that it has met, so keep it from batch to batch. Threads may
-/// share one. A call that throws has written nothing.
+/// Computes forward and inverse transforms. It caches a plan for each length that it has seen, so
+/// reuse one object for all batches. It is thread-safe. A call that throws has written nothing.
 template <std::floating_point T>
 class Fft {
  public:
@@ -28,7 +28,7 @@ class Fft {
   explicit Fft(Schedule schedule) : schedule_(std::move(schedule)) {}
   virtual ~Fft() = default;
 
-  /// Each output is as long as its input, and may be that input.
+  /// Each output is as long as its input. The output may be the same array as the input.
   Counters forward(RaggedView<const Value> signals, RaggedView<Value> spectra) {
     return transform({signals, spectra, Direction::forward, plans_});
   }

@@ -1,6 +1,6 @@
-// A team runs a transform's steps between two arrays in shared memory. It is the fewest lanes that
-// have 16 values each, or else a block. A transform that is longer still takes a launch for each
-// step.
+// The FFT on a GPU. A team of threads (see cuda/teams.hpp) runs one transform's steps between two
+// arrays in shared memory. The team is the smallest part of a warp that has at most 16 values for
+// each lane, or else a block. A transform too long for shared memory takes a launch for each step.
 #include <weft/kernels/fft/gpu.hpp>
 
 #include <map>
@@ -40,7 +40,7 @@ using cuda::kWarpLanes;
 
 constexpr std::uint32_t kLaneValues = 16;
 
-/// One thread's turns at a loop that `threads` share.
+/// One thread's iterations of a loop that `threads` threads share in round-robin order.
 struct InTurn {
   std::uint32_t first;
   std::uint32_t threads;
@@ -76,7 +76,7 @@ struct Arrays {
   const Complex<T>* constants;
 };
 
-/// An odd distance between the teams' arrays spreads them over the banks.
+/// An odd distance between the teams' arrays spreads them over the banks of shared memory.
 constexpr std::uint32_t pitch_of(std::uint32_t room) { return 2 * room + 1; }
 
 template <class T, class Team>

@@ -1,4 +1,4 @@
-// fft.hpp on a GPU.
+// The transforms of fft.hpp, on a GPU.
 #pragma once
 
 #include <weft/cuda/ragged.hpp>
@@ -6,7 +6,7 @@
 
 namespace weft::fft::gpu {
 
-/// Where one transform's numbers, steps and constants lie.
+/// Describes one transform to the GPU: the offsets and sizes of its data, steps and constants.
 struct Job {
   std::uint64_t input;
   std::uint64_t output;
@@ -18,20 +18,21 @@ struct Job {
   std::uint32_t room;
 };
 
-/// The plans for a stretch of a batch, on the GPU. It runs any batch of those lengths.
+/// The plans for `count` consecutive items of a batch, uploaded to the GPU. They can be reused for
+/// any batch with the same lengths.
 template <class T>
 class Program {
  public:
   Program(cuda::Stream& stream, const Transforms<T>& batch, std::size_t first, std::size_t count,
           const Schedule& schedule);
 
-  /// Both arrays are on the GPU, and start with the stretch's first item. It waits.
+  /// Both arrays are on the GPU, and start with the data of item `first`. Waits for the stream.
   Counters run(const T* input, T* output) const;
 
  private:
-  /// The transforms that teams of one size take.
+  /// The transforms that are computed by teams of the same number of threads.
   struct Group {
-    unsigned width;  ///< 0 for a block
+    unsigned width;  ///< the threads in a team, or 0 for a whole block
     std::uint32_t room;
     cuda::Array<Job> jobs;
     cuda::Array<Shape> shapes;
@@ -65,7 +66,7 @@ Counters execute(cuda::Stream& stream, const Transforms<T>& batch, const Schedul
       });
 }
 
-/// It is for the one thread that has the stream, which must outlive it.
+/// Only the thread that owns the stream may use this object, and the stream must outlive it.
 template <std::floating_point T>
 class Fft final : public fft::Fft<T> {
  public:

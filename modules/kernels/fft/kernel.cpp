@@ -38,7 +38,7 @@ class Transformer {
       while (end < lengths_.size() && lengths_[end] == length) ++end;
       if (length == 0) continue;
       const bool in_lanes = length <= lane_length_ && !in_registers<T>(length);
-      // A vector for a few stragglers costs more than splitting each.
+      // A nearly empty vector costs more than transforming each leftover signal on its own.
       const std::size_t few = length < 2 * kWidth ? 0 : kWidth / 4;
       for (; in_lanes && begin + few < end; begin += kWidth) run_in_lanes(length, begin, end);
       if (begin < end) run_split(length, begin, end);
@@ -48,9 +48,10 @@ class Transformer {
 
  private:
   static constexpr std::size_t kWidth = kLanes<T>;
-  static constexpr std::size_t kFurthestAhead = 2 * kWidth;  ///< of the items that are prefetched
+  /// The maximum prefetch distance, in items.
+  static constexpr std::size_t kFurthestAhead = 2 * kWidth;
 
-  /// The batch's plans are behind a lock.
+  /// Caches recent plans, because looking one up in the batch's plans takes a lock.
   const Plan<T>& plan_for(std::uint32_t length, bool split) {
     auto& [known, plan] = recent_[(2 * length + split) % recent_.size()];
     if (known != length) {

@@ -1,3 +1,4 @@
+// The FFT as a kernel that `weft::execute` can schedule. Users call it through fft.hpp.
 #pragma once
 
 #include <complex>
@@ -11,18 +12,20 @@
 
 namespace weft::fft {
 
-/// The longest transform that `per_lane` gives a lane.
+/// The maximum length of a transform that `per_lane` computes in one lane.
 inline constexpr Parameter kLaneLength{"lane_length", 1, 4096};
 
-/// `per_lane` treats long transforms, and those with too few equals, as `per_vector` does.
+/// `per_lane` falls back to `per_vector` for long transforms, and for lengths that too few signals
+/// share.
 std::vector<Variant> variants();
 
-/// The other half of a real signal's spectrum is the mirror image of this one.
+/// The number of values stored for a real signal's spectrum. Only half of the spectrum is stored,
+/// because the other half is its mirror image.
 constexpr std::size_t spectrum_length(std::size_t samples) {
   return samples == 0 ? 0 : samples / 2 + 1;
 }
 
-/// The inputs or the outputs of a batch, as plain numbers.
+/// The inputs or the outputs of a batch, viewed as real numbers: a complex value is two numbers.
 template <class T>
 struct Side {
   std::span<T> numbers;
@@ -52,7 +55,8 @@ class Transforms {
 
   static std::vector<Variant> variants() { return fft::variants(); }
 
-  /// Throws unless the two sides' lengths agree, and they are one array or apart.
+  /// Throws unless the input and output lengths agree, and the two arrays are either the same or
+  /// disjoint.
   Transforms(Side<const T> input, Side<T> output, Direction direction, Plans<T>& cache);
 
   std::size_t size() const { return in.size(); }
@@ -63,7 +67,7 @@ class Transforms {
   Shape shape(ItemIndex item) const { return {length(item)}; }
   void run(ItemList items, const Schedule& schedule, Counters& counters) const;
 
-  /// It lacks only a length.
+  /// Returns the options for this batch's plans. The caller fills in the length.
   Recipe recipe(const Schedule& schedule) const;
 
   const Side<const T> in;

@@ -1,4 +1,5 @@
-// A transform in each lane. Items are transposed into vectors, so that no step needs a shuffle:
+// Computes one transform in each lane. The signals are transposed into vectors, so that no step
+// needs a shuffle:
 //
 //   memory:  a0 a1 a2 ...   b0 b1 b2 ...        vectors:  [a0 b0 ...] [a1 b1 ...] [a2 b2 ...]
 #if defined(WEFT_FFT_LANES_INL) == defined(HWY_TARGET_TOGGLE)
@@ -45,7 +46,7 @@ HWY_INLINE V neg_mul_add(V a, V b, V sum) {
   }
 }
 
-/// Loads it once. GCC would otherwise load it again in each instruction that uses it.
+/// Forces `value` into registers. GCC would otherwise reload it in each instruction that uses it.
 template <class V>
 HWY_INLINE Complex<V> held(Complex<V> value) {
 #if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL
@@ -60,7 +61,8 @@ WEFT_KERNEL_END
 
 WEFT_KERNEL_BEGIN(weft::fft)
 
-/// Each loop is a function of its own, with its whole body inlined.
+/// The CPU's `Loop` for steps-inl.hpp. Each loop is a function of its own, with its whole body
+/// inlined.
 struct InOrder {
   template <class Body>
   HWY_NOINLINE HWY_FLATTEN static void each(std::size_t count, const Body& given) {
@@ -81,7 +83,8 @@ struct InOrder {
 template <class T>
 using Packed = Complex<Vector<T>>;
 
-/// Where the next transform lies. Binning scatters the items, so the hardware cannot foresee it.
+/// The addresses of an upcoming transform, to prefetch. Binning scatters the items, so the hardware
+/// prefetcher cannot predict them.
 template <class T>
 struct Ahead {
   const T* input;
@@ -107,7 +110,7 @@ Packed<T>* run_steps(const Plan<T>& plan, Packed<T>* values, Packed<T>* spare) {
 template <class T>
 using Square = std::array<Vector<T>, kLanes<T>>;
 
-/// What the square from `done` on takes of each item.
+/// Prefetches, for each lane's item, the vector of numbers that starts at `done`.
 template <class T>
 HWY_INLINE void prefetch_lanes(const T* const* items, std::size_t done, std::size_t numbers) {
   WEFT_UNROLL
@@ -117,7 +120,8 @@ HWY_INLINE void prefetch_lanes(const T* const* items, std::size_t done, std::siz
   }
 }
 
-/// `to` has room for a whole square. The last square overlaps the one before it.
+/// Transposes one item for each lane into vectors, a square of kLanes by kLanes numbers at a time.
+/// `to` must have room for a whole square. The last square overlaps the one before it.
 template <class T>
 HWY_NOINLINE void load_lanes(const T* const* items, std::size_t numbers, Vector<T>* to) {
   const FirstLanes<T> few(numbers);
@@ -163,8 +167,8 @@ HWY_NOINLINE void store_lanes(const Vector<T>* from, std::size_t numbers, T* con
   }
 }
 
-/// One transform for each lane. An item may be given twice, and its output may be its input. Both
-/// lists go on with the items of the next call, which are prefetched.
+/// Computes one transform in each lane. An item may be given twice, and its output may be its
+/// input. Both lists must continue with the items of the next call, which are prefetched.
 template <class T>
 void transform_in_lanes(const Plan<T>& plan, const T* const* inputs, T* const* outputs,
                         Scratch<Packed<T>>& scratch) {

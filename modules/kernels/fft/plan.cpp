@@ -10,8 +10,9 @@
 namespace weft::fft {
 namespace {
 
-/// Powers of two come in as few passes as `most` allows, and as evenly. The greatest radix is
-/// first, since the first pass has no twiddles.
+/// Factors `length` into the radices of its passes. The factors of two are grouped, as evenly as
+/// possible, into the fewest radices of at most `most`. The largest radix comes first, since the
+/// first pass has no twiddle factors.
 std::vector<std::uint32_t> radices_of(std::uint32_t length, std::uint32_t most) {
   std::vector<std::uint32_t> radices;
   int bits = std::countr_zero(length);
@@ -36,7 +37,7 @@ std::uint32_t shorter_side(std::uint32_t length) {
   return side;
 }
 
-/// The cheapest length of codelets' radices that is at least `least`.
+/// Returns the cheapest length, of at least `least`, whose radices all have codelets.
 std::uint32_t smooth_length(std::uint32_t least) {
   std::uint32_t best = 0;
   double best_cost = HUGE_VAL;
@@ -93,7 +94,8 @@ class Composer {
   }
 
   /// X[k] = c[k] sum x[j] c[j] conj(c[k - j]), where c[j] = exp(-pi i j^2 / n): a convolution,
-  /// which two transforms of any longer length give. The second is made inverse by conjugates.
+  /// which two transforms of a padded length compute. Conjugation turns the second into an inverse
+  /// transform.
   void bluestein(std::uint32_t n) {
     const std::uint32_t padded = smooth_length(2 * n - 1);
     const Roots roots(2 * std::uint64_t{n});
@@ -171,7 +173,8 @@ class Composer {
     plan_.room = std::max({plan_.room, step.inputs, step.outputs});
   }
 
-  /// Beyond this ratio of its sides, a split leaves more lanes idle than a convolution wastes.
+  /// The maximum ratio of a split's two sides. Beyond it, the idle lanes cost more than Bluestein's
+  /// convolution would.
   static constexpr std::uint32_t kMostLopsided = 32;
 
   const Recipe& recipe_;

@@ -1,3 +1,4 @@
+// A plan is the list of steps and the table of constants for transforms of one length.
 #pragma once
 
 #include <compare>
@@ -14,20 +15,20 @@ namespace weft::fft {
 
 inline constexpr std::uint32_t kLongest = 1 << 27;
 
-/// `forward` has exp(-2 pi i jk / n). `inverse` undoes it, and so divides by n.
+/// `forward` uses the factors exp(-2 pi i jk / n). `inverse` undoes it, and so divides by n.
 enum class Direction { forward, inverse };
 
-/// The greatest power of two that one pass takes.
+/// The maximum power-of-two radix of one pass.
 inline constexpr Parameter kRadix{"radix", 2, 16};
-/// A length with a greater prime factor goes by Bluestein's convolution.
+/// A length with a prime factor above this is transformed by Bluestein's convolution.
 inline constexpr Parameter kLargestPrime{"largest_prime", 7, 127};
 
-/// All that a plan depends on.
+/// The options that determine a plan.
 struct Recipe {
   std::uint32_t length = 0;
   Direction direction = Direction::forward;
   bool real = false;
-  bool split = false;  ///< one transform is to fill the vectors
+  bool split = false;  ///< spread one transform across all lanes, by the four-step split
   std::uint32_t radix = 16;
   std::uint32_t largest_prime = 61;
 
@@ -40,14 +41,14 @@ struct Plan {
 
   std::vector<Step<T>> steps;
   std::vector<Complex<T>> constants;
-  std::uint32_t numbers_in = 0;  ///< a complex value is two
+  std::uint32_t numbers_in = 0;  ///< counts real numbers: a complex value is two
   std::uint32_t numbers_out = 0;
-  std::uint32_t room = 0;  ///< the most complex values between two steps
+  std::uint32_t room = 0;  ///< the maximum number of complex values that a step reads or writes
   std::unique_ptr<const Plan> columns;
   std::unique_ptr<const Plan> rows;
 };
 
-/// Makes each plan once, and keeps it. Threads may share it.
+/// A thread-safe cache that makes each plan once.
 template <class T>
 class Plans {
  public:

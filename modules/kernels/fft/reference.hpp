@@ -7,7 +7,8 @@
 
 namespace weft::fft {
 
-/// The forward transform in long double. It takes the length times the sum of its prime factors.
+/// Computes the forward transform in long double. Its time is proportional to the length times the
+/// sum of the length's prime factors.
 std::vector<Precise> precise_transform(std::span<const Precise> values);
 
 }  // namespace weft::fft

@@ -1,6 +1,7 @@
-// One transform that never leaves the registers, for a power of two of 2 to 32 vectors. A codelet
-// runs down the rows. After its twiddles, the next bits of each value's place are exchanged from
-// the lane's number into the row's, and so on until the lanes have none left.
+// Computes one transform entirely in registers, for a power-of-two length of 2 to 32 vectors. Each
+// vector is a row of a matrix, and a codelet transforms the columns. After the twiddle factors,
+// shuffles move the next bits of each value's index from its lane number into its row number, and
+// another codelet runs. This repeats until all bits of the lane number have been transformed.
 #if defined(WEFT_FFT_REGISTERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_FFT_REGISTERS_INL
 #undef WEFT_FFT_REGISTERS_INL
@@ -12,7 +13,8 @@
 
 WEFT_KERNEL_BEGIN(weft::fft)
 
-/// Parting real from imaginary takes one shuffle if the lanes may be in this order.
+/// Returns the index of the value that a lane holds. With the values in this order, one shuffle
+/// separates the real parts from the imaginary ones.
 template <class T>
 constexpr std::size_t value_in(std::size_t lane) {
   return lane / 2 + lane % 2 * kLanes<T> / 2;
@@ -23,7 +25,7 @@ constexpr std::size_t lane_of(std::size_t value) {
   return 2 * value % kLanes<T> + 2 * value / kLanes<T>;
 }
 
-/// Up to a vector's worth of neighbouring values.
+/// Loads `count` consecutive complex values, at most one for each lane.
 template <class T>
 HWY_INLINE Packed<T> load_row(const Complex<T>* from, std::size_t count = kLanes<T>) {
   const T* const numbers = &from->re;
@@ -119,7 +121,7 @@ class InRegisters {
     if constexpr (kRowBit > 1) exchange_bits<kRowBit / 2, kValueBit / 2>(rows);
   }
 
-  /// The exchanges leave a frequency's digits in reverse.
+  /// Undoes the digit-reversed order in which the exchanges leave the frequencies.
   HWY_INLINE static Vector<T> in_order(Vector<T> parts) {
     if constexpr (kRows >= kWidth) return parts;
     return hn::TableLookupLanes(parts, hn::SetTableIndices(Tag<T>(), kSources.data()));
@@ -153,7 +155,7 @@ class InRegisters {
   }();
 };
 
-/// Null if the length has no such transform.
+/// Returns the in-register transform for this length, or null if there is none.
 template <class T, std::size_t kRows = 2>
 auto in_registers(std::size_t length) -> void (*)(const Complex<T>*, Complex<T>*, Ahead<T>) {
   if constexpr (kRows <= (sizeof(T) == 4 && kVectorBytes == 32 ? 32 : 16)) {

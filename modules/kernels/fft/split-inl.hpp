@@ -1,6 +1,7 @@
-// One transform across the lanes, by the four-step split. Its values are read as a matrix: each
-// column is transformed in a lane, the results are twiddled and transposed, and each row is then
-// transformed in a lane. A side is about the square root of the length, so it stays in the cache.
+// Computes one transform across the lanes, by the four-step split. Its values are read as a matrix:
+// each column is transformed in a lane, the results are twiddled and transposed, and each row is
+// then transformed in a lane. A side is about the square root of the length, so it stays in the
+// cache.
 #if defined(WEFT_FFT_SPLIT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_FFT_SPLIT_INL
 #undef WEFT_FFT_SPLIT_INL
@@ -22,7 +23,7 @@ class Splitter {
     auto* from = reinterpret_cast<Complex<T>*>(const_cast<T*>(input));
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
       const Step<T>& step = plan.steps[i];
-      // Of an odd real signal's spectrum, the output has room for only half.
+      // For a real signal of odd length, the output has room for only half of the spectrum.
       const bool ends = i + 1 == plan.steps.size() && 2 * step.outputs <= plan.numbers_out + 1;
       Complex<T>* const to = ends ? result : spare + i % 2 * plan.room;
       const Stage<T, T> stage{step, plan.constants.data() + step.table, from, to};
@@ -41,7 +42,7 @@ class Splitter {
  private:
   static constexpr std::size_t kWidth = kLanes<T>;
 
-  /// Of the real parts of kWidth values, or of the imaginary ones.
+  /// Transposes either the real parts or the imaginary parts of kWidth vectors of complex values.
   HWY_NOINLINE static void transpose_parts(const Vector<T>* from, Vector<T>* to) {
     Square<T> square;
     WEFT_UNROLL

@@ -14,14 +14,14 @@ struct Complex {
 };
 
 enum class Action {
-  pass,      ///< of Stockham's: `blocks` x `stride` butterflies of one `radix`
+  pass,      ///< a Stockham pass: `blocks` x `stride` butterflies of one `radix`
   split,     ///< the four-step split, into the plan's `columns` and `rows`
   modulate,  ///< multiplies by a table and pads with zeros; a `factor` of -1 conjugates
   reverse,   ///< makes a forward transform an inverse one, scaled by `factor`
-  tangle,    ///< between a real signal's spectrum and that of its samples taken in pairs
-  widen,     ///< from real numbers
-  narrow,    ///< to real numbers
-  mirror,    ///< from half of a real signal's spectrum to all of it
+  tangle,    ///< converts between a real signal's spectrum and that of its samples taken in pairs
+  widen,     ///< converts real numbers to complex ones
+  narrow,    ///< keeps only the real parts
+  mirror,    ///< expands half of a real signal's spectrum to all of it
 };
 
 template <class T>
@@ -33,22 +33,24 @@ struct Step {
   T factor = 1;
   std::uint32_t radix = 1;
   std::uint32_t blocks = 1;  ///< the product of the earlier passes' radices
-  std::uint32_t stride = 1;  ///< and of the later ones'
+  std::uint32_t stride = 1;  ///< the product of the later passes' radices
 
-  /// A pass of any other radix, which is a prime, sums term by term.
+  /// Whether codelets-inl.hpp has unrolled code for this radix. Any other radix is a prime, and its
+  /// pass sums the terms in a loop.
   static constexpr bool has_codelet(std::uint32_t radix) {
     return radix <= 5 || radix == 7 || radix == 8 || radix == 16;
   }
 
-  /// Such a pass sums for this many pairs of outputs at a time, which fills sixteen registers. Its
-  /// constants start with the roots for each term of each, in the order of use.
+  /// A pass without a codelet computes this many pairs of outputs at a time, which fills sixteen
+  /// registers. Its constants start with the root of unity for each term of each pair, in order of
+  /// use.
   static constexpr std::uint32_t kTogether = 3;
   static constexpr std::uint32_t term_roots(std::uint32_t radix) {
     return has_codelet(radix) ? 0
                               : (radix / 2 + kTogether - 1) / kTogether * kTogether * (radix / 2);
   }
 
-  /// Whether it may write where it reads, which spares the cache.
+  /// Whether the step may overwrite its input, which uses less of the cache.
   constexpr bool works_in_place() const {
     return action == Action::modulate ||
            (action == Action::pass && blocks == 1 && has_codelet(radix));

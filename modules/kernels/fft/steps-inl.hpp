@@ -1,5 +1,6 @@
-// What each step computes. `Loop` is how a back end shares a step out: `loop.each(n, body)` calls
-// `body(i)` for each i below n, and `loop.each(m, n, body)` calls `body(j, k)` likewise.
+// Implements each kind of step in step.hpp. A back end supplies `Loop`, which distributes a step's
+// iterations: `loop.each(n, body)` calls `body(i)` for each i below n, and `loop.each(m, n, body)`
+// calls `body(j, k)` for each j below m and k below n.
 //
 // After a pass, value j * stride + k is frequency j of the inputs k, k + stride, k + 2 stride, ...
 // So the first pass reads the signal in order, and the last leaves the spectrum in order.
@@ -39,7 +40,7 @@ struct Stage {
     }
   }
 
-  /// Any step but a pass or a split.
+  /// Runs any step other than a pass or a split.
   template <class Loop>
   WEFT_INLINE void map(const Loop& loop) const {
     const V zero = splat<V>(T{0});
@@ -95,7 +96,7 @@ struct Stage {
     });
   }
 
-  /// As odd_codelet, with loops.
+  /// The algorithm of odd_codelet, for a radix that is only known at run time.
   WEFT_INLINE void prime_butterfly(std::size_t j, std::size_t k) const {
     constexpr std::size_t kTogether = Step<T>::kTogether;
     const std::size_t radix = step.radix;
@@ -145,7 +146,8 @@ struct Stage {
     }
   }
 
-  /// A real signal's spectrum has no imaginary part at either end, whatever the input says.
+  /// Computes output k of Action::tangle. The first and last values of a real signal's spectrum are
+  /// real, so any imaginary part that the input has there is ignored.
   WEFT_INLINE void tangle(std::size_t k) const {
     const std::size_t half = std::min(step.inputs, step.outputs);
     Complex<V> a = from[k == step.inputs ? 0 : k];

@@ -28,7 +28,7 @@ Features features_of_all(std::span<const Product<T>> products) {
 template <class T>
 const Schedule& schedule_for_all(std::span<const Product<T>> products, bool gpu) {
   constexpr std::size_t kWorthAChoice = 1 << 26;  // multiply-adds: some milliseconds
-  constexpr double kOverhead = 1 << 10;           // of a product, in the same unit
+  constexpr double kOverhead = 1 << 10;           // the fixed cost of a product, in multiply-adds
   constexpr std::size_t kSampled = 8;
   const std::size_t stride = products.size() / kSampled + 1;
   double work = 0;

@@ -1,4 +1,4 @@
-// Products of a batch of matrices of any shapes. docs/ragged.md has examples.
+// Multiplies a batch of matrices of any shapes (GEMM). docs/ragged.md has examples.
 #pragma once
 
 #include <algorithm>
@@ -18,19 +18,20 @@ namespace weft::gemm {
 enum class Packing { when_large, always, never };
 
 inline constexpr Parameter kPacking = Parameter::one_of("packing", "when_large always never");
-/// The most rows and vectors of a register tile. A target that has too few registers uses fewer.
+/// The maximum height, in rows, and width, in vectors, of the tile of C that is held in registers.
+/// A SIMD target with too few registers uses a smaller tile.
 inline constexpr Parameter kTileRows{"tile_rows", 1, 16};
 inline constexpr Parameter kTileVectors{"tile_vectors", 1, 4};
-/// The block of B that is packed at a time, and is to stay in the second-level cache.
+/// The depth and size of the block of B that is packed at a time. It should fit in the L2 cache.
 inline constexpr Parameter kBlockDepth{"block_depth", 8, 4096};
 inline constexpr Parameter kBlockKilobytes{"block_kilobytes", 4, 16384};
 
 std::vector<Variant> variants();
 
-/// With the strategies that designs/gemm.design lists first.
+/// Returns the schedule that designs/gemm.design has as its default.
 Schedule default_schedule();
 
-/// Computes each product of a batch. Threads can share one by the rows of C.
+/// The kernel that computes each product of a batch. Threads can share one product, by rows of C.
 template <class T>
 class Products {
  public:
@@ -58,11 +59,12 @@ class Products {
   const std::span<const Product<T>> all;
 };
 
-/// What a call with no schedule uses. With `gpu`, it may name that device.
+/// Returns the schedule that `multiply` uses if it is given none. If `gpu` is true, the schedule's
+/// device may be a GPU.
 const Schedule& schedule_for(std::span<const Product<float>> products, bool gpu = false);
 const Schedule& schedule_for(std::span<const Product<double>> products, bool gpu = false);
 
-/// A call that throws has written nothing.
+/// Computes C = alpha A B + beta C for each product. A call that throws has written nothing.
 Counters multiply(std::span<const Product<float>> products, const Schedule& schedule);
 Counters multiply(std::span<const Product<double>> products, const Schedule& schedule);
 
@@ -73,7 +75,7 @@ inline Counters multiply(std::span<const Product<double>> products) {
   return multiply(products, schedule_for(products));
 }
 
-/// The definition, with sums in long double.
+/// The scalar reference, which accumulates in long double.
 template <class T>
 void multiply_reference(const Product<T>& product) {
   const auto& [a, b, c, alpha, beta] = product;
@@ -89,7 +91,7 @@ void multiply_reference(const Product<T>& product) {
   }
 }
 
-/// A product's length is the side of the cube that has as many multiply-adds.
+/// Returns a batch's features. The length of a product is the cube root of its multiply-adds.
 Features features_of(std::span<const Product<float>> products);
 Features features_of(std::span<const Product<double>> products);
 

@@ -1,6 +1,7 @@
-// Each C is covered by tiles, which are binned and balanced as items. A warp takes a tile: its
-// lanes lie 4 by 8 over it, and each keeps its own sums in registers, while slabs of A and B pass
-// through shared memory. Small matrices get small tiles.
+// GEMM on a GPU. Each C is covered by tiles, which are binned and balanced as items. One warp
+// computes a tile: its lanes form a 4 by 8 grid over the tile, and each keeps its own sums in
+// registers, while thin slabs of A and B pass through shared memory. Small matrices get small
+// tiles.
 #include <weft/kernels/gemm/gpu.hpp>
 
 #include <weft/cuda/algorithms.hpp>
@@ -22,15 +23,15 @@ struct Corner {
   std::uint32_t column;
 };
 
-/// kRows by kColumns sums in each lane.
+/// A size of tile, in which each lane computes kRows by kColumns values of C.
 template <class T, unsigned kRows, unsigned kColumns>
 struct Tiling {
   static constexpr unsigned kHeight = kRows * kLanesDown;
   static constexpr unsigned kWidth = kColumns * kLanesAcross;
   static constexpr unsigned kShared = kSlab * (kHeight + 1 + kWidth + 1);
 
-  /// Slab row k holds `kCount` values of `matrix`'s row k, then a gap to spread the banks. The
-  /// lanes follow whichever way is contiguous.
+  /// Copies a slab of `matrix` into shared memory. Each of its rows is `kCount` values, and one of
+  /// padding to avoid bank conflicts. Adjacent lanes read along whichever dimension is contiguous.
   template <unsigned kCount>
   WEFT_DEVICE static void stage(const Matrix<const T>& matrix, std::uint32_t first_k,
                                 std::uint32_t first, T* slab) {
@@ -101,7 +102,7 @@ __global__ void multiply_tiles(const Product<T>* products, const Corner* corners
   if (warp.lane() == 0 && total > 0) work.count(useful, total);
 }
 
-/// The products whose shorter side is from `least` to `most`.
+/// Computes the products in which the shorter side of C is from `least` to `most`.
 template <class Tiles, class T>
 Counters multiply_sized(cuda::Stream& stream, std::span<const Product<T>> products,
                         std::uint32_t least, std::uint32_t most, const Schedule& schedule) {

@@ -1,4 +1,4 @@
-// gemm.hpp on a GPU.
+// The products of gemm.hpp, on a GPU.
 #pragma once
 
 #include <weft/cuda/ragged.hpp>
@@ -6,18 +6,20 @@
 
 namespace weft::gemm::gpu {
 
-/// The products and their matrices are all there already, and their shapes are trusted. It waits.
+/// Multiplies products that are already on the GPU, as are their matrices. Their shapes are not
+/// checked. Waits for the stream.
 template <class T>
 Counters multiply_on_device(cuda::Stream& stream, std::span<const Product<T>> products,
                             const Schedule& schedule = default_schedule());
 
-/// Of matrices on the host.
+/// Multiplies matrices that are on the host.
 Counters multiply(cuda::Stream& stream, std::span<const Product<float>> products,
                   const Schedule& schedule = default_schedule());
 Counters multiply(cuda::Stream& stream, std::span<const Product<double>> products,
                   const Schedule& schedule = default_schedule());
 
-/// Copies of products on the GPU. Their matrices are packed by rows, without what lay between.
+/// Uploads copies of products to the GPU. Each matrix is stored in row-major order, with no padding
+/// between its rows.
 template <class T>
 class Copies {
  public:
@@ -26,7 +28,7 @@ class Copies {
   std::span<const Product<T>> on_device() const { return sent_.view(); }
   const std::vector<Product<T>>& as_sent() const { return moved_; }
 
-  /// Writes each C of the originals.
+  /// Copies each result from the GPU into the C of the original product.
   void bring_back() const;
 
  private:

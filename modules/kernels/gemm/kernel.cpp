@@ -1,6 +1,6 @@
-// Covers each product with tiles. A small B is read where it lies. A large or transposed one is
-// packed a block at a time, in panels as wide as a tile; a strip of A then stays in the first-level
-// cache while the block streams past it from the second.
+// GEMM on the CPU: covers each product with register tiles. A small B is read in place. A large or
+// transposed B is packed a block at a time, in panels as wide as a tile; a strip of A then stays in
+// the L1 cache while the block streams past it from the L2 cache.
 #include <tuple>
 
 #include <weft/cpu/scratch.hpp>
@@ -16,12 +16,14 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::gemm::HWY_NAMESPACE {
 namespace {
 
-/// How much of what is left to take next. The last two helpings are even, so that none is a sliver.
+/// Returns the size of the next chunk of `left`, at most `most`. The last two chunks are about
+/// equal, so that neither is tiny.
 constexpr std::size_t helping(std::size_t left, std::size_t most) {
   return left <= most ? left : std::min(most, (left + 1) / 2);
 }
 
-/// Leads the tiles of one product through the matrices of the next, for them to prefetch.
+/// Hands out successive addresses in the next product's matrices, for the tiles of the current
+/// product to prefetch.
 template <class T>
 class Scout {
  public:
@@ -213,7 +215,8 @@ class Multiplier {
 
   const Packing packing_;
   const std::size_t vectors_;
-  std::array<std::size_t, kMostVectors + 1> rows_{};  ///< of a tile of so many vectors
+  /// A tile's maximum rows, indexed by its width in vectors.
+  std::array<std::size_t, kMostVectors + 1> rows_{};
   const std::size_t block_depth_;
   const std::size_t block_values_;
   Counters& counters_;

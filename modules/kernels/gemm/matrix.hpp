@@ -16,7 +16,8 @@ class Matrix {
  public:
   Matrix() = default;
 
-  /// `leading` is the distance between rows; 0 packs them. Throws if they overlap or overrun.
+  /// `leading` is the distance between the starts of consecutive rows; 0 means `columns`. Throws if
+  /// the rows overlap, or run past the end of `values`.
   static Matrix row_major(std::span<T> values, std::size_t rows, std::size_t columns,
                           std::size_t leading = 0) {
     constexpr std::size_t kMost = std::numeric_limits<std::int32_t>::max();
@@ -49,7 +50,7 @@ class Matrix {
     return {data_, columns_, rows_, column_stride_, row_stride_};
   }
 
-  /// It is not checked. The block lies within the matrix.
+  /// Returns a submatrix. It must lie within the matrix, which is not checked.
   constexpr Matrix block(std::size_t row, std::size_t column, std::size_t rows,
                          std::size_t columns) const {
     return {extent() == 0 ? data_ : &(*this)(row, column), std::uint32_t(rows),
@@ -66,7 +67,7 @@ class Matrix {
   constexpr std::size_t column_stride() const { return column_stride_; }
   constexpr bool has_contiguous_rows() const { return column_stride_ == 1; }
 
-  /// The values from its first to its last, with those between its rows.
+  /// The number of values from the matrix's first to its last, including padding between rows.
   constexpr std::size_t extent() const {
     if (rows_ == 0 || columns_ == 0) return 0;
     return (rows_ - 1) * row_stride() + (columns_ - 1) * column_stride() + 1;
@@ -90,8 +91,8 @@ class Matrix {
   std::uint32_t column_stride_ = 1;
 };
 
-/// C = alpha A B + beta C. As in BLAS, C is not read if beta is 0, nor A and B if alpha is, and C
-/// shares no value with another matrix of the batch.
+/// C = alpha A B + beta C. As in BLAS, C is not read if beta is 0, A and B are not read if alpha is
+/// 0, and C must not overlap any other matrix of the batch.
 template <std::floating_point T>
 struct Product {
   Matrix<const T> a;
@@ -100,7 +101,7 @@ struct Product {
   T alpha = 1;
   T beta = 0;
 
-  /// The same product, with contiguous rows of C.
+  /// Returns the same product, transposed if need be so that the rows of C are contiguous.
   constexpr Product by_rows() const {
     if (c.has_contiguous_rows()) return *this;
     return {b.transposed(), a.transposed(), c.transposed(), alpha, beta};

@@ -1,6 +1,7 @@
-// Register tiles, one for each shape. A tile holds a few rows of C, each a few vectors long. For
-// each step of the depth it loads a row of B, and adds to each row of C its multiple by a value of
-// A. The last vector of a row is masked, so no edge needs code of its own.
+// GEMM's inner kernels, one for each shape of register tile. A tile holds a few rows of C, each a
+// few vectors long. For each step of the depth it loads a row of B, multiplies that by a value of A
+// for each row of C, and accumulates. The last vector of a row is masked, so no edge needs code of
+// its own.
 #if defined(WEFT_GEMM_TILES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_GEMM_TILES_INL
 #undef WEFT_GEMM_TILES_INL
@@ -20,7 +21,8 @@ using namespace vectors::HWY_NAMESPACE;
 
 inline constexpr std::size_t kMostVectors = kHasMaskRegisters ? 4 : 2;
 
-/// The sums leave registers for a row of B and a value of A. Past 16 rows, addresses run short.
+/// The maximum rows of a tile that is `vectors` wide. The sums must leave registers for a row of B
+/// and a value of A. Past 16 rows, there are too few registers for the addresses.
 constexpr std::size_t most_rows(std::size_t vectors) {
   return std::min<std::size_t>((kHasMaskRegisters ? 24 : 12) / vectors, 16);
 }
@@ -33,7 +35,7 @@ struct Tile {
   const T* a;
   std::size_t a_row_stride;
   std::size_t a_column_stride;
-  const T* b;  ///< without masked loads, its rows are whole vectors
+  const T* b;  ///< on targets without masked loads, its rows are padded to whole vectors
   std::size_t b_row_stride;
   T* c;
   std::size_t c_row_stride;

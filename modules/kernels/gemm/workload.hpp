@@ -8,8 +8,9 @@
 
 namespace weft::gemm {
 
-/// Products of random row-major matrices. Uniform dimensions are drawn apart. In the other families
-/// each product is a cube, since a giant must be large in all three.
+/// A batch of products of random row-major matrices. In the uniform family the three dimensions are
+/// drawn independently. In the other families they are equal, since an outsized product must be
+/// large in all three.
 template <class T>
 struct Workload {
   Ragged<T> a;

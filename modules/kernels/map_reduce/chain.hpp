@@ -18,7 +18,7 @@
 namespace weft {
 namespace detail {
 
-/// M is made from `chain`.
+/// Returns the registry entry of the module type M, which is constructed from `chain`.
 template <class M, class Out, class Source, class Agree>
 KernelEntry chain_entry(const Source& chain, Agree agree) {
   return {.input_type = type_name(typeid(typename M::Input)),
@@ -66,7 +66,8 @@ class Reduction {
   Add add_;
 };
 
-/// `Steps` is called with an `In` and a function, to which it hands any number of `Out`.
+/// A sequence of map, filter and flat_map steps from `In` to `Out`; start one with `each`. `Steps`
+/// is called with an `In` and a callback, to which it passes any number of `Out`.
 template <class In, class Out, class Steps>
 class Chain {
  public:

@@ -1,5 +1,5 @@
-// segmented.hpp on a GPU. Any source may use the library's operators on numbers of 32 and 64 bits.
-// For another operator, and for `select`, a .cu file includes gpu_kernels.hpp.
+// The operations of segmented.hpp, on a GPU. Any C++ source may use Sum, Min and Max on numbers of
+// 32 and 64 bits. For another operator, or for `select`, include gpu_kernels.hpp in a .cu file.
 #pragma once
 
 #include <weft/cuda/ragged.hpp>
@@ -7,7 +7,7 @@
 
 namespace weft::segmented::gpu {
 
-/// For batches that are already there, as are the totals and results.
+/// Reduce and scan for batches that are already on the GPU, as are `totals` and `results`.
 template <class T, class Op>
 struct OnDevice {
   static Counters reduce(cuda::Stream& stream, cuda::RaggedSpan<const T> values, T* totals, Op op,

@@ -1,7 +1,7 @@
-// The device code of gpu.hpp. Operators and predicates are structs whose call is constexpr.
+// The device code of gpu.hpp. Operators and predicates are structs whose operator() is constexpr.
 //
 // Under merge_path a long segment is cut into pieces. Their totals are themselves a ragged batch,
-// which is reduced, or scanned to give each piece what came before it.
+// which is reduced, or scanned to give each piece the total of the pieces before it.
 #pragma once
 
 #include <cstring>
@@ -15,7 +15,7 @@ namespace detail {
 using cuda::kWarpLanes;
 using cuda::Piece;
 
-/// The value that another lane has, of any plain type.
+/// Returns the `value` of another lane of the warp, for any trivially copyable type.
 template <class T>
 WEFT_DEVICE T from_lane(T value, unsigned lane) {
   std::array<unsigned, (sizeof(T) + 3) / 4> words{};
@@ -25,19 +25,20 @@ WEFT_DEVICE T from_lane(T value, unsigned lane) {
   return value;
 }
 
-/// `totals`, `results` and `carries` may each be null.
+/// The job (see cuda/pieces.hpp) that reduces or scans each piece. `totals`, `results` and
+/// `carries` may each be null.
 template <class T, class Op>
 struct Folding {
   static constexpr std::uint32_t kLaneLength = 32;
   static constexpr std::size_t kWarpBytes = 0;
-  static constexpr unsigned kShare = 4;  ///< neighbours that a lane takes in each round
+  static constexpr unsigned kShare = 4;  ///< consecutive values that a lane takes in each round
 
   Op op;
   T identity;
   const T* values;
   T* totals;         ///< of each piece
   T* results;        ///< for each value
-  const T* carries;  ///< into each piece
+  const T* carries;  ///< the total of the pieces before each piece
   Scan kind;
 
   WEFT_DEVICE T fold(T total, std::uint64_t begin, std::uint64_t end, bool writes) const {
@@ -68,7 +69,7 @@ struct Folding {
     const unsigned lane = cuda::SubWarp{}.lane();
     const std::uint64_t end = piece.begin + piece.length;
     T total = carries == nullptr ? identity : carries[number];
-    if (Vectorised<Op, T> && results == nullptr) {  // it commutes, so the lanes meet only once
+    if (Vectorised<Op, T> && results == nullptr) {  // commutative, so lanes combine once
       for (std::uint64_t at = piece.begin + lane; at < end; at += kWarpLanes) {
         total = op(total, values[at]);
       }
@@ -128,7 +129,7 @@ Counters OnDevice<T, Op>::scan(cuda::Stream& stream, cuda::RaggedSpan<const T> v
   return cuda::run_job(stream, job, pieces, schedule);
 }
 
-/// A thread takes each value, whatever its segment, so there is nothing to balance.
+/// Each value gets its own thread, whatever its segment, so there is nothing to balance.
 template <class T, class Predicate>
 cuda::RaggedArray<T> select(cuda::Stream& stream, cuda::RaggedSpan<const T> batch, Predicate keep) {
   const auto ranks = cuda::starts_of(stream, batch.values.size(), [=] __device__(std::size_t i) {

@@ -1,5 +1,5 @@
-// Reduce, scan and select as kernels. Each can be cut anywhere, so merge_path shares a long
-// segment.
+// Reduce, scan and select as kernels that `weft::execute` can schedule. Each can cut a segment
+// anywhere, so under merge_path threads share a long segment.
 #pragma once
 
 #include <algorithm>
@@ -16,16 +16,17 @@
 
 namespace weft::segmented {
 
-/// Whether a value is part of its own result.
+/// Whether the result at each position includes the value at that position.
 enum class Scan { inclusive, exclusive };
 
-/// `per_lane` ends a vector's worth of segments together, and `per_vector` each by itself.
+/// In a reduction, `per_lane` combines the lanes of several segments' vectors at once, and
+/// `per_vector` does so for one segment at a time.
 std::vector<Variant> variants();
 
 template <class T, class... Candidates>
 concept OneOf = (std::same_as<T, Candidates> || ...);
 
-/// These run on vectors.
+/// The operators and types that have SIMD implementations.
 template <class Op, class T>
 concept Vectorised =
     OneOf<T, float, double, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t> &&
@@ -68,7 +69,8 @@ struct Loops {
 template <class T, class Op>
 Loops<T> loops_for();
 
-/// With the user's operator. A long segment goes in quarters, whose chains of calls can overlap.
+/// Reduces with the user's scalar operator. A long segment is reduced as four interleaved quarters,
+/// so that the CPU can overlap their dependency chains.
 template <class T, class Op>
 T fold(std::span<const T> values, const Op& op, Counters& counters) {
   counters += {0, values.size(), values.size()};
@@ -123,7 +125,7 @@ struct Scanning : Segments<T> {
     T total;
   };
 
-  std::span<T> results;  ///< they lie as the values do
+  std::span<T> results;  ///< laid out like the values
   Op op;
   Scan kind;
 
@@ -169,7 +171,7 @@ struct Scanning : Segments<T> {
   }
 };
 
-/// Moves the values that are kept to the front of their segment's place in `kept`.
+/// Copies the values that pass `keep` to the start of their segment's range in `kept`.
 template <class T, class Predicate>
 struct Selection : Segments<T> {
   using Part = std::span<T>;
@@ -190,7 +192,7 @@ struct Selection : Segments<T> {
     T* const first = kept.data() + this->values.offsets()[item] + begin;
     T* next = first;
     for (const T& value : this->part(item, begin, end)) {
-      *next = value;  // whether or not it stays, which spares a branch
+      *next = value;  // written even if it is not kept, which avoids a branch
       next += keep(value) ? 1 : 0;
     }
     return {first, next};

@@ -6,14 +6,15 @@
 
 namespace weft::segmented {
 
-/// It must be associative, and need not be commutative. `identity` changes nothing on either side.
+/// A binary operator on T. It must be associative, and need not be commutative. Its `identity` must
+/// leave a value unchanged from either side.
 template <class Op, class T>
 concept OperatorOn = requires(const Op& op, const T& value) {
   { op(value, value) } -> std::convertible_to<T>;
   { op.identity } -> std::convertible_to<T>;
 };
 
-/// Any function with its identity: `Operator{std::multiplies{}, 1.0}`.
+/// Makes an operator from any function and its identity: `Operator{std::multiplies{}, 1.0}`.
 template <class Function, class T>
 struct Operator {
   Function function;
@@ -25,7 +26,7 @@ struct Operator {
 template <class Function, class T>
 Operator(Function, T) -> Operator<Function, T>;
 
-/// Integers wrap round, so that every order of adding agrees.
+/// Integer sums wrap around, so that the order of additions does not change the result.
 template <class T>
 struct Sum {
   static constexpr T identity{};
@@ -39,7 +40,7 @@ struct Sum {
   }
 };
 
-/// Min and Max pass over NaNs.
+/// Min and Max ignore NaNs.
 template <class T>
 struct Min {
   using Limits = std::numeric_limits<T>;

@@ -26,7 +26,7 @@ struct OnVectors {
 
   HWY_INLINE static V identity() { return hn::Set(kTag, Op{}.identity); }
 
-  /// A NaN in `b` is passed over, and `a` never has one.
+  /// A NaN in `b` is ignored, and `a` never has one.
   HWY_INLINE static V combine(V a, V b) {
     if constexpr (std::same_as<Op, Sum<T>>) return a + b;
     return hn::IfThenElse(std::same_as<Op, Min<T>> ? b < a : b > a, b, a);

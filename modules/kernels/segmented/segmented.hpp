@@ -1,5 +1,5 @@
 // Reduce, scan and select within each segment of a batch. docs/ragged.md has examples. A call that
-// is refused has written nothing.
+// throws has written nothing.
 #pragma once
 
 #include <span>
@@ -10,11 +10,11 @@
 
 namespace weft::segmented {
 
-/// With the strategies that designs/reduce.design lists first.
+/// Returns the schedule that designs/reduce.design has as its default.
 Schedule default_schedule();
 
-/// What `reduce` and `scan` use if they are given no schedule, for segments with these offsets.
-/// With `gpu`, it may name that device.
+/// These return the schedule that `reduce` or `scan` uses, if it is given none, for segments with
+/// these offsets. If `gpu` is true, the schedule's device may be a GPU.
 const Schedule& schedule_for_reduce(std::span<const std::size_t> offsets, bool gpu = false);
 const Schedule& schedule_for_scan(std::span<const std::size_t> offsets, bool gpu = false);
 
@@ -46,7 +46,7 @@ void check_results(const RaggedView<const T>& values, std::span<const T> results
 
 }  // namespace detail
 
-/// An empty segment's total is the identity.
+/// Reduces each segment into its element of `totals`. An empty segment's total is the identity.
 template <class T, OperatorOn<Plain<T>> Op = Sum<Plain<T>>>
 Counters reduce(const RaggedView<T>& values, std::span<Plain<T>> totals, const Op& op,
                 const Schedule& schedule) {
@@ -59,7 +59,8 @@ Counters reduce(const RaggedView<T>& values, std::span<Plain<T>> totals, const O
   return reduce(values, totals, op, schedule_for_reduce(values.offsets()));
 }
 
-/// `results` lies as `values.values()`, and may be that array.
+/// Writes each segment's running totals. `results` is laid out like `values.values()`, and may be
+/// that same array.
 template <class T, OperatorOn<Plain<T>> Op = Sum<Plain<T>>>
 Counters scan(const RaggedView<T>& values, std::span<Plain<T>> results, Scan kind, const Op& op,
               const Schedule& schedule) {
@@ -73,7 +74,7 @@ Counters scan(const RaggedView<T>& values, std::span<Plain<T>> results, Scan kin
   return scan(values, results, kind, op, schedule_for_scan(values.offsets()));
 }
 
-/// Each segment's values for which `keep(value)` is true, in their order.
+/// Returns each segment's values for which `keep(value)` is true, in their original order.
 template <class T, std::predicate<const T&> Predicate>
 Ragged<Plain<T>> select(const RaggedView<T>& values, const Predicate& keep,
                         const Schedule& schedule = default_schedule()) {

@@ -1,6 +1,7 @@
-// Keys with values are sorted as words that hold a key's bits above its place in the batch. No two
-// are equal, so the sort is stable, and the places then say where each value goes. A key too long
-// to share a word takes a round for each digit, from the lowest.
+// To sort keys with values, each key is packed into a word, above its index in the batch. No two
+// words are equal, so the sort is stable, and the indexes then say where each value goes. A key too
+// long to share a word with its index is cut into digits, and sorted in one round for each digit,
+// from the least significant.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace weft::sort {
 
 class Digits {
  public:
-  /// Of `count` keys that differ in these bits.
+  /// Plans the digits of `count` keys that differ only in the bits set in `varying`.
   Digits(std::uint64_t varying, std::size_t count)
       : place_bits_(static_cast<int>(std::bit_width(count))),
         shift_(std::countr_zero(varying)),

@@ -1,6 +1,6 @@
-// A lane sorts a short segment in registers, and a warp a tile in shared memory. The tiles of a
-// long segment are then merged in rounds, by all threads, each on its own stretch of the merge
-// path.
+// Segmented sort on a GPU. One lane sorts a short segment in registers, and a warp sorts a tile of
+// a longer one in shared memory. The tiles of a long segment are then merged in rounds by all
+// threads, each of which takes its own range of the merge path.
 #include <weft/kernels/sort/gpu.hpp>
 
 #include <weft/cuda/pieces.hpp>
@@ -38,7 +38,8 @@ struct Sorting {
     return rounds;
   }
 
-  /// Runs stay encoded, and change arrays so that the last round ends at home.
+  /// Sorted runs stay encoded until the last round. They alternate between the two arrays, so that
+  /// the last round writes to `keys`.
   WEFT_DEVICE void store(std::uint64_t at, Word word, int rounds_left) const {
     (rounds_left % 2 == 0 ? keys : spare)[at] = rounds_left == 0 ? order.decode(word) : word;
   }
@@ -59,7 +60,8 @@ struct Sorting {
     }
   }
 
-  /// A bitonic network whose comparators all point one way, so that those past the end can go.
+  /// Sorts a tile by a bitonic network whose comparators all put the smaller key first, so that the
+  /// comparators past the end of the tile can be skipped.
   WEFT_DEVICE void in_warp(ItemIndex /*number*/, Piece piece) const {
     const unsigned lane = cuda::SubWarp{}.lane();
     Word* const tile = cuda::shared_memory<Word>() + threadIdx.x / kWarpLanes * kTile;
@@ -83,7 +85,7 @@ struct Sorting {
       store(piece.begin + i, tile[i], rounds);
   }
 
-  /// Writes one stretch of a piece's place.
+  /// Writes kStretch outputs of one round of merging, starting `within` keys into the piece.
   WEFT_DEVICE void merge(Piece piece, std::uint32_t within, int round) const {
     const int rounds_left = rounds_of(piece.item) - round;
     if (rounds_left <= 0 || within >= piece.length) return;

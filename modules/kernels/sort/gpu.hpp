@@ -1,4 +1,4 @@
-// sort.hpp on a GPU, with the same results.
+// The sorts of sort.hpp, on a GPU, with the same results.
 #pragma once
 
 #include <weft/cuda/ragged.hpp>
@@ -25,7 +25,7 @@ Counters sort_words(cuda::Stream& stream, const Segments<Word>& batch, const Sch
 
 }  // namespace detail
 
-/// Of a batch that is already there.
+/// Sorts a batch that is already on the GPU.
 template <Key K>
 Counters segments(cuda::Stream& stream, cuda::RaggedSpan<K> keys,
                   const Schedule& schedule = default_schedule()) {

@@ -1,4 +1,5 @@
-// Composes the primitives: a segment's length and its keys' spread choose among them.
+// Chooses a sorting algorithm for each segment, from its length and the bits in which its keys
+// differ.
 #include <weft/kernels/sort/kernel.hpp>
 
 #include <optional>
@@ -42,7 +43,7 @@ class Sorter {
         alone(segment);
         continue;
       }
-      // A lone key needs no lane, and the next segment takes its place.
+      // A segment of at most one key is already sorted, so the next segment overwrites its lane.
       const std::size_t stays = segment.size() > 1;
       group.place(filled, segment);
       useful += stays * segment.size();
@@ -77,7 +78,7 @@ class Sorter {
 
   static constexpr std::size_t kRadixPays = sizeof(Word) == 4 ? 8 : 16;
 
-  /// Null unless each item follows the one before it in memory.
+  /// Returns the end of the last item if the items are consecutive in memory, and otherwise null.
   static const Word* end_of_stretch(const RaggedView<Word>& keys, ItemList items) {
     ItemIndex strays = 0;
     for (std::size_t i = 1; i < items.size(); ++i) strays |= items[i] - items[i - 1] - 1;
@@ -94,7 +95,8 @@ class Sorter {
     }
   }
 
-  /// The bits that vary, if the keys are to go by radix. The first few keys rule most segments out.
+  /// Returns the bits that vary if radix sort should be used, and otherwise nullopt. Looking at the
+  /// first few keys rules out most segments.
   std::optional<Word> bits_for_radix(std::span<const Word> keys) const {
     constexpr std::size_t kWorthCounting = 1024;
     if (method_ == Method::radix) return varying_bits(keys);
@@ -146,7 +148,8 @@ auto routines_for() {
   return std::get<sizeof(Word) / 8>(HWY_DYNAMIC_DISPATCH(routines)());
 }
 
-/// Merges the runs between these edges, in rounds. Threads share each merge along its path.
+/// Merges the sorted runs whose boundaries are `edges` into `home`, which is either `keys` or
+/// `spare`. Threads share each merge by splitting its merge path.
 template <class Word>
 void merge_all(Word* keys, Word* spare, Word* home, std::span<const std::size_t> edges) {
   const std::size_t begin = edges.front();

@@ -1,3 +1,4 @@
+// Segmented sort as a kernel that `weft::execute` can schedule. Users call it through sort.hpp.
 #pragma once
 
 #include <bit>
@@ -11,13 +12,14 @@
 
 namespace weft::sort {
 
-/// How a segment is sorted that does not fit in registers.
+/// The algorithm for a segment that does not fit in registers.
 enum class Method { partition, merge, radix };
 
 inline constexpr Parameter kMethod = Parameter::one_of("method", "partition merge radix");
-/// The most vectors that are sorted in registers.
+/// The maximum size, in vectors, of a segment that is sorted in registers.
 inline constexpr Parameter kNetworkRows{"network", 2, 16};
-/// A long segment whose keys differ within so few bits is sorted by radix, whatever the method.
+/// A long segment is radix-sorted, whatever the method, if its keys differ only within a range of
+/// at most this many bits.
 inline constexpr Parameter kRadixBits{"radix_bits", 0, 64};
 
 /// `per_lane` gives each short segment a lane, and treats the others as `per_vector` does.

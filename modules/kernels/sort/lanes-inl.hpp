@@ -1,4 +1,5 @@
-// A short segment in each lane. The segments are transposed into a block, whose columns are sorted.
+// Sorts one short segment in each lane. The segments are transposed into a block, whose columns are
+// sorted.
 #if defined(WEFT_SORT_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_SORT_LANES_INL
 #undef WEFT_SORT_LANES_INL
@@ -16,14 +17,15 @@ class LaneGroup {
  public:
   static constexpr std::size_t kWidth = kLanes<Word>;
 
-  /// It has at most kLaneKeys.
+  /// Assigns a segment of at most kLaneKeys keys to a lane.
   HWY_INLINE void place(std::size_t lane, std::span<Word> segment) {
     starts_[lane] = segment.data();
     lengths_[lane] = static_cast<Length>(segment.size());
   }
 
-  /// Most targets store part of a vector slowly. If the segments are in the order of memory, and
-  /// this thread has all of it up to `owned`, whole vectors are stored and the excess put back.
+  /// Sorts the segments. Most targets store a partial vector slowly. So if the segments are in
+  /// memory order, and this thread owns all of that memory up to `owned`, whole vectors are stored,
+  /// and the keys that they overwrote are then restored. `owned` may be null.
   HWY_INLINE void sort(const Order<Word>& order, const Word* owned) const {
     if constexpr (!kHasMaskRegisters) {
       if (owned != nullptr && owned - end_of(kWidth - 1) >= std::ptrdiff_t{kLaneKeys}) {
@@ -40,7 +42,7 @@ class LaneGroup {
 
   HWY_INLINE Word* end_of(std::size_t lane) const { return starts_[lane] + lengths_[lane]; }
 
-  /// Row `at + lane` holds that lane's keys from `at` on, before and after.
+  /// On entry and on return, row `at + lane` holds that lane's keys from index `at` on.
   HWY_INLINE void sort_loaded(Keys& block, const Order<Word>& order) const {
     block.encode_all(order);
     transpose<kWidth>(block.rows);

@@ -20,7 +20,7 @@ HWY_INLINE void sort_bitonic(V& keys) {
   if constexpr (kBit > 1) sort_bitonic<kBit / 2>(keys);
 }
 
-/// What is left of a sorted run. Past its end it reads as the greatest word.
+/// The unread part of a sorted run. Past its end it reads as the maximum word.
 template <class Word>
 struct Run {
   const Word* next;
@@ -48,7 +48,7 @@ void merge(Run<Word> a, Run<Word> b, Word* to) {
   Vector<Word> held = a.peek();
   a.skip(kWidth);
   for (std::size_t at = 0; at < count; at += kWidth) {
-    // Either run is as likely as the other, so the choice is arithmetic.
+    // Either run is as likely as the other, so a branch would be mispredicted.
     const std::size_t from_b = a.left == 0 || b.head() < a.head();
     const std::array runs{a, b};
     Vector<Word> least = partners<kWidth - 1>(runs[from_b].peek());
@@ -65,7 +65,7 @@ void merge(Run<Word> a, Run<Word> b, Word* to) {
   }
 }
 
-/// The result lies at `home`, which is either `keys` or `spare`.
+/// Writes the sorted keys to `home`, which is either `keys` or `spare`.
 template <class Word>
 void merge_sort(Word* keys, Word* spare, Word* home, std::size_t count, std::size_t block) {
   if (count <= block) return sort_in_registers(keys, count, home);

@@ -14,7 +14,8 @@ struct RunPair {
   std::span<const Word> a;
   std::span<const Word> b;
 
-  /// The parts of each that make the outputs [begin, end), so that threads can share a merge.
+  /// Returns the parts of the two runs that make the outputs [begin, end), so that threads can
+  /// share a merge.
   constexpr RunPair slice(std::size_t begin, std::size_t end) const {
     const std::size_t first = taken_from_a(begin);
     const std::size_t count = taken_from_a(end) - first;

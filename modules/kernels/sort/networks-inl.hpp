@@ -49,7 +49,8 @@ HWY_INLINE void compare(V& low, V& high) {
   low = least;
 }
 
-/// Compares each lane with its partner. The one with the bit kUpper gets the greater.
+/// Compares lane i with lane i ^ kBits. The lane whose index has the bit kUpper gets the greater
+/// key.
 template <std::size_t kBits, std::size_t kUpper = kBits, class V>
 HWY_INLINE void compare_lanes(V& row) {
   const V other = partners<kBits>(row);
@@ -147,7 +148,7 @@ class Block {
     if constexpr (kRun > 3) compare_rows<kRun / 2>();
   }
 
-  /// The first key of a run with the last of its neighbour, and so on inwards.
+  /// Compares the first key of a run with the last key of the next run, and so on inwards.
   template <std::size_t kBits, std::size_t kUpper>
   HWY_INLINE void compare_mirrored() {
     if constexpr (kRows == 1) compare_lanes<kBits, kUpper>(rows[0]);

@@ -1,5 +1,5 @@
-// Keys are sorted as unsigned words. Each type of key maps onto those one to one, so equal words
-// are equal bits, and every way of sorting gives the same bytes.
+// Keys are sorted as unsigned words. Each type of key maps one-to-one onto words, so keys that sort
+// as equal have equal bits, and every sorting algorithm gives the same bytes.
 #pragma once
 
 #include <concepts>
@@ -16,12 +16,13 @@ concept Key = std::is_arithmetic_v<K> && (sizeof(K) == 4 || sizeof(K) == 8);
 template <Key K>
 using WordOf = std::conditional_t<sizeof(K) == 4, std::uint32_t, std::uint64_t>;
 
-/// Floats rise from -inf through -0 and +0 to +inf, and then come the NaNs of either sign.
+/// The mapping between keys and words. Floats are ordered from -inf through -0 and +0 to +inf,
+/// followed by the NaNs of either sign.
 template <class Word>
 struct Order {
   static constexpr Word kSign = ~(~Word{0} >> 1);
 
-  Word mirror = 0;    ///< the bits that run backwards in a negative key
+  Word mirror = 0;    ///< the bits that are inverted in a negative key
   Word bias = 0;      ///< puts the negative keys first
   Word rotation = 0;  ///< the number of negative NaNs, which wrap round to the end
 

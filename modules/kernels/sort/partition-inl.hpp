@@ -1,4 +1,5 @@
-// Quicksort between two arrays. Unlike one in place, its loop has no branch that depends on a key.
+// Quicksort that partitions from one array into another. Unlike an in-place partition, its loop has
+// no branch that depends on a key.
 //
 //   to:  | at most the pivot ->      a gap of whole vectors      <- above the pivot |
 #if defined(WEFT_SORT_PARTITION_INL) == defined(HWY_TARGET_TOGGLE)
@@ -17,7 +18,8 @@ namespace weft::sort::HWY_NAMESPACE {
 template <class Word>
 class Partition {
  public:
-  /// Returns how many are at most the pivot. There are at least two vectors of keys.
+  /// Partitions the keys into `to`, and returns how many are at most the pivot. There must be at
+  /// least two vectors of keys.
   static std::size_t split(const Word* from, std::size_t count, Word pivot, Word* to) {
     Partition sides(to, count);
     const Vector<Word> pivots = hn::Set(kTag, pivot);
@@ -46,12 +48,13 @@ class Partition {
   static constexpr Tag<Word> kTag{};
   static constexpr std::size_t kWidth = kLanes<Word>;
 
-  /// Each gets registers of its own. On AMD, a Compress waits for the last value of its result's.
+  /// This many vectors are partitioned at once, so that each gets its own registers. On AMD, a
+  /// Compress has a false dependency on the previous value of its destination register.
   static constexpr std::size_t kTogether = 4;
 
   Partition(Word* to, std::size_t count) : low_(to), high_(to + count) {}
 
-  /// The low keys come first.
+  /// A vector of keys, with those that are at most the pivot first.
   struct Parted {
     Vector<Word> keys;
     std::size_t highs;
@@ -70,7 +73,7 @@ class Partition {
     }
   }
 
-  /// Whole vectors are stored, and what does not belong falls into the gap.
+  /// Stores the whole vector on both sides. The keys that do not belong on a side land in the gap.
   HWY_INLINE void place(const Parted& parted, std::size_t count) {
     hn::StoreU(parted.keys, kTag, low_);
     hn::StoreU(parted.keys, kTag, high_ - kWidth);
@@ -82,7 +85,7 @@ class Partition {
   Word* high_;
 };
 
-/// The middle one of a vector of medians of three.
+/// Returns a pivot: each lane takes a median of three keys, and the pivot is the median of those.
 template <class Word>
 HWY_INLINE Word pivot_of(const Word* keys, std::size_t count) {
   const Tag<Word> d;
@@ -95,7 +98,8 @@ HWY_INLINE Word pivot_of(const Word* keys, std::size_t count) {
   return hn::ExtractLane(medians.rows[0], (kLanes<Word> - 1) / 2);
 }
 
-/// As merge_sort, which takes over where `patience` lopsided splits have come in a row of calls.
+/// Takes the same arguments as merge_sort, and falls back to it after more than `patience` badly
+/// unbalanced partitions on one path of the recursion.
 template <class Word>
 void quick_sort(Word* keys, Word* spare, Word* home, std::size_t count, std::size_t block,
                 int patience = 8) {
@@ -104,7 +108,7 @@ void quick_sort(Word* keys, Word* spare, Word* home, std::size_t count, std::siz
     const Word pivot = pivot_of(keys, count);
     std::size_t lows = Partition<Word>::split(keys, count, pivot, spare);
     std::size_t highs = count - lows;
-    if (highs == 0) {  // the pivot is the greatest key, so its copies are done with
+    if (highs == 0) {  // the pivot is the maximum, so its copies need no more sorting
       lows = pivot == 0 ? 0 : Partition<Word>::split(keys, count, pivot - 1, spare);
       std::fill(home + lows, home + count, pivot);
     }

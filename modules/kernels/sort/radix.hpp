@@ -19,7 +19,7 @@ Word varying_bits(std::span<const Word> keys) {
   return varying;
 }
 
-/// From the lowest bit that is set to the highest.
+/// Returns the number of bits from the lowest set bit to the highest, inclusive.
 constexpr int span_of(std::uint64_t bits) {
   return bits == 0 ? 0 : 64 - std::countl_zero(bits) - std::countr_zero(bits);
 }
@@ -34,7 +34,7 @@ void radix_sort(std::span<Word> keys, Word* spare, Word varying) {
     varying &= ~(kDigit << shift);
     std::array<std::uint32_t, kDigit + 1> places{};
     for (const Word key : from) ++places[key >> shift & kDigit];
-    if (one_digit) {  // the counts say all
+    if (one_digit) {  // the sorted keys can be rebuilt from the counts
       const Word common = keys.front() & ~(kDigit << shift);
       Word* next = keys.data();
       for (Word digit = 0; digit <= kDigit; ++digit) {

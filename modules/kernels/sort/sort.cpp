@@ -32,7 +32,7 @@ Schedule default_schedule() {
 namespace detail {
 namespace {
 
-/// One round: orders `sources` by a digit of the keys that they name.
+/// One round of the stable sort: reorders the indexes in `sources` by one digit of their keys.
 template <class Packed, class Word>
 Counters sort_by_digit(Digits digits, std::span<const Word> keys,
                        std::span<const std::size_t> offsets, std::vector<std::size_t>& sources,
@@ -77,7 +77,8 @@ Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sour
   return counters;
 }
 
-/// The sum of each bit's own entropy, over a sample: an upper bound, in bits.
+/// Estimates an upper bound on the keys' entropy, in bits: the sum of each bit's own entropy, over
+/// a sample.
 template <class Word>
 double entropy_of(std::span<const Word> keys, std::size_t samples) {
   const std::size_t stride = keys.size() / samples | 1;

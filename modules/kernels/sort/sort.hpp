@@ -1,4 +1,4 @@
-// Sorts each segment of a batch, in place and rising. docs/ragged.md has examples.
+// Sorts each segment of a batch, in place and in ascending order. docs/ragged.md has examples.
 #pragma once
 
 #include <functional>
@@ -14,7 +14,7 @@
 
 namespace weft::sort {
 
-/// With the strategies that designs/sort.design lists first.
+/// Returns the schedule that designs/sort.design has as its default.
 Schedule default_schedule();
 
 namespace detail {
@@ -27,12 +27,12 @@ Segments<WordOf<K>> as_words(const RaggedView<K>& keys) {
 template <class Word>
 Counters sort_words(const Segments<Word>& batch, const Schedule& schedule);
 
-/// A device's way to sort words of either size.
+/// SortWords sorts a batch of 32-bit or 64-bit words, on the CPU or on a GPU.
 using AnySegments = std::variant<Segments<std::uint32_t>, Segments<std::uint64_t>>;
 using SortWords = std::function<Counters(const AnySegments&)>;
 
-/// Sorts the keys stably. `sources` gets the old place of each, counted from the first segment,
-/// unless all keys are equal.
+/// Sorts the keys stably. `sources` gets each sorted key's old index, counted from the start of the
+/// first segment. It stays empty if all keys are equal.
 template <class Word>
 Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sources,
                      const SortWords& sort);
@@ -60,13 +60,15 @@ const Schedule& schedule_for(const RaggedView<const Word>& keys, bool gpu);
 
 }  // namespace detail
 
-/// What a call with no schedule uses. With `gpu`, it may name that device.
+/// Returns the schedule that `segments` uses if it is given none. If `gpu` is true, the schedule's
+/// device may be a GPU.
 template <Key K>
 const Schedule& schedule_for(const RaggedView<K>& keys, bool gpu = false) {
   return detail::schedule_for(keys.template as<const WordOf<K>>(), gpu);
 }
 
-/// Floats end with their NaNs, and -0 comes before +0. A call that throws has written nothing.
+/// Sorts each segment. NaNs come last, and -0 comes before +0. A call that throws has written
+/// nothing.
 template <Key K>
 Counters segments(const RaggedView<K>& keys, const Schedule& schedule) {
   return detail::sort_words(detail::as_words(keys), schedule);
@@ -77,7 +79,8 @@ Counters segments(const RaggedView<K>& keys) {
   return segments(keys, schedule_for(keys));
 }
 
-/// Each value follows its key, and equal keys keep their order. `values` lies as `keys.values()`.
+/// Sorts each segment stably, and moves each value with its key. `values` is laid out like
+/// `keys.values()`.
 template <Key K, class V>
 Counters segments(const RaggedView<K>& keys, std::span<V> values, const Schedule& schedule) {
   return detail::sort_pairs(keys, values,
@@ -89,7 +92,7 @@ Counters segments(const RaggedView<K>& keys, std::span<V> values) {
   return segments(keys, values, schedule_for(keys));
 }
 
-/// Those of any batch, and the keys' entropy.
+/// Returns the features of any ragged batch, plus the entropy of the keys.
 template <class K>
 Features features_of(const RaggedView<K>& keys) {
   Features features = weft::features_of(keys);

@@ -1,5 +1,5 @@
 // Counts the iterations of z -> z^2 + c, from z = 0, until |z| > 2 or the limit is reached. It is
-// the smallest kernel whose cost shows only while it runs.
+// the smallest kernel whose items' costs are not known until they have run.
 #ifndef WEFT_ESCAPE_TIME_HPP
 #define WEFT_ESCAPE_TIME_HPP
 
