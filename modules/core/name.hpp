@@ -13,7 +13,7 @@ struct Name {
   std::array<char, kSize> text{};
 
   constexpr Name(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text.begin()); }
-  // Nvcc passes this form to g++.
+  // For nvcc, which passes a Name to g++ in this form.
   constexpr Name(std::array<char, kSize> letters) : text(letters) {}
   constexpr std::string_view view() const { return {text.data(), kSize - 1}; }
 };

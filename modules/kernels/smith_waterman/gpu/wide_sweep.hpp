@@ -214,10 +214,9 @@ class WideSweep {
     }
     if (const std::int64_t last = grid_.rows() - above - 1; last >= 0 && last < kWideRows) {
       int h = kNever;
+      // Reads rows.h[last] without a run-time index, which would keep the array out of registers.
       WEFT_UNROLL
-      for (int i = 0; i < kWideRows; ++i)
-        // A run-time index would keep the array out of registers.
-        h = (1U << last >> i & 1) != 0 ? rows.h[i] : h;
+      for (int i = 0; i < kWideRows; ++i) h = (1U << last >> i & 1) != 0 ? rows.h[i] : h;
       if (to_corner || h > peaks.last_row.score) peaks.last_row = {h, grid_.rows(), column};
     }
   }
