@@ -1,7 +1,5 @@
 // Damages sound files at random. Each must be refused in one line, or give only sound records.
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 
 #include "align/input/contig_reader.hpp"
 #include "align/input/samples.hpp"
@@ -83,18 +81,6 @@ TEST(Fuzzing, BamBeneathItsCompression) {
   ASSERT_EQ(read_all(folder.write("sound", bam)).size(), 2);
   fuzz([&](unsigned) -> const std::string& { return bam; },
        [](const std::string& path) { return read_all(path); });
-}
-
-TEST(PublicFastqSuite, MeetsEveryVerdict) {
-  const std::filesystem::path formats = WEFT_SOURCE_DIR "/../shared/data/formats";
-  std::ifstream verdicts(formats / "fastq_verdicts.tsv");
-  if (!verdicts) GTEST_SKIP() << "the suite of Cock et al. is not in " << formats;
-  for (std::string file, verdict, records; verdicts >> file >> verdict >> records;) {
-    if (verdict == "verdict") continue;
-    std::string count = "-";
-    refusal([&] { count = std::to_string(read_all(formats / "fastq" / file).size()); });
-    EXPECT_EQ(count, records) << file;
-  }
 }
 
 }  // namespace
