@@ -1,4 +1,6 @@
 // The formats and flags of a pipeline, checked with samtools and bcftools.
+#include <weft/core/text.hpp>
+
 #include "align/cli/program.hpp"
 #include "align/sam.hpp"
 
@@ -19,17 +21,41 @@ class Formats : public Program {
   std::vector<SamRecord> records(const std::string& flags) const {
     return parse_sam(out("map " + flags));
   }
+
+  /// Expects two scripts to print the same `count` SAM records in the same order. Only the order of
+  /// the tags within a record may differ.
+  void expect_same_records(const std::string& script, const std::string& other_script,
+                           std::size_t count) const {
+    const auto fields_of = [](std::string_view line) {
+      constexpr std::ptrdiff_t kMandatoryFields = 11;
+      std::vector<std::string_view> fields = weft::parts_of(line, '\t');
+      std::sort(fields.begin() + std::min(kMandatoryFields, std::ssize(fields)), fields.end());
+      return fields;
+    };
+    const std::string text = out(script);
+    const std::string other_text = out(other_script);
+    ASSERT_EQ(std::ranges::count(text, '\n'), count);
+    ASSERT_EQ(std::ranges::count(other_text, '\n'), count);
+    const std::vector<std::string_view> lines = weft::parts_of(text, '\n');
+    const std::vector<std::string_view> other_lines = weft::parts_of(other_text, '\n');
+    for (std::size_t i = 0; i < count; ++i)
+      ASSERT_EQ(fields_of(lines.at(i)), fields_of(other_lines.at(i))) << "record " << i + 1;
+  }
 };
 
 TEST_F(Formats, BamAndCramHoldTheRecordsOfSam) {
-  out(R"(fields() { samtools view "$@" | while read -r line; do tr '\t' '\n' <<<"$line"; done | sort | cksum; }
-      head -n 200 1.fq >a.fq; head -n 200 2.fq >b.fq; export REF_PATH=: REF_CACHE=:
-      for threads in 1 2; do for name in x.sam x.bam x.CRAM; do
-        gpualign -q -t $threads --batch-size 7 -R '@RG\tID:g' --db ref.fa a.fq b.fq -o $name; samtools quickcheck $name
-      done; done
-      [[ $(head -c 4 x.CRAM) == CRAM && $(fields x.CRAM) == $(fields x.sam) ]]
-      samtools view x.bam | cmp - <(grep -v ^@ x.sam)
-      gpualign -q --db ref.fa --format bam /dev/null | samtools view -H | grep -q ^@SQ)");
+  out("head -n 200 1.fq >a.fq; head -n 200 2.fq >b.fq");
+  for (const std::string threads : {"1", "2"}) {
+    SCOPED_TRACE("-t " + threads);
+    out("threads=" + threads + R"(
+        for name in x.sam x.bam x.CRAM; do
+          gpualign -q -t $threads --batch-size 7 -R '@RG\tID:g' --db ref.fa a.fq b.fq -o $name; samtools quickcheck $name
+        done
+        [[ $(head -c 4 x.CRAM) == CRAM ]]
+        samtools view x.bam | cmp - <(grep -v ^@ x.sam))");
+    expect_same_records("REF_PATH=: REF_CACHE=: samtools view x.CRAM", "grep -v ^@ x.sam", 100);
+  }
+  out("gpualign -q --db ref.fa --format bam /dev/null | samtools view -H | grep -q ^@SQ");
 }
 
 TEST_F(Formats, AFailedBinaryOutputNeverLooksComplete) {
@@ -68,10 +94,12 @@ TEST_F(Formats, PafCountsAlongTheReadAsItWasSequenced) {
 }
 
 TEST_F(Formats, MateTagsAndSpeltMatchesAreAsSamtoolsHasThem) {
-  out(R"(sorted() { samtools view | cut -f 1-9,12- | tr '\t' '\n' | sort | cksum; }
-      gpualign -q --eqx --db ref.fa 1.fq 2.fq >x.sam; grep -q '=1X' x.sam
-      [[ $(sorted <x.sam) == $(samtools view -h -x MC -x MQ x.sam | samtools fixmate -O sam - - | sorted) ]]
+  out(R"(gpualign -q --eqx --db ref.fa 1.fq 2.fq >x.sam; grep -q '=1X' x.sam
       samtools calmd x.sam ref.fa 2>complaints >/dev/null; [[ ! -s complaints ]])");
+  expect_same_records(
+      "samtools view x.sam",
+      "samtools view -h -x MC -x MQ x.sam | samtools fixmate -O sam - - | samtools view",
+      std::stoul(out("cat 1.fq 2.fq | wc -l")) / 4);
 }
 
 TEST_F(Formats, InterleavedReadsArePairsOrSinglesByTheirNames) {
