@@ -84,7 +84,8 @@ void add_tuning(CLI::App& app, TuningRequest& request) {
       ->group(group);
 }
 
-/// `--gpus` takes a count, as schedulers do, or a list of numbers.
+/// Parses `--gpus`, which takes a count, as cluster schedulers do, or a list of GPU numbers. An
+/// empty result means all GPUs.
 std::vector<int> gpus_in(const std::string& text) {
   constexpr weft::Parameter kCount{"--gpus", 1, 64};
   constexpr weft::Parameter kNumber{"a number in --gpus", 0, 63};

@@ -8,19 +8,21 @@
 
 namespace gpualign {
 
+/// The parsed command line of gpualign.
 struct Arguments {
-  bool indexes = false;  ///< it saves the index of the job's reference, and aligns nothing
+  bool indexes = false;  ///< `gpualign index`: save the reference's index, and align nothing
   Job job;
   std::string output = "-";
   std::optional<std::string> stats;
   int threads = 1;
-  int verbosity = 3;  ///< as in bwa: from 2 it warns, and from 3 it reports
+  int verbosity = 3;  ///< as in bwa: 2 adds warnings, and 3 adds progress and a summary
 
-  /// The files that are read, but for the store.
+  /// The files that the job reads, except the tuner's trial store.
   std::vector<std::string> inputs;
 };
 
-/// Nothing, if it has answered `--help` or `--version`. Throws at a mistake.
+/// Returns nullopt if it has printed the answer to `--help` or `--version`. Throws if the command
+/// line is not valid.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
 
 }  // namespace gpualign

@@ -28,7 +28,8 @@ void add_design_files(std::string_view name, const weft::designs::Place& from,
     if (!designs::is_plug_in(import.text)) add_design_files(import.text, import.place, files);
 }
 
-/// The program's own files would get that number.
+/// Throws if the path names a descriptor that is not open, such as /dev/fd/5. A file that the
+/// program opens later could get that number, and would then be used by mistake.
 void refuse_if_not_open(const std::string& path) {
   if (const auto number = descriptor_named(path); number && ::fcntl(*number, F_GETFD) < 0)
     throw weft::Error("{}: this descriptor is not open", printable_path(path));
@@ -38,7 +39,7 @@ void refuse_if_not_open(const std::string& path) {
 
 std::vector<std::string> inputs_of(const Job& job) {
   std::vector<std::string> files;
-  // A pipe can be read only once.
+  // A design is scanned for imports only if it is a regular file: a pipe can be read only once.
   if (std::error_code absent;
       std::filesystem::is_regular_file(job.design_file.value_or(""), absent))
     add_design_files(*job.design_file, {}, files);

@@ -1,5 +1,5 @@
-// The groups of flags, each of which has a file. `add` declares a group, and `settle` takes its
-// values once all flags are parsed.
+// The groups of command-line flags, which the *_flags.cpp files define. An `add_` function declares
+// a group, and a `settle_` function applies its values once all flags are parsed.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -14,10 +14,11 @@ namespace gpualign {
 
 using weft::tuner::whole_number;
 
-/// In the order of `Format`.
+/// The values of `--format`, in the order of the enum `Format`.
 inline constexpr std::array<std::string_view, 6> kFormatNames{"sam", "bam",    "cram",
                                                               "paf", "blast6", "pairwise"};
 
+/// The flag's value, or nullopt if the flag was not given.
 template <class T>
 std::optional<T> given(const CLI::App& app, const char* flag) {
   return app.count(flag) > 0 ? std::optional(app[flag]->as<T>()) : std::nullopt;
@@ -26,12 +27,14 @@ std::optional<T> given(const CLI::App& app, const char* flag) {
 void add_reads(CLI::App& app, Job& job);
 void add_records(CLI::App& app, Arguments& arguments);
 void add_scoring(CLI::App& app, Options& options);
-void add_search(CLI::App& app);  ///< after the scoring
+void add_search(CLI::App& app);  ///< Call it after `add_scoring`.
 
-/// A score that was given holds for short and long reads alike.
+/// Applies the preset and the scoring flags. A score that was given applies to both short and long
+/// reads.
 void settle_scoring(const CLI::App& app, Options& options);
 
-/// After the scoring. The format decides whether the job is a database search.
+/// Chooses the output format, and decides from the format and the search flags whether the job is a
+/// database search. Call it after `settle_scoring`.
 void settle_format(const CLI::App& app, Arguments& arguments);
 
 }  // namespace gpualign

@@ -42,7 +42,7 @@ void apply_preset(const std::string& name, Options& options) {
 }  // namespace
 
 void add_scoring(CLI::App& app, Options& options) {
-  // Each score, and the cost of a gap of one, must fit a lane of eight bits.
+  // Each score, and the cost of a gap of one base, must fit in an 8-bit SIMD lane.
   constexpr int kMost = 60;
   constexpr int kMostToOpen = 100;
   const auto add = [&](const char* flag, int least, int most, const char* help) {
@@ -74,7 +74,9 @@ void add_scoring(CLI::App& app, Options& options) {
 
 void settle_scoring(const CLI::App& app, Options& options) {
   if (const auto preset = given<std::string>(app, "-x")) apply_preset(*preset, options);
-  // To minimap2 a pair is two pieces. To bwa it is a cost for each kind of gap, or for each end.
+  // A flag may have two values, as in -O 4,24. In minimap2 they are the two pieces of a two-piece
+  // affine gap cost. In bwa they are for deletions and insertions, or for the two ends of a read.
+  // Only minimap2's meaning is supported, so otherwise the two must be equal.
   const auto take = [&](const char* flag, int& short_reads, int& first, int* second = nullptr) {
     const auto values = given<std::vector<int>>(app, flag);
     if (!values) return;

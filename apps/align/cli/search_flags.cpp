@@ -97,7 +97,8 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
   const bool records = !is_of_blast(job.options.format);
   if (records && (protein || app.count("--columns") > 0))
     throw weft::Error("--protein and --columns need --format blast6 or pairwise");
-  // The best place of each of two mates is a job for the mapper, which pairs them.
+  // With --top 1, paired reads go to the mapper and not to the database search, because only the
+  // mapper pairs mates.
   const bool maps_pairs = top == 1 && (job.mates || job.manner.interleaved);
   if (records && !as_blast && (!top || maps_pairs)) return;
 

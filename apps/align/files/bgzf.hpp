@@ -1,4 +1,4 @@
-// BGZF is gzip in blocks that are compressed one by one, and so on any thread.
+// Compresses output as BGZF: gzip in independent blocks, which any thread can compress.
 #pragma once
 
 #include <string>
@@ -6,6 +6,7 @@
 
 namespace gpualign {
 
+/// Compresses `text` into as many BGZF blocks as it needs, without the end block.
 std::string bgzf_blocks(std::string_view text);
 
 /// The empty block that ends a complete file.

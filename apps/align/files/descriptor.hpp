@@ -6,7 +6,7 @@
 
 namespace gpualign {
 
-/// Owns a file descriptor. A negative number, as a failed open() returns, owns nothing.
+/// Owns a file descriptor. A negative number, as from a failed open(), means that none is open.
 class Descriptor {
  public:
   Descriptor() = default;

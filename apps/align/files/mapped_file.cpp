@@ -41,7 +41,8 @@ MappedFile::Start MappedFile::read_start() const {
   return start;
 }
 
-// Linux sets a file's time before it writes to it.
+// Linux updates a file's modification time before it writes the data, so a write that has reached
+// the memory shows in that time.
 bool MappedFile::has_changed() const {
   struct stat now{};
   return ::fstat(descriptor_.number(), &now) != 0 || now.st_size != status_.st_size ||

@@ -13,11 +13,12 @@
 
 namespace gpualign {
 
-/// A file in memory that processes share, and that is only to be read.
+/// A file that is mapped read-only into memory. Processes that map one file share its pages.
 ///
-/// If another program writes to the file, the memory changes too. So call `expect_unchanged` after
-/// using it and before trusting the result. If such a change crashes the program first, it ends
-/// with the same message. Removing the file, or renaming another over it, does no harm.
+/// If another program writes to the file, the memory changes too. So call `expect_unchanged`, which
+/// throws if the file has changed, after using the memory and before trusting the result. If such a
+/// change crashes the program first, the signal handler prints the same message. Removing the file,
+/// or renaming another over it, does no harm.
 class MappedFile {
  public:
   explicit MappedFile(const std::string& path);
@@ -37,7 +38,9 @@ class MappedFile {
   std::string message_;
   Descriptor descriptor_;
   struct stat status_{};
-  Start start_{};  ///< A copy may be given the old time, but an index starts with its checksum.
+  /// The file's first bytes when it was mapped. A copy over the file may keep the old size and
+  /// time, but an index has its checksum here, so the change still shows.
+  Start start_{};
   std::shared_ptr<void> memory_;
   std::optional<weft::process::OnFatalSignal> explanation_;
 };

@@ -11,13 +11,15 @@
 
 namespace gpualign {
 
-/// The reader of the output has gone, as `head` does. The run ends without a message.
-/// Thrown only where SIGPIPE is ignored, since the signal otherwise ends the process first.
+/// The program that reads the output has closed the pipe, as `head` does. The run ends without a
+/// message. Thrown only where SIGPIPE is ignored, since the signal otherwise ends the process
+/// first.
 struct ClosedPipe : std::exception {
   const char* what() const noexcept override { return "the output pipe was closed"; }
 };
 
-/// Throws if `output` is one of `inputs` by any name. "-" is standard output, or standard input.
+/// Throws if `output` is one of `inputs` under any name. "-" means standard output for `output`,
+/// and standard input among `inputs`.
 void refuse_to_overwrite(const std::string& output, std::span<const std::string> inputs);
 
 /// Unbuffered output that never leaves a failed run looking complete.
@@ -26,17 +28,18 @@ void refuse_to_overwrite(const std::string& output, std::span<const std::string>
 /// commit(). Devices, pipes and descriptors such as /dev/stdout are written directly.
 class OutputFile {
  public:
-  /// "-" is standard output, and among `inputs` standard input. Refuses to overwrite an input.
+  /// "-" means standard output for `path`, and standard input among `inputs`. Throws if `path` is
+  /// one of the inputs.
   OutputFile(const std::string& path, std::span<const std::string> inputs);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
-  /// What messages call the file: its path, unless it is standard output.
+  /// The file's name in messages: its path, or "standard output".
   const std::string& name() const { return name_; }
 
   void write(std::string_view bytes);
 
-  /// Ends the output. Call it once; it fails if any write did.
+  /// Closes the file and gives it its final name. Call it once. Throws if any write has failed.
   void commit();
 
  private:
@@ -44,7 +47,8 @@ class OutputFile {
   [[noreturn]] void fail();
 
   std::string name_;
-  std::optional<weft::process::TemporaryFile> temporary_;  ///< unless it is written directly
+  /// Nullopt if the output is written directly.
+  std::optional<weft::process::TemporaryFile> temporary_;
   Descriptor descriptor_;
 };
 

@@ -7,20 +7,22 @@
 
 namespace gpualign {
 
-/// A pipe to an output, for a library that writes to a descriptor by itself. Its writes never fail:
-/// htslib's threads lose the cause of a failure, and cannot be relied on to stop after one.
+/// A pipe whose data a background thread copies to an OutputFile, for a library that writes to a
+/// descriptor by itself. Writes to the pipe never fail, even after the output has failed. That is
+/// needed because htslib's threads lose the cause of a failure, and may not stop after one.
 class OutputPipe {
  public:
-  /// The output must outlive it.
+  /// `output` must outlive this object.
   explicit OutputPipe(OutputFile& output);
 
-  /// Call it once. The descriptor must be closed before `finish`, or the destructor, can return.
+  /// Returns the write end of the pipe. Call it once. `finish` and the destructor block until that
+  /// descriptor is closed.
   Descriptor take_inlet() { return std::move(inlet_); }
 
-  /// Nothing more reaches the output.
+  /// Discards all further data, so that nothing more reaches the output.
   void cut() { cut_ = true; }
 
-  /// Both throw if the output has failed. `finish` first waits for all that was written.
+  /// Both throw if the output has failed. `finish` first waits until all data has been copied.
   void check() const;
   void finish();
 

@@ -9,7 +9,7 @@
 namespace gpualign {
 namespace {
 
-/// As many as Linux follows before it reports a loop.
+/// The number of symbolic links that Linux follows before it reports a loop.
 constexpr int kMaxLinks = 40;
 
 bool is_in_descriptor_folder(const std::filesystem::path& path) {

@@ -1,4 +1,4 @@
-// Which file a path stands for, however it is spelt.
+// Finds out which file a path names, however the path is spelt, and what its extension is.
 #pragma once
 
 #include <sys/types.h>
@@ -9,28 +9,30 @@
 
 namespace gpualign {
 
-/// The descriptor that a path such as /dev/fd/1 or /dev/stdout stands for.
+/// The file descriptor that a path such as /dev/fd/1 or /dev/stdout names, or nullopt for an
+/// ordinary path.
 std::optional<int> descriptor_named(const std::filesystem::path& path);
 
-/// Follows links to a file that need not exist yet. It stops at a descriptor, because the file
-/// behind /dev/stdout belongs to whoever redirected it.
+/// Follows symbolic links to a file that need not exist yet. It stops at a descriptor, because the
+/// file behind /dev/stdout belongs to whoever redirected it.
 std::filesystem::path follow_links(std::filesystem::path path);
 
-/// Equal for all the names of one file, also before the file exists.
+/// Identifies a file. All paths of one file give equal identities, even before the file exists.
 struct FileIdentity {
   dev_t device = 0;
-  ino_t inode = 0;   ///< of the file, or if there is none yet, of its folder
-  std::string name;  ///< in that folder; empty if the file exists
+  ino_t inode = 0;   ///< the file's inode, or its folder's if the file does not exist yet
+  std::string name;  ///< the file's name in that folder; empty if the file exists
   bool is_socket = false;
 
-  /// "-" stands for `standard_stream`. Nothing for a terminal or /dev/null, which any number of
-  /// streams may share, nor for a path that leads nowhere.
+  /// "-" means the descriptor `standard_stream`. Returns nullopt for a character device such as a
+  /// terminal or /dev/null, which any number of streams may share, and for a path whose folder does
+  /// not exist.
   static std::optional<FileIdentity> of(const std::string& path, int standard_stream);
 
   bool operator==(const FileIdentity&) const = default;
 };
 
-/// The ending of a file's name in lower case, without its dot.
+/// The extension of a file's name, in lower case, without its dot.
 std::string ending_of(const std::filesystem::path& path);
 
 /// Whether the name ends in .gz or .bgz.

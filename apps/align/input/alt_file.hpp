@@ -7,10 +7,11 @@
 
 namespace gpualign {
 
-/// For ref.fa.gz it is ref.fa.gz.alt, or else ref.fa.alt. The same goes for .bgz and .gix.
+/// Returns the path of a reference's .alt file, or nullopt if it has none. For ref.fa.gz that is
+/// ref.fa.gz.alt, or else ref.fa.alt. The extensions .bgz and .gix are treated like .gz.
 std::optional<std::string> alt_file_beside(const std::string& reference);
 
-/// The first word of each line that does not start with '@'.
+/// Returns the ALT contigs' names: the first word of each line that does not start with '@'.
 std::unordered_set<std::string> read_alt_names(const std::string& path);
 
 }  // namespace gpualign

@@ -11,7 +11,8 @@
 
 namespace gpualign {
 
-/// A queue of bytes. What does not fit in its memory goes to a file without a name, in $TMPDIR.
+/// A FIFO queue of bytes, for data that was read ahead from a pipe. It holds about `memory_bytes`
+/// in memory, and the rest in an unlinked file in $TMPDIR.
 class Backlog {
  public:
   explicit Backlog(std::size_t memory_bytes) : memory_bytes_(memory_bytes) {}
@@ -20,12 +21,12 @@ class Backlog {
 
   void push(std::string_view bytes);
 
-  /// Moves some of the oldest bytes to `buffer`, and returns how many. It must not be empty.
+  /// Moves some of the oldest bytes to `buffer`, and returns how many. The queue must not be empty.
   std::size_t pop(std::span<char> buffer);
 
  private:
   std::size_t memory_bytes_;
-  std::deque<std::string> chunks_;  ///< All are older than what the file holds.
+  std::deque<std::string> chunks_;  ///< the bytes in memory, all older than those in the file
   std::size_t in_memory_ = 0;
   Descriptor file_;
   off_t file_begin_ = 0;

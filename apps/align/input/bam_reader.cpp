@@ -23,7 +23,8 @@ constexpr std::size_t kFlagsAt = 14;
 constexpr std::size_t kLengthAt = 16;
 constexpr std::size_t kNameAt = 32;
 
-/// A long read's tags may be several times its length.
+/// The maximum size of a record, in bytes for each base of the longest read that is allowed. A long
+/// read's tags may be several times its length.
 constexpr std::size_t kMostBytesForABase = 16;
 
 template <class T>
@@ -133,8 +134,9 @@ void BamReader::append_read(RecordText& text) {
   text.titles += &block_[kNameAt];
   append_bam_tags(block.substr(qualities_at + length), length, reverse, text.titles);
   if ((flags & BAM_FQCFAIL) != 0) (text.titles += '\t') += kQcFailField;
-  // Base modifications are taken to date from before a hard clip, unless the record says otherwise
-  // with an MN of its own. That one then comes first, and only the first tag of a name counts.
+  // Base modification tags are assumed to describe the read before it was hard clipped, so an MN
+  // tag with that length is added. If the record has an MN of its own, that one comes first and
+  // wins, because only the first tag of each name is kept.
   if (const std::size_t clipped = hard_clipped_bases(block.substr(cigar_at, bases_at - cigar_at)))
     text.titles += fmt::format("\tMN:i:{}", length + clipped);
 

@@ -9,11 +9,13 @@
 
 namespace gpualign {
 
-/// What a record's flags say of its read. `either` is a mate that is not said to be first or last.
+/// Which mate a BAM record's flags say that it is. `either` is a paired read whose flags do not say
+/// whether it is first or last.
 enum class MateFlags : std::uint8_t { single, first, last, either };
 
-/// Frames a BAM file's reads as if they were FASTQ, with their tags for a comment. Of a file that
-/// is aligned it takes the primary records, as they were sequenced.
+/// Reads the records of a BAM file as if they were FASTQ, with the tags as the title's comment.
+/// From an aligned file it takes only the primary records, and restores the strand that was
+/// sequenced.
 class BamReader {
  public:
   static constexpr std::string_view kSignature = "BAM\1";
@@ -21,11 +23,12 @@ class BamReader {
   /// Reads the header.
   BamReader(LineReader& bytes, std::size_t max_bases);
 
-  /// Appends one read. `records` counts those that it passes over too. False at the end.
-  /// Throws at a mate in a file that is sorted by position.
+  /// Appends one read to `text`, or returns false at the end of the file. Adds the number of
+  /// records read, including skipped ones, to `records`. Throws at a paired read in a file that is
+  /// sorted by position.
   bool next(LineReader& bytes, RecordText& text, std::uint64_t& records);
 
-  /// Of the read that was appended last.
+  /// The mate flags of the read that `next` appended last.
   MateFlags mate_flags() const { return mate_flags_; }
 
   /// The header's @RG lines.

@@ -113,7 +113,8 @@ void append_bam_tags(std::string_view bytes, std::size_t read_length, bool rever
     formatter.append_tag();
     const std::string_view tag = std::string_view(text).substr(start);
     if (tag.find('\t') != std::string_view::npos) {
-      text.resize(start - 1);  // SAM cannot hold it, and its pieces could pass for other tags.
+      // SAM cannot hold a tab in a tag, and the pieces could be mistaken for other tags.
+      text.resize(start - 1);
     } else if (reverse) {
       const TagKind kind = kind_of_tag(tag, read_length);
       if (follows_the_strand(kind)) reverse_tag_value(kind, std::span(text).last(read_length));

@@ -40,7 +40,7 @@ bool ContigReader::next(ContigText& contig) {
 }
 
 void ContigReader::claim_name(const std::string& name) {
-  // In SAM, '*' stands for no contig and '=' for the mate's.
+  // In SAM, '*' means no contig and '=' means the same contig as the mate.
   if (const auto fault = name_fault(name, "*=")) throw weft::Error("{}", about(name, *fault));
   const auto [entry, is_new] = record_by_name_.try_emplace(name, records_.records());
   if (!is_new) {

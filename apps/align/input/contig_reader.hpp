@@ -14,7 +14,7 @@
 namespace gpualign {
 
 struct ContigText {
-  std::string name;   ///< Unique, fit for SAM and without a comment.
+  std::string name;   ///< Unique, valid in SAM and without a comment.
   std::string bases;  ///< Upper-case IUPAC codes, with T for U; never empty.
   std::string title;  ///< The name and its comment.
 };
@@ -26,8 +26,8 @@ class ContigReader {
   explicit ContigReader(const std::string& path, std::size_t buffer_bytes = kInputBufferBytes,
                         Alphabet alphabet = Alphabet::dna);
 
-  /// Reads the next contig into the memory of `contig`. False at the end, where a file that had
-  /// no bases at all is refused.
+  /// Reads the next contig into `contig`, reusing its memory. Returns false at the end of the file,
+  /// or throws there if the file had no bases at all.
   bool next(ContigText& contig);
 
   /// One line for each contig skipped so far.

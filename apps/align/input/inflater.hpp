@@ -10,25 +10,28 @@ struct inflate_state;
 
 namespace gpualign {
 
-/// Undoes gzip, and so BGZF too: any number of members, each checked against its trailer.
+/// Decompresses gzip, and so BGZF too. The data may have any number of gzip members, and each is
+/// checked against the CRC in its trailer.
 class Inflater {
  public:
   static constexpr std::string_view kSignature = "\x1F\x8B";
 
   Inflater();
 
-  /// Consumes some of `packed`, and returns the bytes written, or nothing if the data is damaged.
-  /// A member's header must not be cut by the end of `packed`.
+  /// Decompresses into `text`, and removes what it has consumed from the front of `packed`. Returns
+  /// the number of bytes written, or nullopt if the data is damaged. `packed` must not end inside a
+  /// member's header.
   std::optional<std::size_t> inflate(std::span<char>& packed, std::span<char> text);
 
   bool is_between_members() const { return between_members_; }
 
-  /// BGZF cut between two blocks inflates cleanly. Only the lack of an empty last one betrays it.
+  /// Whether the latest member is a BGZF block that is not empty. BGZF that was truncated between
+  /// two blocks decompresses without an error, so the missing empty end block is the only sign.
   bool lacks_end_block() const { return is_bgzf_ && member_has_text_; }
 
  private:
   std::shared_ptr<inflate_state> state_;
-  bool is_bgzf_ = false;  ///< the latest member
+  bool is_bgzf_ = false;  ///< whether the latest member is a BGZF block
   bool between_members_ = true;
   bool member_has_text_ = false;
 };

@@ -8,7 +8,7 @@
 namespace gpualign {
 namespace {
 
-/// More than the header of a gzip member takes.
+/// An upper bound on the size of a gzip member's header.
 constexpr std::size_t kHeaderBytes = 8 << 10;
 
 }  // namespace
@@ -64,7 +64,8 @@ std::size_t InputFile::inflate(std::span<char> text) {
     const bool starved = unread_.empty();
     if (inflater_->is_between_members()) {
       if (starved) break;
-      // Tapes and some archivers pad with zeros. Within BGZF, zeros stand where blocks were lost.
+      // Tapes and some archivers pad with zeros. But zeros before BGZF's end block mean that blocks
+      // were lost.
       if (unread_.front() == '\0' && !inflater_->lacks_end_block()) {
         unread_ = unread_.subspan(1);
         continue;

@@ -13,14 +13,16 @@
 
 namespace gpualign {
 
-/// The bytes of a plain, gzip or BGZF file. It is opened once and never sought, so pipes work.
+/// Reads a plain, gzip or BGZF file, and decompresses it. It opens the file once and never seeks,
+/// so pipes work.
 class InputFile {
  public:
   /// "-" is standard input. Nothing is read yet: a program that feeds two pipes may wait until
   /// both are open before it writes to either.
   explicit InputFile(const std::string& path);
 
-  /// Lets one program feed both files through pipes, in any order.
+  /// Prevents a deadlock when one program writes both files through pipes, in any order. See
+  /// `RawInput::read_ahead_in`.
   static void read_together(InputFile& first, InputFile& second);
 
   /// Fills `buffer`, unless the file ends first. Returns the number of bytes read.
@@ -29,10 +31,10 @@ class InputFile {
   /// Once the file has ended: whether it is BGZF that may have been cut between two blocks.
   bool lacks_end_block() const { return inflater_ && inflater_->lacks_end_block(); }
 
-  /// The share of the stored bytes consumed, if the size is known.
+  /// The fraction of the file's size on disk that has been read, or nullopt if the size is unknown.
   std::optional<double> progress() const;
 
-  /// What messages call the file.
+  /// The file's name in messages.
   const std::string& name() const { return raw_->name(); }
 
  private:
@@ -41,8 +43,8 @@ class InputFile {
   std::size_t inflate(std::span<char> text);
 
   std::shared_ptr<RawInput> raw_;
-  std::vector<char> stored_;  ///< Empty before the first read.
-  std::span<char> unread_;    ///< Part of `stored_`.
+  std::vector<char> stored_;  ///< Bytes as the file has them, maybe compressed. Empty at first.
+  std::span<char> unread_;    ///< The part of `stored_` that has not been consumed.
   std::optional<Inflater> inflater_;
   bool ended_ = false;
   std::uint64_t bytes_read_ = 0;

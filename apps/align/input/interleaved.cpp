@@ -10,7 +10,8 @@
 namespace gpualign {
 namespace {
 
-/// This bounds their memory. If a file's mates lie apart, that shows among its first orphans.
+/// The maximum number of orphans (paired reads with no mate beside them) whose names are kept. It
+/// bounds the memory. If a file's mates are not adjacent, its first orphans already show that.
 constexpr std::size_t kMaxOrphansKept = 1 << 18;
 
 bool are_mates(MateFlags a, MateFlags b) {
@@ -37,7 +38,7 @@ std::span<const Interleaved::Record> Interleaved::next(RecordReader& file) {
   return std::span(ahead_).first(given_);
 }
 
-/// False if the file ends before `count` records are held.
+/// Reads until `ahead_` holds `count` records. Returns false if the file ends first.
 bool Interleaved::look_ahead(RecordReader& file, std::size_t count) {
   for (; held_ < count; ++held_) {
     Record& record = ahead_[held_];
@@ -56,7 +57,7 @@ bool Interleaved::starts_with_pair(RecordReader& file) {
   if (!pair_name(first, second)) return false;
   if (file.bam() && !are_mates(*ahead_[0].flags, *ahead_[1].flags)) return false;
   if (read_name(first) == read_name(second)) return true;
-  // r_1 and r_2 are single reads if r_0 or r_3 stands beside them.
+  // r_1 and r_2 are single reads if r_0 or r_3 is next to them.
   return !are_of_one_series(last_title_, first) &&
          !(look_ahead(file, 3) && are_of_one_series(second, ahead_[2].text.titles));
 }

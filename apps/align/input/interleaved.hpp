@@ -13,17 +13,18 @@
 namespace gpualign {
 
 /// Finds the pairs in a file whose mates are neighbours, and which may hold single reads too. In
-/// BAM each record's flags decide, and in text the names do.
+/// BAM each record's flags decide, and in FASTQ and FASTA the names do.
 class Interleaved {
  public:
   struct Record {
     RecordText text;
-    std::uint64_t number = 0;        ///< in its file, from 1
-    std::optional<MateFlags> flags;  ///< of BAM
+    std::uint64_t number = 0;        ///< the record's number in its file, from 1
+    std::optional<MateFlags> flags;  ///< nullopt unless the file is BAM
   };
 
-  /// One read, or two with the first mate first, or none at the end. They last until the next call.
-  /// Throws if the two mates of a BAM file's pair turn out to lie apart.
+  /// Returns a single read, a pair with its first mate first, or an empty span at the end of the
+  /// file. The records are valid until the next call. Throws if the mates of a pair in BAM turn out
+  /// not to be adjacent.
   std::span<const Record> next(RecordReader& file);
 
   std::uint64_t pairs() const { return pairs_; }
@@ -37,12 +38,12 @@ class Interleaved {
   void note_orphan(const Record& record, const RecordReader& file);
 
   std::array<Record, 3> ahead_;
-  std::size_t held_ = 0;   ///< of `ahead_`
-  std::size_t given_ = 0;  ///< of those, by the last call
+  std::size_t held_ = 0;   ///< the number of records in `ahead_`
+  std::size_t given_ = 0;  ///< how many of them the last call of `next` returned
   std::string last_title_;
   std::uint64_t pairs_ = 0;
   std::uint64_t orphans_ = 0;
-  std::unordered_map<std::string, MateFlags> first_orphans_;  ///< by name
+  std::unordered_map<std::string, MateFlags> first_orphans_;  ///< keyed by read name
 };
 
 }  // namespace gpualign

@@ -36,7 +36,8 @@ constexpr Byte visible(Byte byte) { return within(byte, '!', '~'); }
 
 constexpr bool is_letter(Byte byte) { return within(upper_case(byte), 'A', 'Z') != 0; }
 
-/// What instruments write needs no rewriting, and takes a third of the work to recognise.
+/// Whether all bases are A, C, G, T or N, as sequencers write them. Such bases need no rewriting,
+/// and this test takes a third of the work of the general one.
 bool is_plain_dna(std::span<const char> bases) {
   Byte all_plain = 0xff;
   for (const char base : bases) {
@@ -47,7 +48,8 @@ bool is_plain_dna(std::span<const char> bases) {
   return all_plain != 0;
 }
 
-/// Real DNA is nearly all ACGTN, masks and gaps, which make up only a quarter of protein.
+/// Real DNA is nearly all A, C, G, T, N, masked bases (X) and gaps (-). Those letters make up only
+/// about a quarter of a protein.
 bool looks_like_protein(std::string_view sample) {
   const auto is_common_in_dna = [](char letter) {
     return std::string_view("ACGTNXx-").find(letter) != std::string_view::npos;

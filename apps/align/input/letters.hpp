@@ -1,3 +1,4 @@
+// Checks and normalises the bytes of sequences, qualities and names, and words the error messages.
 #pragma once
 
 #include <cstddef>
@@ -8,26 +9,29 @@
 
 namespace gpualign {
 
-/// Rewrites bases as upper-case IUPAC codes, with T for U and N for '.'. Returns the offset of
-/// the first byte that is no base, or the size if there is none. Such bytes are left as they are.
+/// Rewrites bases as upper-case IUPAC codes, with T for U and N for '.'. Returns the offset of the
+/// first byte that is not a base, or the size if there is none. Such bytes are left as they are.
 std::size_t normalise_bases(std::span<char> bases);
 
 enum class Alphabet : bool { dna, protein };
 
-/// As `normalise_bases` for DNA. For protein it takes any letter, and '*'.
+/// For DNA, the same as `normalise_bases`. For protein, it accepts any letter and '*', converts
+/// letters to upper case, and likewise returns the offset of the first other byte.
 std::size_t normalise(Alphabet alphabet, std::span<char> letters);
 
-/// Why the byte at `offset` is not of the alphabet.
+/// Returns a message that says why the byte at `offset` is not in the alphabet.
 std::string explain_bad_letter(Alphabet alphabet, std::string_view letters, std::size_t offset);
 
-/// The offset of the first byte outside '!' to '~', or the size if there is none. That is the
-/// range of both qualities and names.
+/// The offset of the first byte outside '!' to '~', or the size if there is none. Qualities and
+/// names must both lie in that range.
 std::size_t find_invisible(std::string_view text);
 
-/// Why the byte at `offset` is no base, and what the sequence looks like instead.
+/// Returns a message that says why the byte at `offset` is not a base, and what the sequence looks
+/// like instead.
 std::string explain_bad_base(std::string_view bases, std::size_t offset);
 
-/// Why no field of SAM can hold `name`, or why it may not open with one of `reserved_initials`.
+/// Returns a message if SAM cannot hold `name` or if it starts with one of `reserved_initials`, and
+/// nullopt if the name is valid.
 std::optional<std::string> name_fault(std::string_view name, std::string_view reserved_initials);
 
 }  // namespace gpualign

@@ -12,8 +12,8 @@ namespace {
 /// The first buffer must hold a byte-order mark and the signature of any file type.
 constexpr std::size_t kLeastBufferBytes = 8;
 
-/// Trailing blanks do not count towards a line's length, but are known to be trailing only once
-/// the line ends. So a line may run this far over its limit before it is given up.
+/// Trailing blanks do not count towards a line's length, but are known to be trailing only once the
+/// line ends. So a line may run this far over its limit before `append_line` rejects it.
 constexpr std::size_t kTrailingBlankAllowance = 4096;
 
 }  // namespace

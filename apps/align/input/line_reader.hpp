@@ -20,22 +20,23 @@ class LineReader {
  public:
   LineReader(InputFile file, std::size_t buffer_bytes);
 
-  /// Some of the unread text; empty only at the end. At the start it holds any file signature.
+  /// Returns the buffered text that has not been consumed, which is empty only at the end of the
+  /// file. At the start of the file it is long enough to hold any file type's signature.
   std::string_view ahead() {
     if (unread_.empty()) refill();
     return unread_;
   }
 
-  /// The next byte, unless the file has ended.
+  /// The next byte, or nullopt at the end of the file.
   std::optional<char> peek() {
     if (ahead().empty()) return std::nullopt;
     return unread_.front();
   }
 
-  /// Passes over bytes that peek() or ahead() has shown.
+  /// Consumes bytes that peek() or ahead() has returned.
   void skip(std::size_t bytes = 1) { unread_.remove_prefix(bytes); }
 
-  /// Passes over blanks and line ends.
+  /// Consumes blanks and line ends.
   void skip_space();
 
   /// Appends the rest of the line to `text`. Gives up early, returning false, on a line of more
@@ -55,7 +56,7 @@ class LineReader {
 
   InputFile file_;
   std::vector<char> buffer_;
-  std::string_view unread_;  ///< Part of `buffer_`.
+  std::string_view unread_;  ///< The part of `buffer_` that has not been consumed.
   bool ended_ = false;
   bool needs_end_block_ = true;
   char last_byte_ = '\n';

@@ -9,7 +9,8 @@
 namespace gpualign {
 namespace {
 
-/// Where the second read of a run is a barcode, the mate is the third.
+/// The name suffixes that mark two mates. If a sequencing run's second read is a barcode, the mate
+/// is its third read.
 constexpr auto kMateSuffixes =
     std::to_array<std::pair<std::string_view, std::string_view>>({{"1", "2"},
                                                                   {"1", "3"},
@@ -43,7 +44,8 @@ bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-/// Such as SRR1, ERR1 or DRR1. The number that follows one counts spots, and never mates.
+/// Whether the text is a run accession of the Sequence Read Archive, such as SRR1, ERR1 or DRR1.
+/// The number after an accession identifies a spot (a read or a pair), and never a mate.
 bool is_run_accession(std::string_view text) {
   return text.size() > 3 && text.substr(1, 2) == "RR" && is_digits(text.substr(3));
 }
@@ -51,7 +53,8 @@ bool is_run_accession(std::string_view text) {
 std::optional<std::string_view> stem_of_mates(const SplitName& first, const SplitName& second) {
   if (!first.has_stem_of(second) || (first.separator != '/' && is_run_accession(first.stem)))
     return std::nullopt;
-  // After a slash or a spot, the number is that of a read in the run, which has barcodes too.
+  // After a slash or a spot number, a digit says which of the spot's reads this is. Barcodes count
+  // as reads too, so any two digits may mark mates.
   const bool numbers_reads = first.separator == '/' || is_run_accession(SplitName(first.stem).stem);
   const auto is_digit = [](std::string_view text) { return text.size() == 1 && is_digits(text); };
   if ((numbers_reads && is_digit(first.suffix) && is_digit(second.suffix)) ||

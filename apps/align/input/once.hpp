@@ -5,7 +5,7 @@
 
 namespace gpualign {
 
-/// A value that the first thread to ask for it computes, while any others wait.
+/// A value that is computed once, by the first thread that asks for it. Other threads wait.
 template <class T>
 class Once {
  public:

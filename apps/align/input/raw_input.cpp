@@ -57,8 +57,10 @@ std::size_t RawInput::read(std::span<char> buffer) {
   return count;
 }
 
-// The other pipe may have a writer of its own that is simply faster, and must then be held back. So
-// its backlog has a limit, which rises only for each second in which nothing else happens.
+// Waits until this pipe is readable, and meanwhile moves the other pipe's data into its backlog.
+// The other pipe may have a separate writer that is simply faster, and must then be held back. So
+// the backlog has a limit. The limit rises after each second in which this pipe gets no data, since
+// a single writer may be blocked on the other pipe.
 void RawInput::wait_for_bytes() {
   constexpr int kSecond = 1000;
   const std::shared_ptr<RawInput> other = other_.lock();

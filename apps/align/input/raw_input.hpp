@@ -11,14 +11,15 @@
 
 namespace gpualign {
 
-/// The bytes of a file or pipe, as they are stored.
+/// Reads the bytes of a file or pipe, without decompressing them.
 class RawInput {
  public:
-  /// "-" is standard input. It does not wait for a named pipe to get a writer.
+  /// "-" is standard input. The constructor does not wait for a named pipe to get a writer.
   explicit RawInput(const std::string& path);
 
   /// A program that writes to two pipes stops when either is full, perhaps while we wait for the
-  /// other. So from now on, while this input waits, it reads ahead in `other`.
+  /// other. After this call, this input buffers the data of `other` while it waits for its own,
+  /// which prevents that deadlock.
   void read_ahead_in(const std::shared_ptr<RawInput>& other) { other_ = other; }
 
   /// Waits for at least one byte, and returns how many it has read: zero only at the end.
@@ -26,11 +27,11 @@ class RawInput {
 
   const std::string& name() const { return name_; }
 
-  /// Zero, unless it is a regular file.
+  /// The file's size in bytes, or zero if it is not a regular file.
   std::uint64_t size() const { return size_; }
 
  private:
-  /// How far a pipe is read ahead at first, which all stays in memory.
+  /// The initial limit on the bytes that are read ahead from a pipe. This many stay in memory.
   static constexpr std::size_t kLeadBytes = std::size_t{64} << 20;
 
   void wait_for_bytes();
@@ -40,7 +41,7 @@ class RawInput {
   Descriptor descriptor_;
   std::uint64_t size_ = 0;
   bool is_regular_ = false;
-  bool ended_ = false;  ///< The backlog may still hold bytes.
+  bool ended_ = false;  ///< The descriptor has ended, but the backlog may still hold bytes.
   std::weak_ptr<RawInput> other_;
   Backlog backlog_{kLeadBytes};
   std::uint64_t max_backlog_ = kLeadBytes;

@@ -44,7 +44,8 @@ void ReadBatch::parse() {
       normalise(manner_.alphabet, std::span(text_.bases).first(last.bases));
   const std::size_t bad_quality = find_invisible(slice(text_.qualities, 0, last.qualities));
 
-  // Titles are padded too: a short string would live inside the batch, and move with it.
+  // Titles are padded too: a short std::string is stored inside the object, so moving the batch
+  // would leave the reads' names dangling.
   text_.titles.resize(last.title + kReadPadding);
   text_.bases.resize(last.bases + kReadPadding);
   text_.qualities.resize(last.qualities + kReadPadding);
@@ -105,8 +106,9 @@ void ReadBatch::drop_last(std::size_t records) {
   text_.qualities.resize(end.qualities);
 }
 
-/// Tags with a value for each base can take many times the room of the bases. They count for less,
-/// so that a batch holds about as many reads with them as without.
+/// The batch's size, for comparison with its limit. Tags with a value for each base can make a
+/// title many times as long as the bases. So titles count at a sixteenth, and a batch holds about
+/// as many reads with such tags as without.
 std::size_t ReadBatch::bytes() const {
   constexpr std::size_t kMostBytesOfTagsForABase = 16;
   return text_.titles.size() / kMostBytesOfTagsForABase + text_.bases.size() +
@@ -117,7 +119,8 @@ std::string_view ReadBatch::title_of(std::size_t index) const {
   return slice(text_.titles, index == 0 ? 0 : ends_[index - 1].title, ends_[index].title);
 }
 
-/// Both mates get the name of their pair. If they have none, the second is the faulty record.
+/// Both mates get the name of their pair. If their names do not match, the error is reported at the
+/// second mate.
 std::string_view ReadBatch::name_of(std::size_t index) const {
   if (manner_.naming == Naming::whole_for_sam && !paired()) return first_word(title_of(index));
   const std::string_view own = read_name(title_of(index));

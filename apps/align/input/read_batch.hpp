@@ -1,3 +1,5 @@
+// Reads in memory. A fragment is a single read or a pair, and a title is the header line of a FASTA
+// or FASTQ record: a name and an optional comment.
 #pragma once
 
 #include <cstddef>
@@ -13,16 +15,17 @@
 
 namespace gpualign {
 
-/// What a read's name is made of, from the first word of its title.
+/// How a read's name is derived from the first word of its title.
 enum class Naming : std::uint8_t {
   fragment,       ///< the word without a mate's suffix, such as /1
   whole_for_sam,  ///< the whole word, unless the read is one of a pair
   whole,          ///< the whole word, even if SAM could not hold it
 };
 
+/// Options for how the records of a file become reads.
 struct ReadManner {
   bool interleaved = false;  ///< neighbours whose names match are mates
-  bool comments = false;     ///< keep them
+  bool comments = false;     ///< keep each title's comment
   Alphabet alphabet = Alphabet::dna;
   Naming naming = Naming::fragment;
 };
@@ -33,37 +36,38 @@ struct Read {
   std::string_view name;       ///< Without a comment. See `Naming`.
   std::string_view bases;      ///< Upper-case IUPAC codes, with T for U.
   std::string_view qualities;  ///< Empty for FASTA.
-  std::string_view comment;    ///< Empty, unless its source keeps them.
+  std::string_view comment;    ///< Empty unless `ReadManner::comments` is set.
 
-  /// Among interleaved pairs, a read with no mate is given such a one, with no name and no bases.
+  /// Whether this is a placeholder, with no name and no bases. In interleaved input, a single read
+  /// gets a placeholder as its mate.
   bool is_absent() const { return name.empty() && bases.empty(); }
 };
 
-/// Reads in memory that another owns.
+/// A view of reads whose memory belongs to another object, such as a ReadBatch.
 struct Reads {
   std::span<const Read> all;  ///< Mates are interleaved: 2k and 2k + 1.
-  std::string_view bases;     ///< Those of all the reads, which lie end to end.
+  std::string_view bases;     ///< The bases of all the reads, end to end.
   bool paired = false;
   std::uint64_t first_fragment = 0;  ///< the number of reads, or pairs, in the input before these
-  std::uint32_t stride = 1;          ///< from one's number in the input to the next's
+  std::uint32_t stride = 1;  ///< the step between input numbers of consecutive fragments here
 
   std::uint64_t number_of(std::size_t fragment) const { return first_fragment + fragment * stride; }
   std::size_t fragments() const { return paired ? all.size() / 2 : all.size(); }
 
-  /// Gives up its first fragments: so many, if it has them.
+  /// Removes the first `count` fragments, or all if there are fewer, and returns them.
   Reads take(std::size_t count);
 };
 
-/// Consecutive fragments of a ReadSource. Reuse it, and nothing is allocated once it has grown.
-/// Its reads stay valid, also across a move, until it is filled again.
+/// Consecutive fragments of a ReadSource. A batch that is reused allocates nothing once its buffers
+/// have grown. Its reads stay valid, also across a move, until it is filled again.
 class ReadBatch {
  public:
   ReadBatch() = default;
   ReadBatch(ReadBatch&&) = default;
   ReadBatch& operator=(ReadBatch&&) = default;
 
-  /// The parallel half of reading: validates and normalises in place, and throws at the first
-  /// faulty record. It does not touch the source, and a second call changes nothing.
+  /// Validates and normalises the records in place, and throws at the first faulty one. It does not
+  /// touch the ReadSource, so batches can be parsed in parallel. A second call changes nothing.
   void parse();
 
   /// The result of parse(). Mates are interleaved: 2k and 2k + 1.
@@ -74,7 +78,7 @@ class ReadBatch {
     return {reads_, bases, paired(), first_fragment_, stride_};
   }
 
-  /// It is known before parse().
+  /// The number of reads or pairs. It is valid before parse() too.
   std::size_t fragments() const { return ends_.size() / (paired() ? 2 : 1); }
 
  private:

@@ -9,17 +9,19 @@
 
 namespace gpualign {
 
-/// Consecutive fragments of the input, which several threads may use.
+/// Consecutive fragments (reads or pairs) of the input. Several threads may share a block, and the
+/// first that needs the reads parses them.
 class ReadBlock {
  public:
   ReadBlock(ReadBatch framed, std::optional<double> done) : text_(std::move(framed)), done_(done) {}
 
   std::size_t fragments() const { return text_.fragments(); }
 
-  /// The share of the input that ends with this block, if its size is known.
+  /// The fraction of the input that had been read at the end of this block, or nullopt if the
+  /// input's size is unknown.
   std::optional<double> done() const { return done_; }
 
-  /// Parses them at the first call. Throws at a faulty record.
+  /// Returns the reads, which the first call parses. Throws at a faulty record.
   const Reads& reads() {
     return reads_.get([&] {
       text_.parse();
@@ -27,6 +29,7 @@ class ReadBlock {
     });
   }
 
+  /// Moves the batch out, so that its buffers can be reused.
   ReadBatch take_memory() { return std::move(text_); }
 
  private:
@@ -35,13 +38,13 @@ class ReadBlock {
   Once<Reads> reads_;
 };
 
-/// Some fragments of one or more blocks, with their bases copied end to end. The blocks must
-/// outlive its use, since they hold all else.
+/// Selected fragments of one or more ReadBlocks, with their bases copied end to end. Names,
+/// qualities and comments are not copied, so the blocks must outlive any use of the reads.
 class GatheredReads {
  public:
   void clear();
 
-  /// Fragments are added in the order of the input.
+  /// Fragments must be added in the order of the input.
   void add(const Reads& from, std::size_t fragment);
 
   /// Call it once, after the last `add`. `stride` is the step between the fragments' numbers.

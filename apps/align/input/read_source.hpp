@@ -17,8 +17,8 @@ namespace gpualign {
 /// One thread at a time may use it, and none after it has thrown.
 class ReadSource {
  public:
-  /// "-" is standard input. `buffer_bytes` never changes the result. BAM keeps its tags, and
-  /// alone it is interleaved.
+  /// "-" is standard input. `buffer_bytes` never changes the result. Reads from BAM always keep
+  /// their tags, and a BAM file with no `mates` file is taken as interleaved.
   ReadSource(const std::string& reads, const std::optional<std::string>& mates,
              std::size_t buffer_bytes = kInputBufferBytes, ReadManner manner = {},
              std::size_t longest_read = kMaxReadLength);
@@ -28,18 +28,19 @@ class ReadSource {
   /// The @RG lines of a BAM file.
   std::string read_groups() const { return files_[0].bam() ? files_[0].bam()->read_groups() : ""; }
 
-  /// From here on, the fragments of other shards are framed and passed over.
+  /// After this call, `next` skips the fragments of other shards.
   void keep_to(Shard shard) { shard_ = shard; }
 
-  /// The serial half of reading: frames fragments, at least one, until `batch` has
-  /// `max_fragments`, or its bases, its qualities and a sixteenth of its titles reach `max_bytes`.
-  /// False at the end.
+  /// Fills `batch` with the text of at least one fragment, or returns false at the end of the
+  /// input. It stops when the batch has `max_fragments`, or when its bases, its qualities and a
+  /// sixteenth of its titles reach `max_bytes`. This is the serial part of reading, and
+  /// `ReadBatch::parse` does the rest.
   bool next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes);
 
-  /// The share of the first file's stored bytes consumed, if its size is known.
+  /// The fraction of the first file that has been read, or nullopt if its size is unknown.
   std::optional<double> progress() const { return files_.front().file().progress(); }
 
-  /// What was odd about the files. Call it once they have ended.
+  /// Warnings about the files. Call it after `next` has returned false.
   std::vector<std::string> warnings() const;
 
  private:

@@ -25,7 +25,8 @@ constexpr std::string_view kUtf16 = "UTF-16 text; save it as ASCII or UTF-8";
 
 constexpr std::string_view kHintAtAssemblies = "; to map an assembly, add -x asm5, asm10 or asm20";
 
-/// What is given in place of FASTA or FASTQ, by its first bytes once gzip is removed.
+/// Files that users give by mistake for FASTA or FASTQ, with their first bytes after gzip is
+/// removed.
 constexpr std::array kMistakenFiles = {
     Signature{"\xFF\xFE", kUtf16},
     Signature{"\xFE\xFF", kUtf16},
@@ -48,7 +49,8 @@ std::optional<std::string_view> mistaken_file(std::string_view start) {
   for (const Signature& signature : kMistakenFiles) {
     if (start.starts_with(signature.prefix)) return signature.description;
   }
-  // Damage further into a file that opens well is better reported with its record.
+  // If the file starts like FASTA or FASTQ, only its first line is tested. Later damage is better
+  // reported with the number of its record.
   if (start.starts_with('@') || start.starts_with('>')) start = start.substr(0, start.find('\n'));
   if (start.find('\0') != std::string_view::npos) return "binary data";
   return std::nullopt;
@@ -92,7 +94,7 @@ bool RecordReader::next(RecordText& text) {
     read_separator(title);
     read_qualities(text.qualities, length, title);
   }
-  // Nothing but a newline shows that the last record of FASTA is whole.
+  // If BGZF's end block is missing, only a final newline shows that the last FASTA record is whole.
   if (!is_fastq() && !lines_.peek() && file().lacks_end_block() &&
       (length == 0 || !lines_.ended_with_newline())) {
     refuse(title, "the compressed data is cut short");
@@ -100,8 +102,9 @@ bool RecordReader::next(RecordText& text) {
   return true;
 }
 
-// A shortcut for the usual record: four lines without trailing blanks, all in the buffer. It takes
-// only what the general path would frame in the same way, and otherwise consumes nothing.
+// A shortcut for the usual record: four lines without trailing blanks, all in the buffer. It
+// accepts only records that the general path would split in the same way. Otherwise it returns
+// false and consumes nothing.
 bool RecordReader::take_tidy_fastq(RecordText& text) {
   constexpr std::string_view kSeparator = "\n+\n";
   const std::string_view ahead = lines_.ahead();

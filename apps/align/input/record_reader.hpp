@@ -12,19 +12,23 @@
 
 namespace gpualign {
 
+/// The first bytes of a saved index (.gix).
 inline constexpr std::string_view kIndexSignature = "\x89GIX\r\n\x1A\n";
 
-/// Frames the records of a FASTA, FASTQ or BAM file. It checks their shape and leaves their letters
-/// to the caller, who may check them on another thread.
+/// Splits a FASTA, FASTQ or BAM file into records, each with a title (its name and comment), bases
+/// and qualities. It checks their structure and leaves their letters to the caller, who may check
+/// them on another thread.
 class RecordReader {
  public:
-  /// Refuses a file that is none of those, nor empty, saying what it looks like.
+  /// Throws if the file is not empty and has none of those formats. The message says what the file
+  /// looks like.
   RecordReader(InputFile file, std::size_t max_bases, std::size_t buffer_bytes);
 
-  /// Appends one record to `text`. False at the end.
+  /// Appends one record to `text`. Returns false at the end of the file.
   bool next(RecordText& text);
 
-  /// Takes FASTA or FASTQ in BGZF without its end block, if it ends on a whole record.
+  /// After this call, FASTA or FASTQ in BGZF is accepted without its end block, if it ends on a
+  /// whole record.
   void allow_missing_end_block() {
     if (!bam_) lines_.allow_missing_end_block();
   }
@@ -45,9 +49,9 @@ class RecordReader {
   LineReader lines_;
   std::optional<BamReader> bam_;
   std::size_t max_bases_;
-  char marker_ = '>';  ///< Opens every record of this file.
+  char marker_ = '>';  ///< The first byte of every record of this file: '>' or '@'.
   std::uint64_t records_ = 0;
-  std::string separator_;  ///< The latest '+' line, kept for its capacity.
+  std::string separator_;  ///< The latest '+' line, kept to reuse its memory.
 };
 
 /// A title without its comment.

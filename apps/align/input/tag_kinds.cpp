@@ -5,11 +5,12 @@
 namespace gpualign {
 namespace {
 
-/// These names are not free for other uses, so their type is not looked at.
+/// Alignment tags whose names have no other use, so their type is ignored.
 constexpr std::string_view kReservedAlignmentNames = "AS: CG: MC: MD: MQ: NM: PG: SA: XA: XS:";
 
-/// The type tells these from tags of the read that have the same name. For example, ts:i is
-/// dorado's trimmed samples, XT:i is Picard's adapter position, and XM:Z is Drop-seq's UMI.
+/// Alignment tags that are recognised by name and type, because a tag that describes the read may
+/// have the same name. For example, ts:i is dorado's trimmed samples, XT:i is Picard's adapter
+/// position, and XM:Z is Drop-seq's UMI.
 constexpr std::string_view kAlignmentTags =
     // The SAMtags specification
     "AM:i BQ:Z CC:Z CM:i CP:i H0:i H1:i H2:i HI:i IH:i MF:i NH:i OA:Z OC:Z OP:i PQ:i PT:Z SM:i "
@@ -37,7 +38,8 @@ constexpr std::string_view kWholeReadTags = "mv:B fi:B fp:B ip:B pw:B ri:B rp:B 
 /// Mm and Ml are the names of the specification's draft.
 constexpr std::string_view kModificationNames = "MM: ML: MN: Mm: Ml:";
 
-/// Some tags of an alignment share both name and type with a tag of the read.
+/// Some alignment tags share both name and type with a tag that describes the read, so only the
+/// value tells them apart.
 bool has_value_of_an_alignment(std::string_view name_and_type, std::string_view value) {
   // samtools markdup's kind of duplicate, and not PacBio's deletion tags
   if (name_and_type == "dt:Z") return value == "LB" || value == "SQ";

@@ -15,7 +15,7 @@ struct Tally {
   std::uint64_t reads = 0;
   std::uint64_t mapped = 0;
   std::uint64_t proper = 0;
-  std::uint64_t lost_modifications = 0;  ///< came with MM or ML tags that do not fit them
+  std::uint64_t lost_modifications = 0;  ///< reads whose MM or ML tags do not fit their bases
 
   Tally& operator+=(const Tally& other) {
     reads += other.reads;
@@ -26,21 +26,23 @@ struct Tally {
   }
 };
 
-/// What became of each read of a context's batch.
+/// The alignment records of one batch, looked up by read. It writes them as SAM or PAF, counts
+/// them, and samples their insert sizes.
 class BatchRecords {
  public:
-  /// The read group's ID must outlive it.
+  /// `read_group` is an ID, and must outlive this object.
   BatchRecords(const Context& context, std::string_view read_group)
       : context_(context), writer_(context, read_group) {}
 
-  /// One for each mapped read, with its parts and others, in any order. They must stay while it is
-  /// asked about them.
+  /// `all` has a primary record for each mapped read, in any order of reads. Each is followed by
+  /// the read's supplementary records and then by its other placements. The records must stay valid
+  /// while this object is used.
   void assign(std::span<const AlignmentRecord> all);
 
   std::span<const AlignmentRecord> all() const { return all_; }
   const Context& context() const { return context_; }
 
-  /// Of the pairs whose mates were both placed with confidence.
+  /// Appends an insert size sample for each pair whose mates were both placed with confidence.
   void add_insert_samples(std::vector<InsertSample>& samples) const;
   Tally tally() const;
   void write(TextBuffer& text);
@@ -52,7 +54,7 @@ class BatchRecords {
   const Context& context_;
   RecordWriter writer_;
   std::span<const AlignmentRecord> all_;
-  std::vector<const AlignmentRecord*> records_;  ///< by read; null if it is unmapped
+  std::vector<const AlignmentRecord*> records_;  ///< each read's primary record; null if unmapped
 };
 
 }  // namespace gpualign

@@ -9,11 +9,12 @@
 
 namespace gpualign {
 
-/// A run of a CIGAR in BAM has 28 bits for its length, and htslib reads no longer one from SAM.
+/// The maximum length of one CIGAR operation (a run). BAM has 28 bits for it, and htslib accepts no
+/// longer one from SAM.
 inline constexpr std::size_t kLongestCigarRun = (std::size_t{1} << 28) - 1;
 
-/// The most bytes that `put_run` adds to a CIGAR by splitting runs: a read and a contig each have
-/// room for eight of the longest, of ten bytes.
+/// The maximum number of bytes that `put_run` adds to a CIGAR by splitting runs. A read and a
+/// contig are each at most eight maximal runs long, and such a run takes ten bytes.
 inline constexpr std::size_t kRoomForSplitRuns = 2 * 8 * 10;
 
 /// Writes a run of a CIGAR: nothing if it is empty, and several runs if it is too long for one.
@@ -23,7 +24,8 @@ inline void put_run(TextCursor& out, std::size_t length, char operation) {
   if (length > 0) out << length << operation;
 }
 
-/// A placement's bases against the reference's, letter by letter. It keeps its memory.
+/// Compares the aligned bases of a placement (one alignment of a read) with the reference, letter
+/// by letter. It reuses its buffers between calls.
 class Comparison {
  public:
   struct Run {
@@ -33,20 +35,21 @@ class Comparison {
 
   explicit Comparison(const Context& context) : context_(context) {}
 
-  /// The bases that the placement aligns, on its strand. They hold until the next call.
+  /// The bases that the placement aligns, on its strand. They are valid until the next call.
   std::string_view aligned_bases(const Placement& placement);
 
-  /// As `samtools calmd` has it, equal letters match unless they are N.
+  /// Returns the placement's CIGAR without clips, with = and X in place of M. As in `samtools
+  /// calmd`, equal letters match unless they are N.
   const std::vector<Run>& compare(const Placement& placement);
 
-  /// The CIGAR without its clips, with = and X if the options ask for them.
+  /// Writes the CIGAR without its clips, with = and X if the options ask for them.
   void put_operations(TextCursor& out, const Placement& placement);
 
-  /// Of the last that was compared.
+  /// The numbers of matching columns, and of all other columns, in the last call of `compare`.
   std::size_t matches() const { return matches_; }
   std::size_t edits() const { return columns_ - matches_; }
 
-  /// The columns of the last comparison that have a letter other than A, C, G and T.
+  /// Counts the columns of the last comparison that have a letter other than A, C, G and T.
   struct Ambiguous {
     std::size_t columns = 0;
     std::size_t matches = 0;  ///< those of them that count as matches, such as R against R

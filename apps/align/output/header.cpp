@@ -28,7 +28,7 @@ bool is_tagged_value(std::string_view field) {
 
 std::string with_tabs(std::string text) { return weft::replaced(std::move(text), "\\t", "\t"); }
 
-/// Empty, if the line has no such field.
+/// The value of a header line's field with this tag, or an empty string if there is none.
 std::string_view value_of(std::string_view tag, std::string_view line) {
   for (const std::string_view field : weft::parts_of(line, '\t')) {
     if (field.starts_with(tag) && is_tagged_value(field)) return field.substr(3);

@@ -1,3 +1,4 @@
+// Builds the SAM header, with the lines that -R and -H add.
 #pragma once
 
 #include <string>
@@ -15,12 +16,14 @@ struct ReadGroup {
   static ReadGroup parse(std::string_view text);
 };
 
-/// What `-H` gives: header lines whose tabs may be written as `\t`, or the name of a file of them.
-/// Each ends in a newline. Throws at one that is not valid.
+/// Returns the header lines of one `-H` argument, each ending in a newline. The argument is either
+/// the lines themselves or the name of a file of them, and tabs may be written as `\t`. Throws at a
+/// line that is not valid.
 std::string header_lines_in(const std::string& argument);
 
-/// Among `more` lines, an @HD replaces the usual one, and so do @SQ lines. Throws unless those list
-/// the reference's contigs in order, or if two read groups have one ID.
+/// Returns the whole header. `more` holds further lines: an @HD line among them replaces the
+/// default one, and @SQ lines replace the generated ones. Throws if those @SQ lines do not list the
+/// reference's contigs in order, or if two read groups have the same ID.
 std::string sam_header(const Reference& reference, const ReadGroup& group, std::string_view more,
                        std::string_view command_line);
 

@@ -37,7 +37,8 @@ std::size_t take_codes(std::string_view& text) {
   return letters;
 }
 
-/// In MM, N stands for any base. A read's U has become T.
+/// Counts a base in the read. In MM, N means any base. U counts as T, to which the input's U was
+/// converted.
 std::size_t occurrences_of(char base, std::string_view bases) {
   return base == 'N' ? bases.size() : std::ranges::count(bases, base == 'U' ? 'T' : base);
 }
@@ -64,8 +65,8 @@ std::optional<std::size_t> probabilities_needed(std::string_view lists, std::str
   return probabilities;
 }
 
-/// Either tag is empty if the read lacks it. Calls may come without probabilities, and
-/// probabilities without calls say nothing about any base.
+/// `calls` is the MM tag and `probabilities` the ML tag, each empty if the read lacks it. MM is
+/// valid without ML. ML without MM is accepted too, since it says nothing about any base.
 bool calls_fit(std::string_view calls, std::string_view probabilities, std::string_view bases) {
   if (calls.empty()) return true;
   if (!calls.substr(2).starts_with(":Z:")) return false;

@@ -1,4 +1,5 @@
-// Sixteen bytes at a time is as fast as memory here, so this needs no dispatch.
+// Sixteen bytes at a time is as fast as memory here, so this file is not compiled for each SIMD
+// target.
 #include "align/output/other_strand.hpp"
 
 #include <hwy/highway.h>
@@ -13,7 +14,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr std::size_t kBlock = 16;
 constexpr hn::FixedTag<std::uint8_t, kBlock> kBytes;
 
-/// For '@' to '_'.
+/// The complement of each ASCII character from '@' to '_'.
 constexpr std::string_view kComplements = "@TVGHEFCDIJMLKNOPQYSAUBWXRZ[\\]^_";
 
 auto load(const char* text) {

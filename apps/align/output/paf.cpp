@@ -5,7 +5,8 @@
 namespace gpualign {
 namespace {
 
-/// Writes a share of at most 1 with four decimals, or "0" if it is exactly zero.
+/// Writes the fraction `part / whole`, which is at most 1, with four decimals, or "0" if it is
+/// exactly zero.
 void put_share(TextCursor& out, std::size_t part, std::size_t whole) {
   constexpr std::size_t kScale = 10'000;
   if (part == 0) {

@@ -7,8 +7,8 @@
 
 namespace gpualign {
 
-/// A line of PAF for each mapped read. There is an alignment record for each read, null if it is
-/// unmapped.
+/// Appends the PAF lines of each mapped read. `records` has each read's primary record, or null if
+/// the read is unmapped.
 void write_paf(const Context& context, std::span<const AlignmentRecord* const> records,
                TextBuffer& text);
 

@@ -41,7 +41,8 @@ RecordFile::RecordFile(OutputFile& output, Format format, std::string header)
   if (is_text(format)) return;
   hts_set_log_level(HTS_LOG_OFF);
   header_ = {sam_hdr_parse(header_text_.size(), header_text_.c_str()), sam_hdr_destroy};
-  // The first look-up builds the table that threads then share.
+  // htslib builds its table of contig names at the first look-up. That is done here, before threads
+  // share the header.
   if (!header_ || sam_hdr_name2tid(header_.get(), "") < -1)
     throw weft::Error("the header is not valid SAM");
 }
@@ -52,7 +53,8 @@ RecordFile::~RecordFile() {
   hts_close(file_);
 }
 
-// A CRAM file holds its own bases, so that no reader goes looking for the reference.
+// Writes the header at the first call. CRAM is written without reference compression, so that no
+// reader of the file tries to fetch the reference.
 void RecordFile::start() {
   if (std::exchange(started_, true)) return;
   if (format_ == Format::sam)

@@ -15,11 +15,12 @@ struct sam_hdr_t;
 
 namespace gpualign {
 
-/// Takes records as text, and writes them in a format. Text is compressed if the output's name
-/// ends in .gz.
+/// Writes records, which it is given as text, to the output. For BAM and CRAM, htslib converts them
+/// from SAM. A text format is compressed if the output's name ends in .gz.
 class RecordFile {
  public:
-  /// A batch's records in binary or compressed, if the format needs them so. It keeps its memory.
+  /// One batch's records as BAM structures or compressed text, if the output needs either. Reusing
+  /// the object reuses its buffers.
   class Encoded {
     friend class RecordFile;
 
@@ -29,20 +30,20 @@ class RecordFile {
     std::string compressed_;
   };
 
-  /// It writes nothing before its first `write` or `finish`. The output must outlive it.
+  /// Nothing is written before the first `write` or `finish`. `output` must outlive this object.
   RecordFile(OutputFile& output, Format format, std::string header);
   RecordFile(const RecordFile&) = delete;
   RecordFile& operator=(const RecordFile&) = delete;
 
-  /// One that was not finished gets no end marker.
+  /// If `finish` was not called, the file gets no end marker, so that it does not look complete.
   ~RecordFile();
 
-  /// On any number of threads at once.
+  /// Converts or compresses `text` for `write`. Any number of threads may call it at once.
   void encode(std::string_view text, Encoded& encoded) const;
 
   void write(std::string_view text, const Encoded& encoded);
 
-  /// The caller then commits the output.
+  /// Writes the end marker. The caller must then call `OutputFile::commit`.
   void finish();
 
  private:
@@ -52,7 +53,7 @@ class RecordFile {
   const Format format_;
   const bool compresses_text_;
   const std::string header_text_;
-  std::shared_ptr<sam_hdr_t> header_;  ///< null for a format of text
+  std::shared_ptr<sam_hdr_t> header_;  ///< null unless the format is BAM or CRAM
   bool started_ = false;
   std::optional<OutputPipe> pipe_;
   htsFile* file_ = nullptr;

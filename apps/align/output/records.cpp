@@ -27,7 +27,7 @@ enum Flag : std::uint16_t {
   kSupplementary = 0x800,
 };
 
-/// How many of the first `most` letters of two texts are equal.
+/// The length of the common prefix of two texts, up to a maximum of `most`.
 std::size_t common_prefix(const char* a, const char* b, std::size_t most) {
   std::size_t count = 0;
   for (; count + 8 <= most; count += 8) {
@@ -79,8 +79,8 @@ void RecordWriter::write(std::span<const AlignmentRecord* const> records, TextBu
   }
 }
 
-/// The room for a placement's contig, CIGAR and MD. MD takes at most two bytes a base, and so does
-/// a CIGAR that is spelt with = and X.
+/// An upper bound on the bytes of a record's contig, CIGAR and MD. MD takes at most two bytes a
+/// base, and so does a CIGAR that is spelt with = and X.
 std::size_t RecordWriter::room_for(const AlignmentRecord* record) const {
   if (record == nullptr) return 0;
   const Placement& placement = record->placement;
@@ -90,7 +90,7 @@ std::size_t RecordWriter::room_for(const AlignmentRecord* record) const {
          4 * TextCursor::kMostDigits * (placement.runs + 1) + kRoomForSplitRuns;
 }
 
-// An unmapped read takes the place of its mapped mate, so that the two sort together.
+// An unmapped read gets the contig and position of its mapped mate, so that the two sort together.
 void RecordWriter::write_record(ReadIndex read, const AlignmentRecord* own,
                                 const AlignmentRecord* mate, Role role, TextBuffer& text) {
   const Read& input = context_.reads()[read];
@@ -141,8 +141,8 @@ void RecordWriter::write_record(ReadIndex read, const AlignmentRecord* own,
   text.close(out << '\n');
 }
 
-// A supplementary record keeps the whole read if the read's tags need it, so that each part of a
-// split read has its methylation calls.
+// Whether a record uses soft clips, and not hard ones. A supplementary record keeps the whole read
+// if the read's tags need it, so that each part of a split read has its methylation calls.
 bool RecordWriter::clips_softly(Role role) const {
   return role == Role::primary || context_.options.soft_clips ||
          (role == Role::supplementary && tags_.need_whole_read());
@@ -189,7 +189,8 @@ int RecordWriter::flags(ReadIndex read, const AlignmentRecord* own, const Alignm
   return flags;
 }
 
-/// A contig and a position, each with its tab. The contig is `=` if it is that of `from`.
+/// Writes a contig and a position, each followed by a tab. The contig is `=` if it is that of
+/// `from`.
 void RecordWriter::put_place(TextCursor& out, const Placement* placement,
                              const Placement* from) const {
   if (placement == nullptr) {
@@ -208,8 +209,8 @@ void RecordWriter::put_cigar(TextCursor& out, const Placement& placement, char c
   put_run(out, context_.length(placement.read) - placement.end, clip);
 }
 
-/// MD and NM, as `samtools calmd` has them: equal letters match, unless they are N. `bases` are the
-/// aligned bases of the read, on the placement's strand.
+/// Writes MD and NM as `samtools calmd` computes them: equal letters match, unless they are N.
+/// `bases` are the aligned bases of the read, on the placement's strand.
 void RecordWriter::put_differences(TextCursor& out, const Placement& placement, const char* bases) {
   constexpr char kUnequalN = 'n';
   reference_letters_.resize(placement.span.length());

@@ -12,7 +12,7 @@
 
 namespace gpualign {
 
-/// Writes the SAM records of each read of a context's batch.
+/// Formats the SAM records of all reads in the batch that a Context holds.
 class RecordWriter {
  public:
   /// `read_group` is an ID, or empty.
@@ -23,7 +23,8 @@ class RecordWriter {
         split_(context),
         tags_(!read_group.empty()) {}
 
-  /// There is an alignment record for each read, null if it is unmapped.
+  /// Appends the records to `text`. `records` has each read's primary record, or null if the read
+  /// is unmapped.
   void write(std::span<const AlignmentRecord* const> records, TextBuffer& text);
 
   /// How many reads of the last batch came with base modifications that do not fit them.

@@ -26,7 +26,8 @@ std::string_view SplitRead::entry_of(std::size_t part) const {
   return entries_.text().substr(starts_[part], starts_[part + 1] - starts_[part]);
 }
 
-/// As in minimap2, a long read's CIGAR is cut down to one gap: it gives only the part's extent.
+/// Formats one part's entry of the SA tag. As in minimap2, a long read's CIGAR is reduced to one
+/// match and at most one gap, so it gives only the part's extent.
 void SplitRead::add(const AlignmentRecord& part) {
   const Placement& placement = part.placement;
   const Contig& contig = context_.reference().contigs()[placement.contig];

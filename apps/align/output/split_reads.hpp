@@ -9,24 +9,26 @@
 
 namespace gpualign {
 
-/// The SA tags of one split read. Each part's lists all the others, the primary first. If there are
-/// very many, it lists the primary and the part's neighbours in the read, so that the output grows
-/// no faster than the read.
+/// Formats the SA tags of one split read. Its parts are its primary and supplementary records, and
+/// the tag of each lists all the other parts, with the primary first. With more than `kMostListed`
+/// supplementary records, a tag lists only the primary and the nearest parts along the read, so
+/// that the output grows linearly with the read.
 class SplitRead {
  public:
   static constexpr std::size_t kMostListed = 512;
 
   explicit SplitRead(const Context& context) : context_(context), comparison_(context) {}
 
-  /// The parts must stay while it is asked about them.
+  /// `parts` starts with the primary record, and must stay valid while this object is used.
   void assign(std::span<const AlignmentRecord> parts);
 
   const AlignmentRecord* primary() const { return primary_; }
 
-  /// The most that a tag's value takes.
+  /// An upper bound on the bytes that `put_all_but` writes.
   std::size_t size() const {
     return std::min(entries_.text().size(), (kMostListed + 1) * longest_entry_);
   }
+  /// Writes the value of the SA tag for `part`, which must be an element of the assigned span.
   void put_all_but(TextCursor& out, const AlignmentRecord& part) const;
 
  private:
@@ -38,9 +40,10 @@ class SplitRead {
   Comparison comparison_;
   const AlignmentRecord* primary_ = nullptr;
   TextBuffer entries_;
-  std::vector<std::size_t> starts_;  ///< of each entry, and the end of the last
+  std::vector<std::size_t> starts_;  ///< each entry's offset in `entries_`, then the end offset
   std::size_t longest_entry_ = 0;
-  std::vector<std::size_t> in_read_order_;  ///< the parts but the primary, if not all are listed
+  /// The indices of the supplementary parts in read order; empty if every tag lists all parts.
+  std::vector<std::size_t> in_read_order_;
 };
 
 }  // namespace gpualign

@@ -17,7 +17,7 @@ std::string_view take_until(char separator, std::string_view& text) {
   return front;
 }
 
-/// `type` is that of an array's elements; a lone integer may be any of them.
+/// Whether the text is a number of this type, which is a type letter of SAM's B arrays.
 bool is_number_of(char type, std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   const auto parses = [&](auto number) {

@@ -10,20 +10,21 @@
 
 namespace gpualign {
 
-/// The bases of a read that a record's SEQ holds. They are none if SEQ is `*`.
+/// The bases of a read that a record's SEQ holds. `length` is 0 if SEQ is `*`.
 struct SeqPart {
-  std::size_t begin = 0;  ///< along the read as it was sequenced
+  std::size_t begin = 0;  ///< the offset in the read as it was sequenced
   std::size_t length = 0;
   bool reverse = false;
 
-  /// Of a text that has a letter for each base of the read.
+  /// Returns this part of a text that has a letter for each base of the read, such as QUAL.
   std::string_view of(std::string_view text) const { return text.substr(begin, length); }
 };
 
-/// The tags that one read brings from the input to its records. It keeps its memory.
+/// The tags that are copied from one input read to its output records. The object reuses its
+/// buffers from read to read.
 class ReadTags {
  public:
-  /// If the records have a read group of their own, the reads' RG tags are left out.
+  /// If the output has a read group of its own (-R), the reads' RG tags are left out.
   explicit ReadTags(bool has_read_group) : has_read_group_(has_read_group) {}
 
   /// Takes those fields of the read's comment, between tabs, that are valid SAM tags. It leaves out
@@ -39,7 +40,7 @@ class ReadTags {
   /// Whether some tags are valid only on a record whose SEQ is the whole read.
   bool need_whole_read() const { return need_whole_read_; }
 
-  /// The most bytes that `put` writes for this part.
+  /// The maximum number of bytes that `put` writes for this part.
   std::size_t room_for(const SeqPart& part) const;
 
   /// Writes the tags that are valid for a record with this part of the read, each after a tab.

@@ -11,7 +11,7 @@
 
 namespace gpualign {
 
-/// Writes into room that a TextBuffer has already made, and so checks nothing.
+/// Writes text into space that `TextBuffer::open` has reserved, with no bounds checks.
 struct TextCursor {
   static constexpr std::size_t kMostDigits = std::numeric_limits<std::int64_t>::digits10 + 2;
 
@@ -32,7 +32,8 @@ struct TextCursor {
   char* skip(std::size_t count) { return std::exchange(at, at + count); }
 };
 
-/// Text that grows a record at a time, and keeps its memory when cleared.
+/// A buffer to which text is appended a record at a time. `open` reserves space and returns a
+/// cursor, and `close` keeps what the cursor wrote. `clear` keeps the capacity.
 class TextBuffer {
  public:
   std::string_view text() const { return {bytes_.data(), size_}; }

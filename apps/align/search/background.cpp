@@ -9,7 +9,8 @@
 namespace gpualign::search {
 namespace {
 
-/// Robinson and Robinson's frequencies of the amino acids in 100,000, which BLAST also assumes.
+/// Robinson and Robinson's frequencies of the amino acids per 100,000 residues, which BLAST also
+/// assumes.
 constexpr std::string_view kAminoAcids = "ACDEFGHIKLMNPQRSTVWY";
 constexpr std::array kAminoAcidCounts{7805, 1925, 5364, 6295, 3856, 7377, 2199, 5142, 5744, 9019,
                                       2243, 4487, 5203, 4264, 5129, 7120, 5841, 6441, 1330, 3216};

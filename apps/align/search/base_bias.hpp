@@ -1,7 +1,8 @@
 // Two DNA sequences that are both rich in A and T, or both in C and G, match by chance more often
-// than one base in four, all along. A point of score is then worth less, by the ratio of their own
-// lambda to the usual one. Unlike the adjustment in composition.hpp this is known before an
-// alignment, so it spares the search from aligning thousands of chance hits.
+// than one base in four, over their whole length. A point of score is then worth less, by the ratio
+// of their own lambda to the usual one. Unlike the adjustment in composition.hpp, this ratio is
+// known before the sequences are aligned, so it spares the search from aligning thousands of chance
+// hits.
 #pragma once
 
 #include <cstdint>
@@ -12,12 +13,13 @@
 
 namespace gpualign::search {
 
-/// The share of A and T among the bases. That of a short sequence is drawn towards a half.
+/// The fraction of A and T among the bases. Pseudocounts pull it towards 0.5 for a short sequence.
 double at_content_of(weft::sw::Sequence bases);
 
+/// Scales the scores of one query against one target by that ratio of lambdas.
 class BaseBias {
  public:
-  /// No bias: it changes no score.
+  /// No bias: scores are unchanged.
   BaseBias() = default;
 
   BaseBias(const weft::sw::Scoring& scoring, const Ungapped& ungapped, double query_at_content,
@@ -28,10 +30,11 @@ class BaseBias {
     return static_cast<int>((score * worth_ + kFullWorth / 2) / kFullWorth);
   }
 
-  /// The inverse of `discounted`: the least score that is discounted to `worth` or more.
+  /// The inverse of `discounted`: the minimum score that is discounted to `worth` or more.
   int needed_for(int worth) const;
 
  private:
+  /// `worth_` is the ratio of lambdas in fixed point, and this value means 1.
   static constexpr std::int64_t kFullWorth = 1024;
 
   std::int64_t worth_ = kFullWorth;

@@ -1,4 +1,4 @@
-// Rectangles in the matrix of a query against a target.
+// Rectangles in the dynamic programming matrix of a query against a target.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 
 namespace gpualign::search {
 
-/// Letters of a sequence, counted from 0, without the one at `end`.
+/// A half-open range of positions in a sequence, counted from 0.
 struct Range {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -28,12 +28,12 @@ struct Range {
             static_cast<std::uint32_t>(std::min(end + margin, length))};
   }
 
-  /// The least range that holds both.
+  /// The smallest range that contains both ranges.
   constexpr Range joined(Range other) const {
     return {std::min(begin, other.begin), std::max(end, other.end)};
   }
 
-  // The parts on either side of a range that overlaps this one. They may be empty.
+  // The parts of this range before and after `other`, which must overlap it. They may be empty.
   constexpr Range before(Range other) const { return {begin, std::max(begin, other.begin)}; }
   constexpr Range after(Range other) const { return {std::min(end, other.end), end}; }
 
@@ -53,7 +53,9 @@ struct Box {
     return target.holds(other.target) && query.holds(other.query);
   }
 
-  /// Any box within this one that does not overlap `obstacle` lies within one of these.
+  /// Returns the four parts of this box to the left, right, top and bottom of `obstacle`. They
+  /// overlap one another, so that any box within this one that avoids `obstacle` lies within one of
+  /// them.
   constexpr std::array<Box, 4> around(const Box& obstacle) const {
     return {Box{target.before(obstacle.target), query}, Box{target.after(obstacle.target), query},
             Box{target, query.before(obstacle.query)}, Box{target, query.after(obstacle.query)}};

@@ -20,8 +20,9 @@ constexpr double kPhredsInANat = 10 * kPhred / std::numbers::ln10;
 constexpr std::uint32_t kEvenOdds = 1 << 12;
 constexpr double kGreatestOdds = 1 << 12;  ///< so that a neighbourhood's sum fits 32 bits
 
-/// The composition around a letter is taken from this many letters on each side. Some imaginary
-/// letters with odds of 1 are counted too, so that a very short sequence does not seem biased.
+/// The composition around a letter is taken from this many letters on each side.
+/// `kOrdinaryNeighbours` pseudocounts with odds of 1 are added, so that a very short sequence does
+/// not seem biased.
 constexpr std::size_t kNeighboursOnASide = 32;
 constexpr std::uint32_t kOrdinaryNeighbours = 16;
 
@@ -32,7 +33,7 @@ constexpr Phred kLeastRepeat = 48 * kPhred;
 /// A column in a long repeat earns 0.3 bits, so that hundreds of identical letters add up to a hit.
 constexpr Phred kMostInALongRepeat = 7 * kPhred / 8;
 
-/// Counts the letters around a place that moves along a sequence.
+/// Counts the letters in a sliding window around a position in a sequence.
 class Neighbourhood {
  public:
   Neighbourhood(Sequence sequence, std::size_t place) : sequence_(sequence), place_(place) {
@@ -48,7 +49,7 @@ class Neighbourhood {
     ++place_;
   }
 
-  /// The letter at the place itself is left out.
+  /// The mean of `odds` over the window's letters, without the letter at the position itself.
   std::uint64_t mean_of(std::span<const std::uint32_t> odds) const {
     const std::uint32_t sum = std::inner_product(counts_.begin(), counts_.end(), odds.begin(),
                                                  kOrdinaryNeighbours * kEvenOdds);

@@ -20,20 +20,23 @@
 
 namespace gpualign::search {
 
-/// What a letter is to the tandem repeats of its sequence. A first unit counts as outside.
+/// Whether a letter lies in a tandem repeat, and if so whether it differs from the letter one unit
+/// back or copies it. The first unit of a repeat counts as outside.
 enum class InRepeat : std::uint8_t { outside, differs, copies };
 
 class Composition {
  public:
-  /// A column that copies a repeat earns a little once this many columns in a row lie in repeats.
+  /// After this many consecutive columns within repeats, a column whose letters both copy the
+  /// previous unit may earn a small score in place of 0.
   static constexpr int kLongRepeat = 100;
 
   Composition(const weft::sw::Scoring& scoring, const Ungapped& ungapped);
 
-  /// `pair` holds the whole sequences. It computes in integers.
+  /// Returns the alignment's adjusted score, using only integer arithmetic. `pair` must hold the
+  /// whole sequences, and not only their aligned parts.
   int corrected_score(const weft::sw::Pair& pair, const weft::sw::Alignment& alignment) const;
 
-  /// Classifies each letter from `begin` to `end`.
+  /// Returns the `InRepeat` class of each letter from `begin` up to `end`.
   std::vector<InRepeat> repeats_in(weft::sw::Sequence sequence, std::size_t begin,
                                    std::size_t end) const;
 

@@ -14,15 +14,16 @@
 namespace gpualign::search {
 namespace {
 
-/// The greatest E-value of a hit that chance does not explain.
+/// The maximum E-value at which a hit counts as clearly significant.
 constexpr double kClearlySignificant = 1e-3;
 
 /// Weak hits, such as the exact matches of a query of a few letters, lie all over a genome. Where
-/// chance would give more than this many, only the best hit of a target is reported.
+/// chance would give more than this many hits, only the best hit of a target is reported.
 constexpr double kMostHitsByChance = 1000;
 
 /// A hit that matches the whole query is what the user seeks, however repetitive the query is. So
-/// its adjusted score is its score, less this much for each point that it lacks of an exact match.
+/// its adjusted score is at least its raw score minus this much for each point by which it falls
+/// short of an exact match.
 constexpr std::int64_t kCostOfAMissingPoint = 2;
 
 constexpr double kNoStatistic = std::numeric_limits<double>::quiet_NaN();
@@ -32,7 +33,7 @@ int score_as_near_copy(const Query& query, int score) {
   return static_cast<int>(std::max<std::int64_t>(score - kCostOfAMissingPoint * missing, 0));
 }
 
-/// The inverse of `score_as_near_copy`: the least score for which it gives `adjusted` or more.
+/// The inverse of `score_as_near_copy`: the minimum score for which it gives `adjusted` or more.
 int least_near_copy(const Query& query, int adjusted) {
   const std::int64_t spare = std::max(query.exact_score - adjusted, 0);
   return std::max(adjusted,
@@ -51,7 +52,7 @@ int self_score(weft::sw::Sequence symbols, const weft::sw::Scoring& scoring) {
 }
 
 /// Target lengths from the shortest to the longest, each a quarter more than the one before. An
-/// E-value changes little over such a step, so these stand for all the targets.
+/// E-value changes little over such a step, so these lengths represent all the targets.
 std::vector<std::size_t> sampled_lengths_of(const Targets& targets) {
   std::size_t shortest = std::numeric_limits<std::size_t>::max();
   std::size_t longest = 1;
@@ -96,7 +97,7 @@ Query Criteria::query_of(std::string_view name, std::string_view letters) const 
     query.at_content = at_content_of(query.symbols.forward);
   }
 
-  // One point less allows for the lengths between those that were sampled.
+  // The minimum is lowered by one point to allow for target lengths between the sampled ones.
   int least = std::numeric_limits<int>::max();
   for (const std::size_t length : sampled_lengths_)
     least = std::min(least, least_score(query, length, {}) - (sampled_lengths_.size() > 1 ? 1 : 0));
@@ -180,7 +181,7 @@ SearchSize Criteria::size_of(const Query& query, std::size_t target_length) cons
   return {query.size(), target_length, strands * targets_.total_length};
 }
 
-/// The score from which a hit is reported as an exact match, whatever its adjusted score.
+/// The minimum score at which a hit is reported as an exact match, whatever its adjusted score.
 int Criteria::least_exact_score(const Query& query, std::size_t target_length) const {
   if (!takes_any_best_hit()) return std::numeric_limits<int>::max();
   if (!significance_) return query.exact_score;

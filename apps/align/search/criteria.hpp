@@ -1,5 +1,5 @@
-// Which hits a search reports, and their E-values. A threshold becomes a least score, so that
-// integers decide each hit.
+// Decides which hits a search reports, and computes their E-values. Each E-value threshold is
+// converted to a minimum score, so that integers decide each hit.
 #pragma once
 
 #include <optional>
@@ -17,41 +17,45 @@ namespace gpualign::search {
 
 class Criteria {
  public:
-  /// Both must outlive it. Throws if the request has a greatest E-value, but its scoring has none.
+  /// Both arguments must outlive this object. Throws if the request has a maximum E-value, but its
+  /// scoring has no E-values.
   Criteria(const Request& request, const Targets& targets);
 
-  /// Nothing if unrelated sequences align from end to end under the scoring.
+  /// The statistics of the scoring, or nullopt if unrelated sequences align from end to end under
+  /// it.
   const std::optional<Significance>& significance() const { return significance_; }
 
-  /// Throws, naming the query, at a letter that the scoring does not know, or at DNA for protein.
+  /// Encodes a query and computes its score thresholds. Throws, naming the query, if it has a
+  /// letter that the scoring does not know, or if it looks like DNA in a protein search.
   Query query_of(std::string_view name, std::string_view letters) const;
 
   /// Whether the best hit of a target is reported whatever its E-value.
   bool takes_any_best_hit() const { return !request_.most_expected; }
 
-  /// The least score with which a hit on this target may be reported, unless it is the target's
-  /// best and `takes_any_best_hit`.
+  /// The minimum raw score with which a hit on this target can be reported. It does not apply to
+  /// the target's best hit if `takes_any_best_hit` is true.
   int least_score(const Query& query, std::uint32_t target) const;
 
-  /// The least score of any hit on a target but its best, however great an E-value is allowed.
+  /// The minimum score of any hit on a target other than its best, however high the maximum E-value
+  /// is.
   int least_further_score(const Query& query, std::uint32_t target) const;
 
   BaseBias bias_of(const Query& query, std::uint32_t target) const;
 
-  /// The least score that is still sought on a target after `admits` has refused a hit on it. A
+  /// The minimum score that is still sought on a target after `admits` has refused a hit on it. A
   /// biased protein has refused hits on thousands of targets. Searching them all again for weak
   /// hits would take longer than the rest of the search, so only clearly significant ones count.
   int least_score_behind_bias(const Query& query, std::uint32_t target) const;
 
-  /// Sets the hit's adjusted score, and returns whether the hit is reported. That score is the
-  /// lower of those of composition.hpp and base_bias.hpp, but a near copy of the whole query keeps
-  /// more.
+  /// Sets the hit's adjusted score, `corrected_score`, and returns whether the hit is reported. The
+  /// adjusted score is the lower of the two that composition.hpp and base_bias.hpp define, except
+  /// that a near copy of the whole query keeps more of its raw score.
   bool admits(const Query& query, Hit& hit, bool is_best_of_target) const;
 
-  /// Whether the query's hits hold no exact match, and the greatest E-value would rule one out.
+  /// Whether the query has no exact match among its hits, and the maximum E-value would reject one.
   bool may_hide_exact_match(const Query& query, std::span<const Hit> hits) const;
 
-  // Both are NaN if there is no `significance`.
+  // A hit's bit score and its E-value. Both are NaN if `significance` is nullopt.
   double bits(const Hit& hit) const;
   double expected(const Query& query, const Hit& hit) const;
 
@@ -66,8 +70,10 @@ class Criteria {
   const Targets& targets_;
   std::optional<Significance> significance_;
   std::optional<Composition> composition_;
-  std::vector<double> at_contents_;  ///< of the targets; empty unless they have a `BaseBias`
-  std::vector<std::size_t> sampled_lengths_;  ///< from the shortest target's to the longest's
+  /// Each target's fraction of A and T; empty for protein, and if there are no E-values.
+  std::vector<double> at_contents_;
+  /// Lengths in steps from the shortest target's to the longest target's.
+  std::vector<std::size_t> sampled_lengths_;
 };
 
 }  // namespace gpualign::search

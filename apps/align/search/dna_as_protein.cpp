@@ -29,7 +29,7 @@ void refuse_dna_as_protein(std::string_view what, std::span<const std::string_vi
       (count_of("A") > 0) + (count_of("C") > 0) + (count_of("G") > 0) + (count_of("TU") > 0);
   const bool only_bases = count_of("ACGTUN") == total;
   const bool mostly_bases = 10 * count_of("ACGTUN") >= 9 * total;
-  const bool has_residues = 100 * count_of("EFILPQ") > total;  // none of these codes for a base
+  const bool has_residues = 100 * count_of("EFILPQ") > total;  // no IUPAC base codes
   const bool is_dna = total <= kLongestPeptide
                           ? total >= kFewestLetters && only_bases && kinds_of_base == 4
                           : (only_bases && kinds_of_base == 3) ||

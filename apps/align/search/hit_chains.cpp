@@ -12,8 +12,8 @@ namespace {
 using weft::sw::Alignment;
 using weft::sw::Edit;
 
-/// An alignment through unrelated sequence loses at least the score of one match in this many
-/// letters. With blastn's scores it loses about twice that.
+/// An alignment that crosses unrelated sequence loses at least the score of one match for every
+/// this many letters. With blastn's scores it loses about twice that.
 constexpr std::int64_t kLettersPerLostMatch = 8;
 
 struct Link {
@@ -43,7 +43,8 @@ std::int64_t cost_between(const Alignment& first, const Alignment& second,
          std::min(half_the_score_of_shared(first), half_the_score_of_shared(second));
 }
 
-/// The links that the chains on both sides can pay for.
+/// Returns the links between hits that cost less than both the best chain that ends at the first
+/// hit and the best chain that starts at the second.
 std::vector<Link> links_of(std::span<const Hit* const> hits, const weft::sw::Scoring& scoring) {
   std::vector<Link> links;
   std::vector<std::int64_t> before(hits.size());  // what the best chain adds before each hit

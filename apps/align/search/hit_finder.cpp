@@ -14,21 +14,23 @@ using weft::sw::Output;
 constexpr int kUnscored = -1;
 
 /// A hit is realigned in a band with this many more diagonals on each side: first the narrow one,
-/// then the wide one. What makes up for a longer gap scores enough to be found as a hit of its own.
+/// then the wide one. A stretch that scores enough to make up for a longer gap is found as a hit of
+/// its own.
 constexpr int kNarrowLeeway = 64;
 constexpr int kWideLeeway = 256;
 
 /// A hit is realigned together with a margin of letters beyond each end. A hit with a high score
-/// needs a long margin, because it can pay its way through unrelated sequence. So does a long hit
-/// with a low score, because it gains slowly. The margin is the least one, plus a multiple of the
-/// greater of two numbers: the hit's score counted in matches, and the rest of its length.
+/// needs a long margin, because it can cross much unrelated sequence before its score is used up.
+/// So does a long hit with a low score, because its score rises slowly. The margin is
+/// `kLeastMargin` plus `kMarginMultiple` times the greater of two numbers: the hit's score counted
+/// in matches, and its length minus that count.
 constexpr std::int64_t kLeastMargin = 512;
 constexpr std::int64_t kMarginMultiple = 4;
 
 auto rank_of_best(const std::vector<Window>& windows) { return windows.front().rank(); }
 
-/// The most letters of the query that an alignment passes without reaching a new best score. A path
-/// on distant diagonals may do better over such a stretch.
+/// The maximum number of query letters that an alignment passes without reaching a new best score.
+/// A path on distant diagonals may do better over such a stretch.
 int longest_stall(const weft::sw::Pair& pair, const weft::sw::Alignment& alignment,
                   const weft::sw::Scoring& scoring) {
   std::uint32_t row = alignment.query_begin;
@@ -78,7 +80,8 @@ std::optional<Hit> HitFinder::next() {
   return hit;
 }
 
-/// A window is cut and scored again only when it has come to the top of the heap.
+/// Returns the best alignment that overlaps no hit found so far. The work is lazy: hits are cut out
+/// of a window, and the rest is scored again, only when the window reaches the top of the heap.
 std::optional<Hit> HitFinder::best_of_the_remains() {
   while (!heap_.empty() && (hits_.empty() || heap_.front().front().score >= task_.least_score)) {
     std::ranges::pop_heap(heap_, std::greater(), rank_of_best);
@@ -102,7 +105,8 @@ void HitFinder::put_back(Remains remains) {
   std::ranges::push_heap(heap_, std::greater(), rank_of_best);
 }
 
-/// Cuts out the hits that overlap the best window, and returns whether there were any.
+/// Removes from the windows the boxes of the hits that overlap the best window, and returns whether
+/// there were any such hits.
 bool HitFinder::cut_out_hits(Remains& remains) const {
   const bool reverse = remains.front().reverse;
   const auto hits = hits_in(remains.front().box, reverse);
@@ -147,7 +151,8 @@ bool HitFinder::passes_screen(const Window& window) const {
   return masked.score >= task_.least_score;
 }
 
-/// A weaker piece may grow into a better hit, so no hit is final until all pieces are followed.
+/// A piece is the part of an alignment that lies in one tile. A weaker piece may extend into a
+/// better hit, so no hit is final until all pieces have been extended.
 void HitFinder::find_all_in_tiles() {
   follow_all_pieces();
   join_chained_hits();
@@ -185,8 +190,8 @@ void HitFinder::join_chained_hits() {
   }
 }
 
-/// Realigns a piece until its score no longer rises. The band need not hold a gap that the score
-/// could not pay for, or that the rest of the query could not make up for.
+/// Extends a piece by realigning it until its score no longer rises. The band need not hold a gap
+/// that costs more than the hit's score, or more than the rest of the query could add.
 Hit HitFinder::grown(Hit hit) {
   const weft::sw::Pair whole{task_.query.symbols[hit.reverse], task_.target};
   while (true) {
@@ -215,8 +220,8 @@ std::optional<Hit> HitFinder::better_nearby(const Hit& hit, int leeway) {
                        diagonals_of(hit.alignment), leeway);
 }
 
-/// The best alignment in a box and a band around a hit, if it scores more than the hit. It overlaps
-/// no hit that is as good as itself.
+/// Returns the best alignment within a box and a band of diagonals around `hit`, or nullopt if it
+/// scores no more than `hit`. The result overlaps no known hit that scores at least as much.
 std::optional<Hit> HitFinder::better_within(const Hit& hit, const Box& box, Diagonals diagonals,
                                             int leeway) {
   const Box own = hit.box();

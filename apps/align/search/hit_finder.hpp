@@ -31,19 +31,20 @@ class HitFinder {
     bool holds_pieces;
   };
 
-  /// `probes` are those of one target.
+  /// `probes` are the scored windows of one query against one target. There must be at least one.
   HitFinder(const weft::sw::Scoring& scoring, Align align, const Task& task,
             std::span<const Probe> probes);
 
-  /// Gives the hits from the best down, without their adjusted scores.
+  /// Returns the next hit, from the best down, or nullopt after the last. Its adjusted score is not
+  /// set.
   std::optional<Hit> next();
 
-  /// Hits that score less are no longer wanted.
+  /// Stops the search for hits that score less than `score`.
   void raise_least_score(int score) { task_.least_score = std::max(task_.least_score, score); }
 
  private:
-  /// What the hits have left of one probe's window: boxes of which none lies within another. The
-  /// best comes first.
+  /// The parts of one probe's window that remain after the hits found so far are cut out. No part
+  /// lies within another, and the best part comes first.
   using Remains = std::vector<Window>;
 
   std::optional<Hit> best_of_the_remains();
@@ -65,7 +66,7 @@ class HitFinder {
   void add(const Hit& hit);
   Box box_of(const Hit& hit, bool reverse) const { return hit.box_on(reverse, task_.query.size()); }
 
-  using Hits = std::multimap<std::uint32_t, Hit>;  ///< by their ends in the target
+  using Hits = std::multimap<std::uint32_t, Hit>;  ///< keyed by the hit's end in the target
   std::vector<Hits::const_iterator> hits_in(const Box& box, bool reverse) const;
 
   const Align align_;
@@ -77,7 +78,7 @@ class HitFinder {
   std::vector<Remains> heap_;
   Hits hits_;
   std::uint32_t longest_hit_ = 0;
-  std::vector<Hit> grown_hits_;  ///< those not yet given, with the best last
+  std::vector<Hit> grown_hits_;  ///< extended hits that `next` has yet to return, best last
 };
 
 }  // namespace gpualign::search

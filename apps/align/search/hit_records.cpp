@@ -8,8 +8,8 @@ namespace gpualign::search {
 namespace {
 
 /// The second best score for the bases of the best hit, from which its mapping quality follows.
-/// Hits that were not reported count too. One of them may score just under the query's least score,
-/// plus the points that the best hit lost in the adjustment for composition.
+/// Hits that were not reported count too. Such a hit may score just under the query's minimum
+/// score, plus the points that the best hit lost in the adjustment for composition.
 int rival_score(const Query& query, std::span<const Hit> hits) {
   const Hit& best = hits.front();
   const Range bases = best.box_on(false, query.size()).query;

@@ -1,3 +1,4 @@
+// Writes the hits of a DNA search as SAM or PAF records.
 #pragma once
 
 #include <span>
@@ -10,21 +11,23 @@
 
 namespace gpualign::search {
 
-/// Targets of DNA, as the writers of SAM and PAF need them.
+/// Converts DNA targets to the `Database` that the SAM and PAF writers need.
 Database database_of(const Targets& targets);
 
-/// A mapping quality needs the second best hit, so the search for records asks for at least two.
+/// Returns the request with at least two targets and two hits on each, because a mapping quality
+/// needs the second best hit.
 Request with_a_rival(Request request);
 
 /// Writes a query's best hit as its primary record, and the rest as secondary ones.
 class HitRecords {
  public:
-  /// All must outlive it.
+  /// All the arguments must outlive this object.
   HitRecords(const Database& database, const Options& options, const Request& request,
              std::string_view read_group)
       : request_(request), context_(database, options), records_(context_, read_group) {}
 
-  /// The hits are those of a search `with_a_rival`. Only the ones that were requested are written.
+  /// `hits` must come from a request that `with_a_rival` returned. Only the hits within the
+  /// original request's limits are written.
   void write(const Reads& reads, std::span<const Query> queries, std::span<const Hit> hits,
              TextBuffer& text);
 

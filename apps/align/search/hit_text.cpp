@@ -22,7 +22,8 @@ double percent_of(std::size_t part, std::size_t whole) {
   return 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
 
-/// BLAST rounds to the nearest, but gives 100 only to a query that is covered whole.
+/// The percentage of the query that `letters` cover. BLAST rounds it to the nearest integer, but
+/// gives 100 only if the whole query is covered.
 std::string coverage_of(std::size_t letters, const HitText& hit) {
   const double percent = percent_of(letters, hit.query_length);
   return std::to_string(static_cast<int>(percent < 99 ? percent + 0.5 : percent));
@@ -183,7 +184,7 @@ Blast6::Blast6(const std::string& columns) {
       columns_.insert(columns_.end(), usual.columns_.begin(), usual.columns_.end());
     } else if (known_columns().contains(name)) {
       columns_.push_back(known_columns().at(name));
-    } else if (name != "6") {  // as -outfmt starts
+    } else if (name != "6") {  // BLAST's -outfmt value starts with 6
       throw weft::Error("--columns: there is no {}; there are std, {}", excerpt(name),
                         fmt::join(std::views::keys(known_columns()), ", "));
     }

@@ -1,3 +1,4 @@
+// Writes hits in BLAST's formats: tabular (blast6) and pairwise.
 #pragma once
 
 #include <span>
@@ -10,23 +11,23 @@
 
 namespace gpualign::search {
 
-/// A hit, with all that a report may say of it. Places count from 1 and include both ends. On the
-/// reverse strand the query's rise and the target's fall, as in BLAST.
+/// A hit, with every field that a report can show. Positions count from 1 and include both ends. On
+/// the reverse strand, `target_start` is greater than `target_end`, as in BLAST.
 struct HitText {
   std::string_view query;
-  std::string_view title;  ///< of the target
+  std::string_view title;  ///< the target's name and comment
   std::size_t query_length = 0;
   std::size_t target_length = 0;
   std::size_t query_start = 0;
   std::size_t query_end = 0;
   std::size_t target_start = 0;
   std::size_t target_end = 0;
-  std::size_t covered = 0;  ///< the letters of the query in any of its hits on this target
+  std::size_t covered = 0;  ///< the number of query letters in any hit on this target
   bool is_dna = false;
   bool reverse = false;
   std::string query_row;  ///< the aligned letters, with '-' in a gap
   std::string target_row;
-  std::string marks;  ///< the row that stands between those two
+  std::string marks;  ///< the line between the two rows, which marks the matches
   std::size_t identities = 0;
   std::size_t positives = 0;  ///< identities, and other pairs that score above 0
   std::size_t gaps = 0;
@@ -35,7 +36,7 @@ struct HitText {
   double bits = 0;
   double expected = 0;
 
-  /// Without `covered`, `bits` and `expected`.
+  /// Sets all fields except `covered`, `bits` and `expected` (the E-value), which the caller sets.
   HitText(const Hit& hit, std::string_view name, std::string_view letters, const Targets& targets,
           const weft::sw::Scoring& scoring);
 };
@@ -43,10 +44,11 @@ struct HitText {
 /// The number of a query's letters that lie in any of these hits.
 std::size_t letters_covered_by(std::span<const Hit> hits, std::size_t query_length);
 
-/// Lines of tab-separated columns.
+/// Writes hits as lines of tab-separated columns, like BLAST's `-outfmt 6`.
 class Blast6 {
  public:
-  /// BLAST's names, between spaces or commas; `std` is its usual twelve. Throws at an unknown one.
+  /// `columns` lists BLAST's column names, separated by spaces or commas. `std` means the usual
+  /// twelve. Throws at an unknown name.
   explicit Blast6(const std::string& columns);
 
   void write(const HitText& hit, std::string& text) const;
@@ -55,7 +57,8 @@ class Blast6 {
   std::vector<std::string (*)(const HitText&)> columns_;
 };
 
-/// For people: the two rows, with what matches between them.
+/// Appends the alignment for people to read: the query's row and the target's, with a line between
+/// them that marks the matches.
 void write_pairwise(const HitText& hit, std::string& text);
 
 }  // namespace gpualign::search

@@ -1,4 +1,5 @@
-// What passes between the modules of a database search.
+// The items that pass between the modules of a database search. An item's `parent` is the number of
+// its query within the batch.
 #pragma once
 
 #include <cstdint>
@@ -22,17 +23,21 @@ struct Strands {
 
 struct Query {
   Strands symbols;
-  Strands masked;  ///< with N for tandem repeats; empty for protein, and for DNA that has none
+  /// `symbols` with N for each base that copies a tandem repeat's previous unit. It is empty for
+  /// protein, and for DNA that has no such repeats.
+  Strands masked;
   double at_content = 0.5;
-  int exact_score = 0;             ///< of the query against itself
-  int least_unscreened_score = 0;  ///< A hit that scores this much may pass by its repeats alone.
+  int exact_score = 0;  ///< the query's score against itself
+  /// A window with at least this score skips the screen of repeat_screen.hpp, because its hit may
+  /// be significant through tandem repeats alone.
+  int least_unscreened_score = 0;
   int least_score = 1;  ///< No hit that scores less is reported, except as the best of its target.
 
   std::size_t size() const { return symbols.forward.size(); }
 };
 
 struct NumberedQuery {
-  std::uint32_t parent;  ///< its number in its batch
+  std::uint32_t parent;  ///< the query's number in its batch
   const Query* query;
 };
 
@@ -42,7 +47,8 @@ struct Window {
   bool reverse = false;
   int score = 0;
 
-  /// The best comes first, then the forward strand, then the earlier place in the target.
+  /// A sort key: the highest score first, then the forward strand, then the earlier position in the
+  /// target.
   auto rank() const { return std::tuple(-score, reverse, box); }
 
   weft::sw::Pair pair(const Strands& query, weft::sw::Sequence target) const {
@@ -53,7 +59,7 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
-/// A query against a target, or against a window of it.
+/// One unit of scoring work: a query against a target, or against one window of their matrix.
 struct Probe {
   std::uint32_t parent;
   std::uint32_t target;
@@ -63,20 +69,20 @@ struct Probe {
   bool operator==(const Probe&) const = default;
 };
 
-/// An alignment of a query to a target. Its places in the query count along its own strand.
+/// An alignment of a query to a target. Its query positions count along the strand that is aligned.
 struct Hit {
   std::uint32_t parent = 0;
   std::uint32_t target = 0;
   bool reverse = false;
   weft::sw::Alignment alignment;
-  int corrected_score = 0;  ///< the score that its E-value is taken from: see `Criteria::admits`
+  int corrected_score = 0;  ///< the adjusted score, which gives the E-value: see `Criteria::admits`
 
   Box box() const {
     return {{alignment.target_begin, alignment.target_end},
             {alignment.query_begin, alignment.query_end}};
   }
 
-  /// Its box, as it lies on the given strand of a query of this length.
+  /// The hit's box, with its query positions counted along the given strand.
   Box box_on(bool is_reverse, std::size_t query_length) const {
     const auto [in_target, in_query] = box();
     return {in_target, is_reverse == reverse ? in_query : in_query.mirrored(query_length)};
@@ -85,7 +91,7 @@ struct Hit {
   bool operator==(const Hit&) const = default;
 };
 
-/// Takes the leading items that agree in one field off the front, and returns them.
+/// Removes the leading items that have the same value of `field`, and returns them.
 template <class Item, class Field>
 std::span<Item> take_run(std::span<Item>& items, Field field) {
   std::size_t count = 0;

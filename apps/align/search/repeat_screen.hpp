@@ -1,6 +1,6 @@
 // A genome may hold a microsatellite in every window, and none of the hits on them is significant.
-// So a window is scored a second time, with the tandem repeats of the query worth nothing, and is
-// aligned only if it still scores enough.
+// So a window is scored a second time, with the query's tandem repeats masked so that they score 0,
+// and is aligned only if it still scores enough.
 #pragma once
 
 #include <weft/kernels/smith_waterman/alignment.hpp>
@@ -21,7 +21,8 @@ class RepeatScreen {
     return !query.masked.forward.empty() && window.score < query.least_unscreened_score;
   }
 
-  /// For the second scoring, of `Query::masked`.
+  /// The kernel's options for the second scoring, which uses `Query::masked` and gives N a score of
+  /// 0.
   const weft::sw::Options& options() const { return options_; }
 
  private:

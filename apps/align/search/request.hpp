@@ -9,12 +9,12 @@
 
 namespace gpualign::search {
 
-/// A search of a database for each query's best targets.
+/// The options of a database search, which finds each query's best targets.
 struct Request {
   weft::sw::Scoring scoring = weft::sw::Scoring::dna();
-  std::size_t top = 1;  ///< the most targets of a query
+  std::size_t top = 1;  ///< the maximum number of targets reported for a query
   std::size_t most_hits_on_a_target = std::numeric_limits<std::size_t>::max();
-  /// The greatest E-value. With none, a target's best hit is reported whatever its E-value.
+  /// The maximum E-value. If it is nullopt, a target's best hit is reported whatever its E-value.
   std::optional<double> most_expected;
   int least_score = 1;
   std::string columns = "std";

@@ -25,7 +25,8 @@ constexpr double kPowerOfLengthInVariance = 2.45;
 /// length gives alignments that are too long, so the length is taken at this ratio.
 constexpr double kLeastShareInTables = 0.63;
 
-/// Below this share of the ungapped lambda, scores grow with the lengths and not their logarithm.
+/// Below this fraction of the ungapped lambda, chance scores grow linearly with the sequences'
+/// lengths and not with their logarithm, so there are no E-values.
 constexpr double kLeastShareOfLambda = 0.3;
 
 constexpr std::size_t kSimulatedLength = 512;
@@ -46,7 +47,8 @@ int step_of(const Scoring& scoring, const std::vector<double>& background) {
   return step;
 }
 
-/// Of the best scores of random pairs, as if scores were not rounded down to whole steps.
+/// The mean and variance of the best local scores of random pairs. Both are corrected for the fact
+/// that scores are rounded down to multiples of `step_of`.
 Moments moments_of_random_scores(const Scoring& scoring) {
   constexpr std::size_t kQueries = 64;
   constexpr std::size_t kPairs = 64 * kQueries;
@@ -90,8 +92,8 @@ std::optional<Significance> Significance::of(const Scoring& scoring) {
   return simulated(scoring);
 }
 
-/// The best scores follow Gumbel's law. Its variance gives the rate at which E falls with the
-/// score, which is lambda plus the rate at which the area shrinks. Its mean then gives K.
+/// The best scores follow a Gumbel distribution. Its variance gives the rate at which E falls with
+/// the score, which is lambda plus the rate at which the area shrinks. Its mean then gives K.
 std::optional<Significance> Significance::simulated(const Scoring& scoring) {
   constexpr int kRounds = 12;
   constexpr double kSamplingError = 0.02;
@@ -131,7 +133,7 @@ double Significance::expected(int score, const SearchSize& size) const {
 }
 
 int Significance::least_score(double most_expected, const SearchSize& size) const {
-  constexpr int kBeyondAnyScore = 1 << 20;  // E is 0 long before
+  constexpr int kBeyondAnyScore = 1 << 20;  // the E-value underflows to 0 far below this score
   return *std::ranges::partition_point(std::views::iota(1, kBeyondAnyScore), [&](int score) {
     return expected(score, size) > most_expected;
   });

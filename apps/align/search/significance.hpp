@@ -16,37 +16,40 @@
 
 namespace gpualign::search {
 
-/// What depends on the gap costs. No theory gives these: they are published, or simulated.
+/// The statistical parameters of alignments with gaps, which depend on the gap costs. No theory
+/// gives them: they are published, or simulated.
 struct Gapped {
   double lambda;
   double k;
-  double length;  ///< as in `Ungapped`
+  double length;  ///< the mean number of letters in an alignment, for each point of its score
 };
 
 /// The lengths that an E-value depends on.
 struct SearchSize {
   std::size_t query;
   std::size_t target;
-  std::size_t database;  ///< for DNA, of both strands
+  std::size_t database;  ///< the total length of all targets; for DNA, both strands count
 };
 
+/// Computes E-values and bit scores for one scoring.
 class Significance {
  public:
-  /// With NCBI's parameters where it has published them, and otherwise as `simulated`.
+  /// Uses NCBI's parameters if it has published them for this scoring, and `simulated` otherwise.
   static std::optional<Significance> of(const weft::sw::Scoring& scoring);
 
-  /// Fits the best scores of seeded random pairs. Gives nothing if mismatches or gaps are so cheap
-  /// that unrelated sequences align from end to end.
+  /// Fits the parameters to the best scores of random pairs, drawn with a fixed seed. Returns
+  /// nullopt if mismatches or gaps are so cheap that unrelated sequences align from end to end.
   static std::optional<Significance> simulated(const weft::sw::Scoring& scoring);
 
   const Ungapped& ungapped() const { return ungapped_; }
 
   double bits(int score) const;
 
-  /// The E-value: that of the two sequences, divided by the target's share of the database.
+  /// The E-value in the whole database: the E-value of the query against this target alone, divided
+  /// by the target's fraction of the database.
   double expected(int score, const SearchSize& size) const;
 
-  /// The least score whose E-value is at most this.
+  /// The minimum score whose E-value is at most `most_expected`.
   int least_score(double most_expected, const SearchSize& size) const;
 
   /// A length that hardly any chance alignment of this score exceeds.

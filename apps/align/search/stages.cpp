@@ -20,24 +20,25 @@ namespace {
 namespace sw = weft::sw;
 using weft::Channel;
 
-/// Whether the probe is a tile, so that its target's hits may score more than any of its probes.
+/// Whether the probe's window is a tile (see tiling.hpp). A hit may span several tiles, and so may
+/// score more than any probe of its target.
 bool is_tile(const Probe& probe, const Scope& scope) {
   return scope.tiling.cuts_alignments(probe.query->size(),
                                       scope.targets.symbols[probe.target].size());
 }
 
-/// The least score with which a piece of an alignment in this tile is followed.
+/// The minimum score at which a piece of an alignment in this tile is extended into a hit.
 int least_piece_of(const Probe& tile, const Scope& scope) {
   return scope.criteria.bias_of(*tile.query, tile.target).needed_for(scope.tiling.least_piece());
 }
 
-/// The least score that a probe needs, unless it is the best of its target.
+/// The minimum score at which a probe is kept, unless it is the best of its target.
 int least_score_of(const Probe& probe, const Scope& scope) {
   const int least = scope.criteria.least_score(*probe.query, probe.target);
   return is_tile(probe, scope) ? std::min(least, least_piece_of(probe, scope)) : least;
 }
 
-/// Gives a probe for each window of each target.
+/// Emits a probe for each window of each target, and for DNA on each strand of the query.
 class EachTarget final : public weft::Stage<NumberedQuery, Channel<Probe>> {
  public:
   explicit EachTarget(const Scope& scope) : scope_(scope) {}
@@ -69,7 +70,7 @@ class EachTarget final : public weft::Stage<NumberedQuery, Channel<Probe>> {
   const Scope& scope_;
 };
 
-/// Scores the probes, and gives those that may hold a hit.
+/// Scores the probes, and emits those that may hold a hit.
 class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
  public:
   static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }
@@ -140,15 +141,16 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
     count(compute(sw::SmithWaterman(options, pairs_, alignments_, workspace_), schedule_));
   }
 
-  /// Whether a probe with this score may hold a hit. The query's least score is tried first,
-  /// because it rules out most probes and the target's takes time to compute.
+  /// Whether a probe with this score may hold a hit. The query's minimum score is tested first,
+  /// because it rules out most probes and the minimum for this target takes time to compute.
   bool scores_enough(const Probe& probe, int score) const {
     return (score >= probe.query->least_score || is_tile(probe, scope_)) &&
            score >= least_score_of(probe, scope_);
   }
 
   /// Whether a probe is the best of its target so far, in a search that reports each target's best
-  /// hit whatever its score. A target's probes come in order, from the corner of its matrix.
+  /// hit whatever its score. A target's probes come in order, starting with the forward window at
+  /// the start of both sequences.
   bool leads_its_target(const Probe& probe) {
     if (!scope_.criteria.takes_any_best_hit()) return false;
     if (probe.window.box.target.begin == 0 && probe.window.box.query.begin == 0 &&
@@ -172,8 +174,8 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
   int leading_score_ = 1;  ///< the best score so far on the current target
 };
 
-/// Gives each target's probes together and the best first, for the targets that may be among the
-/// top. The targets go by their best probes, and a tie goes to the earlier target.
+/// Emits the probes of the targets that may be among the top N, grouped by target with the best
+/// probe first. Targets are ordered by their best probes, and a tie goes to the earlier target.
 class KeepTop final : public weft::Aggregate<Probe, Channel<Probe>> {
  public:
   explicit KeepTop(const Scope& scope) : scope_(scope) {}
@@ -206,7 +208,7 @@ class KeepTop final : public weft::Aggregate<Probe, Channel<Probe>> {
   std::vector<std::span<Probe>> targets_;
 };
 
-/// Finds the hits on each target in turn, until no other target can be among the top.
+/// Finds the hits on each target in turn, until no other target can be among the top N.
 class AlignTargets final : public weft::Aggregate<Probe, Channel<Hit>> {
  public:
   static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }
@@ -267,7 +269,8 @@ class AlignTargets final : public weft::Aggregate<Probe, Channel<Hit>> {
   sw::Workspace workspace_;
 };
 
-/// Two random proteins, and `size` targets whose lengths are spread as in a database.
+/// The workload on which the modules are checked and tuned: two random protein queries, and `size`
+/// targets whose lengths are spread as in a database.
 struct RandomProteins {
   std::mt19937_64 random;
   Request request{.scoring = sw::Scoring::protein(), .top = 50};

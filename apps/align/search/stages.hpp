@@ -1,5 +1,5 @@
-// The modules of top_hits.design. A query is scored against every target, its best are kept, and
-// only those are aligned.
+// The modules of top_hits.design. A query is scored against every target, its best targets are
+// kept, and only those are aligned.
 #pragma once
 
 #include <weft/core/registry.hpp>
@@ -12,7 +12,7 @@
 
 namespace gpualign::search {
 
-/// What the modules share. The request and the targets must outlive it.
+/// The read-only state that the modules share. The request and the targets must outlive it.
 struct Scope {
   const Request& request;
   const Targets& targets;
@@ -20,8 +20,8 @@ struct Scope {
   Tiling tiling{request.scoring, criteria.significance()};
 };
 
-/// The graph takes a `NumberedQuery` for each query, and gives `Hit`s. They go by query, then by
-/// target from the best down, and then by score.
+/// Registers the modules' kernels. Their graph takes a `NumberedQuery` for each query, and emits
+/// `Hit`s, ordered by query, then by target from the best down, and then by score.
 void add_kernels(weft::Registry& registry);
 
 }  // namespace gpualign::search

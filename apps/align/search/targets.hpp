@@ -15,14 +15,15 @@ struct Targets {
   std::vector<std::vector<weft::sw::Symbol>> symbols;
   std::size_t total_length = 0;
 
-  /// Of FASTA, or for DNA of a saved index, whose titles are just names.
+  /// Reads a FASTA file or, for DNA, a saved index. An index has only the names as titles.
   static Targets read(const std::string& path, const weft::sw::Scoring& scoring,
                       const std::function<void(const std::string&)>& warn);
 
-  /// Throws, naming it, at a letter that the scoring does not know.
+  /// Appends a target. Throws, naming the target, at a letter that the scoring does not know.
   void add(std::string title, std::string sequence, const weft::sw::Scoring& scoring);
 };
 
+/// Converts letters to the scoring's symbols. Throws, naming `title`, at an unknown letter.
 std::vector<weft::sw::Symbol> encode(std::string_view title, std::string_view letters,
                                      const weft::sw::Scoring& scoring);
 

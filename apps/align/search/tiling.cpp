@@ -10,7 +10,7 @@ constexpr std::size_t kLeastTileOverlap = 256;
 constexpr std::size_t kOverlapsInATile = 8;
 constexpr std::size_t kPartsAlongATile = 5;
 
-/// The share of tiles of unrelated sequence that hold a piece which is worth following.
+/// The fraction of tiles of unrelated sequence that reach `least_piece` by chance.
 constexpr double kChanceOfAPiece = 0.005;
 
 }  // namespace
@@ -40,7 +40,7 @@ Tiling::Grid Tiling::grid(std::size_t query_length, std::size_t target_length) c
   const std::size_t shorter = std::min(query_length, target_length);
   const std::size_t overlap = shorter + shorter * scoring_.highest() / scoring_.gaps().extend;
   const std::size_t widest = std::max(kNarrowestWindow, kOverlapsInAWindow * overlap);
-  // Lanes score proteins fastest when all of them hold the same query.
+  // A protein query is not cut, because the kernel is fastest when all SIMD lanes hold one query.
   return {{query_length, overlap, scoring_.is_dna() ? widest : query_length},
           {target_length, overlap, widest}};
 }

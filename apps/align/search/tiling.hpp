@@ -1,9 +1,9 @@
 // How the matrix of a query against a target is cut into overlapping windows, so that one long
-// target fills the lanes as well as many short ones do.
+// target fills the SIMD lanes as well as many short ones do.
 //
 // Most windows overlap by the longest alignment that is possible, so each alignment lies whole in
 // one of them. For two long DNA sequences such windows would grow with the square of the query.
-// Those are cut into tiles of a fixed size, which hold only pieces of a long alignment.
+// Their matrix is cut into tiles of a fixed size, which hold only pieces of a long alignment.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,7 @@
 
 namespace gpualign::search {
 
-/// The windows along one sequence. They are of nearly equal size.
+/// Cuts one sequence into overlapping ranges of nearly equal size, each at most `widest` long.
 class Cuts {
  public:
   Cuts(std::size_t length, std::size_t overlap, std::size_t widest)
@@ -48,15 +48,16 @@ class Tiling {
 
   Tiling(const weft::sw::Scoring& scoring, const std::optional<Significance>& significance);
 
-  /// Whether a window may hold only a piece of an alignment.
+  /// Whether sequences of these lengths are cut into tiles, so that a window may hold only a piece
+  /// of an alignment.
   bool cuts_alignments(std::size_t query_length, std::size_t target_length) const;
 
-  /// The least score of a piece in a tile that is worth following.
+  /// The minimum score at which a piece of an alignment in a tile is extended into a hit.
   int least_piece() const { return tiles_->least_piece; }
 
   Grid grid(std::size_t query_length, std::size_t target_length) const;
 
-  /// A tile, cut into smaller ones with the same overlap. Aligning one window at a time is ten
+  /// Cuts a tile into smaller ones with the same overlap. Aligning one window at a time is ten
   /// times slower than scoring many, so a tile that holds a hit is narrowed down by scoring these.
   std::vector<Box> parts_of(const Box& tile) const;
 
@@ -68,7 +69,7 @@ class Tiling {
   };
 
   weft::sw::Scoring scoring_;
-  std::optional<Tiles> tiles_;  ///< for DNA, if its scoring has statistics
+  std::optional<Tiles> tiles_;  ///< nullopt for protein, and for a scoring with no E-values
 };
 
 }  // namespace gpualign::search
