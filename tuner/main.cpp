@@ -46,7 +46,7 @@ std::optional<std::vector<Input>> reads_for(const Subject& subject, const InputR
 }
 
 Host aligner_and_stock() {
-  const gpualign::GpuBackEnd gpus = gpualign::linked_gpus();
+  const gpualign::GpuSupport gpus = gpualign::linked_gpus();
   Host host{{},
             std::string(gpualign::code_digest()),
             weft::designs::shipped_designs(),
@@ -58,6 +58,9 @@ Host aligner_and_stock() {
     gpualign::add_aligner_kernels(host.registry, exhaustive);
   gpualign::search::add_kernels(host.registry);
   gpus.add_forms(host.registry);
+#ifdef WEFT_HAS_CUDA
+  add_stock_gpu_forms(host.registry);
+#endif
   return host;
 }
 

@@ -18,7 +18,7 @@ class Race {
       : scale_(scale), genome_(random_.text(genome_length)) {
     job_.reference = folder_.write("ref.fa", ">genome\n" + genome_ + '\n');
     job_.options.exhaustive = exhaustive;
-    job_.devices.back_end = gpualign::linked_gpus();
+    job_.gpus = gpualign::linked_gpus();
   }
 
   void use_reads(int count) {

@@ -58,10 +58,11 @@ std::vector<DesignSelector::TriedDesign> DesignSelector::tried() const {
   const std::scoped_lock lock(mutex_);
   std::vector<TriedDesign> designs;
   for (const auto& [design, relative_costs] : entries_) {
-    designs.push_back({design});
-    if (first_batches_ == 0) continue;
+    TriedDesign& timed = designs.emplace_back(TriedDesign{design});
+    if (first_batches_ == 0 || relative_costs.empty()) continue;
     for (const double cost : relative_costs)
-      designs.back().batch_seconds.push_back(cost * first_seconds_ / first_batches_);
+      timed.batch_seconds.push_back(cost * first_seconds_ / first_batches_);
+    timed.mean_seconds = geometric_mean_of(timed.batch_seconds);
   }
   return designs;
 }

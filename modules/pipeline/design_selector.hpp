@@ -24,6 +24,7 @@ class DesignSelector {
     Design design;
     /// Estimates of its time for an average batch, one from each comparison with a leader.
     std::vector<double> batch_seconds;
+    double mean_seconds = 0;  ///< their geometric mean
   };
 
   /// If `rivals` is empty, every batch runs under `first`.

@@ -33,7 +33,8 @@ struct Trial {
   std::optional<std::string> design_file;
   std::vector<std::string> settings;
   std::optional<std::size_t> batch_size;
-  DeviceRequest devices;
+  weft::DeviceRequest devices;
+  GpuSupport gpus;
   Outcome outcome;
   std::vector<SamRecord> supplementary;
 
@@ -60,7 +61,8 @@ struct Trial {
             .design_file = design_file,
             .settings = settings,
             .batch_size = batch_size,
-            .devices = devices};
+            .devices = devices,
+            .gpus = gpus};
     if (!alt_contigs.empty()) folder.write("ref.fa.alt", alt_contigs);
     if (!mates.empty()) job.mates = folder.write("mates.fq", fastq(mates));
     OutputFile output(folder.path("out.sam"), {});

@@ -50,6 +50,8 @@ struct Options {
   /// records.
   bool parts_as_secondary = false;
 
+  bool operator==(const Options&) const = default;
+
   weft::sw::Scoring scoring() const { return weft::sw::Scoring::dna(match, mismatch, gaps); }
 
   /// The score of one column of an alignment. It agrees with `scoring()`.

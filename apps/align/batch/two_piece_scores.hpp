@@ -17,6 +17,8 @@ struct TwoPieceScores {
   weft::sw::GapCosts gaps{4, 2};
   weft::sw::GapCosts long_gaps{24, 1};
 
+  bool operator==(const TwoPieceScores&) const = default;
+
   constexpr int of_gap(std::int64_t length) const {
     return std::min(gaps.of(length), long_gaps.of(length));
   }

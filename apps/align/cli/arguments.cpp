@@ -100,7 +100,7 @@ std::vector<int> gpus_in(const std::string& text) {
   return {numbers.begin(), numbers.end()};
 }
 
-void add_devices(CLI::App& app, DeviceRequest& request) {
+void add_devices(CLI::App& app, weft::DeviceRequest& request) {
   const std::string group = "Devices";
   const auto set_device = [&](const std::string& name) {
     if (name != "auto") request.device = weft::device_named(name);

@@ -76,9 +76,9 @@ void Console::summarise(const Outcome& outcome, bool paired) {
   }
   say("\ngpualign: {:.2f} s for the reference, {:.2f} s for the reads\n", outcome.reference_seconds,
       outcome.mapping_seconds);
-  if (outcome.devices.size() == 1 && outcome.devices.front().name == kCpuName) return;
-  for (const DeviceShare& share : outcome.devices) {
-    say("gpualign: {:.1f}% of the reads on {}\n", percent(share.reads, reads), share.name);
+  if (outcome.devices.size() == 1 && outcome.devices.front().name == weft::kCpuName) return;
+  for (const weft::DeviceShare& share : outcome.devices) {
+    say("gpualign: {:.1f}% of the reads on {}\n", percent(share.items * outcome.reads_per_item, reads), share.name);
   }
 }
 

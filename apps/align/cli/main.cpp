@@ -23,7 +23,7 @@ namespace gpualign {
 namespace {
 
 void align(Arguments arguments) {
-  arguments.job.devices.back_end = linked_gpus();
+  arguments.job.gpus = linked_gpus();
   OutputFile records(arguments.output, arguments.inputs);
   std::optional<OutputFile> stats;
   if (arguments.stats) stats.emplace(*arguments.stats, arguments.inputs);

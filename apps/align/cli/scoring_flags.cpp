@@ -1,50 +1,13 @@
 // The flags that say how alignments are scored, and which reads are long.
-#include <algorithm>
-#include <array>
-#include <limits>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "align/cli/flags.hpp"
-#include "align/files/printable.hpp"
+#include "align/mapping/presets.hpp"
 
 namespace gpualign {
-namespace {
-
-struct Preset {
-  std::string_view name;
-  ReadKind kind;
-  TwoPieceScores scores;
-};
-
-/// The names and scores are minimap2's.
-constexpr std::array kPresets{Preset{"sr", ReadKind::short_reads, {}},
-                              Preset{"map-ont", ReadKind::nanopore, {}},
-                              Preset{"map-hifi", ReadKind::hifi, {1, 4, {6, 2}, {26, 1}}},
-                              Preset{"asm5", ReadKind::assembly, {1, 19, {39, 3}, {81, 1}}},
-                              Preset{"asm10", ReadKind::assembly, {1, 9, {16, 2}, {41, 1}}},
-                              Preset{"asm20", ReadKind::assembly, {1, 4, {6, 2}, {26, 1}}}};
-
-void apply_preset(const std::string& name, Options& options) {
-  const auto preset = std::ranges::find(kPresets, name, &Preset::name);
-  if (preset == kPresets.end()) {
-    throw weft::Error("-x {}: {}", excerpt(name),
-                      name.starts_with("splice")
-                          ? "spliced alignment is not supported"
-                          : "the presets are sr, map-ont, map-hifi, asm5, asm10 and asm20");
-  }
-  options.kind = preset->kind;
-  options.long_scores = preset->scores;
-  options.longest_short_read =
-      preset->kind == ReadKind::short_reads ? std::numeric_limits<int>::max() : 0;
-}
-
-}  // namespace
 
 void add_scoring(CLI::App& app, Options& options) {
-  // Each score, and the cost of a gap of one base, must fit in an 8-bit SIMD lane.
-  constexpr int kMost = 60;
-  constexpr int kMostToOpen = 100;
   const auto add = [&](const char* flag, int least, int most, const char* help) {
     return app.add_option(flag)
         ->description(help)
@@ -56,16 +19,16 @@ void add_scoring(CLI::App& app, Options& options) {
       ->description("sr, map-ont, map-hifi, asm5, asm10 or asm20; by default, the reads tell")
       ->type_name("PRESET")
       ->group("Scoring");
-  add("-A", 1, kMost, "Score of a match: 1, or 2 in a long read");
-  add("-B", 1, kMost, "Cost of a mismatch: 4; an ambiguous base costs 1");
+  add("-A", 1, kMaxColumnScore, "Score of a match: 1, or 2 in a long read");
+  add("-B", 1, kMaxColumnScore, "Cost of a mismatch: 4; an ambiguous base costs 1");
   for (CLI::Option* pair :
-       {add("-O", 0, kMostToOpen,
+       {add("-O", 0, kMaxGapOpen,
             "A gap of k bases costs O + k*E: 6, or the cheaper of 4,24 in a long read"),
-        add("-E", 1, kMost, "Cost of each base of a gap: 1, or 2,1 in a long read"),
-        add("-L", 0, 1000, "Cost of clipping an end of a short read: 5; not in --exhaustive")}) {
+        add("-E", 1, kMaxColumnScore, "Cost of each base of a gap: 1, or 2,1 in a long read"),
+        add("-L", 0, kMaxClipPenalty, "Cost of clipping an end of a short read: 5; not in --exhaustive")}) {
     pair->delimiter(',')->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
-  add("-T", 0, 1'000'000'000,
+  add("-T", 0, kMaxMinScore,
       "Least score of an alignment: 30; 40 matches in a long read, 200 in an assembly");
   app.add_flag("--exhaustive", options.exhaustive,
                "Use no seeds: find the true best local alignment")
@@ -96,7 +59,7 @@ void settle_scoring(const CLI::App& app, Options& options) {
   take("-E", options.gaps.extend, scores.gaps.extend, &scores.long_gaps.extend);
   take("-L", options.clip, options.clip);
   if (options.longest_short_read == 0) scores.check();
-  options.least_long_score = (options.kind == ReadKind::assembly ? 200 : 40) * scores.match;
+  options.least_long_score = default_min_long_score(options);
   take("-T", options.least_score, options.least_long_score);
 }
 

@@ -6,7 +6,6 @@
 #include "align/cli/flags.hpp"
 #include "align/files/paths.hpp"
 #include "align/search/published.hpp"
-#include "align/search/significance.hpp"
 
 namespace gpualign {
 namespace {
@@ -106,13 +105,9 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
   job.options.least_score = app.count("-T") > 0 ? std::max(job.options.least_score, 1) : 1;
   job.manner.alphabet = protein ? Alphabet::protein : Alphabet::dna;
   job.manner.naming = records ? Naming::whole_for_sam : Naming::whole;
-  search::Request& search = job.search.emplace();
-  search.scoring = settle_search_scoring(app, arguments);
-  search.top = top.value_or(500);
-  if (const auto most = given<int>(app, "--max-hsps")) search.most_hits_on_a_target = *most;
-  search.most_expected = given<double>(app, "--evalue");
-  if (!top && !search.most_expected && search::Significance::of(search.scoring))
-    search.most_expected = 10;
+  search::Request& search = job.search.emplace(
+      search::request_with_defaults(settle_search_scoring(app, arguments), top,
+                                    given<int>(app, "--max-hsps"), given<double>(app, "--evalue")));
   search.least_score = job.options.least_score;
   search.columns = given<std::string>(app, "--columns").value_or(search.columns);
 }

@@ -42,8 +42,8 @@ Json describe(const InsertMode& mode) {
           {"longest_proper", mode.longest}};
 }
 
-Json describe(const DeviceShare& share) {
-  Json device{{"name", share.name}, {"reads", share.reads}};
+Json describe(const weft::DeviceShare& share, std::uint64_t reads_per_item) {
+  Json device{{"name", share.name}, {"reads", share.items * reads_per_item}};
   if (share.fit.is_calibrated()) {
     device["fixed_seconds"] = share.fit.fixed_seconds();
     device["fragments_per_second"] = 1 / share.fit.seconds_per_item();
@@ -75,7 +75,7 @@ std::string stats_json(const Outcome& outcome, int threads) {
     if (!stats.contains("insert_size")) stats["insert_size"] = describe(mode);
     stats["insert_modes"].push_back(describe(mode));
   }
-  for (const DeviceShare& share : outcome.devices) stats["devices"].push_back(describe(share));
+  for (const weft::DeviceShare& share : outcome.devices) stats["devices"].push_back(describe(share, outcome.reads_per_item));
   for (const auto& module : outcome.report.modules) stats["modules"].push_back(describe(module));
   for (const weft::Link& link : outcome.design.links) stats["links"].push_back(describe(link));
   return stats.dump(2) + '\n';

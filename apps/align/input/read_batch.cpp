@@ -73,14 +73,12 @@ void ReadBatch::parse() {
   }
 }
 
-void ReadBatch::reset(std::span<const RecordReader> files, std::uint64_t from, Shard shard,
+void ReadBatch::reset(const std::vector<std::string>& origins, std::uint64_t from, Shard shard,
                       ReadManner manner) {
   text_.clear();
   ends_.clear();
   reads_.clear();
-  file_names_.resize(manner.interleaved ? 2 : files.size());
-  file_names_.front() = files.front().file().name();
-  file_names_.back() = files.back().file().name();
+  file_names_ = origins;
   manner_ = manner;
   first_fragment_ = shard.first_from(from);
   stride_ = shard.count;

@@ -58,7 +58,7 @@ struct Reads {
   Reads take(std::size_t count);
 };
 
-/// Consecutive fragments of a ReadSource. A batch that is reused allocates nothing once its buffers
+/// Consecutive fragments of a FragmentSource. A batch that is reused allocates nothing once its buffers
 /// have grown. Its reads stay valid, also across a move, until it is filled again.
 class ReadBatch {
  public:
@@ -67,7 +67,7 @@ class ReadBatch {
   ReadBatch& operator=(ReadBatch&&) = default;
 
   /// Validates and normalises the records in place, and throws at the first faulty one. It does not
-  /// touch the ReadSource, so batches can be parsed in parallel. A second call changes nothing.
+  /// touch the source, so batches can be parsed in parallel. A second call changes nothing.
   void parse();
 
   /// The result of parse(). Mates are interleaved: 2k and 2k + 1.
@@ -81,9 +81,19 @@ class ReadBatch {
   /// The number of reads or pairs. It is valid before parse() too.
   std::size_t fragments() const { return ends_.size() / (paired() ? 2 : 1); }
 
- private:
-  friend class ReadSource;
+  // A FragmentSource fills the batch with these.
 
+  /// `origins` names the file of each read of a fragment. `from` is the next fragment's number.
+  void reset(const std::vector<std::string>& origins, std::uint64_t from, Shard shard,
+             ReadManner manner);
+  /// Appends the file's next record, or returns false at its end.
+  bool append(RecordReader& file);
+  /// `record` is its number in its file, from 1, or 0 for an absent mate.
+  void append(const RecordText& text, std::uint64_t record);
+  void drop_last(std::size_t records = 1);
+  std::size_t bytes() const;
+
+ private:
   /// Where a record's fields end in `text_`. They begin where those of the record before end.
   struct Ends {
     std::size_t title = 0;
@@ -92,12 +102,6 @@ class ReadBatch {
     std::uint64_t record = 0;  ///< its number in its file, from 1; 0 for an absent mate
   };
 
-  void reset(std::span<const RecordReader> files, std::uint64_t from, Shard shard,
-             ReadManner manner);
-  bool append(RecordReader& file);
-  void append(const RecordText& text, std::uint64_t record);
-  void drop_last(std::size_t records = 1);
-  std::size_t bytes() const;
   bool paired() const { return file_names_.size() == 2; }
 
   std::string_view title_of(std::size_t index) const;

@@ -9,7 +9,7 @@ namespace gpualign {
 
 ReadSource::ReadSource(const std::string& reads, const std::optional<std::string>& mates,
                        std::size_t buffer_bytes, ReadManner manner, std::size_t longest_read)
-    : manner_(manner), expects_pairs_(manner.interleaved) {
+    : expects_pairs_(manner.interleaved) {
   if (manner.interleaved && mates) throw weft::Error("-p takes one file, which has both mates");
   if (reads == "-" && mates == "-") {
     throw weft::Error("standard input: cannot supply both the reads and their mates");
@@ -24,26 +24,9 @@ ReadSource::ReadSource(const std::string& reads, const std::optional<std::string
   // bcl2fastq is reported to leave out BGZF's end block.
   for (InputFile& file : opened)
     files_.emplace_back(std::move(file), longest_read, buffer_bytes).allow_missing_end_block();
-  if (files_[0].bam()) manner_ = {!mates, true, manner.alphabet, manner.naming};
-}
-
-bool ReadSource::next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes) {
-  batch.reset(files_, fragments_, shard_, manner_);
-  std::size_t count = 0;
-  try {
-    while (append_fragment(batch)) {
-      if (!shard_.holds(fragments_++)) {
-        batch.drop_last(paired() ? 2 : 1);
-      } else if (++count >= max_fragments || batch.bytes() >= max_bytes) {
-        break;
-      }
-    }
-  } catch (const weft::Error&) {
-    // An earlier fault is the likelier cause: a dropped mate also makes its file end early.
-    batch.parse();
-    throw;
-  }
-  return count > 0;
+  manner_ = files_[0].bam() ? ReadManner{!mates, true, manner.alphabet, manner.naming} : manner;
+  origins_ = {files_.front().file().name()};
+  if (mates || manner_.interleaved) origins_.push_back(files_.back().file().name());
 }
 
 bool ReadSource::append_fragment(ReadBatch& batch) {

@@ -1,171 +1,102 @@
 #include "align/job/job.hpp"
 
-#include <oneapi/tbb/task_arena.h>
-
-#include <memory>
+#include <algorithm>
 #include <utility>
 
 #include <weft/core/clock.hpp>
-#include <weft/pipeline/stream.hpp>
 
-#include "align/devices/worker.hpp"
-#include "align/job/feed.hpp"
 #include "align/job/search_job.hpp"
 #include "align/mapping/batching.hpp"
-#include "align/mapping/design_space.hpp"
+#include "align/mapping/mapping_runner.hpp"
 #include "align/mapping/read_kind.hpp"
 #include "align/output/record_file.hpp"
 
 namespace gpualign {
 namespace {
 
-/// Adds the time of its life to a sum.
-class Stopwatch {
+/// Adds its own lifetime to a sum.
+class ScopedTimer {
  public:
-  explicit Stopwatch(double& seconds) : seconds_(seconds) {}
-  Stopwatch(const Stopwatch&) = delete;
-  ~Stopwatch() { seconds_ += weft::now() - start_; }
+  explicit ScopedTimer(double& seconds) : seconds_(seconds) {}
+  ScopedTimer(const ScopedTimer&) = delete;
+  ~ScopedTimer() { seconds_ += weft::now() - start_; }
 
  private:
   double& seconds_;
   const double start_ = weft::now();
 };
 
-struct Batch {
-  Devices::Piece piece;
+struct MappedBatch {
   Portion portion;
   Library library;  ///< of its last pair
-
   TextBuffer records;
   RecordFile::Encoded encoded;
   Tally tally;
+  double working_seconds = 0;
 };
 
-/// One thread's workers, in the form that weft::stream takes.
-struct Station {
-  Worker worker;
-  Worker sampler;  ///< for the samples that libraries are learned from
-  Devices& devices;
-  const Libraries& given;  ///< if they are not learned
-  const RecordFile& file;
-  double seconds = 0;
-
-  void operator()(Batch& batch) {
-    const Stopwatch stopwatch(seconds);
-    const Reads reads = batch.portion.reads();
-    const Libraries libraries =
-        batch.portion
-            .libraries([&](const Reads& sample, std::vector<InsertSample>& inserts) {
-              sampler.map(sample, {}, batch.piece.side,
-                          [&](BatchRecords& records) { records.add_insert_samples(inserts); });
-            })
-            .value_or(given);
-    batch.library = libraries.at(reads.number_of(reads.fragments() - 1));
-
-    const double start = weft::now();
+/// Maps all the reads of the feed, and writes their records.
+void map_to_file(MappingRunner& runner, Feed& feed, const Job& job, const Database& database,
+                 RecordFile& file, const Listener& listener, Outcome& outcome) {
+  const Library given = job.library.value_or(Library());
+  const auto read = [&](MappedBatch& batch, std::size_t max_fragments) {
+    const ScopedTimer timer(outcome.reading_seconds);
+    return feed.next(batch.portion, max_fragments);
+  };
+  const auto work = [&](MappedBatch& batch, weft::Worker<Mapper>& worker) {
+    const ScopedTimer timer(batch.working_seconds);
     batch.records.clear();
-    batch.tally = {};
-    worker.map(reads, libraries, batch.piece.side, [&](BatchRecords& records) {
+    batch.library = map_portion(batch.portion, given, worker, [&](BatchRecords& records) {
       records.write(batch.records);
       batch.tally += records.tally();
     });
     file.encode(batch.records.text(), batch.encoded);
-    batch.piece.items = reads.fragments();
-    devices.record(batch.piece, weft::now() - start);
-  }
-};
-
-std::optional<LibraryLearner> learner_for(const Job& job, const ReadSource& source) {
-  if (!source.paired() || job.library) return std::nullopt;
-  return LibraryLearner(job.options.exhaustive);
+  };
+  const auto write = [&](MappedBatch& batch) {
+    const ScopedTimer timer(outcome.writing_seconds);
+    database.expect_unchanged();
+    file.write(batch.records.text(), batch.encoded);
+    outcome.library = batch.library;
+    outcome.working_seconds += std::exchange(batch.working_seconds, 0);
+    outcome.tally += std::exchange(batch.tally, {});
+    listener.advance(outcome.tally, batch.portion.done());
+  };
+  runner.run<MappedBatch>(read, work, write);
+  file.finish();
 }
 
-Devices::Input describe(const Job& job, const Database& database, const Reads& prefix) {
-  constexpr double kMostCellsASecond = 3e10;  // of a core
-  const double cells =
-      2.0 * static_cast<double>(prefix.bases.size()) * static_cast<double>(database.symbols.size());
-  return {.features = features_of(prefix),
-          .least_seconds = cells / kMostCellsASecond / tbb::this_task_arena::max_concurrency(),
-          .cpu_batch = job.batch_size.value_or(usual_batch(job.options.exhaustive)),
-          .most_batch = job.batch_size};
+Outcome map_reads(const Job& job, const DesignSpace& design_space, const Database& database,
+                  ReadSource& source, OutputFile& output, const Listener& listener) {
+  RecordFile file(output, job.options.format, header_of(job, database, source));
+  std::optional<LibraryLearner> learner;
+  if (source.paired() && !job.library) learner.emplace(job.options.exhaustive);
+  Feed feed(source, job.shard, std::move(learner));
+  const Options options = with_kind_of_reads(job.options, database, feed.prefix());
+  const Mapping mapping{database, options, design_space.kernels, job.read_group.id};
+
+  const auto has_gpu = [&] {
+    return job.devices.device != weft::Device::cpu && job.gpus.count() > 0;
+  };
+  DesignChoice choice(job.tuning, design_space, features_of(feed.prefix()), has_gpu, listener.warn);
+  MappingRunner runner({.design = choice.first(),
+                        .rivals = choice.rivals(),
+                        .progress = [&] { return feed.done(); },
+                        .devices = job.devices,
+                        .gpus = static_cast<const weft::GpuBackEnd&>(job.gpus),
+                        .warn = listener.warn},
+                       mapping, design_space, feed.prefix(), job.batch_size);
+
+  Outcome outcome{.options = options, .design = runner.design()};
+  map_to_file(runner, feed, job, database, file, listener, outcome);
+  outcome.history = choice.history(runner.selector());
+  outcome.report = runner.report();
+  outcome.devices = runner.shares();
+  outcome.reads_per_item = source.paired() ? 2 : 1;
+  std::vector<std::string> files{job.reads, job.reference};
+  if (job.mates) files.insert(files.begin() + 1, *job.mates);
+  choice.learn(runner.selector(), files, outcome.report);
+  return outcome;
 }
-
-bool may_use_a_gpu(const DeviceRequest& request) {
-  return request.device != weft::Device::cpu && request.back_end.count() > 0;
-}
-
-class Run {
- public:
-  Run(const Job& job, const DesignSpace& design_space, const Database& database, ReadSource& source,
-      OutputFile& output, const Listener& listener)
-      : job_(job),
-        output_(output, job.options.format, header_of(job, database, source)),
-        listener_(listener),
-        feed_(source, job.shard, learner_for(job, source)),
-        options_(with_kind_of_reads(job.options, database, feed_.prefix())),
-        mapping_{database, options_, design_space.kernels, job.read_group.id},
-        selector_(
-            job.tuning, design_space, features_of(feed_.prefix()),
-            [&] { return may_use_a_gpu(job.devices); }, listener.warn),
-        devices_(job.devices, mapping_, design_space, selector_,
-                 describe(job, database, feed_.prefix())) {}
-
-  Outcome to_end() {
-    outcome_.options = options_;
-    outcome_.design = devices_.design();
-    outcome_.report = devices_.blank_report();
-    const Libraries given(job_.library.value_or(Library()));
-    const auto make_station = [&] {
-      return std::make_unique<Station>(Station{Worker(devices_, selector_, Worker::Role::mapping),
-                                               Worker(devices_, selector_, Worker::Role::sampling),
-                                               devices_, given, output_});
-    };
-    for (const auto& station :
-         weft::stream<Batch>([&](Batch& batch) { return read(batch); }, make_station,
-                             [&](const Batch& batch) { write(batch); })) {
-      outcome_.report += station->worker.report();
-      outcome_.working_seconds += station->seconds;
-    }
-    output_.finish();
-    pass_on_warnings();
-    outcome_.devices = devices_.shares();
-    outcome_.history = selector_.history();
-    std::vector<std::string> files{job_.reads, job_.reference};
-    if (job_.mates) files.insert(files.begin() + 1, *job_.mates);
-    selector_.learn(files, outcome_.report);
-    return outcome_;
-  }
-
- private:
-  bool read(Batch& batch) {
-    const Stopwatch stopwatch(outcome_.reading_seconds);
-    batch.piece = devices_.next(feed_.done());
-    return feed_.next(batch.portion, batch.piece.items);
-  }
-
-  void write(const Batch& batch) {
-    const Stopwatch stopwatch(outcome_.writing_seconds);
-    mapping_.database.expect_unchanged();
-    output_.write(batch.records.text(), batch.encoded);
-    pass_on_warnings();
-    outcome_.library = batch.library;
-    listener_.advance(outcome_.tally += batch.tally, batch.portion.done());
-  }
-
-  void pass_on_warnings() {
-    for (const std::string& warning : devices_.take_warnings()) listener_.warn(warning);
-  }
-
-  const Job& job_;
-  RecordFile output_;
-  const Listener& listener_;
-  Feed feed_;
-  const Options options_;
-  const Mapping mapping_;
-  DesignSelector selector_;
-  Devices devices_;
-  Outcome outcome_;
-};
 
 }  // namespace
 
@@ -183,10 +114,10 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   const double start = weft::now();
   DesignSpace design_space =
       load_design_space(job.design_file, job.settings, job.options.exhaustive);
-  job.devices.back_end.add_forms(design_space.kernels);
-  if (job.devices.device == weft::Device::gpu) expect_a_gpu(job.devices.back_end);
+  job.gpus.add_forms(design_space.kernels);
+  if (job.devices.device == weft::Device::gpu) job.gpus.expect_a_gpu();
   DatabaseFile contigs(job.reference, job.ignores_alts);
-  // A mistyped name should not wait for the index.
+  // The reads are opened before the index is built, so that a mistyped name is reported at once.
   const bool is_assembly = job.options.kind == ReadKind::assembly && !job.options.exhaustive;
   ReadSource source(job.reads, job.mates, kInputBufferBytes, job.manner,
                     is_assembly ? kMaxContigLength : kMaxReadLength);
@@ -195,7 +126,7 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   const double indexed = weft::now();
   Outcome outcome;
   try {
-    outcome = Run(job, design_space, database, source, output, listener).to_end();
+    outcome = map_reads(job, design_space, database, source, output, listener);
   } catch (const std::exception&) {
     database.expect_unchanged();  // If the index was overwritten, that is the cause.
     throw;

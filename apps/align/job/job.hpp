@@ -7,15 +7,18 @@
 #include <string>
 #include <vector>
 
+#include <weft/pipeline/device_pool.hpp>
 #include <weft/pipeline/graph.hpp>
 
 #include "align/batch/library.hpp"
 #include "align/batch/options.hpp"
-#include "align/devices/devices.hpp"
 #include "align/files/output_file.hpp"
 #include "align/input/read_source.hpp"
+#include "align/mapping/gpu_back_end.hpp"
+#include "align/output/batch_records.hpp"
 #include "align/output/header.hpp"
 #include "align/search/request.hpp"
+#include "align/tuning/design_choice.hpp"
 
 namespace gpualign {
 
@@ -27,16 +30,17 @@ struct Job {
   ReadManner manner;
   Shard shard;
   Options options;
-  std::optional<search::Request> search;  ///< in place of mapping
-  std::optional<Library> library;         ///< in place of learning it
+  std::optional<search::Request> search;  ///< set for a database search, and not for mapping
+  std::optional<Library> library;         ///< the insert sizes, if they are not to be learned
   ReadGroup read_group;
   std::string header_lines;
   std::string command_line;
 
-  std::optional<std::string> design_file;  ///< in place of the built-in one
+  std::optional<std::string> design_file;  ///< nullopt for the built-in design
   std::vector<std::string> settings;
   std::optional<std::size_t> batch_size;  ///< in reads, or in pairs
-  DeviceRequest devices;
+  weft::DeviceRequest devices;
+  GpuSupport gpus;
   TuningRequest tuning;
 };
 
@@ -44,11 +48,12 @@ struct Outcome {
   Tally tally;
   Options options;      ///< the job's, with what was learned of the reads
   Library library;      ///< at the end of the input
-  weft::Design design;  ///< that it started with
+  weft::Design design;  ///< the one that the job started with
   DesignHistory history;
   weft::Report report;
-  std::vector<DeviceShare> devices;
-  double reference_seconds = 0;  ///< to read and index it
+  std::vector<weft::DeviceShare> devices;
+  std::uint64_t reads_per_item = 1;  ///< 2 if the items of `devices` are pairs
+  double reference_seconds = 0;  ///< to read and index the reference
   double mapping_seconds = 0;
 
   // Only one thread at a time can read, and only one can write.
@@ -57,15 +62,15 @@ struct Outcome {
   double writing_seconds = 0;
 };
 
-/// What a job says while it runs. Calls never overlap.
+/// Callbacks for a job's warnings and progress. Calls never overlap.
 struct Listener {
   std::function<void(const std::string&)> warn = [](const std::string&) {};
-  /// `done` is a share of the input, if its size is known.
+  /// `done` is the fraction of the input that is done, if its size is known.
   std::function<void(const Tally&, std::optional<double> done)> advance =
       [](const Tally&, std::optional<double>) {};
 };
 
-/// A read group that is given replaces those of the input.
+/// The SAM header. If the job gives a read group, it replaces those of the input.
 std::string header_of(const Job& job, const Database& database, const ReadSource& source);
 
 /// Writes the records, on the threads of the current oneTBB arena. The caller commits the output.

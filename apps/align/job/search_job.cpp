@@ -2,23 +2,23 @@
 
 #include <fmt/core.h>
 
-#include <memory>
+#include <algorithm>
+#include <utility>
 
 #include <weft/core/clock.hpp>
-#include <weft/pipeline/stream.hpp>
 #include <weft_designs/load.hpp>
+#include <weft_designs/rivals.hpp>
 
 #include "align/files/printable.hpp"
 #include "align/output/record_file.hpp"
 #include "align/search/hit_records.hpp"
-#include "align/search/hit_text.hpp"
-#include "align/search/stages.hpp"
+#include "align/search/query_search.hpp"
 
 namespace gpualign::search {
 namespace {
 
-/// The queries for which the greatest E-value may have hidden an exact match.
-struct HopelessQueries {
+/// Counts the queries that are so short that the maximum E-value may have hidden an exact match.
+struct TooShortQueries {
   std::size_t count = 0;
   std::string first;
 
@@ -38,98 +38,91 @@ struct HopelessQueries {
 struct QueryBatch {
   ReadBatch reads;
   std::optional<double> done;
-  std::string text;    ///< of BLAST's formats
-  TextBuffer records;  ///< of the others
+  std::string text;                   ///< the output in one of BLAST's formats
+  TextBuffer records;                 ///< the output in another format
+  std::optional<HitRecords> recorder;  ///< writes `records`
   RecordFile::Encoded encoded;
   Tally tally;
-  HopelessQueries hopeless;
+  TooShortQueries too_short;
 };
 
-/// What all the threads share.
-struct Plan {
+/// Turns the hits of a batch into the job's output format. All threads share it.
+struct HitFormatter {
   const Job& job;
-  Scope& scope;
+  const Scope& scope;
   const Blast6& table;
-  const RecordFile& file;
   const std::optional<Database>& database;  ///< unless the format is one of BLAST's
-};
 
-class Searcher {
- public:
-  Searcher(const Plan& plan, const weft::Design& design, const weft::Registry& kernels)
-      : plan_(plan), graph_(design, kernels, &plan.scope) {
-    const Job& job = plan.job;
-    if (plan.database)
-      records_.emplace(*plan.database, job.options, *job.search, job.read_group.id);
-  }
-
-  void operator()(QueryBatch& batch) {
-    batch.reads.parse();
-    const std::span<const Read> reads = batch.reads.reads();
-    const Criteria& criteria = plan_.scope.criteria;
-    std::vector<Query> queries;
-    std::vector<NumberedQuery> numbered;
-    queries.reserve(reads.size());
-    numbered.reserve(reads.size());
-    for (const Read& read : reads) queries.push_back(criteria.query_of(read.name, read.bases));
-    for (std::uint32_t i = 0; i < queries.size(); ++i) numbered.push_back({i, &queries[i]});
-    const std::span<const Hit> hits = graph_.run(numbered);
-
-    batch.text.clear();
-    batch.records.clear();
-    batch.hopeless = {};
-    batch.tally = {reads.size() - std::ranges::count_if(reads, &Read::is_absent)};
-    for (std::uint32_t i = 0; i < queries.size(); ++i) {
-      const std::span<const Hit> own = std::ranges::equal_range(hits, i, {}, &Hit::parent);
-      batch.tally.mapped += own.empty() ? 0 : 1;
-      if (criteria.may_hide_exact_match(queries[i], own)) batch.hopeless.add(1, reads[i].name);
-      if (!records_) write_as_blast(reads[i], queries[i], own, batch.text);
-    }
-    if (records_) records_->write(batch.reads.view(), queries, hits, batch.records);
-    plan_.file.encode(records_ ? batch.records.text() : batch.text, batch.encoded);
-  }
-
-  weft::Report report() const { return graph_.report(); }
-
- private:
-  void write_as_blast(const Read& read, const Query& query, std::span<const Hit> hits,
-                      std::string& out) const {
-    const Scope& scope = plan_.scope;
-    while (!hits.empty()) {
-      const std::span<const Hit> on_target = take_run(hits, &Hit::target);
-      const std::size_t covered = letters_covered_by(on_target, query.size());
-      for (const Hit& hit : on_target) {
-        HitText text(hit, read.name, read.bases, scope.targets, scope.request.scoring);
-        text.covered = covered;
-        text.bits = scope.criteria.bits(hit);
-        text.expected = scope.criteria.expected(query, hit);
-        plan_.job.options.format == Format::blast6 ? plan_.table.write(text, out)
-                                                   : write_pairwise(text, out);
+  void add(const QueryHits& found, QueryBatch& batch) const {
+    for (std::size_t i = 0; i < found.queries.size(); ++i) {
+      const Read& read = found.reads.all[i];
+      batch.tally.reads += read.is_absent() ? 0 : 1;
+      batch.tally.mapped += found.of(i).empty() ? 0 : 1;
+      if (scope.criteria.may_hide_exact_match(found.queries[i], found.of(i)))
+        batch.too_short.add(1, read.name);
+      if (database) continue;
+      for (const HitText& hit : found.texts_of(i, scope)) {
+        job.options.format == Format::blast6 ? table.write(hit, batch.text)
+                                             : write_pairwise(hit, batch.text);
       }
     }
+    if (!database) return;
+    if (!batch.recorder)
+      batch.recorder.emplace(*database, job.options, *job.search, job.read_group.id);
+    batch.recorder->write(found.reads, found.queries, found.hits, batch.records);
   }
 
-  const Plan& plan_;
-  weft::Graph<NumberedQuery, Hit> graph_;
-  std::optional<HitRecords> records_;
+  std::string_view output_of(const QueryBatch& batch) const {
+    return database ? batch.records.text() : batch.text;
+  }
 };
+
+/// Searches for all the queries of the source, and writes their hits.
+Tally search_to_file(SearchRunner& runner, ReadSource& source, const HitFormatter& formatter,
+                     RecordFile& file, const Listener& listener) {
+  Tally tally;
+  TooShortQueries too_short;
+  const auto read = [&](QueryBatch& batch, std::size_t max_queries) {
+    const bool more = source.next(batch.reads, max_queries, runner.batch_bytes());
+    batch.done = source.progress();
+    return more;
+  };
+  const auto work = [&](QueryBatch& batch, weft::Worker<QuerySearch>& worker) {
+    batch.reads.parse();
+    batch.text.clear();
+    batch.records.clear();
+    batch.too_short = {};
+    worker.run(Fragments{batch.reads.view()},
+               [&](const QueryHits& found, std::size_t) { formatter.add(found, batch); });
+    file.encode(formatter.output_of(batch), batch.encoded);
+  };
+  const auto write = [&](QueryBatch& batch) {
+    too_short.add(batch.too_short.count, batch.too_short.first);
+    file.write(formatter.output_of(batch), batch.encoded);
+    listener.advance(tally += std::exchange(batch.tally, {}), batch.done);
+  };
+  runner.run<QueryBatch>(read, work, write);
+  file.finish();
+
+  std::ranges::for_each(source.warnings(), listener.warn);
+  if (too_short.count > 0) listener.warn(too_short.warning(*formatter.scope.request.most_expected));
+  if (tally.reads == 0) listener.warn("the input holds no reads");
+  return tally;
+}
 
 }  // namespace
 
 Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
-  constexpr std::size_t kCellsOfABatch = 2'000'000'000;
   const Request& request = *job.search;
   if (job.mates) throw weft::Error("a database search takes one file of queries");
-  if (job.devices.device == weft::Device::gpu)
-    throw weft::Error("a database search runs only on the CPU");
 
   const double start = weft::now();
   weft::Registry kernels;
   add_kernels(kernels);
-  Outcome outcome;
-  outcome.design =
-      weft::designs::load(job.design_file.value_or("built-in:top_hits.design"), kernels)
-          .design(job.settings);
+  const weft::designs::Rivals rivals(
+      weft::designs::load(job.design_file.value_or(kBuiltInDesign), kernels).pinned(job.settings));
+  if (job.devices.device == weft::Device::gpu)
+    throw weft::Error("a database search runs only on the CPU");
   const Blast6 table(request.columns);
   ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.manner);
   source.keep_to(job.shard);
@@ -142,33 +135,17 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
   if (!is_of_blast(job.options.format)) database = database_of(targets);
   if (database) warn_of_contig_names(database->reference, listener.warn);
   RecordFile file(output, job.options.format, database ? header_of(job, *database, source) : "");
-  const Plan plan{job, scope, table, file, database};
 
   const double loaded = weft::now();
-  const auto read = [&](QueryBatch& batch) {
-    const std::size_t bytes = std::min<std::size_t>(kCellsOfABatch / targets.total_length, 1 << 22);
-    const bool more = source.next(batch.reads, job.batch_size.value_or(1024), bytes);
-    batch.done = source.progress();
-    return more;
-  };
-  const auto make_searcher = [&] {
-    return std::make_unique<Searcher>(plan, outcome.design, kernels);
-  };
-  HopelessQueries hopeless;
-  const auto write = [&](const QueryBatch& batch) {
-    hopeless.add(batch.hopeless.count, batch.hopeless.first);
-    file.write(database ? batch.records.text() : batch.text, batch.encoded);
-    listener.advance(outcome.tally += batch.tally, batch.done);
-  };
-  outcome.report = make_searcher()->report();
-  for (const auto& searcher : weft::stream<QueryBatch>(read, make_searcher, write))
-    outcome.report += searcher->report();
-  file.finish();
-
-  std::ranges::for_each(source.warnings(), listener.warn);
-  if (hopeless.count > 0) listener.warn(hopeless.warning(*request.most_expected));
-  if (outcome.tally.reads == 0) listener.warn("the input holds no reads");
-  outcome.devices = {{kCpuName, outcome.tally.reads}};
+  weft::RunnerSetup setup{.design = rivals.first()};
+  if (!job.tuning.fixed) setup.rivals = rivals;
+  SearchRunner runner(std::move(setup), scope, kernels,
+                      job.batch_size.value_or(SearchRunner::kUsualBatch));
+  Outcome outcome{
+      .tally = search_to_file(runner, source, {job, scope, table, database}, file, listener),
+      .design = runner.design()};
+  outcome.report = runner.report();
+  outcome.devices = {{weft::kCpuName, outcome.tally.reads}};
   outcome.reference_seconds = loaded - start;
   outcome.mapping_seconds = weft::now() - loaded;
   return outcome;

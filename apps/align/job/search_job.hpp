@@ -4,7 +4,7 @@
 
 namespace gpualign::search {
 
-/// Does a job that has a `search`, on the CPU. It is otherwise like `gpualign::run`.
+/// Does what `gpualign::run` does, for a job that is a database search.
 Outcome search(const Job& job, OutputFile& output, const Listener& listener);
 
 }  // namespace gpualign::search

@@ -9,7 +9,6 @@
 
 #include "align/batch/items.hpp"
 #include "align/mapping/kernels.hpp"
-#include "tuner/store/identity.hpp"
 
 namespace gpualign {
 
@@ -63,9 +62,9 @@ DesignSpace load_design_space(const std::optional<std::string>& file,
     usable.check(design, weft::type_name(typeid(ReadIndex)),
                  weft::type_name(typeid(AlignmentRecord)));
   } catch (const weft::Error& error) {
-    throw weft::Error("{} does not lead from reads to verdicts: {}", design.name, error.what());
+    throw weft::Error("{} does not lead from reads to alignment records: {}", design.name, error.what());
   }
-  return {std::move(usable), std::move(space), weft::tuner::setup_of(whole, code_digest())};
+  return {std::move(usable), std::move(space), whole};
 }
 
 }  // namespace gpualign

@@ -10,10 +10,10 @@ Mapper::Mapper(const Mapping& mapping, const weft::Design& design, std::any stre
       graph_(design, mapping.kernels, &context_, std::move(stream)),
       records_(context_, mapping.read_group) {}
 
-BatchRecords& Mapper::map(const Reads& reads, const Libraries& libraries) {
+BatchRecords& Mapper::run(const Fragments& fragments, const Libraries& libraries) {
   context_.libraries = libraries;
-  context_.load(reads);
-  reads_.resize(reads.all.size());
+  context_.load(fragments.reads);
+  reads_.resize(fragments.reads.all.size());
   std::iota(reads_.begin(), reads_.end(), ReadIndex{0});
   records_.assign(graph_.run(reads_));
   context_.on_gpu.reset();  // other threads may want the GPU's memory before the next batch

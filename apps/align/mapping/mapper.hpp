@@ -6,6 +6,7 @@
 
 #include <weft/pipeline/graph.hpp>
 
+#include "align/input/fragments.hpp"
 #include "align/output/batch_records.hpp"
 
 namespace gpualign {
@@ -25,7 +26,7 @@ class Mapper {
   Mapper(const Mapping& mapping, const weft::Design& design, std::any stream = {});
 
   /// They hold until the next batch, if the reads do. After a throw, the mapper is of no more use.
-  BatchRecords& map(const Reads& reads, const Libraries& libraries);
+  BatchRecords& run(const Fragments& fragments, const Libraries& libraries);
 
   weft::Report report() const { return graph_.report(); }
 

@@ -2,6 +2,6 @@
 
 namespace gpualign {
 
-GpuBackEnd linked_gpus() { return {}; }
+GpuSupport linked_gpus() { return {}; }
 
 }  // namespace gpualign

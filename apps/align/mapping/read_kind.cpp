@@ -73,7 +73,7 @@ class Sampler {
       for (const std::size_t end = std::min(sample.tried + kEnough, most); sample.tried < end;
            ++sample.tried)
         batch.add({.all = sample.reads}, sample.tried * kStep % sample.reads.size());
-      const BatchRecords& records = mapper_.map(batch.view(), {});
+      const BatchRecords& records = mapper_.run({batch.view()}, {});
       for (std::span rest = records.all(); !rest.empty();
            rest = rest.subspan(1 + rest.front().parts + rest.front().others)) {
         add(records.context(), rest.front().placement, sample);

@@ -40,6 +40,8 @@ class BatchRecords {
   void assign(std::span<const AlignmentRecord> all);
 
   std::span<const AlignmentRecord> all() const { return all_; }
+  /// Returns null if the read is unmapped.
+  const AlignmentRecord* primary_of(ReadIndex read) const { return records_[read]; }
   const Context& context() const { return context_; }
 
   /// Appends an insert size sample for each pair whose mates were both placed with confidence.

@@ -20,4 +20,9 @@ struct Request {
   std::string columns = "std";
 };
 
+/// A request with the defaults of BLAST for what is not given: 500 targets, and an E-value of 10.
+/// If `max_targets` is given alone, there is no limit on the E-value.
+Request request_with_defaults(weft::sw::Scoring scoring, std::optional<int> max_targets,
+                              std::optional<int> max_hsps, std::optional<double> max_evalue);
+
 }  // namespace gpualign::search

@@ -12,6 +12,8 @@
 
 namespace gpualign::search {
 
+inline constexpr const char* kBuiltInDesign = "built-in:top_hits.design";
+
 /// The read-only state that the modules share. The request and the targets must outlive it.
 struct Scope {
   const Request& request;

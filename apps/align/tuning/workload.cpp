@@ -76,7 +76,7 @@ class MappingHarness final : public weft::Harness {
     tbb::parallel_for(std::size_t{0}, mappers_.size(), [&](std::size_t thread) {
       tbb::this_task_arena::isolate([&] {
         for (std::size_t batch = next++; batch < exercise_->batches.size(); batch = next++)
-          visit(batch, mappers_[thread].map(exercise_->batches[batch], exercise_->libraries));
+          visit(batch, mappers_[thread].run({exercise_->batches[batch]}, exercise_->libraries));
       });
     });
   }
@@ -119,7 +119,7 @@ weft::Workload workload_of(const TuningSetup& setup, std::shared_ptr<const void>
   if (prefix.paired) {
     Mapper mapper({database, exercise->options, reference.kernels, {}}, reference.design);
     std::vector<InsertSample> samples;
-    mapper.map(prefix, {}).add_insert_samples(samples);
+    mapper.run({prefix}, {}).add_insert_samples(samples);
     exercise->libraries = Libraries(fit_library(samples));
   }
   exercise->records = MappingHarness(exercise, reference.design, reference.kernels).records();

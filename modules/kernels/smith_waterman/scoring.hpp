@@ -17,6 +17,7 @@ struct GapCosts {
   int extend = 1;
 
   constexpr int of(std::int64_t length) const { return static_cast<int>(open + length * extend); }
+  bool operator==(const GapCosts&) const = default;
 };
 
 /// An alphabet, the score of each pair of its symbols, and the cost of gaps. Every score and the

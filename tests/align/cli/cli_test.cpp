@@ -97,7 +97,7 @@ TEST_F(Program, RefusesADesignForAnotherJob) {
   const std::string command = "gpualign --db ref.fa -o out.sam 1.fq --design ";
   expect_refusal(command + "search.design", "only with --exhaustive");
   expect_refusal(command + "map_reads.design --exhaustive", "only without --exhaustive");
-  expect_refusal(command + "seed_filter.design", "does not lead from reads to verdicts");
+  expect_refusal(command + "seed_filter.design", "does not lead from reads to alignment records");
   expect_refusal(command + "absent.design", "absent.design");
   folder.write("scores.design",
                "design d { module a = tile_reference module b = score_window "

@@ -112,7 +112,7 @@ TEST_F(DeviceChoice, AFailedLaunchOrALackOfMemoryLosesNothing) {
       const std::string log = log_of(broken + "--gpu-after 0 --batch-size 8");
       if (spared > 0 && log.find("warning") == std::string::npos) break;
       EXPECT_THAT(log, HasSubstr(cause));
-      if (log.find("mapped again on the CPU") != std::string::npos && ++midway == 3) {
+      if (log.find("done again on the CPU") != std::string::npos && ++midway == 3) {
         expect_refusal(broken + "--device gpu --db ref.fa -o out.sam a.fq", cause);
         break;
       }

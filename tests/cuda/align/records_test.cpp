@@ -15,14 +15,14 @@ using weft::testing::rounds;
 
 std::string records_on(Device device, Trial& trial) {
   trial.devices.device = device;
-  trial.devices.back_end = linked_gpus();
+  trial.gpus = linked_gpus();
   return weft::testing::with_threads(weft::testing::host_threads(), [&] { return trial.sam(); });
 }
 
 std::uint64_t reads_on_gpus(const Outcome& outcome) {
   std::uint64_t reads = 0;
-  for (const DeviceShare& share : outcome.devices)
-    reads += share.name == kCpuName ? 0 : share.reads;
+  for (const weft::DeviceShare& share : outcome.devices)
+    reads += share.name == weft::kCpuName ? 0 : share.items * outcome.reads_per_item;
   return reads;
 }
 

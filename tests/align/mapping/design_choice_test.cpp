@@ -1,4 +1,4 @@
-#include "align/tuning/design_selector.hpp"
+#include "align/tuning/design_choice.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -9,36 +9,37 @@
 namespace gpualign::testing {
 namespace {
 
-using Steering = Program;
+using OnlineTuning = Program;
 
-TEST_F(Steering, FollowsWhatIsFasterAndStartsThereOnceItHasLearnt) {
+TEST_F(OnlineTuning, FollowsWhatIsFasterAndStartsThereOnceItHasLearnt) {
   const DesignSpace design_space =
       load_design_space(folder.write("a.design",
                                      "import \"map_reads.design\"\n"
                                      "design a { module m = map_reads  input -> m -> output }"),
                         {}, false);
   const TuningRequest request{folder.path("s.db"), true};
-  const auto make_selector = [&] {
-    return DesignSelector(
+  const auto make_choice = [&] {
+    return DesignChoice(
         request, design_space, {.length_mean = 150}, [] { return false; },
         [](const std::string& warning) { ADD_FAILURE() << warning; });
   };
   const auto is_fast = [](const weft::Design& design) {
     return design == weft::Design(design).set("m.rescue.variant=per_vector");
   };
-  DesignSelector selector = make_selector();
+  DesignChoice choice = make_choice();
+  weft::DesignSelector selector(choice.first(), choice.rivals());
   EXPECT_FALSE(is_fast(selector.design(0)));
   for (int batch = 0; batch < 1000; ++batch)
     selector.record(is_fast(selector.design(selector.next())) ? 0.8 : 1, 1000);
   EXPECT_TRUE(is_fast(selector.design(selector.leader())));
-  selector.learn({"reads.fq"}, {});
+  choice.learn(selector, {"reads.fq"}, {});
 
-  DesignSelector wiser = make_selector();
-  EXPECT_EQ(wiser.history().source, "store");
-  EXPECT_TRUE(is_fast(wiser.design(0)));
+  const DesignChoice informed = make_choice();
+  EXPECT_EQ(informed.history(weft::DesignSelector(informed.first(), {})).source, "store");
+  EXPECT_TRUE(is_fast(informed.first()));
 }
 
-TEST_F(Steering, RivalsChangeNoRecordAndOnlyLearnWrites) {
+TEST_F(OnlineTuning, RivalsChangeNoRecordAndOnlyLearnWrites) {
   const Finished finished =
       run(R"(set -e; while [[ $(wc -l <1.fq) -lt 480000 ]]; do cat 1.fq 1.fq >x; mv x 1.fq; done
       map() { gpualign -q -t 1 --db ref.fa <(head -n 480000 1.fq) "$@" | grep -v ^@PG | cksum; }
@@ -52,7 +53,7 @@ TEST_F(Steering, RivalsChangeNoRecordAndOnlyLearnWrites) {
       2);
 }
 
-TEST_F(Steering, ADamagedStoreGivesOnlyAWarning) {
+TEST_F(OnlineTuning, ADamagedStoreGivesOnlyAWarning) {
   const Finished finished =
       run("echo rubbish >trials.db; gpualign -q --learn --db ref.fa 1.fq >out.sam");
   EXPECT_EQ(finished.status, 0);

@@ -1,4 +1,4 @@
-#include "align/job/feed.hpp"
+#include "align/mapping/feed.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -44,7 +44,7 @@ std::optional<double> Portion::done() const {
 
 // Every shard reads the whole first block, which tells the kind of reads, and every whole block if
 // it learns the library. Otherwise the source passes over the fragments of other shards.
-Feed::Feed(ReadSource& source, Shard shard, std::optional<LibraryLearner> learner)
+Feed::Feed(FragmentSource& source, Shard shard, std::optional<LibraryLearner> learner)
     : source_(source), learner_(std::move(learner)), shard_(shard) {
   read_ahead();
   if (!learner_) source_.keep_to(shard);

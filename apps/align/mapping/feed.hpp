@@ -10,7 +10,7 @@
 #include <optional>
 #include <vector>
 
-#include "align/input/read_source.hpp"
+#include "align/input/fragment_source.hpp"
 #include "align/pairing/library_learner.hpp"
 
 namespace gpualign {
@@ -47,7 +47,7 @@ class Portion {
 class Feed {
  public:
   /// It reads the first block, and throws if that is faulty. The source must outlive it.
-  Feed(ReadSource& source, Shard shard, std::optional<LibraryLearner> learner);
+  Feed(FragmentSource& source, Shard shard, std::optional<LibraryLearner> learner);
 
   /// The first reads of the input, the same in every shard. Call it before `next`.
   Reads prefix() const;
@@ -63,7 +63,7 @@ class Feed {
   void read_ahead();
   bool advance();
 
-  ReadSource& source_;
+  FragmentSource& source_;
   tbb::concurrent_queue<ReadBatch> spare_memory_;
   std::optional<LibraryLearner> learner_;
   Shard shard_;  ///< the part of the current block that is dealt out

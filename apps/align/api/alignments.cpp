@@ -1,0 +1,57 @@
+#include "align/api/alignments.hpp"
+
+#include "align/batch/placements.hpp"
+#include "align/output/comparison.hpp"
+
+namespace gpualign {
+namespace {
+
+Alignment alignment_of(const AlignmentRecord& record, Alignment::Kind kind, bool proper_pair,
+                       const Context& context, Comparison& comparison) {
+  const Placement& placement = record.placement;
+  const Contig& contig = context.reference().contigs()[placement.contig];
+  const Interval on_read = sequenced_bases(placement, context.length(placement.read));
+  std::string cigar;
+  for_each_run(context, placement, [&](weft::sw::CigarRun run, int, Position) {
+    cigar += weft::sw::to_string({&run, 1});
+  });
+  comparison.compare(placement);
+  return {.read = context.batch().number_of(context.fragment_of(placement.read)),
+          .is_mate = context.paired() && placement.read % 2 == 1,
+          .kind = kind,
+          .contig = contig.name,
+          .start = placement.span.begin - contig.span.begin,
+          .end = placement.span.end - contig.span.begin,
+          .reverse = placement.reverse,
+          .read_start = on_read.begin,
+          .read_end = on_read.end,
+          .cigar = std::move(cigar),
+          .score = placement.score,
+          .mapq = record.quality,
+          .edit_distance = static_cast<std::int64_t>(comparison.edits()),
+          .proper_pair = proper_pair};
+}
+
+}  // namespace
+
+void append_alignments(const BatchRecords& records, std::vector<Alignment>& alignments) {
+  using enum Alignment::Kind;
+  const Context& context = records.context();
+  Comparison comparison(context);
+  for (ReadIndex read = 0; read < context.reads().size(); ++read) {
+    const AlignmentRecord* const own = records.primary_of(read);
+    if (own == nullptr) continue;
+    const AlignmentRecord* const mate = context.paired() ? records.primary_of(read ^ 1) : nullptr;
+    const bool proper =
+        mate != nullptr && context.library(read).is_proper(own->placement, mate->placement);
+    for (const AlignmentRecord& part : own->all_parts()) {
+      alignments.push_back(
+          alignment_of(part, &part == own ? primary : supplementary, proper, context, comparison));
+    }
+    if (context.options.others == Others::in_a_tag) continue;
+    for (const AlignmentRecord& other : own->all_others())
+      alignments.push_back(alignment_of(other, secondary, false, context, comparison));
+  }
+}
+
+}  // namespace gpualign

@@ -1,0 +1,48 @@
+#include "align/api/sequence_source.hpp"
+
+#include <utility>
+
+#include <weft/core/error.hpp>
+
+namespace gpualign {
+
+SequenceSource::SequenceSource(std::vector<List> lists, ReadManner manner, std::size_t max_length)
+    : lists_(std::move(lists)), max_length_(max_length) {
+  const std::size_t reads = lists_.front().sequences.size();
+  const std::size_t mates = lists_.back().sequences.size();
+  if (reads != mates) throw weft::Error("there are {} reads, but {} mates", reads, mates);
+  for (const List& list : lists_) origins_.push_back(list.name);
+  manner_ = manner;
+}
+
+bool SequenceSource::append_fragment(ReadBatch& batch) {
+  if (fragments_ == lists_.front().sequences.size()) return false;
+  std::string_view name = "unnamed";  // of a read that has none, unless its mate has one
+  for (const List& list : lists_) {
+    check(list);
+    if (!list.sequences[fragments_].name.empty()) name = list.sequences[fragments_].name;
+  }
+  for (const List& list : lists_) {
+    const Sequence& sequence = list.sequences[fragments_];
+    text_.titles = sequence.name.empty() ? name : sequence.name;
+    text_.bases = sequence.letters;
+    text_.qualities = sequence.qualities;
+    batch.append(text_, fragments_ + 1);
+  }
+  return true;
+}
+
+/// Checks the lengths of the list's next sequence. `ReadBatch::parse` checks its letters.
+void SequenceSource::check(const List& list) const {
+  const Sequence& sequence = list.sequences[fragments_];
+  const std::size_t length = sequence.letters.size();
+  const auto refuse = [&](const std::string& cause) {
+    throw weft::Error("{}", about_record(list.name, fragments_ + 1, sequence.name, cause));
+  };
+  if (length > max_length_)
+    refuse(fmt::format("it has {} letters, and the maximum is {}", length, max_length_));
+  if (!sequence.qualities.empty() && sequence.qualities.size() != length)
+    refuse(fmt::format("it has {} letters, but {} qualities", length, sequence.qualities.size()));
+}
+
+}  // namespace gpualign
