@@ -27,7 +27,7 @@ add_executable(weft-bench-genome genome.cpp)
 target_compile_features(weft-bench-genome PRIVATE cxx_std_20)
 weft_check_warnings(weft-bench-genome)
 
-# It must not link the library, whose Highway may be another.
+# This must not link weft, which may be built with a different version of Highway.
 set(WEFT_VQSORT_PREFIX "" CACHE PATH "Where Highway 1.4 or later is installed, if not in the system")
 find_library(vqsort hwy_contrib HINTS ${WEFT_VQSORT_PREFIX}/lib REQUIRED NO_CACHE)
 find_path(vqsort_headers hwy/highway.h HINTS ${WEFT_VQSORT_PREFIX}/include REQUIRED NO_CACHE)

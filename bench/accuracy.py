@@ -67,13 +67,14 @@ def bases_in(cigar: str, operations: str) -> int:
 
 
 def aligned_bases_of_all_parts(sam: Path) -> int:
-    """The query bases in primary and supplementary alignments."""
+    """Counts the query bases in primary and supplementary alignments."""
     return sum(bases_in(record.cigar, "MI=X")
                for record in records_without(UNMAPPED | SECONDARY, sam))
 
 
 def is_right(record: Record) -> bool:
-    """wgsim names a pair after its contig and its two outer ends."""
+    """Whether a simulated read maps within SLACK bases of its origin, allowing for clipping. wgsim
+    names a pair after its contig and the positions of its two outer ends."""
     origin, left, right = record.name.rsplit("_", 5)[:3]
     clip = re.search(r"(\d+)[SH]$" if record.flag & REVERSE else r"^(\d+)[SH]", record.cigar)
     clipped = int(clip[1]) if clip else 0
@@ -85,7 +86,7 @@ def is_right(record: Record) -> bool:
 
 
 def is_near(record: Record) -> bool:
-    """For a long read: whether the middle of its alignment lies within its origin."""
+    """Whether the middle of a simulated long read's alignment lies within its true interval."""
     origin, left, right = record.name.rsplit("_", 5)[:3]
     middle = record.position + bases_in(record.cigar, "MD") // 2
     return record.contig == origin and int(left) <= middle <= int(right)
@@ -105,7 +106,7 @@ def score(sam: Path, simulated: bool, long: bool = False) -> Accuracy:
 
 
 def expect_valid(sam: Path, reference: Path) -> None:
-    """samtools must sort the records, and find nothing to change in MD or NM."""
+    """Exits unless samtools can sort the records, and finds nothing to change in MD or NM."""
     by_position = sam.with_suffix(".bam")
     for command in (["sort", "-l0", "-o", str(by_position), str(sam)],
                     ["calmd", "-u", str(by_position), str(reference)]):

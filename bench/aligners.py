@@ -1,4 +1,4 @@
-"""Times gpualign as a whole process, in turn with the peers on the PATH."""
+"""Times gpualign as a whole process, alternating with its peers: the other aligners on the PATH."""
 
 from __future__ import annotations
 
@@ -24,7 +24,8 @@ from workloads import Workload
 
 OURS = "gpualign"
 
-# For each peer: how it saves an index, which is not timed, and how it maps on two threads.
+# For each peer: the arguments that save an index, which is not timed, and those that map on two
+# threads.
 PEERS = {
     "bwa": ("index {reference}", "mem -t 2 {reference} {reads}"),
     "minimap2": ("-x {preset} -d {index} {reference}", "-t 2 -ax {preset} {index} {reads}"),
@@ -59,7 +60,8 @@ def run(arguments: list[str], output: Path) -> Seconds:
 
 
 def race(commands: dict[str, list[str]], folder: Path, repeats: int) -> dict[str, Seconds]:
-    """The median of each. Each command's last output is left in the folder, under its name."""
+    """Runs the commands in turn, `repeats` times, and returns each one's median times. Each
+    command's last output is left in the folder, under the command's name."""
     rounds = [{name: run(arguments, folder / name) for name, arguments in commands.items()}
               for _ in range(repeats)]
     return {name: Seconds(statistics.median(times[name].cpu for times in rounds),
@@ -69,7 +71,7 @@ def race(commands: dict[str, list[str]], folder: Path, repeats: int) -> dict[str
 
 @cache
 def save_our_index(arguments: tuple[str, ...]) -> None:
-    """Once in each run, since gpualign may have changed since the last."""
+    """Builds the index once in each benchmark run, since gpualign may have changed between runs."""
     run(list(arguments), Path("/dev/null"))
 
 
@@ -80,8 +82,8 @@ def our_command(ours: Path, workload: Workload) -> list[str]:
 
 
 def peer_command(peer: str, workload: Workload) -> list[str]:
-    """The same for a peer. A log beside the reference, named for the command that saves the index,
-    shows that the index is already there."""
+    """Saves a peer's index if necessary, and returns the command that maps with it. A log beside
+    the reference, named after the indexing command, shows that the index already exists."""
     to_index, to_map = (command(peer, template, workload) for template in PEERS[peer])
     stem = workloads.file_stem(" ".join(Path(word).name for word in to_index))
     cached(workload.reference.with_name(f"{stem}.log"), lambda log: run(to_index, log))
@@ -127,7 +129,8 @@ def mapping(ours: Path, peers: list[str], workload: Workload, folder: Path,
 
 
 def serial_share(ours: Path, workload: Workload, folder: Path) -> Iterator[Row]:
-    """Reading and writing overlap, so the longer of the two bounds what more cores can give."""
+    """Measures the share of the time spent reading and writing, which are serial. They overlap, so
+    the longer of the two limits the speed-up from more cores."""
     for output in (Path("/dev/null"), folder / OURS):
         run([*command(ours, "-t 2 --db {index} {reads} --stats", workload), str(folder / "stats")],
             output)
@@ -151,7 +154,8 @@ def scaling(ours: Path, flags: str, workload: Workload, folder: Path, repeats: i
 
 
 def search(ours: Path, workload: Workload, folder: Path, repeats: int) -> Row:
-    """The peer is at its fastest: it makes no statistics and no alignments."""
+    """Times exhaustive search against ssearch36 at its fastest: with no statistics or
+    alignments."""
     peer = "ssearch36"
     times = race({OURS: command(ours, "-t 1 --exhaustive --db {reference} {reads}", workload),
                   peer: command(peer, "-q -n -T 1 -r +1/-4 -f -6 -g -1 -z -1 -b 1 -d 0 "
@@ -160,7 +164,8 @@ def search(ours: Path, workload: Workload, folder: Path, repeats: int) -> Row:
 
 
 def protein_search(ours: Path, workload: Workload, folder: Path, repeats: int) -> Iterator[Row]:
-    """The run fails unless the top scores are ssearch36's. SWIPE's formatting is not timed."""
+    """Times protein search, and exits unless the top scores equal those of ssearch36. Formatting
+    SWIPE's database is not timed."""
     commands = {
         OURS: command(ours, "-t 1 --protein --top 5 --max-hsps 1 --columns score "
                       "--db {reference} {reads}", workload),

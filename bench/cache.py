@@ -7,8 +7,8 @@ from pathlib import Path
 
 
 def cached(path: Path, write: Callable[[Path], object]) -> Path:
-    """Calls `write` if the file is missing. It writes under another name, so that an interrupted
-    run leaves nothing that looks complete."""
+    """Returns `path`, after calling `write` to make the file if it is missing. The file is written
+    under a temporary name, so that an interrupted run leaves nothing that looks complete."""
     if not path.exists():
         partial = path.with_name(f"{path.name}.partial")
         write(partial)

@@ -41,7 +41,8 @@ def rows_of(kind: str, all_true: set[str], all_ours: set[str],
 
 
 def measure(program: Path, data: Path, cache: Path, folder: Path) -> tuple[list[Row], list[Row]]:
-    """The rows of each kind of variant, and the targets for the sum of all."""
+    """Returns the rows for each kind of variant, and the rows that check the totals against their
+    accuracy targets."""
     published = data / "human_variants" / "HG001_v3.3.2_chr20.vcf.gz"
     if not published.exists():
         print(f"bench: skipping human_variants, which is not in {data}", file=sys.stderr)

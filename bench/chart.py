@@ -18,7 +18,7 @@ TOP = 70
 
 
 def times_of(case: str, rows: list[Row]) -> dict[str, float]:
-    """As multiples of ours, the fastest first."""
+    """Returns each mapper's CPU time as a multiple of gpualign's, the fastest first."""
     times = {row.peer: row.ratio for row in rows if row.case == case and row.unit == "CPU seconds"}
     return dict(sorted({OURS: 1.0, **times}.items(), key=lambda entry: entry[1]))
 

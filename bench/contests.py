@@ -1,4 +1,4 @@
-"""Runs the kernels' contests (see kernels/contest.hpp), and sets each entry against its peers."""
+"""Runs the kernel benchmarks, and compares each entry with its peers (see kernels/contest.hpp)."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ PEER = "peer "
 
 
 def runs_of(program: Path, pattern: str, repeats: int) -> list[dict[str, Any]]:
-    """Each repeat is several short runs, so that a spell of noise falls on all entries alike."""
+    """Each repeat is several short, interleaved runs, so that noise affects all entries equally."""
     run = subprocess.run(
         [program, f"--benchmark_filter={pattern}", "--benchmark_format=json",
          f"--benchmark_repetitions={5 * repeats}", "--benchmark_enable_random_interleaving",
@@ -27,7 +27,7 @@ def runs_of(program: Path, pattern: str, repeats: int) -> list[dict[str, Any]]:
 
 
 def measure(programs: Path, families: list[str], repeats: int) -> list[Row]:
-    """A contest's family is its name up to the slash."""
+    """Runs the contests of these families. A contest's family is its name up to the slash."""
     runs = []
     for family in families:
         if family == "sort":  # VQSort is in another program, so the two take turns

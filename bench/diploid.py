@@ -29,7 +29,8 @@ class Site(NamedTuple):
 
 
 def published_sites(vcf: Path) -> Iterator[Site]:
-    """Of the file's one sample. An unphased genotype is taken in the order written."""
+    """Yields the variants in REGION of the file's one sample. An unphased genotype is taken in the
+    order written."""
     with gzip.open(vcf, "rt") as lines:
         for line in lines:
             if line.startswith("#"):
@@ -42,8 +43,8 @@ def published_sites(vcf: Path) -> Iterator[Site]:
 
 
 def long_indels(bases: str) -> Iterator[Site]:
-    """Half are deletions, a quarter insert random bases, and a quarter repeat the bases that
-    follow. A third are homozygous."""
+    """Yields evenly spaced indels. Half are deletions, a quarter insert random bases, and a quarter
+    duplicate the bases that follow. A third are homozygous."""
     draw = random.Random(7)
     for begin in REGION[LONG_INDEL_SPACING // 2::LONG_INDEL_SPACING]:
         length = draw.randint(LONG_INDEL, LONGEST_INDEL)
@@ -81,7 +82,7 @@ def as_vcf(sites: list[Site]) -> str:
 
 
 def simulate(published: Path, cache: Path) -> tuple[Workload, Path]:
-    """The reads, and a VCF file of the variants that they carry."""
+    """Returns the reads, and a VCF file of the variants that they carry."""
     reference = workloads.genome_named("chr20", cache)
 
     def write_reads_and_truth(truth: Path) -> None:

@@ -34,13 +34,15 @@ class Errors:
         return self.only_theirs + self.both
 
     def row(self, case: str, unit: str, note: str = "", peer: str = "bwa") -> Row:
-        """The ratio adds one to each count, since either may be zero."""
+        """Returns the counts as a row. Its ratio adds one to each count, since either may be
+        zero."""
         return Row(case, peer, unit, self.ours, self.theirs, (self.theirs + 1) / (self.ours + 1),
                    note)
 
     def target(self, case: str, unit: str, peer: str = "bwa") -> Row:
-        """No more errors than the peer, within two standard deviations. As in McNemar's test,
-        errors that both make add nothing to the variance of the difference."""
+        """Returns a row that says whether we make no more errors than the peer, within two standard
+        deviations. As in McNemar's test, errors that both make add nothing to the variance of the
+        difference."""
         allowance = math.isqrt(4 * (self.only_ours + self.only_theirs))
         note = outcome(self.ours <= self.theirs + allowance,
                        f"at most {peer}'s + {allowance} for sampling error")

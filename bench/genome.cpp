@@ -1,8 +1,16 @@
-// Writes a seeded genome with repeats like a human's, as FASTA: weft-bench-genome BASES > genome.fa
+// Writes a reproducible random genome with human-like repeats, as FASTA:
 //
-//   10% one short family in 64 branches, as Alu      17% a long one, cut short, as L1
-//   17% 500 old families                              3% arrays of higher-order satellites
-//    1% simple repeats                                5% duplications of 1 to 100 kb      1% N
+//   weft-bench-genome BASES > genome.fa
+//
+// The approximate share of the bases in each kind of sequence, apart from unique sequence:
+//
+//   10%  a short repeat family with 64 subfamilies, like Alu
+//   17%  a long repeat family whose copies are mostly truncated, like L1
+//   17%  500 old, diverged repeat families
+//    3%  arrays of higher-order satellites
+//    1%  simple repeats
+//    5%  duplications of 1 to 100 kb
+//    1%  runs of N
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -31,7 +39,7 @@ class Genome {
   }
 
   std::string chromosome(std::size_t length) {
-    // The share of each kind, over its mean length.
+    // Each kind's weight is its percentage of the bases, divided by its mean length.
     std::discrete_distribution<int> kind{10 / 300., 17 / 1300., 17 / 1100., 3 / 2e5,
                                          1 / 60.,   5 / 5e4,    1 / 5e4,    46 / 600.};
     std::string text = unique(200'000);
@@ -69,7 +77,7 @@ class Genome {
   }
   std::string_view pick(const auto& all) { return all[between(0, all.size() - 1)]; }
 
-  /// 40% are G or C.
+  /// Returns random bases, of which 40% are G or C.
   std::string unique(std::size_t length) {
     std::string text(length, ' ');
     std::ranges::generate(text, [&] { return "AAATTTCCGG"[between(0, 9)]; });

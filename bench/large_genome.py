@@ -1,4 +1,4 @@
-"""Indexes a synthetic genome of a human's size, and maps reads to it. It needs 12 GB of disk."""
+"""Indexes a synthetic genome of human size, and maps reads to it. It needs 12 GB of disk."""
 
 from __future__ import annotations
 

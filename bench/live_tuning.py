@@ -1,4 +1,4 @@
-"""The tuner's search and predictor, on Weft's own kernels and on the aligner."""
+"""Measures the tuner's search and predictor on Weft's own kernels and on the aligner."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from tuner import RAGGED, Subject, log
 
 SEEDS = 3
 
-# A design, its workload, and what cuts its space down to one that can be searched whole.
+# A design, its workload, and the settings that make its space small enough to search exhaustively.
 SPACES = [
     ("sort", "power_law 1..4096", "sort.link.capacity=65536"),
     ("fft", "uniform 1..576", ""),
@@ -24,7 +24,8 @@ SPACES = [
 
 
 def search_a_tenth(subject: Subject, workload: str, pins: str) -> Row:
-    """The points that the searches find then race the best of the exhaustive search."""
+    """Compares searches that may try a tenth of the space with an exhaustive search. The points
+    that they find are then measured together with the exhaustive search's best."""
     flags = ["--workload", workload, *(["--set", pins] if pins else [])]
 
     def costs(store: str, phase: str) -> dict[str, float]:

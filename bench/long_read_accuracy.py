@@ -28,13 +28,15 @@ def is_found(variant: Variant, calls: list[Call]) -> bool:
 
 
 def false_calls(calls: list[Call], truth: list[Variant]) -> list[Call]:
-    """A call of less than a structural variant's size may find a variant, but is never false."""
+    """Returns the calls that match no true variant. A call shorter than SMALLEST may match a
+    variant, but never counts as false."""
     return [call for call in calls if (call.size >= SMALLEST or call.svtype == "BND")
             and not any(map(call.finds, truth))]
 
 
 def paired(ours: list[Call], theirs: list[Call]) -> Errors:
-    """Each false call is paired with at most one of the other mapper's that agrees with it."""
+    """Counts the two mappers' false calls. Each is paired with at most one of the other mapper's
+    that agrees with it, and a pair counts as an error of both."""
     unpaired = list(theirs)
     for call in ours:
         if partner := next(filter(call.agrees_with, unpaired), None):
@@ -77,7 +79,8 @@ def real_read_targets(program: Path, data: Path, cache: Path, folder: Path) -> I
 
 def measure(program: Path, data: Path, cache: Path, folder: Path,
             wanted: Callable[[str], object]) -> tuple[list[Row], list[Row]]:
-    """The rows and the targets of each wanted set."""
+    """Returns the rows of measurements, and the rows that check accuracy targets, for each set of
+    reads whose name `wanted` accepts."""
     rows: list[Row] = []
     targets: list[Row] = []
     for name in filter(wanted, SIMULATED):

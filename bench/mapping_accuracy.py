@@ -62,7 +62,7 @@ def is_confidently_wrong(record: Record) -> bool:
 
 
 def compare(our_sam: Path, their_sam: Path, contigs: dict[str, str]) -> Comparison:
-    """Both mappers keep the order of their input."""
+    """Compares the files record by record, since both mappers keep the order of their input."""
     comparison = Comparison()
     for ours, theirs in zip(primary_records(our_sam), primary_records(their_sam), strict=True):
         if ours.read != theirs.read:
@@ -79,7 +79,8 @@ def compare(our_sam: Path, their_sam: Path, contigs: dict[str, str]) -> Comparis
 
 def measure(ours: Path, cache: Path, folder: Path,
             wanted: Callable[[str], object]) -> tuple[list[Row], list[Row]]:
-    """The rows of each wanted set and of their sums, and the targets for the sum of all."""
+    """Returns the rows for each set of reads whose name `wanted` accepts and for their sums, and
+    the rows that check the grand total against the accuracy targets."""
     rows: list[Row] = []
     sums: dict[str, Comparison] = {}
     for genome, mates in product(workloads.GENOMES, [1, 2]):

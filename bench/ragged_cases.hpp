@@ -14,7 +14,7 @@ struct Case {
   std::string name;
   Lengths lengths;
   std::size_t items;
-  bool powers_of_two = false;  ///< the lengths are exponents
+  bool powers_of_two = false;  ///< if true, `lengths` draws the exponents
 
   std::vector<std::size_t> draw() const {
     std::vector<std::size_t> drawn = lengths.draw(items, 1);
@@ -50,7 +50,7 @@ inline const std::array kGemmCases{
 
 inline const Case kReduceCase{"reduce/power_law", kPowerLaw, 1 << 19};
 
-/// By the usual count, 5 n log2 n.
+/// Returns the conventional count of operations: 5 n log2 n for each length n.
 inline double fft_operations(const std::vector<std::size_t>& lengths) {
   double operations = 0;
   for (const std::size_t n : lengths) operations += 5 * static_cast<double>(n) * std::log2(n);

@@ -1,4 +1,4 @@
-"""The tuner's search and predictor, on spaces and matrices that others have measured."""
+"""Measures the tuner's search and predictor on search spaces and matrices timed by others."""
 
 from __future__ import annotations
 
@@ -24,7 +24,8 @@ def key_of(configuration: dict[str, object]) -> str:
 
 
 def times_in(space: Path) -> dict[str, float]:
-    """It reads the file for itself, so that the tuner does not mark its own work."""
+    """Returns each point's recorded time. The file is parsed here, so that the score does not
+    depend on the tuner's own reader."""
     recorded = json.loads(gzip.decompress(space.read_bytes()))
     if "cache" in recorded:
         pairs = [({key: entry[key] for key in recorded["tune_params_keys"]}, entry["time"])
@@ -36,6 +37,7 @@ def times_in(space: Path) -> dict[str, float]:
 
 
 def share_found(space: Path, *flags: object) -> float:
+    """Returns the best speed that a search finds as a share of the optimum, averaged over seeds."""
     times = times_in(space)
 
     def best_found(seed: int) -> float:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 @dataclass
 class Row:
-    """One figure beside a peer's, from the same run. A ratio above 1 is in our favour."""
+    """One measurement beside that of a peer (another program or method), from the same run. A ratio
+    above 1 is in our favour."""
 
     case: str
     peer: str
@@ -31,7 +32,7 @@ def less_is_better(case: str, peer: str, unit: str, ours: float, theirs: float,
 
 
 def rows_printed_by(program: Path) -> list[Row]:
-    """Of a program that prints its own, as tab-separated values."""
+    """Runs a program that prints rows as tab-separated values, and returns them."""
     run = subprocess.run([program], stdout=subprocess.PIPE, text=True)
     if run.returncode != 0:
         raise SystemExit(run.returncode)

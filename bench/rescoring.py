@@ -1,4 +1,4 @@
-"""Scores any mapper's alignments by one rule, since each mapper gives AS its own meaning."""
+"""Scores any mapper's alignments by one rule, since each mapper defines its AS tag differently."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ def pair_score(base: str, reference_base: str) -> int:
 
 
 def local_score(record: Record, contigs: dict[str, str]) -> int:
-    """The best score of any stretch of the CIGAR, so that it does not matter whether a mapper
-    clips a poor end. An unmapped read scores 0."""
+    """Returns the best score of any stretch of the CIGAR, so that it does not matter whether a
+    mapper clips a poor end. An unmapped read scores 0."""
     if not record.is_mapped:
         return 0
     contig = contigs[record.contig]

@@ -87,7 +87,7 @@ def kernel_rows(args: argparse.Namespace) -> Iterator[Row]:
 
 
 def accuracy_rows(args: argparse.Namespace, folder: Path) -> list[Row]:
-    """The targets come last."""
+    """Returns the rows of measurements, followed by the rows that check accuracy targets."""
     rows, targets = mapping_accuracy.measure(args.gpualign, CACHE, folder, args.wanted)
     if args.wanted(diploid.NAME):
         call_rows, call_targets = call_accuracy.measure(args.gpualign, args.data, CACHE, folder)

@@ -38,9 +38,9 @@ class Figures:
 
 
 def ranked_hits(table: Path) -> dict[str, list[tuple[float, bool]]]:
-    """Each query's targets by their least E-value, and whether each is true. A hit is true within a
-    superfamily and false across folds; others, and a domain's hit on itself, do not count. Of equal
-    E-values the false one comes first."""
+    """Returns each query's hits as (minimum E-value, is true), sorted by E-value. A hit is true
+    within a superfamily and false across folds; other hits, and a domain's hit on itself, are left
+    out. Among equal E-values, false hits come first."""
     least: dict[tuple[str, str], float] = {}
     for line in table.read_text().splitlines():
         query, target, *_, evalue, _ = line.split("\t")
@@ -83,7 +83,7 @@ def rows_of(ours: Figures, theirs: Figures, queries: int) -> list[Row]:
 
 
 def measure(program: Path, data: Path, folder: Path, first: int = FIRST_QUERY) -> list[Row]:
-    """Searches with every sixteenth domain, from `first`, against all, under default settings."""
+    """Searches all the domains with every sixteenth one, from `first`, under default settings."""
     published = data / "scop40" / "scop40.fa.gz"
     if not published.exists():
         print(f"bench: skipping scop40, which is not in {data}", file=sys.stderr)

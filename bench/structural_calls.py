@@ -21,7 +21,8 @@ CUTESV_OPTIONS = {
     "map-ont": "--max_cluster_bias_INS 100 --diff_ratio_merging_INS 0.3 "
                "--max_cluster_bias_DEL 100 --diff_ratio_merging_DEL 0.3",
 }
-# Sniffles chooses this many reads at our coverage. cuteSV's default of 10 is for a deeper one.
+# The minimum number of supporting reads, which is what Sniffles chooses at our coverage. cuteSV's
+# default of 10 is for deeper coverage.
 CUTESV_SUPPORT = 3
 
 MAXIMUM_DISTANCE = 500
@@ -36,12 +37,13 @@ class Call(NamedTuple):
     size: int  # 0 for a breakend
 
     def resembles(self, first: int, last: int, size: int) -> bool:
-        """Whether it has about this size, and begins near the positions from first to last."""
+        """Whether the call has about this size, and begins near the range from first to last."""
         return (first - MAXIMUM_DISTANCE <= self.position <= last + MAXIMUM_DISTANCE
                 and min(self.size, size) >= MINIMUM_SIZE_RATIO * max(self.size, size))
 
     def finds(self, variant: Variant) -> bool:
-        """Added copies may be placed anywhere in the sequence that they repeat."""
+        """Whether the call matches a true variant. A duplication or an expansion may be called
+        anywhere in the sequence that it repeats."""
         last = variant.end if variant.kind in (DUPLICATION, EXPANSION) else variant.begin
         return (self.svtype in SVTYPES[variant.kind]
                 and self.resembles(variant.begin, last, variant.size))
@@ -71,7 +73,7 @@ def write_calls(caller: str, bam: Path, workload: Workload, vcf: Path) -> None:
 
 
 def calls_from(sam: Path, caller: str, workload: Workload) -> list[Call]:
-    """The calls that pass the caller's filters. Its VCF file is kept beside the SAM file."""
+    """Returns the calls that pass the caller's filters. The VCF is kept beside the SAM file."""
     vcf = cached(sam.with_suffix(f".{caller}.vcf"),
                  lambda partial: write_calls(caller, indexed_bam(sam), workload, partial))
     calls = []

@@ -28,7 +28,8 @@ FLANK = LONGEST_READ + MARGIN  # No read reaches further from its variant.
 
 
 class Variant(NamedTuple):
-    """The allele replaces the bases from begin to end. For an expansion those are its repeat."""
+    """A variant whose allele replaces the bases from begin to end. For an expansion, those bases
+    are the whole tandem repeat."""
 
     kind: str
     begin: int  # from 0
@@ -43,7 +44,7 @@ class Technology(NamedTuple):
     preset: str  # minimap2's name for such reads
     mean_length: int
     length_deviation: int
-    error_rates: tuple[float, float]  # least and greatest, counting a gap as one error
+    error_rates: tuple[float, float]  # minimum and maximum, counting a gap as one error
 
 
 HIFI = Technology("HiFi", "map-hifi", 15_000, 3000, (0.001, 0.008))
@@ -69,7 +70,7 @@ def inserted_bases(bases: str, size: int, draw: random.Random) -> str:
 
 
 def expanded(bases: str, repeat: tandem_repeats.Repeat, size: int, draw: random.Random) -> str:
-    """The repeat with at least `size` more bases, which are runs of its own units."""
+    """Returns the repeat with at least `size` more bases, made of runs of its own units."""
     begin, end, unit = repeat.longest
     units = [bases[at:at + unit] for at in range(begin, end - unit + 1, unit)]
     count = math.ceil(size / unit)
@@ -82,7 +83,8 @@ def expanded(bases: str, repeat: tandem_repeats.Repeat, size: int, draw: random.
 
 
 def draw_variants(bases: str) -> list[Variant]:
-    """A third are homozygous. Half of expansions have short units, and half are minisatellites."""
+    """Draws the variants, a third of them homozygous. Half of the expansions are in
+    microsatellites, and half in minisatellites."""
     draw = random.Random(7)
     repeats = tandem_repeats.repeats_in(bases)
     microsatellites = [each for each in repeats if each.longest.unit <= LONGEST_SHORT_UNIT]
@@ -118,8 +120,9 @@ def draw_variants(bases: str) -> list[Variant]:
 
 
 def molecules(haplotype: str, technology: Technology, draw: random.Random) -> Iterator[str]:
-    """Of a shotgun library at half of COVERAGE, those that come within MARGIN of what lies between
-    the haplotype's two flanks. Their lengths have a gamma distribution."""
+    """Simulates a shotgun library of one haplotype, at half of COVERAGE, and yields the molecules
+    that come within MARGIN of the allele between its two flanks. Their lengths have a gamma
+    distribution."""
     scale = technology.length_deviation ** 2 / technology.mean_length
     spacing = technology.mean_length / (COVERAGE / 2)
     begin = 0
@@ -130,7 +133,8 @@ def molecules(haplotype: str, technology: Technology, draw: random.Random) -> It
 
 
 def as_fastq(bases: str, variants: list[Variant], technology: Technology) -> str:
-    """A read is named after its variant, and its allele. The order is random, as a sequencer's."""
+    """Simulates the reads, in random order as from a sequencer. Each is named after its variant and
+    its allele."""
     draw = random.Random(7)
     reads: list[str] = []
     for kind, begin, end, size, homozygous, allele in variants:
@@ -152,7 +156,7 @@ def name_of(technology: Technology) -> str:
 
 
 def simulate(technology: Technology, cache: Path) -> tuple[Workload, list[Variant]]:
-    """The reads, and the variants that they carry, which are the same for each technology."""
+    """Returns the reads, and the variants that they carry, which every technology shares."""
     reference = workloads.genome_named("chr20", cache)
     truth = cached(cache / "structural_truth.json", lambda partial: partial.write_text(
         json.dumps(draw_variants(workloads.contigs_of(reference)[CONTIG]))))

@@ -14,14 +14,14 @@ MOST_DESIGNS = 12
 
 
 def runs_here(*targets: str) -> list[list[str]]:
-    """The flags for all the cores and for one, under each SIMD target."""
+    """Returns the tuner's flags for all cores and for one core, under each SIMD target."""
     simd = [["--simd", target] for target in targets] or [[]]
     counts = sorted({len(os.sched_getaffinity(0)), 1}, reverse=True)
     return [["--threads", str(count), *flags] for flags in simd for count in counts]
 
 
 def few_that_suffice(rows: list[dict[str, str]]) -> list[str]:
-    """Takes the design that shortens the rows' best times most, again and again."""
+    """Greedily chooses designs, each time the one that most reduces the rows' best times."""
     designs = [name for name in rows[0] if "=" in name]
     times = {name: [float(row[name]) for row in rows] for name in designs}
     best = times[designs[0]]
@@ -35,7 +35,8 @@ def few_that_suffice(rows: list[dict[str, str]]) -> list[str]:
 
 
 def measure_table(subject: Subject, runs: list[list[str]], seconds: float) -> None:
-    """Searches each input in each run. The store `table` then has the winners on all of them."""
+    """Searches each input under each set of flags in `runs`. Then measures the best few designs on
+    all of them, into the store named `table`."""
     flags = ["--workload", "all", "--time", str(seconds)]
     if subject.name in RAGGED:
         flags += ["--set", f"{subject.name}.link.capacity=65536"]

@@ -29,8 +29,8 @@ class Repeat(NamedTuple):
 
 
 def periodic_length(bases: str, positions: range, unit: int) -> int:
-    """The length of the best-scoring prefix of `positions`, where each base is compared with the
-    base one unit later."""
+    """Returns the length of the best-scoring prefix of `positions`, where each base is compared
+    with the base one unit later."""
     score = best_score = best_length = 0
     for length, at in enumerate(positions, 1):
         score += 1 if bases[at] == bases[at + unit] != "N" else -MISMATCH_COST
@@ -42,7 +42,8 @@ def periodic_length(bases: str, positions: range, unit: int) -> int:
 
 
 def stretches_in(bases: str) -> Iterator[Stretch]:
-    """The distance from a probe to its next occurrence is taken as the length of a unit."""
+    """Yields stretches found by probing. The distance from a probe, a short substring, to its next
+    occurrence is taken as the length of the unit."""
     end = 0
     for at in range(0, len(bases) - PROBE_LENGTH, PROBE_SPACING):
         if at < end or bases[at] == "N":

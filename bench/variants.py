@@ -21,12 +21,12 @@ def printed_by(pipeline: str, file: Path, reference: Path) -> set[str]:
 
 
 def calls_from(sam: Path, reference: Path) -> set[str]:
-    """Each is a contig, a position, and the reference's and one other allele, normalised."""
+    """Calls variants, and returns each as a normalised "CHROM POS REF ALT" with one ALT allele."""
     return printed_by(f"{CALL} | {NORMALISE} | {QUERY} -i 'QUAL>=30'", sam, reference)
 
 
 def listed_in(vcf: Path, reference: Path) -> set[str]:
-    """The variants of a VCF file, in the form that `calls_from` gives."""
+    """Returns the variants of a VCF file, in the form that `calls_from` gives."""
     return printed_by(f'{NORMALISE} "$1" | {QUERY}', vcf, reference)
 
 

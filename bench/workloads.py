@@ -61,7 +61,7 @@ def contigs_of(reference: Path) -> dict[str, str]:
 
 
 def simulate(name: str, reference: Path, pairs: int, *options: str) -> Workload:
-    """The options are wgsim's, and override those given here."""
+    """Simulates read pairs with wgsim. `options` are wgsim's, and override the defaults here."""
     first, second = (reference.with_name(f"{file_stem(name)}_{mate}.fq") for mate in (1, 2))
     cached(second, lambda partial: subprocess.run(
         ["wgsim", "-S", "7", "-N", str(pairs), "-1", "150", "-2", "150", "-e", "0.005",
@@ -75,7 +75,8 @@ def reverse_complement(bases: str) -> str:
 
 
 def with_errors(bases: str, rate: float, draw: random.Random) -> str:
-    """A third each are substitutions, insertions and deletions; 30% of gaps grow at each base."""
+    """Adds sequencing errors: a third each are substitutions, insertions and deletions. A gap is
+    extended by each further base with probability 0.3."""
     parts = []
     at = 0
     while (error := at + int(draw.expovariate(-math.log1p(-rate)))) < len(bases):
@@ -91,7 +92,7 @@ def with_errors(bases: str, rate: float, draw: random.Random) -> str:
 
 def simulate_long(name: str, reference: Path, count: int, rate: float,
                   length: int = 10_000) -> Workload:
-    """The reads are named as by wgsim."""
+    """Simulates long reads, and names them after their origin as wgsim does."""
     contigs = list(contigs_of(reference).items())
     draw = random.Random(7)
     reads: list[str] = []
@@ -165,7 +166,7 @@ def two_chromosomes(cache: Path) -> Workload:
 
 def for_accuracy(name: str, reference: Path, mates: int, length: int) -> Workload:
     """20,000 reads with 1% errors, from a genome that differs at 1% of its bases. 30% of those
-    differences are indels, and 70% of indels grow at each base."""
+    differences are indels, and an indel is extended by each further base with probability 0.7."""
     workload = simulate(name, reference, 20_000 // mates, "-S", str(1000 * mates + length),
                         "-1", str(length), "-2", str(length), "-d", str(max(400, 2 * length + 100)),
                         "-e", "0.01", "-r", "0.01", "-R", "0.3", "-X", "0.7")

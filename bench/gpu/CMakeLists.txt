@@ -3,7 +3,7 @@ target_include_directories(gpu_benchmarks PRIVATE ${PROJECT_SOURCE_DIR} ${PROJEC
 target_link_libraries(gpu_benchmarks PUBLIC gpualign_core)
 weft_check_warnings(gpu_benchmarks)
 
-# Time on a GPU is scarce, so the emulator shows that they run. Its figures mean nothing.
+# Time on a GPU is scarce, so the emulator checks that the benchmarks run. Its timings mean nothing.
 add_executable(emulated_benchmarks)
 target_link_libraries(emulated_benchmarks PRIVATE gpu_benchmarks gpualign_emulated)
 set_target_properties(emulated_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,5 +1,5 @@
-// The aligner on each device, from a file of reads to a file of records. The time includes opening
-// and checking the GPUs, and not indexing.
+// Measures the aligner on each device, from a file of reads to a file of records. The time includes
+// opening and checking the GPUs, but not indexing.
 #include <string>
 
 #include "align/job/job.hpp"
@@ -33,7 +33,7 @@ class Race {
     records_.clear();
   }
 
-  /// In reads a second. Throws unless all devices give the same records.
+  /// Returns reads per second. Throws unless all devices give the same records.
   double rate_on(Device device) {
     job_.devices.device = device;
     const gpualign::Listener strict{

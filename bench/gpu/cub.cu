@@ -8,7 +8,7 @@
 namespace weft::bench {
 namespace {
 
-/// Its scratch memory is allocated beforehand.
+/// Returns a Run of a CUB call whose scratch memory is already allocated, and so is not timed.
 template <class Call>
 Run planned(cuda::Stream& stream, Call call) {
   std::size_t bytes = 0;

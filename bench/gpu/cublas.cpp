@@ -1,5 +1,6 @@
-// One grouped call, with a group for each shape; a lone product gets the plain call. cuBLAS is
-// column-major, so it computes the transpose of each product.
+// Compares GEMM with cuBLAS, which gets one grouped call with a group for each shape, or
+// cublasSgemm for a single product. cuBLAS is column-major, so it computes the transpose of each
+// product.
 #include <cublas_v2.h>
 
 #include <array>

@@ -1,4 +1,5 @@
-// One batched plan for each length. The signals lie in the order of their lengths.
+// Compares the FFT with cuFFT, which gets one batched plan for each length. The signals are sorted
+// by length.
 #include <cufft.h>
 
 #include <deque>

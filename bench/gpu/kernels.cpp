@@ -1,4 +1,4 @@
-// Kernels on data that is already on the GPU, beside all the CPU's threads.
+// Measures kernels on data that is already on the GPU, against the CPU with all its threads.
 #include <cmath>
 #include <complex>
 #include <random>
@@ -19,7 +19,7 @@ namespace {
 
 using testing::Random;
 
-/// Pairs, as the numbers of their sequences.
+/// Sequences, and the pairs of them to align, as indexes into `sequences`.
 struct Workload {
   sw::Options options;
   Ragged<sw::Symbol> sequences;
@@ -30,7 +30,8 @@ struct Workload {
     return sequences.size() - 1;
   }
 
-  /// Each `stride`th pair, in a copy of the sequences.
+  /// Returns every `stride`th pair, pointing into `copy`, which is a copy of the sequences'
+  /// symbols.
   std::vector<sw::Pair> pairs_in(const sw::Symbol* copy, std::size_t stride) const {
     const auto moved = [&](std::size_t i) {
       return sw::Sequence(copy + (sequences[i].data() - sequences[0].data()), sequences[i].size());
@@ -49,7 +50,8 @@ double billions_of_cells(const std::vector<sw::Pair>& pairs) {
   return cells / 1e9;
 }
 
-/// The CPU does a sample of the pairs, which also checks the GPU's scores.
+/// Prints and returns the GPU's rate in GCUPS. The CPU aligns only a sample of the pairs, which
+/// also checks the GPU's scores.
 double measure(Scale scale, std::string_view name, const Workload& workload,
                std::string_view note = "") {
   const std::size_t stride = scale.pick(17, 1);

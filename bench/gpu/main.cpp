@@ -4,7 +4,8 @@ int main(int argc, char** argv) {
   using namespace weft::bench;
   return run_benchmarks(argc, argv, [](Scale scale) {
     measure_aligner(scale, measure_kernels(scale));
-    if (scale.full) return;  // their peers' programs measure these
+    // At full size, bench-cub, bench-cufft and bench-cublas measure the routines below.
+    if (scale.full) return;
     measure_sort(scale, "", {});
     measure_reduce(scale, "", {});
     measure_fft(scale, "", {});

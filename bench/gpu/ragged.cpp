@@ -11,7 +11,7 @@
 namespace weft::bench {
 namespace {
 
-/// A GPU needs more items than a core.
+/// Resizes a CPU benchmark's batch: larger to fill a GPU, or tiny for --small.
 Case scaled(Case batch, Scale scale) {
   if (batch.items > 1) batch.items = scale.full ? 8 * batch.items : 4;
   if (!scale.full && !batch.powers_of_two) batch.lengths = {batch.lengths.family, 2, 20};
@@ -35,7 +35,7 @@ struct Contest {
   double work;
   cuda::Stream& stream;
 
-  /// In billions a second. A first run warms up.
+  /// Returns billions of units of work per second, after one run to warm up.
   double rate(
       const Run& run, const std::function<bool()>& is_right, const Run& reset = [] {}) const {
     const auto once = [&] {
@@ -52,7 +52,7 @@ struct Contest {
     return work / 1e9 / seconds;
   }
 
-  /// Of a run that writes an array of its own.
+  /// Returns the rate of a run that writes to a separate output array, which must equal `expected`.
   template <class T>
   double rate(std::span<const T> expected, const std::function<Run(T*)>& prepare) const {
     const cuda::Array<T> output = stream.zeros<T>(expected.size());
@@ -116,7 +116,7 @@ void measure_fft(Scale scale, std::string_view name,
   cuda::Stream stream;
   for (const Case& batch : kFftCases) {
     std::vector<std::size_t> lengths = scaled(batch, scale).draw();
-    std::ranges::sort(lengths);  // so that the peer needs only one call for each
+    std::ranges::sort(lengths);  // so the peer needs only one call for each length
     const auto signals = random_batch<Value>(lengths, 1);
     Ragged<Value> spectra(lengths);
     fft::Plans<float> plans;

@@ -1,4 +1,5 @@
-// What the GPU's benchmarks share. They need no library beyond the project's, so they travel light.
+// Timing and printing for the GPU benchmarks. They use no benchmark library, so that they can be
+// copied to a GPU machine and run there.
 #pragma once
 
 #include <fmt/core.h>
@@ -20,7 +21,7 @@ struct Scale {
 
   int pick(int usual, int small) const { return full ? usual : small; }
 
-  /// Of the seconds that `run` returns.
+  /// Calls `run` three times (once at the small size), and returns the median of its results.
   double median_of(const auto& run) const {
     std::vector<double> seconds(pick(3, 1));
     std::ranges::generate(seconds, run);
@@ -37,7 +38,7 @@ struct Scale {
   }
 };
 
-/// One line of tab-separated values. More is better, in every unit.
+/// Prints one line of tab-separated values. In every unit, a greater value is better.
 inline void print_row(std::string_view name, std::string_view unit, double ours,
                       std::string_view peer, double theirs, std::string_view note = "") {
   fmt::print("{}\t{}\t{:.2f}\t{}\t{:.2f}\t{:.2f}\t{}\n", name, unit, ours, peer, theirs,
@@ -45,7 +46,7 @@ inline void print_row(std::string_view name, std::string_view unit, double ours,
   std::fflush(stdout);
 }
 
-/// A program's `main`. Its one flag is --small.
+/// The body of a benchmark program's `main`. The only flag is --small.
 inline int run_benchmarks(int argc, char** argv, void (*measure)(Scale)) {
   try {
     if (cuda::device_count() == 0) throw Error("there is no GPU, or no driver for it");

@@ -37,7 +37,7 @@ class Alignments {
     cells += 1.0 * query_length * target_length;
   }
 
-  /// Compares a sample with the reference.
+  /// Whether `score_of(i)` equals the scalar reference's score, on a sample of the pairs.
   bool has_scores(const auto& score_of) const {
     for (std::size_t i = 0; i < pairs_.size(); i += pairs_.size() / 50) {
       if (score_of(i) != sw::align_reference(pairs_[i], {}).score) return false;

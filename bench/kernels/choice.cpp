@@ -1,4 +1,5 @@
-// What a plain call pays to choose its schedule, on about the least batch for which it does.
+// Measures the time that a call with no schedule takes to choose one, on about the smallest batch
+// for which it makes a choice.
 #include <fmt/core.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -17,7 +18,7 @@
 namespace weft::bench {
 namespace {
 
-/// Each choice follows a batch, and so finds the caches as it would in use.
+/// Each choice follows a batch, so the caches are in the state that they would be in real use.
 void weigh_choice(const char* name, const auto& prepare, const auto& choose, const auto& run) {
   using Clock = std::chrono::steady_clock;
   using Microseconds = std::chrono::duration<double, std::micro>;
@@ -42,7 +43,7 @@ void weigh_choice(const char* name, const auto& prepare, const auto& choose, con
 
 std::size_t threads() { return tbb::this_task_arena::max_concurrency(); }
 
-/// With a little over so many values for each thread.
+/// Returns a batch with a little more than `values` values for each thread.
 template <class T>
 Ragged<T> batch_of(std::size_t values) {
   return random_batch<T>(Lengths{Family::uniform, 1, 64}.draw(values / 32 * threads(), 1), 1);

@@ -1,3 +1,6 @@
+// Registers kernel benchmarks with Google Benchmark. A contest is one piece of work, and its
+// entries are the ways of doing it: Weft's, and those of peers (other libraries, or simpler
+// methods).
 #pragma once
 
 #include <benchmark/benchmark.h>
@@ -12,20 +15,21 @@
 
 namespace weft::bench {
 
-/// One of several ways to do the same work. The report sets each entry of a contest against
-/// each peer at its best: a peer's entries are named "peer", its one word, and any more.
+/// One way to do a contest's work. A peer's entry is named "peer NAME", optionally followed by more
+/// words for a variant. The report compares each of Weft's entries with each peer's fastest
+/// variant.
 struct Entry {
   std::string contest;
   std::string name;
-  std::string unit;  ///< what a billion units of work a second are called
-  double work = 0;   ///< in one run
+  std::string unit;  ///< the name for a billion units of work per second, such as GCUPS
+  double work = 0;   ///< the units of work in one run
   std::function<Counters()> run;
-  std::function<bool()> is_right;  ///< asked after the runs
+  std::function<bool()> is_right;  ///< checks the answer, after the runs
   int threads = 1;
   std::function<void()> prepare;  ///< before each run, and not timed
 };
 
-/// Made when it is first used, so that a run pays only for the contests that it holds.
+/// A T that is constructed on first use, so that contests which are filtered out cost nothing.
 template <class T>
 class Lazy {
  public:
@@ -62,7 +66,8 @@ inline void enter(const Entry& entry) {
   benchmark::RegisterBenchmark((entry.contest + '|' + entry.name).c_str(), measure)->UseRealTime();
 }
 
-/// For a class with `run` and `is_right`. It is made, plans and all, before the clock starts.
+/// Registers an entry for a class with `run` and `is_right`. The object is constructed, with any
+/// plans that it makes, before timing starts.
 template <class Contestant, class... Arguments>
 void enter_lazily(Entry entry, const Arguments&... arguments) {
   const Lazy<Contestant> contestant(arguments...);

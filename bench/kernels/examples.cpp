@@ -1,4 +1,4 @@
-// The projects of examples/, under the points of their own design files.
+// Measures the projects in examples/, under points of their own design files.
 #include <algorithm>
 #include <memory>
 #include <string>
@@ -30,7 +30,7 @@ Design design_of(const std::string& example, const std::string& settings) {
       .design({settings});
 }
 
-/// Completes an entry with a graph that runs on the inputs.
+/// Registers `entry`, with a graph that runs on `inputs` as its work.
 template <class In, class Out>
 void enter_graph(Entry entry, const Design& design, const std::any& context,
                  const std::vector<In>& inputs, const std::vector<Out>& expected, auto agree) {

@@ -18,7 +18,7 @@ using Value = std::complex<float>;
 template <auto kDestroy>
 using Destroy = std::integral_constant<decltype(kDestroy), kDestroy>;
 
-/// Of every 61st signal.
+/// Checks the spectrum of every 61st signal against a precise transform.
 bool are_spectra(const Ragged<Value>& signals, const auto& spectrum_of) {
   for (std::size_t i = 0; i < signals.size(); i += 61) {
     const std::vector<fft::Precise> signal(signals[i].begin(), signals[i].end());

@@ -1,5 +1,6 @@
-// The FFT's error beside FFTW's, against a transform in long double. For each kind of transform it
-// prints the length at which ours is worst by comparison, and it fails if that is over three times.
+// Compares the FFT's error with FFTW's, both against a transform in long double. For each kind of
+// transform it prints the length at which ours is worst relative to FFTW's, and it fails if our
+// error there is more than three times FFTW's.
 #include <fftw3.h>
 
 #include <weft/kernels/fft/fft.hpp>
@@ -11,7 +12,7 @@ namespace {
 
 using fft::Precise;
 
-/// FFTW's plans are estimated here, so that they are made at once and do not vary.
+/// These plans use FFTW_ESTIMATE, so that they are quick to make and the same in every run.
 #define WEFT_FFTW(fftw, T)                                                                \
   void once(fftw##_plan plan) {                                                           \
     fftw##_execute(plan);                                                                 \
@@ -30,7 +31,7 @@ using fft::Precise;
 WEFT_FFTW(fftwf, float)
 WEFT_FFTW(fftw, double)
 
-/// The root of the mean square, over the expected values' own.
+/// Returns the root-mean-square error, relative to the root mean square of the expected values.
 template <class Value>
 double error_of(const Ragged<Value>& got, const Ragged<Precise>& expected) {
   long double error = 0;
@@ -54,7 +55,8 @@ struct Worst {
   }
 };
 
-/// The inverse is of the rounded true spectrum. `Value` is T for real signals.
+/// Compares both directions at length `n`. The inverse's input is the true spectrum, rounded to T.
+/// `Value` is T for real signals, and otherwise std::complex<T>.
 template <class T, class Value>
 void compare(std::size_t n, Worst& worst) {
   const std::vector<std::size_t> lengths(std::clamp<std::size_t>(2048 / n, 1, 64), n);

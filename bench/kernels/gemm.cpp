@@ -14,7 +14,7 @@ namespace {
 struct Batch : gemm::Workload<float> {
   explicit Batch(const Case& batch) : Workload(batch.lengths, batch.items, 1) {}
 
-  /// In the last row of each product.
+  /// Checks the last row of each product.
   bool is_right() const {
     return std::ranges::all_of(items, [](gemm::Product<float> product) {
       const std::size_t last = product.c.rows() - 1;
@@ -48,7 +48,7 @@ struct OpenBlas : Batch {
   }
 };
 
-/// Its matrices are column-major, so it computes the transpose of each product.
+/// LIBXSMM's matrices are column-major, so it computes the transpose of each product.
 struct Xsmm : Batch {
   struct Call {
     libxsmm_smmfunction kernel;

@@ -21,7 +21,7 @@ struct Photons {
   alignas(HWY_MAX_BYTES) std::array<float, kLanes> depth, cosine;
   alignas(HWY_MAX_BYTES) std::array<std::uint32_t, kLanes> random, steps;
 
-  /// Steps in registers until a live lane is done, and returns those that are.
+  /// Steps in registers until at least one live lane finishes. Returns a mask of those that did.
   HWY_INLINE std::uint64_t advance(std::uint64_t live) {
     auto z = hn::Load(kFloats, depth.data());
     auto way = hn::Load(kFloats, cosine.data());

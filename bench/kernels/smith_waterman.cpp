@@ -49,7 +49,8 @@ bool enter_all() {
 
   enter(batch.entry("smith_waterman/150x220 score", "weft", sw::Output::score, {}));
   enter(batch.entry("smith_waterman/150x220 cigar", "weft", sw::Output::cigar, {}));
-  // Its other functions of 8 bits overflow on these scores, and `diag` gets some of them wrong.
+  // parasail's other 8-bit functions overflow on these scores, and its `diag` functions get some of
+  // them wrong.
   enter_parasail("smith_waterman/150x220 score", "sw_striped_8", batch);
   for (const std::string way : {"striped_16", "striped_sat", "scan_16"}) {
     enter_parasail("smith_waterman/150x220 score", "sw_" + way, batch);

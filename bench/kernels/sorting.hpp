@@ -1,4 +1,4 @@
-// What the two programs that sort have in common.
+// The sorting benchmark, which weft-bench and weft-bench-vqsort share.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +21,7 @@ struct Keys {
   }
 };
 
-/// Enters `sort(Ragged&)` in every contest of sorting.
+/// Registers `sort` as an entry for each of kSortCases.
 inline void enter_sorter(const std::string& name, Counters (*sort)(Ragged<std::uint32_t>&)) {
   for (const Case& batch : kSortCases) {
     const Lazy<Keys> keys(batch);

@@ -1,4 +1,4 @@
-// What each strategy gains on skewed work, over doing without it.
+// Measures what each strategy gains on skewed work, compared with not using it.
 #include <cmath>
 #include <complex>
 #include <memory>

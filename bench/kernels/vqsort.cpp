@@ -1,5 +1,5 @@
-// VQSort on the segments of sort.cpp. It is a program of its own, since it needs a newer Highway
-// than the library's, and two cannot be linked together.
+// Measures VQSort on the same segments as sort.cpp. It is a separate program, since it needs a
+// newer Highway than the library's, and two versions cannot be linked together.
 #include <hwy/contrib/sort/vqsort.h>
 #include <hwy/highway.h>
 
