@@ -1,5 +1,5 @@
-# What gpualign and tuner both need of the operating system. It does not link weft, whose users are
-# compiled for x86-64-v2: the check for that must run on any CPU.
+# The operating-system code that gpualign and tuner share. It does not link weft, because code that
+# links weft is compiled for x86-64-v2, and the check for x86-64-v2 must run on any CPU.
 find_package(TBB 2021 CONFIG REQUIRED)
 weft_find_sources(sources *.cpp)
 add_library(weft_process STATIC ${sources})

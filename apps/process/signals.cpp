@@ -17,12 +17,12 @@ namespace {
 
 using Slot = std::atomic<const OnFatalSignal::Action*>;
 
-// A handler takes no arguments of ours, so these are global. Whoever empties a slot owns its
-// action.
+// These are global because a signal handler cannot be given user data. The handler and the
+// destructor of OnFatalSignal both exchange a slot for null; the one that gets the action owns it.
 std::array<Slot, 64> slots;
 std::atomic_flag ending;
 
-/// By default, these stop or continue the process, or do nothing.
+/// The signals whose default action stops or continues the process, or does nothing.
 constexpr std::array kNotFatal{SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
 constexpr std::array kCrashes{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
 
@@ -49,7 +49,8 @@ void end_process(int number) {
   std::signal(number, SIG_DFL);
   ::pthread_sigmask(SIG_UNBLOCK, &signal, nullptr);
   std::raise(number);
-  std::_Exit(128 + number);  // A container's first process survives its own signal.
+  // Process 1 of a container survives a signal that it raises.
+  std::_Exit(128 + number);
 }
 
 Slot& claim_slot(const OnFatalSignal::Action& action) {

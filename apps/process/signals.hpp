@@ -5,16 +5,17 @@
 
 namespace weft::process {
 
-/// Handles every signal that would end the process, except those that it was started to ignore, as
-/// by nohup. The handler runs each `OnFatalSignal`, and then lets the signal take its course.
+/// Installs a handler for every signal that would end the process, except those that the process
+/// inherited as ignored (for example from nohup). The handler runs the action of each
+/// `OnFatalSignal`, and then lets the signal end the process.
 void catch_fatal_signals();
 
-/// While it lives, its action runs before a signal ends the process.
+/// Registers an action, for this object's lifetime, that runs before a signal ends the process.
 class OnFatalSignal {
  public:
-  /// It runs in a signal handler, on any thread, so it may make system calls but must not allocate.
-  /// It returns null, or a message if it knows why the program crashed. A crash that has such a
-  /// message ends as an ordinary error does, with status 1.
+  /// An action runs in a signal handler, on any thread, so it may make system calls but must not
+  /// allocate. It returns null, or a message if it knows why the program crashed. In that case the
+  /// message is printed as an ordinary error, and the program exits with status 1.
   using Action = std::function<const char*()>;
 
   explicit OnFatalSignal(Action action);

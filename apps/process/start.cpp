@@ -13,7 +13,8 @@ namespace weft::process {
 namespace {
 
 #ifdef __x86_64__
-// The priority puts it before the constructors of other files, which may use the new instructions.
+// The priority runs this before the static constructors of other files, which may use x86-64-v2
+// instructions.
 [[gnu::constructor(101)]] void refuse_an_old_cpu() {
   __builtin_cpu_init();
   if (__builtin_cpu_supports("ssse3") && __builtin_cpu_supports("sse4.1") &&
@@ -29,7 +30,8 @@ namespace {
 }
 #endif
 
-/// /dev/null is opened in the wrong direction, so the stream still fails as a closed one does.
+/// If a standard stream is closed, opens /dev/null with its descriptor. It is opened in the wrong
+/// direction, so that using the stream still fails, as it would if it were closed.
 void reserve_if_closed(int stream) {
   if (::fcntl(stream, F_GETFD) < 0)
     ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
@@ -38,7 +40,7 @@ void reserve_if_closed(int stream) {
 }  // namespace
 
 void start() {
-  // In this order, since open() takes the lowest free number.
+  // The order matters, since open() returns the lowest free descriptor.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) reserve_if_closed(stream);
   catch_fatal_signals();
 }

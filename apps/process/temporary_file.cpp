@@ -21,7 +21,9 @@ std::filesystem::path temporary_name_for(std::filesystem::path target) {
   return target.replace_filename(stem + '.' + std::to_string(std::random_device{}()) + ".partial");
 }
 
-/// What cannot be copied is no reason to fail, but nobody may gain access by it.
+/// Copies a file's mode, access control list, group and owner to the descriptor `to`. Failing to
+/// copy one is not an error, but must give nobody more access: so if the group cannot be copied,
+/// the new file's group gets only the permissions of other users.
 void copy_permissions(const std::filesystem::path& from, const struct stat& status, int to) {
   constexpr const char* kAccessList = "system.posix_acl_access";
   std::string list(XATTR_SIZE_MAX, '\0');
@@ -30,7 +32,7 @@ void copy_permissions(const std::filesystem::path& from, const struct stat& stat
   if (size > 0 && same_group) {
     ::fsetxattr(to, kAccessList, list.data(), size, 0);
   } else {
-    ::fremovexattr(to, kAccessList);  // the folder's default
+    ::fremovexattr(to, kAccessList);  // the list inherited from the folder
   }
   const mode_t mode = status.st_mode & ACCESSPERMS;
   ::fchmod(to, same_group ? mode : (mode & ~S_IRWXG) | (mode & S_IRWXO) << 3);

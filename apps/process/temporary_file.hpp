@@ -6,18 +6,18 @@
 
 namespace weft::process {
 
-/// A file that is written beside `target`, and takes its name once it is complete. Until then, the
-/// destructor or a fatal signal removes it.
+/// An output file that is written under a temporary name beside `target`, and renamed to `target`
+/// once it is complete. Until then, the destructor or a fatal signal removes it.
 class TemporaryFile {
  public:
   explicit TemporaryFile(std::filesystem::path target);
   ~TemporaryFile();
 
-  /// Returns a descriptor for the caller to close, or -1 with the cause in errno. If the target
-  /// exists, the file gets its permissions, and as far as is allowed its owner and group.
+  /// Creates the file. Returns a descriptor for the caller to close, or -1 with the cause in errno.
+  /// If the target exists, the file gets its permissions and, where allowed, its owner and group.
   int create() const;
 
-  /// False, with the cause in errno, if it fails.
+  /// Renames the file to the target. Returns false on failure, with the cause in errno.
   bool rename() const;
 
  private:

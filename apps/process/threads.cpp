@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr double kNoQuota = std::numeric_limits<int>::max();
 
-/// A group may run for `quota` microseconds in each `period`. No limit is "max" in v2, and -1 in
-/// v1.
+/// Returns a cgroup's own quota, in CPUs. The group may run for `quota` microseconds in each
+/// `period`. An unlimited quota is written as "max" in cgroup v2, and as -1 in v1.
 double quota_of_group(const fs::path& group) {
   double quota = 0;
   double period = 0;
@@ -26,7 +26,8 @@ double quota_of_group(const fs::path& group) {
   return quota > 0 && period > 0 ? quota / period : kNoQuota;
 }
 
-/// A container may see only its own group, at the mount point, while `path` is that on the host.
+/// Returns the lowest quota of the mount point `group` and of each cgroup along `path` below it. In
+/// a container, `path` may be the host's, and only the mount point may exist.
 double lowest_quota(fs::path group, const fs::path& path) {
   double lowest = quota_of_group(group);
   for (const fs::path& part : path.relative_path())
@@ -44,7 +45,7 @@ int default_threads() {
 std::optional<int> cpu_quota(const fs::path& root) {
   double lowest = kNoQuota;
   std::ifstream groups(root / "proc/self/cgroup");
-  // Each line is NUMBER:CONTROLLERS:PATH. That of v2 lists no controllers.
+  // Each line is NUMBER:CONTROLLERS:PATH. The line for cgroup v2 lists no controllers.
   for (std::string number, controllers, path; std::getline(groups, number, ':') &&
                                               std::getline(groups, controllers, ':') &&
                                               std::getline(groups, path);) {

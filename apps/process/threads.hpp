@@ -5,11 +5,11 @@
 
 namespace weft::process {
 
-/// One for each CPU that the process may run on, but no more than its CPU quota.
+/// Returns the number of CPUs that the process may run on, but at most its CPU quota.
 int default_threads();
 
-/// The lowest quota of the process's cgroup (v1 or v2) and of those above it, in CPUs, rounded up.
-/// /proc and /sys are looked for under `root`.
+/// Returns the lowest CPU quota of the process's cgroup (v1 or v2) and its ancestors, in CPUs and
+/// rounded up, or nullopt if there is none. /proc and /sys are looked for under `root`.
 std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 
 }  // namespace weft::process
