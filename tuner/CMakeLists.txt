@@ -19,7 +19,7 @@ add_library(tuner_search STATIC
   exchange/replay.cpp
   search/feature_encoding.cpp
   search/forecaster.cpp
-  search/listed.cpp
+  search/listed_space.cpp
   search/prior.cpp
   search/search.cpp)
 target_link_libraries(tuner_search PUBLIC tuner_store PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
@@ -33,11 +33,11 @@ add_library(tuner_core STATIC
   explore/effects.cpp
   explore/explain.cpp
   explore/explore.cpp
-  explore/tuning_session.cpp
   explore/live_space.cpp
   explore/priors.cpp
   explore/progress.cpp
   explore/subject.cpp
+  explore/tuning_session.cpp
   predict/assess.cpp
   predict/predict.cpp
   report/figures.cpp
@@ -45,10 +45,10 @@ add_library(tuner_core STATIC
   report/svg.cpp
   report/winners.cpp
   trials/child.cpp
-  trials/lab.cpp
   trials/meters.cpp
-  trials/runner.cpp
-  trials/statistics.cpp)
+  trials/sampler.cpp
+  trials/statistics.cpp
+  trials/trial_runner.cpp)
 target_link_libraries(tuner_core PUBLIC tuner_search weft_process PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 add_executable(tuner

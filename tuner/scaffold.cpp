@@ -17,7 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The templates add a suffix wherever the name could be a keyword.
+/// Returns the project's name, from its folder's. The name may be a keyword, since the templates
+/// add a suffix wherever that would matter.
 std::string name_of(const fs::path& folder) {
   constexpr std::size_t kLongest = designs::limits::kNameLength / 2;
   const std::string given =

@@ -14,7 +14,7 @@ void verify(const designs::Space& space, std::span<const designs::Point> points,
             const std::function<void(const std::string&)>& report) {
   const Testbed testbed(space.design(), registry, items, seed);
   for (const designs::Point& point : points) {
-    const Rehearsal trial = testbed.run(space.design_at(point));
+    const auto trial = testbed.run(space.design_at(point));
     const std::string settings = space.settings_at(point);
     if (!trial.fault.empty())
       throw Error("{}, under {}", trial.fault, settings.empty() ? "the defaults" : settings);

@@ -11,8 +11,9 @@
 
 namespace weft::tuner {
 
-/// Runs each point on one generated batch, and hands on a line with its time, its occupancy and its
-/// settings. Throws at the first whose output is not the scalar reference's.
+/// Runs each point on one generated batch, and calls `report` with a line that gives its time,
+/// occupancy and settings. Throws at the first point whose output differs from the scalar
+/// reference's.
 void verify(const designs::Space& space, std::span<const designs::Point> points,
             const Registry& registry, std::size_t items, std::uint64_t seed,
             const std::function<void(const std::string&)>& report);

@@ -30,7 +30,7 @@ TEST(Csv, ReadsWhatSpreadsheetsWrite) {
   EXPECT_EQ(csv::cell("=1+1"), "\"'=1+1\"");
 }
 
-TEST(Table, TakesOtherSeparatorsAndPassesOverLabels) {
+TEST(Table, AcceptsOtherSeparatorsAndSkipsColumnsOfLabels) {
   for (const char* text : {"N;a;note\n1;2;x\n", "n\tnote\ta\n1\t\t2\n", ",n,a\n0,1,2\n"})
     EXPECT_EQ(Table::parse(text, {"n"}).text(), "input,n,a\nline 2,1,2\n");
 }
@@ -45,7 +45,7 @@ TEST(Table, NamesTheCauseOfAMistake) {
   EXPECT_TRUE(refuses(parse("n,a\n1"), "line 2"));
 }
 
-TEST(Predictor, LearnsABorderThatLiesInARatioOfFeatures) {
+TEST(Predictor, LearnsABoundaryThatDependsOnARatioOfFeatures) {
   std::mt19937 random(1);
   std::uniform_real_distribution<double> power(0, 1);
   const auto draw = [&] {
@@ -68,7 +68,7 @@ TEST(Predictor, LearnsABorderThatLiesInARatioOfFeatures) {
   EXPECT_EQ(predictor.forecast({{"cells", 3e7}}).best(), 0) << "only long rows give so many";
 }
 
-TEST(Predictor, BelievesAMeasurementOfTheVeryInput) {
+TEST(Predictor, TrustsAMeasurementOfTheSameInput) {
   Table table{{"a", "b"}};
   for (int n = 1; n <= 40; ++n) table.rows.push_back({"", {{"n", n}}, {1, n == 20 ? 0.9 : 3}});
   const Predictor predictor(table);
@@ -77,7 +77,7 @@ TEST(Predictor, BelievesAMeasurementOfTheVeryInput) {
   EXPECT_FALSE(predictor.covers({{"n", 900}}, predictor.forecast({{"n", 900}})));
 }
 
-TEST(Predictor, CarriesTheModelBeyondItsRows) {
+TEST(Predictor, ExtrapolatesWithTheModelBeyondItsRows) {
   Table table{{"a", "b"}};
   table.rows.push_back({"", {{"n", 1}}, {1, 4}, {1, 2}});
   EXPECT_EQ(Predictor(table).forecast({{"n", 9}}).best(), 0);
@@ -86,8 +86,9 @@ TEST(Predictor, CarriesTheModelBeyondItsRows) {
       << "the row shows that the model flatters b twofold";
 }
 
-/// The share of the batches that rivals got.
-double fly(OnlineTuner& tuner, int batches, const std::vector<double>& costs) {
+/// Runs the tuner on noisy, drifting costs. Returns the share of batches that it gave to designs
+/// other than the leader.
+double run_batches(OnlineTuner& tuner, int batches, const std::vector<double>& costs) {
   std::mt19937 random(2);
   std::lognormal_distribution<double> noise(0, 0.02);
   double to_rivals = 0;
@@ -101,9 +102,9 @@ double fly(OnlineTuner& tuner, int batches, const std::vector<double>& costs) {
 TEST(OnlineTuner, FollowsADriftAndSpendsLittleOnRivals) {
   OnlineTuner tuner(0,
                     [](std::size_t leader, std::size_t nth) { return (leader + 1 + nth % 2) % 3; });
-  EXPECT_LT(fly(tuner, 3000, {1, 1.1, 2}), 0.03);
+  EXPECT_LT(run_batches(tuner, 3000, {1, 1.1, 2}), 0.03);
   EXPECT_EQ(tuner.leader(), 0);
-  fly(tuner, 3000, {1, 1.1, 0.8});
+  run_batches(tuner, 3000, {1, 1.1, 0.8});
   EXPECT_EQ(tuner.leader(), 2);
 }
 

@@ -72,7 +72,7 @@ TEST_F(Exchange, NamesTheCauseOfABadFile) {
   EXPECT_TRUE(refused(out("gzip -c a.json").substr(0, 90), "cut short"));
 }
 
-TEST_F(Exchange, ReplaysEveryPointWithItsTypesAlsoAfterATripThroughTheStore) {
+TEST_F(Exchange, ReplayAndTheStoreKeepEveryPointWithItsTypes) {
   const std::string points = R"({"x": 1, "mode": "<b>", "on": true}
 {"x": 2, "mode": "7", "on": true}
 {"x": 3, "mode": [1,2], "on": true}
@@ -92,7 +92,7 @@ TEST_F(Exchange, ReplaysEveryPointWithItsTypesAlsoAfterATripThroughTheStore) {
   }));
 }
 
-TEST_F(Exchange, KeepsNamesAsText) {
+TEST_F(Exchange, EscapesNamesInHtmlAndCsv) {
   const std::string page = out("tuner import a.json >/dev/null; tuner report -o -");
   EXPECT_THAT(page, HasSubstr("=GPU&#60;script&#62;"));
   EXPECT_THAT(page, Not(HasSubstr("<script")));

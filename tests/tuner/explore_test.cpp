@@ -1,4 +1,4 @@
-// tuner explore and what follows it, as a user runs them.
+// Tests `tuner explore`, and the commands that use its results, from the command line.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

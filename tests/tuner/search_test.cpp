@@ -11,13 +11,14 @@
 
 #include "tuner/explore/effects.hpp"
 #include "tuner/explore/live_space.hpp"
-#include "tuner/search/listed.hpp"
+#include "tuner/search/listed_space.hpp"
 #include "tuner/trials/statistics.hpp"
 
 namespace weft::tuner {
 namespace {
 
-/// A bowl around a point that the seed picks, in which some places fail.
+/// A cost function with one minimum, at a point that the seed picks. One value of the first axis
+/// always fails.
 struct Bowl {
   Point bottom;
 
@@ -35,7 +36,7 @@ struct Bowl {
   }
 };
 
-Listed cube(int axes) {
+ListedSpace cube(int axes) {
   std::vector<Point> points(static_cast<std::size_t>(std::pow(6, axes)));
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (std::size_t rest = i; std::ssize(points[i]) < axes; rest /= 6)
@@ -45,7 +46,7 @@ Listed cube(int axes) {
           points};
 }
 
-std::vector<Point> walk(Search& search, const Bowl& bowl, std::size_t budget) {
+std::vector<Point> run_search(Search& search, const Bowl& bowl, std::size_t budget) {
   std::vector<Point> tried;
   for (auto next = search.ask(); next && tried.size() < budget; next = search.ask()) {
     search.tell({next->point, bowl(next->point)});
@@ -56,7 +57,7 @@ std::vector<Point> walk(Search& search, const Bowl& bowl, std::size_t budget) {
 
 double mean_share(Strategy strategy, std::size_t budget, std::optional<unsigned> prior_shift) {
   constexpr unsigned kSeeds = 3;
-  const Listed space = cube(4);
+  const ListedSpace space = cube(4);
   double sum = 0;
   for (unsigned seed = 0; seed < kSeeds; ++seed) {
     const Bowl bowl(4, seed);
@@ -67,7 +68,7 @@ double mean_share(Strategy strategy, std::size_t budget, std::optional<unsigned>
       for (const Point& point : space.sample(300, 9)) trials.push_back({point, other(point)});
       priors.push_back(Prior::of_trials(space, trials));
     }
-    const auto tried = walk(*make_search(strategy, space, priors, seed), bowl, budget);
+    const auto tried = run_search(*make_search(strategy, space, priors, seed), bowl, budget);
     sum += 1 / bowl(std::ranges::min(tried, {}, bowl));
   }
   return sum / kSeeds;
@@ -78,18 +79,18 @@ TEST(Search, GuidedBeatsRandom) {
   EXPECT_LT(mean_share(Strategy::random, 40, {}), 0.8);
 }
 
-TEST(Search, APriorHelpsAndAFalseOneIsOutgrown) {
+TEST(Search, AGoodPriorHelpsAndAWrongOneIsOvercome) {
   EXPECT_GT(mean_share(Strategy::guided, 12, 0), 0.9);
   EXPECT_GT(mean_share(Strategy::guided, 45, 100), 0.9);
 }
 
 TEST(Search, TriesEachPointOnceAndThenEnds) {
-  const Listed space = cube(2);
+  const ListedSpace space = cube(2);
   for (const Strategy strategy : {Strategy::guided, Strategy::random}) {
-    const auto tried = walk(*make_search(strategy, space, {}, 1), Bowl(2, 1), 99);
+    const auto tried = run_search(*make_search(strategy, space, {}, 1), Bowl(2, 1), 99);
     EXPECT_EQ(tried.size(), 36);
     EXPECT_EQ(std::set(tried.begin(), tried.end()).size(), 36);
-    EXPECT_EQ(tried, walk(*make_search(strategy, space, {}, 1), Bowl(2, 1), 99));
+    EXPECT_EQ(tried, run_search(*make_search(strategy, space, {}, 1), Bowl(2, 1), 99));
   }
 }
 
@@ -105,11 +106,11 @@ TEST(LiveSpace, SamplesEachDesignUnderEachRun) {
   for (const Point& point : all) EXPECT_EQ(space.find(space.candidate_at(point).settings), point);
 }
 
-TEST(Effects, AValueIsNotCreditedWithItsCompany) {
+TEST(Effects, AValueIsNotCreditedWithTheEffectOfACorrelatedOne) {
   std::vector<Trial> trials;
   for (int i = 0; i < 200; ++i) {
     const bool slow = i % 2 == 0;
-    const bool idle = (i % 10 < 2) != slow;  // it mostly goes with the other
+    const bool idle = (i % 10 < 2) != slow;  // no effect, but correlated with `slow`
     trials.push_back({.settings = {{"real", slow ? "slow" : "fast"}, {"idle", idle ? "a" : "b"}},
                       .cost = slow ? 2.0 : 1.0});
   }
@@ -124,7 +125,7 @@ TEST(Ratio, FindsAGainAboveTheNoiseAndNoneWithinIt) {
   const auto gains = [&](double truth, std::size_t pairs) {
     std::cauchy_distribution<double> noise(0, 0.02);
     int found = 0;
-    for (int race = 0; race < 300; ++race) {
+    for (int repeat = 0; repeat < 300; ++repeat) {
       std::vector<double> samples(pairs);
       for (double& sample : samples)
         sample = truth * std::exp(std::clamp(noise(random), -3.0, 3.0));

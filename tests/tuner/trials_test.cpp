@@ -19,23 +19,25 @@ namespace {
 using ::testing::HasSubstr;
 using testing::refuses;
 
-/// Its grain says what it does: fail in one of four ways, or else use that many megabytes.
-class Actor final : public Harness {
+/// A harness whose `grain` setting says what it does: 101 to 104 are four kinds of failure, and a
+/// value below 100 uses that many megabytes.
+class FakeHarness final : public Harness {
  public:
-  explicit Actor(const Design& design) : part_(std::stoi(design.modules[0].settings.at("grain"))) {}
+  explicit FakeHarness(const Design& design)
+      : grain_(std::stoi(design.modules[0].settings.at("grain"))) {}
 
   void run() override {
-    if (part_ == 101) std::raise(SIGKILL);
-    if (part_ == 102) pause();
-    if (part_ == 103) throw Error("out of luck");
-    held_.assign(static_cast<std::size_t>(part_ % 100) << 20, 1);
+    if (grain_ == 101) std::raise(SIGKILL);
+    if (grain_ == 102) pause();
+    if (grain_ == 103) throw Error("out of luck");
+    held_.assign(static_cast<std::size_t>(grain_ % 100) << 20, 1);
   }
 
-  std::string check() override { return part_ == 104 ? "output 0 differs" : ""; }
+  std::string check() override { return grain_ == 104 ? "output 0 differs" : ""; }
   Report report() const override { return {}; }
 
  private:
-  int part_;
+  int grain_;
   std::vector<char> held_;
 };
 
@@ -44,11 +46,11 @@ class Exploring : public ::testing::Test {
   testing::Scratch folder;
   Registry registry;
   Store store = Store::open_or_create(folder.path("new/s.db"));
-  Brief brief{.threads = {1}, .targets = {run_here().at(kRunSimd)}, .trial_seconds = 3};
+  SearchOptions options{.threads = {1}, .targets = {run_here().at(kRunSimd)}, .trial_seconds = 3};
 
   Exploring() { add_stock_kernels(registry); }
 
-  Finding explore_grains(const std::string& grains, const char* code = "") {
+  TuningResult explore_grains(const std::string& grains, const char* code = "") {
     const designs::Space space = designs::load(
         folder.write("a.design", "design a { module m = escape_time { grain = " + grains +
                                      " } input -> m -> output }"),
@@ -58,17 +60,17 @@ class Exploring : public ::testing::Test {
     const Input input{"stage", "", [] {
                         Workload workload;
                         workload.harness = [](const Design& design, const Registry&) {
-                          return std::make_unique<Actor>(design);
+                          return std::make_unique<FakeHarness>(design);
                         };
                         return workload;
                       }};
     Progress progress(true);
-    return explore(subject, {&input, 1}, brief, {}, {1, 1}, store, progress).front();
+    return explore(subject, {&input, 1}, options, {}, {1, 1}, store, progress).front();
   }
 };
 
 TEST_F(Exploring, RecordsEachKindOfFailureAndGoesOn) {
-  const Finding finding = explore_grains("101 | 24 | 102 | 103 | 104 | 8");
+  const TuningResult result = explore_grains("101 | 24 | 102 | 103 | 104 | 8");
   const std::vector<Study> stored = store.studies();
   std::map<std::string, std::string> outcomes;
   for (const Trial& trial : stored.at(0).standings())
@@ -80,36 +82,36 @@ TEST_F(Exploring, RecordsEachKindOfFailureAndGoesOn) {
                                           {"104", "wrong output 0 differs"},
                                           {"24", "correct "},
                                           {"8", "correct "}}));
-  EXPECT_EQ(finding.winner().trial.settings.at("m.grain"), "8");
-  EXPECT_NEAR(finding.winner().trial.cost, 8 << 20, 5 << 20);
-  EXPECT_THAT(explain(finding), HasSubstr("6 points tried, 1 wrong, 2 crashed, 1 hung"));
+  EXPECT_EQ(result.winner().trial.settings.at("m.grain"), "8");
+  EXPECT_NEAR(result.winner().trial.cost, 8 << 20, 5 << 20);
+  EXPECT_THAT(explain(result), HasSubstr("6 points tried, 1 wrong, 2 crashed, 1 hung"));
 }
 
 TEST_F(Exploring, NamesNoWinnerIfNothingRuns) {
-  const Finding finding = explore_grains("103 | 104");
-  EXPECT_TRUE(refuses([&] { overall_winner({&finding, 1}); }, "no point of a ran correctly"));
+  const TuningResult result = explore_grains("103 | 104");
+  EXPECT_TRUE(refuses([&] { overall_winner({&result, 1}); }, "no point of a ran correctly"));
 }
 
 TEST_F(Exploring, ResumesOnlyFromCurrentTrials) {
-  brief.budget = 2;
+  options.budget = 2;
   EXPECT_EQ(explore_grains("1..4").resumed, 0);
-  brief.budget = 3;
-  const Finding again = explore_grains("1..4");
+  options.budget = 3;
+  const TuningResult again = explore_grains("1..4");
   EXPECT_EQ(again.resumed, 2);
   EXPECT_EQ(std::ranges::count(again.study.trials, Phase::search, &Trial::phase), 3);
-  brief.budget = 1;
+  options.budget = 1;
   EXPECT_EQ(explore_grains("1..4", "another kernel").resumed, 0);
   EXPECT_EQ(explore_grains("1..5").resumed, 0);
 }
 
 TEST_F(Exploring, StartsWhereItIsToldAndStopsOnAPlateau) {
-  brief.starts = {"m.grain=14"};
-  brief.plateau = 2;
-  const Finding finding = explore_grains("1 | 10..16");
-  EXPECT_EQ(finding.study.trials.at(1).settings.at("m.grain"), "14");
-  EXPECT_EQ(finding.stop, Stop::plateau);
-  EXPECT_EQ(finding.study.standings().size(), 3);
-  EXPECT_THAT(explain(finding), HasSubstr("No gain"));
+  options.starts = {"m.grain=14"};
+  options.plateau = 2;
+  const TuningResult result = explore_grains("1 | 10..16");
+  EXPECT_EQ(result.study.trials.at(1).settings.at("m.grain"), "14");
+  EXPECT_EQ(result.stop, Stop::plateau);
+  EXPECT_EQ(result.study.standings().size(), 3);
+  EXPECT_THAT(explain(result), HasSubstr("No gain"));
   EXPECT_TRUE(refuses([&] { explore_grains("1 | 2"); }, "not a point of the space"));
 }
 
@@ -133,7 +135,7 @@ TEST(EnergyMeter, AddsPackagesAndFollowsACounterThatWraps) {
   EXPECT_NEAR(joules, 3.5, 1e-9);
 }
 
-TEST(Store, LeavesAloneWhatItDoesNotKnow) {
+TEST(Store, LeavesAFileThatIsNotItsOwnUnchanged) {
   const testing::Scratch folder;
   const auto refused = [&](const char* name, const char* words) {
     const std::string before = folder.read(name);

@@ -1,4 +1,4 @@
-// The design files that tuner explore writes, and the files that Weft 0.1.0 wrote.
+// Tests the design files that `tuner explore` writes, and that files from Weft 0.1.0 still load.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

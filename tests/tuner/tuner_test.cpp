@@ -41,7 +41,7 @@ TEST_F(Tuner, ChecksEachDesignOfAFile) {
             "11\n");
 }
 
-TEST_F(Tuner, StartsAMistakeWithItsPlace) {
+TEST_F(Tuner, StartsAnErrorWithItsFileLineAndColumn) {
   const Finished finished = run("sed -i s/refill/refil/ a.design; tuner check a.design");
   EXPECT_EQ(finished.status, 1);
   EXPECT_THAT(finished.err, StartsWith("a.design:3:47: "));

@@ -1,4 +1,4 @@
-// check, list, show, verify and new.
+// The subcommands check, list, show, verify and new.
 #include <fmt/core.h>
 
 #include "tuner/cli/request.hpp"
@@ -41,10 +41,10 @@ void show(Request& request, const DesignOptions& options) {
 }
 
 void try_points(Request& request, const DesignOptions& options) {
-  constexpr std::size_t kUsualSample = 32;
+  constexpr std::size_t kDefaultSample = 32;
   const designs::Space space = request.subject().space;
   std::vector<designs::Point> points =
-      space.sample(options.sample.value_or(kUsualSample), request.seed);
+      space.sample(options.sample.value_or(kDefaultSample), request.seed);
   std::ranges::sort(points);
   verify(space, points, request.host().registry, options.items, request.seed, print_line);
 }

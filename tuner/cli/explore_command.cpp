@@ -15,10 +15,10 @@
 namespace weft::tuner {
 namespace {
 
-constexpr double kUsualSeconds = 115;
+constexpr double kDefaultSeconds = 115;
 
 struct ExploreOptions {
-  Brief brief;
+  SearchOptions search;
   Objective objective = Objective::time;
   std::optional<double> seconds;
   std::vector<std::string> threads;
@@ -30,32 +30,33 @@ void add_once(std::vector<T>& values, const T& value) {
   if (std::ranges::count(values, value) == 0) values.push_back(value);
 }
 
-Brief brief_of(const Request& request, const ExploreOptions& options) {
-  Brief brief = options.brief;
-  brief.seed = request.seed;
+SearchOptions search_options_of(const Request& request, const ExploreOptions& options) {
+  SearchOptions search = options.search;
+  search.seed = request.seed;
   const int cores = process::default_threads();
   for (const std::string& word : options.threads) {
     if (word != "all")
-      add_once(brief.threads, static_cast<int>(Parameter{"--threads", 1, 1024}.parse(word)));
-    for (int count = cores; word == "all" && count > 0; count /= 2) add_once(brief.threads, count);
+      add_once(search.threads, static_cast<int>(Parameter{"--threads", 1, 1024}.parse(word)));
+    for (int count = cores; word == "all" && count > 0; count /= 2) add_once(search.threads, count);
   }
-  if (brief.threads.empty()) brief.threads = {cores};
+  if (search.threads.empty()) search.threads = {cores};
 
-  brief.targets.clear();
-  for (const std::string& word : options.brief.targets) {
-    if (word != "all") use_simd_target(word);  // which refuses one that is not here
+  search.targets.clear();
+  for (const std::string& word : options.search.targets) {
+    if (word != "all") use_simd_target(word);  // throws if the target is unavailable
     for (const std::string_view target : simd_targets()) {
-      if (word == "all" || word == target) add_once(brief.targets, std::string(target));
+      if (word == "all" || word == target) add_once(search.targets, std::string(target));
     }
   }
-  if (brief.targets.empty()) brief.targets.emplace_back(simd_target());
-  return brief;
+  if (search.targets.empty()) search.targets.emplace_back(simd_target());
+  return search;
 }
 
-struct Expedition {
+/// The state that one `tuner explore` command shares among the designs that it tunes.
+struct Explorer {
   Request& request;
   const ExploreOptions& options;
-  Brief brief = brief_of(request, options);
+  SearchOptions search = search_options_of(request, options);
   Store store = Store::open_or_create(request.store_file);
   Machine machine = request.calibrate();
   Progress progress{options.quiet};
@@ -63,12 +64,12 @@ struct Expedition {
   void tune(Subject subject, std::span<const Input> inputs, std::optional<double> seconds,
             const std::filesystem::path& design_file) {
     subject.setup.objective = options.objective;
-    const std::vector<Finding> findings =
-        explore(subject, inputs, brief, seconds, machine, store, progress);
-    fmt::print("{}", findings.size() == 1 ? explain(findings.front()) : summarise(findings));
+    const std::vector<TuningResult> results =
+        explore(subject, inputs, search, seconds, machine, store, progress);
+    fmt::print("{}", results.size() == 1 ? explain(results.front()) : summarise(results));
     publish_table(subject, store, request.store_file);
 
-    const Settings winner = overall_winner(findings);
+    const Settings winner = overall_winner(results);
     save(design_file,
          fmt::format("# Tuned for {} with {} threads and {}.\n{}", name_of(options.objective),
                      winner.at(kRunThreads), winner.at(kRunSimd),
@@ -78,7 +79,8 @@ struct Expedition {
   }
 };
 
-/// A plain call has no link, so no trial is spent on that of a lone kernel.
+/// Pins the queue capacity of a design with one module. Such a kernel is normally called as a
+/// function, with no queue, so trials of other capacities would be wasted.
 designs::Space as_called(const designs::Space& space) {
   if (space.outline().modules.size() > 1) return space;
   std::vector<std::string> links;
@@ -89,8 +91,8 @@ designs::Space as_called(const designs::Space& space) {
 }
 
 void explore_shipped(Request& request, const ExploreOptions& options) {
-  const double end = now() + options.seconds.value_or(kUsualSeconds);
-  if (request.narrows() || request.input.database || !options.brief.starts.empty() ||
+  const double end = now() + options.seconds.value_or(kDefaultSeconds);
+  if (request.narrows() || request.input.database || !options.search.starts.empty() ||
       !request.output.empty())
     throw Error("--set, --forbid, --start, --name, --db and -o need a DESIGN");
   if (!request.input.workload) request.input.workload = "all";
@@ -111,13 +113,13 @@ void explore_shipped(Request& request, const ExploreOptions& options) {
       weight_left += weight(subject, plan.back().second);
     }
   }
-  Expedition expedition{request, options};
+  Explorer explorer{request, options};
   const std::filesystem::path folder = request.store_file + ".designs";
   create_directories(folder);
   for (const auto& [subject, inputs] : plan) {
     const double share = weight(subject, inputs);
-    expedition.tune(subject, inputs, (end - now()) * share / weight_left,
-                    folder / (subject.space.name() + ".design"));
+    explorer.tune(subject, inputs, (end - now()) * share / weight_left,
+                  folder / (subject.space.name() + ".design"));
     weight_left -= share;
     fmt::print("\n");
   }
@@ -132,13 +134,14 @@ void explore_design(Request& request, const ExploreOptions& options) {
   request.expect_free(output);
   if (is_directory(output) || !is_directory(absolute(output).parent_path()))
     throw Error("cannot write {}: it must be a file in a folder that exists", output.native());
-  design_file_of(subject.space, {}, output);  // which throws now, and not after the trials
+  // Called only to throw now, and not after the trials, if the design cannot be imported.
+  design_file_of(subject.space, {}, output);
 
-  Expedition expedition{request, options};
-  const bool unbounded = !options.brief.budget && !options.seconds && !options.brief.plateau;
-  if (unbounded && options.brief.strategy != Strategy::exhaustive)
-    expedition.brief.budget = kUsualBudget;
-  expedition.tune(subject, inputs, options.seconds, output);
+  Explorer explorer{request, options};
+  const bool unbounded = !options.search.budget && !options.seconds && !options.search.plateau;
+  if (unbounded && options.search.strategy != Strategy::exhaustive)
+    explorer.search.budget = kDefaultBudget;
+  explorer.tune(subject, inputs, options.seconds, output);
 }
 
 }  // namespace
@@ -149,7 +152,7 @@ void add_explore_command(CLI::App& app, Request& request) {
   const auto [command, options] =
       add_command(app, "explore", "Search a design; without one, tune all that are built in",
                   request, explore_design);
-  Brief& brief = options.brief;
+  SearchOptions& search = options.search;
   request.takes_space(command);
   request.takes_inputs(command);
   request.takes_store(command);
@@ -158,22 +161,22 @@ void add_explore_command(CLI::App& app, Request& request) {
                   "The design to write; NAME.tuned.design by default")
       ->type_name("FILE");
   command
-      .add_option("--budget", brief.budget,
+      .add_option("--budget", search.budget,
                   "Points for each input, with those in the store; 100 by default")
       ->transform(count)
       ->type_name("TRIALS");
   command.add_option("--time", options.seconds, "For the whole run")
       ->check(seconds)
       ->type_name("SECONDS");
-  command.add_option("--plateau", brief.plateau, "Stop after so many trials with no gain")
+  command.add_option("--plateau", search.plateau, "Stop after so many trials with no gain")
       ->transform(count)
       ->type_name("TRIALS");
   command
-      .add_option("--start", brief.starts,
+      .add_option("--start", search.starts,
                   "A point to try first, and in the finals; may be repeated")
       ->type_name("SETTINGS")
       ->allow_extra_args(false);
-  add_choice(command, "--search", brief.strategy, kStrategies, "How to choose the next point");
+  add_choice(command, "--search", search.strategy, kStrategies, "How to choose the next point");
   add_choice(command, "--objective", options.objective, kObjectives, "What to make least");
   command
       .add_option("-t,--threads", options.threads,
@@ -181,11 +184,11 @@ void add_explore_command(CLI::App& app, Request& request) {
       ->delimiter(',')
       ->type_name("LIST")
       ->allow_extra_args(false);
-  command.add_option("--simd", brief.targets, "Targets to try, or all; the best by default")
+  command.add_option("--simd", search.targets, "Targets to try, or all; the best by default")
       ->delimiter(',')
       ->type_name("LIST")
       ->allow_extra_args(false);
-  command.add_option("--trial-time", brief.trial_seconds, "After which a trial has hung")
+  command.add_option("--trial-time", search.trial_seconds, "After which a trial has hung")
       ->check(seconds)
       ->type_name("SECONDS");
   request.takes_seed(command);

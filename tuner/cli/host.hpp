@@ -12,21 +12,22 @@
 
 namespace weft::tuner {
 
-/// What a program adds to the tuner: its own kernels, their designs and their inputs.
+/// What the program that contains the tuner supplies to it: kernels, their designs and their
+/// inputs.
 struct Host {
   Registry registry;
-  std::string code;  ///< a digest of the kernels that are not the library's
+  std::string code;  ///< a digest of the kernels that are not part of the library
   std::vector<designs::BuiltIn> built_in;
 
-  /// These two are called only in a child process.
+  /// These two are called only in a child process, since CUDA does not survive a fork.
   std::function<int()> count_gpus;
   std::function<Machine::Gpu()> calibrate_gpu;
 
-  /// Nothing, for a design whose input is not the program's to make.
+  /// Returns the inputs for one of the program's own designs, or nullopt for any other design.
   std::function<std::optional<std::vector<Input>>(const Subject&, const InputRequest&)> inputs;
 };
 
-/// Throws at a mistake.
+/// Parses the command line and runs its subcommand. Throws on any error.
 void run_command(Host host, int argc, const char* const* argv);
 
 }  // namespace weft::tuner

@@ -1,4 +1,4 @@
-// predict and assess.
+// The subcommands predict and assess.
 #include <fmt/core.h>
 
 #include <weft/core/error.hpp>

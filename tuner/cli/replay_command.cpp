@@ -9,7 +9,7 @@ namespace {
 struct ReplayOptions {
   std::string space;
   std::vector<std::string> priors;
-  std::size_t budget = kUsualBudget;
+  std::size_t budget = kDefaultBudget;
   Strategy strategy = Strategy::guided;
 };
 

@@ -75,7 +75,7 @@ designs::Sources Request::sources() {
           [this](const std::filesystem::path& path) { design_files_.push_back(path); }};
 }
 
-/// CUDA does not survive a fork, so this process never starts it.
+/// CUDA does not survive a fork, so only a child process may initialise it.
 bool Request::has_gpu() {
   if (!gpu_)
     gpu_ =

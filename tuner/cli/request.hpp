@@ -13,20 +13,21 @@
 
 namespace weft::tuner {
 
-/// The arguments that commands have in common, and what they lead to.
+/// The arguments that the subcommands share, and the designs and inputs that are loaded from them.
 class Request {
  public:
   explicit Request(Host host) : host_(std::move(host)) {}
 
-  std::string file;  ///< of the design
+  std::string file;  ///< the design file
   std::string store_file = default_store();
   std::string output;
   std::uint64_t seed = 1;
   std::vector<std::string> forbidden;
   InputRequest input;
 
+  // Each of these adds a group of options to a subcommand.
   CLI::Option* takes_file(CLI::App& command);
-  CLI::Option* takes_space(CLI::App& command);  ///< the file, and what narrows its space
+  CLI::Option* takes_space(CLI::App& command);  ///< the file, and options that narrow its space
   void takes_inputs(CLI::App& command);
   void takes_store(CLI::App& command);
   void takes_seed(CLI::App& command);
@@ -35,20 +36,20 @@ class Request {
   const Features& stated() const { return features_; }
   bool narrows() const { return !name_.empty() || !settings_.empty() || !forbidden.empty(); }
 
-  /// The designs of a file.
+  /// Returns the space of each design in a file.
   std::vector<designs::Space> spaces_in(const std::string& design_file);
 
-  /// Loads the design, which may be done only once.
+  /// Loads the design that the arguments name. It may be called only once.
   Subject subject();
   Subject subject_of(const designs::Space& whole);
 
   std::vector<Input> inputs_for(const Subject& subject) const;
 
-  /// False for a design that runs only inside another.
+  /// Returns false for a design that can run only as part of another, and so has no inputs.
   bool has_inputs_for(const Subject& subject) const;
   Machine calibrate();
 
-  /// Throws if the file is one that a command reads.
+  /// Throws if writing `target` would replace a file that the command reads.
   void expect_free(const std::filesystem::path& target) const;
 
  private:
@@ -59,12 +60,13 @@ class Request {
   std::string name_;
   std::vector<std::string> settings_;
   Features features_;
-  std::vector<std::string> design_files_;  ///< the design's own, and those that it imports
+  std::vector<std::string> design_files_;  ///< the design file, and those that it imports
   std::vector<std::string> plug_ins_;
   std::optional<bool> gpu_;
 };
 
-/// A subcommand. `Options` are its own, and last as long as it does.
+/// Adds a subcommand that runs `action`. Returns it with its own options, which live as long as it
+/// does.
 template <class Options>
 std::pair<CLI::App&, Options&> add_command(CLI::App& app, const char* name, const char* help,
                                            Request& request,
@@ -75,7 +77,7 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& app, const char* name, cons
   return {*command, *options};
 }
 
-/// An option that takes one of these words, for the enumerator of its place.
+/// Adds an option that takes one of `words`, and sets `value` to the enumerator with that index.
 template <class Enum>
 CLI::Option* add_choice(CLI::App& command, const char* flag, Enum& value,
                         std::span<const std::string_view> words, const char* help) {

@@ -1,4 +1,4 @@
-// report, import and export.
+// The subcommands report, import and export.
 #include <fmt/core.h>
 
 #include <weft/core/error.hpp>
@@ -26,7 +26,8 @@ struct StoreOptions {
   std::vector<std::string> files;
 };
 
-/// Of any build: all, or those of the DESIGN, or the one that is named.
+/// Returns the stored studies of every build, narrowed by the DESIGN and --study arguments if they
+/// were given.
 std::vector<Study> studies_asked_for(Request& request, const StoreOptions& options) {
   const std::optional<Store> store = Store::open(request.store_file);
   if (!store) throw Error("there is no store at {}; tuner explore makes one", request.store_file);

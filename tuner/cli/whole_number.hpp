@@ -8,11 +8,12 @@
 
 namespace weft::tuner {
 
-/// In decimal: CLI11 alone would read 010 as eight.
-inline CLI::Validator whole_number(double least, double most) {
+/// Returns a validator for a whole number in a range. It reads decimal, whereas CLI11 alone would
+/// read 010 as octal.
+inline CLI::Validator whole_number(double minimum, double maximum) {
   const auto check = [=](std::string& text) {
     try {
-      text = fmt::format("{:.0f}", Parameter{"it", least, most}.parse(text));
+      text = fmt::format("{:.0f}", Parameter{"it", minimum, maximum}.parse(text));
       return std::string();
     } catch (const Error& error) {
       return std::string(error.what());

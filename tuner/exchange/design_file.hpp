@@ -7,8 +7,8 @@
 
 namespace weft::tuner {
 
-/// The text of a design file that imports the space's design and gives it these settings. It is to
-/// be saved as `output`. Throws if an import cannot name the design's file.
+/// Returns the text of a design file, to be saved as `output`, that imports the space's design and
+/// gives it these settings. Throws if the design's path cannot be written in an import.
 std::string design_file_of(const designs::Space& space, const Settings& settings,
                            const std::filesystem::path& output);
 

@@ -90,7 +90,8 @@ std::string code_of(const Design& design) {
   return code + "       }},\n";
 }
 
-/// Of the inputs' names, it keeps only which are of one family.
+/// Returns the table as a C++ string literal. Each input's name is replaced by a number for its
+/// family, and each design's by its index.
 std::string literal_of(Table table) {
   std::map<std::string, std::size_t> families;
   for (Table::Row& row : table.rows)

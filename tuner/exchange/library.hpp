@@ -8,7 +8,7 @@
 namespace weft::tuner {
 
 /// Writes the CMake library NAME_designs, which holds the table's designs and chooses among them.
-/// Those that are not in the space are left out. Throws if the folder has another project.
+/// Designs that are not in `space` are left out. Throws if the folder holds another project.
 void write_library(const std::filesystem::path& folder, const designs::Space& space,
                    const Table& table);
 

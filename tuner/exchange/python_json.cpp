@@ -13,7 +13,7 @@ namespace weft::tuner {
 namespace {
 
 std::string inflated(const std::filesystem::path& file) {
-  constexpr std::size_t kMostBytes = std::size_t{4} << 30;
+  constexpr std::size_t kMaxBytes = std::size_t{4} << 30;
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> stream(gzopen(file.c_str(), "rb"), gzclose);
   if (!stream) throw Error("{}", std::strerror(errno));
   std::string text;
@@ -21,7 +21,7 @@ std::string inflated(const std::filesystem::path& file) {
   for (int got = 1; got > 0;) {
     got = gzread(stream.get(), block.data(), static_cast<unsigned>(block.size()));
     if (got > 0) text.append(block, 0, got);
-    if (text.size() > kMostBytes) throw Error("it holds more than 4 GiB");
+    if (text.size() > kMaxBytes) throw Error("it holds more than 4 GiB");
     if (text.starts_with('\0')) break;
   }
   int status = Z_OK;
@@ -34,13 +34,13 @@ std::string inflated(const std::filesystem::path& file) {
 }  // namespace
 
 std::string read_python_json(const std::filesystem::path& file) {
-  constexpr int kMostDepth = 64;
+  constexpr int kMaxDepth = 64;
   const std::string text = inflated(file);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     throw Error("it is UTF-16; save it as UTF-8");
 
-  std::string mended;
-  mended.reserve(text.size());
+  std::string repaired;
+  repaired.reserve(text.size());
   int depth = 0;
   std::size_t after_entry = 0;
   for (std::string_view rest = text; !rest.empty();) {
@@ -49,23 +49,23 @@ std::string read_python_json(const std::filesystem::path& file) {
       while (length < rest.size() && rest[length] != '"') length += rest[length] == '\\' ? 2 : 1;
       ++length;
     } else if (rest[0] == '{' || rest[0] == '[') {
-      if (++depth > kMostDepth) throw Error("it nests more than {} deep", kMostDepth);
+      if (++depth > kMaxDepth) throw Error("it nests more than {} deep", kMaxDepth);
     } else if (rest[0] == '}' || rest[0] == ']') {
-      if (--depth == 2 && rest[0] == '}') after_entry = mended.size() + 1;
+      if (--depth == 2 && rest[0] == '}') after_entry = repaired.size() + 1;
     } else if (rest.starts_with("NaN") || rest.starts_with("Infinity") ||
                rest.starts_with("-Infinity")) {
-      mended += "null";
+      repaired += "null";
       rest.remove_prefix(rest.find_first_of("Ny", 1) + 1);
       continue;
     }
-    mended += rest.substr(0, length);
+    repaired += rest.substr(0, length);
     rest.remove_prefix(std::min(length, rest.size()));
   }
   if (depth > 0 && after_entry > 0 && text.find("\"tune_params_keys\"") < after_entry) {
-    mended.resize(after_entry);
-    mended += "}}";
+    repaired.resize(after_entry);
+    repaired += "}}";
   }
-  return mended;
+  return repaired;
 }
 
 }  // namespace weft::tuner

@@ -19,7 +19,7 @@ namespace {
 
 using nlohmann::json;
 
-/// Null, if it is no object or has no such key.
+/// Returns the member `key`, or JSON null if `object` is not an object or lacks that key.
 const json& field(const json& object, const char* key) {
   static const json none;
   const auto found = object.find(key);
@@ -30,7 +30,7 @@ std::string text_in(const json& value) {
   return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : dumped(value);
 }
 
-/// Kernel Tuner has written 1e20, and the greatest double, for a failure.
+/// Some versions of Kernel Tuner record a failure as a time of 1e20, or of the largest double.
 bool is_a_time(const json& value) { return value.is_number() && value > 0 && value < 1e19; }
 
 Outcome failure_named(const std::string& name) {
@@ -38,7 +38,7 @@ Outcome failure_named(const std::string& name) {
   return name.find("Invalid") != std::string::npos ? Outcome::excluded : Outcome::crashed;
 }
 
-/// Takes the entries one at a time, so that a large file's are never all held as JSON.
+/// Converts each entry as it is parsed, so that a large file is never held as one JSON tree.
 class Reader {
  public:
   Recorded read(const std::string& text) {
@@ -111,7 +111,7 @@ class Reader {
     recorded_.entries.push_back(std::move(entry));
   }
 
-  /// Without a time, the mean of the samples stands.
+  /// If `time` is null, the mean of the samples is used.
   static Recorded::Entry timed(const json& time, const json& samples) {
     Recorded::Entry entry;
     for (const json& sample : samples) {

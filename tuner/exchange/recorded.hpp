@@ -1,4 +1,5 @@
-// Spaces that other tuners have measured: Kernel Tuner's caches, and T4 results.
+// Reads search spaces that other tuners have measured: Kernel Tuner's cache files, and results in
+// T4, the JSON format that auto-tuners share.
 #pragma once
 
 #include <filesystem>
@@ -20,22 +21,23 @@ struct Recorded {
   std::string kernel;
   std::string device;
   std::string problem;
-  std::string digest;  ///< of the file's text
+  std::string digest;  ///< a digest of the file's text
 
-  /// A value is its JSON. A string has no quotes, unless it would then be JSON of another type.
+  /// Each value is held as its JSON text. A string has no quotes, unless it would then parse as
+  /// JSON, as "7" would.
   std::vector<Axis> axes;
-  std::vector<Entry> entries;  ///< a point may have several
+  std::vector<Entry> entries;  ///< a point may have several entries
 
-  /// Of either format, plain or gzipped. Throws, naming the file and the cause, at anything else.
+  /// Reads either format, plain or gzipped. Otherwise throws an Error with the file and the cause.
   static Recorded read(const std::filesystem::path& file);
 
   Study as_study() const;
 };
 
-/// The value of a setting, as JSON.
+/// Returns a setting's value as JSON text: unchanged if it is valid JSON, and otherwise quoted.
 std::string typed(const std::string& value);
 
-/// As a JSON object, in the order of the axes.
+/// Returns the point's settings as a JSON object, in the order of the axes.
 std::string configuration_at(std::span<const Axis> axes, const Point& point);
 
 }  // namespace weft::tuner

@@ -6,24 +6,24 @@
 
 #include <weft/core/error.hpp>
 
-#include "tuner/search/listed.hpp"
+#include "tuner/search/listed_space.hpp"
 
 namespace weft::tuner {
 namespace {
 
-Prior prior_from(const Recorded& other, const Territory& territory) {
+Prior prior_from(const Recorded& other, const SearchSpace& search_space) {
   std::vector<Observation> trials;
   bool helps = false;
   for (const Recorded::Entry& entry : other.entries) {
     const auto& [point, cost] = trials.emplace_back(Observation{
-        project(settings_at(entry.point, other.axes), territory.axes()), entry.seconds});
+        project(settings_at(entry.point, other.axes), search_space.axes()), entry.seconds});
     helps |= cost != kFailed && std::ranges::count(point, kAbsent) < std::ssize(point);
   }
   if (!helps) {
     throw Error("the prior {} has no timed trial that shares a setting with the space",
                 other.kernel);
   }
-  return Prior::of_trials(territory, trials);
+  return Prior::of_trials(search_space, trials);
 }
 
 }  // namespace
@@ -34,12 +34,12 @@ void replay(const Recorded& space, std::span<const Recorded> priors, Strategy st
   std::map<Point, double> costs;
   for (const Recorded::Entry& entry : space.entries) costs.emplace(entry.point, entry.seconds);
   const auto points = std::views::keys(costs);
-  const Listed territory(space.axes, {points.begin(), points.end()});
+  const ListedSpace search_space(space.axes, {points.begin(), points.end()});
 
-  std::vector<Prior> opinions;
-  for (const Recorded& other : priors) opinions.push_back(prior_from(other, territory));
+  std::vector<Prior> search_priors;
+  for (const Recorded& other : priors) search_priors.push_back(prior_from(other, search_space));
   const std::unique_ptr<Search> search =
-      make_search(strategy, territory, std::move(opinions), seed);
+      make_search(strategy, search_space, std::move(search_priors), seed);
   for (std::size_t spent = 0; spent < budget; ++spent) {
     const std::optional<Search::Proposal> proposal = search->ask();
     if (!proposal) return;

@@ -9,9 +9,9 @@
 
 namespace weft::tuner {
 
-/// Searches a recorded space as if it ran each point: the search is told a time only when it has
-/// spent a trial on it. It may know all of the `priors`, and throws at one that can tell it
-/// nothing.
+/// Simulates a search on a recorded space: each trial looks up the recorded time instead of running
+/// the point. `visit` is called with each trial. The search may use all the times in `priors`.
+/// Throws if a prior has no timed trial that shares a setting with the space.
 void replay(const Recorded& space, std::span<const Recorded> priors, Strategy strategy,
             std::size_t budget, std::uint64_t seed,
             const std::function<void(const Observation&)>& visit);

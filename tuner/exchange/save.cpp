@@ -16,7 +16,7 @@ namespace weft::tuner {
 void save(const std::filesystem::path& file, std::string_view text) {
   namespace fs = std::filesystem;
   if (file == "-") return fmt::print("{}", text);
-  // A rename would replace a link or a device, and not write to it.
+  // A rename would replace a link or a device instead of writing to it.
   const bool in_place = fs::is_symlink(file) || (fs::exists(file) && !fs::is_regular_file(file));
   const process::TemporaryFile draft(file);
   const int descriptor = in_place

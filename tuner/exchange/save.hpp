@@ -5,7 +5,8 @@
 
 namespace weft::tuner {
 
-/// A reader of the file finds the old text or the new, and never a part. "-" is standard output.
+/// Writes `text` to `file`, or to standard output if `file` is "-". A regular file is replaced
+/// atomically, so a reader sees either the old text or the new.
 void save(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace weft::tuner

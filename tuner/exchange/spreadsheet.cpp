@@ -11,7 +11,7 @@
 namespace weft::tuner {
 namespace {
 
-/// A negative number is no formula.
+/// csv::cell would escape a leading minus sign as the start of a formula, so numbers bypass it.
 std::string value_cell(const std::string& value) {
   return to_number(value) ? value : csv::cell(value);
 }

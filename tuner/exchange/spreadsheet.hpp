@@ -7,7 +7,7 @@
 
 namespace weft::tuner {
 
-/// CSV with a row for each trial, and a column for each feature and parameter that any has.
+/// Returns CSV with a row for each trial, and a column for each feature and parameter that occurs.
 std::string spreadsheet_of(std::span<const Study> studies);
 
 }  // namespace weft::tuner

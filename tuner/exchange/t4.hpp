@@ -1,3 +1,4 @@
+// Writes results in T4, the JSON format that auto-tuners share.
 #pragma once
 
 #include <array>
@@ -12,7 +13,7 @@ namespace weft::tuner {
 inline constexpr std::array<std::string_view, kOutcomes.size()> kInvalidities{
     "correct", "correctness", "runtime", "timeout", "compile", "constraints"};
 
-/// A result for each point of the study, from its standing trial.
+/// Returns the study as T4 JSON, with one result for each trial of Study::standings.
 std::string t4_of(const Study& study);
 
 }  // namespace weft::tuner

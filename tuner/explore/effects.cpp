@@ -7,15 +7,17 @@
 namespace weft::tuner {
 namespace {
 
+/// One term of the additive model of log(cost), and the trials to which it applies.
 struct Term {
   std::vector<std::size_t> trials;
   double size = 0;
 
-  /// Takes up the mean of what is unexplained in its trials. A value with few is drawn towards 0.
-  void refit(std::vector<double>& residuals, double doubt) {
+  /// One step of backfitting: sets the term to the mean partial residual of its trials. `shrinkage`
+  /// is added to their count, which pulls a term with few trials towards 0.
+  void refit(std::vector<double>& residuals, double shrinkage) {
     double sum = 0;
     for (const std::size_t trial : trials) sum += residuals[trial] + size;
-    const double fitted = sum / (static_cast<double>(trials.size()) + doubt);
+    const double fitted = sum / (static_cast<double>(trials.size()) + shrinkage);
     for (const std::size_t trial : trials) residuals[trial] -= fitted - size;
     size = fitted;
   }

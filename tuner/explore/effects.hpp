@@ -8,11 +8,11 @@
 
 namespace weft::tuner {
 
-/// What one parameter does to the cost, when the others are allowed for.
+/// The effect of one parameter on the cost, adjusted for the effects of the other parameters.
 struct Effect {
   struct Level {
     std::string value;
-    double factor = 1;  ///< of the cost, against the parameter's best value
+    double factor = 1;  ///< the cost with this value, relative to the parameter's best value
     std::size_t trials = 0;
   };
 
@@ -22,9 +22,9 @@ struct Effect {
   double spread() const { return levels.back().factor; }
 };
 
-/// Fits log(cost) as a sum of a term for each setting, to the trials that succeeded. A search
-/// crowds its trials around good points, so plain means would credit a value with its company. It
-/// gives the parameters that varied, the greatest spread first.
+/// Fits log(cost) of the successful trials as a sum of one term for each setting. A search clusters
+/// its trials around good points, so plain means would credit a value with the effects of the
+/// values that it was tried with. Returns the parameters that varied, greatest spread first.
 std::vector<Effect> effects_in(std::span<const Trial> trials);
 
 }  // namespace weft::tuner

@@ -17,17 +17,17 @@ constexpr double kMatters = 1.05;
 
 using Lines = std::vector<std::string>;
 
-std::string heading_of(const Finding& finding, std::span<const Trial> standings) {
+std::string heading_of(const TuningResult& result, std::span<const Trial> standings) {
   constexpr std::array kReasons{"the budget is spent", "the time is up", "a plateau is reached",
                                 "no point is left"};
-  std::string text = fmt::format("{} on {}: {} points tried", finding.study.setup.design,
-                                 designs::printable(finding.study.input), standings.size());
-  if (finding.resumed > 0) text += fmt::format(", {} of them from the store", finding.resumed);
+  std::string text = fmt::format("{} on {}: {} points tried", result.study.setup.design,
+                                 designs::printable(result.study.input), standings.size());
+  if (result.resumed > 0) text += fmt::format(", {} of them from the store", result.resumed);
   for (const Outcome outcome : {Outcome::wrong, Outcome::crashed, Outcome::hung}) {
     const auto count = std::ranges::count(standings, outcome, &Trial::outcome);
     if (count > 0) text += fmt::format(", {} {}", count, name_of(outcome));
   }
-  return fmt::format("{}; {}.\n", text, kReasons[static_cast<int>(finding.stop)]);
+  return fmt::format("{}; {}.\n", text, kReasons[static_cast<int>(result.stop)]);
 }
 
 std::string gain_of(const Ratio& ratio) {
@@ -35,21 +35,21 @@ std::string gain_of(const Ratio& ratio) {
   return "none";
 }
 
-std::string changes_in(const Trial& trial, const Finding& finding) {
-  if (trial.settings == finding.baseline) return "(the baseline)";
-  return changes_of(trial.settings, finding.baseline);
+std::string changes_in(const Trial& trial, const TuningResult& result) {
+  if (trial.settings == result.baseline) return "(the baseline)";
+  return changes_of(trial.settings, result.baseline);
 }
 
-std::string ranking_of(const Finding& finding) {
-  const Objective objective = finding.study.setup.objective;
+std::string ranking_of(const TuningResult& result) {
+  const Objective objective = result.study.setup.objective;
   std::string text = fmt::format("\nrank {:>11} {:>6} {:>7}  changes from the baseline\n",
                                  name_of(objective), "gain", "samples");
   int rank = 0;
-  for (const auto& [trial, ratio] : finding.finalists) {
+  for (const auto& [trial, ratio] : result.finalists) {
     text += fmt::format("{:4} {:>11} {:>6} {:7}  {}\n", ++rank, cost_text(trial.cost, objective),
-                        gain_of(ratio), trial.samples.size(), changes_in(trial, finding));
+                        gain_of(ratio), trial.samples.size(), changes_in(trial, result));
   }
-  const auto& [winner, ratio] = finding.winner();
+  const auto& [winner, ratio] = result.winner();
   text +=
       ratio.is_a_gain()
           ? fmt::format("\nThe winner gains {:.2f}x, and at least {:.2f}x with 99% confidence.\n",
@@ -71,24 +71,24 @@ Lines what_mattered(std::span<const Effect> effects) {
   return lines;
 }
 
-void suggest_values(const Finding& finding, std::span<const Effect> effects, Lines& lines) {
-  const Settings& best = finding.winner().trial.settings;
+void suggest_values(const TuningResult& result, std::span<const Effect> effects, Lines& lines) {
+  const Settings& best = result.winner().trial.settings;
   Lines idle;
   for (const Effect& effect : effects) {
     const std::string& name = effect.parameter;
     if (!best.contains(name) || name == kRunThreads || name == kRunSimd) continue;
     if (effect.spread() < 1.02) idle.push_back(fmt::format("--set {}={}", name, best.at(name)));
-    const Axis& axis = *std::ranges::find(finding.axes, name, &Axis::name);
+    const Axis& axis = *std::ranges::find(result.axes, name, &Axis::name);
     if (effect.spread() < kMatters || axis.numbers.empty()) continue;
     if (effect.levels.front().value != best.at(name)) continue;
     const double value = std::stod(best.at(name));
-    const auto [least, most] = std::ranges::minmax(axis.numbers);
-    if (value != least && value != most) continue;
+    const auto [minimum, maximum] = std::ranges::minmax(axis.numbers);
+    if (value != minimum && value != maximum) continue;
     lines.push_back(
         fmt::format("{} is best at {}, the end of its range: list {} values, if it has any.", name,
-                    best.at(name), value == most ? "greater" : "smaller"));
+                    best.at(name), value == maximum ? "greater" : "smaller"));
   }
-  if (!idle.empty() && finding.stop != Stop::exhausted)
+  if (!idle.empty() && result.stop != Stop::exhausted)
     lines.push_back(fmt::format("Spend no trials on what did nothing: {}", fmt::join(idle, " ")));
 }
 
@@ -109,17 +109,17 @@ void suggest_forbidding(std::span<const Trial> standings, Lines& lines) {
   }
 }
 
-Lines what_next(const Finding& finding, std::span<const Trial> standings,
+Lines what_next(const TuningResult& result, std::span<const Trial> standings,
                 std::span<const Effect> effects) {
   Lines lines;
   suggest_forbidding(standings, lines);
-  const Trial& winner = finding.winner().trial;
-  const std::vector<Trial>& trials = finding.study.trials;
+  const Trial& winner = result.winner().trial;
+  const std::vector<Trial>& trials = result.study.trials;
   const auto found_at =
       std::ranges::find(trials, winner.settings, &Trial::settings) - trials.begin();
-  if (finding.stop != Stop::exhausted && 3 * found_at > 2 * std::ssize(standings))
+  if (result.stop != Stop::exhausted && 3 * found_at > 2 * std::ssize(standings))
     lines.emplace_back("The winner came late: run again with a greater budget, which resumes.");
-  suggest_values(finding, effects, lines);
+  suggest_values(result, effects, lines);
 
   double seconds = 0;
   for (const ModuleCount& count : winner.counters) seconds += count.seconds;
@@ -137,31 +137,31 @@ Lines what_next(const Finding& finding, std::span<const Trial> standings,
 
 }  // namespace
 
-std::string explain(const Finding& finding) {
-  const std::vector<Trial> standings = finding.study.standings();
-  if (finding.finalists.empty()) return heading_of(finding, standings);
+std::string explain(const TuningResult& result) {
+  const std::vector<Trial> standings = result.study.standings();
+  if (result.finalists.empty()) return heading_of(result, standings);
   const std::vector<Effect> effects = effects_in(standings);
   return fmt::format("{}{}\nWhich parameters mattered:\n  {}\n\nWhat to try next:\n  {}\n",
-                     heading_of(finding, standings), ranking_of(finding),
+                     heading_of(result, standings), ranking_of(result),
                      fmt::join(what_mattered(effects), "\n  "),
-                     fmt::join(what_next(finding, standings, effects), "\n  "));
+                     fmt::join(what_next(result, standings, effects), "\n  "));
 }
 
-std::string summarise(std::span<const Finding> findings) {
+std::string summarise(std::span<const TuningResult> results) {
   std::string text = fmt::format("{:<28} {:>6} {:>11} {:>6}  changes from the baseline\n",
-                                 findings.front().study.setup.design, "points",
-                                 name_of(findings.front().study.setup.objective), "gain");
+                                 results.front().study.setup.design, "points",
+                                 name_of(results.front().study.setup.objective), "gain");
   std::vector<Effect> strongest;
-  for (const Finding& finding : findings) {
-    const std::vector<Trial> standings = finding.study.standings();
-    if (finding.finalists.empty()) {
-      text += heading_of(finding, standings);
+  for (const TuningResult& result : results) {
+    const std::vector<Trial> standings = result.study.standings();
+    if (result.finalists.empty()) {
+      text += heading_of(result, standings);
       continue;
     }
-    const auto& [trial, ratio] = finding.winner();
-    text += fmt::format("  {:<26} {:6} {:>11} {:>6}  {}\n", designs::printable(finding.study.input),
-                        standings.size(), cost_text(trial.cost, finding.study.setup.objective),
-                        gain_of(ratio), changes_in(trial, finding));
+    const auto& [trial, ratio] = result.winner();
+    text += fmt::format("  {:<26} {:6} {:>11} {:>6}  {}\n", designs::printable(result.study.input),
+                        standings.size(), cost_text(trial.cost, result.study.setup.objective),
+                        gain_of(ratio), changes_in(trial, result));
     for (const Effect& effect : effects_in(standings)) {
       const auto known = std::ranges::find(strongest, effect.parameter, &Effect::parameter);
       if (known == strongest.end()) {

@@ -7,10 +7,11 @@
 
 namespace weft::tuner {
 
-/// The finalists in rank, the verdict, the parameters that mattered, and what to try next.
-std::string explain(const Finding& finding);
+/// Returns the report of a session: the ranked finalists, whether the winner beats the baseline,
+/// the parameters that mattered, and what to try next.
+std::string explain(const TuningResult& result);
 
-/// A line for each input.
-std::string summarise(std::span<const Finding> findings);
+/// Returns a shorter report of several sessions, with a line for each input.
+std::string summarise(std::span<const TuningResult> results);
 
 }  // namespace weft::tuner

@@ -18,13 +18,15 @@
 namespace weft::tuner {
 namespace {
 
-/// The table compares every input with the default, even if a `prefer` has moved the baseline. And
-/// with what the predictor would use as things stand among the finalists, exploring can only help.
-std::vector<Settings> hints_for(const Subject& subject, const Inquiry& inquiry, const Brief& brief,
-                                std::span<const Study> studies) {
+/// Returns the points that are always tried, and included in the finals. One is the default: the
+/// predictor's table compares every input with it, even if a `prefer` clause has made another point
+/// the baseline. The others are the predictor's current choices, so that exploring cannot end with
+/// a worse choice than before.
+std::vector<Settings> hints_for(const Subject& subject, const TuningSession& session,
+                                const SearchOptions& options, std::span<const Study> studies) {
   constexpr std::size_t kAdvised = 2;
-  const Settings run{{kRunThreads, std::to_string(brief.threads.front())},
-                     {kRunSimd, brief.targets.front()}};
+  const Settings run{{kRunThreads, std::to_string(options.threads.front())},
+                     {kRunSimd, options.targets.front()}};
   std::vector<Settings> hints;
   const auto add = [&](const designs::Space& space, const Point& point) {
     hints.push_back(settings_at(point, space.axes()));
@@ -32,11 +34,11 @@ std::vector<Settings> hints_for(const Subject& subject, const Inquiry& inquiry, 
   };
   if (subject.setup.objective != Objective::time) return hints;
   if (subject.space.size() > 0) add(subject.space, subject.space.default_point());
-  if (brief.strategy != Strategy::guided) return hints;
+  if (options.strategy != Strategy::guided) return hints;
 
-  Traits traits = inquiry.study().traits;
+  Traits traits = session.study().traits;
   add_run(traits, run);
-  const designs::Space& space = inquiry.space().space();
+  const designs::Space& space = session.space().space();
   if (const std::optional<Advice> advice = advise(space, studies, traits)) {
     for (const Advice::Option& option : advice->options | std::views::take(kAdvised))
       add(space, option.point);
@@ -46,9 +48,9 @@ std::vector<Settings> hints_for(const Subject& subject, const Inquiry& inquiry, 
 
 }  // namespace
 
-std::vector<Finding> explore(const Subject& subject, std::span<const Input> inputs,
-                             const Brief& brief, std::optional<double> seconds,
-                             const Machine& machine, Store& store, Progress& progress) {
+std::vector<TuningResult> explore(const Subject& subject, std::span<const Input> inputs,
+                                  const SearchOptions& options, std::optional<double> seconds,
+                                  const Machine& machine, Store& store, Progress& progress) {
   const bool alone = inputs.size() == 1;
   const double start = now();
   const double end_of_search = start + (alone ? 0.8 : 0.5) * seconds.value_or(HUGE_VAL);
@@ -64,53 +66,53 @@ std::vector<Finding> explore(const Subject& subject, std::span<const Input> inpu
   std::ranges::copy_if(known, std::back_inserter(current),
                        [&](const Study& study) { return study.setup == subject.setup; });
 
-  std::deque<Inquiry> inquiries;
+  std::deque<TuningSession> sessions;
   std::vector<Settings> winners;
   for (const Input& input : inputs) {
-    progress.begin(subject.setup, input.name, brief.budget);
-    Inquiry& inquiry = inquiries.emplace_back(subject, input, brief, machine, store);
-    const double deadline = now() + share_until(end_of_search, inquiries.size() - 1);
-    inquiry.search(known, hints_for(subject, inquiry, brief, current), deadline,
+    progress.begin(subject.setup, input.name, options.budget);
+    TuningSession& session = sessions.emplace_back(subject, input, options, machine, store);
+    const double deadline = now() + share_until(end_of_search, sessions.size() - 1);
+    session.search(known, hints_for(subject, session, options, current), deadline,
                    std::bind_front(&Progress::advance, &progress));
-    known.push_back(inquiry.study());
-    std::ranges::move(inquiry.leaders(1), std::back_inserter(winners));
+    known.push_back(session.study());
+    std::ranges::move(session.leaders(1), std::back_inserter(winners));
   }
 
   const double end =
       seconds ? start + *seconds : now() + std::clamp(0.25 * (now() - start), 1.0, 60.0);
-  std::vector<Finding> findings;
-  for (Inquiry& inquiry : inquiries) {
-    progress.finals(inquiry.study().input);
-    findings.push_back(
-        inquiry.finals(winners, alone ? 6 : 1, 0.7 * share_until(end, findings.size())));
+  std::vector<TuningResult> results;
+  for (TuningSession& session : sessions) {
+    progress.finals(session.study().input);
+    results.push_back(
+        session.finals(winners, alone ? 6 : 1, 0.7 * share_until(end, results.size())));
   }
   progress.end();
-  return findings;
+  return results;
 }
 
-Settings overall_winner(std::span<const Finding> findings) {
-  constexpr double kLeastGain = 0.03;
+Settings overall_winner(std::span<const TuningResult> results) {
+  constexpr double kMinGain = 0.03;
   struct Record {
     std::size_t inputs = 0;
     double log_ratios = 0;
   };
   std::map<Settings, Record> records;
-  for (const Finding& finding : findings) {
-    if (finding.finalists.empty())
-      throw Error("no point of {} ran correctly on {}", finding.study.setup.design,
-                  finding.study.input);
-    for (const auto& [trial, ratio] : finding.finalists) {
+  for (const TuningResult& result : results) {
+    if (result.finalists.empty())
+      throw Error("no point of {} ran correctly on {}", result.study.setup.design,
+                  result.study.input);
+    for (const auto& [trial, ratio] : result.finalists) {
       ++records[trial.settings].inputs;
       records[trial.settings].log_ratios += std::log(ratio.median);
     }
   }
-  if (findings.size() == 1) return findings.front().winner().trial.settings;
+  if (results.size() == 1) return results.front().winner().trial.settings;
 
-  Settings winner = findings.front().baseline;
-  double least = records[winner].inputs == findings.size() ? -kLeastGain : HUGE_VAL;
+  Settings winner = results.front().baseline;
+  double least = records[winner].inputs == results.size() ? -kMinGain : HUGE_VAL;
   for (const auto& [settings, record] : records) {
-    const double mean = record.log_ratios / static_cast<double>(findings.size());
-    if (record.inputs < findings.size() || mean >= least) continue;
+    const double mean = record.log_ratios / static_cast<double>(results.size());
+    if (record.inputs < results.size() || mean >= least) continue;
     least = mean;
     winner = settings;
   }

@@ -8,16 +8,18 @@
 
 namespace weft::tuner {
 
-/// Searches each input in turn, with those before as priors. Then each holds its finals, where the
-/// others' winners run too, so that the predictor learns how all of them fare everywhere.
-std::vector<Finding> explore(const Subject& subject, std::span<const Input> inputs,
-                             const Brief& brief, std::optional<double> seconds,
-                             const Machine& machine, Store& store, Progress& progress);
+/// Tunes the subject on each input. It first searches each input in turn, with the earlier ones as
+/// priors. Then it runs each input's finals, which include the winners of the other inputs, so that
+/// the predictor learns how every winner performs on every input.
+std::vector<TuningResult> explore(const Subject& subject, std::span<const Input> inputs,
+                                  const SearchOptions& options, std::optional<double> seconds,
+                                  const Machine& machine, Store& store, Progress& progress);
 
-/// The one point to use for all the inputs. Throws if no point ran.
-Settings overall_winner(std::span<const Finding> findings);
+/// Returns the single point to use for all the inputs. Throws if no point ran correctly on all.
+Settings overall_winner(std::span<const TuningResult> results);
 
-/// Keeps the table that a kernel's plain call reads, if the design is of that kernel alone.
+/// If the design is a single kernel, writes its table beside the store `file`. A call of that
+/// kernel with no schedule reads the table to choose one.
 void publish_table(const Subject& subject, const Store& store, const std::filesystem::path& file);
 
 }  // namespace weft::tuner

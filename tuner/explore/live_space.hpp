@@ -6,14 +6,15 @@
 #include <weft_designs/space.hpp>
 
 #include "tuner/explore/search_options.hpp"
-#include "tuner/trials/runner.hpp"
+#include "tuner/trials/sampler.hpp"
 
 namespace weft::tuner {
 
-/// A design's space, with two more axes at its end: the threads, and the SIMD target.
-class LiveSpace final : public Territory {
+/// The search space for trials that are run on this machine. It is a design's space with two more
+/// axes at the end: the thread count and the SIMD target. A pair of those is called a run.
+class LiveSpace final : public SearchSpace {
  public:
-  LiveSpace(designs::Space space, const Brief& brief);
+  LiveSpace(designs::Space space, const SearchOptions& options);
 
   std::span<const Axis> axes() const override { return axes_; }
   bool contains(const Point& point) const override;
@@ -21,16 +22,18 @@ class LiveSpace final : public Territory {
   std::vector<Point> neighbours(const Point& point) const override;
 
   const designs::Space& space() const { return space_; }
-  Point default_point() const { return outer(space_.default_point()); }
+  Point default_point() const { return with_run(space_.default_point()); }
 
-  /// A point of the design's own space, under one of the runs; the first is the default.
-  Point outer(Point point, std::size_t run = 0) const;
-  static Point inner(const Point& point) { return {point.begin(), point.end() - 2}; }
+  /// `with_run` extends a point of the design's space with a run; run 0 is the default.
+  /// `without_run` is its inverse.
+  Point with_run(Point point, std::size_t run = 0) const;
+  static Point without_run(const Point& point) { return {point.begin(), point.end() - 2}; }
 
-  /// The point that has just these settings, if there is one.
+  /// Returns the point that has exactly these settings, or nullopt.
   std::optional<Point> find(const Settings& settings) const;
 
-  /// The default point under a line of settings. Throws if it is not in this space.
+  /// Returns the default point once the settings in `line`, such as `a.b=1 c.d=2`, are pinned.
+  /// Throws if that point is not in this space.
   Point starting_from(const std::string& line) const;
 
   Candidate candidate_at(const Point& point) const;

@@ -7,8 +7,8 @@
 
 namespace weft::tuner {
 
-/// Shows the best so far, on standard error. A terminal gets one line that is redrawn, and a log
-/// gets a line for each gain. Both get a line for each failure.
+/// Shows the best trial so far, on standard error. A terminal gets one line that is redrawn, and a
+/// log gets a line for each improvement. Both get a line for each failure.
 class Progress {
  public:
   explicit Progress(bool quiet);
@@ -26,7 +26,7 @@ class Progress {
   Setup setup_;
   std::string title_;
   std::optional<std::size_t> budget_;
-  std::optional<Trial> first_;  ///< that ran
+  std::optional<Trial> first_;  ///< the first trial that succeeded
 };
 
 }  // namespace weft::tuner

@@ -9,16 +9,19 @@
 
 namespace weft::tuner {
 
-/// How the developer wants an input searched.
-struct Brief {
+/// The user's options for the search of one input.
+struct SearchOptions {
   Strategy strategy = Strategy::guided;
   std::uint64_t seed = 1;
-  std::vector<std::string> starts;   ///< each is a line of settings, to try first
-  std::vector<int> threads;          ///< at least one, and the default first
-  std::vector<std::string> targets;  ///< likewise, of SIMD
+  std::vector<std::string> starts;   ///< points to try first, each as a line of settings
+  std::vector<int> threads;          ///< the thread counts to try: at least one, the default first
+  std::vector<std::string> targets;  ///< the SIMD targets to try: at least one, the default first
 
-  std::optional<std::size_t> budget;   ///< of points, with those that the store already has
-  std::optional<std::size_t> plateau;  ///< trials in a row that gain nothing
+  /// The maximum number of points to try, counting those already in the store.
+  std::optional<std::size_t> budget;
+  /// The search stops after this many consecutive trials with no gain.
+  std::optional<std::size_t> plateau;
+  /// The time after which a trial counts as hung.
   std::optional<double> trial_seconds;
 };
 

@@ -1,4 +1,4 @@
-// What is to be tuned, and on what.
+// The design that is to be tuned, and the inputs to tune it on.
 #pragma once
 
 #include <functional>
@@ -15,34 +15,38 @@
 namespace weft::tuner {
 
 struct Input {
-  std::string name;  ///< its first word is its family
+  std::string name;  ///< its first word names a family of inputs
   std::string source;
-  std::function<Workload()> make;  ///< which works out the right answer, and so may be slow
+  /// Makes the batch and computes the reference answer, so it may be slow.
+  std::function<Workload()> make;
 };
 
 /// Which inputs the user wants: files, or else generated ones.
 struct InputRequest {
   std::optional<std::string> database;
   std::vector<std::string> files;
-  std::optional<std::string> workload;  ///< a name, its first word, or "all"; by default the first
+  /// The name of a generated input, the name of a family, or "all". The default is the first input.
+  std::optional<std::string> workload;
   std::optional<std::size_t> items;
 };
 
+/// A design to be tuned, with its kernels and the user's restrictions.
 struct Subject {
-  designs::Space space;  ///< with what the user has pinned and forbidden
-  designs::Space whole;  ///< as its file gives it
+  designs::Space space;  ///< narrowed by --set and --forbid
+  designs::Space whole;  ///< as its file defines it
   const Registry& registry;
   Setup setup;
-  Features stated;  ///< by the user, which go before an input's own; and whether a GPU is there
+  /// The features that the user stated, which override an input's own, and whether there is a GPU.
+  Features stated;
 
-  /// The points that can run here on such an input.
+  /// Returns the points that can run on this machine, for an input with these features.
   designs::Space given(const Features& features) const;
 };
 
-/// Those that the design's first kernel generates, or reads from the files.
+/// Returns the inputs that the design's first kernel generates, or reads from the request's files.
 std::vector<Input> inputs_of(const Subject& subject, const InputRequest& request);
 
-/// Those of a suite that the request names. Throws if it names none.
+/// Returns the inputs of `suite` that `request.workload` selects. Throws if it matches none.
 std::vector<Input> chosen_from(std::vector<Input> suite, const InputRequest& request);
 
 }  // namespace weft::tuner

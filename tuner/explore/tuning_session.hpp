@@ -11,84 +11,89 @@
 #include "tuner/explore/live_space.hpp"
 #include "tuner/explore/subject.hpp"
 #include "tuner/store/store.hpp"
-#include "tuner/trials/lab.hpp"
 #include "tuner/trials/statistics.hpp"
+#include "tuner/trials/trial_runner.hpp"
 
 namespace weft::tuner {
 
+/// Why a search ended.
 enum class Stop { budget, time, plateau, exhausted };
 
-/// What an inquiry has found.
-struct Finding {
+/// The outcome of a TuningSession.
+struct TuningResult {
   struct Finalist {
     Trial trial;
-    Ratio ratio;  ///< to the baseline
+    Ratio ratio;  ///< of its cost to the baseline's
   };
 
   Study study;  ///< with only the trials that lie in the space
   std::vector<Axis> axes;
-  std::size_t resumed = 0;  ///< points that the store already had
+  std::size_t resumed = 0;  ///< the number of points that the store already had
   Stop stop = Stop::budget;
   Settings baseline;                ///< the default, or if that failed, the first point that ran
   std::vector<Finalist> finalists;  ///< the cheapest first, with the baseline among them
 
-  /// The cheapest that surely beats the baseline, or else the baseline. There must be finalists.
+  /// Returns the cheapest finalist that significantly beats the baseline, or else the baseline.
+  /// `finalists` must not be empty.
   const Finalist& winner() const;
 };
 
-/// The search of one design on one input. Every trial is stored as it ends, and those that another
-/// tuner stores meanwhile count too.
-class Inquiry {
+/// Tunes one design on one input, in two phases: a search that measures many points quickly, and
+/// finals that measure the best few precisely. Every trial is stored as it ends, and trials that
+/// another tuner stores meanwhile are used too.
+class TuningSession {
  public:
-  /// It is called after each trial of the search, with the best so far, if any has run.
+  /// Called after each trial of the search. `best` is null until a trial has succeeded.
   using Listener = std::function<void(std::size_t tried, const Trial& last, const Trial* best)>;
 
-  /// The references must outlive it.
-  Inquiry(const Subject& subject, const Input& input, const Brief& brief, const Machine& machine,
-          Store& store);
+  /// `subject`, `options`, `machine` and `store` must outlive the session.
+  TuningSession(const Subject& subject, const Input& input, const SearchOptions& options,
+                const Machine& machine, Store& store);
 
-  /// `others` are studies of the same design, for priors. The `hints` that lie in the space are
-  /// tried after the starts, even if the time is up.
+  /// Runs trials until the deadline or another limit is reached. `others` are studies of the same
+  /// design, for priors. The `hints` that lie in the space are tried after the start points, even
+  /// if the deadline has passed.
   void search(std::span<const Study> others, const std::vector<Settings>& hints, double deadline,
               const Listener& listener);
 
-  /// The cheapest of the search.
+  /// Returns the settings of the `count` cheapest successful points.
   std::vector<Settings> leaders(std::size_t count) const;
 
-  /// Races its leaders, the starts, the hints that were tried, and those of the guests that lie in
-  /// its space.
-  Finding finals(const std::vector<Settings>& guests, std::size_t leaders, double seconds);
+  /// Compares these with the baseline, for about `seconds`: the `leaders` cheapest points, the
+  /// start points, the hints that were tried, and the `other_winners` that lie in the space.
+  TuningResult finals(const std::vector<Settings>& other_winners, std::size_t leaders,
+                      double seconds);
 
   const LiveSpace& space() const { return space_; }
   const Study& study() const { return study_; }
 
  private:
-  void catch_up();
+  void load_new_trials();
   void record(std::span<Trial> trials);
-  void survey(const Design& design);
+  void build_model(const Design& design);
   double modelled(const Point& point) const;
   std::optional<Stop> reason_to_stop(double deadline) const;
   std::optional<Search::Proposal> propose(std::span<const Study> others);
 
   const Subject& subject_;
-  const Brief& brief_;
+  const SearchOptions& options_;
   const Machine& machine_;
   Store& store_;
-  const double born_;
+  const double start_time_;
   const Workload workload_;
   const LiveSpace space_;
   std::vector<Point> starts_;  ///< the default first
   std::vector<Point> hints_;
-  Lab lab_;
+  TrialRunner runner_;
 
   Study study_;
-  std::int64_t seen_ = 0;  ///< the id of the last trial that it has read
+  std::int64_t seen_ = 0;  ///< the id of the last trial read from the store
   std::vector<Observation> observations_;
   std::set<Point> tried_;
   std::size_t resumed_ = 0;
-  std::size_t gained_at_ = 0;  ///< the points tried, at the last gain
+  std::size_t gained_at_ = 0;  ///< the number of points tried when the last gain was made
   std::optional<Trial> best_;
-  std::optional<Yardstick> yardstick_;
+  std::optional<Baseline> baseline_;
   std::optional<Model> model_;
   std::unique_ptr<Search> search_;
   Stop stop_ = Stop::budget;

@@ -9,8 +9,9 @@
 
 namespace weft::tuner {
 
-/// A line of settings for the input, and then comments that give the reasons. Without an input, it
-/// goes by the features that the user has stated. `studies` are of the subject's setup.
+/// Returns the output of `tuner predict`: a line of settings for the input, and then comments that
+/// give the reasons. If `input` is null, it uses the features that the user stated. `studies` must
+/// have the subject's setup.
 std::string predict(const Subject& subject, const Input* input, std::span<const Study> studies,
                     const Machine& machine);
 

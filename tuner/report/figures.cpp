@@ -15,15 +15,17 @@ svg::Dimension dimension_of(std::string title, Objective objective) {
   return {std::move(title), [objective](double cost) { return cost_text(cost, objective, 3); }};
 }
 
-/// An imported study may have more trials than a page can show. Coloured dots all stay.
+/// Drops grey dots evenly, since an imported study may have more trials than a page can show. All
+/// coloured dots are kept.
 void thin_out(std::vector<svg::Mark>& dots) {
-  constexpr std::size_t kMostDots = 400;
-  const std::size_t stride = dots.size() / kMostDots + 1;
+  constexpr std::size_t kMaxDots = 400;
+  const std::size_t stride = dots.size() / kMaxDots + 1;
   std::size_t index = 0;
   std::erase_if(dots,
                 [&](const svg::Mark& dot) { return index++ % stride != 0 && dot.colour == 0; });
 }
 
+/// Draws time against another measure, with the Pareto front in colour.
 std::string trade_off(std::span<const Trial> standings, std::optional<double> Trial::* measure,
                       Objective against) {
   svg::Scatter chart{dimension_of("time", Objective::time),
@@ -84,10 +86,11 @@ std::string forecast_figure(const Study& study) {
   }
   const char* const title = "Predicted against measured";
   if (chart.dots.empty()) return figure(title, "", "These trials came with no predictions.");
-  const auto [least, most] = std::ranges::minmax(chart.dots, {}, &svg::Mark::x);
-  constexpr int kJoints = 32;  // since only one of the axes may be logarithmic
-  for (int i = 0; i <= kJoints; ++i) {
-    const double cost = least.x * std::pow(most.x / least.x, 1.0 * i / kJoints);
+  const auto [leftmost, rightmost] = std::ranges::minmax(chart.dots, {}, &svg::Mark::x);
+  // The line y = x is drawn in segments, since it is a curve if only one axis is logarithmic.
+  constexpr int kSegments = 32;
+  for (int i = 0; i <= kSegments; ++i) {
+    const double cost = leftmost.x * std::pow(rightmost.x / leftmost.x, 1.0 * i / kSegments);
     chart.line.push_back({cost, cost});
   }
   return figure(title, chart.draw(),
@@ -96,7 +99,7 @@ std::string forecast_figure(const Study& study) {
 }
 
 std::string effects_figure(std::span<const Trial> standings) {
-  constexpr std::size_t kMostLevels = 4;
+  constexpr std::size_t kMaxLevels = 4;
   const char* const title = "Each parameter's effect";
   const std::vector<Effect> effects = effects_in(standings);
   if (effects.empty()) return figure(title, "", "No parameter varied.");
@@ -106,7 +109,7 @@ std::string effects_figure(std::span<const Trial> standings) {
   for (const auto& [parameter, levels] : effects) {
     colour = colour == 1 ? 3 : 1;
     for (std::size_t i = 0; i < levels.size(); ++i) {
-      if (i + 1 >= kMostLevels && i + 1 < levels.size()) continue;
+      if (i + 1 >= kMaxLevels && i + 1 < levels.size()) continue;
       bars.push_back(
           {fmt::format("{} = {}", parameter, levels[i].value), (levels[i].factor - 1) / widest,
            i == 0 ? "best" : fmt::format("+{:.0f}%", 100 * (levels[i].factor - 1)), colour});

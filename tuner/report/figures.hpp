@@ -1,4 +1,5 @@
-// Each is a piece of HTML: a figure with its caption, or a sentence on why there is none.
+// The figures of `tuner report`. Each function returns HTML: a figure with its caption, or a
+// sentence that says why there is nothing to draw.
 #pragma once
 
 #include <span>
@@ -10,17 +11,17 @@
 
 namespace weft::tuner {
 
-/// `body` is HTML, and the rest is text.
+/// `body` is HTML. `title` and `caption` are plain text, and are escaped.
 std::string figure(std::string_view title, std::string_view body, std::string_view caption);
 
-// A trial of the study must have succeeded. `standings` are its own.
+// These need a study with at least one successful trial. `standings` is from Study::standings.
 std::string progress_figure(const Study& study);
 std::string forecast_figure(const Study& study);
 std::string effects_figure(std::span<const Trial> standings);
 std::string occupancy_figure(const Trial& best);
 std::string trade_off_figures(std::span<const Trial> standings);
 
-/// Which design wins on which input, and the features that tell those inputs apart.
+/// Shows which design wins on which input, and the features that distinguish those inputs.
 std::string winners_figures(const Table& table);
 
 }  // namespace weft::tuner

@@ -72,7 +72,7 @@ std::string chapter_of(std::span<const Study> studies) {
       fmt::format("<h2>{}</h2><p class=\"about\">For {}, on {}. Design {}, build {}.</p>\n",
                   escaped(setup.design), name_of(setup.objective), escaped(setup.machine),
                   escaped(setup.digest), escaped(setup.build));
-  // A search starts from the default.
+  // The first trial of a search is the default point.
   if (const auto table = tabulate(studies, line_of(studies.front().trials.front().settings)))
     text += "<div class=\"figures\">" + winners_figures(*table) + "</div>\n";
   for (const Study& study : studies) text += section_of(study, &study == studies.data());

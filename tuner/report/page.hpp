@@ -7,7 +7,7 @@
 
 namespace weft::tuner {
 
-/// One page of HTML, which has no script and fetches nothing.
+/// Returns the page that `tuner report` writes: HTML that has no script and fetches nothing.
 std::string report_of(std::span<const Study> studies);
 
 }  // namespace weft::tuner

@@ -17,55 +17,56 @@ constexpr double kRight = kWidth - 28;
 constexpr double kTop = 12;
 constexpr double kBottom = kHeight - 44;
 
+/// Maps the data's values along one axis to coordinates in the picture.
 class Scale {
  public:
   Scale(const Scatter& chart, double Mark::* value, double from, double to, bool linear)
       : from_(from), to_(to) {
     for (const std::vector<Mark>* marks : {&chart.dots, &chart.line}) {
       for (const Mark& mark : *marks) {
-        least_ = std::min(least_, mark.*value);
-        most_ = std::max(most_, mark.*value);
+        min_ = std::min(min_, mark.*value);
+        max_ = std::max(max_, mark.*value);
       }
     }
-    logarithmic_ = !linear && least_ > 0 && most_ > 8 * least_;
+    logarithmic_ = !linear && min_ > 0 && max_ > 8 * min_;
     const double margin =
-        logarithmic_ ? 0 : std::max(most_ - least_, 0.1 * std::abs(most_) + 1e-12) / 20;
-    least_ = logarithmic_ ? least_ / 1.15 : least_ - margin;
-    most_ = logarithmic_ ? most_ * 1.15 : most_ + margin;
+        logarithmic_ ? 0 : std::max(max_ - min_, 0.1 * std::abs(max_) + 1e-12) / 20;
+    min_ = logarithmic_ ? min_ / 1.15 : min_ - margin;
+    max_ = logarithmic_ ? max_ * 1.15 : max_ + margin;
   }
 
   double operator()(double value) const {
-    const double share = logarithmic_ ? std::log(value / least_) / std::log(most_ / least_)
-                                      : (value - least_) / (most_ - least_);
+    const double share = logarithmic_ ? std::log(value / min_) / std::log(max_ / min_)
+                                      : (value - min_) / (max_ - min_);
     return from_ + share * (to_ - from_);
   }
 
-  /// A few round values.
+  /// Returns a few round values within the range.
   std::vector<double> ticks() const {
     std::vector<double> ticks;
     if (logarithmic_) {
-      const double decades = std::log10(most_ / least_);
+      const double decades = std::log10(max_ / min_);
       const int stride = static_cast<int>(decades / 5) + 1;
-      for (auto power = static_cast<int>(std::floor(std::log10(least_)));
-           power <= std::log10(most_); power += stride) {
+      for (auto power = static_cast<int>(std::floor(std::log10(min_))); power <= std::log10(max_);
+           power += stride) {
         ticks.push_back(std::pow(10, power));
         if (decades < 2.5) ticks.push_back(3 * std::pow(10, power));
       }
     } else {
-      const double rough = (most_ - least_) / 5;
+      const double rough = (max_ - min_) / 5;
       const double unit = std::pow(10, std::floor(std::log10(rough)));
       const double step = unit * (rough > 5 * unit ? 10 : rough > 2 * unit ? 5 : 2);
-      for (int i = 0; i < 8; ++i) ticks.push_back((std::floor(least_ / step) + i) * step);
+      for (int i = 0; i < 8; ++i) ticks.push_back((std::floor(min_ / step) + i) * step);
     }
-    std::erase_if(ticks, [&](double tick) { return tick < least_ || tick > most_; });
+    std::erase_if(ticks, [&](double tick) { return tick < min_ || tick > max_; });
     return ticks;
   }
 
  private:
   double from_;
   double to_;
-  double least_ = HUGE_VAL;
-  double most_ = -HUGE_VAL;
+  double min_ = HUGE_VAL;
+  double max_ = -HUGE_VAL;
   bool logarithmic_ = false;
 };
 

@@ -1,4 +1,5 @@
-// The two kinds of chart in a report. All text that is given to them stays text.
+// Draws the report's scatter plots and bar charts as SVG. All text is escaped, so it cannot be read
+// as markup.
 #pragma once
 
 #include <functional>
@@ -8,24 +9,25 @@
 
 namespace weft::tuner::svg {
 
-/// Fit for HTML, in an element or in an attribute.
+/// Returns the text escaped for HTML, for use in an element or an attribute.
 std::string escaped(std::string_view text);
 
 struct Dimension {
   std::string title;
-  std::function<std::string(double)> label;  ///< of a tick; a plain number by default
+  std::function<std::string(double)> label;  ///< formats a tick; a plain number by default
 };
 
 struct Mark {
   double x;
   double y;
-  int colour = 0;  ///< 0 is grey, and 1 to kColours are not
+  int colour = 0;  ///< 0 for grey, or a colour from 1 to kColours
   std::string hint;
 };
 
 inline constexpr int kColours = 5;
 
-/// An axis is logarithmic if its values are positive and spread widely, unless `x_is_a_count`.
+/// A scatter plot with an optional line. An axis is logarithmic if its values are positive and span
+/// a wide range, except that x is always linear if `x_is_a_count`.
 struct Scatter {
   Dimension x;
   Dimension y;

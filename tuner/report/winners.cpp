@@ -11,8 +11,9 @@
 namespace weft::tuner {
 namespace {
 
-/// Many winners differ only by noise. This takes the design that helps most, again and again, while
-/// that gains 1% on average.
+/// Returns a few designs that together are nearly the best on every row, since many winners differ
+/// only by noise. It greedily adds the design that helps most, while that gains at least 1% on
+/// average.
 std::vector<std::size_t> few_that_suffice(const Table& table) {
   std::vector<std::size_t> chosen;
   std::vector<double> losses(table.rows.size(), 1e3);
@@ -31,13 +32,14 @@ std::vector<std::size_t> few_that_suffice(const Table& table) {
   return chosen;
 }
 
-/// The best rule of the form "this design below a threshold, and that one from it on".
+/// A rule that chooses the design `below` if the feature is less than the threshold, and otherwise
+/// the design `above`.
 struct Rule {
   std::string feature;
   double threshold = 0;
   std::size_t below = 0;
   std::size_t above = 0;
-  double gain = 1;  ///< over the best single design
+  double gain = 1;  ///< its speed-up over the best single design
 };
 
 double value_in(const Table::Row& row, const std::string& feature) {

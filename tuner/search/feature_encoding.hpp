@@ -7,36 +7,38 @@
 
 namespace weft::tuner {
 
-/// The ways in which two points can differ. Each parameter gives up to three: whether its values
-/// are the same, how far apart they lie in order, and whether each is a power of two. Hardware
-/// cares about the last, because of the sizes of warps, vectors and cache lines.
-class Facets {
+/// Encodes a point of a search space as a vector of numbers, for measuring distances. Each
+/// parameter gives up to three features: which value it has, that value's rank in numeric order,
+/// and whether it is a power of two. The last matters because the sizes of warps, vectors and cache
+/// lines are powers of two.
+class FeatureEncoding {
  public:
-  explicit Facets(std::span<const Axis> axes);
+  explicit FeatureEncoding(std::span<const Axis> axes);
 
-  /// A coordinate for each facet.
-  std::vector<float> place_of(const Point& point) const;
+  /// Returns the point's value of each feature.
+  std::vector<float> encode(const Point& point) const;
 
-  /// They add up to 1. Each parameter has an equal share, which its facets split.
+  /// Returns each feature's share of the total weight, before any trial. The shares add up to 1.
+  /// Each parameter has an equal share, which is split equally among its features.
   std::vector<double> shares() const;
 
-  /// Along one facet, from 0 to 1.
-  static float gap(float a, float b) {
+  /// Returns the squared distance between two values of one feature, capped at 1.
+  static float squared_distance(float a, float b) {
     const float square = (a - b) * (a - b);
     return square < 1 ? square : 1;
   }
 
  private:
-  struct Facet {
+  struct Feature {
     std::size_t axis;
-    std::vector<float> of_value;
-    float of_absent;
+    std::vector<float> of_value;  ///< indexed by the axis's values
+    float of_absent;              ///< for a point that lacks the parameter
   };
 
-  /// Adds one, unless all the grades are equal.
-  void add_graded(std::size_t axis, std::vector<float> grades);
+  /// Adds a feature with these values, scaled to the range 0 to 1, unless they are all equal.
+  void add_scaled(std::size_t axis, std::vector<float> values);
 
-  std::vector<Facet> facets_;
+  std::vector<Feature> features_;
 };
 
 }  // namespace weft::tuner

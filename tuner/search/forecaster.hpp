@@ -1,14 +1,15 @@
 // Forecasts the speed of a point from the k nearest trials.
 //
-// The neighbours' weights are kriging's, so that a cluster of like trials counts about once, and a
-// forecast comes with its doubt. Two points are alike by
+// The neighbours are weighted by kriging (Gaussian-process regression), so a cluster of similar
+// trials counts about once, and a forecast has a standard deviation. The covariance of points a, b
+// is
 //
-//   exp(-sum(weight of a facet * gap along it)) + kOffset + kSlope * sum(products of priors'
-//   speeds)
+//   exp(-sum over features(weight * squared distance)) + kOffset
+//       + kSlope * sum over priors(speed of a * speed of b)
 //
-// and what the neighbours forecast is the departure from the priors' mean. The facets' weights are
-// not fitted but drawn, by a Metropolis chain, from those that explain the trials. A search that
-// has wrongly come to think a parameter idle thus looks at it again.
+// and the quantity that is regressed is the residual: a trial's speed less the mean of the priors'
+// speeds for it. The features' weights are not optimised, but sampled from their posterior by a
+// Metropolis chain. So a parameter that wrongly seemed to have no effect is later tried again.
 #pragma once
 
 #include <cstddef>
@@ -18,49 +19,49 @@
 
 namespace weft::tuner {
 
-/// A point, as a forecast sees it.
-struct Site {
-  std::vector<float> place;     ///< on each facet
-  std::vector<float> opinions;  ///< each prior's speed
+/// A point in the form that the forecaster takes.
+struct EncodedPoint {
+  std::vector<float> features;      ///< from FeatureEncoding::encode
+  std::vector<float> prior_speeds;  ///< the speed that each Prior gives the point
 };
 
 class Forecaster {
  public:
-  struct Known {
-    const Site* site;
-    double speed;  ///< 1 at the best
+  struct Measurement {
+    const EncodedPoint* point;
+    double speed;  ///< relative: the fastest trial has 1
   };
 
-  struct Belief {
+  struct Estimate {
     double speed;
-    double doubt;  ///< its standard deviation
+    double deviation;  ///< the standard deviation of `speed`
   };
 
-  /// `shares` are what is expected of the facets' weights, before any trial.
+  /// `shares` gives each feature's expected share of the total weight, before any trial.
   explicit Forecaster(std::span<const double> shares);
 
-  /// Takes all the trials so far, the fastest first, and moves the chain on.
-  void learn(const std::vector<Known>& trials, std::mt19937_64& random);
+  /// Takes all the trials so far, sorted fastest first, and advances the Metropolis chain.
+  void learn(const std::vector<Measurement>& trials, std::mt19937_64& random);
 
-  Belief at(const Site& site) const;
+  Estimate at(const EncodedPoint& point) const;
 
  private:
-  /// Logarithms of a weight for each facet, and then of the noise.
-  using Guess = std::vector<double>;
+  /// The logarithm of each feature's weight, followed by the logarithm of the noise variance.
+  using Hyperparameters = std::vector<double>;
 
-  class Evidence;
+  class Likelihood;
 
-  float distance(const Site& a, const Site& b) const;
+  float distance(const EncodedPoint& a, const EncodedPoint& b) const;
 
-  Guess usual_;
-  Guess guess_;
+  Hyperparameters prior_mean_;
+  Hyperparameters current_;
   std::vector<float> weights_;
   double noise_ = 0;
   double variance_ = 1;
-  double level_ = 0;  ///< the trials' mean departure from the priors
-  std::vector<Known> trials_;
-  std::vector<double> departures_;
-  std::vector<float> likeness_;  ///< of each pair of trials
+  double mean_residual_ = 0;  ///< subtracted from residuals_, which centres them
+  std::vector<Measurement> trials_;
+  std::vector<double> residuals_;
+  std::vector<float> covariance_;  ///< a square matrix over trials_
 };
 
 }  // namespace weft::tuner

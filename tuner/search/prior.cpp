@@ -8,45 +8,46 @@
 namespace weft::tuner {
 namespace {
 
-constexpr std::size_t kFavourites = 256;
+constexpr std::size_t kSuggestions = 256;
 
-/// The mean speed of the trials that differ from the point in fewest parameters.
+/// Returns the mean speed of the trials that differ from `point` in the fewest parameters. The
+/// allowed number of differences grows until at least kMinNeighbours trials are included.
 double speed_near(const Point& point, const std::vector<std::pair<Point, double>>& speeds) {
-  constexpr double kLeastNeighbours = 3;
-  struct Ring {
+  constexpr double kMinNeighbours = 3;
+  struct Totals {
     double trials = 0;
     double speed = 0;
   };
-  std::vector<Ring> rings(point.size() + 1);
+  std::vector<Totals> by_distance(point.size() + 1);
   for (const auto& [other, speed] : speeds) {
-    Ring& ring = rings[std::transform_reduce(point.begin(), point.end(), other.begin(), 0,
-                                             std::plus(), std::not_equal_to())];
-    ring = {ring.trials + 1, ring.speed + speed};
+    Totals& totals = by_distance[std::transform_reduce(point.begin(), point.end(), other.begin(), 0,
+                                                       std::plus(), std::not_equal_to())];
+    totals = {totals.trials + 1, totals.speed + speed};
   }
-  Ring near;
-  for (const Ring& ring : rings) {
-    near = {near.trials + ring.trials, near.speed + ring.speed};
-    if (near.trials >= kLeastNeighbours) break;
+  Totals near;
+  for (const Totals& totals : by_distance) {
+    near = {near.trials + totals.trials, near.speed + totals.speed};
+    if (near.trials >= kMinNeighbours) break;
   }
   return near.speed / near.trials;
 }
 
 }  // namespace
 
-Prior Prior::of_trials(const Territory& territory, const std::vector<Observation>& trials) {
-  constexpr std::size_t kMostConsulted = 4096;
-  const double least = std::ranges::min(trials, {}, &Observation::cost).cost;
+Prior Prior::of_trials(const SearchSpace& space, const std::vector<Observation>& trials) {
+  constexpr std::size_t kMaxConsulted = 4096;
+  const double min_cost = std::ranges::min(trials, {}, &Observation::cost).cost;
   std::map<Point, double> known;
-  for (const auto& [point, cost] : trials) known[point] = std::max(known[point], least / cost);
+  for (const auto& [point, cost] : trials) known[point] = std::max(known[point], min_cost / cost);
 
   std::vector<std::pair<Point, double>> ranked(known.begin(), known.end());
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<Point, double>::second);
   Prior prior;
   std::vector<std::pair<Point, double>> consulted;
   for (std::size_t i = 0; i < ranked.size(); ++i) {
-    if (i % (ranked.size() / kMostConsulted + 1) == 0) consulted.push_back(ranked[i]);
-    if (prior.favourites.size() < kFavourites && territory.contains(ranked[i].first))
-      prior.favourites.push_back(ranked[i].first);
+    if (i % (ranked.size() / kMaxConsulted + 1) == 0) consulted.push_back(ranked[i]);
+    if (prior.suggestions.size() < kSuggestions && space.contains(ranked[i].first))
+      prior.suggestions.push_back(ranked[i].first);
   }
   prior.speed = [known = std::move(known), consulted = std::move(consulted)](const Point& point) {
     const auto tried = known.find(point);
@@ -55,11 +56,13 @@ Prior Prior::of_trials(const Territory& territory, const std::vector<Observation
   return prior;
 }
 
-Prior Prior::of_model(const Territory& territory, std::function<double(const Point&)> cost) {
-  Prior prior{.favourites = territory.sample(kFavourites, 0)};
-  double least = kFailed;
-  for (const Point& point : prior.favourites) least = std::min(least, cost(point));
-  prior.speed = [least, cost = std::move(cost)](const Point& point) { return least / cost(point); };
+Prior Prior::of_model(const SearchSpace& space, std::function<double(const Point&)> cost) {
+  Prior prior{.suggestions = space.sample(kSuggestions, 0)};
+  double min_cost = kFailed;
+  for (const Point& point : prior.suggestions) min_cost = std::min(min_cost, cost(point));
+  prior.speed = [min_cost, cost = std::move(cost)](const Point& point) {
+    return min_cost / cost(point);
+  };
   return prior;
 }
 

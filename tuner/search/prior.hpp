@@ -9,25 +9,30 @@
 
 namespace weft::tuner {
 
-/// The cost of a point that did not run, or was wrong.
+/// The cost of a point that failed to run, or gave a wrong answer.
 inline constexpr double kFailed = std::numeric_limits<double>::infinity();
 
+/// A point that was tried, and its measured cost.
 struct Observation {
   Point point;
   double cost;  ///< above 0
 };
 
-/// An opinion of every point, which the search trusts as far as its own trials bear it out.
+/// An estimate of every point's speed, made before the search. The search relies on it only as far
+/// as its own trials agree with it.
 struct Prior {
-  std::function<double(const Point&)> speed;  ///< from 0, to about 1 at the best
-  std::vector<Point> favourites;              ///< in the territory
+  std::function<double(const Point&)> speed;  ///< relative: from 0, to about 1 for the best point
+  /// Points of the search space that the search should always consider.
+  std::vector<Point> suggestions;
 
-  /// From trials on another input or machine. A point that was not tried there gets the mean of the
-  /// nearest that were. Points may lie outside the territory, and one trial must have succeeded.
-  static Prior of_trials(const Territory& territory, const std::vector<Observation>& trials);
+  /// Makes a prior from trials on another input or machine. A point that was not tried there gets
+  /// the mean speed of the nearest that were. The trials' points may lie outside `space`. At least
+  /// one trial must have succeeded.
+  static Prior of_trials(const SearchSpace& space, const std::vector<Observation>& trials);
 
-  /// From a model of the cost, which is asked about some hundreds of points.
-  static Prior of_model(const Territory& territory, std::function<double(const Point&)> cost);
+  /// Makes a prior from a cost model. It evaluates the model at a few hundred random points to find
+  /// the scale of the speeds.
+  static Prior of_model(const SearchSpace& space, std::function<double(const Point&)> cost);
 };
 
 }  // namespace weft::tuner

@@ -6,14 +6,14 @@
 
 namespace weft::tuner {
 
+/// Proposes the points of a space in a random order, and skips those that were already tried.
 class RandomSearch final : public Search {
  public:
-  RandomSearch(const Territory& territory, std::uint64_t seed)
-      : territory_(territory), seed_(seed) {}
+  RandomSearch(const SearchSpace& space, std::uint64_t seed) : space_(space), seed_(seed) {}
 
   std::optional<Proposal> ask() override {
     for (;; ++next_) {
-      if (next_ == drawn_.size()) drawn_ = territory_.sample(2 * next_ + 64, seed_);
+      if (next_ == drawn_.size()) drawn_ = space_.sample(2 * next_ + 64, seed_);
       if (next_ == drawn_.size()) return std::nullopt;
       if (!told_.contains(drawn_[next_])) return Proposal{drawn_[next_]};
     }
@@ -22,7 +22,7 @@ class RandomSearch final : public Search {
   void tell(const Observation& trial) override { told_.insert(trial.point); }
 
  private:
-  const Territory& territory_;
+  const SearchSpace& space_;
   const std::uint64_t seed_;
   std::vector<Point> drawn_;
   std::size_t next_ = 0;

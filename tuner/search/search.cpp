@@ -15,51 +15,57 @@
 namespace weft::tuner {
 namespace {
 
-constexpr std::size_t kOpening = 8;  ///< random trials, where there is no prior
-constexpr std::size_t kDrawn = 4096;
-constexpr std::size_t kGlanced = 192;  ///< of the drawn points, before each trial
-constexpr std::size_t kCarried = 64;   ///< from one shortlist to the next
-constexpr std::size_t kClimbers = 4;
-constexpr int kClimbs = 3;
+/// The number of random trials at the start, if there is no prior.
+constexpr std::size_t kInitialTrials = 8;
+/// The number of random points that are drawn once, as a pool.
+constexpr std::size_t kPoolSize = 4096;
+/// The number of the pool's points that are rated before each trial.
+constexpr std::size_t kRatedFromPool = 192;
+/// The number of rated points that are kept for the next trial.
+constexpr std::size_t kShortlistSize = 64;
+/// Hill climbing takes kClimbSteps steps, each from the best kClimbWidth points.
+constexpr std::size_t kClimbWidth = 4;
+constexpr int kClimbSteps = 3;
 
-double expected_improvement(Forecaster::Belief belief) {
-  const double z = (belief.speed - 1) / belief.doubt;
+double expected_improvement(Forecaster::Estimate estimate) {
+  const double z = (estimate.speed - 1) / estimate.deviation;
   const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
-  return belief.doubt * (density + z * std::erfc(-z / std::numbers::sqrt2) / 2);
+  return estimate.deviation * (density + z * std::erfc(-z / std::numbers::sqrt2) / 2);
 }
 
 class GuidedSearch final : public Search {
  public:
-  GuidedSearch(const Territory& territory, std::vector<Prior> priors, std::uint64_t seed)
-      : territory_(territory),
-        facets_(territory.axes()),
+  GuidedSearch(const SearchSpace& space, std::vector<Prior> priors, std::uint64_t seed)
+      : space_(space),
+        encoding_(space.axes()),
         priors_(std::move(priors)),
         random_(seed),
-        blind_(territory, seed),
-        drawn_(territory.sample(kDrawn, seed)) {
+        random_search_(space, seed),
+        pool_(space.sample(kPoolSize, seed)) {
     for (const Prior& prior : priors_) {
-      for (const Point& point : prior.favourites) favourites_.push_back(&node_of(point));
+      for (const Point& point : prior.suggestions) suggestions_.push_back(&node_of(point));
     }
   }
 
   void tell(const Observation& trial) override {
-    blind_.tell(trial);
+    random_search_.tell(trial);
     Node& node = node_of(trial.point);
     node.cost = trial.cost;
     tried_.insert(std::ranges::upper_bound(tried_, node.cost, {}, &Node::cost), &node);
   }
 
   std::optional<Proposal> ask() override {
-    if (tried_.empty() && !favourites_.empty()) {
-      return Proposal{*std::ranges::max(favourites_, {}, [](const Node* node) {
-                         return std::reduce(node->site.opinions.begin(), node->site.opinions.end());
+    if (tried_.empty() && !suggestions_.empty()) {
+      return Proposal{*std::ranges::max(suggestions_, {}, [](const Node* node) {
+                         return std::reduce(node->encoded.prior_speeds.begin(),
+                                            node->encoded.prior_speeds.end());
                        })->point};
     }
-    const bool opening = tried_.size() < (priors_.empty() ? kOpening : 1);
-    if (opening || tried_.front()->cost == kFailed) return blind_.ask();
+    const bool starting = tried_.size() < (priors_.empty() ? kInitialTrials : 1);
+    if (starting || tried_.front()->cost == kFailed) return random_search_.ask();
     learn();
-    draw_up_shortlist();
-    if (shortlist_.empty()) return blind_.ask();
+    update_shortlist();
+    if (shortlist_.empty()) return random_search_.ask();
     const Node& best = *shortlist_.front();
     if (best.speed <= 0) return Proposal{*best.point};
     return Proposal{*best.point, *tried_.front()->cost / (best.speed * best.speed)};
@@ -68,12 +74,12 @@ class GuidedSearch final : public Search {
  private:
   struct Node {
     const Point* point = nullptr;
-    Site site;
+    EncodedPoint encoded;
     std::optional<double> cost;
     std::optional<std::vector<Node*>> neighbours;
-    std::size_t rated_after = 0;  ///< so many trials
+    std::size_t rated_after = 0;  ///< the number of trials when it was last rated
     double speed = 0;
-    double promise = 0;
+    double improvement = 0;
   };
 
   Node& node_of(const Point& point) {
@@ -81,44 +87,46 @@ class GuidedSearch final : public Search {
     Node& node = entry->second;
     if (!is_new) return node;
     node.point = &entry->first;
-    node.site.place = facets_.place_of(point);
+    node.encoded.features = encoding_.encode(point);
     for (const Prior& prior : priors_) {
-      node.site.opinions.push_back(static_cast<float>(prior.speed(point)));
+      node.encoded.prior_speeds.push_back(static_cast<float>(prior.speed(point)));
     }
     return node;
   }
 
-  /// What it forecasts is the root of the speed. That bunches the very slow trials, as speed does,
-  /// and yet effects that multiply nearly add, as in a logarithm. A failure says only that a place
-  /// is no good, so it counts as the slowest success.
+  /// Trains the forecaster on the square root of each trial's relative speed. Like speed itself,
+  /// the root puts the very slow trials close together; like a logarithm, it makes effects that
+  /// multiply nearly additive. A failed trial has no speed, so it counts as the slowest success.
   void learn() {
-    std::vector<Forecaster::Known> known;
+    std::vector<Forecaster::Measurement> known;
     double speed = 1;
     for (const Node* node : tried_) {
       if (node->cost != kFailed) speed = std::sqrt(*tried_.front()->cost / *node->cost);
-      known.push_back({&node->site, speed});
+      known.push_back({&node->encoded, speed});
     }
     forecaster_.learn(known, random_);
   }
 
-  /// The territory may be vast, so it rates some points, and climbs from the most promising.
-  void draw_up_shortlist() {
+  /// The space may be too large to rate every point. So this rates some points, and then
+  /// hill-climbs: first from the fastest trials, then from the greatest expected improvements.
+  void update_shortlist() {
     for (Node* node : std::exchange(shortlist_, {})) rate(*node);
-    for (Node* node : favourites_) rate(*node);
-    for (std::size_t i = 0; i < kGlanced; ++i) rate(node_of(drawn_[glanced_++ % drawn_.size()]));
-    std::vector<Node*> climbers = tried_;
-    for (int climb = 0; climb < kClimbs; ++climb) {
-      for (Node* node : climbers | std::views::take(kClimbers)) rate_neighbours(*node);
-      std::ranges::stable_sort(shortlist_, std::greater(), &Node::promise);
-      shortlist_.resize(std::min(shortlist_.size(), kCarried));
-      climbers = shortlist_;
+    for (Node* node : suggestions_) rate(*node);
+    for (std::size_t i = 0; i < kRatedFromPool; ++i)
+      rate(node_of(pool_[next_in_pool_++ % pool_.size()]));
+    std::vector<Node*> frontier = tried_;
+    for (int climb = 0; climb < kClimbSteps; ++climb) {
+      for (Node* node : frontier | std::views::take(kClimbWidth)) rate_neighbours(*node);
+      std::ranges::stable_sort(shortlist_, std::greater(), &Node::improvement);
+      shortlist_.resize(std::min(shortlist_.size(), kShortlistSize));
+      frontier = shortlist_;
     }
   }
 
   void rate_neighbours(Node& node) {
     if (!node.neighbours) {
       node.neighbours.emplace();
-      for (const Point& point : territory_.neighbours(*node.point))
+      for (const Point& point : space_.neighbours(*node.point))
         node.neighbours->push_back(&node_of(point));
     }
     for (Node* neighbour : *node.neighbours) rate(*neighbour);
@@ -126,33 +134,33 @@ class GuidedSearch final : public Search {
 
   void rate(Node& node) {
     if (node.cost || std::exchange(node.rated_after, tried_.size()) == tried_.size()) return;
-    const Forecaster::Belief belief = forecaster_.at(node.site);
-    node.speed = belief.speed;
-    node.promise = expected_improvement(belief);
+    const Forecaster::Estimate estimate = forecaster_.at(node.encoded);
+    node.speed = estimate.speed;
+    node.improvement = expected_improvement(estimate);
     shortlist_.push_back(&node);
   }
 
-  const Territory& territory_;
-  const Facets facets_;
+  const SearchSpace& space_;
+  const FeatureEncoding encoding_;
   const std::vector<Prior> priors_;
   std::mt19937_64 random_;
-  RandomSearch blind_;
-  const std::vector<Point> drawn_;
-  std::size_t glanced_ = 0;
+  RandomSearch random_search_;
+  const std::vector<Point> pool_;
+  std::size_t next_in_pool_ = 0;
 
   std::map<Point, Node> nodes_;
-  std::vector<Node*> favourites_;
-  std::vector<Node*> tried_;      ///< the cheapest first
-  std::vector<Node*> shortlist_;  ///< the most promising first
-  Forecaster forecaster_{facets_.shares()};
+  std::vector<Node*> suggestions_;
+  std::vector<Node*> tried_;      ///< sorted by cost, lowest first
+  std::vector<Node*> shortlist_;  ///< sorted by expected improvement, greatest first
+  Forecaster forecaster_{encoding_.shares()};
 };
 
 }  // namespace
 
-std::unique_ptr<Search> make_search(Strategy strategy, const Territory& territory,
+std::unique_ptr<Search> make_search(Strategy strategy, const SearchSpace& space,
                                     std::vector<Prior> priors, std::uint64_t seed) {
-  if (strategy != Strategy::guided) return std::make_unique<RandomSearch>(territory, seed);
-  return std::make_unique<GuidedSearch>(territory, std::move(priors), seed);
+  if (strategy != Strategy::guided) return std::make_unique<RandomSearch>(space, seed);
+  return std::make_unique<GuidedSearch>(space, std::move(priors), seed);
 }
 
 }  // namespace weft::tuner

@@ -11,7 +11,8 @@
 
 namespace weft::tuner {
 
-/// Says which point to try next. It knows no cost but those that it is told.
+/// Chooses which point to try next. It runs nothing: the caller measures each point and reports the
+/// cost through `tell`.
 class Search {
  public:
   struct Proposal {
@@ -21,23 +22,24 @@ class Search {
 
   virtual ~Search() = default;
 
-  /// A point that it has not been told of; nothing once there is none.
+  /// Returns a point that has not been passed to `tell`, or nullopt if none is left.
   virtual std::optional<Proposal> ask() = 0;
 
-  /// Of any point of the territory, whoever chose it, but only once.
+  /// Reports a point's cost. It may be any point of the space, even one that `ask` did not propose,
+  /// but each point may be reported only once.
   virtual void tell(const Observation& trial) = 0;
 };
 
-/// `guided` tries the point with the greatest expected improvement, by the forecast of the nearest
-/// trials and the priors. The other two take the points in a random order, and differ in when the
-/// caller stops.
+/// `guided` tries the point with the greatest expected improvement, as forecast from the nearest
+/// trials and the priors. `random` and `exhaustive` both take the points in a random order, and
+/// differ only in when the caller stops.
 enum class Strategy { guided, random, exhaustive };
 inline constexpr std::array<std::string_view, 3> kStrategies{"guided", "random", "exhaustive"};
 
-inline constexpr std::size_t kUsualBudget = 100;  ///< of trials
+inline constexpr std::size_t kDefaultBudget = 100;  ///< in trials
 
-/// The territory must outlive it.
-std::unique_ptr<Search> make_search(Strategy strategy, const Territory& territory,
+/// `space` must outlive the search.
+std::unique_ptr<Search> make_search(Strategy strategy, const SearchSpace& space,
                                     std::vector<Prior> priors, std::uint64_t seed);
 
 }  // namespace weft::tuner

@@ -14,25 +14,27 @@ using designs::Axis;
 using designs::kAbsent;
 using designs::Point;
 
-/// The points that a search may try. It says nothing of their costs.
-class Territory {
+/// The set of points that a search may try. Each axis is a parameter, and a point holds for each
+/// axis the index of its value, or kAbsent. A search space knows nothing of costs.
+class SearchSpace {
  public:
-  virtual ~Territory() = default;
+  virtual ~SearchSpace() = default;
 
   virtual std::span<const Axis> axes() const = 0;
   virtual bool contains(const Point& point) const = 0;
 
-  /// Distinct points, drawn uniformly: all of them if there are fewer than `count`. A longer
-  /// sample with the same seed starts with the shorter one.
+  /// Returns `count` distinct points, drawn uniformly, or all the points if there are fewer. A
+  /// longer sample with the same seed starts with the shorter one.
   virtual std::vector<Point> sample(std::size_t count, std::uint64_t seed) const = 0;
 
-  /// The points one move away.
+  /// Returns the points that a local search can reach from `point` in one step.
   virtual std::vector<Point> neighbours(const Point& point) const = 0;
 };
 
 Settings settings_at(const Point& point, std::span<const Axis> axes);
 
-/// Where the settings lie on these axes. A value that an axis lacks is kAbsent.
+/// Returns the point on these axes that has the settings. An axis gets kAbsent if the settings do
+/// not name it, or give it a value that it lacks.
 Point project(const Settings& settings, std::span<const Axis> axes);
 
 }  // namespace weft::tuner

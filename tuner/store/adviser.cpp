@@ -10,6 +10,8 @@
 namespace weft::tuner {
 namespace {
 
+/// Forecasts from the table's designs that lie in `space`. Returns nullopt if the default is not
+/// among them, or if the table is not `shipped` and has no similar input.
 std::optional<Advice> consult(const designs::Space& space, const Table& table, const Traits& traits,
                               const std::function<double(const Point&)>& model, bool shipped) {
   std::vector<std::size_t> kept;

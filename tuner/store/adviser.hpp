@@ -1,3 +1,4 @@
+// Chooses a point for a new input, from earlier measurements of similar inputs.
 #pragma once
 
 #include <functional>
@@ -13,19 +14,20 @@
 
 namespace weft::tuner {
 
-/// The point of a design's space that has just these settings, if it has one.
+/// Returns the point of a design's space that has exactly these settings, or nullopt.
 std::optional<Point> point_in(const designs::Space& space, const Settings& settings);
 
-/// The default point, as a table names it.
+/// Returns the default point's settings as one line, which is how a Table names a design.
 std::string default_line(const designs::Space& space);
 
-/// What is known of a design on inputs like one that has not run.
+/// A forecast of how a design's points will perform on an input that has not been measured.
 struct Advice {
   struct Option {
     Point point;
-    double slowdown;  ///< the logarithm of its forecast time, over the default's
+    double slowdown;  ///< log(its forecast time / the default's)
   };
 
+  /// A measured input that is similar to the new one.
   struct Neighbour {
     std::string input;
     double distance;
@@ -34,14 +36,15 @@ struct Advice {
   };
 
   std::string source;           ///< "store" or "shipped table"
-  Point choice;                 ///< the default, unless another is worth the change
+  Point choice;                 ///< the default, unless another is forecast to gain enough
   std::vector<Option> options;  ///< the fastest first
   std::vector<Neighbour> neighbours;
 };
 
-/// Asks the studies, which are of one setup, if they know a similar input. If not, it asks the
-/// table that is shipped for the design. Nothing, if neither has measured the space's default
-/// point.
+/// Forecasts from `studies`, which must share one Setup, if they include an input similar to
+/// `traits`. Otherwise it uses the table that is shipped for the design. Returns nullopt if neither
+/// can be used; each must have measured the space's default point. `model`, if given, returns the
+/// machine model's time for a point.
 std::optional<Advice> advise(const designs::Space& space, std::span<const Study> studies,
                              const Traits& traits,
                              const std::function<double(const Point&)>& model = {});

@@ -1,4 +1,5 @@
-// What tells current trials from those of another design, build, machine or input.
+// Identifies the design, build, machine and input of a trial, so that trials are compared only with
+// others that were made under the same conditions.
 #pragma once
 
 #include <span>
@@ -11,20 +12,22 @@
 
 namespace weft::tuner {
 
-/// It tells texts apart, but would not stand up to a forger.
+/// Returns a hash of the text, in hexadecimal. It is not a cryptographic hash.
 std::string digest_of(std::string_view text);
 
-/// Of a space as its file gives it, before anything is pinned. `code` stands for the kernels that
-/// are not the library's.
+/// Returns the Setup for this build and machine. `space` must be as its file defines it, with
+/// nothing pinned. `code` is a digest of the kernels that are not part of the library.
 Setup setup_of(const designs::Space& space, std::string_view code);
 
-/// Their names, without their folders.
+/// Returns the files' names without their folders, joined by spaces, for Study::input.
 std::string name_of_files(std::span<const std::string> files);
 
-/// It changes when one of them is replaced or written to.
+/// Returns a digest of the files' sizes and modification times, for Study::source. It changes when
+/// a file is replaced or written to.
 std::string source_of_files(std::span<const std::string> files);
 
-/// The threads of the current oneTBB arena, and the SIMD target in use.
+/// Returns the run settings now in force: the thread count of the current oneTBB arena, and the
+/// SIMD target.
 Settings run_here();
 
 }  // namespace weft::tuner

@@ -9,7 +9,7 @@ namespace weft::tuner {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModuleCount, module, items, occupancy, seconds)
 
-/// Bytes that are not UTF-8, as a file's name may have, are replaced.
+/// Returns the JSON as one line. Bytes that are not UTF-8, as in some file names, are replaced.
 inline std::string dumped(const nlohmann::json& json) {
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }

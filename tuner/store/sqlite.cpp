@@ -10,7 +10,8 @@ namespace weft::tuner::sqlite {
 
 Database::Database(std::filesystem::path file, bool create)
     : file_(std::move(file)), handle_(nullptr, sqlite3_close) {
-  // A reader opens it for writing too, since it may have to roll back what a killed tuner left.
+  // Even a reader opens the file for writing, since it may have to roll back a transaction that a
+  // killed tuner left unfinished.
   sqlite3* opened = nullptr;
   const int status =
       sqlite3_open_v2(absolute(file_).c_str(), &opened,

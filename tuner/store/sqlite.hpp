@@ -1,4 +1,4 @@
-// As much of SQLite as the store needs. Every fault is thrown as an Error that names the file.
+// A minimal wrapper of SQLite, for the store. Every failure throws an Error that names the file.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ class Database {
  public:
   Database(std::filesystem::path file, bool create);
 
-  /// Of any number of statements.
+  /// Runs `sql`, which may hold any number of statements.
   void execute(const std::string& sql) const;
 
  private:
@@ -31,7 +31,7 @@ class Database {
 
 class Statement {
  public:
-  /// The values take the places of the question marks.
+  /// Binds `values`, in order, to the question marks in `sql`.
   template <class... Values>
   Statement(const Database& database, std::string_view sql, const Values&... values)
       : Statement(database, sql) {
@@ -39,7 +39,8 @@ class Statement {
   }
   Statement(const Database& database, std::string_view sql);
 
-  /// Moves to the next row, if there is one. These then take its columns, in order.
+  /// `step` moves to the next row, and returns false if there is none. Each call of the other three
+  /// then reads that row's next column.
   bool step();
   std::int64_t integer();
   std::optional<double> real();

@@ -47,7 +47,8 @@ T json_in(Statement& row) {
   }
 }
 
-/// Other writers wait for it to end. If it throws, closing the database rolls it back.
+/// Runs `change` in a write transaction, for which other writers wait. If `change` throws, the
+/// transaction is rolled back when the database is closed.
 void in_transaction(const sqlite::Database& database, const auto& change) {
   database.execute("BEGIN IMMEDIATE");
   change();
@@ -101,7 +102,7 @@ std::int64_t Store::enrol(const Study& study) {
                 dumped(study.traits));
   row.step();
   const std::int64_t id = row.integer();
-  row.step();  // which commits
+  row.step();  // finishing the statement commits it
   return id;
 }
 

@@ -12,28 +12,28 @@
 
 namespace weft::tuner {
 
-/// Every trial, in one SQLite file that processes may share. Each change is on disk, whole or not
-/// at all, when its call returns.
+/// The database of all trials: one SQLite file, which processes may share. Each change is atomic,
+/// and is on disk when its call returns.
 class Store {
  public:
-  /// Makes the file and its folder if need be. Throws, having changed nothing, if the file is not a
-  /// store that this version knows.
+  /// Creates the file and its folder if necessary. Throws, having changed nothing, if the file is
+  /// not a store that this version can read.
   static Store open_or_create(const std::filesystem::path& file);
 
-  /// Nothing, if there is no such file or it is empty.
+  /// Returns nullopt if the file does not exist or is empty.
   static std::optional<Store> open(const std::filesystem::path& file);
 
-  /// The id of the study with this setup, input and source. It is added, without its trials, if it
-  /// is new. Otherwise it gains the traits that it lacked.
+  /// Returns the id of the study with this setup, input and source. A new study is added, without
+  /// its trials. An existing one gains any traits that it lacked.
   std::int64_t enrol(const Study& study);
 
   void add(std::int64_t study, std::span<const Trial> trials);
 
-  /// Those with greater ids than `after`.
+  /// Returns the study's trials whose ids are greater than `after`.
   std::vector<Trial> trials_of(std::int64_t study, std::int64_t after = 0) const;
 
-  /// Those that have trials: all of them, or those that are wanted, which it asks before reading
-  /// any.
+  /// Returns the studies that have trials. If `wanted` is given, returns only those that it
+  /// accepts; it is called before a study's trials are read.
   std::vector<Study> studies(const std::function<bool(const Study&)>& wanted = {}) const;
 
   std::vector<Study> studies_of(const Setup& setup) const {
@@ -43,13 +43,13 @@ class Store {
  private:
   Store(const std::filesystem::path& file, bool create) : database_(file, create) {}
 
-  /// Throws unless it is that, or a store.
+  /// Returns true for an empty database and false for a store of this version. Otherwise it throws.
   bool is_blank(const std::filesystem::path& file) const;
 
   sqlite::Database database_;
 };
 
-/// None, if there is no store.
+/// Returns the studies of this setup in the store `file`, or none if there is no store.
 inline std::vector<Study> stored_studies(const std::filesystem::path& file, const Setup& setup) {
   const std::optional<Store> store = Store::open(file);
   return store ? store->studies_of(setup) : std::vector<Study>();

@@ -10,9 +10,10 @@
 
 namespace weft::tuner {
 
-/// The predictor's table, from studies of one setup. Its designs are `usual`, and then each that
-/// won or came first somewhere. A study gives a row for each number of threads and SIMD target
-/// under which it measured `usual` and another point. Nothing, if there is no such row.
+/// Builds the predictor's table from studies that share one Setup. The table's designs are `usual`
+/// (the default point's line of settings), and then each point that was a study's winner or its
+/// first trial. A study gives a row for each thread count and SIMD target under which it measured
+/// both `usual` and another point. Returns nullopt if there is no such row.
 std::optional<Table> tabulate(std::span<const Study> studies, const std::string& usual);
 
 }  // namespace weft::tuner

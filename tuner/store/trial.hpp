@@ -1,4 +1,5 @@
-// What the store holds: studies, each of one design on one input, and their trials.
+// What the store holds. A trial is a measurement of one point of a design's space. A study is all
+// the trials of one design on one input.
 #pragma once
 
 #include <array>
@@ -20,12 +21,13 @@ namespace weft::tuner {
 enum class Objective { time, memory, energy };
 inline constexpr std::array<std::string_view, 3> kObjectives{"time", "memory", "energy"};
 
-/// The last two come only from imported files.
+/// How a trial ended. `uncompiled` and `excluded` come only from imported files.
 enum class Outcome { correct, wrong, crashed, hung, uncompiled, excluded };
 inline constexpr std::array<std::string_view, 6> kOutcomes{"correct", "wrong",      "crashed",
                                                            "hung",    "uncompiled", "excluded"};
 
-/// A point is tried once in the search. Its later trials are closer measurements.
+/// When a trial was made. The search tries each point once. Trials in the finals that follow it,
+/// and those made online by a running program, are more precise measurements.
 enum class Phase { search, finals, online };
 inline constexpr std::array<std::string_view, 3> kPhases{"search", "finals", "online"};
 
@@ -33,7 +35,8 @@ inline std::string_view name_of(Objective value) { return kObjectives[static_cas
 inline std::string_view name_of(Outcome value) { return kOutcomes[static_cast<int>(value)]; }
 inline std::string_view name_of(Phase value) { return kPhases[static_cast<int>(value)]; }
 
-/// Two settings of every trial that are no part of its design, whose own have a dot in their names.
+/// The names of the two run settings: the thread count and the SIMD target. Every trial has them,
+/// but they are not part of its design. The names of a design's own settings contain a dot.
 inline constexpr const char* kRunThreads = "threads";
 inline constexpr const char* kRunSimd = "simd";
 
@@ -46,68 +49,70 @@ struct ModuleCount {
 };
 
 struct Trial {
-  std::int64_t id = 0;  ///< in the store; later trials have greater ones
+  std::int64_t id = 0;  ///< assigned by the store, in increasing order
   Settings settings;
   Phase phase = Phase::search;
   Outcome outcome = Outcome::correct;
   std::string fault;
 
-  /// Of a batch, in seconds, bytes or joules. The machine's drift is taken out of it, but not out
-  /// of the samples.
+  /// The cost of one batch, in seconds, bytes or joules, according to the objective. It is
+  /// corrected for drift in the machine's speed, but `samples` are not.
   double cost = kFailed;
   std::vector<double> samples;
   std::optional<double> seconds;
   std::optional<double> bytes;
   std::optional<double> joules;
-  std::optional<double> expected;  ///< the cost, by the search's forecast
-  std::optional<double> modelled;  ///< seconds, by the machine model
+  std::optional<double> expected;  ///< the cost that the search forecast
+  std::optional<double> modelled;  ///< the seconds that the machine model forecast
   std::vector<ModuleCount> counters;
   std::string time;  ///< when it was stored
 
   bool succeeded() const { return outcome == Outcome::correct; }
 };
 
-/// Trials can be compared only if all of this is the same.
+/// The conditions of a study. Trials can be compared only if their setups are equal.
 struct Setup {
-  std::string design;  ///< its name
-  std::string digest;  ///< of its graph and its alternates
-  std::string build;   ///< a digest of its kernels' code
+  std::string design;  ///< the design's name
+  std::string digest;  ///< a digest of the design's graph and alternates
+  std::string build;   ///< a digest of the kernels' code
   std::string machine;
   Objective objective = Objective::time;
 
   bool operator==(const Setup&) const = default;
 };
 
-/// The digest and the build of a study that another tuner made.
+/// The value of Setup::digest and Setup::build in a study that was imported from another tuner.
 inline constexpr const char* kImported = "imported";
 
 struct Study {
   std::int64_t id = 0;
   Setup setup;
-  std::string input;   ///< its name, whose first word is its family
-  std::string source;  ///< tells apart inputs of one name
+  std::string input;   ///< the input's name; its first word names a family of inputs
+  std::string source;  ///< distinguishes inputs that have the same name
   Traits traits;
   std::vector<Trial> trials;
 
-  /// For each of the settings tried, its last trial, or else a failed one. The cheapest is first.
+  /// Returns one trial for each distinct set of settings: the first that failed, or the latest if
+  /// none did. They are sorted by cost, lowest first.
   std::vector<Trial> standings() const;
 };
 
-/// The best of many quick trials is partly luck, so one that was measured more closely goes first.
-/// There must be a trial.
+/// Returns the cheapest successful trial that was made after the search, or else the first of
+/// `standings`. The best of many quick search trials is partly luck, so a more precise measurement
+/// is preferred. `standings` must not be empty.
 const Trial& best_of(std::span<const Trial> standings);
 
-/// Of one run, where the report is of several.
+/// Returns each module's mean counts for one batch, from a report that covers `runs` batches.
 std::vector<ModuleCount> counters_of(const Report& report, double runs);
 
-/// As `a=1 b=2`, without the run's.
+/// `line_of` formats settings as `a=1 b=2`, without the run settings. `settings_in` parses that.
 std::string line_of(const Settings& settings);
 Settings settings_in(std::string_view line);
 
-/// Those that `from` does not have, as `a=1 b=2`.
+/// Returns the settings that are absent from `from` or differ in it, as `a=1 b=2`.
 std::string changes_of(const Settings& settings, const Settings& from);
 
-/// Adds the threads and the vector's width that a trial's settings give.
+/// Adds to `traits` the thread count and vector width that a trial's run settings give.
 void add_run(Traits& traits, const Settings& settings);
 
 /// A cost with its unit, such as `1.25 ms`.

@@ -18,16 +18,16 @@
 namespace weft::tuner {
 namespace {
 
-// A reply ends with one of these, so one that was cut short can be told.
+// The child ends its reply with one of these bytes, so that a truncated reply can be detected.
 constexpr char kReturned = '\x01';
 constexpr char kThrew = '\x02';
 
-[[noreturn]] void serve(const std::function<std::string()>& work, int pipe, pid_t parent) {
+[[noreturn]] void run_as_child(const std::function<std::string()>& work, int pipe, pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
-  dup2(STDERR_FILENO, STDOUT_FILENO);  // what a kernel prints is no result
+  dup2(STDERR_FILENO, STDOUT_FILENO);  // keeps what a kernel prints out of the tuner's results
   std::string reply;
   try {
     reply = work() + kReturned;
@@ -39,7 +39,8 @@ constexpr char kThrew = '\x02';
   _exit(write(pipe, reply.data(), reply.size()) == std::ssize(reply) ? 0 : 1);
 }
 
-/// False, if the time runs out before the pipe closes. A pause of the whole job does not count.
+/// Reads the pipe until it closes. Returns false if `seconds` pass first. Time during which the
+/// tuner is suspended, as by Ctrl-Z, does not count.
 bool read_all(int pipe, double seconds, std::string& text) {
   constexpr int kMilliseconds = 50;
   std::array<char, 4096> block{};
@@ -57,8 +58,8 @@ bool read_all(int pipe, double seconds, std::string& text) {
 
 }  // namespace
 
-Ending in_child(const std::function<std::string()>& work, double seconds_allowed) {
-  // A child inherits no threads, so oneTBB must not believe that it has some.
+ChildResult in_child(const std::function<std::string()>& work, double seconds_allowed) {
+  // A forked child inherits no threads, so oneTBB's workers are shut down before the fork.
   tbb::task_scheduler_handle scheduler{tbb::attach{}};
   tbb::finalize(scheduler);
   std::fflush(nullptr);
@@ -67,7 +68,7 @@ Ending in_child(const std::function<std::string()>& work, double seconds_allowed
   const pid_t parent = getpid();
   const pid_t child = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (child < 0) throw Error("cannot start a process for a trial: {}", std::strerror(errno));
-  if (child == 0) serve(work, ends[1], parent);
+  if (child == 0) run_as_child(work, ends[1], parent);
 
   close(ends[1]);
   std::string reply;

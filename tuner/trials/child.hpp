@@ -7,13 +7,15 @@
 
 namespace weft::tuner {
 
-struct Ending {
+/// How work in a child process ended.
+struct ChildResult {
   Outcome outcome;   ///< correct, crashed or hung
-  std::string text;  ///< what the work returned, or else what became of it
+  std::string text;  ///< what the work returned, or else why it failed
 };
 
-/// Does the work in a copy of this process, which ends when this one does. The caller may have used
-/// oneTBB, but must be outside any arena, have no other thread, and never have used a GPU.
-Ending in_child(const std::function<std::string()>& work, double seconds_allowed);
+/// Runs `work` in a forked child, which is killed after `seconds_allowed` or when this process
+/// ends. The caller may have used oneTBB, but must be outside any arena, have no other thread, and
+/// never have used a GPU.
+ChildResult in_child(const std::function<std::string()>& work, double seconds_allowed);
 
 }  // namespace weft::tuner

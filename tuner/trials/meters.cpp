@@ -37,7 +37,7 @@ EnergyMeter::EnergyMeter(const std::filesystem::path& powercap) {
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(powercap, absent)) {
     const std::filesystem::path& zone = entry.path();
-    // The other zones are parts of a package, or count it again.
+    // The other zones are parts of a package, or duplicates of one, and would count twice.
     const bool is_package = zone.filename().native().starts_with("intel-rapl:") &&
                             first_in<std::string>(zone / "name", "").starts_with("package");
     if (!is_package || first_in(zone / "energy_uj", -1.0) < 0) continue;
@@ -60,7 +60,7 @@ void EnergyMeter::add_gpus() {
       return static_cast<double>(millijoules) * 1e-3;
     };
     counters_.push_back({joules, 0});
-    least_seconds_ = 0.5;
+    min_seconds_ = 0.5;
   }
 }
 
@@ -79,8 +79,9 @@ double EnergyMeter::joules_of(const std::function<void()>& work) const {
 
 double peak_bytes_of(const std::function<void()>& work) {
   constexpr double kPage = 4096;
-  malloc_trim(0);                               // or the work would reuse pages that already count
-  std::ofstream("/proc/self/clear_refs") << 5;  // which resets the peak
+  // Otherwise the work could reuse freed pages that are already resident.
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << 5;  // resets the peak resident size
   const double before = status_bytes("VmRSS:") - status_bytes("RssFile:");
   work();
   return std::max(status_bytes("VmHWM:") - status_bytes("RssFile:") - before, kPage);

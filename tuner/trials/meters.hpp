@@ -7,7 +7,7 @@
 
 namespace weft::tuner {
 
-/// Of all the CPU packages that RAPL shows, and all the GPUs that NVML does.
+/// Measures the energy used by all CPU packages that RAPL reports, and all GPUs that NVML reports.
 class EnergyMeter {
  public:
   explicit EnergyMeter(const std::filesystem::path& powercap = "/sys/class/powercap");
@@ -17,22 +17,22 @@ class EnergyMeter {
 
   bool empty() const { return counters_.empty(); }
 
-  /// The counters move in steps, so work that is shorter than this is measured badly.
-  double least_seconds() const { return least_seconds_; }
+  /// The counters are updated only at intervals, so shorter work than this is measured badly.
+  double min_seconds() const { return min_seconds_; }
 
   double joules_of(const std::function<void()>& work) const;
 
  private:
   struct Counter {
     std::function<double()> joules;
-    double range;  ///< at which it starts again from 0
+    double range;  ///< the value at which the counter wraps to 0
   };
 
   std::vector<Counter> counters_;
-  double least_seconds_ = 0.02;
+  double min_seconds_ = 0.02;
 };
 
-/// The most that the process held during the work, beyond what it held before.
+/// Runs `work`, and returns the peak resident memory of the process above what it held before.
 double peak_bytes_of(const std::function<void()>& work);
 
 }  // namespace weft::tuner

@@ -10,7 +10,8 @@ double median_of(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-/// The sign test: each pair falls above the true median with even chance.
+/// The bound comes from the sign test: each pair's ratio is above the true median with probability
+/// 1/2.
 Ratio Ratio::of(std::span<const double> samples, std::span<const double> baseline) {
   constexpr double kRisk = 0.01;
   std::vector<double> ratios(std::min(samples.size(), baseline.size()));
@@ -19,7 +20,8 @@ Ratio Ratio::of(std::span<const double> samples, std::span<const double> baselin
 
   Ratio ratio{median_of(ratios), HUGE_VAL};
   const auto pairs = static_cast<double>(ratios.size());
-  double exactly = std::exp2(-pairs);  // the chance that just so many are above it
+  // The probability that exactly `above` ratios exceed the true median.
+  double exactly = std::exp2(-pairs);
   double risk = exactly;
   for (std::size_t above = 0; risk <= kRisk; ++above) {
     ratio.at_most = ratios[above];

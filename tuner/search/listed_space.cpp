@@ -1,4 +1,4 @@
-#include "tuner/search/listed.hpp"
+#include "tuner/search/listed_space.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,16 +7,16 @@
 
 namespace weft::tuner {
 
-Listed::Listed(std::vector<Axis> axes, std::vector<Point> points)
+ListedSpace::ListedSpace(std::vector<Axis> axes, std::vector<Point> points)
     : axes_(std::move(axes)), points_(std::move(points)) {
   std::ranges::sort(points_);
 }
 
-bool Listed::contains(const Point& point) const {
+bool ListedSpace::contains(const Point& point) const {
   return std::ranges::binary_search(points_, point);
 }
 
-std::vector<Point> Listed::sample(std::size_t count, std::uint64_t seed) const {
+std::vector<Point> ListedSpace::sample(std::size_t count, std::uint64_t seed) const {
   std::vector<std::size_t> order(points_.size());
   std::iota(order.begin(), order.end(), 0);
   std::mt19937_64 random(seed);
@@ -28,7 +28,7 @@ std::vector<Point> Listed::sample(std::size_t count, std::uint64_t seed) const {
   return drawn;
 }
 
-std::vector<Point> Listed::neighbours(const Point& point) const {
+std::vector<Point> ListedSpace::neighbours(const Point& point) const {
   std::vector<Point> found;
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     Point moved = point;

@@ -7,17 +7,17 @@
 
 namespace weft::tuner {
 
-/// A territory whose points are all written out, as in a recorded space.
-class Listed final : public Territory {
+/// A search space that is an explicit list of points, such as those that another tuner recorded.
+class ListedSpace final : public SearchSpace {
  public:
-  /// The points are distinct. No draw depends on their order.
-  Listed(std::vector<Axis> axes, std::vector<Point> points);
+  /// The points must be distinct. Their order does not affect `sample`.
+  ListedSpace(std::vector<Axis> axes, std::vector<Point> points);
 
   std::span<const Axis> axes() const override { return axes_; }
   bool contains(const Point& point) const override;
   std::vector<Point> sample(std::size_t count, std::uint64_t seed) const override;
 
-  /// Those that differ in one parameter.
+  /// Returns the points that differ from `point` in one parameter.
   std::vector<Point> neighbours(const Point& point) const override;
 
  private:

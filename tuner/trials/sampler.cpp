@@ -1,4 +1,4 @@
-#include "tuner/trials/runner.hpp"
+#include "tuner/trials/sampler.hpp"
 
 #include <oneapi/tbb/task_arena.h>
 
@@ -12,13 +12,13 @@
 
 namespace weft::tuner {
 
-Runner::Runner(const Candidate& candidate, const Workload& workload, const Registry& registry,
-               Objective objective, const EnergyMeter& meter)
+Sampler::Sampler(const Candidate& candidate, const Workload& workload, const Registry& registry,
+                 Objective objective, const EnergyMeter& meter)
     : candidate_(candidate),
       objective_(objective),
       meter_(meter),
       trial_{.settings = candidate.settings} {
-  enter([&] {
+  run_in_arena([&] {
     trial_.bytes = peak_bytes_of([&] {
       harness_ = workload.harness(candidate.design, registry);
       harness_->run();
@@ -27,25 +27,26 @@ Runner::Runner(const Candidate& candidate, const Workload& workload, const Regis
   warm_up_ = harness_->report();
 }
 
-void Runner::enter(const std::function<void()>& work) {
+void Sampler::run_in_arena(const std::function<void()>& work) {
   if (simd_target() != candidate_.simd) {
     use_simd_target(candidate_.simd);
     simd_target();  // the first dispatch is slow
   }
-  // Runners share an arena where they can, since workers are slow to move from one to another.
+  // Samplers with the same thread count share an arena, since oneTBB's workers are slow to move
+  // from one arena to another.
   static std::map<int, tbb::task_arena> arenas;
   arenas.try_emplace(candidate_.threads, candidate_.threads).first->second.execute(work);
 }
 
-double Runner::sample() {
-  const double least_seconds = objective_ == Objective::energy ? meter_.least_seconds() : 1e-3;
+double Sampler::sample() {
+  const double min_seconds = objective_ == Objective::energy ? meter_.min_seconds() : 1e-3;
   double runs = 0;
   double seconds = 0;
   double joules = 0;
-  enter([&] {
+  run_in_arena([&] {
     joules = meter_.joules_of([&] {
       const double start = now();
-      while (seconds < least_seconds) {
+      while (seconds < min_seconds) {
         harness_->run();
         ++runs;
         seconds = now() - start;
@@ -59,14 +60,14 @@ double Runner::sample() {
   return trial_.samples.emplace_back(costs[static_cast<int>(objective_)]);
 }
 
-Trial Runner::finish() {
+Trial Sampler::finish() {
   Report report = harness_->report();
   for (std::size_t i = 0; i < report.modules.size(); ++i) {
     report.modules[i].counters.time -= warm_up_.modules[i].counters.time;
     report.modules[i].counters.lanes.items -= warm_up_.modules[i].counters.lanes.items;
   }
   trial_.counters = counters_of(report, runs_);
-  enter([&] { trial_.fault = harness_->check(); });
+  run_in_arena([&] { trial_.fault = harness_->check(); });
   if (!trial_.fault.empty())
     return {.settings = trial_.settings, .outcome = Outcome::wrong, .fault = trial_.fault};
   trial_.cost = median_of(trial_.samples);
