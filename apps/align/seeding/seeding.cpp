@@ -7,6 +7,7 @@
 #include "align/batch/checked.hpp"
 #include "align/batch/sample.hpp"
 #include "align/seeding/modules.hpp"
+#include "align/seeding/seed_lookup.hpp"
 
 namespace gpualign {
 namespace {

@@ -5,6 +5,7 @@
 #include "align/seeding/hit_enumeration.hpp"
 
 #include "align/index/hash.hpp"
+#include "align/seeding/seed_lookup.hpp"
 
 namespace gpualign::gpu {
 namespace {
