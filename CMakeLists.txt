@@ -17,6 +17,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(GNUInstallDirs)
 include(cmake/Digest.cmake)
+include(cmake/Libraries.cmake)
 include(cmake/Sources.cmake)
 include(cmake/Weft.cmake)
 

@@ -5,17 +5,25 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
 set(built_package ${PROJECT_BINARY_DIR}/${package_folder})
 
-install(TARGETS weft weft_designs EXPORT weft INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+# weft_export(SET TARGET...): installs the libraries, and the file SET.cmake that imports each
+# weft_NAME as weft::NAME.
+function(weft_export set)
+  foreach(target IN LISTS ARGN)
+    string(REGEX REPLACE "^weft_|_library$" "" name ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  endforeach()
+  install(TARGETS ${ARGN} EXPORT ${set} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT ${set} NAMESPACE weft:: DESTINATION ${package_folder})
+  export(EXPORT ${set} NAMESPACE weft:: FILE ${built_package}/${set}.cmake)
+endfunction()
+
+weft_export(weft-targets ${weft_libraries} weft_language weft_designs)
 install(DIRECTORY modules/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft
   FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY designs/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft_designs
   FILES_MATCHING PATTERN *.hpp)
-install(EXPORT weft NAMESPACE weft:: FILE weft-targets.cmake DESTINATION ${package_folder})
-export(EXPORT weft NAMESPACE weft:: FILE ${built_package}/weft-targets.cmake)
 if(TARGET weft_cuda)
-  install(TARGETS weft_cuda EXPORT weft-cuda)
-  install(EXPORT weft-cuda NAMESPACE weft:: DESTINATION ${package_folder})
-  export(EXPORT weft-cuda NAMESPACE weft:: FILE ${built_package}/weft-cuda.cmake)
+  weft_export(weft-cuda ${weft_gpu_libraries})
 endif()
 
 write_basic_package_version_file(${built_package}/weft-config-version.cmake
@@ -28,6 +36,8 @@ endforeach()
 
 if(WEFT_BUILD_ALIGNER)
   install(TARGETS gpualign tuner)
+  weft_export(weft-gpualign gpualign_library gpualign_core weft_process)
+  install(DIRECTORY apps/align/include/ TYPE INCLUDE)
   file(GLOB designs designs/*.design)
   install(FILES ${designs} DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/designs)
   install(DIRECTORY workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
@@ -59,6 +69,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libhwy-dev, libtbb-dev, libfmt-dev, samtools, snakemake")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libhwy-dev, libtbb-dev, libfmt-dev, libhts-dev, libisal-dev, pkg-config, samtools, snakemake")
   include(CPack)
 endif()

@@ -9,3 +9,18 @@ if(CMAKE_CUDA_COMPILER_LOADED AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/weft-cuda.cma
   include(${CMAKE_CURRENT_LIST_DIR}/weft-cuda.cmake)
 endif()
 include(${CMAKE_CURRENT_LIST_DIR}/Weft.cmake)
+
+# Only weft::gpualign needs htslib and ISA-L, so the rest of the package does without them.
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/weft-gpualign.cmake)
+  pkg_check_modules(weft_htslib QUIET IMPORTED_TARGET htslib)
+  pkg_check_modules(weft_isal QUIET IMPORTED_TARGET libisal)
+  if(weft_htslib_FOUND AND weft_isal_FOUND)
+    include(${CMAKE_CURRENT_LIST_DIR}/weft-gpualign.cmake)
+  endif()
+endif()
+if(weft_FIND_REQUIRED_gpualign AND NOT TARGET weft::gpualign)
+  set(weft_FOUND OFF)
+  set(weft_NOT_FOUND_MESSAGE
+    "weft::gpualign needs pkg-config, htslib, ISA-L, and a Weft built with WEFT_BUILD_ALIGNER")
+endif()

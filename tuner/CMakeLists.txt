@@ -11,7 +11,7 @@ add_library(tuner_store STATIC
   store/tabulate.cpp
   store/trial.cpp)
 target_include_directories(tuner_store PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(tuner_store PUBLIC weft::designs PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
+target_link_libraries(tuner_store PUBLIC weft_language PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
 
 add_library(tuner_search STATIC
   exchange/python_json.cpp
@@ -49,7 +49,7 @@ add_library(tuner_core STATIC
   trials/sampler.cpp
   trials/statistics.cpp
   trials/trial_runner.cpp)
-target_link_libraries(tuner_core PUBLIC tuner_search weft_process PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(tuner_core PUBLIC tuner_search weft::designs weft_process PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 add_executable(tuner
   cli/command.cpp
@@ -65,12 +65,16 @@ add_executable(tuner
   verify.cpp)
 file(GLOB templates CONFIGURE_DEPENDS scaffold/*.in)
 weft_embed(tuner scaffold.inc ${templates})
-target_link_libraries(tuner PRIVATE tuner_core gpualign_gpu CLI11::CLI11)
+target_link_libraries(tuner PRIVATE tuner_core gpualign_jobs gpualign_gpu CLI11::CLI11)
+if(TARGET weft::cuda)
+  target_link_libraries(tuner PRIVATE weft::cuda)
+  target_compile_definitions(tuner PRIVATE WEFT_HAS_CUDA)
+endif()
 
 foreach(target tuner_store tuner_search tuner_core tuner)
   weft_check_warnings(${target})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-  if(NOT target STREQUAL tuner_search)
-    target_compile_options(${target} PRIVATE ${cold_code})
-  endif()
+endforeach()
+set_target_properties(tuner_search PROPERTIES UNITY_BUILD ON)
+foreach(target tuner_store tuner_core tuner)
+  weft_compile_together(${target})
 endforeach()

@@ -21,6 +21,7 @@ using Slot = std::atomic<const OnFatalSignal::Action*>;
 // destructor of OnFatalSignal both exchange a slot for null; the one that gets the action owns it.
 std::array<Slot, 64> slots;
 std::atomic_flag ending;
+std::atomic<bool> catches_signals = false;
 
 /// The signals whose default action stops or continues the process, or does nothing.
 constexpr std::array kNotFatal{SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
@@ -53,17 +54,20 @@ void end_process(int number) {
   std::_Exit(128 + number);
 }
 
-Slot& claim_slot(const OnFatalSignal::Action& action) {
+/// A program that links the aligner's library has none of these handlers, and needs no slot.
+Slot* claim_slot(const OnFatalSignal::Action& action) {
   for (Slot& slot : slots) {
     const OnFatalSignal::Action* empty = nullptr;
-    if (slot.compare_exchange_strong(empty, &action)) return slot;
+    if (slot.compare_exchange_strong(empty, &action)) return &slot;
   }
+  if (!catches_signals) return nullptr;
   throw std::length_error("too many actions wait for a signal");
 }
 
 }  // namespace
 
 void catch_fatal_signals() {
+  catches_signals = true;
   struct sigaction handler{};
   handler.sa_handler = end_process;
   sigfillset(&handler.sa_mask);
@@ -80,7 +84,8 @@ OnFatalSignal::OnFatalSignal(Action action)
     : action_(std::move(action)), slot_(claim_slot(action_)) {}
 
 OnFatalSignal::~OnFatalSignal() {
-  if (slot_.exchange(nullptr) != &action_) wait_for_the_end();  // The handler is using the action.
+  if (slot_ != nullptr && slot_->exchange(nullptr) != &action_)
+    wait_for_the_end();  // The handler is using the action.
 }
 
 }  // namespace weft::process

@@ -25,7 +25,7 @@ class OnFatalSignal {
 
  private:
   const Action action_;
-  std::atomic<const Action*>& slot_;
+  std::atomic<const Action*>* slot_;  ///< null if the action can never run
 };
 
 }  // namespace weft::process

@@ -1,6 +1,6 @@
 add_library(gpu_benchmarks OBJECT aligner.cpp kernels.cpp main.cpp ragged.cpp)
 target_include_directories(gpu_benchmarks PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(gpu_benchmarks PUBLIC gpualign_core)
+target_link_libraries(gpu_benchmarks PUBLIC gpualign_jobs weft::weft)
 weft_check_warnings(gpu_benchmarks)
 
 # Time on a GPU is scarce, so the emulator checks that the benchmarks run. Its timings mean nothing.
@@ -27,6 +27,6 @@ if(TARGET weft::cuda)
   add_executable(bench-cub EXCLUDE_FROM_ALL cub.cu)
   target_link_libraries(bench-cub PRIVATE peers_common)
   add_executable(bench-gpu)
-  target_link_libraries(bench-gpu PRIVATE gpu_benchmarks gpualign_gpu)
+  target_link_libraries(bench-gpu PRIVATE gpu_benchmarks gpualign_gpu weft::cuda)
   include(${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake)
 endif()

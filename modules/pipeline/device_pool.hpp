@@ -116,7 +116,8 @@ class DevicePool {
   std::deque<Side> sides_;
   std::vector<std::string> warnings_;
   bool may_open_later_ = false;
-  std::future<OpenedGpus> opening_;  ///< last, since its destructor waits for code that uses the rest
+  std::future<OpenedGpus>
+      opening_;  ///< last, since its destructor waits for code that uses the rest
 };
 
 }  // namespace weft

@@ -34,7 +34,8 @@ class Runner {
         make_graph_(std::move(make_graph)),
         selector_(setup_.design, setup_.rivals),
         devices_(setup_, std::cref(make_graph_)),
-        empty_report_(make_graph_(design(), devices_.new_stream(devices_.first_side()))->report()) {}
+        empty_report_(make_graph_(design(), devices_.new_stream(devices_.first_side()))->report()) {
+  }
 
   /// For a plain Graph. All its copies share the registry and the context, which must outlive them.
   Runner(RunnerSetup setup, const Registry& registry, const std::any& context = {})
@@ -110,8 +111,8 @@ class Runner {
   std::unique_ptr<Worker<G>> take_worker(bool is_tuning_thread) {
     const std::scoped_lock lock(idle_mutex_);
     if (idle_.empty()) {
-      idle_.push_back(
-          std::make_unique<Worker<G>>(Worker<G>(devices_, selector_, make_graph_, setup_.cpu_batch)));
+      idle_.push_back(std::make_unique<Worker<G>>(
+          Worker<G>(devices_, selector_, make_graph_, setup_.cpu_batch)));
     }
     std::unique_ptr<Worker<G>> worker = std::move(idle_.back());
     idle_.pop_back();
@@ -131,8 +132,8 @@ class Runner {
   DevicePool devices_;
   const Report empty_report_;
 
-  /// Held by the one stream that tries rival designs. A thread that waits in one stream may be given
-  /// another to start, and std::mutex does not allow its holder to try it again.
+  /// Held by the one stream that tries rival designs. A thread that waits in one stream may be
+  /// given another to start, and std::mutex does not allow its holder to try it again.
   tbb::spin_mutex tuning_turn_;
   std::mutex idle_mutex_;
   std::vector<std::unique_ptr<Worker<G>>> idle_;  ///< the workers of streams that have ended

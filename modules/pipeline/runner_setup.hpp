@@ -30,9 +30,9 @@ struct RunnerSetup {
   Design design;                  ///< the design to start with
   DesignSelector::Rivals rivals;  ///< other designs to try on the CPU during a long job
 
-  std::size_t cpu_batch = 1 << 12;   ///< the maximum items that a graph takes at once on the CPU
-  std::size_t max_batch = 1 << 16;   ///< the maximum items in a batch while a GPU is in use
-  double min_seconds = 0;            ///< a lower bound on the job's time on the CPU, if one is known
+  std::size_t cpu_batch = 1 << 12;  ///< the maximum items that a graph takes at once on the CPU
+  std::size_t max_batch = 1 << 16;  ///< the maximum items in a batch while a GPU is in use
+  double min_seconds = 0;           ///< a lower bound on the job's time on the CPU, if one is known
   std::function<std::optional<double>()> progress;  ///< the share of the input read, if known
 
   DeviceRequest devices;

@@ -22,7 +22,7 @@ function(weft_add_emulated name)
   weft_check_warnings(${name})
 endfunction()
 
-weft_add_emulated(weft_cuda_emulated weft_cuda)
+weft_add_emulated(weft_cuda_emulated ${weft_gpu_libraries})
 
 # The whole aligner, for tests only: it is never installed or timed.
 weft_add_emulated(gpualign_emulated gpualign_gpu)

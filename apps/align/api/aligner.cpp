@@ -45,7 +45,8 @@ Options options_from(const AlignerOptions& given) {
 
 std::optional<Library> library_from(const AlignerOptions& given) {
   if (!given.insert_size) return std::nullopt;
-  return Library::parse(fmt::format("{},{}", given.insert_size->mean, given.insert_size->deviation));
+  return Library::parse(
+      fmt::format("{},{}", given.insert_size->mean, given.insert_size->deviation));
 }
 
 /// The graphs for one kind of reads. Later calls reuse them if their reads are of the same kind.
@@ -111,7 +112,8 @@ class Aligner::State {
     const std::scoped_lock lock(mutex_);
     if (!latest_ || latest_->options != learned) {
       const weft::designs::Rivals rivals(design_space_.space_for(features_of(prefix)));
-      latest_ = std::make_shared<ReusableRunner>(learned, *database_, design_space_, rivals, prefix);
+      latest_ =
+          std::make_shared<ReusableRunner>(learned, *database_, design_space_, rivals, prefix);
     }
     return latest_;
   }

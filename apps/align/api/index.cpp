@@ -13,14 +13,15 @@ Index::Index(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 Index Index::load(const std::filesystem::path& file, int threads) {
   std::vector<std::string> warnings;
   Database database = tbb::task_arena(thread_count(threads)).execute([&] {
-    return DatabaseFile(file).load(false, [&](const std::string& text) { warnings.push_back(text); });
+    return DatabaseFile(file).load(false,
+                                   [&](const std::string& text) { warnings.push_back(text); });
   });
   std::vector<Contig> contigs;
   for (const gpualign::Contig& contig : database.reference.contigs())
     contigs.push_back({contig.name, contig.span.length()});
-  return Index(std::make_shared<const State>(State{std::filesystem::absolute(file),
-                                                   std::move(database), std::move(contigs),
-                                                   std::move(warnings)}));
+  return Index(
+      std::make_shared<const State>(State{std::filesystem::absolute(file), std::move(database),
+                                          std::move(contigs), std::move(warnings)}));
 }
 
 void Index::save(const std::filesystem::path& file) const {

@@ -13,7 +13,8 @@ namespace gpualign {
 /// Returns the option. Throws, naming it, if it has a value outside these bounds.
 inline std::optional<int> checked(std::string_view name, std::optional<int> value, int min,
                                   int max) {
-  if (value) weft::Parameter{name, static_cast<double>(min), static_cast<double>(max)}.check(*value);
+  if (value)
+    weft::Parameter{name, static_cast<double>(min), static_cast<double>(max)}.check(*value);
   return value;
 }
 

@@ -78,7 +78,8 @@ void Console::summarise(const Outcome& outcome, bool paired) {
       outcome.mapping_seconds);
   if (outcome.devices.size() == 1 && outcome.devices.front().name == weft::kCpuName) return;
   for (const weft::DeviceShare& share : outcome.devices) {
-    say("gpualign: {:.1f}% of the reads on {}\n", percent(share.items * outcome.reads_per_item, reads), share.name);
+    say("gpualign: {:.1f}% of the reads on {}\n",
+        percent(share.items * outcome.reads_per_item, reads), share.name);
   }
 }
 

@@ -25,7 +25,8 @@ void add_scoring(CLI::App& app, Options& options) {
        {add("-O", 0, kMaxGapOpen,
             "A gap of k bases costs O + k*E: 6, or the cheaper of 4,24 in a long read"),
         add("-E", 1, kMaxColumnScore, "Cost of each base of a gap: 1, or 2,1 in a long read"),
-        add("-L", 0, kMaxClipPenalty, "Cost of clipping an end of a short read: 5; not in --exhaustive")}) {
+        add("-L", 0, kMaxClipPenalty,
+            "Cost of clipping an end of a short read: 5; not in --exhaustive")}) {
     pair->delimiter(',')->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
   add("-T", 0, kMaxMinScore,

@@ -75,7 +75,8 @@ std::string stats_json(const Outcome& outcome, int threads) {
     if (!stats.contains("insert_size")) stats["insert_size"] = describe(mode);
     stats["insert_modes"].push_back(describe(mode));
   }
-  for (const weft::DeviceShare& share : outcome.devices) stats["devices"].push_back(describe(share, outcome.reads_per_item));
+  for (const weft::DeviceShare& share : outcome.devices)
+    stats["devices"].push_back(describe(share, outcome.reads_per_item));
   for (const auto& module : outcome.report.modules) stats["modules"].push_back(describe(module));
   for (const weft::Link& link : outcome.design.links) stats["links"].push_back(describe(link));
   return stats.dump(2) + '\n';

@@ -58,8 +58,8 @@ struct Reads {
   Reads take(std::size_t count);
 };
 
-/// Consecutive fragments of a FragmentSource. A batch that is reused allocates nothing once its buffers
-/// have grown. Its reads stay valid, also across a move, until it is filled again.
+/// Consecutive fragments of a FragmentSource. A batch that is reused allocates nothing once its
+/// buffers have grown. Its reads stay valid, also across a move, until it is filled again.
 class ReadBatch {
  public:
   ReadBatch() = default;

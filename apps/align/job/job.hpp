@@ -53,7 +53,7 @@ struct Outcome {
   weft::Report report;
   std::vector<weft::DeviceShare> devices;
   std::uint64_t reads_per_item = 1;  ///< 2 if the items of `devices` are pairs
-  double reference_seconds = 0;  ///< to read and index the reference
+  double reference_seconds = 0;      ///< to read and index the reference
   double mapping_seconds = 0;
 
   // Only one thread at a time can read, and only one can write.

@@ -38,8 +38,8 @@ struct TooShortQueries {
 struct QueryBatch {
   ReadBatch reads;
   std::optional<double> done;
-  std::string text;                   ///< the output in one of BLAST's formats
-  TextBuffer records;                 ///< the output in another format
+  std::string text;                    ///< the output in one of BLAST's formats
+  TextBuffer records;                  ///< the output in another format
   std::optional<HitRecords> recorder;  ///< writes `records`
   RecordFile::Encoded encoded;
   Tally tally;

@@ -62,7 +62,8 @@ DesignSpace load_design_space(const std::optional<std::string>& file,
     usable.check(design, weft::type_name(typeid(ReadIndex)),
                  weft::type_name(typeid(AlignmentRecord)));
   } catch (const weft::Error& error) {
-    throw weft::Error("{} does not lead from reads to alignment records: {}", design.name, error.what());
+    throw weft::Error("{} does not lead from reads to alignment records: {}", design.name,
+                      error.what());
   }
   return {std::move(usable), std::move(space), whole};
 }

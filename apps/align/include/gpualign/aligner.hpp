@@ -122,15 +122,15 @@ class Aligner {
 
 /// Each option that is left out has the default of the command line's flag, which is named here.
 struct SearcherOptions {
-  int threads = 0;                   ///< -t; 0 for every core that the process may use
-  bool protein = false;              ///< --protein
-  std::string matrix{};              ///< --matrix, for protein
-  std::optional<int> match{};        ///< -A, for DNA
-  std::optional<int> mismatch{};     ///< -B, for DNA
-  std::optional<int> gap_open{};     ///< -O
-  std::optional<int> gap_extend{};   ///< -E
-  std::optional<int> max_targets{};  ///< --top
-  std::optional<int> max_hsps{};     ///< --max-hsps
+  int threads = 0;                     ///< -t; 0 for every core that the process may use
+  bool protein = false;                ///< --protein
+  std::string matrix{};                ///< --matrix, for protein
+  std::optional<int> match{};          ///< -A, for DNA
+  std::optional<int> mismatch{};       ///< -B, for DNA
+  std::optional<int> gap_open{};       ///< -O
+  std::optional<int> gap_extend{};     ///< -E
+  std::optional<int> max_targets{};    ///< --top
+  std::optional<int> max_hsps{};       ///< --max-hsps
   std::optional<double> max_evalue{};  ///< --evalue
 };
 
