@@ -110,7 +110,7 @@ END
 
 // A block marked `sh` is run, one with a file name after its language is saved under that name, and
 // one marked `output` must be among what was printed.
-void follow(const std::string& name) {
+void follow(const std::string& name, const std::string& afterwards = "") {
   std::ifstream page(WEFT_SOURCE_DIR "/docs/" + name);
   std::string script;
   std::vector<std::string> outputs;
@@ -125,12 +125,18 @@ void follow(const std::string& name) {
     }
   }
   ASSERT_FALSE(outputs.empty());
-  const std::string out = with_weft_installed(script);
+  const std::string out = with_weft_installed(script + afterwards);
   for (const std::string& expected : outputs) EXPECT_THAT(out, HasSubstr(expected));
 }
 
 TEST(Manual, TheTutorialDoesWhatItSays) { follow("tutorial.md"); }
 TEST(Manual, TheLibrarysPageDoesWhatItSays) { follow("library.md"); }
+TEST(Manual, TheRunnersPageDoesWhatItSays) { follow("runner.md"); }
+
+TEST(Manual, TheAlignersLibraryDoesWhatItsPageSaysWithoutSqlite) {
+  follow("aligner_library.md",
+         "[[ $(grep -ciE 'sqlite|tuner' build/CMakeFiles/mine.dir/link.txt) == 0 ]]");
+}
 
 }  // namespace
 }  // namespace weft::testing
