@@ -49,20 +49,6 @@ std::optional<Library> library_from(const AlignerOptions& given) {
       fmt::format("{},{}", given.insert_size->mean, given.insert_size->deviation));
 }
 
-/// The graphs for one kind of reads. Later calls reuse them if their reads are of the same kind.
-struct ReusableRunner {
-  ReusableRunner(const Options& learned, const Database& database, const DesignSpace& design_space,
-                 const weft::designs::Rivals& rivals, const Reads& prefix)
-      : options(learned),
-        mapping{database, options, design_space.kernels},
-        runner({.design = rivals.first(), .rivals = rivals, .devices = {weft::Device::cpu}},
-               mapping, design_space, prefix) {}
-
-  const Options options;
-  const Mapping mapping;
-  MappingRunner runner;
-};
-
 }  // namespace
 
 class Aligner::State {
@@ -84,6 +70,21 @@ class Aligner::State {
   }
 
  private:
+  /// The graphs for one kind of reads. Later calls reuse them if their reads are of the same kind.
+  struct ReusableRunner {
+    ReusableRunner(const Options& learned, const Database& database,
+                   const DesignSpace& design_space, const weft::designs::Rivals& rivals,
+                   const Reads& prefix)
+        : options(learned),
+          mapping{database, options, design_space.kernels},
+          runner({.design = rivals.first(), .rivals = rivals, .devices = {weft::Device::cpu}},
+                 mapping, design_space, prefix) {}
+
+    const Options options;
+    const Mapping mapping;
+    MappingRunner runner;
+  };
+
   std::vector<Alignment> map_all(SequenceSource& source) {
     struct Batch {
       Portion portion;
