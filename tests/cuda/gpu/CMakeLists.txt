@@ -1,5 +1,5 @@
 # A folder of its own, since a source has one language in each.
-weft_add_gpu_library(probes_gpu ../back_end.cpp ../operators.cu ../probes.cu)
+weft_add_gpu_library(probes_gpu ../back_end.cpp ../operators.cu ../probes.cu ../stages.cu)
 target_include_directories(probes_gpu PRIVATE ../..)
 target_link_libraries(probes_gpu PUBLIC weft::cuda)
 

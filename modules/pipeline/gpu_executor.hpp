@@ -1,0 +1,524 @@
+// Runs the stages of stage_shapes.hpp on a GPU. Only .cu files include this.
+//
+// Threads emit in parallel, yet each channel must carry its items in the order of the inputs. So
+// each thread counts its outputs, and a prefix sum gives their places:
+//
+//   Expand          count, sum, and call the stage again to write
+//   Map, PerParent  write into reserved room while counting, sum, and close the gaps
+//   a range         sum the sizes, and let each output's thread search for its range
+//
+// nvcc allows device lambdas only in free functions and public members, and not in a template that
+// has a channel's name among its arguments.
+#pragma once
+
+#include <algorithm>
+#include <any>
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <weft/cuda/algorithms.hpp>
+#include <weft/cuda/execute.hpp>
+#include <weft/cuda/plan.hpp>
+#include <weft/pipeline/gpu_memory.hpp>
+#include <weft/pipeline/gpu_stage.hpp>
+#include <weft/pipeline/stage_shapes.hpp>
+
+namespace weft::cuda {
+namespace detail {
+
+/// Passes the elements of `range_at(i)`, for each i below `count`, to `push` in arrays of at most
+/// `portion` elements.
+template <class Out, class RangeAt>
+void push_ranges(Stream& stream, std::size_t count, RangeAt range_at, std::size_t portion,
+                 const std::function<void(Array<Out>)>& push) {
+  for (std::size_t first = 0; first < count; first += portion) {
+    const Array<std::uint64_t> all_starts =
+        starts_of(stream, std::min(portion, count - first), [=] __device__(std::size_t i) {
+          return static_cast<std::uint64_t>(range_at(first + i).size());
+        });
+    const std::span<const std::uint64_t> starts = all_starts.view();
+    const std::uint64_t total = total_of(stream, all_starts);
+    for (std::uint64_t done = 0; done < total; done += portion) {
+      push(tabulate<Out>(stream, std::min<std::uint64_t>(portion, total - done),
+                         [=] __device__(std::size_t i) -> Out {
+                           const std::size_t range = owner_of(starts, done + i);
+                           return range_at(first + range)[done + i - starts[range]];
+                         }));
+    }
+  }
+}
+
+}  // namespace detail
+
+/// The executor of an ArrayStage on a GPU, for one firing. CpuArrays, in cpu_executor.hpp,
+/// documents its members.
+template <class Out>
+class GpuArrays : public GpuMemory {
+ public:
+  using Push = std::function<void(Array<Out>)>;
+
+  GpuArrays(std::shared_ptr<Stream> stream, const Schedule& schedule, std::size_t portion,
+            Push push)
+      : GpuMemory(std::move(stream)),
+        schedule_(schedule),
+        portion_(portion),
+        push_(std::move(push)) {}
+
+  template <class T>
+  std::span<T> allocate(std::size_t count) {
+    return keep(stream()->template allocate<T>(count));
+  }
+
+  template <class Visit>
+  void for_each(std::size_t count, Visit visit) {
+    cuda::for_each(*stream(), count, visit);
+  }
+
+  template <class Predicate>
+  std::span<const ItemIndex> select(std::size_t count, Predicate holds) {
+    expect_indexable(count);
+    return keep(
+        expand<ItemIndex>(*stream(), count, [=] __device__(std::size_t i, Emit<ItemIndex>& emit) {
+          if (holds(i)) emit(static_cast<ItemIndex>(i));
+        }));
+  }
+
+  template <class K>
+  void run(const K& kernel) {
+    if (kernel.size() > 0) counters_ += cuda::run(*stream(), kernel, schedule_);
+  }
+
+  template <class Make>
+  void emit_each(std::size_t count, Make make) {
+    push_(tabulate<Out>(*stream(), count, make));
+  }
+
+  template <class RangeAt>
+  void emit_ranges(std::size_t count, RangeAt range_at) {
+    detail::push_ranges<Out>(*stream(), count, range_at, portion_, push_);
+  }
+
+  const Counters& counters() const { return counters_; }
+
+ private:
+  template <class T>
+  std::span<T> keep(Array<T> array) {
+    const std::span<T> values = array.span();
+    arrays_.push_back(std::make_shared<Array<T>>(std::move(array)));
+    return values;
+  }
+
+  const Schedule& schedule_;
+  std::size_t portion_;
+  Push push_;
+  std::vector<std::shared_ptr<void>> arrays_;
+  Counters counters_;
+};
+
+namespace detail {
+
+/// What a thread reports if something went wrong. The host sees the maximum over all threads.
+enum StageFault : unsigned { kTooManyOutputs = 1, kStageFailed = 2 };
+
+/// Where the threads of a launch put one channel's items.
+struct ChannelMemory {
+  void* items = nullptr;
+  /// Call i has the room from starts[i] to starts[i + 1]. If this is null, items are only counted.
+  const std::uint64_t* starts = nullptr;
+  std::uint64_t* counts = nullptr;  ///< gets the number of items of each call, unless it is null
+};
+
+/// One thread's emitter. It counts the items that do not fit, but does not write them.
+template <class T>
+struct BoundedEmitter {
+  T* items = nullptr;
+  std::uint64_t room = 0;
+  std::uint64_t count = 0;
+
+  constexpr void operator()(const T& item) {
+    if (count < room) items[count] = item;
+    ++count;
+  }
+};
+
+/// The body of a launch in which each thread makes one `call(i, emit...)`.
+template <class Call, class... Items>
+struct CallWithEmitters {
+  Call call;
+  const ItemIndex* order;  ///< the i of each thread; if null, the thread's own number
+  std::array<ChannelMemory, sizeof...(Items)> channels;
+  unsigned* faults;
+
+  __device__ void operator()(std::size_t thread) const {
+    run(order == nullptr ? thread : order[thread], std::index_sequence_for<Items...>{});
+  }
+
+  template <std::size_t... kChannel>
+  WEFT_DEVICE void run(std::size_t i, std::index_sequence<kChannel...> /*all*/) const {
+    std::tuple<BoundedEmitter<Items>...> emitters{open<Items>(channels[kChannel], i)...};
+    if (!call(i, std::get<kChannel>(emitters)...)) atomicMax(faults, unsigned{kStageFailed});
+    (close(channels[kChannel], i, std::get<kChannel>(emitters)), ...);
+  }
+
+  template <class T>
+  WEFT_DEVICE static BoundedEmitter<T> open(const ChannelMemory& channel, std::size_t i) {
+    if (channel.starts == nullptr) return {};
+    return {static_cast<T*>(channel.items) + channel.starts[i],
+            channel.starts[i + 1] - channel.starts[i]};
+  }
+
+  template <class T>
+  WEFT_DEVICE void close(const ChannelMemory& channel, std::size_t i,
+                         const BoundedEmitter<T>& emitter) const {
+    if (channel.counts != nullptr) channel.counts[i] = emitter.count;
+    if (channel.starts != nullptr && emitter.count > emitter.room) {
+      atomicMax(faults, unsigned{kTooManyOutputs});
+    }
+  }
+};
+
+/// Calls a Map or Expand stage on item i.
+template <class S>
+struct ItemCall {
+  S stage;
+  const typename S::Input* items;
+
+  template <class... Emitters>
+  WEFT_DEVICE bool operator()(std::size_t i, Emitters&... emitters) const {
+    return weft::detail::call_stage(stage, items[i], emitters...);
+  }
+};
+
+/// Returns the range of item i of an Expand stage.
+template <class S>
+struct RangeCall {
+  S stage;
+  const typename S::Input* items;
+
+  constexpr auto operator()(std::size_t i) const { return stage(items[i]); }
+};
+
+/// Calls a PerParent stage on family i.
+template <class S>
+struct FamilyCall {
+  using In = typename S::Input;
+
+  S stage;
+  In* elements;
+  const std::uint64_t* starts;
+  typename S::Scratch* scratch = nullptr;
+  const std::uint64_t* scratch_starts = nullptr;
+
+  WEFT_DEVICE std::span<In> family(std::size_t i) const {
+    return {elements + starts[i], elements + starts[i + 1]};
+  }
+
+  WEFT_DEVICE Needs needs(std::size_t i) const {
+    return stage.needs(std::span<const In>(family(i)));
+  }
+
+  template <class... Emitters>
+  WEFT_DEVICE bool operator()(std::size_t i, Emitters&... emitters) const {
+    const std::span<typename S::Scratch> own(scratch + scratch_starts[i],
+                                             scratch + scratch_starts[i + 1]);
+    return weft::detail::call_stage(stage, family(i), own, emitters...);
+  }
+};
+
+/// Closes the gaps between the items that the calls wrote. The items of call i are read from
+/// `rooms[i]` on, and written from `all_starts[i]` on.
+template <class T>
+Array<T> without_gaps(Stream& stream, const Array<T>& items, const std::uint64_t* rooms,
+                      const Array<std::uint64_t>& all_starts) {
+  const T* const from = items.data();
+  const std::span<const std::uint64_t> starts = all_starts.view();
+  return tabulate<T>(stream, total_of(stream, all_starts), [=] __device__(std::size_t i) {
+    const std::size_t call = owner_of(starts, i);
+    return from[rooms[call] + i - starts[call]];
+  });
+}
+
+template <class In>
+constexpr std::uint64_t family_order_of(const In& element) {
+  const std::uint64_t parent = static_cast<std::uint32_t>(element.parent);
+  if constexpr (requires { element.ordinal; }) {
+    static_assert(sizeof element.ordinal <= 4 && std::is_unsigned_v<decltype(element.ordinal)>);
+    return parent << 32 | element.ordinal;
+  } else {
+    return parent;
+  }
+}
+
+/// The part of a GPU module that all shapes share.
+template <class S, class In, class... Channels>
+class GpuStage : public Stage<In, Channels...> {
+ public:
+  GpuStage(const std::any& context, Schedule schedule, std::any& stream)
+      : Stage<In, Channels...>(stream_in(stream)),
+        context_(weft::detail::stage_context<S>(context)),
+        schedule_(std::move(schedule)),
+        shared_stream_(stream_in(stream)) {
+    GpuMemory memory(shared_stream_);
+    if constexpr (requires { S::preload(context_, memory); }) S::preload(context_, memory);
+  }
+
+ protected:
+  using Outputs = std::tuple<Array<typename Channels::Item>...>;
+  static constexpr std::size_t kChannels = sizeof...(Channels);
+  static constexpr std::index_sequence_for<Channels...> kEachChannel{};
+
+  /// Makes `count` calls, each twice.
+  template <class Call, std::size_t... kChannel>
+  Outputs count_then_write(const Call& call, std::size_t count,
+                           std::index_sequence<kChannel...> /*all*/) {
+    Stream& stream = this->stream();
+    const auto starts = count_outputs(call, count, nullptr, {});
+    Outputs outputs{
+        stream.template allocate<typename Channels::Item>(total_of(stream, starts[kChannel]))...};
+    launch_calls(call, count, nullptr,
+                 {ChannelMemory{std::get<kChannel>(outputs).data(), starts[kChannel].data()}...});
+    return outputs;
+  }
+
+  /// Makes each call once. Call i may emit rooms[i + 1] - rooms[i] items on each channel, and
+  /// `total` is the last of the rooms.
+  template <class Call, std::size_t... kChannel>
+  Outputs write_then_pack(const Call& call, const ItemIndex* order,
+                          const Array<std::uint64_t>& rooms, std::size_t total,
+                          std::index_sequence<kChannel...> /*all*/) {
+    Stream& stream = this->stream();
+    const Outputs spread{stream.template allocate<typename Channels::Item>(total)...};
+    const auto starts =
+        count_outputs(call, rooms.size() - 1, order,
+                      {ChannelMemory{std::get<kChannel>(spread).data(), rooms.data()}...});
+    return {without_gaps(stream, std::get<kChannel>(spread), rooms.data(), starts[kChannel])...};
+  }
+
+  template <std::size_t... kChannel>
+  void push_all(Outputs outputs, std::index_sequence<kChannel...> /*all*/) {
+    (push(Channels{}, std::move(std::get<kChannel>(outputs))), ...);
+  }
+
+  template <class C>
+  void push(C /*channel*/, Array<typename C::Item> items) {
+    using Out = typename C::Item;
+    auto& link = static_cast<ArrayOutlet<Out>&>(this->outlet(C::name()));
+    if constexpr (weft::detail::CompletedOnHost<S>) {
+      std::vector<Out> on_host = this->stream().download(items);
+      for (Out& item : on_host) item = S::complete_on_host(item, context_);
+      link.push(this->stream(), std::span(on_host));
+    } else {
+      link.push(this->stream(), std::move(items));
+    }
+  }
+
+  /// The maximum number of items in one array of outputs, where they can be emitted in parts.
+  template <class T>
+  std::size_t portion_of() const {
+    return this->portion_bytes() / sizeof(T) + 1;
+  }
+
+  typename S::Context& context_;
+  const Schedule schedule_;
+  const std::shared_ptr<Stream> shared_stream_;
+
+ private:
+  /// Makes the calls. For each channel, returns the number of items before each call's first one.
+  template <class Call>
+  std::array<Array<std::uint64_t>, kChannels> count_outputs(
+      const Call& call, std::size_t count, const ItemIndex* order,
+      std::array<ChannelMemory, kChannels> channels) {
+    std::array<Array<std::uint64_t>, kChannels> starts;
+    for (std::size_t i = 0; i < kChannels; ++i) {
+      starts[i] = this->stream().template zeros<std::uint64_t>(count + 1);
+      channels[i].counts = starts[i].data();
+    }
+    launch_calls(call, count, order, channels);
+    for (const Array<std::uint64_t>& counts : starts) exclusive_sum(this->stream(), counts.span());
+    return starts;
+  }
+
+  template <class Call>
+  void launch_calls(const Call& call, std::size_t count, const ItemIndex* order,
+                    const std::array<ChannelMemory, kChannels>& channels) {
+    Stream& stream = this->stream();
+    const Array<unsigned> faults = stream.template zeros<unsigned>(1);
+    using Body = CallWithEmitters<Call, typename Channels::Item...>;
+    const unsigned threads = warps_in_block(schedule_) * kWarpLanes;
+    const auto blocks = static_cast<unsigned>(std::min<std::size_t>(
+        (count + threads - 1) / threads, std::size_t{stream.gpu().multiprocessors()} * 64));
+    launch(stream, visit_each<Body>, {blocks, threads}, count,
+           Body{call, order, channels, faults.data()});
+    const unsigned found = stream.fetch(faults.data());
+    if (found == kStageFailed) weft::detail::throw_failure<S>();
+    if (found == kTooManyOutputs) weft::detail::throw_too_many_outputs<S>();
+  }
+};
+
+inline Array<std::uint64_t> numbers_below(Stream& stream, std::size_t end) {
+  return tabulate<std::uint64_t>(stream, end, [] __device__(std::size_t i) { return i; });
+}
+
+template <class S, class In, class... Channels>
+struct GpuMap final : GpuStage<S, In, Channels...> {
+  using GpuStage<S, In, Channels...>::GpuStage;
+
+  void fire(Array<In> items) override {
+    GpuMemory memory(this->shared_stream_);
+    const ItemCall<S> call{weft::detail::make_stage<S>(this->context_, memory), items.data()};
+    auto outputs =
+        this->write_then_pack(call, nullptr, numbers_below(this->stream(), items.size() + 1),
+                              items.size(), this->kEachChannel);
+    memory.bring_back();
+    this->push_all(std::move(outputs), this->kEachChannel);
+  }
+};
+
+template <class S, class In, class... Channels>
+struct GpuExpand final : GpuStage<S, In, Channels...> {
+  using GpuStage<S, In, Channels...>::GpuStage;
+
+  void fire(Array<In> items) override {
+    GpuMemory memory(this->shared_stream_);
+    const S stage = weft::detail::make_stage<S>(this->context_, memory);
+    if constexpr (weft::detail::ReturnsRange<S>) {
+      using Only = std::tuple_element_t<0, std::tuple<Channels...>>;
+      using Out = typename Only::Item;
+      push_ranges<Out>(this->stream(), items.size(), RangeCall<S>{stage, items.data()},
+                       this->template portion_of<Out>(),
+                       [this](Array<Out> part) { this->push(Only{}, std::move(part)); });
+    } else {
+      const ItemCall<S> call{stage, items.data()};
+      this->push_all(this->count_then_write(call, items.size(), this->kEachChannel),
+                     this->kEachChannel);
+    }
+  }
+};
+
+/// Returns where each family starts, and last the number of elements. If the elements are not in
+/// order, it sorts them first. Throws, as an Aggregate does, if they should be in order and are
+/// not.
+template <class In>
+Array<std::uint64_t> find_families(Stream& stream, Array<In>& elements, bool in_order) {
+  if (in_order) {
+    const In* const in = elements.data();
+    const Array<std::uint64_t> late = expand<std::uint64_t>(
+        stream, elements.size() - 1, [=] __device__(std::size_t i, Emit<std::uint64_t>& emit) {
+          if (in[i + 1].parent < in[i].parent) emit(i);
+        });
+    if (!late.empty()) {
+      const In* const pair = in + stream.fetch(late.data());
+      throw Error("parent {} arrived after parent {}", stream.fetch(pair + 1).parent,
+                  stream.fetch(pair).parent);
+    }
+  } else {
+    elements = sorted_by(stream, elements,
+                         [] __device__(const In& element) { return family_order_of(element); });
+  }
+  return runs_of(stream, elements, [] __device__(const In& element) { return element.parent; });
+}
+
+/// Returns the prefix sums of the outputs, or else of the scratch memory, that the families need.
+template <class S>
+Array<std::uint64_t> starts_of_needs(Stream& stream, FamilyCall<S> call, std::size_t families,
+                                     bool of_scratch) {
+  return starts_of(stream, families, [=] __device__(std::size_t i) {
+    const Needs needs = call.needs(i);
+    return of_scratch ? needs.scratch : needs.outputs;
+  });
+}
+
+/// Bins the families by their numbers of elements.
+inline Plan plan_families(Stream& stream, const Array<std::uint64_t>& all_starts,
+                          const Schedule& schedule) {
+  const std::uint64_t* const starts = all_starts.data();
+  const Array<Shape> shapes =
+      tabulate<Shape>(stream, all_starts.size() - 1, [=] __device__(std::size_t i) {
+        return Shape{static_cast<std::uint32_t>(starts[i + 1] - starts[i])};
+      });
+  return Plan(stream, {shapes.size(), shapes.data()}, schedule, {});
+}
+
+template <class S, class In, class... Channels>
+struct GpuPerParent final : GpuStage<S, In, Channels...> {
+  using GpuStage<S, In, Channels...>::GpuStage;
+
+  bool restores_order() const override { return true; }
+
+  void fire(Array<In> elements) override {
+    this->push_all(outputs_of(std::move(elements)), this->kEachChannel);
+  }
+
+  std::tuple<Array<typename Channels::Item>...> outputs_of(Array<In> elements) {
+    Stream& stream = this->stream();
+    const Array<std::uint64_t> starts = find_families(stream, elements, this->input_in_order());
+    const std::size_t families = starts.size() - 1;
+    GpuMemory memory(this->shared_stream_);
+    FamilyCall<S> call{weft::detail::make_stage<S>(this->context_, memory), elements.data(),
+                       starts.data()};
+    const Array<std::uint64_t> rooms = starts_of_needs(stream, call, families, false);
+    const Array<std::uint64_t> scratch_starts = starts_of_needs(stream, call, families, true);
+    const auto scratch =
+        stream.template allocate<typename S::Scratch>(total_of(stream, scratch_starts));
+    call.scratch = scratch.data();
+    call.scratch_starts = scratch_starts.data();
+
+    // A stage with no variants has no `binning` setting, and its families stay in order.
+    std::optional<Plan> plan;
+    if (!S::variants().empty() && !std::holds_alternative<binning::None>(this->schedule_.binning)) {
+      plan.emplace(plan_families(stream, starts, this->schedule_));
+    }
+    auto outputs = this->write_then_pack(call, plan ? plan->work().order : nullptr, rooms,
+                                         total_of(stream, rooms), this->kEachChannel);
+    memory.bring_back();
+    return outputs;
+  }
+};
+
+template <class S, class In, class Out>
+struct GpuArrayStage final : GpuStage<S, In, Channel<Out>> {
+  using GpuStage<S, In, Channel<Out>>::GpuStage;
+
+  void fire(Array<In> items) override {
+    GpuArrays<Out> executor(
+        this->shared_stream_, this->schedule_, this->template portion_of<Out>(),
+        [this](Array<Out> part) { this->push(Channel<Out>{}, std::move(part)); });
+    S::fire(items.view(), this->context_, executor);
+    this->count(executor.counters());
+  }
+};
+
+// Only the return types of these are used: they give the module for each shape.
+template <class S, class In, class... Channels>
+GpuMap<S, In, Channels...>* gpu_module_of(const Map<In, Channels...>*);
+template <class S, class In, class... Channels>
+GpuExpand<S, In, Channels...>* gpu_module_of(const Expand<In, Channels...>*);
+template <class S, class In, class... Channels>
+GpuPerParent<S, In, Channels...>* gpu_module_of(const PerParent<In, Channels...>*);
+template <class S, class In, class Out>
+GpuArrayStage<S, In, Out>* gpu_module_of(const ArrayStage<In, Out>*);
+
+}  // namespace detail
+
+/// Lets the registry's entries of stage S run on a GPU. It does nothing if there are none.
+template <class S>
+void add_gpu_stage(Registry& registry) {
+  using M = std::remove_pointer_t<decltype(detail::gpu_module_of<S>(std::declval<S*>()))>;
+  for (const std::string& name : registry.names()) {
+    if (registry.at(name).definition != type_name(typeid(S))) continue;
+    registry.add_gpu_form(name,
+                          [](const std::any& context, const Schedule& schedule, std::any& stream) {
+                            return std::make_unique<M>(context, schedule, stream);
+                          });
+  }
+}
+
+}  // namespace weft::cuda

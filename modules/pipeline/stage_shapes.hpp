@@ -1,0 +1,197 @@
+// Stages that are written once, and run on the CPU and on a GPU. For example:
+//
+//   struct Sieve : weft::Map<int, Channel<int, "even">, Channel<int, "odd">> {
+//     constexpr void operator()(int n, auto& even, auto& odd) const {
+//       n % 2 == 0 ? even(n) : odd(n);
+//     }
+//   };
+//
+//   registry.add("sieve", weft::stage_entry<Sieve>());  // cpu_executor.hpp
+//   weft::cuda::add_gpu_stage<Sieve>(registry);         // gpu_executor.hpp, in a .cu file
+//
+// A stage derives from one of the four shapes below. Its call operator gets one emitter for each
+// channel, is constexpr or WEFT_PORTABLE, and neither allocates nor throws. On both devices, each
+// channel carries the same items in the same order. A stage may also have these members:
+//
+//   using Context = C;                   The graph's context, which must then be a C*.
+//   S(Context&, auto& memory)            Runs on the host before each firing. It gets the arrays
+//                                        that the stage needs from `memory`: see HostMemory.
+//   static void preload(Context&, auto& memory)
+//                                        Runs when a graph puts the stage on a GPU. It makes large
+//                                        arrays resident before any batch takes up their room.
+//   static Out complete_on_host(Out, const Context&)
+//                                        Host code that each output of a stage with one channel
+//                                        passes through.
+//   static constexpr std::string_view kFailure
+//                                        The call operator then returns a bool. If that is false,
+//                                        the graph throws an Error with this message.
+//   static std::vector<Variant> variants()
+//                                        The settings that a design may give it. If there are no
+//                                        variants, the stage goes to a GPU with its neighbours.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <weft/core/error.hpp>
+#include <weft/core/items.hpp>
+#include <weft/core/portable.hpp>
+#include <weft/pipeline/aggregate.hpp>
+
+namespace weft {
+namespace detail {
+
+/// The one variant of a stage. It excludes the strategies that the executors do not follow.
+inline Variant stage_variant(bool has_sizes) {
+  constexpr std::string_view kScalar = "a stage is scalar code on its graph's thread";
+  Variant variant{kPerLane, without_compaction(kScalar)};
+  for (const std::string_view balancing : {"stealing", "equal_cost", "merge_path"}) {
+    variant.exclusions.push_back({"balancing", balancing, kScalar});
+  }
+  if (has_sizes) return variant;
+  for (const std::string_view binning : {"sorted", "geometric", "exact"}) {
+    variant.exclusions.push_back({"binning", binning, "the sizes of its items are not known"});
+  }
+  return variant;
+}
+
+template <class In, class... Channels>
+struct StageShape {
+  using Input = In;
+  using Context = NoContext;
+
+  static std::vector<Variant> variants() { return {stage_variant(false)}; }
+};
+
+template <class S>
+typename S::Context& stage_context(const std::any& given) {
+  if constexpr (std::is_same_v<typename S::Context, NoContext>) {
+    static NoContext none;
+    return none;
+  } else {
+    return required_context<typename S::Context>(given);
+  }
+}
+
+template <class S, class Memory>
+S make_stage(typename S::Context& context, Memory& memory) {
+  static_assert(std::is_trivially_copyable_v<S>, "a stage is copied to the GPU byte by byte");
+  if constexpr (std::is_same_v<typename S::Context, NoContext>) {
+    return S{};
+  } else {
+    return S(context, memory);
+  }
+}
+
+template <class S>
+concept MayFail = requires { S::kFailure; };
+
+template <class S>
+concept CompletedOnHost = requires { &S::complete_on_host; };
+
+template <class S>
+concept ReturnsRange =
+    requires(const S& stage, const typename S::Input& item) { stage(item).size(); };
+
+/// Calls the stage, and returns false if it reports a failure.
+template <class S, class... Arguments>
+WEFT_PORTABLE bool call_stage(const S& stage, Arguments&&... arguments) {
+  if constexpr (MayFail<S>) {
+    return stage(static_cast<Arguments&&>(arguments)...);
+  } else {
+    static_assert(std::is_void_v<decltype(stage(static_cast<Arguments&&>(arguments)...))>,
+                  "a stage that returns whether it succeeded needs a kFailure");
+    stage(static_cast<Arguments&&>(arguments)...);
+    return true;
+  }
+}
+
+template <class S>
+[[noreturn]] void throw_failure() {
+  if constexpr (MayFail<S>) throw Error("{}", std::string_view(S::kFailure));
+  throw Error("{} failed", type_name(typeid(S)));
+}
+
+template <class S>
+[[noreturn]] void throw_too_many_outputs() {
+  throw Error("{} emitted more items than it may", type_name(typeid(S)));
+}
+
+}  // namespace detail
+
+/// Gives a stage the arrays of its context, in the memory of the device that runs it. The CPU uses
+/// them in place. The comments say what cuda::GpuMemory does.
+struct HostMemory {
+  /// For an array that never changes and outlives the GPU's use, such as an index. It is copied
+  /// once for each GPU.
+  template <class T>
+  std::span<const T> resident(std::span<const T> array) {
+    return array;
+  }
+
+  /// For an array that may change between firings. It is copied for each firing.
+  template <class T>
+  std::span<const T> read(std::span<const T> array) {
+    return array;
+  }
+
+  /// For an array that a Map or PerParent stage writes. It is copied for each firing, and copied
+  /// back before the next module gets any of the firing's outputs.
+  template <class T>
+  std::span<T> update(std::span<T> array) {
+    return array;
+  }
+};
+
+/// `stage(item, emit...)` is called once for each item, and emits at most one item on each channel.
+/// It may write array elements that no other item of the firing reads or writes.
+template <class In, class... Channels>
+struct Map : detail::StageShape<In, Channels...> {};
+
+/// `stage(item, emit...)` emits any number of items. It must have no side effects, since a GPU
+/// calls it twice: to count the outputs, and to write them.
+///
+/// A stage with one channel may instead have a `stage(item)` that returns its outputs as a range:
+/// anything with `size()` and `operator[]`. A GPU then has a thread for each output, so that one
+/// large item delays nothing, and the outputs need not all fit in its memory at once.
+template <class In, class... Channels>
+struct Expand : detail::StageShape<In, Channels...> {};
+
+/// The memory that a PerParent stage needs for one family.
+struct Needs {
+  std::size_t outputs = 0;  ///< the maximum number of items that it emits on any one channel
+  std::size_t scratch = 0;  ///< in elements of the stage's Scratch type
+};
+
+/// A family is all the elements of a batch that have the same `parent`, in the order in which an
+/// Aggregate gathers them. `stage(family, scratch, emit...)` is called once for each family, and
+/// `stage.needs(family)` says how much memory that call takes. The scratch memory is not
+/// initialised. The call may overwrite the family, and array elements that belong to this parent.
+///
+/// An `ordinal`, if the elements have one, is unsigned and has at most 32 bits.
+///
+/// On a GPU each family has a thread, and `binning` puts families of similar size in one warp.
+template <Element In, class... Channels>
+struct PerParent : detail::StageShape<In, Channels...> {
+  using Scratch = std::uint64_t;
+
+  static std::vector<Variant> variants() { return {detail::stage_variant(true)}; }
+};
+
+/// A stage that works on all the items of a firing at once, usually to prepare the arguments of a
+/// write-once kernel and to emit its results. In place of a call operator it has the host function
+///
+///   template <class Executor>
+///   static void fire(std::span<const In> items, Context& context, Executor& executor);
+///
+/// The items and all the executor's arrays are in the device's memory, so only its loops and
+/// kernels may touch them. A loop's body is a `[=] WEFT_PORTABLE(std::size_t i)` lambda. CpuArrays
+/// in cpu_executor.hpp documents what an executor offers.
+template <class In, class Out>
+struct ArrayStage : detail::StageShape<In, Channel<Out>> {};
+
+}  // namespace weft

@@ -1,0 +1,42 @@
+#include "cuda/on_device.hpp"
+#include "support/stage_checks.hpp"
+
+namespace weft::testing::stages {
+namespace {
+
+Checks gpu_checks(const std::string& block = "128", std::any stream = {}) {
+  Checks checks({{"device", "gpu"}, {"block", block}}, std::move(stream));
+  add_gpu_stages(checks.registry);
+  return checks;
+}
+
+TEST_F(OnDevice, AMapIsCalledOnceForEachItem) {
+  Checks checks = gpu_checks();
+  checks.map_writes_each_item_once();
+  EXPECT_GT(checks.report.modules.at(0).counters.items_on_gpu, 0);
+}
+
+TEST_F(OnDevice, ExpandedItemsKeepTheOrderOfTheInputs) {
+  for (const char* kernel : {"count_up", "count_up_as_range", "count_up_odd"}) {
+    gpu_checks("32").expand_keeps_the_order(kernel);
+  }
+}
+
+TEST_F(OnDevice, ARangeLargerThanTheMemoryStreamsThrough) {
+  constexpr std::size_t kMemory = 1 << 17;
+  const auto stream = std::make_shared<cuda::Stream>(std::make_shared<cuda::Gpu>(0, kMemory));
+  gpu_checks("128", stream).expand_keeps_the_order("count_up_as_range", kMemory / sizeof(Item) + 1);
+}
+
+TEST_F(OnDevice, PerParentSeesWholeFamiliesUnderEveryBinning) {
+  for (const char* binning : {"none", "sorted", "geometric", "exact"}) {
+    for (const bool merged : {false, true}) {
+      gpu_checks("64").per_parent_sees_whole_families(merged, binning);
+    }
+  }
+}
+
+TEST_F(OnDevice, TheFaultsOfAStageAreErrors) { gpu_checks().faults_are_errors(); }
+
+}  // namespace
+}  // namespace weft::testing::stages

@@ -1,0 +1,17 @@
+#include "support/stages.hpp"
+
+#include <weft/pipeline/gpu_executor.hpp>
+
+namespace weft::testing::stages {
+
+void add_gpu_stages(Registry& registry) {
+  cuda::add_gpu_stage<Sieve>(registry);
+  cuda::add_gpu_stage<Tally>(registry);
+  cuda::add_gpu_stage<CountUp>(registry);
+  cuda::add_gpu_stage<CountUpAsRange>(registry);
+  cuda::add_gpu_stage<CountUpOdd>(registry);
+  cuda::add_gpu_stage<RunningSums>(registry);
+  cuda::add_gpu_stage<Faulty>(registry);
+}
+
+}  // namespace weft::testing::stages
