@@ -1,56 +1,14 @@
 // From seeds to the distinct diagonals of their hits.
-#include <weft/cuda/algorithms.hpp>
+#include <weft/pipeline/gpu_executor.hpp>
 
 #include "align/batch/gpu_module.hpp"
 #include "align/seeding/hit_enumeration.hpp"
+#include "align/seeding/lookup_stage.hpp"
 
 #include "align/index/hash.hpp"
 
 namespace gpualign::gpu {
 namespace {
-
-/// nvcc allows device lambdas only in free functions and public members, here and in the like
-/// files.
-struct Lookup final : Module<Seed, Channel<SeedHits>> {
-  using Module::Module;
-
-  const SeedTable index = resident_index(context_, stream().gpu());
-
-  void fire(Array<Seed> seeds) override { emit(hits_of(seeds.view())); }
-
-  Array<SeedHits> hits_of(std::span<const Seed> seeds) {
-    const Array<Hits> by_core = look_up(
-        false, cuda::tabulate<std::uint64_t>(
-                   stream(), seeds.size(), [=] __device__(std::size_t i) { return seeds[i].key; }));
-    const Hits* const wide = by_core.data();
-    const Array<std::uint64_t> places = cuda::starts_of(
-        stream(), seeds.size(),
-        [=] __device__(std::size_t i) { return seeds[i].narrows(wide[i]) ? 1 : 0; });
-    const std::uint64_t* const place = places.data();
-
-    const Array<std::uint64_t> frequent =
-        stream().allocate<std::uint64_t>(total_of(stream(), places));
-    std::uint64_t* const key = frequent.data();
-    cuda::for_each(stream(), seeds.size(), [=] __device__(std::size_t i) {
-      if (place[i + 1] > place[i]) key[place[i]] = seeds[i].key;
-    });
-    const Array<Hits> by_context = look_up(true, frequent);
-    const Hits* const narrow = by_context.data();
-
-    return cuda::tabulate<SeedHits>(stream(), seeds.size(), [=] __device__(std::size_t i) {
-      const bool narrowed = place[i + 1] > place[i];
-      return SeedHits{seeds[i].parent,  seeds[i].offset, narrowed ? narrow[place[i]] : wide[i],
-                      seeds[i].flipped, narrowed,        seeds[i].inexact};
-    });
-  }
-
-  Array<Hits> look_up(bool with_context, const Array<std::uint64_t>& keys) {
-    Array<Hits> hits = stream().allocate<Hits>(keys.size());
-    count(
-        cuda::run(stream(), SeedLookup(index, with_context, keys.view(), hits.span()), schedule_));
-    return hits;
-  }
-};
 
 /// The candidates of one read. Its table has two slots for each that there is room for: 0, or one
 /// more than a candidate's place.
@@ -130,7 +88,7 @@ struct EnumerateHits final : Module<SeedHits, Channel<Candidate>> {
 }  // namespace
 
 void add_seed_forms(weft::Registry& registry) {
-  add_form<Lookup>(registry, "seed_lookup");
+  cuda::add_gpu_stage<LookUpSeeds>(registry);
   add_form<EnumerateHits>(registry, "enumerate_hits");
 }
 

@@ -1,0 +1,48 @@
+// From seeds to the ranges of the index that hold their hits.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "align/batch/stage.hpp"
+#include "align/seeding/seed_lookup.hpp"
+
+namespace gpualign {
+
+/// Looks seeds up by their cores, and the frequent ones again with their context.
+struct LookUpSeeds : weft::ArrayStage<Seed, SeedHits> {
+  using Context = gpualign::Context;
+
+  static std::vector<weft::Variant> variants() { return SeedLookup::variants(); }
+  static void preload(const Context& context, auto& memory) { index_in(context, memory); }
+
+  template <class Executor>
+  static void fire(std::span<const Seed> seeds, Context& context, Executor& executor) {
+    const SeedTable index = index_in(context, executor);
+    const std::span keys = executor.template allocate<std::uint64_t>(seeds.size());
+    const std::span by_core = executor.template allocate<Hits>(seeds.size());
+    executor.for_each(seeds.size(), [=] WEFT_PORTABLE(std::size_t i) { keys[i] = seeds[i].key; });
+    executor.run(SeedLookup(index, false, keys, by_core));
+
+    const std::span frequent = executor.select(
+        seeds.size(), [=] WEFT_PORTABLE(std::size_t i) { return seeds[i].narrows(by_core[i]); });
+    // For each frequent seed, its place in `frequent`.
+    const std::span places = executor.template allocate<std::uint32_t>(seeds.size());
+    const std::span by_context = executor.template allocate<Hits>(frequent.size());
+    executor.for_each(frequent.size(), [=] WEFT_PORTABLE(std::size_t i) {
+      keys[i] = seeds[frequent[i]].key;
+      places[frequent[i]] = static_cast<std::uint32_t>(i);
+    });
+    executor.run(SeedLookup(index, true, keys.first(frequent.size()), by_context));
+
+    executor.emit_each(seeds.size(), [=] WEFT_PORTABLE(std::size_t i) {
+      const Seed& seed = seeds[i];
+      const bool narrowed = seed.narrows(by_core[i]);
+      const Hits hits = narrowed ? by_context[places[i]] : by_core[i];
+      return SeedHits{seed.parent, seed.offset, hits, seed.flipped, narrowed, seed.inexact};
+    });
+  }
+};
+
+}  // namespace gpualign
