@@ -14,11 +14,4 @@ Batch& batch_of(Context& context, const std::shared_ptr<Stream>& stream) {
   return *batch;
 }
 
-SeedTable resident_index(const Context& context, cuda::Gpu& gpu) {
-  SeedTable table = context.index().table();
-  table.starts = gpu.resident(context.index().starts()).data();
-  table.entries = gpu.resident(context.index().entries()).data();
-  return table;
-}
-
 }  // namespace gpualign::gpu

@@ -7,8 +7,9 @@
 #include <utility>
 
 #include <weft/pipeline/gpu_kernel_module.hpp>
+#include <weft/pipeline/gpu_memory.hpp>
 
-#include "align/batch/context.hpp"
+#include "align/batch/stage.hpp"
 
 namespace gpualign::gpu {
 
@@ -28,8 +29,6 @@ struct Batch {
 
 /// The first module that asks for it sends it.
 Batch& batch_of(Context& context, const std::shared_ptr<Stream>& stream);
-
-SeedTable resident_index(const Context& context, cuda::Gpu& gpu);
 
 template <class In, class... Channels>
 class Module : public cuda::Stage<In, Channels...> {
@@ -67,3 +66,12 @@ void add_form(weft::Registry& registry, std::string_view kernel) {
 }
 
 }  // namespace gpualign::gpu
+
+namespace gpualign {
+
+inline PackedReads reads_in(Context& context, weft::cuda::GpuMemory& memory) {
+  const gpu::Batch& batch = gpu::batch_of(context, memory.stream());
+  return {batch.bases.view(), batch.layout};
+}
+
+}  // namespace gpualign
