@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
+#include <type_traits>
+#include <vector>
 
-#include "align/batch/context.hpp"
+#include "align/batch/stage.hpp"
 #include "align/extension/ungapped_extension.hpp"
 #include "align/input/limits.hpp"
 
@@ -11,21 +14,19 @@ namespace gpualign {
 
 class UngappedExtender {
  public:
-  /// A glance drops the candidates whose seeds have little around them.
-  static constexpr Position kGlance = 16;
-  static constexpr Position kWhole = kMaxReadLength;
+  /// An extension this short is enough to drop the candidates that match little beyond their seeds.
+  static constexpr Position kShortLimit = 16;
+  static constexpr Position kNoLimit = kMaxReadLength;
 
-  /// It goes at most `limit` bases each way.
+  /// A seed is extended by at most `limit` bases each way.
   UngappedExtender(const Context& context, Position limit)
-      : options_(context.options),
+      : scores_{context.options.match, context.options.mismatch, context.options.clip,
+                kDropOff * context.options.substitution()},
         seed_(context.index().shape().length()),
         axis_(context.reference().bases().size()),
         limit_(limit) {}
 
-  UngappedScores scores() const {
-    constexpr int kDropOff = 4;  // in substitutions
-    return {options_.match, options_.mismatch, options_.clip, kDropOff * options_.substitution()};
-  }
+  UngappedScores scores() const { return scores_; }
 
   /// Writes the ray to the left, and then that to the right.
   constexpr void aim(const Candidate& candidate, ReadLayout reads, Ray* rays) const {
@@ -49,21 +50,77 @@ class UngappedExtender {
             .diagonal = diagonal,
             .begin = anchor - left.length,
             .end = anchor + matched + right.length,
-            .score = left.score + matched * options_.match + right.score,
+            .score = left.score + matched * scores_.match + right.score,
             .deepest_dip = static_cast<std::int16_t>(std::max(left.deepest_dip, right.deepest_dip)),
             .reverse = reverse};
   }
 
-  constexpr bool passes_glance(const Reach* reaches) const {
-    constexpr int kLeastGain = 6;  // in matches
-    return reaches[0].score + reaches[1].score >= kLeastGain * options_.match;
+  constexpr bool gains_enough(const Reach* reaches) const {
+    constexpr int kMinGain = 6;  // in matches
+    return reaches[0].score + reaches[1].score >= kMinGain * scores_.match;
   }
 
  private:
-  Options options_;
-  int seed_;
-  Position axis_;
+  static constexpr int kDropOff = 4;  // in substitutions
+
+  UngappedScores scores_;
+  int seed_;       ///< the length of a seed
+  Position axis_;  ///< the length of the packed reference
   Position limit_;
+};
+
+// nvcc does not let a portable lambda capture a variable inside `if constexpr`, so ExtendUngapped
+// calls one of these two functions.
+
+template <class Executor>
+void emit_segments(UngappedExtender extender, std::span<const Candidate> candidates,
+                   std::span<const Reach> reaches, Executor& executor) {
+  executor.emit_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
+    return extender.join(candidates[i], &reaches[2 * i]);
+  });
+}
+
+template <class Executor>
+void emit_promising(UngappedExtender extender, std::span<const Candidate> candidates,
+                    std::span<const Reach> reaches, Executor& executor) {
+  const std::span kept = executor.select(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
+    return extender.gains_enough(&reaches[2 * i]);
+  });
+  executor.emit_each(kept.size(), [=] WEFT_PORTABLE(std::size_t i) { return candidates[kept[i]]; });
+}
+
+/// Extends each candidate both ways without gaps. If `Out` is Segment, it emits the result. If
+/// `Out` is Candidate, it extends by only a few bases, and emits the candidates that gain enough.
+template <class Out>
+struct ExtendUngapped : weft::ArrayStage<Candidate, Out> {
+  using Context = gpualign::Context;
+
+  static std::vector<weft::Variant> variants() { return UngappedExtension::variants(); }
+
+  static void preload(const Context& context, auto& memory) {
+    memory.resident(context.reference().bases().bytes());
+  }
+
+  template <class Executor>
+  static void fire(std::span<const Candidate> candidates, Context& context, Executor& executor) {
+    constexpr bool kFilters = std::is_same_v<Out, Candidate>;
+    const UngappedExtender extender(
+        context, kFilters ? UngappedExtender::kShortLimit : UngappedExtender::kNoLimit);
+    const PackedReads reads = reads_in(context, executor);
+    const std::span rays = executor.template allocate<Ray>(2 * candidates.size());
+    const std::span reaches = executor.template allocate<Reach>(rays.size());
+    executor.for_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
+      extender.aim(candidates[i], reads.layout, &rays[2 * i]);
+    });
+    executor.run(UngappedExtension(reads.bases,
+                                   executor.resident(context.reference().bases().bytes()),
+                                   extender.scores(), rays, reaches));
+    if constexpr (kFilters) {
+      emit_promising(extender, candidates, reaches, executor);
+    } else {
+      emit_segments(extender, candidates, reaches, executor);
+    }
+  }
 };
 
 }  // namespace gpualign
