@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <span>
 
-#include <weft/core/error.hpp>
-
 #include "align/mapq/weights.hpp"
 
 namespace gpualign {
@@ -60,38 +58,12 @@ struct RanksBefore {
 /// An alignment touches two windows at most, so one of the best three is free of it.
 inline constexpr std::size_t kKeptWindows = 3;
 
-inline void expect_aligned(bool is_aligned) {
-  if (!is_aligned)
-    throw weft::Error("the design must align the best window, and not only score it");
-}
-
 constexpr Window window_of(const Placement& placement, Interval span) {
   return {placement.read, placement.contig, span, 0, placement.reverse};
 }
 
 constexpr bool is_apart(const Placement& a, const Placement& b) {
   return a.reverse != b.reverse || !a.span.overlaps(b.span);
-}
-
-/// Keeps the alignment and the windows that are apart from it, and rescores the rest of the others.
-template <class Keep, class Rescore>
-constexpr void flank(std::span<const Placement> ranked, Interval contig, Position reach,
-                     Keep&& keep, Rescore&& rescore) {
-  const Placement& best = ranked.front();
-  const auto rescore_if_any = [&](Interval span) {
-    if (span.length() > 0) rescore(window_of(best, span));
-  };
-  keep(best);
-  for (const Placement& window : ranked.subspan(1)) {
-    if (is_apart(window, best)) {
-      keep(window);
-    } else {
-      rescore_if_any({window.span.begin, best.span.begin});
-      rescore_if_any({best.span.end, window.span.end});
-    }
-  }
-  // In a tandem repeat an equal alignment overlaps this one, and starts later.
-  rescore_if_any(Interval{best.span.begin + 1, best.span.end + reach}.within(contig));
 }
 
 /// Without its quality.
