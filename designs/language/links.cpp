@@ -10,7 +10,7 @@
 namespace weft::designs {
 namespace {
 
-/// `module` or `module.channel`, split.
+/// One end of a link as it was written: `module` or `module.channel`.
 struct End {
   std::string module;
   std::string channel;
@@ -25,130 +25,107 @@ struct End {
   }
 };
 
-class Wirer {
+/// Turns chains into links, and infers what the file leaves unsaid: a module's only channel, and
+/// the types of the input and the outputs. It leaves the graph's rules to check_graph.
+class LinkReader {
  public:
-  explicit Wirer(std::span<const Part> parts) : parts_(parts) {}
+  LinkReader(const syntax::Design& design, std::span<const Part> parts)
+      : design_(design), parts_(parts) {
+    for (const Part& part : parts) {
+      ports_.modules.push_back({part.name.text, part.input_type, part.channels});
+    }
+  }
 
+  Wired read() {
+    for (const syntax::Chain& chain : design_.chains) add(chain);
+    try {
+      check_graph(ports_, links_);
+    } catch (const GraphError& error) {
+      report(error);
+    }
+    for (Port& output : ports_.outputs) {
+      output.name = output.name == kOutput ? std::string(kOnlyChannel)
+                                           : output.name.substr(kOutput.size() + 1);
+    }
+    return {std::move(links_), std::move(ports_.input_type), std::move(ports_.outputs)};
+  }
+
+ private:
   void add(const syntax::Chain& chain) {
     if (!chain.front().assignments.empty()) {
       fail(chain.front().assignments.front().key.place,
            "a link's parameters follow the module that it enters");
     }
-    for (std::size_t i = 1; i < chain.size(); ++i) link(End(chain[i - 1].path), End(chain[i].path));
+    for (std::size_t i = 1; i < chain.size(); ++i) add(End(chain[i - 1].path), chain[i]);
     if (const End last(chain.back().path); last.module != kOutput && !last.channel.empty()) {
       fail(last.channel_place, "a link enters a module, not one of its channels");
     }
   }
 
-  Wired finish(const syntax::Design& design) {
-    if (wired_.input_type.empty()) fail(design.name.place, "the input is not linked to any module");
-    for (const Part& part : parts_) {
-      if (std::ranges::count(wired_.links, part.name.text, &Link::to) == 0) {
-        fail(part.name.place, fmt::format("nothing is linked into {}", part.name.text));
+  void add(const End& from, const syntax::Stop& stop) {
+    const End to(stop.path);
+    Link link{from.module, from.channel, to.module};
+    if (from.module == kInput) {
+      if (!from.channel.empty()) fail(from.channel_place, "the input has no channels");
+      if (to.module == kOutput) fail(to.place, "the input must be linked to a module");
+      link.channel = kOnlyChannel;
+      const Part* const first = part_named(to.module);
+      if (first != nullptr && ports_.input_type.empty()) ports_.input_type = first->input_type;
+    }
+    const Port* const channel = channel_at(from);
+    if (channel != nullptr) link.channel = channel->name;
+    if (to.module == kOutput) {
+      // `output.out` is another name for `output`. The first link gives an output its type.
+      if (to.channel != kOnlyChannel) link.to = stop.path.text;
+      if (channel != nullptr && std::ranges::count(ports_.outputs, link.to, &Port::name) == 0) {
+        ports_.outputs.push_back({link.to, channel->type});
       }
-      for (const Port& channel : part.channels) {
-        if (place_of(part.name.text, channel.name) != nullptr) continue;
-        fail(part.name.place, fmt::format("the channel {}.{} is dangling: it is linked to nothing",
-                                          part.name.text, channel.name));
-      }
     }
-    return std::move(wired_);
+    links_.push_back(std::move(link));
+    ends_.emplace_back(from, to);
   }
 
- private:
-  const Part& part_at(const End& end, std::string_view also) const {
-    std::vector<std::string> names{std::string(also)};
-    for (const Part& part : parts_) {
-      if (part.name.text == end.module) return part;
-      names.push_back(part.name.text);
-    }
-    fail(end.place, fmt::format("there is no module {}", quote(end.module)),
-         suggest(end.module, names));
+  const Part* part_named(std::string_view name) const {
+    const auto found =
+        std::ranges::find_if(parts_, [&](const Part& part) { return part.name.text == name; });
+    return found == parts_.end() ? nullptr : &*found;
   }
 
-  const Port& channel_at(const End& end) const {
-    const std::vector<Port>& channels = part_at(end, kInput).channels;
-    if (end.channel.empty() && channels.size() == 1) return channels.front();
-    std::vector<std::string> names;
-    for (const Port& channel : channels) {
-      if (channel.name == end.channel) return channel;
-      names.push_back(channel.name);
-    }
-    fail(end.channel_place,
-         end.channel.empty() ? fmt::format("say which channel of {} this is", end.module)
-                             : fmt::format("{} has no channel {}", end.module, quote(end.channel)),
-         suggest(end.channel, names));
+  /// Null if there is no such module or channel.
+  const Port* channel_at(const End& end) const {
+    const Part* const part = part_named(end.module);
+    if (part == nullptr) return nullptr;
+    if (end.channel.empty() && part->channels.size() == 1) return &part->channels.front();
+    const auto found = std::ranges::find(part->channels, end.channel, &Port::name);
+    return found == part->channels.end() ? nullptr : &*found;
   }
 
-  void link(const End& from, const End& to) {
-    if (from.module == kOutput) fail(from.place, "no link can leave the output");
-    if (to.module == kInput) fail(to.place, "no link can enter the input");
-    const bool enters = from.module == kInput;
-    const bool leaves = to.module == kOutput;
-    if (enters && !from.channel.empty()) fail(from.channel_place, "the input has no channels");
-    if (enters && leaves) fail(to.place, "the input must be linked to a module");
-
-    const Port source = enters ? Port{std::string(kOnlyChannel), part_at(to, kOutput).input_type}
-                               : channel_at(from);
-    if (const Place* earlier = place_of(from.module, source.name)) {
-      fail(from.place, fmt::format("this channel is already linked, at {}", earlier->text()));
+  /// Throws the error again as a Mistake at its place in the file.
+  [[noreturn]] void report(const GraphError& error) const {
+    using Faulty = GraphFault::Part;
+    const auto& [part, index, valid_names, earlier_link] = error.fault;
+    std::string message = error.what();
+    if (part == Faulty::graph) fail(design_.name.place, message);
+    if (part == Faulty::module) fail(parts_[index].name.place, message);
+    if (earlier_link) message += ", at " + ends_[*earlier_link].first.place.text();
+    const End& end = part == Faulty::link_target ? ends_[index].second : ends_[index].first;
+    if (part == Faulty::link_channel) {
+      fail(end.channel_place, message, suggest(end.channel, valid_names));
     }
-    if (enters) wired_.input_type = source.type;
-    const std::string name =
-        leaves && !to.channel.empty() ? to.module + '.' + to.channel : to.module;
-    const std::string& wanted =
-        leaves ? output_type(to, source.type) : part_at(to, kOutput).input_type;
-    if (source.type != wanted) {
-      fail(to.place, fmt::format("{} takes {}, but {}.{} emits {}", name, wanted, from.module,
-                                 source.name, source.type));
-    }
-    if (std::vector<std::string_view> way, seen; leads_to(to.module, from.module, way, seen)) {
-      fail(to.place,
-           fmt::format("this link closes a cycle: {} -> {}", from.module, fmt::join(way, " -> ")));
-    }
-    wired_.links.push_back({from.module, source.name, name});
-    places_.push_back(from.place);
+    fail(end.place, message, suggest(end.module, valid_names));
   }
 
-  /// The first link into an output gives it its type.
-  const std::string& output_type(const End& end, const std::string& offered) {
-    const std::string name = end.channel.empty() ? std::string(kOnlyChannel) : end.channel;
-    const auto known = std::ranges::find(wired_.outputs, name, &Port::name);
-    return known != wired_.outputs.end() ? known->type
-                                         : wired_.outputs.emplace_back(Port{name, offered}).type;
-  }
-
-  const Place* place_of(std::string_view module, std::string_view channel) const {
-    const auto link = std::ranges::find_if(wired_.links, [&](const Link& each) {
-      return each.from == module && each.channel == channel;
-    });
-    return link == wired_.links.end() ? nullptr : &places_[link - wired_.links.begin()];
-  }
-
-  bool leads_to(std::string_view from, std::string_view goal, std::vector<std::string_view>& way,
-                std::vector<std::string_view>& seen) const {
-    if (std::ranges::count(seen, from) > 0) return false;
-    seen.push_back(from);
-    way.push_back(from);
-    if (from == goal) return true;
-    for (const Link& link : wired_.links) {
-      if (link.from == from && leads_to(link.to, goal, way, seen)) return true;
-    }
-    way.pop_back();
-    return false;
-  }
-
+  const syntax::Design& design_;
   std::span<const Part> parts_;
-  Wired wired_;
-  std::vector<Place> places_;  ///< of each link
+  GraphPorts ports_;
+  std::vector<Link> links_;
+  std::vector<std::pair<End, End>> ends_;  ///< the source and the target of each link
 };
 
 }  // namespace
 
 Wired wire(const syntax::Design& design, std::span<const Part> parts) {
-  Wirer wirer(parts);
-  for (const syntax::Chain& chain : design.chains) wirer.add(chain);
-  return wirer.finish(design);
+  return LinkReader(design, parts).read();
 }
 
 std::vector<Link> unchecked_links(const syntax::Design& design, std::span<const Part> parts) {

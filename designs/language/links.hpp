@@ -22,8 +22,8 @@ struct Wired {
   std::vector<Port> outputs;
 };
 
-/// Throws at an unknown module or channel, mismatched types, a channel that is not linked exactly
-/// once, a module that nothing feeds, or a cycle.
+/// Reads the design's chains. Throws a Mistake, at its place in the file, if check_graph refuses
+/// them.
 Wired wire(const syntax::Design& design, std::span<const Part> parts);
 
 /// The links with no check of their channels or types, which may be those of an earlier release.

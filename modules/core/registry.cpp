@@ -14,33 +14,6 @@
 namespace weft {
 namespace {
 
-using Nodes = std::map<std::string_view, const KernelEntry*>;
-
-void check_link(const Link& link, const Nodes& nodes) {
-  if (!nodes.contains(link.from)) throw Error("a link leaves unknown module '{}'", link.from);
-  if (!nodes.contains(link.to)) throw Error("a link enters unknown module '{}'", link.to);
-  if (link.to == kInput) throw Error("nothing can be linked into the input");
-  if (link.capacity == 0) throw Error("the queue into {} holds no item", link.to);
-  const std::vector<Port>& channels = nodes.at(link.from)->channels;
-  const auto channel = std::ranges::find(channels, link.channel, &Port::name);
-  if (channel == channels.end()) throw Error("{} has no channel '{}'", link.from, link.channel);
-  if (const std::string& wanted = nodes.at(link.to)->input_type; channel->type != wanted) {
-    throw Error("{}.{} emits {}, but {} takes {}", link.from, link.channel, channel->type, link.to,
-                wanted);
-  }
-}
-
-void check_ports(std::string_view name, const KernelEntry& node, const std::vector<Link>& links) {
-  for (const Port& channel : node.channels) {
-    const auto uses = std::ranges::count_if(
-        links, [&](const Link& link) { return link.from == name && link.channel == channel.name; });
-    if (uses != 1) throw Error("{}.{} has {} links, and needs one", name, channel.name, uses);
-  }
-  if (name != kInput && std::ranges::find(links, name, &Link::to) == links.end()) {
-    throw Error("nothing is linked into {}", name);
-  }
-}
-
 std::vector<const ModuleDesign*> upstream_first(const Design& design) {
   std::vector<const ModuleDesign*> order;
   std::set<std::string_view> placed{kInput};
@@ -51,7 +24,6 @@ std::vector<const ModuleDesign*> upstream_first(const Design& design) {
   };
   while (order.size() < design.modules.size()) {
     const auto next = std::ranges::find_if(design.modules, ready);
-    if (next == design.modules.end()) throw Error("the links of {} form a cycle", design.name);
     order.push_back(&*next);
     placed.insert(next->name);
   }
@@ -95,16 +67,16 @@ std::vector<std::string> Registry::names() const {
 std::vector<const ModuleDesign*> Registry::check(const Design& design,
                                                  const std::string& input_type,
                                                  const std::string& output_type) const {
-  const KernelEntry input{.channels = {{std::string(kOnlyChannel), input_type}}};
-  const KernelEntry output{.input_type = output_type};
-  Nodes nodes{{kInput, &input}, {kOutput, &output}};
+  GraphPorts ports{.input_type = input_type, .outputs = {{std::string(kOutput), output_type}}};
+  std::set<std::string_view> names{kInput, kOutput};
   for (const ModuleDesign& module : design.modules) {
-    if (!nodes.emplace(module.name, &at(module.kernel)).second) {
+    const KernelEntry& kernel = at(module.kernel);
+    if (!names.insert(module.name).second) {
       throw Error("the module name '{}' is taken", module.name);
     }
+    ports.modules.push_back({module.name, kernel.input_type, kernel.channels});
   }
-  for (const Link& link : design.links) check_link(link, nodes);
-  for (const auto& [name, node] : nodes) check_ports(name, *node, design.links);
+  check_graph(ports, design.links);
   return upstream_first(design);
 }
 

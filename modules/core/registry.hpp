@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <weft/core/design.hpp>
+#include <weft/core/graph_check.hpp>
 #include <weft/core/kernel.hpp>
 
 namespace weft {
@@ -19,11 +20,6 @@ struct Oracle;
 
 /// A type's name as written in C++. Two ports can be linked if these are equal.
 std::string type_name(const std::type_info& type);
-
-struct Port {
-  std::string name;
-  std::string type;
-};
 
 /// What a design may know of a kernel, and how to make a module of it.
 struct KernelEntry {
@@ -58,8 +54,8 @@ class Registry {
   /// In alphabetical order.
   std::vector<std::string> names() const;
 
-  /// The design's modules, each after all that feed it. Throws at an unknown name, mismatched
-  /// types, a channel not linked exactly once, a module that nothing feeds, or a cycle.
+  /// Returns the design's modules, upstream first. Throws at an unknown kernel, a module name that
+  /// is used twice, or links that check_graph refuses.
   std::vector<const ModuleDesign*> check(const Design& design, const std::string& input_type,
                                          const std::string& output_type) const;
 

@@ -114,6 +114,20 @@ TEST(Mistakes, InTheGraph) {
   expect_mistake("design @d {}", "input is not linked");
 }
 
+TEST(Mistakes, InAGraphHaveTheSameWordsInAFileAndInCpp) {
+  Design graph{.name = "d", .modules = {{"a", "halve"}, {"b", "negate"}}};
+  graph.chain({"input", "a", "b", "output"});
+  const std::string words = "b takes int, but a.out emits double";
+  EXPECT_TRUE(refuses([&] { kernels().check(graph, "int", "int"); }, words));
+  expect_mistake(design("module a = halve module b = negate input -> a -> @b -> output"), words);
+  expect_mistake(design("module a = negate input -> a -> output\n@a -> output"),
+                 "a.out is already linked, at built-in:t:2:28");
+  expect_mistake(design("module a = negate input -> a -> @outptu"), "did you mean 'output'?");
+  expect_mistake(design("module a = negate @inptu -> a -> output"), "did you mean 'input'?");
+  expect_mistake(design("module a = negate input -> a -> output @output -> a"), "leave the output");
+  expect_mistake(design("module a = negate input -> a -> @input"), "enter the input");
+}
+
 TEST(Mistakes, InWhatTheKernelSupports) {
   const std::string reason =
       "per_vector cannot run with compaction = refill: one alignment fills the vector";
