@@ -37,6 +37,12 @@ const std::string& type_of(const Link& link, const Outline& outline) {
   return std::ranges::find(channels, link.channel, &Port::name)->type;
 }
 
+std::string feedback_note(const Link& link) {
+  if (!link.feedback) return {};
+  return fmt::format(", feedback(rounds = {}, items = {})", link.feedback->rounds,
+                     link.feedback->items);
+}
+
 std::string counted(const std::string& count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == "1" ? "" : "s");
 }
@@ -74,9 +80,7 @@ std::string text_of(const designs::Space& space) {
   }
   text += '\n';
   for (const Link& link : outline.links) {
-    const std::string from =
-        link.channel == kOnlyChannel ? link.from : link.from + '.' + link.channel;
-    fmt::format_to(out, "{:<35} {}\n", from + " -> " + link.to, type_of(link, outline));
+    fmt::format_to(out, "{:<35} {}{}\n", link.text(), type_of(link, outline), feedback_note(link));
   }
   if (space.size() == 0 || space.axes().empty()) return text;
   return text + fmt::format("\ndefault: {}\n", space.settings_at(space.default_point()));
@@ -94,8 +98,9 @@ std::string graphviz_of(const designs::Space& space) {
   }
   for (const Link& link : outline.links) {
     const std::string channel = link.channel == kOnlyChannel ? "" : link.channel + ": ";
-    fmt::format_to(out, "  \"{}\" -> \"{}\" [{}]\n", link.from, link.to,
-                   label({' ' + channel + type_of(link, outline)}));
+    fmt::format_to(out, "  \"{}\" -> \"{}\" [{}{}]\n", link.from, link.to,
+                   label({' ' + channel + type_of(link, outline) + feedback_note(link)}),
+                   link.feedback ? ", style=dashed, constraint=false" : "");
   }
   return text + "}\n";
 }

@@ -8,6 +8,7 @@
 
 #include <weft_designs/language/alternates.hpp>
 #include <weft_designs/language/clauses.hpp>
+#include <weft_designs/language/feedback.hpp>
 #include <weft_designs/language/links.hpp>
 #include <weft_designs/language/text.hpp>
 
@@ -150,7 +151,9 @@ class Flattener {
     inherit(inner, prefix, name.place);
     for (const Link& link : inner.links) {
       if (link.from == kInput || output_of(link)) continue;
-      outline_.links.push_back({prefix + link.from, link.channel, prefix + link.to});
+      Link& copy = outline_.links.emplace_back(link);
+      copy.from.insert(0, prefix);
+      copy.to.insert(0, prefix);
     }
     parts_.push_back({name, inner.input_type, inner.outputs});
   }
@@ -180,7 +183,9 @@ class Flattener {
       }
       for (const Link& last : inner->links) {
         if (output_of(last) != link.channel) continue;
-        links.push_back({link.from + '.' + last.from, last.channel, link.to});
+        Link& copy = links.emplace_back(link);
+        copy.from += '.' + last.from;
+        copy.channel = last.channel;
       }
     }
     return links;
@@ -202,6 +207,7 @@ class Flattener {
     const auto instance = instances_.find(stop.path.text.substr(0, stop.path.text.find('.')));
     for (const syntax::Assignment& assignment : stop.assignments) {
       const auto& [key, place] = assignment.key;
+      if (marks_feedback(assignment)) continue;
       if (instance == instances_.end()) fail(place, "a link into the output has no parameters");
       if (!is_link_key(key)) {
         fail(place, fmt::format("a link has no parameter {}", quote(key)),

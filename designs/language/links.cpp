@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <weft_designs/language/feedback.hpp>
 #include <weft_designs/language/text.hpp>
 
 namespace weft::designs {
@@ -64,7 +65,10 @@ class LinkReader {
 
   void add(const End& from, const syntax::Stop& stop) {
     const End to(stop.path);
-    Link link{from.module, from.channel, to.module};
+    Link link{.from = from.module,
+              .channel = from.channel,
+              .to = to.module,
+              .feedback = feedback_at(stop)};
     if (from.module == kInput) {
       if (!from.channel.empty()) fail(from.channel_place, "the input has no channels");
       if (to.module == kOutput) fail(to.place, "the input must be linked to a module");

@@ -29,6 +29,10 @@ Value Value::of(double number, const Place& place) {
 Value Domain::value(std::string_view text, const Place& place) const {
   if (!words.empty()) {
     if (std::ranges::count(words, text) > 0) return {std::string(text), std::nullopt, place};
+    if (key == kLink && nearest(text, {std::string(Feedback::kName)}) == Feedback::kName) {
+      fail(place, fmt::format("link cannot be {} here", quote(text)),
+           "mark a feedback link in its chain, as in a.more -> a { link = feedback }");
+    }
     fail(place, fmt::format("{} cannot be {}", key, quote(text)), suggest(text, words));
   }
   const std::optional<double> number = to_number(text);

@@ -32,13 +32,18 @@ void set_link(Link& link, std::string_view key, std::string_view value) {
   if (key == Link::kCapacity.name) {
     link.capacity = static_cast<std::size_t>(Link::kCapacity.parse(value));
   } else if (value == "queue" || value == "fused") {
-    link.fused = value == "fused";
+    link.fused = value == "fused" && !link.feedback;
   } else {
     throw Error("link must be queue or fused, not '{}'", value);
   }
 }
 
 }  // namespace
+
+std::string Link::text() const {
+  return channel == kOnlyChannel ? fmt::format("{} -> {}", from, to)
+                                 : fmt::format("{}.{} -> {}", from, channel, to);
+}
 
 Design& Design::chain(const std::vector<std::string_view>& stops) {
   for (std::size_t i = 1; i < stops.size(); ++i) {
@@ -47,6 +52,11 @@ Design& Design::chain(const std::vector<std::string_view>& stops) {
                      .channel = std::string(channel.empty() ? kOnlyChannel : channel),
                      .to = std::string(split(stops[i], '.').first)});
   }
+  return *this;
+}
+
+Design& Design::feed_back(std::string_view from, std::string_view to, Feedback limits) {
+  chain({from, to}).links.back().feedback = limits;
   return *this;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,19 @@ struct ModuleDesign {
   bool operator==(const ModuleDesign&) const = default;
 };
 
+/// The limits of a feedback link, which bound the time and the memory that its loop takes for one
+/// batch. A batch that exceeds either is an error.
+struct Feedback {
+  static constexpr std::string_view kName = "feedback";
+  static constexpr Parameter kRounds{"rounds", 1, 1e9};
+  static constexpr Parameter kItems{"items", 1, 4e9};
+
+  std::size_t rounds = 1024;                 ///< the most rounds in which the link carries items
+  std::size_t items = std::size_t{1} << 24;  ///< the most items that it carries in one round
+
+  bool operator==(const Feedback&) const = default;
+};
+
 /// Carries what one module emits on one channel to another module.
 struct Link {
   static constexpr Parameter kCapacity{"link.capacity", 1, 1 << 24};
@@ -34,6 +48,11 @@ struct Link {
   std::string to;
   std::size_t capacity = 1024;  ///< of the queue, in items
   bool fused = false;           ///< hand each vector straight on, in place of a queue
+  std::optional<Feedback>
+      feedback;  ///< set if the link leads back upstream; it is then never fused
+
+  /// As a design file writes it: `from -> to` or `from.channel -> to`.
+  std::string text() const;
 
   bool operator==(const Link&) const = default;
 };
@@ -46,6 +65,9 @@ struct Design {
 
   /// Links each stop to the next. A stop is `module`, or `module.channel` to name the way out.
   Design& chain(const std::vector<std::string_view>& stops);
+
+  /// Adds a feedback link. `from` is `module` or `module.channel`.
+  Design& feed_back(std::string_view from, std::string_view to, Feedback limits = {});
 
   /// Applies `MODULE.PARAMETER=VALUE`. Choosing an alternate forgets the parameters nested under
   /// the one before. `link` (queue or fused) and `link.capacity` apply to the links into MODULE.

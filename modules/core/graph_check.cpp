@@ -6,6 +6,8 @@
 #include <set>
 #include <string_view>
 
+#include <weft/core/topology.hpp>
+
 namespace weft {
 namespace {
 
@@ -20,7 +22,8 @@ class GraphChecker {
       throw GraphError({}, "the input is not linked to any module");
     }
     search_for_cycle(kInput);
-    for (const ModulePorts& module : ports_.modules) search_for_cycle(module.name);
+    for (const ModulePorts& each : ports_.modules) search_for_cycle(each.name);
+    for (std::size_t i = 0; i < links_.size(); ++i) check_feedback(i);
     for (std::size_t i = 0; i < ports_.modules.size(); ++i) check_module(i);
     for (const Port& output : ports_.outputs) {
       if (!is_fed(output.name)) throw GraphError({}, "nothing is linked into " + output.name);
@@ -52,6 +55,15 @@ class GraphChecker {
       throw GraphError({link_target, index},
                        fmt::format("the queue into {} holds no item", link.to));
     }
+  }
+
+  void check_feedback(std::size_t index) const {
+    const Link& link = links_[index];
+    if (!link.feedback || downstream_of(link.to, links_).contains(link.from)) return;
+    throw GraphError(
+        {link_target, index},
+        fmt::format("{} is marked as feedback, but no ordinary links lead from {} to {}",
+                    link.text(), link.to, link.from));
   }
 
   void check_module(std::size_t index) const {
@@ -96,7 +108,8 @@ class GraphChecker {
   }
 
   bool is_fed(std::string_view name) const {
-    return std::ranges::any_of(links_, [&](const Link& link) { return link.to == name; });
+    return std::ranges::any_of(links_,
+                               [&](const Link& link) { return link.to == name && !link.feedback; });
   }
 
   /// A depth-first search, so the link that it blames is one that leads back towards the input.
@@ -105,10 +118,12 @@ class GraphChecker {
     path_.push_back(name);
     for (std::size_t i = 0; i < links_.size(); ++i) {
       const Link& link = links_[i];
-      if (link.from != name) continue;
+      if (link.from != name || link.feedback) continue;
       if (const auto start = std::ranges::find(path_, link.to); start != path_.end()) {
-        throw GraphError({link_target, i}, fmt::format("this link closes a cycle: {} -> {}", name,
-                                                       fmt::join(start, path_.end(), " -> ")));
+        throw GraphError({link_target, i},
+                         fmt::format("a link closes a cycle: {} -> {}; if this loop is intended, "
+                                     "write {} {{ link = feedback }}",
+                                     name, fmt::join(start, path_.end(), " -> "), link.text()));
       }
       search_for_cycle(link.to);
     }

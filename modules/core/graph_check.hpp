@@ -51,7 +51,8 @@ class GraphError : public Error {
 };
 
 /// Throws a GraphError at an unknown module or channel, mismatched types, a channel that is not
-/// linked exactly once, a module that nothing feeds, or a cycle.
+/// linked exactly once, a module that nothing feeds, a cycle with no feedback link, or a
+/// feedback link that closes no cycle.
 void check_graph(const GraphPorts& ports, std::span<const Link> links);
 
 }  // namespace weft

@@ -4,33 +4,14 @@
 #include <cxxabi.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <set>
 #include <span>
 
 #include <weft/core/error.hpp>
+#include <weft/core/topology.hpp>
 
 namespace weft {
-namespace {
-
-std::vector<const ModuleDesign*> upstream_first(const Design& design) {
-  std::vector<const ModuleDesign*> order;
-  std::set<std::string_view> placed{kInput};
-  const auto ready = [&](const ModuleDesign& module) {
-    return !placed.contains(module.name) && std::ranges::all_of(design.links, [&](const Link& in) {
-      return in.to != module.name || placed.contains(in.from);
-    });
-  };
-  while (order.size() < design.modules.size()) {
-    const auto next = std::ranges::find_if(design.modules, ready);
-    order.push_back(&*next);
-    placed.insert(next->name);
-  }
-  return order;
-}
-
-}  // namespace
 
 std::string type_name(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> name(
@@ -77,7 +58,11 @@ std::vector<const ModuleDesign*> Registry::check(const Design& design,
     ports.modules.push_back({module.name, kernel.input_type, kernel.channels});
   }
   check_graph(ports, design.links);
-  return upstream_first(design);
+  std::vector<const ModuleDesign*> order;
+  for (const ModuleGroup& group : groups_upstream_first(design)) {
+    order.insert(order.end(), group.begin(), group.end());
+  }
+  return order;
 }
 
 }  // namespace weft

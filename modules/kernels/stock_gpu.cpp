@@ -56,10 +56,7 @@ class RaggedOnGpu final : public cuda::HostFedStage<In, Channel<Out>> {
     this->emit(std::span(outputs));
   }
 
-  void end_batch() override {
-    Base::end_batch();
-    runner_.end_batch();
-  }
+  void recycle_outputs() override { runner_.end_batch(); }
 
   Runner runner_;
   const Schedule schedule_;

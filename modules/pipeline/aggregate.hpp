@@ -24,6 +24,9 @@ concept Element = requires(T element) {
 /// Calls `gather` once for each parent, in order, with all its elements. While the input is in
 /// order, a parent is released as soon as the next one shows; after a merge, at the batch's end.
 /// Throws if, with no merge upstream, a parent arrives after a later one.
+///
+/// Downstream of a loop, a family has its elements from all the rounds. Inside a loop, each round's
+/// elements are gathered separately, and parents with no elements are gathered only in round 0.
 template <Element In, class... Channels>
 class Aggregate : public Stage<In, Channels...> {
  public:
@@ -62,7 +65,7 @@ class Aggregate : public Stage<In, Channels...> {
   void end_batch() final {
     if (!this->input_in_order()) sort_held();
     release_all(held_);
-    gather_childless(expected_parents());
+    gather_childless(childless_end());
     held_.clear();
     next_parent_ = 0;
   }
@@ -81,12 +84,14 @@ class Aggregate : public Stage<In, Channels...> {
     while (!elements.empty()) {
       const std::uint32_t parent = elements.front().parent;
       const std::span<In> family = leading(elements, parent);
-      gather_childless(std::min(parent, expected_parents()));
+      gather_childless(std::min(parent, childless_end()));
       gather(parent, family);
       next_parent_ = parent + 1;
       elements = elements.subspan(family.size());
     }
   }
+
+  std::uint32_t childless_end() const { return this->loop_round() == 0 ? expected_parents() : 0; }
 
   void gather_childless(std::uint32_t end) {
     while (next_parent_ < end) gather(next_parent_++, {});

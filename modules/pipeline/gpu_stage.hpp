@@ -23,6 +23,35 @@ class ArrayInlet {
   virtual void take_array(Array<In> items) = 0;
 };
 
+/// Arrays that pass between two modules on the GPU stay there from one round to the next.
+template <class T>
+class ArrayFeedbackQueue final : public HostFeedbackQueue<T>, public ArrayInlet<T> {
+ public:
+  ArrayFeedbackQueue(const Link& link, Inlet<T>& on_host, ArrayInlet<T>* on_gpu)
+      : HostFeedbackQueue<T>(link, on_host), on_gpu_(on_gpu) {}
+
+  void take_array(Array<T> items) override {
+    this->admit(items.size());
+    next_.push_back(std::move(items));
+  }
+
+  void deliver() override {
+    HostFeedbackQueue<T>::deliver();
+    for (Array<T>& items : running_) on_gpu_->take_array(std::move(items));
+    running_.clear();
+  }
+
+ private:
+  void swap_rounds() override {
+    HostFeedbackQueue<T>::swap_rounds();
+    running_.swap(next_);
+  }
+
+  ArrayInlet<T>* on_gpu_;
+  std::vector<Array<T>> running_;
+  std::vector<Array<T>> next_;
+};
+
 template <class T>
 class ArrayOutlet final : public Outlet {
  public:
@@ -45,6 +74,13 @@ class ArrayOutlet final : public Outlet {
     on_gpu_ = dynamic_cast<ArrayInlet<T>*>(&consumer);
     on_host_ = &dynamic_cast<Inlet<T>&>(consumer);
     capacity_ = capacity;
+  }
+
+  std::unique_ptr<FeedbackQueue> insert_feedback_queue(const Link& link) override {
+    auto queue = std::make_unique<ArrayFeedbackQueue<T>>(link, *on_host_, on_gpu_);
+    on_host_ = queue.get();
+    if (on_gpu_ != nullptr) on_gpu_ = queue.get();
+    return queue;
   }
 
   void flush() override {}

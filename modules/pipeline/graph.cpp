@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <weft/core/error.hpp>
+#include <weft/core/topology.hpp>
 #include <weft/pipeline/placement.hpp>
 #include <weft/strategies/schedule.hpp>
 
@@ -55,7 +56,8 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
   const std::vector<const ModuleDesign*> modules = registry.check(design, input.type, output.type);
   const auto on_gpu = modules_on_gpu(design, registry);
   std::vector<Link> links = design.links;
-  for (Link& link : links) link.fused &= !on_gpu.contains(link.from) && !on_gpu.contains(link.to);
+  for (Link& link : links)
+    link.fused &= !link.feedback && !on_gpu.contains(link.from) && !on_gpu.contains(link.to);
 
   nodes_.push_back({{.name = std::string(kInput)}, &input.module});
   for (const ModuleDesign* module : modules) {
@@ -76,14 +78,39 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
   }
   nodes_.push_back({{.name = std::string(kOutput)}, &output.module});
 
+  group_nodes(design);
   for (const Node& consumer : nodes_) {
     consumer.module->stopwatch_ = &stopwatch_;
-    const std::string& name = consumer.about.name;
-    if (std::ranges::count(links, name, &Link::to) > 1) {
-      consumer.module->input_in_order_ = false;
-    }
     for (const Link& link : links) {
-      if (link.to == name) connect(link);
+      if (link.to == consumer.about.name) connect(link);
+    }
+  }
+  find_unordered_inputs(links);
+}
+
+void Wiring::group_nodes(const Design& design) {
+  groups_.emplace_back().nodes = {&nodes_.front()};
+  for (const ModuleGroup& modules : groups_upstream_first(design)) {
+    Group& group = groups_.emplace_back();
+    for (const ModuleDesign* module : modules) {
+      group.nodes.emplace_back(&node(module->name))->group = groups_.size() - 1;
+    }
+  }
+  nodes_.back().group = groups_.size();
+  groups_.emplace_back().nodes = {&nodes_.back()};
+}
+
+/// Parents lose their order where links merge, and after a loop, whose rounds each start again from
+/// the first parent.
+void Wiring::find_unordered_inputs(std::span<const Link> links) {
+  for (const Node& consumer : nodes_) {
+    for (std::size_t inputs = 0; const Link& link : links) {
+      if (link.to != consumer.about.name) continue;
+      const Node& from = node(link.from);
+      const bool ordered = from.module->input_in_order_ || from.module->restores_order();
+      if (++inputs > 1 || !ordered || !groups_[from.group].feedback.empty()) {
+        consumer.module->input_in_order_ = false;
+      }
     }
   }
 }
@@ -100,7 +127,10 @@ void Wiring::connect(const Link& link) {
   outlet.connect(*to.module, link.fused ? producer.lanes() : link.capacity);
   from.outlets.push_back(&outlet);
   if (link.fused) producer.fused_.push_back(&outlet);
-  if (!producer.input_in_order_ && !producer.restores_order()) to.module->input_in_order_ = false;
+  if (link.feedback) {
+    groups_[to.group].feedback.push_back(outlet.insert_feedback_queue(link));
+    return;
+  }
 
   to.about.settings["link"] = link.fused ? "fused" : "queue";
   if (!link.fused) {
@@ -109,10 +139,34 @@ void Wiring::connect(const Link& link) {
 }
 
 void Wiring::drain() {
+  for (const Group& group : groups_) {
+    end_round(group);
+    while (start_round(group)) {
+      for (const auto& queue : group.feedback) queue->deliver();
+      end_round(group);
+    }
+    for (const auto& queue : group.feedback) queue->end_batch();
+  }
   for (const Node& each : nodes_) {
-    const Stopwatch::Turn turn(stopwatch_, each.module->counters_);
-    each.module->end_batch();
-    for (Outlet* outlet : each.outlets) outlet->flush();
+    each.module->loop_round_ = 0;
+    each.module->recycle_outputs();
+  }
+}
+
+/// Returns false if nothing was fed back, which ends the loop.
+bool Wiring::start_round(const Group& group) {
+  bool any_items = false;
+  for (const auto& queue : group.feedback) any_items |= queue->start_round();
+  if (!any_items) return false;
+  for (const Node* each : group.nodes) ++each->module->loop_round_;
+  return true;
+}
+
+void Wiring::end_round(const Group& group) {
+  for (const Node* each : group.nodes) {
+    const Stopwatch::Turn turn(stopwatch_, each->module->counters_);
+    each->module->end_batch();
+    for (Outlet* outlet : each->outlets) outlet->flush();
   }
 }
 

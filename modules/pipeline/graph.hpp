@@ -41,7 +41,7 @@ class Wiring {
   Wiring(const Wiring&) = delete;
   Wiring& operator=(const Wiring&) = delete;
 
-  /// Fires every module on what is left for it, partial vectors too.
+  /// Fires every module on what is left in its queues, and runs every loop until it ends.
   void drain();
   Report report() const;
 
@@ -50,15 +50,27 @@ class Wiring {
     ModuleReport about;
     Module* module = nullptr;
     std::vector<Outlet*> outlets;
+    std::size_t group = 0;
+  };
+
+  /// Nodes that are drained together: those of one loop, or a single node that is in no loop.
+  struct Group {
+    std::vector<Node*> nodes;
+    std::vector<std::unique_ptr<FeedbackQueue>> feedback;  ///< empty unless it is a loop
   };
 
   Node& node(std::string_view name);
+  void group_nodes(const Design& design);
   void connect(const Link& link);
+  void find_unordered_inputs(std::span<const Link> links);
+  void end_round(const Group& group);
+  static bool start_round(const Group& group);
 
   Stopwatch stopwatch_;
   std::any stream_;
   std::vector<std::unique_ptr<Module>> owned_;
-  std::vector<Node> nodes_;  ///< the input, the modules upstream first, the output
+  std::vector<Node> nodes_;    ///< the input, the modules upstream first, the output
+  std::vector<Group> groups_;  ///< upstream first
 };
 
 /// A design made runnable: one thread's modules and queues. Throws if the design is faulty. After

@@ -48,7 +48,7 @@ class KernelModule final : public StageOf<K> {
     for (const auto& output : outputs) this->emit(output);
   }
 
-  void end_batch() override {
+  void recycle_outputs() override {
     if constexpr (requires { runner_.end_batch(); }) runner_.end_batch();
   }
 

@@ -1,14 +1,15 @@
 // A module takes typed items and emits any number on each of its channels.
 //
-// Items are pushed. When an emission fills a queue, the consumer fires there and then, while the
-// producer waits on the call stack and resumes afterwards. So queues stay bounded however much one
-// item emits, consumers see full queues, and no lock or scheduler is needed. At the end of a batch
-// the graph drains what is left, upstream first, so a rare item never waits for company.
+// Items are pushed. When an emitted item fills a queue, the consumer fires at once, while the
+// producer waits on the call stack. So queues stay bounded however much one item emits, consumers
+// get full queues, and nothing is locked. At the end of a batch the graph empties the queues that
+// are partly full, upstream first. Loops run in rounds: see feedback.hpp.
 #pragma once
 
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -50,7 +51,9 @@ class Stopwatch {
   std::chrono::steady_clock::time_point since_;
 };
 
+class FeedbackQueue;
 class Module;
+struct Link;
 
 /// The producer's end of a link.
 class Outlet {
@@ -59,6 +62,10 @@ class Outlet {
 
   /// The consumer must take this outlet's type of item.
   virtual void connect(Module& consumer, std::size_t capacity) = 0;
+
+  /// For a feedback link, after `connect`: from now on the items go to the returned queue, which
+  /// passes them to the consumer in the next round.
+  virtual std::unique_ptr<FeedbackQueue> insert_feedback_queue(const Link& link) = 0;
 
   /// Fires the consumer on whatever is queued.
   virtual void flush() = 0;
@@ -80,8 +87,16 @@ class Module {
   virtual bool restores_order() const { return false; }
 
  protected:
-  /// The batch has no more items for this module: it must emit all that it holds.
+  /// The batch has no more items for this module, which must emit all that it holds. In a loop this
+  /// is called at the end of every round.
   virtual void end_batch() {}
+
+  /// Called once for each batch, after the last `end_batch`. From its next firing on, the module
+  /// may reuse the memory that its emitted items point to.
+  virtual void recycle_outputs() {}
+
+  /// The round of the loop that this module is in, counted from 0. It is 0 outside a loop.
+  std::size_t loop_round() const { return loop_round_; }
 
   /// Whether items reach this module with their parents in rising order.
   bool input_in_order() const { return input_in_order_; }
@@ -110,6 +125,7 @@ class Module {
   ModuleCounters counters_;
   Stopwatch* stopwatch_ = nullptr;
   std::vector<Outlet*> fused_;
+  std::size_t loop_round_ = 0;
   bool input_in_order_ = true;
 };
 
@@ -142,30 +158,6 @@ class Consumer : public Module, public Inlet<In> {
  protected:
   /// The items are the module's to overwrite, until it returns.
   virtual void fire(std::span<In> items) = 0;
-};
-
-/// The bounded queue of one link.
-template <class T>
-class Queue final : public Outlet {
- public:
-  void push(const T& item) {
-    items_[size_] = item;
-    if (++size_ == items_.size()) flush();
-  }
-
-  void connect(Module& consumer, std::size_t capacity) override {
-    consumer_ = &dynamic_cast<Inlet<T>&>(consumer);
-    items_.resize(capacity);
-  }
-
-  void flush() override {
-    if (size_ > 0) consumer_->take(std::span(items_).first(std::exchange(size_, 0)));
-  }
-
- private:
-  std::vector<T> items_;
-  std::size_t size_ = 0;
-  Inlet<T>* consumer_ = nullptr;
 };
 
 }  // namespace weft

@@ -13,6 +13,7 @@
 #include <weft/core/registry.hpp>
 #include <weft/pipeline/context.hpp>
 #include <weft/pipeline/module.hpp>
+#include <weft/pipeline/queue.hpp>
 
 namespace weft {
 

@@ -153,6 +153,34 @@ TEST(Language, UsesADesignAsAModule) {
   }
 }
 
+TEST(Language, KeepsFeedbackLinksThroughNestingAndSettings) {
+  const designs::Space space = space_of(R"(
+    design inner {
+      module p = parity
+      module q = parity
+      input -> p.odd -> q.odd -> output.odd
+      p.even -> p { link = feedback(rounds = 3) }
+      q.even -> output.even
+    }
+    design outer {
+      module i = inner
+      input -> i { link = queue | fused }
+      i.even -> i { link = feedback(items = 9) }
+      i.odd -> output
+    }
+    design tuned_outer = outer { i.p.link = fused })");
+  std::vector<std::pair<std::string, Feedback>> feedback;
+  for (const Link& link : space.design().links) {
+    EXPECT_EQ(link.fused, link.from == "input");
+    if (link.feedback) feedback.emplace_back(link.text(), *link.feedback);
+  }
+  EXPECT_EQ(feedback, (decltype(feedback){{"i.p.even -> i.p", {.rounds = 3}},
+                                          {"i.q.even -> i.p", {.items = 9}}}));
+  Graph<int, int> graph(space.design(), kernels());
+  EXPECT_THAT(graph.run(std::vector{1, 3}), ElementsAre(1, 3));
+  EXPECT_TRUE(refuses([&] { graph.run(std::vector{2}); }, "did not end within 3 rounds"));
+}
+
 TEST(Language, ImportsFilesBesideTheImporterOnceEach) {
   const Scratch folder;
   std::filesystem::create_directory(folder.path("lib"));

@@ -128,6 +128,23 @@ TEST(Mistakes, InAGraphHaveTheSameWordsInAFileAndInCpp) {
   expect_mistake(design("module a = negate input -> a -> @input"), "enter the input");
 }
 
+TEST(Mistakes, InFeedbackLinks) {
+  const auto loop = [](const std::string& link) {
+    return design("module p = parity input -> p.odd -> output p.even -> " + link);
+  };
+  expect_mistake(loop("@p"), "write p.even -> p { link = feedback }");
+  expect_mistake(loop("p { link = feedback | @queue }"), "no alternates");
+  expect_mistake(loop("p { link = feedback(rounds = @1..4) }"), "no alternates");
+  expect_mistake(loop("p { link = feedback(rounds = @0) }"), "rounds must be a whole number");
+  expect_mistake(loop("p { link = feedback(@round = 2) }"), "did you mean 'rounds'?");
+  expect_mistake(loop("p { link = feedback(items = 2, @items = 3) }"), "already given");
+  expect_mistake(loop("@output { link = feedback }"), "no ordinary links lead from output to p");
+  expect_mistake(design("module p = parity { link = @feedback }"), "in its chain");
+  expect_mistake(design("module a = negate module @b = negate input -> a -> output\n"
+                        "b -> b { link = feedback }"),
+                 "nothing is linked into b");
+}
+
 TEST(Mistakes, InWhatTheKernelSupports) {
   const std::string reason =
       "per_vector cannot run with compaction = refill: one alignment fills the vector";

@@ -41,6 +41,23 @@ TEST_F(Tuner, ChecksEachDesignOfAFile) {
             "11\n");
 }
 
+TEST_F(Tuner, ShowsAFeedbackLinkWithItsLimits) {
+  folder.write("loop.design", R"(design loop {
+    module settle = settle
+    module sample = dense_seeds
+    module seed = seed_lookup
+    module locate = enumerate_hits
+    module check = ungapped_check
+    input -> sample -> seed -> locate -> check -> settle
+    settle.unsettled -> sample { link = feedback(rounds = 2) }
+    settle.gapped -> output.gapped
+    settle.settled -> output
+  })");
+  EXPECT_THAT(run("tuner show loop.design | grep '^settle.unsettled'").out,
+              HasSubstr("feedback(rounds = 2, items = 16777216)"));
+  EXPECT_EQ(run("tuner show loop.design --dot | dot -Tplain | grep -c '^edge.*dashed'").out, "1\n");
+}
+
 TEST_F(Tuner, StartsAMistakeWithItsPlace) {
   const Finished finished = run("sed -i s/refill/refil/ a.design; tuner check a.design");
   EXPECT_EQ(finished.status, 1);

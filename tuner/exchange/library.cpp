@@ -84,9 +84,13 @@ std::string code_of(const Design& design) {
         fmt::format("           {{{:?}, {:?}, {{{}}}}},\n", name, kernel, fmt::join(pairs, ", "));
   }
   code += "       },\n       {\n";
-  for (const auto& [from, channel, to, capacity, fused] : design.links)
-    code += fmt::format("           {{{:?}, {:?}, {:?}, {}, {}}},\n", from, channel, to, capacity,
-                        fused);
+  for (const auto& [from, channel, to, capacity, fused, feedback] : design.links) {
+    const std::string limits =
+        feedback ? fmt::format("weft::Feedback{{{}, {}}}", feedback->rounds, feedback->items)
+                 : "{}";
+    code += fmt::format("           {{{:?}, {:?}, {:?}, {}, {}, {}}},\n", from, channel, to,
+                        capacity, fused, limits);
+  }
   return code + "       }},\n";
 }
 
