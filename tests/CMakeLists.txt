@@ -17,7 +17,7 @@ endfunction()
 
 add_subdirectory(lanes)
 weft_add_tests(designs_tests weft::designs designs)
-weft_add_tests(custom_tests "cloud;spmv" custom)
+weft_add_tests(custom_tests "bfs;cloud;spmv;weft::designs" custom)
 add_dependencies(custom_tests cloud_plug_in)
 if(WEFT_BUILD_ALIGNER)
   add_subdirectory(align)

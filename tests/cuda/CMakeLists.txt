@@ -2,7 +2,7 @@
 add_library(probes_sources INTERFACE)
 target_sources(probes_sources INTERFACE back_end.cpp operators.cu probes.cu stages.cu)
 add_subdirectory(arithmetic)
-set(modules arithmetic cloud lane_operations spmv)
+set(modules arithmetic bfs cloud lane_operations spmv)
 list(TRANSFORM modules APPEND _gpu OUTPUT_VARIABLE modules_gpu)
 
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS *_test.cpp)
