@@ -1,6 +1,7 @@
-// Modules on a GPU. One takes a whole array at a time and emits whole arrays, which stay on the GPU
-// if the next module is there too. It fires at the end of a batch, or sooner if what waits for it
-// reaches a portion of the GPU's memory, so a batch of any size streams through.
+// Base classes for modules that run on a GPU. Such a module takes a whole array at a time and emits
+// whole arrays, which stay on the GPU if the next module is there too. It fires at the end of a
+// batch, or sooner if its waiting input reaches 1/64 of the GPU's working memory, so that a batch
+// of any size streams through.
 #pragma once
 
 #include <algorithm>
@@ -106,10 +107,11 @@ class GpuModule : public Module, public Inlet<In> {
  protected:
   Stream& stream() const { return *stream_; }
 
-  /// The input that is worth a firing. It leaves room for the work on it, and for other streams.
+  /// The size of waiting input at which the module fires. It leaves room for the work on that
+  /// input, and for other streams.
   std::size_t portion_bytes() const { return stream_->gpu().working_memory() / 64; }
 
-  /// An Array, or items on the host.
+  /// `items` is an Array, or a span of items on the host.
   template <Name kChannel = "out">
   void emit(auto&& items) {
     outlets_.template get<kChannel>().push(*stream_, std::forward<decltype(items)>(items));
@@ -184,7 +186,7 @@ class HostFedStage : public detail::GpuModule<In, Channels...> {
  protected:
   virtual void fire(std::span<In> items) = 0;
 
-  /// What must be copied to the GPU for it.
+  /// The number of bytes that must be copied to the GPU for this item.
   virtual std::size_t bytes_of(const In& item) const = 0;
 
   void end_batch() override { flush(); }

@@ -29,15 +29,15 @@ std::set<std::string> modules_on_gpu(const Design& design, const Registry& regis
   for (const ModuleDesign& module : design.modules) {
     const KernelEntry& step = registry.at(module.kernel);
     if (!step.variants.empty() || !step.make_on_gpu) continue;
-    bool drawn = false;
-    bool held = false;
+    bool next_to_gpu = false;
+    bool next_to_cpu = false;
     for (const Link& link : design.links) {
       if (link.from != module.name && link.to != module.name) continue;
       const std::string& neighbour = link.from == module.name ? link.to : link.from;
-      drawn |= on_gpu.contains(neighbour);
-      held |= on_cpu.contains(neighbour);
+      next_to_gpu |= on_gpu.contains(neighbour);
+      next_to_cpu |= on_cpu.contains(neighbour);
     }
-    if (drawn && !held) followers.insert(module.name);
+    if (next_to_gpu && !next_to_cpu) followers.insert(module.name);
   }
   on_gpu.merge(followers);
   return on_gpu;

@@ -10,14 +10,18 @@
 
 namespace weft {
 
-/// A kernel goes where its `device` says. A plain step has none: it follows the kernels that it is
-/// linked with, if it can and all of them are on the GPU. Throws if a kernel must go, and cannot.
+/// Returns the names of the modules that run on a GPU. A kernel goes where its `device` setting
+/// says. A plain step, which has no settings, goes to the GPU if it has a GPU form, is linked with
+/// at least one kernel, and all the kernels that it is linked with are there. Throws if a kernel
+/// has `device = gpu` but no GPU form.
 std::set<std::string> modules_on_gpu(const Design& design, const Registry& registry);
 
-/// `gpu` if any module must be there, or else `both` if any may be.
+/// Returns `gpu` if any module has `device = gpu`, or else `both` if any has `device = both`, or
+/// else `cpu`.
 Device demand_of(const Design& design);
 
-/// The design that the CPU's side of a Split runs: `both` is then the CPU.
+/// Returns the design for the batches that a Split sends to the CPU: modules with `device = both`
+/// run on the CPU.
 Design cpu_side_of(Design design);
 
 }  // namespace weft

@@ -23,13 +23,13 @@ class Context {
   const Options& options;
   Libraries libraries;
   std::vector<Evidence> evidence;  ///< for each read
-  std::vector<bool> chained;       ///< for each read: whether it goes the way of long ones
+  std::vector<bool> chained;       ///< for each read: whether it is mapped as a long read
   std::vector<weft::sw::CigarRun> cigars;
-  std::any on_gpu;  ///< what the modules there share of the batch
+  std::any on_gpu;  ///< the gpu::Batch, once a module on a GPU has asked for it
 
   Context(const Database& prepared, const Options& chosen) : database(prepared), options(chosen) {}
 
-  /// Their memory must outlive their use here.
+  /// Starts a new batch. The reads are not copied, so they must stay valid until the next call.
   void load(const Reads& batch);
 
   const Reference& reference() const { return database.reference; }
@@ -43,10 +43,10 @@ class Context {
   bool has_mate(ReadIndex read) const { return paired() && !reads()[read ^ 1].is_absent(); }
   std::uint32_t fragment_of(ReadIndex read) const { return layout().fragment_of(read); }
 
-  /// Whether it has a letter other than A, C, G and T.
+  /// Whether the read has a letter other than A, C, G and T.
   bool is_ambiguous(ReadIndex read) const { return has_ambiguous(reads()[read].bases); }
 
-  /// The library that the read's pair is judged by.
+  /// The model of insert sizes that applies to the read's pair.
   const Library& library(ReadIndex read) const {
     return libraries.at(batch_.number_of(fragment_of(read)));
   }
@@ -56,8 +56,8 @@ class Context {
   Interval forward_strand(ReadIndex read) const { return {starts_[read], starts_[read + 1]}; }
   Position start(ReadIndex read, bool reverse) const { return layout().start(read, reverse); }
 
-  /// The seed whose core starts at a position of a read's forward strand, unless it is a
-  /// palindrome.
+  /// The seed whose core starts at a position of a read's forward strand, or nullopt if that core
+  /// is its own reverse complement.
   std::optional<Seed> seed_at(ReadIndex read, Position at) const {
     const SeedShape& shape = index().shape();
     const SeedKey key = shape.key(bases_, at);
@@ -70,8 +70,8 @@ class Context {
   /// Writes one strand of a read for weft::sw, from `begin` on.
   void symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text, int begin = 0) const;
 
-  /// A hash of the read's name and bases. Hashed with their positions, it orders loci that are
-  /// equally good, so that the copies of a repeat share its reads evenly.
+  /// A hash of the read's name and bases. Loci that are equally good are ordered by a hash of this
+  /// and their positions, so that the copies of a repeat share its reads evenly.
   std::uint64_t tie_break(ReadIndex read) const;
 
   std::span<const weft::sw::CigarRun> cigar(const auto& aligned) const {

@@ -18,16 +18,16 @@ using cuda::Array;
 using cuda::Stream;
 using weft::Channel;
 
-/// A copy of the context's reads.
+/// A copy of the context's reads on a GPU.
 struct Batch {
-  std::shared_ptr<Stream> stream;  ///< it must outlive the arrays
+  std::shared_ptr<Stream> stream;  ///< declared first, since it must outlive the arrays
   Array<std::uint8_t> bases;
   Array<Position> starts;
   ReadLayout layout;
-  Array<weft::sw::Symbol> symbols;  ///< the bases unpacked, once a module has needed them
+  Array<weft::sw::Symbol> symbols;  ///< a byte for each base; empty until a module needs it
 };
 
-/// The first module that asks for it sends it.
+/// Returns the GPU's copy of the current batch. The first call for a batch uploads it.
 Batch& batch_of(Context& context, const std::shared_ptr<Stream>& stream);
 
 template <class In, class... Channels>
@@ -54,7 +54,8 @@ class Module : public cuda::Stage<In, Channels...> {
   std::shared_ptr<Stream> stream_;
 };
 
-// Each file of this folder adds the forms of the kernels that the registry has.
+// Each of these gives GPU forms to the registry's kernels of one step. It skips those that the
+// registry lacks.
 void add_seed_forms(weft::Registry& registry);
 void add_ungapped_forms(weft::Registry& registry);
 void add_window_forms(weft::Registry& registry);

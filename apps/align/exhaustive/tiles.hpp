@@ -1,6 +1,7 @@
 // The exhaustive search. Contigs are cut into overlapping windows, so that one long target fills
-// the lanes as well as many short ones do. All windows are scored, and the best is aligned. Those
-// that hold part of that alignment are then scored again without it, to find its rivals.
+// the lanes as well as many short ones do. All windows are scored, and the best is aligned. The
+// windows that hold part of that alignment are then scored again without that part, to find the
+// next best alignment.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +11,8 @@
 
 namespace gpualign {
 
-/// The most reference bases in any alignment that scores enough: all matches and one deletion.
+/// The maximum number of reference bases in an alignment that reaches the minimum score. Such an
+/// alignment has only matches and one deletion.
 constexpr Position longest_span(int read_length, const Options& options) {
   const int spare =
       read_length * options.match - std::max(options.least_score, 1) - options.gaps.open;
@@ -23,7 +25,8 @@ class Tiles {
   constexpr Tiles(int read_length, const Options& options)
       : hopeless_(read_length * options.match < std::max(options.least_score, 1)),
         overlap_(longest_span(read_length, options)),
-        // The longest target that is traced in a lane. The overlap costs a short read about 7%.
+        // 4096 bases is the longest target whose traceback fits one lane. For a short read, the
+        // overlap then adds about 7% to the work.
         width_(std::max<Position>(4096, 8 * overlap_)) {}
 
   constexpr Position count(Interval contig) const {
@@ -44,8 +47,9 @@ class Tiles {
   Position width_;
 };
 
-/// The order in which the rest take a read's placements. An alignment comes first, and then the
-/// scores, from the best down; of equals, the first in the reference.
+/// The order of a read's placements in the stages of this search. An alignment comes first, and
+/// then the windows that were only scored, from the best down. Ties go to the first in the
+/// reference.
 struct RanksBefore {
   constexpr bool operator()(const Placement& a, const Placement& b) const {
     if (a.is_score_only() != b.is_score_only()) return b.is_score_only();
@@ -55,7 +59,7 @@ struct RanksBefore {
   }
 };
 
-/// An alignment touches two windows at most, so one of the best three is free of it.
+/// An alignment overlaps at most two windows, so one of the best three does not overlap it.
 inline constexpr std::size_t kKeptWindows = 3;
 
 constexpr Window window_of(const Placement& placement, Interval span) {
@@ -66,7 +70,7 @@ constexpr bool is_apart(const Placement& a, const Placement& b) {
   return a.reverse != b.reverse || !a.span.overlaps(b.span);
 }
 
-/// Without its quality.
+/// Returns the record of a read's best placement, with its rival's score but no mapping quality.
 constexpr AlignmentRecord judge(std::span<const Placement> ranked) {
   const Placement& best = ranked.front();
   for (const Placement& other : ranked.subspan(1)) {

@@ -16,16 +16,18 @@ namespace {
 constexpr int kLongestGap = kBand * 3 / 2;
 static_assert(kLongestGap < Reference::kSpacer);
 
-/// A locus this many substitutions behind the best changes neither the choice nor its quality.
+/// A locus that is more than this many substitutions behind the best changes neither the choice nor
+/// its quality.
 constexpr int kMargin = 4;
 
-/// The most bases at the end of a read that are likely to match without holding a seed.
+/// The maximum number of bases at the end of a read that are likely to match without holding a
+/// seed.
 constexpr int kUnseeded = 40;
 
 /// A gap within this many bases of a read's end can pass for a few mismatches.
 constexpr int kEdge = 12;
 
-/// The most loci of one kind that are passed on.
+/// The maximum numbers of loci of one kind that are passed on.
 struct Limits {
   int ungapped;
   int gapped;
@@ -36,7 +38,8 @@ struct Limits {
   }
 };
 
-/// Visits the segments within `reach` diagonals of one. They are sorted by strand and diagonal.
+/// Visits the other segments within `reach` diagonals of the one at `centre`. The segments are
+/// sorted by strand and diagonal.
 template <class Visit>
 void for_each_neighbour(std::span<const Segment> segments, std::size_t centre, int reach,
                         Visit visit) {
@@ -70,7 +73,8 @@ std::span<const Locus> Loci::rank(std::span<const Segment> segments, Evidence& e
   return loci_;
 }
 
-/// Adds the loci of one segment: itself if it is complete, and its band if a gap could pay.
+/// Adds the loci of one segment: the segment itself if it aligns the whole read, and a window for
+/// banded alignment if a gap could raise the score.
 void Loci::consider(std::size_t number, Evidence& evidence) {
   using enum Locus::Kind;
   const Segment& segment = segments_[number];
@@ -95,8 +99,8 @@ void Loci::consider(std::size_t number, Evidence& evidence) {
                      .part = {0, ReadPart::kSlices},
                      .kind = kind});
   }
-  if (!chain.alone && is_outshone(number, evidence)) {
-    // The band of its better neighbour covers it, but will report only one alignment.
+  if (!chain.alone && has_better_neighbour(number, evidence)) {
+    // The band around its better neighbour covers this segment, but gives only one alignment.
     if (!complete && !chain.alt && !split)
       evidence.drop(ReadPart::of(segment, length_), adjusted_score(segment));
     return;
@@ -116,8 +120,8 @@ void Loci::consider(std::size_t number, Evidence& evidence) {
   }
 }
 
-/// Whether a segment could be reported by itself, and pays barely or not at all for the gap that
-/// would join it to the best one.
+/// Whether a segment scores enough to be reported alone, and gains little or nothing by being
+/// joined to the best segment across a gap.
 bool Loci::is_a_split_part(const Segment& segment) const {
   if (segment.score < options_.least_score) return false;
   const Segment& middle = segments_[best_];
@@ -128,7 +132,8 @@ bool Loci::is_a_split_part(const Segment& segment) const {
                                       : ReadPart::of(middle, length_));
 }
 
-/// Its window ends where the segment does, or gapped alignment would find the best chain again.
+/// Adds a locus whose window ends where the segment does. With a wider window, gapped alignment
+/// would find the best chain again.
 void Loci::add_split_part(const Segment& segment, const Chain& chain) {
   Interval window{segment.diagonal - kBand, segment.diagonal + length_ + kBand};
   if (chain.begin < segment.begin) window.begin = segment.diagonal + segment.begin;
@@ -138,7 +143,8 @@ void Loci::add_split_part(const Segment& segment, const Chain& chain) {
                    chain.alt ? Locus::Kind::alt_contig : Locus::Kind::other_part, true});
 }
 
-/// Adds to a segment the neighbour that gains most on its left, and that on its right.
+/// Chains a segment with the neighbour on its left that adds most to its score, and likewise on its
+/// right.
 Loci::Chain Loci::chain(std::size_t centre) const {
   struct Side {
     const Segment* segment;
@@ -167,23 +173,23 @@ Loci::Chain Loci::chain(std::size_t centre) const {
   return chain;
 }
 
-/// Whether a better chain lies within a band's reach. The best of all is never outshone. In a
-/// tandem repeat, a whole series of equal chains may each be outshone by the next, so it notes the
-/// signs of one.
-bool Loci::is_outshone(std::size_t centre, Evidence& evidence) const {
+/// Whether a better chain lies within a band's reach. That is never true of the best chain. In a
+/// tandem repeat it may be true of a whole series of equal chains, each beaten by the next, so this
+/// also records the signs of a tandem repeat in the evidence.
+bool Loci::has_better_neighbour(std::size_t centre, Evidence& evidence) const {
   const auto rank = [&](std::size_t i) {
     return std::tuple(chains_[i].adjusted_score, adjusted_score(segments_[i]), i);
   };
-  bool outshone = false;
+  bool beaten = false;
   int neighbours = 0;
   for_each_neighbour(segments_, centre, kBand, [&](std::size_t i) {
-    outshone |= rank(i) > rank(centre);
+    beaten |= rank(i) > rank(centre);
     evidence.tandem |= ++neighbours > 1 || compete(segments_[i], segments_[centre], length_);
   });
-  return outshone;
+  return beaten;
 }
 
-/// What `added`, one of the two, brings to the other across a gap.
+/// The score gained by joining `added`, which is `left` or `right`, to the other one across a gap.
 int Loci::gain(const Segment& left, const Segment& right, const Segment& added) const {
   if (left.begin >= right.begin || left.end >= right.end) return 0;
   const auto deleted = static_cast<int>(right.diagonal - left.diagonal);
@@ -206,7 +212,8 @@ int Loci::hope(const Chain& chain, const Evidence& evidence, int wanted) const {
   return seeds_there >= 2 ? usual : if_matching(unaligned);
 }
 
-/// Whether a segment is the whole read, with a true score and no sign of a gap.
+/// Whether a segment covers the whole read, has an exact score since no base is ambiguous, and
+/// shows no sign of a gap.
 bool Loci::is_complete(const Segment& segment) const {
   if (segment.begin > 0 || segment.end < length_) return false;
   const Reference& reference = context_.reference();
@@ -221,13 +228,13 @@ bool Loci::is_complete(const Segment& segment) const {
   // Within the read it takes two gaps to leave the diagonal and return. At an edge, one will do.
   if (segment.deepest_dip + options_.substitution() > 2 * gap + options_.match) return false;
   const Position start = context_.start(segment.parent, segment.reverse);
-  const auto is_calm = [&](int offset) {
+  const auto has_few_mismatches = [&](int offset) {
     const int count = mismatches(context_.bases().word(start + offset),
                                  reference.bases().word(span.begin + offset), kEdge);
     return count * options_.substitution() <= gap;
   };
   static_assert(kEdge <= SeedShape::kShortest);
-  return is_calm(0) && is_calm(length_ - kEdge);
+  return has_few_mismatches(0) && has_few_mismatches(length_ - kEdge);
 }
 
 void Loci::keep_the_best(Evidence& evidence) {

@@ -15,9 +15,9 @@ struct Locus {
   /// Each kind has its own limit, so that the copies of one cannot crowd out another.
   enum class Kind : std::uint8_t { best_part, other_part, alt_contig };
 
-  const Segment* segment;  ///< the middle of the best chain there
-  Position diagonal;       ///< midway between those of the segments that chain with it
-  Interval window;         ///< of the reference, for gapped alignment
+  const Segment* segment;  ///< the central segment of the best chain at this locus
+  Position diagonal;       ///< midway between the diagonals of that chain's segments
+  Interval window;         ///< the reference bases for gapped alignment
   int adjusted_score;      ///< of that chain
   int hope;                ///< the clip-adjusted score that gapped alignment might find
   ReadPart part;
@@ -30,8 +30,8 @@ class Loci {
  public:
   explicit Loci(const Context& context) : context_(context), options_(context.options) {}
 
-  /// The segments are in DiagonalOrder. The best locus comes first, and those on ALT contigs last.
-  /// `evidence` notes what is dropped.
+  /// The segments must be in DiagonalOrder. Returns the loci with the best one first, and those on
+  /// ALT contigs last. Records the loci that it drops in `evidence`.
   std::span<const Locus> rank(std::span<const Segment> segments, Evidence& evidence);
 
  private:
@@ -53,7 +53,7 @@ class Loci {
   void consider(std::size_t number, Evidence& evidence);
   bool is_a_split_part(const Segment& segment) const;
   void add_split_part(const Segment& segment, const Chain& chain);
-  bool is_outshone(std::size_t centre, Evidence& evidence) const;
+  bool has_better_neighbour(std::size_t centre, Evidence& evidence) const;
   int gain(const Segment& left, const Segment& right, const Segment& added) const;
   int hope(const Chain& chain, const Evidence& evidence, int wanted) const;
   bool is_complete(const Segment& segment) const;
@@ -65,7 +65,7 @@ class Loci {
   int length_ = 0;
   bool ambiguous_ = false;
   std::vector<Chain> chains_;  ///< one for each segment
-  std::size_t best_ = 0;       ///< the number of the best chain
+  std::size_t best_ = 0;       ///< the index of the best chain
   std::vector<Locus> loci_;
 };
 

@@ -1,4 +1,5 @@
-// Asks for a read to be aligned again, with no band, where a gap too long for the band could pay.
+// Emits windows in which a read is aligned again with no band, if a gap that is too long for the
+// band could raise its score.
 #include <algorithm>
 #include <array>
 
@@ -29,7 +30,7 @@ class SeekLongGaps final
   /// A band is not always centred on the diagonal that a gap leaves.
   static constexpr int kWithinTheBand = kBand * 3 / 4;
 
-  // The most windows for one read, and for one part of it.
+  // The maximum numbers of windows for one read, and for one part of a read.
   static constexpr std::size_t kMostWindows = 6;
   static constexpr int kMostForAPart = 3;
 
@@ -66,8 +67,9 @@ class SeekLongGaps final
     }
   }
 
-  /// A gap must win back what it costs. The bases past it were clipped, unless a repeat or a series
-  /// of short gaps let them be aligned within the band.
+  /// A gap must gain more than it costs, so the score that the best placement lost limits its
+  /// length. The bases past such a gap were clipped, unless a repeat or a series of short gaps let
+  /// them be aligned within the band.
   int longest_gap_that_could_pay(std::span<const Placement> ranked) const {
     const Placement& best = ranked.front();
     const int flawless = flawless_adjusted_score(context_, best);

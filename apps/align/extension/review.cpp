@@ -14,8 +14,9 @@ namespace {
 
 using weft::Channel;
 
-/// The placements of a read that lost too little for any later step to improve on them are
-/// `settled`. Those of the others are `unsettled`, and may be joined by better ones.
+/// If no later step could improve on a read's placements, they are emitted as `settled`. Otherwise
+/// they are `unsettled`, and better ones may join them. The stretches of reads that need the
+/// thorough search are `doubtful`.
 class Review final : public weft::Aggregate<Placement, Channel<Placement, "settled">,
                                             Channel<Placement, "unsettled">,
                                             Channel<UncertainRegion, "doubtful">> {
@@ -114,8 +115,8 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
     const Evidence& evidence = context_.evidence[part.read];
     const int length = context_.length(part.read);
     const int substitution = options_.substitution();
-    // Copies on ALT contigs use up the budget. They must not lower the quality by that either, so
-    // then the search goes on until any locus that it missed is clearly worse.
+    // Copies on ALT contigs use up the budget of hits. That must not lower the mapping quality, so
+    // the search then goes on until any locus that it missed is clearly worse.
     const int wanted =
         part.adjusted_score - (has_alt_copies && evidence.repetitive ? 3 * substitution : 0);
     if (options_.perfect_adjusted_score(length) - evidence.depth() * substitution <= wanted)
@@ -131,8 +132,9 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
     return flawless_adjusted_score(context_, part) - depth * substitution + slack > wanted;
   }
 
-  /// Whether a mate that is not in doubt has its best placement beside one of the other's that
-  /// aligns most of that read. A locus elsewhere would then have to be far better to be chosen.
+  /// Whether a best placement of `sure` forms a proper pair with a placement of `doubted` that has
+  /// at least half of the perfect score. Another locus for `doubted` would then have to be far
+  /// better to be chosen.
   bool vouches_for(const Mate& sure, const Mate& doubted) const {
     if (options_.others == Others::all || context_.reference().has_alts()) return false;
     const int best = best_adjusted_score(context_, sure.placements);
@@ -149,7 +151,8 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
     return false;
   }
 
-  /// The longest stretch that no part aligns, if another part could lie there.
+  /// The longest stretch of the read that no placement aligns, or nullopt if it is too short to
+  /// hold another alignment, or if nothing of the read is aligned.
   std::optional<UncertainRegion> unexplained_stretch(const Mate& mate) const {
     const std::uint64_t explained = for_each_part(mate, [](const Placement&) {});
     int longest = 0;

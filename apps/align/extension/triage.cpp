@@ -54,8 +54,8 @@ class LocusClassifier : public weft::Aggregate<Segment, Channel<Placement, "sett
   Loci loci_;
 };
 
-/// After sparse seeds. A read is settled if it matches a locus from end to end, so well that any
-/// locus which the seeds missed must be clearly worse.
+/// Runs after the sparse seeds. A read is settled if it matches a locus from end to end, so well
+/// that any locus which the seeds missed must be clearly worse.
 class Settle final : public LocusClassifier<Channel<ReadIndex, "unsettled">> {
   using LocusClassifier::LocusClassifier;
 
@@ -79,13 +79,13 @@ class Settle final : public LocusClassifier<Channel<ReadIndex, "unsettled">> {
     const Options& options = context_.options;
     const Evidence& evidence = context_.evidence[read];
     if (best.needs_gaps || best.kind != Locus::Kind::best_part) return false;
-    if (options.others == Others::all) return false;  // it wants the worse loci too
+    if (options.others == Others::all) return false;  // -a reports the worse loci too
     return best.adjusted_score >= options.perfect_adjusted_score(context_.length(read)) -
                                       (evidence.depth() - kLead) * options.substitution();
   }
 };
 
-/// After dense or thorough seeds, it passes on whatever was found.
+/// Runs after the dense or the thorough seeds, and passes on all the loci that were found.
 class Triage final : public LocusClassifier<> {
   using LocusClassifier::LocusClassifier;
 

@@ -1,4 +1,5 @@
-// From a candidate to the two rays that extend its seed, and from their reaches to a segment.
+// Extends a candidate's seed to the left and to the right, without gaps. Each direction is a Ray
+// for the UngappedExtension kernel, and the two results are joined into a Segment.
 #pragma once
 
 #include <algorithm>
@@ -28,7 +29,7 @@ class UngappedExtender {
 
   UngappedScores scores() const { return scores_; }
 
-  /// Writes the ray to the left, and then that to the right.
+  /// Writes the ray that goes left to rays[0], and the one that goes right to rays[1].
   constexpr void aim(const Candidate& candidate, ReadLayout reads, Ray* rays) const {
     const auto& [read, anchor, diagonal, reverse, inexact] = candidate;
     const int matched = inexact ? 0 : seed_;

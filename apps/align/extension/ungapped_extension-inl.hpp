@@ -1,5 +1,5 @@
-// A step compares one word of bases, and moves on to just past the first mismatch in it. A true
-// locus is crossed in a few steps, and a false one drops off in as few.
+// A step compares one word of bases, and moves on to just past the first mismatch in it. So a true
+// locus is crossed in a few steps, and at a false locus the score drops off in a few steps too.
 #include "align/extension/ungapped_extension.hpp"
 
 WEFT_KERNEL_BEGIN(gpualign)

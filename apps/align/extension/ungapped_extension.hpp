@@ -9,19 +9,19 @@
 
 namespace gpualign {
 
-/// The bases of a read between `from` and `to`, which may lie on either side, and the bases of the
-/// reference that are `shift` further along.
+/// One direction of an extension. It compares the read bases from `from` towards `to`, which may be
+/// the lower or the higher position, with the reference bases `shift` positions further on.
 struct Ray {
   Position from = 0;
   Position to = 0;
   Position shift = 0;
 };
 
-/// The best start of a ray; of equals, the shortest.
+/// The prefix of a ray that scores highest; the shortest one, if several do.
 struct Reach {
   std::int32_t length = 0;
   std::int32_t score = 0;
-  std::int32_t deepest_dip = 0;  ///< below the best score so far, anywhere on the way
+  std::int32_t deepest_dip = 0;  ///< the largest drop below the best score so far
 
   bool operator==(const Reach&) const = default;
 };
@@ -29,8 +29,8 @@ struct Reach {
 struct UngappedScores {
   int match = 1;
   int mismatch = 4;
-  int end_bonus = 0;  ///< favours going all the way, and is not part of the score
-  int drop_off = 20;  ///< the deepest dip that is followed further
+  int end_bonus = 0;  ///< favours reaching the ray's end, and is not part of the score
+  int drop_off = 20;  ///< the extension stops once the score has dropped by more than this
 };
 
 /// Extends along each ray with no gaps, until it ends or the score drops off.
@@ -41,7 +41,7 @@ struct UngappedExtension : weft::WriteOnce<40, 16> {
   std::span<const Ray> rays;
   std::span<Reach> reaches;
 
-  /// The bases are the bytes of PackedBases.
+  /// Both arrays of bases are the `bytes()` of a PackedBases.
   UngappedExtension(std::span<const std::uint8_t> read_bases,
                     std::span<const std::uint8_t> reference_bases, UngappedScores scoring,
                     std::span<const Ray> wanted, std::span<Reach> results)

@@ -1,4 +1,4 @@
-// From windows to placements, by Smith-Waterman.
+// Aligns reads to windows of the reference on the CPU, by Smith-Waterman.
 #include "align/extension/window_alignment.hpp"
 
 #include <vector>
@@ -16,7 +16,7 @@ namespace {
 
 namespace sw = weft::sw;
 
-/// Emits the alignments that reach the least clip-adjusted score.
+/// Emits the alignments that reach the minimum clip-adjusted score.
 class WindowAligner : public weft::Stage<Window, weft::Channel<Placement>> {
  public:
   static std::vector<weft::Variant> variants() { return sw::SmithWaterman::variants(); }

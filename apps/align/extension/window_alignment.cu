@@ -1,4 +1,5 @@
-// From windows to placements, by Smith-Waterman.
+// Aligns reads to windows of the reference on a GPU, by Smith-Waterman. This is separate from the
+// CPU's module since the two kernels differ in how they take sequences and return CIGARs.
 #include "align/extension/window_alignment.hpp"
 
 #include <vector>
@@ -13,12 +14,12 @@ namespace {
 
 namespace sw = weft::sw;
 
-/// The bytes of PackedBases, and the runs of them that stand for ambiguous letters.
+/// The bytes of a PackedBases, and the runs of its bases that were ambiguous letters.
 struct Text {
   const std::uint8_t* bytes;
   std::span<const AmbiguousRun> ambiguous;
 
-  /// One lane's part of a warp's work.
+  /// A warp unpacks the span together. This does one lane's part: every 32nd base.
   WEFT_DEVICE void unpack(Interval span, sw::Symbol* symbols, std::size_t lane) const {
     auto run = ambiguous.begin() +
                weft::first_where(std::size_t{0}, ambiguous.size(),
@@ -33,7 +34,7 @@ struct Text {
   }
 };
 
-/// On both strands, in order.
+/// Returns the ambiguous letters of both strands of the reads, ordered by position.
 std::vector<AmbiguousRun> ambiguous_in_reads(const Context& context) {
   std::vector<AmbiguousRun> runs;
   for (Position at = 0; const Read& read : context.reads()) {
@@ -53,7 +54,7 @@ std::vector<AmbiguousRun> ambiguous_in_reads(const Context& context) {
 }
 
 Array<sw::Symbol> unpack_reads(Stream& stream, const Context& context, const Batch& batch) {
-  constexpr Position kStretch = 1024;  // for a warp
+  constexpr Position kStretch = 1024;  // the bases that one warp unpacks
   const std::vector<AmbiguousRun> runs = ambiguous_in_reads(context);
   const Array<AmbiguousRun> ambiguous = stream.upload(std::span(runs));
   const Text text{batch.bases.data(), ambiguous.view()};
@@ -81,7 +82,8 @@ struct WindowAligner : Module<Window, Channel<Placement>> {
   const WindowRule rule;
   const sw::Options question;
   const Text reference;
-  const std::span<const sw::Symbol> unpacked;  ///< the whole reference, or nothing
+  /// The whole reference, if the database holds it unpacked, or else empty.
+  const std::span<const sw::Symbol> unpacked;
 
   void fire(Array<Window> windows) override { emit(place(windows.view(), align(windows.view()))); }
 

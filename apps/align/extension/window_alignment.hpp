@@ -1,4 +1,5 @@
-// What is asked of Smith-Waterman for a window, and what placement its answer makes.
+// What the CPU and the GPU share when they align a read to a window: the options for
+// Smith-Waterman, and the conversion of its result to a Placement.
 #pragma once
 
 #include <algorithm>
@@ -32,7 +33,8 @@ class WindowRule {
                                  : 0;
   }
 
-  /// Without its CIGAR. `alignment` has the numbers of a weft::sw::Alignment.
+  /// Returns the placement without its CIGAR. `alignment` has the score and the coordinates of a
+  /// weft::sw::Alignment.
   template <class Alignment>
   constexpr Placement place(const Window& window, const Alignment& alignment,
                             ReadLayout reads) const {

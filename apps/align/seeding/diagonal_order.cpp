@@ -25,7 +25,7 @@ void DiagonalOrder::sort(std::span<Segment> segments) {
   firsts_.clear();
   for (std::size_t first = 0, end = 0; first < segments.size(); first = end) {
     while (end < segments.size() && segments[end].parent == segments[first].parent) ++end;
-    if (end - first == 1) continue;  // as most are
+    if (end - first == 1) continue;  // most reads have only one segment
     for (std::size_t i = first; i < end; ++i) keys_.push_back(key_of(segments[i], i - first));
     offsets_.push_back(keys_.size());
     firsts_.push_back(first);

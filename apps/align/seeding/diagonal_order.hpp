@@ -11,13 +11,14 @@ namespace gpualign {
 /// Sorts the extended seed hits of many reads at once. It keeps its memory from call to call.
 class DiagonalOrder {
  public:
-  /// Each read's segments are together, and end up ordered by strand and then by diagonal.
+  /// The segments of each read must be adjacent. Sorts them by strand and then by diagonal.
   void sort(std::span<Segment> segments);
 
  private:
   std::vector<std::uint64_t> keys_;
   std::vector<std::size_t> offsets_;
-  std::vector<std::size_t> firsts_;  ///< of each read that has keys, among the segments
+  std::vector<std::size_t>
+      firsts_;  ///< for each read that has keys, the index of its first segment
   std::vector<Segment> unsorted_;
 };
 

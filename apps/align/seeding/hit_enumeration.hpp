@@ -1,5 +1,6 @@
-// From a read's seeds to its distinct diagonals. The rarest seeds go first, and a budget bounds
-// what a repeat can cost. The read's evidence notes which seeds were followed.
+// Turns a read's seeds into candidates on distinct diagonals. To follow a seed is to make a
+// candidate of each of its hits. The rarest seeds are followed first, and a budget limits the work
+// that a repeat can cause. The read's Evidence records which seeds were followed.
 #pragma once
 
 #include <algorithm>
@@ -15,12 +16,12 @@ namespace gpualign {
 inline constexpr int kVeryShortRead = 60;
 
 struct HitBudget {
-  /// A seed is followed only while there are fewer candidates, and only if it has at most as many
-  /// hits itself.
+  /// A seed is followed only while the read has fewer candidates than this, and only if the seed
+  /// has at most this many hits.
   std::uint32_t candidates;
-  std::uint32_t hits;         ///< the most, for all those seeds together
-  std::uint32_t reserve = 0;  ///< further hits, for seeds in parts of the read that still have none
-  /// Frequent seeds are not followed once as many bases have hits as this many seeds cover.
+  std::uint32_t hits;         ///< the maximum total of the hits of those seeds
+  std::uint32_t reserve = 0;  ///< extra hits, for parts of the read that still have none
+  /// Frequent seeds are skipped once the bases that have hits add up to this many seed lengths.
   int enough_seeds = 0;
 
   /// A longer read has more seeds to choose the rare ones from, and needs a smaller budget.
@@ -46,7 +47,8 @@ constexpr std::uint64_t key_of(const Candidate& candidate) {
   return (std::uint64_t(candidate.diagonal) << 1 | candidate.reverse) % kDiagonalKeys;
 }
 
-/// `offer(candidate)` keeps it and says so, unless it has one with that key.
+/// `offer(candidate)` keeps the candidate and returns true, unless it already has one with that
+/// key.
 template <class Offer>
 class HitEnumerator {
  public:
@@ -57,7 +59,7 @@ class HitEnumerator {
         budget_(HitBudget::of(evidence.round, read_length)),
         offer_(offer) {}
 
-  /// The seeds of the first two rounds are given from left to right. It overwrites them.
+  /// In the sparse and dense rounds, the seeds must be ordered by offset. The call overwrites them.
   WEFT_PORTABLE void enumerate(std::span<SeedHits> seeds) {
     std::uint64_t all_hits = 0;
     for (const SeedHits& seed : seeds) {
@@ -128,7 +130,8 @@ class HitEnumerator {
     follow(seed, seed.hits.count / most + 1);
   }
 
-  /// Most inexact seeds have no hits, which shows nothing.
+  /// Removes the inexact seeds that have no hits. Most have none, and that says nothing about the
+  /// read.
   static constexpr std::span<SeedHits> without_inexact_misses(std::span<SeedHits> seeds) {
     std::size_t kept = 0;
     for (const SeedHits& seed : seeds)
@@ -155,15 +158,16 @@ class HitEnumerator {
     return followed;
   }
 
-  /// A rare seed says nothing of the rest of the read, so each part that still has no hits gets its
-  /// rarest seed followed. In the last round, a seed that is too frequent even for that is sampled.
-  /// Returns the new number of followed seeds, which come first.
+  /// A rare seed says nothing about the rest of the read, so this follows the rarest seed of each
+  /// part that still has no hits. In the thorough round, it follows a sample of the hits of a seed
+  /// that is too frequent even for the reserve. Moves the seeds that it follows in full to the
+  /// front, and returns the new number of followed seeds.
   WEFT_PORTABLE std::size_t spend_the_reserve(std::span<SeedHits> rarest_first,
                                               std::size_t followed) {
     constexpr std::uint32_t kSample = 256;
     const bool last_round = evidence_.round == Round::thorough;
     // The seeds of a very short read overlap, so one that is rare only because of an error would
-    // stand in for all.
+    // keep all the others from being followed.
     if (last_round && read_length_ <= kVeryShortRead) with_hits_ = 0;
 
     std::uint32_t left = budget_.reserve;
@@ -186,7 +190,8 @@ class HitEnumerator {
     return followed;
   }
 
-  /// Notes the most of these seeds, given from left to right, that do not overlap.
+  /// Records in the evidence a largest subset of these seeds in which no two overlap. The seeds are
+  /// ordered by offset.
   constexpr void note_followed(std::span<const SeedHits> seeds) {
     int covered = 0;
     for (const SeedHits& seed : seeds) {

@@ -1,12 +1,14 @@
-// Two binary searches of the key's bucket, in step: for its first entry, and for the one past its
-// last. Most buckets take two or three steps, and those of repeats up to twenty.
+// Each lane makes two binary searches of its key's bucket at once: one for the first entry that
+// matches, and one for the entry after the last. Most buckets take two or three steps, and those of
+// repeats up to twenty.
 #include "align/seeding/seed_lookup.hpp"
 
 WEFT_KERNEL_BEGIN(gpualign)
 
 struct SeedLookupLanes : SeedLookup {
-  /// Each bound lies among `choices` places, from `first` or from `last` on. Entries leave their
-  /// top bit clear, so the cheaper signed comparison serves.
+  /// `least` is the smallest entry that can match. The lower bound is one of the `choices` places
+  /// from `first` on, and the upper bound one of those from `last` on. The top bit of an entry is
+  /// always clear, so the cheaper signed comparison can be used.
   struct State {
     I64 least, first, last;
     U64 choices;

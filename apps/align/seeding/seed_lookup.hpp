@@ -9,7 +9,7 @@
 
 namespace gpualign {
 
-/// Finds the entries that agree with each key, but for its lowest `ignored_bits`.
+/// For each key, finds the index entries that equal it when its lowest `ignored_bits` are ignored.
 struct SeedLookup : weft::WriteOnce<14, 16> {
   IndexLayout layout;
   const std::uint32_t* starts;

@@ -1,4 +1,4 @@
-// From reads to the index entries of their seeds.
+// Cuts reads into seeds, and registers the stage that looks them up.
 #include <algorithm>
 
 #include <weft/pipeline/cpu_executor.hpp>
@@ -17,7 +17,7 @@ class Seeds final : public weft::Stage<ReadIndex, weft::Channel<Seed>> {
   explicit Seeds(Context& context) : context_(context), shape_(context.index().shape()) {}
 
  private:
-  /// Enough to settle a read with a few errors.
+  /// This many seeds are enough to place a read that has a few errors.
   static constexpr int kSparseSeeds = 8;
 
   void fire(std::span<ReadIndex> reads) override {

@@ -1,5 +1,5 @@
-// The seeds of the thorough search: all that the index holds of a stretch of a read, and inexact
-// ones where the exact ones may all be spoilt by errors.
+// Cuts the seeds of the thorough search from a stretch of a read: every k-mer of a kind that the
+// index holds, and inexact seeds if errors may have spoilt all the exact ones.
 #include <algorithm>
 
 #include <weft/pipeline/stage.hpp>
@@ -29,7 +29,8 @@ class ThoroughSeeds final : public weft::Stage<UncertainRegion, weft::Channel<Se
     }
   }
 
-  /// What this round finds of the stretch replaces what the last one did.
+  /// Clears the evidence that the previous round left about the stretch, since this round replaces
+  /// it.
   void start_round(const UncertainRegion& doubt) {
     Evidence& evidence = context_.evidence[read_];
     if (doubt.end - doubt.begin == strand_.length()) evidence = {};
@@ -47,9 +48,10 @@ class ThoroughSeeds final : public weft::Stage<UncertainRegion, weft::Channel<Se
     });
   }
 
-  /// Finds the loci that differ from a core in one base, at about 50 lookups for each core. A short
-  /// read has that done for every core, even one that only the substitution makes a seed. A longer
-  /// one is short of seeds only if just a part of it aligns, which is then at one of its ends.
+  /// Finds the loci that differ from a core in one base, at about 50 lookups for each core. For a
+  /// very short read this is done at every position, even where the core is a seed only after the
+  /// substitution. A longer read lacks seeds only if just a part of it aligns. That part is at one
+  /// of its ends, so only the ends are searched.
   void emit_substitutions(Interval stretch) {
     const Position core = shape_.length();
     if (strand_.length() <= kVeryShortRead) {
@@ -116,7 +118,8 @@ class ThoroughSeeds final : public weft::Stage<UncertainRegion, weft::Channel<Se
     return strand_.contains({first, first + length}) && ambiguous_in(first, length) == 0;
   }
 
-  /// `seed` has the flags. The hits of a palindrome are followed once for each strand.
+  /// The caller sets `has_context` and `inexact` in `seed`. A core that is its own reverse
+  /// complement is emitted once for each strand.
   void emit_seed(Position at, Word word, Seed seed) {
     const SeedKey key = shape_.key(word);
     seed.parent = read_;
@@ -140,7 +143,7 @@ class ThoroughSeeds final : public weft::Stage<UncertainRegion, weft::Channel<Se
   Context& context_;
   const SeedShape shape_;
   ReadIndex read_ = 0;
-  Interval strand_;  ///< the forward strand of that read
+  Interval strand_;  ///< the forward strand of `read_`
   bool ambiguous_ = false;
 };
 
