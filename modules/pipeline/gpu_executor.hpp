@@ -17,11 +17,9 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <tuple>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include <weft/cuda/algorithms.hpp>
@@ -149,17 +147,14 @@ struct BoundedEmitter {
   }
 };
 
-/// The body of a launch in which each thread makes one `call(i, emit...)`.
+/// The body of a loop over i. It makes one `call(i, emit...)`.
 template <class Call, class... Items>
 struct CallWithEmitters {
   Call call;
-  const ItemIndex* order;  ///< the i of each thread; if null, the thread's own number
   std::array<ChannelMemory, sizeof...(Items)> channels;
   unsigned* faults;
 
-  __device__ void operator()(std::size_t thread) const {
-    run(order == nullptr ? thread : order[thread], std::index_sequence_for<Items...>{});
-  }
+  __device__ void operator()(std::size_t i) const { run(i, std::index_sequence_for<Items...>{}); }
 
   template <std::size_t... kChannel>
   WEFT_DEVICE void run(std::size_t i, std::index_sequence<kChannel...> /*all*/) const {
@@ -184,6 +179,21 @@ struct CallWithEmitters {
     }
   }
 };
+
+/// What a Plan needs to know of the threads that share an item, if each thread works alone.
+struct SingleThread {
+  constexpr unsigned crew_size() const { return 1; }
+  constexpr unsigned crew_max(unsigned value) const { return value; }
+};
+
+/// Each thread calls `visit` on the items that a Plan gives it.
+template <class Visit>
+__global__ void visit_planned(Work work, Visit visit) {
+  SingleThread team;
+  work.for_each_run(team, [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t position = begin; position < end; ++position) visit(work.item_at(position));
+  });
+}
 
 /// Calls a Map or Expand stage on item i.
 template <class S>
@@ -289,15 +299,15 @@ class GpuStage : public Stage<In, Channels...> {
   }
 
   /// Makes each call once. Call i may emit rooms[i + 1] - rooms[i] items on each channel, and
-  /// `total` is the last of the rooms.
+  /// `total` is the last of the rooms. If `shapes` is not null, it has the size of each call, by
+  /// which the schedule bins and balances the calls.
   template <class Call, std::size_t... kChannel>
-  Outputs write_then_pack(const Call& call, const ItemIndex* order,
-                          const Array<std::uint64_t>& rooms, std::size_t total,
-                          std::index_sequence<kChannel...> /*all*/) {
+  Outputs write_then_pack(const Call& call, const Shape* shapes, const Array<std::uint64_t>& rooms,
+                          std::size_t total, std::index_sequence<kChannel...> /*all*/) {
     Stream& stream = this->stream();
     const Outputs spread{stream.template allocate<typename Channels::Item>(total)...};
     const auto starts =
-        count_outputs(call, rooms.size() - 1, order,
+        count_outputs(call, rooms.size() - 1, shapes,
                       {ChannelMemory{std::get<kChannel>(spread).data(), rooms.data()}...});
     return {without_gaps(stream, std::get<kChannel>(spread), rooms.data(), starts[kChannel])...};
   }
@@ -334,20 +344,20 @@ class GpuStage : public Stage<In, Channels...> {
   /// Makes the calls. For each channel, returns the number of items before each call's first one.
   template <class Call>
   std::array<Array<std::uint64_t>, kChannels> count_outputs(
-      const Call& call, std::size_t count, const ItemIndex* order,
+      const Call& call, std::size_t count, const Shape* shapes,
       std::array<ChannelMemory, kChannels> channels) {
     std::array<Array<std::uint64_t>, kChannels> starts;
     for (std::size_t i = 0; i < kChannels; ++i) {
       starts[i] = this->stream().template zeros<std::uint64_t>(count + 1);
       channels[i].counts = starts[i].data();
     }
-    launch_calls(call, count, order, channels);
+    launch_calls(call, count, shapes, channels);
     for (const Array<std::uint64_t>& counts : starts) exclusive_sum(this->stream(), counts.span());
     return starts;
   }
 
   template <class Call>
-  void launch_calls(const Call& call, std::size_t count, const ItemIndex* order,
+  void launch_calls(const Call& call, std::size_t count, const Shape* shapes,
                     const std::array<ChannelMemory, kChannels>& channels) {
     Stream& stream = this->stream();
     const Array<unsigned> faults = stream.template zeros<unsigned>(1);
@@ -355,8 +365,13 @@ class GpuStage : public Stage<In, Channels...> {
     const unsigned threads = warps_in_block(schedule_) * kWarpLanes;
     const auto blocks = static_cast<unsigned>(std::min<std::size_t>(
         (count + threads - 1) / threads, std::size_t{stream.gpu().multiprocessors()} * 64));
-    launch(stream, visit_each<Body>, {blocks, threads}, count,
-           Body{call, order, channels, faults.data()});
+    const Body body{call, channels, faults.data()};
+    if (shapes != nullptr) {
+      const Plan plan(stream, {count, shapes}, schedule_, {std::size_t{blocks} * threads});
+      launch(stream, visit_planned<Body>, {blocks, threads}, plan.work(), body);
+    } else {
+      launch(stream, visit_each<Body>, {blocks, threads}, count, body);
+    }
     const unsigned found = stream.fetch(faults.data());
     if (found == kStageFailed) weft::detail::throw_failure<S>();
     if (found == kTooManyOutputs) weft::detail::throw_too_many_outputs<S>();
@@ -436,15 +451,10 @@ Array<std::uint64_t> starts_of_needs(Stream& stream, FamilyCall<S> call, std::si
   });
 }
 
-/// Bins the families by their numbers of elements.
-inline Plan plan_families(Stream& stream, const Array<std::uint64_t>& all_starts,
-                          const Schedule& schedule) {
-  const std::uint64_t* const starts = all_starts.data();
-  const Array<Shape> shapes =
-      tabulate<Shape>(stream, all_starts.size() - 1, [=] __device__(std::size_t i) {
-        return Shape{static_cast<std::uint32_t>(starts[i + 1] - starts[i])};
-      });
-  return Plan(stream, {shapes.size(), shapes.data()}, schedule, {});
+inline Array<Shape> sizes_of_families(Stream& stream, std::span<const std::uint64_t> starts) {
+  return tabulate<Shape>(stream, starts.size() - 1, [=] __device__(std::size_t i) {
+    return Shape{static_cast<std::uint32_t>(starts[i + 1] - starts[i])};
+  });
 }
 
 template <class S, class In, class... Channels>
@@ -471,13 +481,11 @@ struct GpuPerParent final : GpuStage<S, In, Channels...> {
     call.scratch = scratch.data();
     call.scratch_starts = scratch_starts.data();
 
-    // A stage with no variants has no `binning` setting, and its families stay in order.
-    std::optional<Plan> plan;
-    if (!S::variants().empty() && !std::holds_alternative<binning::None>(this->schedule_.binning)) {
-      plan.emplace(plan_families(stream, starts, this->schedule_));
-    }
-    auto outputs = this->write_then_pack(call, plan ? plan->work().order : nullptr, rooms,
-                                         total_of(stream, rooms), this->kEachChannel);
+    // A stage with no variants has no strategies, and gets a thread for each family.
+    const Array<Shape> shapes =
+        S::variants().empty() ? Array<Shape>() : sizes_of_families(stream, starts.view());
+    auto outputs = this->write_then_pack(call, shapes.data(), rooms, total_of(stream, rooms),
+                                         this->kEachChannel);
     memory.bring_back();
     return outputs;
   }

@@ -47,14 +47,14 @@ namespace detail {
 
 /// The one variant of a stage. It excludes the strategies that the executors do not follow.
 inline Variant stage_variant(bool has_sizes) {
-  constexpr std::string_view kScalar = "a stage is scalar code on its graph's thread";
-  Variant variant{kPerLane, without_compaction(kScalar)};
-  for (const std::string_view balancing : {"stealing", "equal_cost", "merge_path"}) {
-    variant.exclusions.push_back({"balancing", balancing, kScalar});
-  }
+  Variant variant{kPerLane, without_compaction("a stage is scalar code")};
   if (has_sizes) return variant;
+  constexpr std::string_view kNoSizes = "the sizes of its items are not known";
   for (const std::string_view binning : {"sorted", "geometric", "exact"}) {
-    variant.exclusions.push_back({"binning", binning, "the sizes of its items are not known"});
+    variant.exclusions.push_back({"binning", binning, kNoSizes});
+  }
+  for (const std::string_view balancing : {"stealing", "equal_cost", "merge_path"}) {
+    variant.exclusions.push_back({"balancing", balancing, kNoSizes});
   }
   return variant;
 }
@@ -174,7 +174,8 @@ struct Needs {
 ///
 /// An `ordinal`, if the elements have one, is unsigned and has at most 32 bits.
 ///
-/// On a GPU each family has a thread, and `binning` puts families of similar size in one warp.
+/// On a GPU one thread works on a family, and `binning` and `balancing` deal the families to the
+/// threads by their numbers of elements. On the CPU the graph's thread takes them in order.
 template <Element In, class... Channels>
 struct PerParent : detail::StageShape<In, Channels...> {
   using Scratch = std::uint64_t;

@@ -28,10 +28,12 @@ TEST_F(OnDevice, ARangeLargerThanTheMemoryStreamsThrough) {
   gpu_checks("128", stream).expand_keeps_the_order("count_up_as_range", kMemory / sizeof(Item) + 1);
 }
 
-TEST_F(OnDevice, PerParentSeesWholeFamiliesUnderEveryBinning) {
-  for (const char* binning : {"none", "sorted", "geometric", "exact"}) {
+TEST_F(OnDevice, PerParentSeesWholeFamiliesUnderEveryStrategy) {
+  for (const char* setting :
+       {"binning=none", "binning=sorted", "binning=geometric", "binning=exact", "balancing=static",
+        "balancing=equal_cost", "balancing=merge_path"}) {
     for (const bool merged : {false, true}) {
-      gpu_checks("64").per_parent_sees_whole_families(merged, binning);
+      gpu_checks("64").per_parent_sees_whole_families(merged, setting);
     }
   }
 }

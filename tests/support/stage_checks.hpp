@@ -59,7 +59,7 @@ class Checks {
   }
 
   /// If `merged`, the elements take two ways through a sieve, and so arrive out of order.
-  void per_parent_sees_whole_families(bool merged, const std::string& binning = "none") {
+  void per_parent_sees_whole_families(bool merged, const std::string& setting = "binning=none") {
     const std::vector<Item> items = families(3);
     Tables tables;
     for (std::uint32_t parent = 0; parent <= items.back().parent; ++parent) {
@@ -79,14 +79,14 @@ class Checks {
     });
 
     Design design = alone("running_sums");
-    design.modules[0].settings["binning"] = binning;
+    design.set("m." + setting);
     if (merged) {
       design.modules.push_back({"sieve", "sieve", settings_});
       design.links.clear();
       design.chain({"input", "sieve.even", "m", "output"}).chain({"sieve.odd", "m"});
     }
     for (Link& link : design.links) link.capacity = 50;
-    EXPECT_TRUE(run(design, items, &tables) == expected) << merged << binning;
+    EXPECT_TRUE(run(design, items, &tables) == expected) << merged << setting;
     EXPECT_EQ(tables.totals, totals);
   }
 
