@@ -1,6 +1,7 @@
-// Modules on a GPU. One takes a whole array at a time and emits whole arrays, which stay on the GPU
-// if the next module is there too. It fires at the end of a batch, or sooner if what waits for it
-// reaches a portion of the GPU's memory, so a batch of any size streams through.
+// Base classes for modules that run on a GPU. Such a module takes a whole array at a time and emits
+// whole arrays, which stay on the GPU if the next module is there too. It fires at the end of a
+// batch, or sooner if its waiting input reaches 1/64 of the GPU's working memory, so that a batch
+// of any size streams through.
 #pragma once
 
 #include <algorithm>
@@ -21,6 +22,35 @@ class ArrayInlet {
  public:
   virtual ~ArrayInlet() = default;
   virtual void take_array(Array<In> items) = 0;
+};
+
+/// Arrays that pass between two modules on the GPU stay there from one round to the next.
+template <class T>
+class ArrayFeedbackQueue final : public HostFeedbackQueue<T>, public ArrayInlet<T> {
+ public:
+  ArrayFeedbackQueue(const Link& link, Inlet<T>& on_host, ArrayInlet<T>* on_gpu)
+      : HostFeedbackQueue<T>(link, on_host), on_gpu_(on_gpu) {}
+
+  void take_array(Array<T> items) override {
+    this->admit(items.size());
+    next_.push_back(std::move(items));
+  }
+
+  void deliver() override {
+    HostFeedbackQueue<T>::deliver();
+    for (Array<T>& items : running_) on_gpu_->take_array(std::move(items));
+    running_.clear();
+  }
+
+ private:
+  void swap_rounds() override {
+    HostFeedbackQueue<T>::swap_rounds();
+    running_.swap(next_);
+  }
+
+  ArrayInlet<T>* on_gpu_;
+  std::vector<Array<T>> running_;
+  std::vector<Array<T>> next_;
 };
 
 template <class T>
@@ -47,6 +77,13 @@ class ArrayOutlet final : public Outlet {
     capacity_ = capacity;
   }
 
+  std::unique_ptr<FeedbackQueue> insert_feedback_queue(const Link& link) override {
+    auto queue = std::make_unique<ArrayFeedbackQueue<T>>(link, *on_host_, on_gpu_);
+    on_host_ = queue.get();
+    if (on_gpu_ != nullptr) on_gpu_ = queue.get();
+    return queue;
+  }
+
   void flush() override {}
 
  private:
@@ -70,10 +107,11 @@ class GpuModule : public Module, public Inlet<In> {
  protected:
   Stream& stream() const { return *stream_; }
 
-  /// The input that is worth a firing. It leaves room for the work on it, and for other streams.
+  /// The size of waiting input at which the module fires. It leaves room for the work on that
+  /// input, and for other streams.
   std::size_t portion_bytes() const { return stream_->gpu().working_memory() / 64; }
 
-  /// An Array, or items on the host.
+  /// `items` is an Array, or a span of items on the host.
   template <Name kChannel = "out">
   void emit(auto&& items) {
     outlets_.template get<kChannel>().push(*stream_, std::forward<decltype(items)>(items));
@@ -148,7 +186,7 @@ class HostFedStage : public detail::GpuModule<In, Channels...> {
  protected:
   virtual void fire(std::span<In> items) = 0;
 
-  /// What must be copied to the GPU for it.
+  /// The number of bytes that must be copied to the GPU for this item.
   virtual std::size_t bytes_of(const In& item) const = 0;
 
   void end_batch() override { flush(); }

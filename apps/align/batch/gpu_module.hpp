@@ -7,8 +7,9 @@
 #include <utility>
 
 #include <weft/pipeline/gpu_kernel_module.hpp>
+#include <weft/pipeline/gpu_memory.hpp>
 
-#include "align/batch/context.hpp"
+#include "align/batch/stage.hpp"
 
 namespace gpualign::gpu {
 
@@ -17,19 +18,17 @@ using cuda::Array;
 using cuda::Stream;
 using weft::Channel;
 
-/// A copy of the context's reads.
+/// A copy of the context's reads on a GPU.
 struct Batch {
-  std::shared_ptr<Stream> stream;  ///< it must outlive the arrays
+  std::shared_ptr<Stream> stream;  ///< declared first, since it must outlive the arrays
   Array<std::uint8_t> bases;
   Array<Position> starts;
   ReadLayout layout;
-  Array<weft::sw::Symbol> symbols;  ///< the bases unpacked, once a module has needed them
+  Array<weft::sw::Symbol> symbols;  ///< a byte for each base; empty until a module needs it
 };
 
-/// The first module that asks for it sends it.
+/// Returns the GPU's copy of the current batch. The first call for a batch uploads it.
 Batch& batch_of(Context& context, const std::shared_ptr<Stream>& stream);
-
-SeedTable resident_index(const Context& context, cuda::Gpu& gpu);
 
 template <class In, class... Channels>
 class Module : public cuda::Stage<In, Channels...> {
@@ -55,7 +54,8 @@ class Module : public cuda::Stage<In, Channels...> {
   std::shared_ptr<Stream> stream_;
 };
 
-// Each file of this folder adds the forms of the kernels that the registry has.
+// Each of these gives GPU forms to the registry's kernels of one step. It skips those that the
+// registry lacks.
 void add_seed_forms(weft::Registry& registry);
 void add_ungapped_forms(weft::Registry& registry);
 void add_window_forms(weft::Registry& registry);
@@ -67,3 +67,12 @@ void add_form(weft::Registry& registry, std::string_view kernel) {
 }
 
 }  // namespace gpualign::gpu
+
+namespace gpualign {
+
+inline PackedReads reads_in(Context& context, weft::cuda::GpuMemory& memory) {
+  const gpu::Batch& batch = gpu::batch_of(context, memory.stream());
+  return {batch.bases.view(), batch.layout};
+}
+
+}  // namespace gpualign

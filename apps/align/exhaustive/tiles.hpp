@@ -1,18 +1,18 @@
 // The exhaustive search. Contigs are cut into overlapping windows, so that one long target fills
-// the lanes as well as many short ones do. All windows are scored, and the best is aligned. Those
-// that hold part of that alignment are then scored again without it, to find its rivals.
+// the lanes as well as many short ones do. All windows are scored, and the best is aligned. The
+// windows that hold part of that alignment are then scored again without that part, to find the
+// next best alignment.
 #pragma once
 
 #include <algorithm>
 #include <span>
 
-#include <weft/core/error.hpp>
-
 #include "align/mapq/weights.hpp"
 
 namespace gpualign {
 
-/// The most reference bases in any alignment that scores enough: all matches and one deletion.
+/// The maximum number of reference bases in an alignment that reaches the minimum score. Such an
+/// alignment has only matches and one deletion.
 constexpr Position longest_span(int read_length, const Options& options) {
   const int spare =
       read_length * options.match - std::max(options.least_score, 1) - options.gaps.open;
@@ -25,7 +25,8 @@ class Tiles {
   constexpr Tiles(int read_length, const Options& options)
       : hopeless_(read_length * options.match < std::max(options.least_score, 1)),
         overlap_(longest_span(read_length, options)),
-        // The longest target that is traced in a lane. The overlap costs a short read about 7%.
+        // 4096 bases is the longest target whose traceback fits one lane. For a short read, the
+        // overlap then adds about 7% to the work.
         width_(std::max<Position>(4096, 8 * overlap_)) {}
 
   constexpr Position count(Interval contig) const {
@@ -46,8 +47,9 @@ class Tiles {
   Position width_;
 };
 
-/// The order in which the rest take a read's placements. An alignment comes first, and then the
-/// scores, from the best down; of equals, the first in the reference.
+/// The order of a read's placements in the stages of this search. An alignment comes first, and
+/// then the windows that were only scored, from the best down. Ties go to the first in the
+/// reference.
 struct RanksBefore {
   constexpr bool operator()(const Placement& a, const Placement& b) const {
     if (a.is_score_only() != b.is_score_only()) return b.is_score_only();
@@ -57,13 +59,8 @@ struct RanksBefore {
   }
 };
 
-/// An alignment touches two windows at most, so one of the best three is free of it.
+/// An alignment overlaps at most two windows, so one of the best three does not overlap it.
 inline constexpr std::size_t kKeptWindows = 3;
-
-inline void expect_aligned(bool is_aligned) {
-  if (!is_aligned)
-    throw weft::Error("the design must align the best window, and not only score it");
-}
 
 constexpr Window window_of(const Placement& placement, Interval span) {
   return {placement.read, placement.contig, span, 0, placement.reverse};
@@ -73,28 +70,7 @@ constexpr bool is_apart(const Placement& a, const Placement& b) {
   return a.reverse != b.reverse || !a.span.overlaps(b.span);
 }
 
-/// Keeps the alignment and the windows that are apart from it, and rescores the rest of the others.
-template <class Keep, class Rescore>
-constexpr void flank(std::span<const Placement> ranked, Interval contig, Position reach,
-                     Keep&& keep, Rescore&& rescore) {
-  const Placement& best = ranked.front();
-  const auto rescore_if_any = [&](Interval span) {
-    if (span.length() > 0) rescore(window_of(best, span));
-  };
-  keep(best);
-  for (const Placement& window : ranked.subspan(1)) {
-    if (is_apart(window, best)) {
-      keep(window);
-    } else {
-      rescore_if_any({window.span.begin, best.span.begin});
-      rescore_if_any({best.span.end, window.span.end});
-    }
-  }
-  // In a tandem repeat an equal alignment overlaps this one, and starts later.
-  rescore_if_any(Interval{best.span.begin + 1, best.span.end + reach}.within(contig));
-}
-
-/// Without its quality.
+/// Returns the record of a read's best placement, with its rival's score but no mapping quality.
 constexpr AlignmentRecord judge(std::span<const Placement> ranked) {
   const Placement& best = ranked.front();
   for (const Placement& other : ranked.subspan(1)) {
