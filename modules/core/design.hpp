@@ -42,12 +42,15 @@ struct Feedback {
 /// Carries what one module emits on one channel to another module.
 struct Link {
   static constexpr Parameter kCapacity{"link.capacity", 1, 1 << 24};
+  /// A fused link hands over this many items at a time. That is few enough to stay in the L1 cache,
+  /// and enough for the consumer to refill its lanes and to prefetch, which one vector is not.
+  static constexpr std::size_t kFusedItems = 256;
 
   std::string from;
   std::string channel;
   std::string to;
   std::size_t capacity = 1024;  ///< of the queue, in items
-  bool fused = false;           ///< hand each vector straight on, in place of a queue
+  bool fused = false;           ///< the consumer runs items as they come, with no plan
   std::optional<Feedback>
       feedback;  ///< set if the link leads back upstream; it is then never fused
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <numeric>
 #include <vector>
 
 #include <weft/core/kernel.hpp>
@@ -26,13 +29,30 @@ void join_parts(const K& kernel, const Plan& plan,
   }
 }
 
+/// Runs the items in their own order on this thread, with no Plan and no allocation.
+template <Kernel K>
+Counters run_in_order(const K& kernel, const Schedule& schedule) {
+  Counters counters{.items = kernel.size()};
+  std::array<ItemIndex, 1024> order;
+  for (std::size_t begin = 0; begin < kernel.size(); begin += order.size()) {
+    const std::span items = std::span(order).first(std::min(order.size(), kernel.size() - begin));
+    std::iota(items.begin(), items.end(), static_cast<ItemIndex>(begin));
+    kernel.run(items, schedule, counters);
+  }
+  return counters;
+}
+
 }  // namespace detail
 
 /// Computes every item of a kernel exactly once, on the threads of the current oneTBB arena.
 template <Kernel K>
 Counters execute(const K& kernel, const Schedule& schedule = {}) {
-  static const std::vector<Variant> variants = K::variants();
-  schedule.check(variants);
+  if (!schedule.fused) {
+    static const std::vector<Variant> variants = K::variants();
+    schedule.check(variants);
+  } else if (schedule.variant_from.empty() && schedule.survey == nullptr) {
+    return detail::run_in_order(kernel, schedule);
+  }
   const std::size_t workers = tbb::this_task_arena::max_concurrency();
   std::vector<Shape> shapes;
   if constexpr (SizedKernel<K>) {

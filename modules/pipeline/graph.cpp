@@ -15,7 +15,7 @@ bool is_fused_into(const ModuleDesign& module, std::span<const Link> links) {
       links, [&](const Link& link) { return link.fused && link.to == module.name; });
 }
 
-/// The consumer of a fused link gets one vector at a time, which leaves nothing to bin or share.
+/// The schedule of a fused link's consumer is checked here once, and not again at each firing.
 Schedule schedule_of(const ModuleDesign& module, const KernelEntry& kernel, bool fused) {
   Schedule schedule = Schedule::parse(module.settings, kernel.variants);
   if (!fused) return schedule;
@@ -26,6 +26,8 @@ Schedule schedule_of(const ModuleDesign& module, const KernelEntry& kernel, bool
   }
   schedule.binning = binning::None{};
   schedule.grain = static_cast<std::uint64_t>(Schedule::kGrain.most);
+  if (!kernel.variants.empty()) schedule.check(kernel.variants);
+  schedule.fused = true;
   return schedule;
 }
 
@@ -122,11 +124,9 @@ Wiring::Node& Wiring::node(std::string_view name) {
 void Wiring::connect(const Link& link) {
   Node& from = node(link.from);
   Node& to = node(link.to);
-  Module& producer = *from.module;
-  Outlet& outlet = producer.outlet(link.channel);
-  outlet.connect(*to.module, link.fused ? producer.lanes() : link.capacity);
+  Outlet& outlet = from.module->outlet(link.channel);
+  outlet.connect(*to.module, link.fused ? Link::kFusedItems : link.capacity);
   from.outlets.push_back(&outlet);
-  if (link.fused) producer.fused_.push_back(&outlet);
   if (link.feedback) {
     groups_[to.group].feedback.push_back(outlet.insert_feedback_queue(link));
     return;

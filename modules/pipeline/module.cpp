@@ -1,7 +1,5 @@
 #include <weft/pipeline/module.hpp>
 
-#include <weft/cpu/target.hpp>
-
 namespace weft {
 
 ModuleCounters& ModuleCounters::operator+=(const ModuleCounters& other) {
@@ -18,7 +16,5 @@ ModuleCounters* Stopwatch::switch_to(ModuleCounters* account) {
   since_ = now;
   return std::exchange(running_, account);
 }
-
-std::size_t Module::lanes() const { return vector_bytes() / sizeof(std::uint32_t); }
 
 }  // namespace weft

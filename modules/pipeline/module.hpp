@@ -80,9 +80,6 @@ class Module {
 
   virtual Outlet& outlet(std::string_view channel) = 0;
 
-  /// The items in one of this module's vectors: what a fused link hands on at a time.
-  virtual std::size_t lanes() const;
-
   /// Whether it emits parents in rising order, however its own input arrives.
   virtual bool restores_order() const { return false; }
 
@@ -124,7 +121,6 @@ class Module {
 
   ModuleCounters counters_;
   Stopwatch* stopwatch_ = nullptr;
-  std::vector<Outlet*> fused_;
   std::size_t loop_round_ = 0;
   bool input_in_order_ = true;
 };
@@ -142,17 +138,11 @@ class Consumer : public Module, public Inlet<In> {
  public:
   using Input = In;
 
-  /// With a fused link out, the module runs a vector at a time, and what each vector emits is
-  /// consumed before the next one starts.
   void take(std::span<In> items) final {
     const Stopwatch::Turn turn(*stopwatch_, counters_);
     counters_.lanes.items += items.size();
-    const std::size_t stride = fused_.empty() ? items.size() : lanes();
-    for (std::size_t begin = 0; begin < items.size(); begin += stride) {
-      ++counters_.firings;
-      fire(items.subspan(begin, std::min(stride, items.size() - begin)));
-      for (Outlet* outlet : fused_) outlet->flush();
-    }
+    ++counters_.firings;
+    fire(items);
   }
 
  protected:

@@ -83,7 +83,7 @@ double Model::seconds(const Design& point, std::size_t threads, std::size_t vect
     setting.schedule.parameters.clear();
     setting.schedule.choices.clear();
     const Link& link = *std::ranges::find(point.links, module.name, &Link::to);
-    setting.firing = link.fused ? setting.lanes : link.capacity;
+    setting.firing = link.fused ? Link::kFusedItems : link.capacity;
     if (link.fused) setting.schedule.binning = binning::None{};
     if (link.fused) setting.workers = 1;
 

@@ -182,24 +182,65 @@ TEST(Graph, AnEmptyBatchFiresNothing) {
   EXPECT_EQ(context.firings, Sizes{});
 }
 
-TEST(Graph, AFusedLinkHandsOverEachVectorsSurvivorsWithoutRegathering) {
-  on_every_target([] {
-    const std::size_t lanes = vector_bytes() / 4;
-    std::vector<Child> parents;
-    parents.reserve(3 * lanes + 2);
-    for (std::uint32_t i = 0; i < 3 * lanes + 2; ++i) parents.push_back({i, i % 2});
-    Context context;
-    EXPECT_EQ(run(spawn_and_watch().set("watch.link=fused"), context, parents),
-              children_of(parents));
-    EXPECT_EQ(context.firings, (Sizes{lanes / 2, lanes / 2, lanes / 2, 1}));
-  });
+TEST(Graph, AFusedLinkHandsOverSmallBlocksWhateverItsCapacity) {
+  constexpr std::size_t kBlock = Link::kFusedItems;
+  const std::vector<Child> parents{{0, 2 * kBlock}, {1, 0}, {2, 5}};
+  Context context;
+  const Design design = spawn_and_watch().set("watch.link.capacity=3").set("watch.link=fused");
+  EXPECT_EQ(run(design, context, parents), children_of(parents));
+  EXPECT_EQ(context.firings, (Sizes{kBlock, kBlock, 5}));
+  EXPECT_EQ(context.most_in_flight, kBlock);
 }
 
-TEST(Graph, AFusedLinkNeverCarriesMoreThanAVector) {
-  const std::vector<Child> parents{{0, 1000}};
-  Context context;
-  EXPECT_EQ(run(spawn_and_watch().set("watch.link=fused"), context, parents), children_of(parents));
-  EXPECT_EQ(context.most_in_flight, vector_bytes() / 4);
+/// A kernel that notes what `execute` asks of it.
+struct CallLog {
+  static constexpr std::uint64_t kGrain = 1;
+  static std::vector<Variant> variants() { return {{kPerLane}, {kPerVector}}; }
+
+  std::size_t size() const { return items; }
+  Shape shape(ItemIndex item) const {
+    ++shapes_read;
+    return {item};
+  }
+  void run(ItemList list, const Schedule& schedule, Counters& /*counters*/) const {
+    Numbers& seen = schedule.variant == kPerVector ? per_vector : per_lane;
+    seen.insert(seen.end(), list.begin(), list.end());
+  }
+
+  std::size_t items;
+  mutable std::size_t shapes_read = 0;
+  mutable Numbers per_lane;
+  mutable Numbers per_vector;
+};
+
+/// The schedule that a graph gives to the consumer of a fused link.
+Schedule fused_schedule(const Settings& settings) {
+  Schedule given;
+  KernelEntry entry = entry_for<Iterate>();
+  entry.variants = CallLog::variants();
+  entry.make = [&](const std::any& /*context*/, const Schedule& schedule) {
+    return std::make_unique<Iterate>(given = schedule);
+  };
+  Design design{.name = "test", .modules = {{"m", "log", settings}}};
+  design.chain({"input", "m", "output"}).set("m.link=fused");
+  const Graph<Child, Child> graph(design, Registry().add("log", entry));
+  return given;
+}
+
+TEST(Graph, TheConsumerOfAFusedLinkRunsItsItemsInOrderWithNoPlan) {
+  const CallLog kernel{2500};
+  EXPECT_EQ(with_threads(3, [&] { return execute(kernel, fused_schedule({})); }).items, 2500);
+  Numbers expected(2500);
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_EQ(kernel.per_lane, expected);
+  EXPECT_EQ(kernel.shapes_read, 0);
+}
+
+TEST(Graph, TheConsumerOfAFusedLinkStillGivesLargeItemsTheirOwnVariant) {
+  const CallLog kernel{5};
+  execute(kernel, fused_schedule({{"variant.from_3", "per_vector"}}));
+  EXPECT_EQ(kernel.per_lane, (Numbers{0, 1, 2}));
+  EXPECT_EQ(kernel.per_vector, (Numbers{3, 4}));
 }
 
 TEST(Graph, TheConsumerOfAFusedLinkIsNeitherBinnedNorBalanced) {
