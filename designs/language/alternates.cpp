@@ -27,7 +27,7 @@ double number_at(const syntax::Word& word) {
 
 std::vector<Value> values_of(const syntax::Alternate& alternate, const Domain& domain) {
   const Place& place = alternate.value.place;
-  std::vector<Value> values{domain.value(alternate.value.text, place)};
+  std::vector<Value> values{value_in(domain, alternate.value.text, place)};
   if (!alternate.range) return values;
 
   const auto& [last_word, stride_word, geometric] = *alternate.range;
@@ -45,7 +45,7 @@ std::vector<Value> values_of(const syntax::Alternate& alternate, const Domain& d
     const std::string text = fmt::format("{:.15g}", exact);
     if (to_number(text).value_or(exact) > last) return values;
     if (values.size() == limits::kAlternates) fail_too_many(place);
-    values.push_back(domain.value(text, place));
+    values.push_back(value_in(domain, text, place));
   }
 }
 
@@ -61,7 +61,7 @@ Domain nested_domain(const Vocabulary& vocabulary, const Domain& outer, const sy
     fail(key.place, fmt::format("{} has no parameter {}", outer.key, quote(key.text)),
          suggest(key.text, own));
   }
-  return vocabulary.domain(key.text, key.place);
+  return vocabulary.domain_at(key.text, key.place);
 }
 
 bool can_both_apply(const Settings& a, const Settings& b) {

@@ -32,7 +32,7 @@ Operand operand_at(const syntax::Word& word, const Outline& design) {
   }
   std::tie(operand.module, operand.parameter) = design.parameter_at(word.text, word.place);
   const Domain& domain = *operand.parameter;
-  if (domain.fallbacks.empty() && design.modules[operand.module].find(domain.key) == nullptr) {
+  if (domain.defaults.empty() && design.modules[operand.module].find(domain.key) == nullptr) {
     fail(word.place, fmt::format("{} must be listed before a clause can name it", word.text));
   }
   return operand;
@@ -52,7 +52,8 @@ void check_comparable(const Operand& subject, const Operand& other, const syntax
          fmt::format("{} is neither a parameter nor a feature", quote(subject.value.text)),
          "write MODULE.PARAMETER or input.FEATURE");
   }
-  if (is_literal(other) && !is_numeric(subject)) subject.parameter->value(value.text, value.place);
+  if (is_literal(other) && !is_numeric(subject))
+    value_in(*subject.parameter, value.text, value.place);
   if (is_numeric(subject) != is_numeric(other)) {
     fail(value.place, fmt::format("{} is a {}, and {} is not", subject.value.text,
                                   is_numeric(subject) ? "number" : "word", quote(value.text)));

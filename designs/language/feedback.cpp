@@ -23,7 +23,7 @@ const syntax::Alternate& only_value_of(const syntax::Assignment& assignment) {
 std::size_t limit_in(const syntax::Assignment& assignment, const Parameter& parameter) {
   const auto& [text, place] = only_value_of(assignment).value;
   const Domain domain{.key = std::string(parameter.name), .bounds = {parameter}};
-  return static_cast<std::size_t>(domain.value(text, place).number.value_or(0));
+  return static_cast<std::size_t>(value_in(domain, text, place).number.value_or(0));
 }
 
 Feedback limits_in(const syntax::Alternate& feedback) {

@@ -20,8 +20,6 @@ void check_length(const syntax::Word& name) {
   fail(name.place, fmt::format("a name has at most {} characters", limits::kNameLength));
 }
 
-bool is_link_key(std::string_view key) { return key == kLink || key == Link::kCapacity.name; }
-
 class Flattener {
  public:
   Flattener(const Library& library, const Registry& registry, Budget& parts,
@@ -197,7 +195,7 @@ class Flattener {
     const auto& [key, place] = assignment.key;
     if (instance.inner == nullptr || is_link_key(key)) {
       ModuleOutline& module = outline_.modules[instance.entry()];
-      return list_alternates(module, module.vocabulary->domain(key, place), assignment, budget_);
+      return list_alternates(module, module.vocabulary->domain_at(key, place), assignment, budget_);
     }
     const auto [module, domain] = instance.inner->parameter_at(key, place);
     list_alternates(outline_.modules[instance.first_module + module], domain, assignment, budget_);

@@ -40,7 +40,7 @@ std::pair<std::size_t, Domain> Outline::parameter_at(std::string_view path,
     for (std::size_t i = 0; i < modules.size(); ++i) {
       const std::string& module = modules[i].*naming;
       if (module.empty() || !path.starts_with(module + '.')) continue;
-      return {i, modules[i].vocabulary->domain(path.substr(module.size() + 1), where)};
+      return {i, modules[i].vocabulary->domain_at(path.substr(module.size() + 1), where)};
     }
   }
   // Compare as many words of the path as the modules' names have.

@@ -12,7 +12,7 @@ namespace {
 
 void pin(ModuleOutline& module, const Domain& domain, std::string_view text) {
   module.replace(
-      {domain, {{.values = {domain.value(text, {})}}}, ParameterOutline::Origin::pinned});
+      {domain, {{.values = {value_in(domain, text)}}}, ParameterOutline::Origin::pinned});
   if (!domain.is_nested()) return;
   const ParameterOutline* outer = module.find(domain.under);
   if (outer == nullptr || outer->origin != ParameterOutline::Origin::pinned) {
@@ -48,7 +48,7 @@ void forbid(Outline& outline, const std::vector<std::string>& settings) {
   for_each_setting(outline, settings, [&](std::size_t module, const Domain& domain, auto text) {
     outline.clauses.push_back({.body = {.left = {module, domain},
                                         .relation = "!=",
-                                        .right = {.value = domain.value(text, {})}}});
+                                        .right = {.value = value_in(domain, text)}}});
   });
 }
 

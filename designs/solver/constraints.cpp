@@ -1,7 +1,5 @@
 #include <weft_designs/solver/constraints.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
@@ -47,31 +45,11 @@ class Laws {
     return *axes_.find(number_, parameter.domain.key);
   }
 
-  /// Asking a fused consumer for no binning asks for nothing that it lacks.
-  static bool is_moot(const Domain& domain, const Value& value) {
-    return domain.under == kLink && value.text == binning::None::kName;
-  }
-
   Set under(const Listing& listing) {
     Set points = kAllPoints;
     for (const auto& [key, value] : listing.under)
       points = sets_.both(points, facts_.is(number_, key, value));
     return points;
-  }
-
-  std::string why_absent(const Domain& domain) const {
-    if (domain.under.empty() && domain.variants.empty()) {
-      return fmt::format("{}.{} is nested under an alternate that is never chosen", module_.name,
-                         domain.key);
-    }
-    if (domain.under == kLink && !domain.is_nested()) {
-      return fmt::format("{} is the consumer of a fused link, and so has no {} of its own",
-                         module_.name, domain.key);
-    }
-    return fmt::format("{}.{} exists only under {}", module_.name, domain.key,
-                       domain.under.empty()
-                           ? fmt::format("variant = {}", fmt::join(domain.variants, " | "))
-                           : fmt::format("{} = {}", domain.under, domain.alternate));
   }
 
   void add_presence(const ParameterOutline& parameter) {
@@ -90,23 +68,23 @@ class Laws {
       listed = sets_.either(listed, applies);
     }
     points = sets_.both(points, sets_.implies(present, listed));
-    if (parameter.origin == Origin::pinned && !is_moot(parameter.domain, axis.values.front())) {
+    if (parameter.origin == Origin::pinned &&
+        !parameter.domain.is_always_accepted(axis.values.front().text)) {
       points = sets_.both(points, present);
     }
-    laws_.push_back({points, axis.values.front().place, why_absent(parameter.domain)});
+    laws_.push_back({points, axis.values.front().place, parameter.domain.why_absent(module_.name)});
   }
 
   void add_support(const ParameterOutline& parameter) {
     const Axes::Entry& axis = axis_of(parameter);
     for (const Variant& variant : module_.vocabulary->variants()) {
-      for (const auto& [key, text, reason] : variant.exclusions) {
+      for (const Exclusion& exclusion : variant.exclusions) {
+        const auto& [key, text, reason] = exclusion;
         const auto value = std::ranges::find(axis.values, text, &Value::text);
         if (key != parameter.domain.key || value == axis.values.end()) continue;
         const Set barred = sets_.both(is_chosen(axis, *value), facts_.excluded(number_, key, text));
-        laws_.push_back(
-            {sets_.all_but(barred), value->place,
-             fmt::format("{}'s {} cannot run with {} = {}: {}", module_.vocabulary->kernel(),
-                         variant.name, key, text, reason)});
+        laws_.push_back({sets_.all_but(barred), value->place,
+                         module_.vocabulary->why_excluded(variant, exclusion)});
       }
     }
   }
@@ -130,7 +108,9 @@ class Laws {
       const std::size_t count = listing.values.front().number ? 1 : listing.values.size();
       for (const Value& value : std::span(listing.values).first(count)) {
         const Set wanted = sets_.both(under(listing), is_chosen(axis_of(parameter), value));
-        if (sets_.both(points, wanted) != kNoPoints || is_moot(parameter.domain, value)) continue;
+        if (sets_.both(points, wanted) != kNoPoints ||
+            parameter.domain.is_always_accepted(value.text))
+          continue;
         enforce(wanted, &value.place);
       }
     }

@@ -25,7 +25,8 @@ Facts::Values Facts::values_of(std::size_t module, const Domain& domain) {
   Set undecided = exists(module, domain);
   if (values.axis != nullptr)
     undecided = sets_.both(undecided, sets_.all_but(listed(*values.axis, any_value)));
-  for (const Value& fallback : domain.fallbacks) {
+  for (const std::string& text : domain.defaults) {
+    const Value fallback = value_in(domain, text);
     const Set barred =
         domain.picks_variant() ? kNoPoints : excluded(module, domain.key, fallback.text);
     values.unlisted.emplace_back(fallback, sets_.both(undecided, sets_.all_but(barred)));
@@ -74,9 +75,7 @@ Set Facts::uses(std::size_t module, std::string_view variant) {
 
 Set Facts::excluded(std::size_t module, std::string_view key, std::string_view value) {
   const auto bars = [&](const Variant& variant) {
-    return std::ranges::any_of(variant.exclusions, [&](const Exclusion& exclusion) {
-      return exclusion.parameter == key && exclusion.value == value;
-    });
+    return exclusion_in(variant, key, value) != nullptr;
   };
   const std::vector<Variant>& variants = outline_.modules[module].vocabulary->variants();
   if (std::ranges::none_of(variants, bars)) return kNoPoints;

@@ -31,10 +31,9 @@ ModuleDesign* owner_of(std::string_view path, std::vector<ModuleDesign>& modules
 void set_link(Link& link, std::string_view key, std::string_view value) {
   if (key == Link::kCapacity.name) {
     link.capacity = static_cast<std::size_t>(Link::kCapacity.parse(value));
-  } else if (value == "queue" || value == "fused") {
-    link.fused = value == "fused" && !link.feedback;
   } else {
-    throw Error("link must be queue or fused, not '{}'", value);
+    Link::kKind.parse(value);
+    link.fused = value == kFused && !link.feedback;
   }
 }
 
@@ -72,7 +71,7 @@ Design& Design::set(std::string_view setting) {
     throw Error("{} has no module '{}'; it has {}", name, split(path, '.').first,
                 fmt::join(modules | std::views::transform(&ModuleDesign::name), ", "));
   }
-  if (key == "link" || key == Link::kCapacity.name) {
+  if (is_link_key(key)) {
     for (Link& link : links) {
       if (link.to == module->name) set_link(link, key, value);
     }

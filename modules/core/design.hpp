@@ -17,6 +17,11 @@ inline constexpr std::string_view kOutput = "output";
 /// The name of a module's only channel.
 inline constexpr std::string_view kOnlyChannel = "out";
 
+/// The parameter that says how items enter a module, and its two values.
+inline constexpr std::string_view kLink = "link";
+inline constexpr std::string_view kQueue = "queue";
+inline constexpr std::string_view kFused = "fused";
+
 /// A kernel under a name, with its strategies.
 struct ModuleDesign {
   std::string name;
@@ -41,6 +46,7 @@ struct Feedback {
 
 /// Carries what one module emits on one channel to another module.
 struct Link {
+  static constexpr Parameter kKind = Parameter::one_of(kLink, "queue fused");
   static constexpr Parameter kCapacity{"link.capacity", 1, 1 << 24};
   /// A fused link hands over this many items at a time. That is few enough to stay in the L1 cache,
   /// and enough for the consumer to refill its lanes and to prefetch, which one vector is not.
@@ -59,6 +65,11 @@ struct Link {
 
   bool operator==(const Link&) const = default;
 };
+
+/// Whether a setting's key belongs to the links into a module, and not to its kernel.
+inline bool is_link_key(std::string_view key) {
+  return key == kLink || key == Link::kCapacity.name;
+}
 
 /// How items meet lanes and threads: one point of a design space. It never changes an answer.
 struct Design {

@@ -11,8 +11,9 @@ namespace weft {
 namespace {
 
 [[noreturn]] void refuse(const Parameter& parameter, const auto& given) {
-  throw Error("{} must be a {}number from {} to {}, not '{}'", parameter.name,
-              parameter.whole ? "whole " : "", parameter.least, parameter.most, given);
+  throw Error("{} must be a {}number from {} to {}, not '{:.100}'", parameter.name,
+              parameter.whole ? "whole " : "", parameter.least, parameter.most,
+              fmt::to_string(given));
 }
 
 }  // namespace

@@ -15,23 +15,7 @@ bool is_fused_into(const ModuleDesign& module, std::span<const Link> links) {
       links, [&](const Link& link) { return link.fused && link.to == module.name; });
 }
 
-/// The schedule of a fused link's consumer is checked here once, and not again at each firing.
-Schedule schedule_of(const ModuleDesign& module, const KernelEntry& kernel, bool fused) {
-  Schedule schedule = Schedule::parse(module.settings, kernel.variants);
-  if (!fused) return schedule;
-  const bool binned = module.settings.contains("binning") &&
-                      !std::holds_alternative<binning::None>(schedule.binning);
-  if (binned || module.settings.contains("balancing")) {
-    throw Error("the consumer of a fused link has no binning or balancing of its own");
-  }
-  schedule.binning = binning::None{};
-  schedule.grain = static_cast<std::uint64_t>(Schedule::kGrain.most);
-  if (!kernel.variants.empty()) schedule.check(kernel.variants);
-  schedule.fused = true;
-  return schedule;
-}
-
-/// Those that would give the module this schedule again.
+/// The settings that would give the module this schedule again.
 Settings settings_of(const Schedule& schedule, const KernelEntry& kernel, bool fused) {
   if (kernel.variants.empty()) return {};
   Settings settings = schedule.settings();
@@ -66,7 +50,7 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
     const KernelEntry& kernel = registry.at(module->kernel);
     try {
       const bool fused = is_fused_into(*module, links);
-      const Schedule schedule = schedule_of(*module, kernel, fused);
+      const Schedule schedule = Schedule::parse(module->settings, kernel.variants, fused);
       owned_.push_back(on_gpu.contains(module->name)
                            ? kernel.make_on_gpu(context, schedule, stream_)
                            : kernel.make(context, schedule));
@@ -132,7 +116,7 @@ void Wiring::connect(const Link& link) {
     return;
   }
 
-  to.about.settings["link"] = link.fused ? "fused" : "queue";
+  to.about.settings[std::string(kLink)] = link.fused ? kFused : kQueue;
   if (!link.fused) {
     to.about.settings[std::string(Link::kCapacity.name)] = std::to_string(link.capacity);
   }

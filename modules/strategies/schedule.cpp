@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <type_traits>
 
+#include <weft/core/design.hpp>
 #include <weft/core/error.hpp>
+#include <weft/strategies/parameter_table.hpp>
 
 namespace weft {
 namespace {
@@ -19,10 +21,10 @@ void for_each_kind(S& schedule, Visit visit) {
   visit("compaction", schedule.compaction);
 }
 
-std::optional<std::string> take(Settings& settings, std::string_view key) {
-  auto node = settings.extract(std::string(key));
-  if (!node) return std::nullopt;
-  return std::move(node.mapped());
+/// Nullopt if the parameter is not set.
+std::optional<double> number_in(const Settings& settings, std::string_view key) {
+  const auto found = settings.find(key);
+  return found == settings.end() ? std::nullopt : to_number(found->second);
 }
 
 template <class Kind>
@@ -51,24 +53,25 @@ std::vector<const Variant*> variants_used(const Schedule& schedule,
   return used;
 }
 
-/// Null as long as one of the variants in use can follow the setting.
-const Exclusion* exclusion_of(std::string_view parameter, std::string_view value,
-                              const std::vector<const Variant*>& used) {
-  const auto applies = [&](const Exclusion& exclusion) {
-    return exclusion.parameter == parameter && exclusion.value == value;
-  };
+void read_variants(const Settings& settings, const ParameterTable& table, Schedule& schedule) {
+  const std::vector<const Variant*> used = table.variants_in_use(settings);
+  schedule.variant = used.front()->name;
+  for (const auto& [key, value] : settings) {
+    if (!key.starts_with(kVariantFrom)) continue;
+    const double cost = kVariantThreshold.parse(std::string_view(key).substr(kVariantFrom.size()));
+    schedule.variant_from[static_cast<std::uint64_t>(cost)] = value;
+  }
   for (const Variant* variant : used) {
-    if (std::ranges::none_of(variant->exclusions, applies)) return nullptr;
+    for (const Parameter& parameter : variant->parameters) {
+      const auto given = settings.find(parameter.name);
+      if (given == settings.end()) continue;
+      if (parameter.choices.empty()) {
+        schedule.parameters.emplace(parameter.name, parameter.parse(given->second));
+      } else {
+        schedule.choices.insert(*given);
+      }
+    }
   }
-  return &*std::ranges::find_if(used.front()->exclusions, applies);
-}
-
-template <class Kind>
-Kind first_allowed(std::string_view kind, const std::vector<const Variant*>& used) {
-  for (const Kind& alternate : alternates<Kind>()) {
-    if (exclusion_of(kind, name_of(alternate), used) == nullptr) return alternate;
-  }
-  throw Error("{} can run with no {}", used.front()->name, kind);
 }
 
 }  // namespace
@@ -77,56 +80,37 @@ Device device_named(std::string_view name) {
   return static_cast<Device>(place_among(kDeviceNames, name, kDevice));
 }
 
-Schedule Schedule::parse(const Settings& settings, std::span<const Variant> variants) {
-  Schedule schedule;
-  if (variants.empty()) {
-    if (settings.empty()) return schedule;
-    throw Error("a plain step has no parameter '{}'", settings.begin()->first);
-  }
-  Settings unread = settings;
-  schedule.variant = take(unread, "variant").value_or(std::string(variants.front().name));
+Schedule Schedule::parse(const Settings& settings, std::span<const Variant> variants,
+                         bool fused_input) {
   for (const auto& [key, value] : settings) {
-    if (!key.starts_with(kVariantFrom)) continue;
-    const double cost = kVariantThreshold.parse(std::string_view(key).substr(kVariantFrom.size()));
-    schedule.variant_from[static_cast<std::uint64_t>(cost)] = value;
-    unread.erase(key);
+    if (is_link_key(key)) throw Error("{} is a setting of a link, and not of a kernel", key);
   }
-  const std::vector<const Variant*> used = variants_used(schedule, variants);
+  const ParameterTable table("the kernel", variants);
+  Settings with_link = settings;
+  with_link.emplace(kLink, fused_input ? kFused : kQueue);
+  table.check(with_link);
+
+  Schedule schedule;
+  if (variants.empty()) return schedule;
+  read_variants(settings, table, schedule);
   for_each_kind(schedule, [&]<class Kind>(std::string_view kind, Kind& alternate) {
-    const auto name = take(unread, kind);
-    alternate = name ? alternate_named<Kind>(kind, *name) : first_allowed<Kind>(kind, used);
+    alternate = alternate_named<Kind>(kind, table.value_of(kind, settings));
     for_each_parameter(alternate, [&]<class T>(const Parameter& parameter, T& field) {
-      const auto text = take(unread, fmt::format("{}.{}", kind, parameter.name));
-      if (text) field = static_cast<T>(parameter.parse(*text));
+      const auto number = number_in(settings, fmt::format("{}.{}", kind, parameter.name));
+      if (number) field = static_cast<T>(*number);
     });
   });
-  if (const auto text = take(unread, kGrain.name)) {
-    schedule.grain = static_cast<std::uint64_t>(kGrain.parse(*text));
+  schedule.device = device_named(table.value_of(kDevice, settings));
+  if (const auto number = number_in(settings, kGrain.name)) {
+    schedule.grain = static_cast<std::uint64_t>(*number);
   }
-  if (const auto text = take(unread, kDevice)) schedule.device = device_named(*text);
-  if (const auto text = take(unread, kBlock.name)) {
-    schedule.block = static_cast<unsigned>(kBlock.parse(*text));
+  if (const auto number = number_in(settings, kBlock.name)) {
+    schedule.block = static_cast<unsigned>(*number);
   }
-  for (const Variant* variant : used) {
-    for (const Parameter& parameter : variant->parameters) {
-      const auto text = take(unread, parameter.name);
-      if (!text) continue;
-      const double value = parameter.parse(*text);
-      if (parameter.choices.empty()) {
-        schedule.parameters.emplace(parameter.name, value);
-      } else {
-        schedule.choices.emplace(parameter.name, *text);
-      }
-    }
-  }
-  if (!unread.empty()) {
-    throw Error("there is no parameter '{}' under these alternates", unread.begin()->first);
-  }
-  for (const auto& [key, value] : settings) {
-    if (const Exclusion* exclusion = exclusion_of(key, value, used)) {
-      throw Error("{} cannot run with {}={}: {}", used.front()->name, key, value,
-                  exclusion->reason);
-    }
+  if (fused_input) {
+    schedule.fused = true;
+    schedule.binning = binning::None{};
+    schedule.grain = static_cast<std::uint64_t>(kGrain.most);
   }
   return schedule;
 }

@@ -89,14 +89,15 @@ struct Schedule {
   Settings choices;  ///< those of their parameters that are words
   Device device = Device::cpu;
   std::optional<unsigned> block;  ///< threads in a GPU's block, rounded down to whole warps
-  /// Set by a graph for the consumer of a fused link. It says that the schedule has been checked,
+  /// Set by `parse` for the consumer of a fused link. It says that the schedule has been checked,
   /// and that the items run in the order they came, on the calling thread.
   bool fused = false;
   Survey* survey = nullptr;  ///< if set, it is told of each batch
 
-  /// Reads settings such as `variant.from_4096=per_vector` and `binning.ratio=2`. Throws at an
-  /// unknown name, a value outside its domain, or an alternate that the variants exclude.
-  static Schedule parse(const Settings& settings, std::span<const Variant> variants);
+  /// Reads settings such as `variant.from_4096=per_vector` and `binning.ratio=2`. Throws if
+  /// ParameterTable::check refuses them. `fused_input` is for the consumer of a fused link.
+  static Schedule parse(const Settings& settings, std::span<const Variant> variants,
+                        bool fused_input = false);
 
   /// The settings that `parse` makes this schedule from.
   Settings settings() const;

@@ -97,7 +97,7 @@ TEST(Design, RefusesAMalformedSetting) {
     EXPECT_TRUE(refuses(set(setting), "MODULE.PARAMETER=VALUE")) << setting;
   }
   EXPECT_TRUE(refuses(set("lost.binning=none"), "it has last, middle, first"));
-  EXPECT_TRUE(refuses(set("last.link=glued"), "queue or fused"));
+  EXPECT_TRUE(refuses(set("last.link=glued"), "it can be queue, fused"));
   EXPECT_TRUE(refuses(set("last.link.capacity=0"), "from 1 to"));
 }
 

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <weft/strategies/schedule.hpp>
 #include <weft_designs/limits.hpp>
 
 #include "designs/language.hpp"
@@ -158,6 +159,27 @@ TEST(Mistakes, InWhatTheKernelSupports) {
   expect_mistake(one_module("link = fused  binning = @sorted"), "consumer of a fused link");
   expect_mistake(one_module("width = 1..9", "require m.width > 5\n@require m.width < 3"),
                  "nothing satisfies");
+}
+
+TEST(Mistakes, InSettingsAreTheSameInASpaceAndInASchedule) {
+  const designs::Space space = space_of(one_module(""));
+  const std::vector<std::pair<Settings, std::string_view>> faults{
+      {{{"bining", "none"}}, "has no parameter 'bining'"},
+      {{{"binning", "fine"}}, "binning cannot be 'fine'"},
+      {{{"width", "1.5"}}, "width must be a whole number from 0 to 10000, not '1.5'"},
+      {{{"variant.from_x", "per_lane"}}, "the N of variant.from_N must be"},
+      {{{"variant", "per_vector"}, {"width", "1"}}, "width exists only under variant = per_lane"},
+      {{{"binning", "none"}, {"binning.ratio", "2"}}, "exists only under binning = geometric"},
+      {{{"variant", "per_vector"}, {"compaction", "refill"}},
+       "per_vector cannot run with compaction = refill"}};
+  for (const auto& fault : faults) {
+    std::vector<std::string> lines;
+    for (const auto& [key, value] : fault.first)
+      lines.push_back(fmt::format("m.{}={}", key, value));
+    EXPECT_TRUE(refuses([&] { space.pinned(lines); }, fault.second));
+    EXPECT_TRUE(refuses([&] { Schedule::parse(fault.first, kernels().at("tuned").variants); },
+                        fault.second));
+  }
 }
 
 TEST(Mistakes, InImports) {

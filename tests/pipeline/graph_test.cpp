@@ -244,10 +244,11 @@ TEST(Graph, TheConsumerOfAFusedLinkStillGivesLargeItemsTheirOwnVariant) {
 }
 
 TEST(Graph, TheConsumerOfAFusedLinkIsNeitherBinnedNorBalanced) {
-  for (const char* setting : {"iterate.binning=sorted", "iterate.balancing=static"}) {
+  for (const char* setting :
+       {"iterate.binning=sorted", "iterate.balancing=static", "iterate.grain=8"}) {
     const Design design = rare_way_round().set("iterate.link=fused").set(setting);
     EXPECT_TRUE(refuses([&] { Graph<Child, Child>(design, registry()); },
-                        "iterate: the consumer of a fused link"));
+                        "iterate: the module is the consumer of a fused link"));
   }
 }
 
@@ -256,7 +257,7 @@ TEST(Graph, AFaultySettingIsRefusedWithItsModulesName) {
     return [=] { Graph<Child, Child>(rare_way_round().set(setting), registry()); };
   };
   EXPECT_TRUE(refuses(make("iterate.prefetch=-1"), "iterate: prefetch must be"));
-  EXPECT_TRUE(refuses(make("sieve.binning=none"), "sieve: a plain step"));
+  EXPECT_TRUE(refuses(make("sieve.binning=none"), "sieve: the kernel is a plain step"));
 }
 
 TEST(Graph, RefusesEndsAndContextsOfTheWrongType) {

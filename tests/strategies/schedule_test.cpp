@@ -67,7 +67,7 @@ TEST(Schedule, ADefaultThatTheVariantExcludesGivesWayToTheNextAlternate) {
 
 TEST(Schedule, AnExcludedAlternateIsRefusedUnlessAnotherVariantInUseCanFollowIt) {
   Settings settings{{"variant", "per_vector"}, {"compaction", "refill"}};
-  EXPECT_TRUE(refuses(settings, "per_vector cannot run with compaction=refill: no lane ends"));
+  EXPECT_TRUE(refuses(settings, "per_vector cannot run with compaction = refill: no lane ends"));
   settings["variant.from_100"] = "per_lane";
   EXPECT_EQ(name_of(parse(settings).compaction), "refill");
 }
@@ -79,8 +79,8 @@ TEST(Schedule, AnUnknownAlternateIsRefusedWithTheKnownOnes) {
 }
 
 TEST(Schedule, AParameterExistsOnlyUnderItsAlternate) {
-  EXPECT_TRUE(refuses({{"binning.ratio", "2"}}, "no parameter 'binning.ratio'"));
-  EXPECT_TRUE(refuses({{"unroll", "2"}}, "no parameter 'unroll'"));
+  EXPECT_TRUE(refuses({{"binning.ratio", "2"}}, "only under binning = geometric"));
+  EXPECT_TRUE(refuses({{"unroll", "2"}}, "only under variant = per_vector"));
   EXPECT_TRUE(testing::refuses([] { Schedule::parse({{"binning", "none"}}, {}); }, "a plain step"));
 }
 
