@@ -40,7 +40,9 @@ Value value_in(const Domain& domain, std::string_view text, const Place& place) 
 }
 
 Vocabulary::Vocabulary(std::string name, const KernelEntry& entry)
-    : ParameterTable(std::move(name), entry.variants), channels_(entry.channels) {}
+    : ParameterTable(std::move(name), entry.variants),
+      channels_(entry.channels),
+      sizes_known_(entry.sizes_known) {}
 
 Domain Vocabulary::domain_at(std::string_view key, const Place& place) const {
   return reported_at(place, [&] { return domain(key); });

@@ -36,12 +36,14 @@ class Vocabulary : public ParameterTable {
   Vocabulary(std::string name, const KernelEntry& entry);
 
   const std::vector<Port>& channels() const { return channels_; }
+  bool sizes_known() const { return sizes_known_; }
 
   /// As `domain`, but it throws a Mistake at `place`.
   Domain domain_at(std::string_view key, const Place& place) const;
 
  private:
   std::vector<Port> channels_;
+  bool sizes_known_;
 };
 
 }  // namespace weft::designs

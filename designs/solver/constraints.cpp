@@ -45,13 +45,6 @@ class Laws {
     return *axes_.find(number_, parameter.domain.key);
   }
 
-  Set under(const Listing& listing) {
-    Set points = kAllPoints;
-    for (const auto& [key, value] : listing.under)
-      points = sets_.both(points, facts_.is(number_, key, value));
-    return points;
-  }
-
   void add_presence(const ParameterOutline& parameter) {
     const Axes::Entry& axis = axis_of(parameter);
     const Set exists = facts_.exists(number_, parameter.domain);
@@ -61,7 +54,7 @@ class Laws {
     for (const Listing& listing : parameter.listings) {
       std::set<std::string_view> texts;
       for (const Value& value : listing.values) texts.insert(value.text);
-      const Set applies = sets_.both(exists, under(listing));
+      const Set applies = sets_.both(exists, facts_.under(number_, listing));
       const Set chosen =
           facts_.listed(axis, [&](const Value& value) { return texts.contains(value.text); });
       points = sets_.both(points, sets_.implies(applies, chosen));
@@ -107,7 +100,8 @@ class Laws {
     for (const Listing& listing : parameter.listings) {
       const std::size_t count = listing.values.front().number ? 1 : listing.values.size();
       for (const Value& value : std::span(listing.values).first(count)) {
-        const Set wanted = sets_.both(under(listing), is_chosen(axis_of(parameter), value));
+        const Set wanted =
+            sets_.both(facts_.under(number_, listing), is_chosen(axis_of(parameter), value));
         if (sets_.both(points, wanted) != kNoPoints ||
             parameter.domain.is_always_accepted(value.text))
           continue;

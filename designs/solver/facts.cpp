@@ -55,6 +55,13 @@ Set Facts::is(std::size_t module, std::string_view key, std::string_view value) 
                [&](const Value& each) { return each.text == value; });
 }
 
+Set Facts::under(std::size_t module, const Listing& listing) {
+  Set points = kAllPoints;
+  for (const auto& [key, value] : listing.under)
+    points = sets_.both(points, is(module, key, value));
+  return points;
+}
+
 Set Facts::exists(std::size_t module, const Domain& domain) {
   Set result = domain.variants.empty() ? kAllPoints : kNoPoints;
   for (const std::string& variant : domain.variants)

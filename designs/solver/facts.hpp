@@ -24,6 +24,9 @@ class Facts {
   /// The parameter has this value, be it listed or its fallback.
   Set is(std::size_t module, std::string_view key, std::string_view value);
 
+  /// The points that have all the alternates which the listing is nested in.
+  Set under(std::size_t module, const Listing& listing);
+
   /// The kernel has this parameter, given the module's other ones.
   Set exists(std::size_t module, const Domain& domain);
 

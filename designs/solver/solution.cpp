@@ -5,6 +5,7 @@
 
 #include <weft_designs/solver/constraints.hpp>
 #include <weft_designs/solver/facts.hpp>
+#include <weft_designs/solver/no_effect.hpp>
 
 namespace weft::designs {
 namespace {
@@ -32,8 +33,10 @@ Solution::Solution(std::shared_ptr<const Outline> design, const Features& known,
   Diagrams sets(axes.widths(), steps.at(outline->place));
   Facts facts(*outline, axes, sets);
   std::vector<Set> lawful(outline->modules.size());
-  for (std::size_t i = 0; i < lawful.size(); ++i)
-    lawful[i] = lawful_points(i, *outline, axes, sets);
+  for (std::size_t i = 0; i < lawful.size(); ++i) {
+    const Set valid = lawful_points(i, *outline, axes, sets);
+    lawful[i] = sets.both(valid, distinct_points(i, *outline, axes, sets));
+  }
   Set space = all_of(lawful, sets);
 
   std::vector<Set> preferred;

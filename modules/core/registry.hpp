@@ -35,6 +35,9 @@ struct KernelEntry {
                                                           std::any& stream)>;
   MakeOnGpu make_on_gpu;
   std::string definition;  ///< the type of a kernel that derives from Items
+  /// False if the items' sizes are not known before they run. Binning then has no effect, so a
+  /// design space leaves out its later alternates.
+  bool sizes_known = true;
 };
 
 /// The kernels that designs can name.

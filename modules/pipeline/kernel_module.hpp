@@ -111,7 +111,8 @@ KernelEntry kernel_entry() {
           .variants = Offering::variants(),
           .make = detail::make_kernel_module<K, Runner>,
           .oracle = std::make_shared<Oracle>(std::move(oracle)),
-          .definition = type_name(typeid(K))};
+          .definition = type_name(typeid(K)),
+          .sizes_known = !std::is_same_v<Runner, ItemRunner<K>> || SizedKernel<K>};
 }
 
 }  // namespace weft

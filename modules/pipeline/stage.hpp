@@ -78,12 +78,14 @@ class Stage : public Consumer<In> {
 };
 
 /// The registry's entry for module type M. Its constructor takes the graph's `Context&`, if one is
-/// named here, and then a `const Schedule&`, if M has `variants()` to schedule.
+/// named here, and then a `const Schedule&`, if M has `variants()` to schedule. M may set
+/// `kSizesKnown` to `SizedKernel<K>` for the kernel K that it runs: see KernelEntry::sizes_known.
 template <class M, class Context = void>
 KernelEntry entry_for() {
   constexpr bool kScheduled = requires { M::variants(); };
   KernelEntry entry{.input_type = type_name(typeid(typename M::Input)), .channels = M::channels()};
   if constexpr (kScheduled) entry.variants = M::variants();
+  if constexpr (requires { M::kSizesKnown; }) entry.sizes_known = M::kSizesKnown;
   entry.make = [](const std::any& context, const Schedule& schedule) -> std::unique_ptr<Module> {
     const auto make = [&](auto&... arguments) {
       if constexpr (kScheduled) {

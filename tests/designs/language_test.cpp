@@ -63,6 +63,37 @@ TEST(Language, LeavesOutWhatCannotRunHere) {
   EXPECT_EQ(space_of(one_module("device = gpu | cpu | both")).given({.gpu = true}).size(), 3);
 }
 
+/// `escape_time` does not know how long an item will take.
+designs::Space unsized_space(const std::string& parameters, const std::string& clauses = "") {
+  return space_of("design d { module m = escape_time { " + parameters + " } input -> m -> output " +
+                  clauses + " }");
+}
+
+TEST(Language, KeepsOneAlternateOfASettingThatHasNoEffect) {
+  EXPECT_THAT(testing::points_of(unsized_space("binning = geometric(ratio = 2 | 3) | exact | none, "
+                                               "prefetch = 1 | 2")),
+              ElementsAre("m.binning=geometric m.prefetch=1 m.binning.ratio=2",
+                          "m.binning=geometric m.prefetch=2 m.binning.ratio=2"));
+  EXPECT_THAT(
+      testing::points_of(
+          space_of(one_module("device = cpu | gpu, block = 64 | 128")).given({.gpu = true})),
+      ElementsAre("m.device=cpu m.block=64", "m.device=gpu m.block=64",
+                  "m.device=gpu m.block=128"));
+  const std::string sized = "module m = smith_waterman { binning = none | exact }";
+  EXPECT_EQ(space_of("design d { " + sized + " input -> m -> output }").size(), 2);
+}
+
+TEST(Language, StillAcceptsASettingThatHasNoEffect) {
+  const designs::Space space = unsized_space("binning = sorted | exact");
+  EXPECT_EQ(default_of(space.pinned({"m.binning=exact"})), "m.binning=exact");
+  EXPECT_EQ(default_of(space.pinned({"m.binning.ratio=3"})),
+            "m.binning=geometric m.binning.ratio=3");
+  EXPECT_EQ(default_of(space.without({"m.binning=sorted"})), "m.binning=exact");
+  EXPECT_EQ(default_of(unsized_space("binning = sorted | exact", "require m.binning == exact")),
+            "m.binning=exact");
+  EXPECT_EQ(unsized_space("binning = sorted(prefetch = 1) | exact(prefetch = 2)").size(), 2);
+}
+
 TEST(Language, GivesLargeItemsAVariantOfTheirOwn) {
   const Design design = space_of(one_module("variant from 4096 = per_vector")).design();
   EXPECT_EQ(design.modules[0].settings, (Settings{{"variant.from_4096", "per_vector"}}));

@@ -1,0 +1,66 @@
+#include <weft_designs/solver/no_effect.hpp>
+
+#include <algorithm>
+
+namespace weft::designs {
+namespace {
+
+/// `binning` for both `binning` and `binning.ratio`.
+std::string_view outermost(std::string_view key) { return key.substr(0, key.find('.')); }
+
+bool mentions(const Condition& condition, std::size_t module, std::string_view key) {
+  for (const Operand* operand : {&condition.left, &condition.right}) {
+    if (operand->parameter && operand->module == module &&
+        outermost(operand->parameter->key) == key) {
+      return true;
+    }
+  }
+  return std::ranges::any_of(condition.operands,
+                             [&](const Condition& inner) { return mentions(inner, module, key); });
+}
+
+/// If so, two of its alternates may allow different values of other parameters.
+bool is_depended_on(std::size_t module, std::string_view key, const Outline& outline) {
+  for (const Clause& clause : outline.clauses) {
+    if (mentions(clause.body, module, key)) return true;
+    if (clause.condition && mentions(*clause.condition, module, key)) return true;
+  }
+  for (const Variant& variant : outline.modules[module].vocabulary->variants()) {
+    if (std::ranges::count(variant.exclusions, key, &Exclusion::parameter) > 0) return true;
+  }
+  for (const ParameterOutline& other : outline.modules[module].parameters) {
+    if (outermost(other.domain.key) == key) continue;
+    for (const Listing& listing : other.listings) {
+      if (listing.under.contains(key)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Set distinct_points(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets) {
+  Facts facts(outline, axes, sets);
+  const auto where_without_effect = [&](std::string_view key) {
+    if (key == Schedule::kBlock.name) return facts.is(module, kDevice, name_of(Device::cpu));
+    const bool unsized = !outline.modules[module].vocabulary->sizes_known();
+    return key == "binning" && unsized ? kAllPoints : kNoPoints;
+  };
+
+  Set points = kAllPoints;
+  for (const Axes::Entry& axis : axes.entries) {
+    if (axis.module != module) continue;
+    const std::string_view key = outermost(axis.parameter->domain.key);
+    const Set without_effect = where_without_effect(key);
+    if (without_effect == kNoPoints || is_depended_on(module, key, outline)) continue;
+    for (const Listing& listing : axis.parameter->listings) {
+      const Set later =
+          facts.listed(axis, [&](const Value& value) { return value != listing.values.front(); });
+      const Set repeats = sets.both(later, sets.both(without_effect, facts.under(module, listing)));
+      points = sets.both(points, sets.all_but(repeats));
+    }
+  }
+  return points;
+}
+
+}  // namespace weft::designs
