@@ -1,5 +1,5 @@
-// Design files are typed, so these are far above any honest need. They are here so that
-// a slip, or a file of another kind, is refused at once. docs/language.md states them.
+// These limits are far above what a handwritten design file needs. They exist so that a typing
+// error, or a file of another kind, is refused at once. docs/language.md states them.
 #pragma once
 
 #include <cstddef>
@@ -8,17 +8,17 @@ namespace weft::designs::limits {
 
 inline constexpr std::size_t kFileBytes = std::size_t{1} << 18;
 inline constexpr std::size_t kNameLength = 64;
-inline constexpr std::size_t kImports = 64;  ///< files, counting those that imports import
+inline constexpr std::size_t kImports = 64;  ///< files, including indirect imports
 
-/// Of brackets and `not`, and of designs used as modules.
+/// The maximum depth of brackets and `not`, and of designs used as modules.
 inline constexpr std::size_t kNesting = 32;
 
-inline constexpr std::size_t kAlternates = 4096;  ///< of one parameter, and so of one range
-inline constexpr std::size_t kModules = 256;      ///< of one design, once flattened
-inline constexpr std::size_t kParameters = 2048;  ///< likewise
+inline constexpr std::size_t kAlternates = 4096;  ///< per parameter, and so per range
+inline constexpr std::size_t kModules = 256;      ///< per design, with its inner designs
+inline constexpr std::size_t kParameters = 2048;  ///< per design, with its inner designs
 
-// These two are shared by all the designs that one file brings in.
+// These two are totals over all the designs of a file and of its imports.
 inline constexpr std::size_t kParts = std::size_t{1} << 19;  ///< modules, alternates and clauses
-inline constexpr std::size_t kSteps = std::size_t{1} << 25;  ///< of solving
+inline constexpr std::size_t kSteps = std::size_t{1} << 25;  ///< steps of the solver
 
 }  // namespace weft::designs::limits

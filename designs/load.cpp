@@ -90,7 +90,8 @@ class Loader {
     file.visible[design.name.text] = outline;
   }
 
-  /// For a migration. A built-in design is today's, and so is never migrated itself.
+  /// Finds the built-in design that a file migrates to. Returns null if there is none, or if `from`
+  /// is in a built-in file: those are current, and are never migrated.
   std::shared_ptr<const Outline> built_in_design(const std::string& name, const Place& from) {
     const std::string file = name + ".design";
     if (from.source->path.empty() ||

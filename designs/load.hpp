@@ -14,12 +14,12 @@
 
 namespace weft::designs {
 
-/// The space of the file's last design, or of the one named. The space needs none of the arguments
-/// afterwards. A mistake in a file is thrown as a Mistake.
+/// The space of the file's last design, or of the one named. The space keeps no reference to the
+/// arguments. A mistake in a file is thrown as a Mistake.
 Space load(std::string_view file, const Registry& registry, const Sources& sources = {},
            std::string_view design = {});
 
-/// The spaces of all the file's own designs, of which there may be none.
+/// The spaces of all the designs that the file itself defines. There may be none.
 std::vector<Space> check(std::string_view file, const Registry& registry,
                          const Sources& sources = {});
 

@@ -13,7 +13,8 @@ struct BuiltIn {
   std::string_view text;
 };
 
-/// A name is looked up on disk first. With this in front, only among the built-in files.
+/// A name is looked up on disk first. A name with this prefix is looked up only among the built-in
+/// files.
 inline constexpr std::string_view kBuiltIn = "built-in:";
 
 /// The design files that come with Weft.

@@ -13,8 +13,8 @@
 namespace weft::designs {
 namespace {
 
-/// The places of the values that one move can give an axis: every other word, or the numbers below
-/// and above its own, nearest first.
+/// The indexes of the values that one move can give an axis, as a list for each direction. Each
+/// other word is a direction. Numbers have two, down and up, each with the nearest value first.
 std::vector<std::vector<int>> moves_of(const Axis& axis, int own) {
   std::vector<std::vector<int>> directions(axis.numbers.empty() ? 0 : 2);
   for (int value = 0; value < std::ssize(axis.values); ++value) {

@@ -18,8 +18,9 @@ class Budget;
 struct Outline;
 struct Solution;
 
-/// The points of a design that can run in this build. They are never listed, so their number does
-/// not matter. A space does not change: copies are cheap, and threads may share one.
+/// All the points of a design that can run in this build. A point is one choice of a value for each
+/// listed parameter. The points are never enumerated, so a space may be huge. A space is immutable:
+/// copies are cheap, and threads may share one.
 class Space {
  public:
   /// Spaces come from `load`.
@@ -29,8 +30,8 @@ class Space {
   Design design(const std::vector<std::string>& settings = {}) const;
 
   /// The points that have these settings. Each is `MODULE.PARAMETER=VALUE`, or several of those
-  /// with spaces between, and the last for a parameter stands. The file need not list the value,
-  /// or the parameter. Throws, with the reason, if no point is left.
+  /// with spaces between, and the last value given for a parameter is used. The file need not list
+  /// the value, or the parameter. Throws, with the reason, if no point is left.
   Space pinned(const std::vector<std::string>& settings) const;
 
   /// The points that have none of these settings. Throws if no point is left.
@@ -43,16 +44,16 @@ class Space {
   const Outline& outline() const;
   std::span<const Axis> axes() const;
 
-  /// It is 0 only for a design that needs a GPU.
+  /// The number of points. It is 0 only for a design that needs a GPU when there is none.
   const Count& size() const;
 
-  /// The point with the earliest alternates, among those that follow each `prefer` that can be
-  /// followed together with the ones before it. Throws, with the reason, if there are no points.
+  /// The point with the earliest alternates among those that satisfy the `prefer` clauses. A clause
+  /// that conflicts with earlier ones is ignored. Throws, with the reason, if there are no points.
   const Point& default_point() const;
 
   bool contains(const Point& point) const;
 
-  // The rest throw if given a point, or an index, that is not in the space.
+  // The functions below throw if given a point, or an index, that is not in the space.
 
   Point at(const Count& index) const;
   Count index_of(const Point& point) const;

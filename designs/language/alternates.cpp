@@ -40,7 +40,7 @@ std::vector<Value> values_of(const syntax::Alternate& alternate, const Domain& d
   }
   if (geometric && first <= 0) fail(place, "a geometric range must start above 0");
   for (double steps = 1;; ++steps) {
-    // Rounding hides that decimal fractions are inexact, so 0.1..0.3 step 0.1 ends at 0.3.
+    // Decimal fractions are inexact. Rounding to 15 digits makes 0.1..0.3 step 0.1 end at 0.3.
     const double exact = geometric ? first * std::pow(stride, steps) : first + steps * stride;
     const std::string text = fmt::format("{:.15g}", exact);
     if (to_number(text).value_or(exact) > last) return values;
@@ -91,7 +91,7 @@ void list_under(const Settings& under, ModuleOutline& module, const Domain& doma
   for (const syntax::Alternate& alternate : assignment.alternates) {
     for (const Value& value : values_of(alternate, domain)) {
       parts.at(value.place).spend(1);
-      // A number may come again, so that a range can follow its default: 16 | 4..64 times 2.
+      // A number may be repeated, so that a range can follow its default: 16 | 4..64 times 2.
       if (seen.insert(value.text).second) {
         listing.values.push_back(value);
       } else if (!value.number) {

@@ -5,8 +5,9 @@
 
 namespace weft::designs {
 
-/// Adds to a module what `key = ...` lists, with all that is nested in it. It takes the place of an
-/// inherited parameter. Throws at an unknown word, a value outside its domain, or a repetition.
+/// Adds the alternates of `key = ...` to a module, with the parameters nested in them. They replace
+/// any inherited alternates. Throws at an unknown word, a value outside its domain, or a
+/// repetition.
 void list_alternates(ModuleOutline& module, const Domain& domain,
                      const syntax::Assignment& assignment, Budget& parts);
 

@@ -11,7 +11,7 @@
 
 namespace weft::designs {
 
-/// Bounds work that a few lines can make enormous.
+/// Limits work that a few lines of a file can make enormous. Spending too much throws a Mistake.
 class Budget {
  public:
   static Budget of_parts() {
@@ -26,7 +26,7 @@ class Budget {
                         limits::kSteps)};
   }
 
-  /// Says where the error is, should the budget run out from now on.
+  /// Sets the place that the error points to if the budget runs out.
   Budget& at(const Place& place) {
     place_ = place;
     return *this;

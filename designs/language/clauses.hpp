@@ -10,11 +10,11 @@ namespace weft::designs {
 /// things that cannot be compared.
 Clause resolve(const syntax::Clause& clause, const Outline& design);
 
-/// The clause of an inner design whose modules now start at `first_module`. Adds its comparisons to
-/// `size`.
+/// Renumbers the clause of an inner design whose modules start at `first_module` in the outer one.
+/// Adds the number of its conditions to `size`.
 Clause relocated(Clause clause, std::size_t first_module, std::size_t& size);
 
-/// The clause of a design whose module i is now module `numbers[i]`.
+/// Returns the clause with each module index i replaced by `numbers[i]`.
 Clause renumbered(Clause clause, std::span<const std::size_t> numbers);
 
 }  // namespace weft::designs

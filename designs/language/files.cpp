@@ -20,7 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A built-in file means the same wherever the program runs, so nothing on disk is beside it.
+/// The path of `name` relative to the file that names it, or nullopt if it must not be looked up on
+/// disk. A built-in file imports only built-in files, so that it means the same everywhere.
 std::optional<fs::path> beside(const Place& from, std::string_view name) {
   if (name.starts_with(kBuiltIn)) return std::nullopt;
   if (!from.source) return fs::path(name);
@@ -32,7 +33,7 @@ std::optional<fs::path> beside(const Place& from, std::string_view name) {
   fail(from, fmt::format("cannot read '{}': {}", printable(path.native()), cause));
 }
 
-/// Reads one byte more than the limit at most, so an endless file is no trouble.
+/// Reads at most one byte more than the limit, so that an endless file is refused too.
 std::string read_bytes(const fs::path& path, const fs::file_status& status, const Place& from) {
   if (fs::is_directory(status)) cannot_read(path, from, "it is a folder");
   // A pipe is fine on the command line, but importing one might wait for ever.
@@ -69,7 +70,7 @@ std::shared_ptr<const Source> make_source(std::string name, std::string_view byt
   return std::make_shared<const Source>(Source{std::move(name), std::move(text), std::move(path)});
 }
 
-/// The names that could have been written in place of one that leads nowhere.
+/// A hint with the file name nearest to one that was not found. Empty if no name is near.
 std::string suggest_file(std::string_view name, const std::optional<fs::path>& path,
                          const Sources& sources) {
   std::vector<std::string> names;

@@ -14,7 +14,7 @@ namespace weft::designs {
 std::shared_ptr<const Source> read_source(std::string_view name, const Place& from,
                                           const Sources& sources);
 
-/// The same for all the names of one file.
+/// Returns a key that is the same for every name of one file.
 std::string identity(const Source& source);
 
 bool is_plug_in(std::string_view name);

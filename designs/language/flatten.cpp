@@ -45,7 +45,7 @@ class Flattener {
   }
 
  private:
-  /// What became of a declared module.
+  /// Where a declared module is in the outline. An inner design has several modules there.
   struct Instance {
     std::size_t first_module;
     const Outline* inner;  ///< null for a kernel
@@ -189,8 +189,8 @@ class Flattener {
     return links;
   }
 
-  /// In the braces of an inner design, a key starts with one of its modules, unless it is the
-  /// link's.
+  /// In the braces of an inner design, a key starts with the name of one of its modules, unless it
+  /// is a link's parameter.
   void assign(const Instance& instance, const syntax::Assignment& assignment) {
     const auto& [key, place] = assignment.key;
     if (instance.inner == nullptr || is_link_key(key)) {

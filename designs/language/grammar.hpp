@@ -29,7 +29,7 @@ struct Input : memory_input<> {
   std::size_t nesting = 0;
 };
 
-/// Words of the language in `wanted` are in single quotes, and so become the hint's candidates.
+/// The words in single quotes within `wanted` are the candidates for the "did you mean" hint.
 [[noreturn]] void fail_expecting(const Place& place, std::string_view wanted);
 [[noreturn]] void fail_nested_too_deep(const Place& place);
 

@@ -9,7 +9,7 @@
 
 namespace weft::designs {
 
-/// A module as its design's links see it, be it a kernel or an inner design.
+/// A declared module's name and ports. The module may be a kernel or an inner design.
 struct Part {
   syntax::Word name;
   std::string input_type;
@@ -27,7 +27,7 @@ struct Wired {
 Wired wire(const syntax::Design& design, std::span<const Part> parts);
 
 /// The links with no check of their channels or types, which may be those of an earlier release.
-/// There are none if one of them has an end that is unknown.
+/// Returns no links if any of them names an unknown module.
 std::vector<Link> unchecked_links(const syntax::Design& design, std::span<const Part> parts);
 
 }  // namespace weft::designs

@@ -23,13 +23,13 @@ struct Listing {
 
 struct ParameterOutline {
   enum class Origin {
-    written,    ///< each alternate must be of use
-    inherited,  ///< from an inner design, which has been checked: the outer may rule some out
+    written,    ///< in this design: each alternate must occur in some point
+    inherited,  ///< from a checked inner design: the outer one may rule some alternates out
     pinned,     ///< by a setting: the parameter must exist
   };
 
   Domain domain;
-  std::vector<Listing> listings;  ///< no two apply at once
+  std::vector<Listing> listings;  ///< at most one applies at any point
   Origin origin = Origin::written;
 };
 
@@ -41,10 +41,10 @@ struct ModuleOutline {
 
   const ParameterOutline* find(std::string_view key) const;
 
-  /// Puts it in place of any with the same key.
+  /// Adds the parameter, replacing any with the same key.
   void replace(ParameterOutline parameter);
 
-  /// Marks its parameters as inherited, and returns the number of their alternates.
+  /// Marks the module's parameters as inherited, and returns the number of their alternates.
   std::size_t inherit();
 };
 
@@ -79,20 +79,20 @@ struct Outline {
   std::vector<Clause> clauses;
   std::string input_type;
   std::vector<Port> outputs;
-  std::size_t nesting = 0;              ///< of the designs within it
+  std::size_t nesting = 0;              ///< how deep other designs are nested in this one
   std::shared_ptr<const Outline> base;  ///< the design that it gives new settings to, if any
 
   /// Splits `MODULE.PARAMETER`. Throws if there is no such module, or no such parameter.
   std::pair<std::size_t, Domain> parameter_at(std::string_view path, const Place& where) const;
 
-  /// Whether `other` is its base, or its base's base, and so on.
+  /// Whether `other` is this design's base, directly or through other bases.
   bool derives_from(const Outline& other) const;
 
-  /// The module that the input is linked to.
+  /// The index of the module that the input is linked to.
   std::size_t entry() const;
 };
 
-/// The designs that one may use as modules.
+/// The designs that another design may use as modules, by name.
 using Library = std::map<std::string, std::shared_ptr<const Outline>, std::less<>>;
 
 }  // namespace weft::designs

@@ -24,7 +24,7 @@ std::string_view line_from(const Place& place) {
 
 bool starts_character(unsigned char byte) { return byte >> 6 != 0b10; }
 
-/// The source line, and under it a caret. Tabs are kept in both, so that they line up.
+/// The source line, and under it a caret. Tabs are kept in both, so that the caret lines up.
 std::string picture(const Place& place) {
   const std::string_view before = line_before(place);
   const std::string_view after = line_from(place);

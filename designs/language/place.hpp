@@ -9,12 +9,12 @@
 namespace weft::designs {
 
 struct Source {
-  std::string name;            ///< as messages give it
+  std::string name;            ///< the file's name in messages
   std::string text;            ///< with no byte-order mark, and "\n" for every line end
   std::filesystem::path path;  ///< empty for a built-in file
 };
 
-/// Where something was written. What came from a command line has no source.
+/// Where something was written. For text from a command line, `source` is null.
 struct Place {
   std::shared_ptr<const Source> source;
   std::size_t offset = 0;
@@ -24,7 +24,7 @@ struct Place {
 };
 
 /// Throws a Mistake with the place, the message, the source line, and the hint beside a caret.
-/// Without a source it is an Error of one line: the message and the hint.
+/// If the place has no source, it throws an Error of one line: the message and the hint.
 [[noreturn]] void fail(const Place& place, std::string_view message, std::string_view hint = {});
 
 }  // namespace weft::designs

@@ -65,7 +65,7 @@ struct Expression {
 
 struct Clause {
   Place place;
-  bool required = true;  ///< or only preferred
+  bool required = true;  ///< false for `prefer`
   Expression body;
   std::optional<Expression> condition;
 };
@@ -89,7 +89,7 @@ struct File {
   std::vector<Design> designs;
 };
 
-/// Throws at the first thing that is not in the grammar.
+/// Throws a Mistake at the first syntax error.
 File parse(const std::shared_ptr<const Source>& source);
 
 }  // namespace weft::designs::syntax

@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kQuotedCharacters = 100;
 constexpr std::size_t kWordsInHint = 12;
 
-/// Insertions, deletions, changes and swaps of neighbours, with case ignored.
+/// The edit distance: insertions, deletions, substitutions and swaps of neighbours. It ignores
+/// case.
 std::size_t edits(std::string_view from, std::string_view to) {
   const auto same = [&](std::size_t i, std::size_t j) {
     return std::tolower(static_cast<unsigned char>(from[i - 1])) ==
@@ -57,7 +58,7 @@ std::string nearest(std::string_view word, const std::vector<std::string>& valid
     }
   }
   if (!best.empty()) return best;
-  // Perhaps the word was cut short, or lacks the name of its owner.
+  // The word may be an abbreviation, or may lack a prefix such as its module's name.
   const auto whole = std::ranges::find_if(valid, [&](std::string_view candidate) {
     return word.size() >= 3 && (candidate.starts_with(word) || candidate.ends_with(word));
   });

@@ -9,13 +9,13 @@ namespace weft::designs {
 /// The text with a `?` for each control character.
 std::string printable(std::string_view text);
 
-/// Printable, cut short if it is long, and in single quotes.
+/// Returns the printable text in single quotes, truncated if it is long.
 std::string quote(std::string_view text);
 
-/// The valid word that this one is likely a slip for, or nothing.
+/// The valid word that `word` is probably a misspelling of, or an empty string.
 std::string nearest(std::string_view word, const std::vector<std::string>& valid);
 
-/// A hint for someone who wrote `word`: the nearest valid one, or else the first few.
+/// A hint for someone who wrote `word`: the nearest valid word, or else a list of the first few.
 std::string suggest(std::string_view word, const std::vector<std::string>& valid);
 
 }  // namespace weft::designs

@@ -1,6 +1,6 @@
 // A design file may hold a copy of a built-in design's graph from an earlier release. Run as it is
 // written, it would lack the modules that were added since, and give other answers. So it becomes
-// today's built-in design, with the file's parameters and clauses.
+// the current built-in design, with the file's parameters and clauses.
 #pragma once
 
 #include <functional>
@@ -13,7 +13,7 @@
 
 namespace weft::designs {
 
-/// Gives the design in the built-in file NAME.design, or null if the program has no such file.
+/// Returns the design in the built-in file NAME.design, or null if the program has no such file.
 using FindBuiltIn = std::function<std::shared_ptr<const Outline>(const std::string& name)>;
 
 struct Migration {
@@ -24,8 +24,8 @@ struct Migration {
   Outline apply(const Outline& written) const;
 };
 
-/// Nothing, unless these are the kernels and links of a released design whose graph has changed.
-/// The modules' names and the order of modules and links do not matter.
+/// Returns nullopt unless these are the kernels and links of a released design whose graph has
+/// changed. The modules' names and the order of modules and links do not matter.
 std::optional<Migration> find_migration(const std::vector<ModuleOutline>& modules,
                                         const std::vector<Link>& links,
                                         const FindBuiltIn& find_built_in);

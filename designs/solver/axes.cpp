@@ -14,7 +14,7 @@ void collect_modules(const Condition& condition, std::set<std::size_t>& modules)
   for (const Condition& operand : condition.operands) collect_modules(operand, modules);
 }
 
-/// For each module, the first of those that it is tied to.
+/// For each module, the lowest index among the modules that clauses connect it to.
 std::vector<std::size_t> groups_of(const Outline& outline) {
   std::vector<std::size_t> groups(outline.modules.size());
   std::iota(groups.begin(), groups.end(), 0);

@@ -11,18 +11,19 @@
 namespace weft::designs {
 
 /// The listed parameters of a design, each with a level in its diagrams. At that level a point
-/// takes one of the axis's values or, as one more, none of them.
+/// takes one of the axis's values, or one extra value that means "absent".
 struct Axes {
   struct Entry {
     std::size_t module;
     const ParameterOutline* parameter;
-    std::vector<Value> values;  ///< of all its listings
+    std::vector<Value> values;  ///< the values of all the parameter's listings
     std::size_t level = 0;
   };
 
-  /// By module, and within one the link and the variants first: what exists depends on them.
+  /// Sorted by module. Within a module the link and the variants come first, because they decide
+  /// which other parameters exist.
   std::vector<Entry> entries;
-  std::vector<std::size_t> by_level;  ///< their numbers
+  std::vector<std::size_t> by_level;  ///< the index in `entries` of each level's axis
 
   /// Modules that clauses tie together get neighbouring levels, which keeps diagrams small.
   explicit Axes(const Outline& outline);

@@ -8,15 +8,15 @@ namespace {
 
 using Origin = ParameterOutline::Origin;
 
-struct Law {
+struct Constraint {
   Set points;
   Place place;
   std::string reason;
 };
 
-class Laws {
+class Constraints {
  public:
-  Laws(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets)
+  Constraints(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets)
       : number_(module),
         module_(outline.modules[module]),
         axes_(axes),
@@ -24,7 +24,8 @@ class Laws {
         facts_(outline, axes, sets) {}
 
   Set solve() {
-    // In the order of the axes, a parameter is blamed after those that it depends on.
+    // In the order of the axes, a parameter's errors come after those of the parameters it depends
+    // on.
     for (const Axes::Entry& axis : axes_.entries) {
       if (axis.module == number_) add_presence(*axis.parameter);
     }
@@ -65,7 +66,8 @@ class Laws {
         !parameter.domain.is_always_accepted(axis.values.front().text)) {
       points = sets_.both(points, present);
     }
-    laws_.push_back({points, axis.values.front().place, parameter.domain.why_absent(module_.name)});
+    constraints_.push_back(
+        {points, axis.values.front().place, parameter.domain.why_absent(module_.name)});
   }
 
   void add_support(const ParameterOutline& parameter) {
@@ -76,8 +78,8 @@ class Laws {
         const auto value = std::ranges::find(axis.values, text, &Value::text);
         if (key != parameter.domain.key || value == axis.values.end()) continue;
         const Set barred = sets_.both(is_chosen(axis, *value), facts_.excluded(number_, key, text));
-        laws_.push_back({sets_.all_but(barred), value->place,
-                         module_.vocabulary->why_excluded(variant, exclusion)});
+        constraints_.push_back({sets_.all_but(barred), value->place,
+                                module_.vocabulary->why_excluded(variant, exclusion)});
       }
     }
   }
@@ -86,16 +88,19 @@ class Laws {
     return facts_.listed(axis, [&](const Value& each) { return each == value; });
   }
 
-  /// Blames the first law that leaves no point, at `place` if there is one.
+  /// Applies every constraint. Throws at the first that leaves no point, at `place` unless it is
+  /// null.
   Set enforce(Set points, const Place* place) {
-    for (const Law& law : laws_) {
-      points = sets_.both(points, law.points);
-      if (points == kNoPoints) fail(place != nullptr ? *place : law.place, law.reason);
+    for (const Constraint& constraint : constraints_) {
+      points = sets_.both(points, constraint.points);
+      if (points == kNoPoints)
+        fail(place != nullptr ? *place : constraint.place, constraint.reason);
     }
     return points;
   }
 
-  /// The laws treat all the numbers of a listing alike, so its first stands for them.
+  /// Throws if an alternate is in no point. The constraints treat all the numbers of a listing
+  /// alike, so only its first number is checked.
   void expect_of_use(const ParameterOutline& parameter, Set points) {
     for (const Listing& listing : parameter.listings) {
       const std::size_t count = listing.values.front().number ? 1 : listing.values.size();
@@ -115,13 +120,13 @@ class Laws {
   const Axes& axes_;
   Diagrams& sets_;
   Facts facts_;
-  std::vector<Law> laws_;
+  std::vector<Constraint> constraints_;
 };
 
 }  // namespace
 
-Set lawful_points(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets) {
-  return Laws(module, outline, axes, sets).solve();
+Set valid_points(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets) {
+  return Constraints(module, outline, axes, sets).solve();
 }
 
 }  // namespace weft::designs

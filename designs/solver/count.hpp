@@ -13,17 +13,17 @@ class Count {
  public:
   Count(std::uint64_t value = 0);
 
-  /// A uniform draw from [0, end), the same with every standard library. `end` is not 0.
+  /// A uniform draw from [0, end), the same with every standard library. `end` must not be 0.
   static Count below(const Count& end, std::mt19937_64& engine);
 
   Count& operator+=(const Count& other);
-  /// `other` is no greater than this.
+  /// `other` must be at most this count.
   Count& operator-=(const Count& other);
 
   bool operator==(const Count&) const = default;
   std::strong_ordering operator<=>(const Count& other) const;
 
-  /// In decimal.
+  /// Returns the count in decimal.
   std::string text() const;
 
  private:

@@ -14,7 +14,8 @@
 
 namespace weft::designs {
 
-/// It is a character type so that the standard library can hash a run of them.
+/// The index of a node. It is a character type so that the standard library can hash a sequence of
+/// nodes as a string.
 using Set = char32_t;
 
 inline constexpr Set kNoPoints = 0;
@@ -30,7 +31,7 @@ class Diagrams {
   /// The points whose value at a level passes a test.
   Set where(std::size_t level, const std::function<bool(std::size_t)>& passes);
 
-  /// The same for the values at two levels.
+  /// The points whose values at two levels pass a test together.
   Set where(std::size_t level, std::size_t other,
             const std::function<bool(std::size_t, std::size_t)>& pass);
 
@@ -39,12 +40,12 @@ class Diagrams {
   Set all_but(Set a) { return apply(Operation::one_of, a, kAllPoints); }
   Set implies(Set a, Set b) { return either(all_but(a), b); }
 
-  /// The first on which the set depends.
+  /// The first level that the set depends on.
   std::size_t level_of(Set set) const {
     return set <= kAllPoints ? widths_.size() : nodes_[set][0];
   }
 
-  /// What remains of a set for one value of a level, which is not below the set's own.
+  /// The set that remains when `level` has this value. `level` must be at most `level_of(set)`.
   Set child(Set set, std::size_t level, std::size_t value) const {
     return level_of(set) == level ? nodes_[set][1 + value] : set;
   }
@@ -57,7 +58,7 @@ class Diagrams {
 
   std::vector<std::size_t> widths_;
   Budget& steps_;
-  std::unordered_map<std::u32string, Set> unique_;  ///< by a node's level and then its children
+  std::unordered_map<std::u32string, Set> unique_;  ///< key: a node's level, then its children
   std::vector<std::u32string_view> nodes_{{}, {}};  ///< the keys of `unique_`
   std::unordered_map<std::uint64_t, Set> results_;
 };

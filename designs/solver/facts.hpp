@@ -10,7 +10,7 @@
 
 namespace weft::designs {
 
-/// The points at which statements about a design's parameters hold.
+/// Turns statements about a design's parameters into the sets of points at which they hold.
 class Facts {
  public:
   using Test = std::function<bool(const Value&)>;
@@ -18,23 +18,24 @@ class Facts {
   Facts(const Outline& outline, const Axes& axes, Diagrams& sets)
       : outline_(outline), axes_(axes), sets_(sets) {}
 
-  /// The axis has a value, and it passes.
+  /// The points at which the axis has a value that passes the test.
   Set listed(const Axes::Entry& axis, const Test& passes);
 
-  /// The parameter has this value, be it listed or its fallback.
+  /// The points at which the parameter has this value, whether listed or by default.
   Set is(std::size_t module, std::string_view key, std::string_view value);
 
   /// The points that have all the alternates which the listing is nested in.
   Set under(std::size_t module, const Listing& listing);
 
-  /// The kernel has this parameter, given the module's other ones.
+  /// The points at which the parameter exists, given the module's other parameters.
   Set exists(std::size_t module, const Domain& domain);
 
-  /// No variant in use can run under this setting.
+  /// The points at which no variant in use can run with this setting.
   Set excluded(std::size_t module, std::string_view key, std::string_view value);
 
-  /// A comparison that names an unknown feature, or a parameter that does not exist, is neither
-  /// true nor false. A clause is broken only where its condition is true and its body false.
+  /// The points that do not break the clause. A comparison that names an unknown feature, or a
+  /// parameter that does not exist, is neither true nor false. A clause is broken only where its
+  /// condition is true and its body false.
   Set keeps(const Clause& clause, const Features& features);
 
  private:
@@ -43,7 +44,8 @@ class Facts {
     Set no = kNoPoints;
   };
 
-  /// Where something gets its value: from an axis, and at some points from none.
+  /// An operand's values: those of its axis, if it has one, and those that it has at the points
+  /// where no axis gives it one.
   struct Values {
     const Axes::Entry* axis = nullptr;
     std::vector<std::pair<Value, Set>> unlisted;

@@ -12,10 +12,10 @@ struct Axis {
   std::vector<double> numbers;      ///< the same values; empty if they are words
 };
 
-/// For each axis of a space, the place of a value among its values, or kAbsent.
+/// For each axis of a space, the index of one of its values, or kAbsent.
 using Point = std::vector<int>;
 
-/// The parameter does not exist here, as `binning.ratio` does not under `binning=sorted`.
+/// The parameter does not exist at this point, as `binning.ratio` does not under `binning=sorted`.
 inline constexpr int kAbsent = -1;
 
 }  // namespace weft::designs

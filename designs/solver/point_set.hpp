@@ -18,8 +18,8 @@ class PointSet {
  public:
   PointSet(const Diagrams& sets, Set set, const Axes& axes, Budget& steps);
 
-  /// Only if every level of the diagram is constrained, as those of a whole space are. The same
-  /// goes for all below but `contains`.
+  /// This and the functions below, except `contains`, are valid only if every level of the diagram
+  /// is constrained, as in a whole space.
   const Count& size() const { return nodes_[root_].count; }
 
   bool contains(const Point& point) const;
@@ -32,7 +32,7 @@ class PointSet {
  private:
   struct Node {
     std::size_t axis = 0;
-    std::vector<Set> children;  ///< for each value, and last for kAbsent
+    std::vector<Set> children;  ///< one for each value, and a last one for kAbsent
     Count count;
 
     std::size_t edge(int value) const { return value == kAbsent ? children.size() - 1 : value; }

@@ -10,13 +10,13 @@
 
 namespace weft::designs {
 
-/// Deals the numbers below `size` in a uniformly random order. It is the Fisher-Yates shuffle of a
-/// deck that is never laid out: only the places whose cards were swapped are stored.
+/// Yields the numbers below `size` in a uniformly random order. It is a Fisher-Yates shuffle that
+/// stores only the swapped entries of the array.
 class Shuffle {
  public:
   Shuffle(Count size, std::uint64_t seed) : left_(std::move(size)), engine_(seed) {}
 
-  /// Nothing, once all have been dealt.
+  /// Returns nullopt once every number has been returned.
   std::optional<Count> next() {
     if (left_ == 0) return std::nullopt;
     const Count place = Count::below(left_, engine_);

@@ -19,7 +19,8 @@ Axis describe(const Axes::Entry& entry, const Outline& outline) {
   return axis;
 }
 
-/// Joining from the last level up adds each set above the rest, which is then not walked again.
+/// The intersection of the sets. Going from the last level to the first puts each set on top of the
+/// result so far, which then need not be traversed again.
 Set all_of(const std::vector<Set>& parts, Diagrams& sets) {
   Set result = kAllPoints;
   for (const Set part : std::views::reverse(parts)) result = sets.both(part, result);
@@ -32,12 +33,12 @@ Solution::Solution(std::shared_ptr<const Outline> design, const Features& known,
     : outline(std::move(design)), features(known), axes(*outline) {
   Diagrams sets(axes.widths(), steps.at(outline->place));
   Facts facts(*outline, axes, sets);
-  std::vector<Set> lawful(outline->modules.size());
-  for (std::size_t i = 0; i < lawful.size(); ++i) {
-    const Set valid = lawful_points(i, *outline, axes, sets);
-    lawful[i] = sets.both(valid, distinct_points(i, *outline, axes, sets));
+  std::vector<Set> by_module(outline->modules.size());
+  for (std::size_t i = 0; i < by_module.size(); ++i) {
+    const Set valid = valid_points(i, *outline, axes, sets);
+    by_module[i] = sets.both(valid, distinct_points(i, *outline, axes, sets));
   }
-  Set space = all_of(lawful, sets);
+  Set space = all_of(by_module, sets);
 
   std::vector<Set> preferred;
   for (const Clause& clause : outline->clauses) {

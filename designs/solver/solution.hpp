@@ -15,8 +15,8 @@ struct Solution {
   Axes axes;
   std::vector<Axis> public_axes;
 
-  std::optional<PointSet> points;     ///< that can run in this build
-  std::vector<PointSet> preferences;  ///< for each `prefer`, the points that keep it
+  std::optional<PointSet> points;     ///< the points that can run in this build
+  std::vector<PointSet> preferences;  ///< for each `prefer`, the points that satisfy it
   std::optional<Point> default_point;
 
   /// Throws if an alternate cannot be supported, or nothing satisfies a `require`.

@@ -18,7 +18,7 @@ std::pair<std::string_view, std::string_view> split(std::string_view text, char 
   return {text.substr(0, at), text.substr(at + 1)};
 }
 
-/// The modules of a design within a design are named `outer.inner`, so the longest name wins.
+/// The modules of a nested design are named `outer.inner`, so this takes the longest matching name.
 ModuleDesign* owner_of(std::string_view path, std::vector<ModuleDesign>& modules) {
   ModuleDesign* owner = nullptr;
   for (ModuleDesign& module : modules) {

@@ -22,7 +22,7 @@ inline constexpr std::string_view kLink = "link";
 inline constexpr std::string_view kQueue = "queue";
 inline constexpr std::string_view kFused = "fused";
 
-/// A kernel under a name, with its strategies.
+/// One module of a design: its name, its kernel and its settings.
 struct ModuleDesign {
   std::string name;
   std::string kernel;
@@ -55,7 +55,7 @@ struct Link {
   std::string from;
   std::string channel;
   std::string to;
-  std::size_t capacity = 1024;  ///< of the queue, in items
+  std::size_t capacity = 1024;  ///< the most items that the queue holds
   bool fused = false;           ///< the consumer runs items as they come, with no plan
   std::optional<Feedback>
       feedback;  ///< set if the link leads back upstream; it is then never fused
@@ -71,21 +71,23 @@ inline bool is_link_key(std::string_view key) {
   return key == kLink || key == Link::kCapacity.name;
 }
 
-/// How items meet lanes and threads: one point of a design space. It never changes an answer.
+/// A graph of modules with one value for each setting: one point of a design space. The settings
+/// decide how items are spread over lanes and threads, and never change an answer.
 struct Design {
   std::string name;
   std::vector<ModuleDesign> modules;
   std::vector<Link> links;
 
-  /// Links each stop to the next. A stop is `module`, or `module.channel` to name the way out.
+  /// Links each stop to the next. A stop is `module`, or `module.channel` to name the channel that
+  /// the link leaves by.
   Design& chain(const std::vector<std::string_view>& stops);
 
   /// Adds a feedback link. `from` is `module` or `module.channel`.
   Design& feed_back(std::string_view from, std::string_view to, Feedback limits = {});
 
-  /// Applies `MODULE.PARAMETER=VALUE`. Choosing an alternate forgets the parameters nested under
-  /// the one before. `link` (queue or fused) and `link.capacity` apply to the links into MODULE.
-  /// MODULE may itself hold dots: the longest name that fits is meant.
+  /// Applies `MODULE.PARAMETER=VALUE`. Changing a value removes the parameters nested under the old
+  /// one. `link` (queue or fused) and `link.capacity` apply to the links into MODULE; a feedback
+  /// link takes only the capacity. MODULE may contain dots: the longest matching name is used.
   Design& set(std::string_view setting);
 
   bool operator==(const Design&) const = default;

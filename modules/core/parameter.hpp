@@ -9,10 +9,11 @@
 
 namespace weft {
 
-/// Choices as text, such as {"binning", "geometric"} and {"binning.ratio", "1.5"}.
+/// Parameter values as text, such as {"binning", "geometric"} and {"binning.ratio", "1.5"}.
 using Settings = std::map<std::string, std::string, std::less<>>;
 
-/// A tunable number and its domain, or a choice among words, which count from 0.
+/// A tunable parameter: a number from `least` to `most`, or one of a list of words. A word's value
+/// is its index in the list.
 struct Parameter {
   std::string_view name;
   double least = 0;
@@ -20,20 +21,20 @@ struct Parameter {
   bool whole = true;
   std::string_view choices;
 
-  /// The words are parted by spaces.
+  /// `words` are separated by spaces.
   static constexpr Parameter one_of(std::string_view name, std::string_view words) {
     return {name, 0, static_cast<double>(std::count(words.begin(), words.end(), ' ')), true, words};
   }
 
-  /// Empty for a number.
+  /// Returns an empty list if the parameter is a number.
   std::vector<std::string> words() const;
 
   bool admits(double value) const;
 
-  /// Throws unless `text` is in the domain.
+  /// Returns the number, or the word's index. Throws unless `text` is a valid value.
   double parse(std::string_view text) const;
 
-  /// Throws unless `value` is in the domain.
+  /// Throws unless `admits(value)`.
   void check(double value) const;
 };
 

@@ -18,23 +18,24 @@ namespace weft {
 class Module;
 struct Oracle;
 
-/// A type's name as written in C++. Two ports can be linked if these are equal.
+/// A type's name as written in C++. Two ports can be linked if their types' names are equal.
 std::string type_name(const std::type_info& type);
 
-/// What a design may know of a kernel, and how to make a module of it.
+/// A kernel's ports and variants, and the functions that make a module of it.
 struct KernelEntry {
   std::string input_type;
   std::vector<Port> channels;
   std::vector<Variant> variants;  ///< empty for a plain step, which has no strategies
-  /// `context` is whatever the application hands to the graph.
+  /// `context` is the one that the application passed to the graph.
   std::function<std::unique_ptr<Module>(const std::any& context, const Schedule&)> make;
-  std::shared_ptr<const Oracle> oracle;  ///< how a Testbed checks it, if it can
+  std::shared_ptr<const Oracle> oracle;  ///< how a Testbed checks the kernel; may be null
 
-  /// Empty unless a GPU's library has added it. `stream` is shared by the graph's modules.
+  /// `make_on_gpu` is empty until `add_gpu_form` sets it. `stream` is shared by the graph's
+  /// modules.
   using MakeOnGpu = std::function<std::unique_ptr<Module>(const std::any& context, const Schedule&,
                                                           std::any& stream)>;
   MakeOnGpu make_on_gpu;
-  std::string definition;  ///< the type of a kernel that derives from Items
+  std::string definition;  ///< the kernel's type name, if it derives from Items
   /// False if the items' sizes are not known before they run. Binning then has no effect, so a
   /// design space leaves out its later alternates.
   bool sizes_known = true;
@@ -46,7 +47,7 @@ class Registry {
   /// Throws if the name is taken.
   Registry& add(const std::string& name, KernelEntry entry);
 
-  /// Lets a kernel that is already here run on a GPU.
+  /// Lets a registered kernel run on a GPU. Throws if there is no such kernel.
   Registry& add_gpu_form(std::string_view name, KernelEntry::MakeOnGpu make);
 
   /// Throws, listing the known kernels, if there is none of this name.
@@ -54,7 +55,7 @@ class Registry {
 
   bool contains(std::string_view name) const { return entries_.contains(name); }
 
-  /// In alphabetical order.
+  /// Returns the kernels' names in alphabetical order.
   std::vector<std::string> names() const;
 
   /// Returns the design's modules, upstream first. Throws at an unknown kernel, a module name that

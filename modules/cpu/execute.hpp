@@ -66,7 +66,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
 
   std::vector<Counters> counters(plan.shares());
   const auto run_whole_items = [&](std::size_t share) {
-    Counters own;  // neighbours in the array share a cache line
+    Counters own;  // local, because adjacent entries of `counters` share a cache line
     plan.for_each_bin(share, [&](ItemList items, const Schedule& bin_schedule) {
       kernel.run(items, bin_schedule, own);
     });

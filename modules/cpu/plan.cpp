@@ -25,7 +25,7 @@ Plan::Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& sch
   }
 }
 
-/// 0 for the schedule's own variant, and from 1 for those of `variant_from`.
+/// Returns 0 for the schedule's own variant, and n for the nth entry of `variant_from`.
 std::size_t Plan::variant_of(ItemIndex item) const {
   const std::uint64_t cost = shape_of(item).cost();
   return std::ranges::count_if(schedule_.variant_from,

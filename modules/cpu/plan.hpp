@@ -10,10 +10,11 @@
 
 namespace weft {
 
-/// What binning and balancing make of one batch: an order, its bins, and the threads' shares.
+/// The result of binning and balancing one batch: the items' order, cut into bins and into shares.
+/// A share is the work of one task.
 class Plan {
  public:
-  /// Steps [begin, end) of an item that a cut runs through.
+  /// Steps [begin, end) of an item that is divided between shares.
   struct Piece {
     ItemIndex item;
     std::uint32_t begin;
@@ -23,15 +24,15 @@ class Plan {
   /// What balancing needs to know of a kernel.
   struct Costs {
     std::uint64_t grain = 1;
-    std::uint64_t overhead = 0;  ///< of each item, beyond its shape
+    std::uint64_t overhead = 0;  ///< each item's fixed cost, added to that of its shape
     bool divisible = false;      ///< if not, a cut inside an item moves to its nearer edge
   };
 
-  /// Without `shapes`, the items count as alike and stay as they came.
+  /// If `shapes` is empty, all items have the same cost and keep their order.
   Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule, Costs costs,
        std::size_t workers);
 
-  /// If not, they need not be worked out.
+  /// Whether a plan needs the items' shapes. If not, the caller need not compute them.
   static bool reads_shapes(const Schedule& schedule, std::size_t workers) {
     return workers > 1 || !std::holds_alternative<binning::None>(schedule.binning) ||
            !schedule.variant_from.empty() || schedule.survey != nullptr;
@@ -43,7 +44,7 @@ class Plan {
   void for_each_bin(std::size_t share,
                     const std::function<void(ItemList, const Schedule&)>& visit) const;
 
-  /// A share's parts of items: at most one at each end.
+  /// The pieces of divided items in a share: at most one at each end.
   std::vector<Piece> pieces(std::size_t share) const;
 
  private:
@@ -60,7 +61,7 @@ class Plan {
 
   std::span<const Shape> shapes_;
   const Schedule& schedule_;
-  std::vector<Schedule> larger_;  ///< for each of the schedule's `variant_from`
+  std::vector<Schedule> larger_;  ///< a schedule for each entry of `variant_from`
   binning::Bins bins_;
   std::vector<Place> cuts_;
 };

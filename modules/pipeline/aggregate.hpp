@@ -1,5 +1,5 @@
-// Enumeration and aggregation. Any stage can enumerate a parent, by emitting elements that carry
-// its number within the batch. An Aggregate downstream brings them together again.
+// Any stage can split an item of the batch, the parent, into elements that carry the parent's index
+// in the batch. An Aggregate downstream collects all the elements of each parent: its family.
 #pragma once
 
 #include <algorithm>
@@ -14,16 +14,17 @@
 
 namespace weft {
 
-/// Elements that part ways and merge again also need an `ordinal`, their place within the parent:
-/// without one they are gathered as they arrived, which depends on the queues.
+/// Elements that take different paths and merge again also need an `ordinal`, their index within
+/// the family. Without one they are gathered in order of arrival, which depends on the queues.
 template <class T>
 concept Element = requires(T element) {
   { element.parent } -> std::convertible_to<std::uint32_t>;
 };
 
-/// Calls `gather` once for each parent, in order, with all its elements. While the input is in
-/// order, a parent is released as soon as the next one shows; after a merge, at the batch's end.
-/// Throws if, with no merge upstream, a parent arrives after a later one.
+/// Calls `gather` once for each parent, in order, with all its elements. If the input is in order,
+/// a parent is gathered as soon as an element of the next one arrives. After a merge or a loop, all
+/// parents are gathered at the end of the batch. Throws if, with no merge upstream, a parent
+/// arrives after a later one.
 ///
 /// Downstream of a loop, a family has its elements from all the rounds. Inside a loop, each round's
 /// elements are gathered separately, and parents with no elements are gathered only in round 0.
@@ -35,8 +36,8 @@ class Aggregate : public Stage<In, Channels...> {
  protected:
   virtual void gather(std::uint32_t parent, std::span<In> elements) = 0;
 
-  /// Sees whole families, in order, before each is gathered: the place for work on many at once. It
-  /// may reorder the elements of a family.
+  /// Called with one or more whole families, in order, before they are gathered. Override it to
+  /// work on many families at once. It may reorder the elements within a family.
   virtual void prepare(std::span<In> /*families*/) {}
 
   /// Parents below this number are gathered even if none of their elements arrive.

@@ -9,7 +9,7 @@
 
 namespace weft::detail {
 
-/// Throws unless `given` is a pointer to a Context, and not null.
+/// Throws unless `given` holds a non-null pointer to a Context.
 template <class Context>
 Context& required_context(const std::any& given) {
   const auto refusal = [](const std::string& fault) {
@@ -23,8 +23,8 @@ Context& required_context(const std::any& given) {
   return **pointer;
 }
 
-/// The context of kernel K. The graph may go without one only if the context holds no data, or if K
-/// sets `kContextIsOptional` to say that `Context{}` is a useful default.
+/// The context of kernel K. The graph may be given no context only if the context holds no data, or
+/// if K sets `kContextIsOptional` to say that `Context{}` is a useful default.
 template <class K>
 const typename K::Context& context_of(const std::any& given) {
   using Context = typename K::Context;

@@ -1,4 +1,5 @@
-// The GPU's form of pipeline/kernel_module.hpp, for a write-once kernel that derives from Items.
+// The GPU counterpart of pipeline/kernel_module.hpp, for a write-once kernel that derives from
+// Items.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +22,7 @@ class KernelModule : public Base<typename K::Input, Channel<typename K::Output>>
         schedule_(std::move(schedule)) {}
 
  protected:
-  /// Of a kernel whose inputs are already on the GPU.
+  /// Runs a kernel whose inputs are already on the GPU, and returns its outputs.
   Array<typename K::Output> compute(K& kernel, const Shape* shapes) {
     auto outputs = this->stream().template allocate<typename K::Output>(kernel.inputs.size());
     kernel.outputs = outputs.span();
@@ -49,7 +50,8 @@ class UnsizedModule final : public KernelModule<K, Stage> {
   }
 };
 
-/// A kernel's `shape` and `combine` are host code.
+/// A kernel with sizes takes its items on the host, because its `shape` and `combine` are host
+/// code.
 template <class K>
 class SizedModule final : public KernelModule<K, HostFedStage> {
   using KernelModule<K, HostFedStage>::KernelModule;
@@ -83,8 +85,8 @@ class SizedModule final : public KernelModule<K, HostFedStage> {
     return this->compute(kernel, shapes.data());
   }
 
-  /// A piece is an item of its own. per_vector spreads an item over a warp, and merge_path over as
-  /// many lanes as its share of the work. False if all stay whole.
+  /// Cuts items into pieces, each of which runs as an item. per_vector spreads an item over a warp.
+  /// merge_path gives an item lanes in proportion to its size. Returns false if no item was cut.
   bool cut(std::span<const Extent> items) {
     constexpr std::uint64_t kWarp = 32;
     const std::uint64_t lanes = this->stream().gpu().multiprocessors() * kWarp * kWarp;
@@ -115,13 +117,13 @@ class SizedModule final : public KernelModule<K, HostFedStage> {
 
   weft::detail::Layout<In> layout_;
   std::vector<Extent> pieces_;
-  std::vector<std::size_t> ends_;  ///< of each item's pieces
+  std::vector<std::size_t> ends_;  ///< where each item's pieces end in `pieces_`
   std::vector<Out> outputs_;
 };
 
 }  // namespace detail
 
-/// For a module whose constructor takes what the registry gives.
+/// A KernelEntry::MakeOnGpu for a module whose constructor takes these three arguments.
 template <class M>
 std::unique_ptr<Module> make_module(const std::any& context, const Schedule& schedule,
                                     std::any& stream) {

@@ -12,7 +12,7 @@
 
 namespace weft {
 
-/// What one module ran under, and what it did.
+/// One module's settings and counters.
 struct ModuleReport {
   std::string name;
   std::string kernel;
@@ -20,7 +20,7 @@ struct ModuleReport {
   ModuleCounters counters;
 };
 
-/// A design's modules, upstream first.
+/// A report for each module of a design, upstream first.
 struct Report {
   std::vector<ModuleReport> modules;
 
@@ -28,7 +28,8 @@ struct Report {
   Report& operator+=(const Report& other);
 };
 
-/// The part of a graph that does not depend on the types at its ends.
+/// The part of a Graph that does not depend on its input and output types. It builds and links the
+/// modules, and decides the order in which they finish a batch.
 class Wiring {
  public:
   struct End {
@@ -73,8 +74,8 @@ class Wiring {
   std::vector<Group> groups_;  ///< upstream first
 };
 
-/// A design made runnable: one thread's modules and queues. Throws if the design is faulty. After
-/// a module has thrown, the graph holds half a batch and must not be run again.
+/// The modules and queues that run a design on one thread. The constructor throws if the design is
+/// invalid. After a module has thrown, the graph holds half a batch and must not be run again.
 template <class In, class Out>
 class Graph {
  public:
@@ -86,8 +87,8 @@ class Graph {
       : wiring_(design, registry, context, {source_, type_name(typeid(In))},
                 {sink_, type_name(typeid(Out))}, std::move(stream)) {}
 
-  /// All that one batch gives, valid until the next. Items that took different ways interleave as
-  /// the queues decide; an Aggregate restores the input's order.
+  /// Returns the batch's outputs, which are valid until the next call. The order of items that took
+  /// different paths depends on the queues; an Aggregate restores the input's order.
   std::span<Out> run(std::span<const In> batch) {
     sink_.items.clear();
     source_.feed(batch);

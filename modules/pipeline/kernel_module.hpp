@@ -1,14 +1,14 @@
-// Makes a module of a kernel that gives one output for each input. Besides the types of Items, the
-// kernel has these static functions:
+// Wraps a kernel that computes one output for each input as a module. Besides the member types that
+// weft::Items defines, the kernel has these static functions:
 //
 //   Output reference(Input [, const Context&])               the definition, in scalar code
 //   Workload generate(std::size_t size, std::uint64_t seed)  a typical batch of `size` items
 //
 // and may have these:
 //
-//   bool agree(Output got, Output expected)                  a bound in place of ==
-//   Workload load(const std::string& file)                   a batch of the user's own
-//   Features features_of(const Workload&)                    in place of the items' count and sizes
+//   bool agree(Output got, Output expected)                  a tolerance, used in place of ==
+//   Workload load(const std::string& file)                   a batch read from the user's file
+//   Features features_of(const Workload&)                    replaces the items' count and sizes
 //   std::vector<SampleOrder> suite()                         the batches that are worth tuning for
 //   constexpr bool kContextIsOptional                        a graph with no context uses Context{}
 #pragma once
@@ -88,8 +88,9 @@ Sample sample_for(typename K::Workload&& made) {
 
 }  // namespace detail
 
-/// The registry's entry for kernel K. A kernel that is not write-once brings a `Runner` of its own,
-/// and one whose outputs are spans a `Reference` that keeps what they point to.
+/// The registry's entry for kernel K. A kernel that is not write-once needs its own `Runner`. A
+/// kernel whose outputs are spans needs its own `Reference`, which owns the memory that they point
+/// to.
 template <class K, class Runner = ItemRunner<K>, class Reference = detail::ReferenceRunner<K>>
 KernelEntry kernel_entry() {
   Oracle oracle{.make_reference = detail::make_kernel_module<K, Reference>};

@@ -20,15 +20,15 @@
 namespace weft {
 
 struct ModuleCounters {
-  Counters lanes;  ///< `items` counts what the module took in
+  Counters lanes;  ///< `items` counts the items that the module received
   std::uint64_t items_on_gpu = 0;
   std::uint64_t firings = 0;
-  std::chrono::steady_clock::duration time{};  ///< not counting the modules it set off
+  std::chrono::steady_clock::duration time{};  ///< without the time of the consumers that it fired
 
   ModuleCounters& operator+=(const ModuleCounters& other);
 };
 
-/// Charges time to one module at a time, as firings nest.
+/// Adds elapsed time to one module at a time. Firings nest, so a Turn pauses the enclosing one.
 class Stopwatch {
  public:
   class Turn {
@@ -67,7 +67,7 @@ class Outlet {
   /// passes them to the consumer in the next round.
   virtual std::unique_ptr<FeedbackQueue> insert_feedback_queue(const Link& link) = 0;
 
-  /// Fires the consumer on whatever is queued.
+  /// Fires the consumer on the queued items, if there are any.
   virtual void flush() = 0;
 };
 
@@ -80,7 +80,7 @@ class Module {
 
   virtual Outlet& outlet(std::string_view channel) = 0;
 
-  /// Whether it emits parents in rising order, however its own input arrives.
+  /// Whether the module emits parents in increasing order, in whatever order its input arrives.
   virtual bool restores_order() const { return false; }
 
  protected:
@@ -95,7 +95,7 @@ class Module {
   /// The round of the loop that this module is in, counted from 0. It is 0 outside a loop.
   std::size_t loop_round() const { return loop_round_; }
 
-  /// Whether items reach this module with their parents in rising order.
+  /// Whether items reach this module with their parents in increasing order.
   bool input_in_order() const { return input_in_order_; }
 
   /// Adds a kernel's lane steps to the module's.
@@ -146,7 +146,7 @@ class Consumer : public Module, public Inlet<In> {
   }
 
  protected:
-  /// The items are the module's to overwrite, until it returns.
+  /// The module may overwrite the items. They are valid only until this call returns.
   virtual void fire(std::span<In> items) = 0;
 };
 

@@ -23,7 +23,7 @@ struct Channel {
   static constexpr std::string_view name() { return kName.view(); }
 };
 
-/// A module's channels, each with an outlet of this kind.
+/// One outlet of type `Kind<Item>` for each of a module's channels.
 template <template <class> class Kind, class... Channels>
 class Outlets {
  public:
@@ -51,7 +51,8 @@ class Outlets {
   std::tuple<Kind<typename Channels::Item>...> outlets_;
 };
 
-/// The base of a module with these channels. It defines `fire`, and calls `emit` from there:
+/// The base class of a host module with these channels. The module defines `fire`, which calls
+/// `emit`:
 ///
 ///   class Sieve : public Stage<int, Channel<int, "even">, Channel<int, "odd">> {
 ///     void fire(std::span<int> numbers) override {
@@ -77,9 +78,9 @@ class Stage : public Consumer<In> {
   Outlets<Queue, Channels...> queues_;
 };
 
-/// The registry's entry for module type M. Its constructor takes the graph's `Context&`, if one is
-/// named here, and then a `const Schedule&`, if M has `variants()` to schedule. M may set
-/// `kSizesKnown` to `SizedKernel<K>` for the kernel K that it runs: see KernelEntry::sizes_known.
+/// The registry's entry for module type M. M's constructor takes the graph's `Context&` unless
+/// Context is void, and then a `const Schedule&` if M has `variants()`. M may set `kSizesKnown` to
+/// `SizedKernel<K>` for the kernel K that it runs: see KernelEntry::sizes_known.
 template <class M, class Context = void>
 KernelEntry entry_for() {
   constexpr bool kScheduled = requires { M::variants(); };

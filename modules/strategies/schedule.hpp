@@ -25,13 +25,14 @@
 
 namespace weft {
 
-// The alternates, each list's default first. A new strategy is its own file and a name here.
+// The alternates of each kind of strategy, with the default first. To add a strategy, give it a
+// file of its own and list it here.
 using Binning = std::variant<binning::Sorted, binning::None, binning::Geometric, binning::Exact>;
 using Balancing = std::variant<balancing::Stealing, balancing::Static, balancing::EqualCost,
                                balancing::MergePath>;
 using Compaction = std::variant<compaction::Refill, compaction::None, compaction::Repack>;
 
-/// One of each alternate of a kind, with default parameters.
+/// Returns every alternate of a kind, each with its default parameters.
 template <class Kind>
 std::vector<Kind> alternates() {
   return []<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
@@ -84,22 +85,22 @@ struct Schedule {
   Binning binning;
   Balancing balancing;
   Compaction compaction;
-  std::optional<std::uint64_t> grain;                     ///< in place of the kernel's
-  std::map<std::string, double, std::less<>> parameters;  ///< of the variants
-  Settings choices;  ///< those of their parameters that are words
+  std::optional<std::uint64_t> grain;                     ///< overrides the kernel's kGrain
+  std::map<std::string, double, std::less<>> parameters;  ///< the variants' numeric parameters
+  Settings choices;  ///< the variants' parameters whose values are words
   Device device = Device::cpu;
   std::optional<unsigned> block;  ///< threads in a GPU's block, rounded down to whole warps
   /// Set by `parse` for the consumer of a fused link. It says that the schedule has been checked,
   /// and that the items run in the order they came, on the calling thread.
   bool fused = false;
-  Survey* survey = nullptr;  ///< if set, it is told of each batch
+  Survey* survey = nullptr;  ///< if set, `execute` records each batch in it
 
   /// Reads settings such as `variant.from_4096=per_vector` and `binning.ratio=2`. Throws if
   /// ParameterTable::check refuses them. `fused_input` is for the consumer of a fused link.
   static Schedule parse(const Settings& settings, std::span<const Variant> variants,
                         bool fused_input = false);
 
-  /// The settings that `parse` makes this schedule from.
+  /// Returns settings from which `parse` makes this schedule again.
   Settings settings() const;
 
   /// Throws unless the kernel has every variant named here, and each value is in its domain.
@@ -121,7 +122,7 @@ struct Schedule {
     return static_cast<T>(value_or(parameter, static_cast<double>(fallback)));
   }
 
-  /// The enumerators are in the order of the parameter's words.
+  /// Enum's enumerators must be in the order of the parameter's words.
   template <class Enum>
   Enum choice_or(const Parameter& parameter, Enum fallback) const {
     const auto found = choices.find(parameter.name);
