@@ -252,6 +252,16 @@ TEST(Graph, TheConsumerOfAFusedLinkIsNeitherBinnedNorBalanced) {
   }
 }
 
+struct UnsizedIterate : Iterate {
+  using Iterate::Iterate;
+  static constexpr bool kSizesKnown = SizedKernel<EscapeTime>;
+};
+
+TEST(Graph, AModuleMaySayThatItsItemsSizesAreUnknown) {
+  EXPECT_TRUE(entry_for<Iterate>().sizes_known);
+  EXPECT_FALSE(entry_for<UnsizedIterate>().sizes_known);
+}
+
 TEST(Graph, AFaultySettingIsRefusedWithItsModulesName) {
   const auto make = [](const char* setting) {
     return [=] { Graph<Child, Child>(rare_way_round().set(setting), registry()); };
