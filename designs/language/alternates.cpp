@@ -27,7 +27,7 @@ double number_at(const syntax::Word& word) {
 
 std::vector<Value> values_of(const syntax::Alternate& alternate, const Domain& domain) {
   const Place& place = alternate.value.place;
-  std::vector<Value> values{domain.value(alternate.value.text, place)};
+  std::vector<Value> values{value_in(domain, alternate.value.text, place)};
   if (!alternate.range) return values;
 
   const auto& [last_word, stride_word, geometric] = *alternate.range;
@@ -40,12 +40,12 @@ std::vector<Value> values_of(const syntax::Alternate& alternate, const Domain& d
   }
   if (geometric && first <= 0) fail(place, "a geometric range must start above 0");
   for (double steps = 1;; ++steps) {
-    // Rounding hides that decimal fractions are inexact, so 0.1..0.3 step 0.1 ends at 0.3.
+    // Decimal fractions are inexact. Rounding to 15 digits makes 0.1..0.3 step 0.1 end at 0.3.
     const double exact = geometric ? first * std::pow(stride, steps) : first + steps * stride;
     const std::string text = fmt::format("{:.15g}", exact);
     if (to_number(text).value_or(exact) > last) return values;
     if (values.size() == limits::kAlternates) fail_too_many(place);
-    values.push_back(domain.value(text, place));
+    values.push_back(value_in(domain, text, place));
   }
 }
 
@@ -61,7 +61,7 @@ Domain nested_domain(const Vocabulary& vocabulary, const Domain& outer, const sy
     fail(key.place, fmt::format("{} has no parameter {}", outer.key, quote(key.text)),
          suggest(key.text, own));
   }
-  return vocabulary.domain(key.text, key.place);
+  return vocabulary.domain_at(key.text, key.place);
 }
 
 bool can_both_apply(const Settings& a, const Settings& b) {
@@ -91,7 +91,7 @@ void list_under(const Settings& under, ModuleOutline& module, const Domain& doma
   for (const syntax::Alternate& alternate : assignment.alternates) {
     for (const Value& value : values_of(alternate, domain)) {
       parts.at(value.place).spend(1);
-      // A number may come again, so that a range can follow its default: 16 | 4..64 times 2.
+      // A number may be repeated, so that a range can follow its default: 16 | 4..64 times 2.
       if (seen.insert(value.text).second) {
         listing.values.push_back(value);
       } else if (!value.number) {

@@ -20,8 +20,6 @@ void check_length(const syntax::Word& name) {
   fail(name.place, fmt::format("a name has at most {} characters", limits::kNameLength));
 }
 
-bool is_link_key(std::string_view key) { return key == kLink || key == Link::kCapacity.name; }
-
 class Flattener {
  public:
   Flattener(const Library& library, const Registry& registry, Budget& parts,
@@ -47,7 +45,7 @@ class Flattener {
   }
 
  private:
-  /// What became of a declared module.
+  /// Where a declared module is in the outline. An inner design has several modules there.
   struct Instance {
     std::size_t first_module;
     const Outline* inner;  ///< null for a kernel
@@ -191,13 +189,13 @@ class Flattener {
     return links;
   }
 
-  /// In the braces of an inner design, a key starts with one of its modules, unless it is the
-  /// link's.
+  /// In the braces of an inner design, a key starts with the name of one of its modules, unless it
+  /// is a link's parameter.
   void assign(const Instance& instance, const syntax::Assignment& assignment) {
     const auto& [key, place] = assignment.key;
     if (instance.inner == nullptr || is_link_key(key)) {
       ModuleOutline& module = outline_.modules[instance.entry()];
-      return list_alternates(module, module.vocabulary->domain(key, place), assignment, budget_);
+      return list_alternates(module, module.vocabulary->domain_at(key, place), assignment, budget_);
     }
     const auto [module, domain] = instance.inner->parameter_at(key, place);
     list_alternates(outline_.modules[instance.first_module + module], domain, assignment, budget_);

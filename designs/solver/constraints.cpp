@@ -1,7 +1,5 @@
 #include <weft_designs/solver/constraints.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
@@ -10,15 +8,15 @@ namespace {
 
 using Origin = ParameterOutline::Origin;
 
-struct Law {
+struct Constraint {
   Set points;
   Place place;
   std::string reason;
 };
 
-class Laws {
+class Constraints {
  public:
-  Laws(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets)
+  Constraints(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets)
       : number_(module),
         module_(outline.modules[module]),
         axes_(axes),
@@ -26,7 +24,8 @@ class Laws {
         facts_(outline, axes, sets) {}
 
   Set solve() {
-    // In the order of the axes, a parameter is blamed after those that it depends on.
+    // In the order of the axes, a parameter's errors come after those of the parameters it depends
+    // on.
     for (const Axes::Entry& axis : axes_.entries) {
       if (axis.module == number_) add_presence(*axis.parameter);
     }
@@ -47,33 +46,6 @@ class Laws {
     return *axes_.find(number_, parameter.domain.key);
   }
 
-  /// Asking a fused consumer for no binning asks for nothing that it lacks.
-  static bool is_moot(const Domain& domain, const Value& value) {
-    return domain.under == kLink && value.text == binning::None::kName;
-  }
-
-  Set under(const Listing& listing) {
-    Set points = kAllPoints;
-    for (const auto& [key, value] : listing.under)
-      points = sets_.both(points, facts_.is(number_, key, value));
-    return points;
-  }
-
-  std::string why_absent(const Domain& domain) const {
-    if (domain.under.empty() && domain.variants.empty()) {
-      return fmt::format("{}.{} is nested under an alternate that is never chosen", module_.name,
-                         domain.key);
-    }
-    if (domain.under == kLink && !domain.is_nested()) {
-      return fmt::format("{} is the consumer of a fused link, and so has no {} of its own",
-                         module_.name, domain.key);
-    }
-    return fmt::format("{}.{} exists only under {}", module_.name, domain.key,
-                       domain.under.empty()
-                           ? fmt::format("variant = {}", fmt::join(domain.variants, " | "))
-                           : fmt::format("{} = {}", domain.under, domain.alternate));
-  }
-
   void add_presence(const ParameterOutline& parameter) {
     const Axes::Entry& axis = axis_of(parameter);
     const Set exists = facts_.exists(number_, parameter.domain);
@@ -83,30 +55,31 @@ class Laws {
     for (const Listing& listing : parameter.listings) {
       std::set<std::string_view> texts;
       for (const Value& value : listing.values) texts.insert(value.text);
-      const Set applies = sets_.both(exists, under(listing));
+      const Set applies = sets_.both(exists, facts_.under(number_, listing));
       const Set chosen =
           facts_.listed(axis, [&](const Value& value) { return texts.contains(value.text); });
       points = sets_.both(points, sets_.implies(applies, chosen));
       listed = sets_.either(listed, applies);
     }
     points = sets_.both(points, sets_.implies(present, listed));
-    if (parameter.origin == Origin::pinned && !is_moot(parameter.domain, axis.values.front())) {
+    if (parameter.origin == Origin::pinned &&
+        !parameter.domain.is_always_accepted(axis.values.front().text)) {
       points = sets_.both(points, present);
     }
-    laws_.push_back({points, axis.values.front().place, why_absent(parameter.domain)});
+    constraints_.push_back(
+        {points, axis.values.front().place, parameter.domain.why_absent(module_.name)});
   }
 
   void add_support(const ParameterOutline& parameter) {
     const Axes::Entry& axis = axis_of(parameter);
     for (const Variant& variant : module_.vocabulary->variants()) {
-      for (const auto& [key, text, reason] : variant.exclusions) {
+      for (const Exclusion& exclusion : variant.exclusions) {
+        const auto& [key, text, reason] = exclusion;
         const auto value = std::ranges::find(axis.values, text, &Value::text);
         if (key != parameter.domain.key || value == axis.values.end()) continue;
         const Set barred = sets_.both(is_chosen(axis, *value), facts_.excluded(number_, key, text));
-        laws_.push_back(
-            {sets_.all_but(barred), value->place,
-             fmt::format("{}'s {} cannot run with {} = {}: {}", module_.vocabulary->kernel(),
-                         variant.name, key, text, reason)});
+        constraints_.push_back({sets_.all_but(barred), value->place,
+                                module_.vocabulary->why_excluded(variant, exclusion)});
       }
     }
   }
@@ -115,22 +88,28 @@ class Laws {
     return facts_.listed(axis, [&](const Value& each) { return each == value; });
   }
 
-  /// Blames the first law that leaves no point, at `place` if there is one.
+  /// Applies every constraint. Throws at the first that leaves no point, at `place` unless it is
+  /// null.
   Set enforce(Set points, const Place* place) {
-    for (const Law& law : laws_) {
-      points = sets_.both(points, law.points);
-      if (points == kNoPoints) fail(place != nullptr ? *place : law.place, law.reason);
+    for (const Constraint& constraint : constraints_) {
+      points = sets_.both(points, constraint.points);
+      if (points == kNoPoints)
+        fail(place != nullptr ? *place : constraint.place, constraint.reason);
     }
     return points;
   }
 
-  /// The laws treat all the numbers of a listing alike, so its first stands for them.
+  /// Throws if an alternate is in no point. The constraints treat all the numbers of a listing
+  /// alike, so only its first number is checked.
   void expect_of_use(const ParameterOutline& parameter, Set points) {
     for (const Listing& listing : parameter.listings) {
       const std::size_t count = listing.values.front().number ? 1 : listing.values.size();
       for (const Value& value : std::span(listing.values).first(count)) {
-        const Set wanted = sets_.both(under(listing), is_chosen(axis_of(parameter), value));
-        if (sets_.both(points, wanted) != kNoPoints || is_moot(parameter.domain, value)) continue;
+        const Set wanted =
+            sets_.both(facts_.under(number_, listing), is_chosen(axis_of(parameter), value));
+        if (sets_.both(points, wanted) != kNoPoints ||
+            parameter.domain.is_always_accepted(value.text))
+          continue;
         enforce(wanted, &value.place);
       }
     }
@@ -141,13 +120,13 @@ class Laws {
   const Axes& axes_;
   Diagrams& sets_;
   Facts facts_;
-  std::vector<Law> laws_;
+  std::vector<Constraint> constraints_;
 };
 
 }  // namespace
 
-Set lawful_points(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets) {
-  return Laws(module, outline, axes, sets).solve();
+Set valid_points(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets) {
+  return Constraints(module, outline, axes, sets).solve();
 }
 
 }  // namespace weft::designs

@@ -18,7 +18,7 @@ std::pair<std::string_view, std::string_view> split(std::string_view text, char 
   return {text.substr(0, at), text.substr(at + 1)};
 }
 
-/// The modules of a design within a design are named `outer.inner`, so the longest name wins.
+/// The modules of a nested design are named `outer.inner`, so this takes the longest matching name.
 ModuleDesign* owner_of(std::string_view path, std::vector<ModuleDesign>& modules) {
   ModuleDesign* owner = nullptr;
   for (ModuleDesign& module : modules) {
@@ -31,10 +31,9 @@ ModuleDesign* owner_of(std::string_view path, std::vector<ModuleDesign>& modules
 void set_link(Link& link, std::string_view key, std::string_view value) {
   if (key == Link::kCapacity.name) {
     link.capacity = static_cast<std::size_t>(Link::kCapacity.parse(value));
-  } else if (value == "queue" || value == "fused") {
-    link.fused = value == "fused" && !link.feedback;
   } else {
-    throw Error("link must be queue or fused, not '{}'", value);
+    Link::kKind.parse(value);
+    link.fused = value == kFused && !link.feedback;
   }
 }
 
@@ -72,7 +71,7 @@ Design& Design::set(std::string_view setting) {
     throw Error("{} has no module '{}'; it has {}", name, split(path, '.').first,
                 fmt::join(modules | std::views::transform(&ModuleDesign::name), ", "));
   }
-  if (key == "link" || key == Link::kCapacity.name) {
+  if (is_link_key(key)) {
     for (Link& link : links) {
       if (link.to == module->name) set_link(link, key, value);
     }

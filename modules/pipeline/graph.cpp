@@ -15,21 +15,7 @@ bool is_fused_into(const ModuleDesign& module, std::span<const Link> links) {
       links, [&](const Link& link) { return link.fused && link.to == module.name; });
 }
 
-/// The consumer of a fused link gets one vector at a time, which leaves nothing to bin or share.
-Schedule schedule_of(const ModuleDesign& module, const KernelEntry& kernel, bool fused) {
-  Schedule schedule = Schedule::parse(module.settings, kernel.variants);
-  if (!fused) return schedule;
-  const bool binned = module.settings.contains("binning") &&
-                      !std::holds_alternative<binning::None>(schedule.binning);
-  if (binned || module.settings.contains("balancing")) {
-    throw Error("the consumer of a fused link has no binning or balancing of its own");
-  }
-  schedule.binning = binning::None{};
-  schedule.grain = static_cast<std::uint64_t>(Schedule::kGrain.most);
-  return schedule;
-}
-
-/// Those that would give the module this schedule again.
+/// The settings that would give the module this schedule again.
 Settings settings_of(const Schedule& schedule, const KernelEntry& kernel, bool fused) {
   if (kernel.variants.empty()) return {};
   Settings settings = schedule.settings();
@@ -64,7 +50,7 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
     const KernelEntry& kernel = registry.at(module->kernel);
     try {
       const bool fused = is_fused_into(*module, links);
-      const Schedule schedule = schedule_of(*module, kernel, fused);
+      const Schedule schedule = Schedule::parse(module->settings, kernel.variants, fused);
       owned_.push_back(on_gpu.contains(module->name)
                            ? kernel.make_on_gpu(context, schedule, stream_)
                            : kernel.make(context, schedule));
@@ -122,17 +108,15 @@ Wiring::Node& Wiring::node(std::string_view name) {
 void Wiring::connect(const Link& link) {
   Node& from = node(link.from);
   Node& to = node(link.to);
-  Module& producer = *from.module;
-  Outlet& outlet = producer.outlet(link.channel);
-  outlet.connect(*to.module, link.fused ? producer.lanes() : link.capacity);
+  Outlet& outlet = from.module->outlet(link.channel);
+  outlet.connect(*to.module, link.fused ? Link::kFusedItems : link.capacity);
   from.outlets.push_back(&outlet);
-  if (link.fused) producer.fused_.push_back(&outlet);
   if (link.feedback) {
     groups_[to.group].feedback.push_back(outlet.insert_feedback_queue(link));
     return;
   }
 
-  to.about.settings["link"] = link.fused ? "fused" : "queue";
+  to.about.settings[std::string(kLink)] = link.fused ? kFused : kQueue;
   if (!link.fused) {
     to.about.settings[std::string(Link::kCapacity.name)] = std::to_string(link.capacity);
   }

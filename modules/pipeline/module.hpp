@@ -20,15 +20,15 @@
 namespace weft {
 
 struct ModuleCounters {
-  Counters lanes;  ///< `items` counts what the module took in
+  Counters lanes;  ///< `items` counts the items that the module received
   std::uint64_t items_on_gpu = 0;
   std::uint64_t firings = 0;
-  std::chrono::steady_clock::duration time{};  ///< not counting the modules it set off
+  std::chrono::steady_clock::duration time{};  ///< without the time of the consumers that it fired
 
   ModuleCounters& operator+=(const ModuleCounters& other);
 };
 
-/// Charges time to one module at a time, as firings nest.
+/// Adds elapsed time to one module at a time. Firings nest, so a Turn pauses the enclosing one.
 class Stopwatch {
  public:
   class Turn {
@@ -67,7 +67,7 @@ class Outlet {
   /// passes them to the consumer in the next round.
   virtual std::unique_ptr<FeedbackQueue> insert_feedback_queue(const Link& link) = 0;
 
-  /// Fires the consumer on whatever is queued.
+  /// Fires the consumer on the queued items, if there are any.
   virtual void flush() = 0;
 };
 
@@ -80,10 +80,7 @@ class Module {
 
   virtual Outlet& outlet(std::string_view channel) = 0;
 
-  /// The items in one of this module's vectors: what a fused link hands on at a time.
-  virtual std::size_t lanes() const;
-
-  /// Whether it emits parents in rising order, however its own input arrives.
+  /// Whether the module emits parents in increasing order, in whatever order its input arrives.
   virtual bool restores_order() const { return false; }
 
  protected:
@@ -98,7 +95,7 @@ class Module {
   /// The round of the loop that this module is in, counted from 0. It is 0 outside a loop.
   std::size_t loop_round() const { return loop_round_; }
 
-  /// Whether items reach this module with their parents in rising order.
+  /// Whether items reach this module with their parents in increasing order.
   bool input_in_order() const { return input_in_order_; }
 
   /// Adds a kernel's lane steps to the module's.
@@ -124,7 +121,6 @@ class Module {
 
   ModuleCounters counters_;
   Stopwatch* stopwatch_ = nullptr;
-  std::vector<Outlet*> fused_;
   std::size_t loop_round_ = 0;
   bool input_in_order_ = true;
 };
@@ -142,21 +138,15 @@ class Consumer : public Module, public Inlet<In> {
  public:
   using Input = In;
 
-  /// With a fused link out, the module runs a vector at a time, and what each vector emits is
-  /// consumed before the next one starts.
   void take(std::span<In> items) final {
     const Stopwatch::Turn turn(*stopwatch_, counters_);
     counters_.lanes.items += items.size();
-    const std::size_t stride = fused_.empty() ? items.size() : lanes();
-    for (std::size_t begin = 0; begin < items.size(); begin += stride) {
-      ++counters_.firings;
-      fire(items.subspan(begin, std::min(stride, items.size() - begin)));
-      for (Outlet* outlet : fused_) outlet->flush();
-    }
+    ++counters_.firings;
+    fire(items);
   }
 
  protected:
-  /// The items are the module's to overwrite, until it returns.
+  /// The module may overwrite the items. They are valid only until this call returns.
   virtual void fire(std::span<In> items) = 0;
 };
 
