@@ -5,13 +5,16 @@ function(weft_allow_in_shared_objects target)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
 endfunction()
 
-# weft_precompile_headers(TARGET [HEADER...]): precompiles the standard headers that most sources
-# include, and these. Parsing them takes longer than compiling most files.
-function(weft_precompile_headers target)
-  target_precompile_headers(${target} PRIVATE
-    <algorithm> <any> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex>
-    <numeric> <optional> <random> <ranges> <set> <span> <string> <unordered_set> <variant> <vector>
-    <fmt/format.h> ${ARGN})
+# weft_compile_by_folder(TARGET): compiles the sources of each folder as one unit. Most of a file's
+# compile time goes to headers and templates that its neighbours use too.
+function(weft_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(file IN LISTS sources)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # weft_compile_together(TARGET): for code that takes little of a program's time. Its files are

@@ -3,7 +3,7 @@ find_package(pegtl 3 CONFIG REQUIRED)
 weft_find_sources(sources *.cpp)
 add_library(weft_language STATIC ${sources})
 target_link_libraries(weft_language PUBLIC weft_core)
-set_target_properties(weft_language PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14)
+weft_compile_by_folder(weft_language)
 weft_allow_in_shared_objects(weft_language)
 
 # What users link: the language, with all the kernels that a design may name.

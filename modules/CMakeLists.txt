@@ -58,7 +58,7 @@ weft_embed(weft_smith_waterman matrices.inc ${matrices})
 file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/tables/*.csv)
 weft_embed(weft_core tables.inc ${tables})
 weft_embed_digest(weft_core weft_digest.inc core cpu cuda kernels pipeline strategies)
-weft_precompile_headers(weft_core)
+weft_compile_by_folder(weft_core)
 
 # Plug-ins link these libraries too.
 foreach(library IN LISTS weft_libraries)
@@ -79,7 +79,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shared_headers}
 weft_digest(digest "" ${shared_headers})
 set_target_properties(weft PROPERTIES
   WEFT_PLUG_IN_VERSION ${PROJECT_VERSION}+${digest} EXPORT_PROPERTIES WEFT_PLUG_IN_VERSION)
-set_source_files_properties(core/plug_in.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties(core/plug_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS WEFT_PLUG_IN_VERSION="${PROJECT_VERSION}+${digest}")
 
 # A contracted multiply-add rounds differently, and would make answers depend on the SIMD target.
@@ -109,6 +109,7 @@ if(TARGET weft_cuda)
     target_link_libraries(weft_cuda_${family} PUBLIC weft_${family} weft_cuda_core)
     target_link_libraries(weft_cuda PUBLIC weft_cuda_${family})
   endforeach()
+  set_target_properties(weft_cuda_core PROPERTIES UNITY_BUILD ON)
   foreach(library IN LISTS weft_gpu_libraries)
     weft_check_warnings(${library})
   endforeach()

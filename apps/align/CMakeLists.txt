@@ -16,8 +16,10 @@ target_link_libraries(gpualign_core
   PUBLIC weft_smith_waterman weft_sort weft_language weft_process
   PRIVATE PkgConfig::weft_htslib PkgConfig::weft_isal)
 target_compile_definitions(gpualign_core PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
-weft_precompile_headers(gpualign_core
-  <oneapi/tbb/parallel_for.h> <oneapi/tbb/enumerable_thread_specific.h> <oneapi/tbb/task_arena.h>)
+weft_compile_by_folder(gpualign_core)
+target_precompile_headers(gpualign_core PRIVATE
+  <algorithm> <chrono> <filesystem> <functional> <map> <memory> <random> <ranges> <variant>
+  <fmt/format.h> <oneapi/tbb/parallel_for.h> <oneapi/tbb/task_arena.h>)
 
 # Its installed interface, weft::gpualign.
 weft_find_sources(sources api/*.cpp)

@@ -57,8 +57,8 @@ struct Link {
   std::string to;
   std::size_t capacity = 1024;  ///< the most items that the queue holds
   bool fused = false;           ///< the consumer runs items as they come, with no plan
-  std::optional<Feedback>
-      feedback;  ///< set if the link leads back upstream; it is then never fused
+  /// Set if the link leads back upstream. It is then never fused.
+  std::optional<Feedback> feedback;
 
   /// As a design file writes it: `from -> to` or `from.channel -> to`.
   std::string text() const;

@@ -227,6 +227,7 @@ KernelEntry stage_entry(decltype(Oracle::generate) generate = {}) {
                     .channels = M::channels(),
                     .variants = S::variants(),
                     .definition = type_name(typeid(S))};
+  if constexpr (requires { S::kSizesKnown; }) entry.sizes_known = S::kSizesKnown;
   entry.make = [](const std::any& context, const Schedule& schedule) {
     return std::make_unique<M>(context, schedule);
   };

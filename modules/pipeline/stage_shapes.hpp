@@ -28,6 +28,7 @@
 //   static std::vector<Variant> variants()
 //                                        The settings that a design may give it. If there are no
 //                                        variants, the stage goes to a GPU with its neighbours.
+//   static constexpr bool kSizesKnown    False if binning has no effect on the stage's kernel.
 #pragma once
 
 #include <cstddef>

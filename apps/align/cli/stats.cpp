@@ -30,7 +30,9 @@ Json describe(const weft::Link& link) {
   return {{"from", link.from},
           {"channel", link.channel},
           {"to", link.to},
-          {"link", link.fused ? "fused" : "queue"}};
+          {"link", link.feedback ? "feedback"
+                   : link.fused  ? "fused"
+                                 : "queue"}};
 }
 
 Json describe(const InsertMode& mode) {

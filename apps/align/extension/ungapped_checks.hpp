@@ -95,6 +95,7 @@ void emit_promising(UngappedExtender extender, std::span<const Candidate> candid
 template <class Out>
 struct ExtendUngapped : weft::ArrayStage<Candidate, Out> {
   using Context = gpualign::Context;
+  static constexpr bool kSizesKnown = weft::SizedKernel<UngappedExtension>;
 
   static std::vector<weft::Variant> variants() { return UngappedExtension::variants(); }
 

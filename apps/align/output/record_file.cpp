@@ -26,9 +26,10 @@ void expect(bool encoded) {
 /// as SEQ, and a skip as long as the alignment. Their lengths must fit in a run too.
 bool bam_can_hold_cigar_of(const bam1_t& record) {
   constexpr std::uint32_t kMostRuns = 0xFFFF;
-  constexpr hts_pos_t kLongestRun = (1 << 28) - 1;
-  return record.core.n_cigar <= kMostRuns || (record.core.l_qseq <= kLongestRun &&
-                                              bam_endpos(&record) - record.core.pos <= kLongestRun);
+  constexpr hts_pos_t kMaxRunLength = (1 << 28) - 1;
+  return record.core.n_cigar <= kMostRuns ||
+         (record.core.l_qseq <= kMaxRunLength &&
+          bam_endpos(&record) - record.core.pos <= kMaxRunLength);
 }
 
 }  // namespace

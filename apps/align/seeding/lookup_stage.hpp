@@ -13,6 +13,7 @@ namespace gpualign {
 /// Looks seeds up by their cores, and the frequent ones again with their context.
 struct LookUpSeeds : weft::ArrayStage<Seed, SeedHits> {
   using Context = gpualign::Context;
+  static constexpr bool kSizesKnown = weft::SizedKernel<SeedLookup>;
 
   static std::vector<weft::Variant> variants() { return SeedLookup::variants(); }
   static void preload(const Context& context, auto& memory) { index_in(context, memory); }
