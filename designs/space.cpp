@@ -92,8 +92,8 @@ Count Space::index_of(const Point& point) const {
 
 std::vector<Point> Space::sample(std::size_t count, std::uint64_t seed) const {
   std::vector<Point> points;
-  for (Shuffle deck(size(), seed); points.size() < count;) {
-    const std::optional<Count> index = deck.next();
+  for (Shuffle shuffle(size(), seed); points.size() < count;) {
+    const std::optional<Count> index = shuffle.next();
     if (!index) break;
     points.push_back(at(*index));
   }

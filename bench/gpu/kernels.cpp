@@ -63,10 +63,10 @@ double measure(Scale scale, std::string_view name, const Workload& workload,
   const auto symbols = stream.upload(workload.sequences.view().values());
   const std::vector<sw::Pair> all = workload.pairs_in(symbols.data(), 1);
   const auto pairs = stream.upload(std::span(all));
-  sw::gpu::Findings findings;
+  sw::gpu::DeviceAlignments findings;
   const double on_gpu =
       scale.time([&] { findings = sw::gpu::find(stream, pairs.view(), workload.options, {}); });
-  const std::vector<sw::gpu::Found> found = stream.download(findings.alignments);
+  const std::vector<sw::gpu::DeviceAlignment> found = stream.download(findings.alignments);
   for (std::size_t i = 0; i < expected.size(); ++i) {
     if (found[i * stride].score != expected[i].score) throw Error("{}: a wrong score", name);
   }

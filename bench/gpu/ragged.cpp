@@ -137,14 +137,14 @@ void measure_gemm(Scale scale, std::string_view name, const ProductsPeer& peer) 
   cuda::Stream stream;
   for (const Case& batch : kGemmCases) {
     const Case sized = scaled(batch, scale);
-    const gemm::Workload<float> workload(sized.lengths, sized.items, 1);
+    const gemm::RandomProducts<float> workload(sized.lengths, sized.items, 1);
     gemm::multiply(workload.items);
     const Ragged<float> expected = workload.c;
     const Contest contest{scale, batch, "GFLOP/s", workload.operations(), stream};
     const auto rate = [&](const auto& prepare) {
       const gemm::gpu::Copies<float> copies(stream, workload.items);
       return contest.rate(prepare(copies), [&] {
-        copies.bring_back();
+        copies.download();
         return agree(workload.c.values(), expected.values());
       });
     };

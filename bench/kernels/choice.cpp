@@ -67,7 +67,7 @@ void weigh_choices() {
       "fft", nothing, [&]() -> auto& { return fft::schedule_for(offsets); },
       [&](const Schedule&) { fft.forward(signals.view(), spectra.view()); });
 
-  const gemm::Workload<float> products({Family::uniform, 1, 32}, threads() << 14, 1);
+  const gemm::RandomProducts<float> products({Family::uniform, 1, 32}, threads() << 14, 1);
   const std::span<const gemm::Product<float>> items = products.items;
   weigh_choice(
       "gemm", nothing, [&]() -> auto& { return gemm::schedule_for(items); },

@@ -11,8 +11,8 @@
 namespace weft::bench {
 namespace {
 
-struct Batch : gemm::Workload<float> {
-  explicit Batch(const Case& batch) : Workload(batch.lengths, batch.items, 1) {}
+struct Batch : gemm::RandomProducts<float> {
+  explicit Batch(const Case& batch) : RandomProducts(batch.lengths, batch.items, 1) {}
 
   /// Checks the last row of each product.
   bool is_right() const {

@@ -50,11 +50,11 @@ std::string quote(std::string_view text) {
 std::string nearest(std::string_view word, const std::vector<std::string>& valid) {
   if (word.size() > kQuotedCharacters) return {};
   std::string best;
-  std::size_t fewest = std::max<std::size_t>(word.size() / 3, 1) + 1;
+  std::size_t min_edits = std::max<std::size_t>(word.size() / 3, 1) + 1;
   for (const std::string& candidate : valid) {
-    if (const std::size_t needed = edits(word, candidate); needed < fewest) {
+    if (const std::size_t needed = edits(word, candidate); needed < min_edits) {
       best = candidate;
-      fewest = needed;
+      min_edits = needed;
     }
   }
   if (!best.empty()) return best;

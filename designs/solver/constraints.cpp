@@ -77,8 +77,9 @@ class Constraints {
         const auto& [key, text, reason] = exclusion;
         const auto value = std::ranges::find(axis.values, text, &Value::text);
         if (key != parameter.domain.key || value == axis.values.end()) continue;
-        const Set barred = sets_.both(is_chosen(axis, *value), facts_.excluded(number_, key, text));
-        constraints_.push_back({sets_.all_but(barred), value->place,
+        const Set forbidden =
+            sets_.both(is_chosen(axis, *value), facts_.excluded(number_, key, text));
+        constraints_.push_back({sets_.all_but(forbidden), value->place,
                                 module_.vocabulary->why_excluded(variant, exclusion)});
       }
     }

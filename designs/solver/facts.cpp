@@ -27,10 +27,10 @@ Facts::Values Facts::values_of(std::size_t module, const Domain& domain) {
     undecided = sets_.both(undecided, sets_.all_but(listed(*values.axis, any_value)));
   for (const std::string& text : domain.defaults) {
     const Value fallback = value_in(domain, text);
-    const Set barred =
+    const Set forbidden =
         domain.picks_variant() ? kNoPoints : excluded(module, domain.key, fallback.text);
-    values.unlisted.emplace_back(fallback, sets_.both(undecided, sets_.all_but(barred)));
-    undecided = sets_.both(undecided, barred);
+    values.unlisted.emplace_back(fallback, sets_.both(undecided, sets_.all_but(forbidden)));
+    undecided = sets_.both(undecided, forbidden);
   }
   return values;
 }

@@ -21,14 +21,14 @@ class Shuffle {
     if (left_ == 0) return std::nullopt;
     const Count place = Count::below(left_, engine_);
     left_ -= 1;
-    Count dealt = card_at(place);
-    swapped_[place] = card_at(left_);
+    Count drawn = number_at(place);
+    swapped_[place] = number_at(left_);
     swapped_.erase(left_);
-    return dealt;
+    return drawn;
   }
 
  private:
-  Count card_at(const Count& place) const {
+  Count number_at(const Count& place) const {
     const auto found = swapped_.find(place);
     return found == swapped_.end() ? place : found->second;
   }

@@ -14,14 +14,14 @@ inline double now() {
 /// Returns the minimum time of several runs of `work`. `work` must return a value that depends on
 /// what it computed, so that the compiler cannot optimise the computation away.
 template <class Work>
-double least_seconds(const Work& work) {
-  double least = std::numeric_limits<double>::max();
+double fastest_seconds(const Work& work) {
+  double shortest = std::numeric_limits<double>::max();
   for (int repeat = 0; repeat < 8; ++repeat) {
     const double start = now();
     [[maybe_unused]] const volatile auto result = work();
-    least = std::min(least, now() - start);
+    shortest = std::min(shortest, now() - start);
   }
-  return least;
+  return shortest;
 }
 
 }  // namespace weft

@@ -81,10 +81,11 @@ class RaggedView {
 
   /// Throws if an item is too long for a Shape.
   void expect_shapes() const {
-    constexpr std::size_t kMost = std::numeric_limits<std::uint32_t>::max();
-    for (std::size_t item = 0; values_.size() > kMost && item < size(); ++item) {
-      if ((*this)[item].size() <= kMost) continue;
-      throw Error("item {} has {} values, but the most is {}", item, (*this)[item].size(), kMost);
+    constexpr std::size_t kMaxItemLength = std::numeric_limits<std::uint32_t>::max();
+    for (std::size_t item = 0; values_.size() > kMaxItemLength && item < size(); ++item) {
+      if ((*this)[item].size() <= kMaxItemLength) continue;
+      throw Error("item {} has {} values, but the most is {}", item, (*this)[item].size(),
+                  kMaxItemLength);
     }
   }
 

@@ -8,7 +8,7 @@
 #include <weft/core/kernel.hpp>
 #include <weft/cpu/parallel.hpp>
 #include <weft/cpu/plan.hpp>
-#include <weft/cpu/survey.hpp>
+#include <weft/cpu/shape_log.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft {
@@ -20,7 +20,7 @@ void join_parts(const K& kernel, const Plan& plan,
   std::vector<typename K::Part> parts;
   for (std::size_t share = 0; share < plan.shares(); ++share) {
     auto part = parts_of_share[share].begin();
-    for (const Plan::Piece& piece : plan.pieces(share)) {
+    for (const Plan::ItemPiece& piece : plan.pieces(share)) {
       parts.push_back(std::move(*part++));
       if (piece.end < kernel.shape(piece.item).length) continue;
       kernel.join(piece.item, parts);
@@ -50,7 +50,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
   if (!schedule.fused) {
     static const std::vector<Variant> variants = K::variants();
     schedule.check(variants);
-  } else if (schedule.variant_from.empty() && schedule.survey == nullptr) {
+  } else if (schedule.variant_from.empty() && schedule.shape_log == nullptr) {
     return detail::run_in_order(kernel, schedule);
   }
   const std::size_t workers = tbb::this_task_arena::max_concurrency();
@@ -61,7 +61,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
   }
   Plan::Costs costs{.grain = schedule.grain.value_or(K::kGrain), .divisible = DivisibleKernel<K>};
   if constexpr (requires { K::kOverhead; }) costs.overhead = K::kOverhead;
-  if (schedule.survey != nullptr) schedule.survey->add(kernel.size(), shapes, costs);
+  if (schedule.shape_log != nullptr) schedule.shape_log->add(kernel.size(), shapes, costs);
   const Plan plan(kernel.size(), shapes, schedule, costs, workers);
 
   std::vector<Counters> counters(plan.shares());

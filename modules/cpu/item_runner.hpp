@@ -130,8 +130,8 @@ class Layout<std::span<const T>> {
       extents_[i].begin = static_cast<std::uint32_t>(total);
       extents_[i].end = static_cast<std::uint32_t>(total += items[i].size());
     }
-    if (total > kMostValues) {
-      throw Error("a kernel takes at most {} values at a time, and its queue holds {}", kMostValues,
+    if (total > kMaxValues) {
+      throw Error("a kernel takes at most {} values at a time, and its queue holds {}", kMaxValues,
                   total);
     }
     kernel.inputs = extents_;
@@ -140,7 +140,7 @@ class Layout<std::span<const T>> {
 
  private:
   /// The maximum number of values in a batch: a gather's index is signed, and counts 32-bit words.
-  static constexpr std::size_t kMostValues =
+  static constexpr std::size_t kMaxValues =
       std::numeric_limits<std::int32_t>::max() / std::max<std::size_t>(sizeof(T) / 4, 1);
 
   const T* packed(std::span<const Item> items, std::size_t total) {

@@ -61,8 +61,8 @@ HWY_INLINE Lanes<T> gather(const Record* records, T Record::* field, Lanes<Index
   constexpr std::size_t kStride = sizeof(Record) / sizeof(T);
   if constexpr (sizeof(Index) == sizeof(std::uint32_t)) {
     // In 8 GiB of records or more, the index times the stride may not fit in a lane.
-    constexpr std::uint32_t kMostIndex = std::numeric_limits<std::int32_t>::max() / kStride;
-    if (HWY_UNLIKELY((live & (index.template as<std::uint32_t>() > kMostIndex)).bits() != 0)) {
+    constexpr std::uint32_t kMaxIndex = std::numeric_limits<std::int32_t>::max() / kStride;
+    if (HWY_UNLIKELY((live & (index.template as<std::uint32_t>() > kMaxIndex)).bits() != 0)) {
       return per_lane(select(live, index, 0), [&](Index i) { return records[i].*field; });
     }
   }

@@ -56,7 +56,7 @@ void Plan::balance(Costs costs, std::size_t workers) {
   for (std::size_t i = 0; i < order.size(); ++i) {
     cost_before[i + 1] = cost_before[i] + shape_of(order[i]).cost() + costs.overhead;
   }
-  const balancing::Workload work{cost_before, workers, std::max<std::uint64_t>(costs.grain, 1)};
+  const balancing::Problem work{cost_before, workers, std::max<std::uint64_t>(costs.grain, 1)};
   const auto cuts = std::visit([&](const auto& strategy) { return cuts_of(strategy, work); },
                                schedule_.balancing);
   for (const auto [position, cost_within] : cuts) {
@@ -86,10 +86,10 @@ void Plan::for_each_bin(std::size_t share,
   }
 }
 
-std::vector<Plan::Piece> Plan::pieces(std::size_t share) const {
+std::vector<Plan::ItemPiece> Plan::pieces(std::size_t share) const {
   const Place from = cuts_[share];
   const Place to = cuts_[share + 1];
-  std::vector<Piece> result;
+  std::vector<ItemPiece> result;
   if (from.position == to.position) {
     if (from.step < to.step) result.push_back({bins_.order[from.position], from.step, to.step});
     return result;

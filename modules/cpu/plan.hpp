@@ -15,7 +15,7 @@ namespace weft {
 class Plan {
  public:
   /// Steps [begin, end) of an item that is divided between shares.
-  struct Piece {
+  struct ItemPiece {
     ItemIndex item;
     std::uint32_t begin;
     std::uint32_t end;
@@ -35,7 +35,7 @@ class Plan {
   /// Whether a plan needs the items' shapes. If not, the caller need not compute them.
   static bool reads_shapes(const Schedule& schedule, std::size_t workers) {
     return workers > 1 || !std::holds_alternative<binning::None>(schedule.binning) ||
-           !schedule.variant_from.empty() || schedule.survey != nullptr;
+           !schedule.variant_from.empty() || schedule.shape_log != nullptr;
   }
 
   std::size_t shares() const { return cuts_.size() - 1; }
@@ -45,7 +45,7 @@ class Plan {
                     const std::function<void(ItemList, const Schedule&)>& visit) const;
 
   /// The pieces of divided items in a share: at most one at each end.
-  std::vector<Piece> pieces(std::size_t share) const;
+  std::vector<ItemPiece> pieces(std::size_t share) const;
 
  private:
   /// A place in the order: before `step` of the item at `position`.

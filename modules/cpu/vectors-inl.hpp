@@ -36,14 +36,14 @@ inline constexpr bool kHasMaskRegisters = HWY_ARCH_X86 && kVectorBytes == 64;
 /// On targets with narrower vectors, a masked load also reads the memory of the masked-off lanes.
 inline constexpr bool kHasMaskedLoads = HWY_ARCH_X86 && kVectorBytes >= 32;
 
-/// Copies `count` values, where `count` is at most kMost, a power of two. There is no branch to
+/// Copies `count` values, where `count` is at most kMaxCount, a power of two. There is no branch to
 /// mispredict: a piece that is not wanted is copied between two dummy arrays.
-template <std::size_t kMost, class T>
+template <std::size_t kMaxCount, class T>
 HWY_INLINE void copy_few(const T* from, std::size_t count, T* to) {
-  static constexpr std::array<T, kMost> kNothing{};
-  std::array<T, kMost> nowhere;
+  static constexpr std::array<T, kMaxCount> kNothing{};
+  std::array<T, kMaxCount> nowhere;
   WEFT_UNROLL
-  for (std::size_t piece = kMost; piece > 0; piece /= 2) {
+  for (std::size_t piece = kMaxCount; piece > 0; piece /= 2) {
     const std::size_t at = count & ~(2 * piece - 1);
     const std::array<const T*, 2> source{kNothing.data(), from + at};
     const std::array<T*, 2> target{nowhere.data(), to + at};

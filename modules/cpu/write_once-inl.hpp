@@ -109,12 +109,12 @@ class Pool {
 
 /// The items of one run that are not in a lane.
 template <class K>
-class Backlog {
+class PendingItems {
  public:
   using Word = typename Tagged<K>::Word;
   static constexpr std::size_t kLanes = Lanes<Word>::kCount;
 
-  Backlog(const K& kernel, ItemList items, std::size_t prefetch)
+  PendingItems(const K& kernel, ItemList items, std::size_t prefetch)
       : kernel_(kernel), items_(items), prefetch_(prefetch) {}
 
   bool waiting() const { return started_ < items_.size() || ready_.size() + parked_.size() > 0; }
@@ -145,7 +145,7 @@ class Backlog {
  private:
   /// Items are started and finished this many at a time, to keep those paths out of the hot loop.
   static constexpr std::size_t kBurst = 32;
-  static constexpr auto kMostReady = static_cast<std::size_t>(kPrefetch.most) + 2 * kBurst;
+  static constexpr auto kMaxReady = static_cast<std::size_t>(kPrefetch.most) + 2 * kBurst;
 
   HWY_NOINLINE HWY_FLATTEN void start_more() {
     while (ready_.size() < prefetch_ + kBurst && started_ < items_.size()) {
@@ -181,25 +181,25 @@ class Backlog {
   std::size_t prefetch_;
   std::size_t started_ = 0;
   std::size_t anticipated_ = 0;
-  Pool<K, kMostReady> ready_;
+  Pool<K, kMaxReady> ready_;
   Pool<K, 4 * kLanes> parked_;
   Pool<K, 4 * kBurst> finished_;
 };
 
-/// The running vector, as a LaneSet. It is separate from the backlog's arrays so that it can stay
+/// The running vector, as a LaneSet. It is separate from PendingItems' arrays so that it can stay
 /// in registers.
 template <class K>
 struct WriteOnceLanes {
-  static constexpr std::size_t kLanes = Backlog<K>::kLanes;
+  static constexpr std::size_t kLanes = PendingItems<K>::kLanes;
 
   const K& kernel;
-  Backlog<K>& backlog;
+  PendingItems<K>& pending;
   Tagged<K> vector{};
   Counters counters{};
 
-  bool waiting() const { return backlog.waiting(); }
-  LaneMask fill(LaneMask free) { return backlog.fill(vector, free); }
-  void park(LaneMask lanes) { backlog.park(vector, lanes); }
+  bool waiting() const { return pending.waiting(); }
+  LaneMask fill(LaneMask free) { return pending.fill(vector, free); }
+  void park(LaneMask lanes) { pending.park(vector, lanes); }
 
   /// Steps until some item is done, because a compaction strategy has nothing to decide before
   /// then.
@@ -213,16 +213,17 @@ struct WriteOnceLanes {
     for (; done == 0; ++steps) done = kernel.step(vector.state, mask).bits() & live;
     counters.useful_lane_steps += steps * std::popcount(live);
     counters.total_lane_steps += steps * kLanes;
-    backlog.retire(vector, done);
+    pending.retire(vector, done);
     return done;
   }
 };
 
 template <class K, class Strategy>
-HWY_NOINLINE HWY_FLATTEN Counters run_compacted(K kernel, Backlog<K>& backlog, Strategy strategy) {
-  WriteOnceLanes<K> lanes{kernel, backlog};
+HWY_NOINLINE HWY_FLATTEN Counters run_compacted(K kernel, PendingItems<K>& pending,
+                                                Strategy strategy) {
+  WriteOnceLanes<K> lanes{kernel, pending};
   strategy(lanes);
-  backlog.finish_down_to(0);
+  pending.finish_down_to(0);
   return lanes.counters;
 }
 
@@ -233,8 +234,8 @@ void run_write_once(const K& kernel, ItemList items, const Schedule& schedule, C
   kPrefetch.check(prefetch);
   // If the State is invalid, this makes the compiler print only StateLayout's message.
   if constexpr (StateLayout<typename K::State>::kOneWidth) {
-    Backlog<K> backlog(kernel, items, static_cast<std::size_t>(prefetch));
-    counters += std::visit([&](auto strategy) { return run_compacted(kernel, backlog, strategy); },
+    PendingItems<K> pending(kernel, items, static_cast<std::size_t>(prefetch));
+    counters += std::visit([&](auto strategy) { return run_compacted(kernel, pending, strategy); },
                            schedule.compaction);
   }
 }

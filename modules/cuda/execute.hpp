@@ -36,7 +36,7 @@ Counters execute(Stream& stream, K kernel, const Schedule& schedule = {}) {
   Mirror mirror(stream);
   kernel.arrays(mirror);
   const Counters counters = run(stream, kernel, schedule, shapes.data());
-  mirror.bring_back();
+  mirror.download();
   return counters;
 }
 

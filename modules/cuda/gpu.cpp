@@ -11,8 +11,8 @@
 
 namespace weft::cuda {
 
-struct Gpu::Residents {
-  explicit Residents(Gpu& gpu) : stream({std::shared_ptr<Gpu>(), &gpu}) {}
+struct Gpu::PersistentArrays {
+  explicit PersistentArrays(Gpu& gpu) : stream({std::shared_ptr<Gpu>(), &gpu}) {}
 
   Stream stream;  ///< has a non-owning pointer to the Gpu, to avoid a cycle
   std::vector<Array<std::byte>> on_device;
@@ -31,7 +31,7 @@ Gpu::Gpu(int number, std::optional<std::size_t> memory) : number_(number) {
   check(cudaGetDeviceProperties(&properties, number), "be described");
   name_ = properties.name;
   multiprocessors_ = properties.multiProcessorCount;
-  most_shared_bytes_ = properties.sharedMemPerBlockOptin;
+  max_shared_bytes_ = properties.sharedMemPerBlockOptin;
 
   std::size_t free = 0;
   std::size_t total = 0;
@@ -52,8 +52,8 @@ void Gpu::select() const { check(cudaSetDevice(number_), "be opened"); }
 
 const void* Gpu::resident_copy(std::span<const std::byte> bytes) {
   const std::scoped_lock lock(mutex_);
-  if (!residents_) residents_ = std::make_unique<Residents>(*this);
-  auto& [stream, on_device, on_host, copies] = *residents_;
+  if (!persistent_arrays_) persistent_arrays_ = std::make_unique<PersistentArrays>(*this);
+  auto& [stream, on_device, on_host, copies] = *persistent_arrays_;
   const void*& copy = copies[{bytes.data(), bytes.size()}];
   if (copy != nullptr) return copy;
   if (resident_bytes_ + bytes.size() > memory_ - memory_ / 4) {

@@ -25,7 +25,7 @@ class Gpu {
 
   const std::string& name() const { return name_; }
   unsigned multiprocessors() const { return multiprocessors_; }
-  std::size_t most_shared_bytes() const { return most_shared_bytes_; }  ///< for one block
+  std::size_t max_shared_bytes() const { return max_shared_bytes_; }  ///< for one block
 
   /// The bytes left for batches, after the arrays that `resident` has uploaded.
   std::size_t working_memory() const { return memory_ - resident_bytes_; }
@@ -43,19 +43,19 @@ class Gpu {
 
  private:
   friend class Stream;
-  struct Residents;
+  struct PersistentArrays;
 
   const void* resident_copy(std::span<const std::byte> bytes);
 
   int number_;
   std::string name_;
   unsigned multiprocessors_ = 0;
-  std::size_t most_shared_bytes_ = 0;
+  std::size_t max_shared_bytes_ = 0;
   std::size_t memory_ = 0;
   std::atomic<std::size_t> used_ = 0;
   std::atomic<std::size_t> resident_bytes_ = 0;
   std::mutex mutex_;
-  std::unique_ptr<Residents> residents_;
+  std::unique_ptr<PersistentArrays> persistent_arrays_;
 };
 
 }  // namespace weft::cuda

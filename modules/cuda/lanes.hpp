@@ -132,9 +132,9 @@ template <class To, class From>
 WEFT_INLINE Lanes<To> convert(Lanes<From> value) {
   expect_convertible<To, From>();
   if constexpr (std::floating_point<From>) {
-    constexpr auto kLeast = static_cast<From>(std::numeric_limits<To>::min());
-    if (value.raw >= -kLeast) return std::numeric_limits<To>::max();
-    if (value.raw < kLeast) return std::numeric_limits<To>::min();
+    constexpr auto kMinInteger = static_cast<From>(std::numeric_limits<To>::min());
+    if (value.raw >= -kMinInteger) return std::numeric_limits<To>::max();
+    if (value.raw < kMinInteger) return std::numeric_limits<To>::min();
     if (std::isnan(value.raw)) return To{0};
   }
   return static_cast<To>(value.raw);

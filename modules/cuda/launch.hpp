@@ -26,7 +26,7 @@ namespace weft::cuda {
 
 inline constexpr unsigned kWarpLanes = 32;
 inline constexpr unsigned kWholeWarp = 0xFFFF'FFFF;
-inline constexpr auto kMostThreads = static_cast<unsigned>(Schedule::kBlock.most);
+inline constexpr auto kMaxThreads = static_cast<unsigned>(Schedule::kBlock.most);
 
 struct Grid {
   unsigned blocks = 1;
@@ -54,7 +54,7 @@ Grid full_grid(const Gpu& gpu, void (*kernel)(Parameters...), unsigned threads,
   if (shared_bytes > 0) {
     // Always allow the maximum, since host threads that want different amounts share this setting.
     check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(gpu.most_shared_bytes())),
+                               static_cast<int>(gpu.max_shared_bytes())),
           "grant shared memory");
   }
   int blocks = 0;

@@ -10,7 +10,7 @@
 
 namespace weft::cuda {
 
-/// Copies arrays to the GPU. `bring_back` copies those that are not const back to the host.
+/// Copies arrays to the GPU. `download` copies those that are not const back to the host.
 class Mirror {
  public:
   explicit Mirror(Stream& stream) : stream_(stream) {}
@@ -21,17 +21,17 @@ class Mirror {
     (add(arrays), ...);
   }
 
-  void bring_back() {
-    for (const auto& [copy, home] : copies_) stream_.download(copy.data(), home);
+  void download() {
+    for (const auto& [copy, host] : copies_) stream_.download(copy.data(), host);
   }
 
  private:
   template <class T>
   void add(std::span<T>& array) {
-    auto& [copy, home] = copies_.emplace_back();
+    auto& [copy, host] = copies_.emplace_back();
     copy =
         array.empty() ? stream_.zeros<std::byte>(sizeof(T)) : stream_.upload(std::as_bytes(array));
-    if constexpr (!std::is_const_v<T>) home = std::as_writable_bytes(array);
+    if constexpr (!std::is_const_v<T>) host = std::as_writable_bytes(array);
     array = {reinterpret_cast<T*>(copy.data()), array.size()};
   }
 

@@ -11,7 +11,7 @@
 
 namespace weft::cuda {
 
-struct Piece {
+struct SegmentPiece {
   std::uint64_t begin;  ///< an index into the batch's values
   std::uint32_t length;
   ItemIndex item;
@@ -19,7 +19,7 @@ struct Piece {
 
 struct Pieces {
   Array<std::uint64_t> starts;  ///< the index of each item's first piece; every item has one
-  Array<Piece> all;
+  Array<SegmentPiece> all;
   Array<Shape> shapes;
 
   /// Cuts each segment into pieces of at most `longest` values. Waits for the stream.
@@ -30,7 +30,8 @@ struct Pieces {
 };
 
 template <class Job>
-__global__ void run_pieces(Job job, const Piece* pieces, Work work, std::uint32_t lane_limit) {
+__global__ void run_pieces(Job job, const SegmentPiece* pieces, Work work,
+                           std::uint32_t lane_limit) {
   const SubWarp warp;
   std::uint64_t useful = 0;
   std::uint64_t steps = 0;

@@ -7,12 +7,12 @@
 namespace weft::cuda {
 namespace {
 
-WEFT_DEVICE ItemIndex item_at(Plan::Batch batch, std::size_t position) {
+WEFT_DEVICE ItemIndex item_at(Plan::ItemsToPlan batch, std::size_t position) {
   return batch.items == nullptr ? ItemIndex(position) : batch.items[position];
 }
 
 template <class Strategy>
-KeyedItems bin_by_sort(Stream& stream, Plan::Batch batch, Strategy strategy) {
+KeyedItems bin_by_sort(Stream& stream, Plan::ItemsToPlan batch, Strategy strategy) {
   const auto item = [=] __device__(std::size_t i) { return item_at(batch, i); };
   const auto falling = [=] __device__(std::size_t i) {
     return ~strategy.key(batch.shapes[item_at(batch, i)]);
@@ -22,7 +22,7 @@ KeyedItems bin_by_sort(Stream& stream, Plan::Batch batch, Strategy strategy) {
 }
 
 template <class Strategy>
-KeyedItems bin_by_histogram(Stream& stream, Plan::Batch batch, Strategy strategy) {
+KeyedItems bin_by_histogram(Stream& stream, Plan::ItemsToPlan batch, Strategy strategy) {
   const std::uint64_t bins = strategy.keys();
   // The key is clamped, because the host's and the GPU's logarithms may round differently.
   const auto falling = [=] __device__(std::size_t i) {
@@ -37,14 +37,14 @@ KeyedItems bin_by_histogram(Stream& stream, Plan::Batch batch, Strategy strategy
 }
 
 template <class Strategy>
-KeyedItems bin(Stream& stream, Plan::Batch batch, Strategy strategy) {
+KeyedItems bin(Stream& stream, Plan::ItemsToPlan batch, Strategy strategy) {
   if constexpr (requires { strategy.keys(); }) {
-    constexpr std::uint64_t kMostCounters = 1 << 16;
-    if (strategy.keys() <= kMostCounters) return bin_by_histogram(stream, batch, strategy);
+    constexpr std::uint64_t kMaxCounters = 1 << 16;
+    if (strategy.keys() <= kMaxCounters) return bin_by_histogram(stream, batch, strategy);
   }
   if constexpr (binning::Keyed<Strategy>) {
     KeyedItems bins = bin_by_sort(stream, batch, strategy);
-    if (!Strategy::kParted) bins.keys = {};
+    if (!Strategy::kBinPerKey) bins.keys = {};
     return bins;
   }
   return {};
@@ -52,13 +52,13 @@ KeyedItems bin(Stream& stream, Plan::Batch batch, Strategy strategy) {
 
 /// Returns the boundaries of the shares. A cut that falls inside an item moves to its nearer end.
 template <class Strategy>
-Array<std::uint32_t> balance(Stream& stream, Plan::Batch batch, Strategy strategy,
+Array<std::uint32_t> balance(Stream& stream, Plan::ItemsToPlan batch, Strategy strategy,
                              Plan::Crews crews) {
   const Array<std::uint64_t> costs = starts_of(stream, batch.size, [=] __device__(std::size_t i) {
     return batch.shapes == nullptr ? 1 : batch.shapes[item_at(batch, i)].cost();
   });
-  const balancing::Workload work{costs.view(), crews.count, crews.grain};
-  const std::size_t shares = strategy.most_shares(crews.count);
+  const balancing::Problem work{costs.view(), crews.count, crews.grain};
+  const std::size_t shares = strategy.max_shares(crews.count);
   return tabulate<std::uint32_t>(stream, shares + 1, [=] __device__(std::size_t share) {
     auto [position, within] = balancing::cut_before(share, strategy, work);
     if (position == batch.size) return std::uint32_t(position);
@@ -69,7 +69,7 @@ Array<std::uint32_t> balance(Stream& stream, Plan::Batch batch, Strategy strateg
 
 }  // namespace
 
-Plan::Plan(Stream& stream, Batch batch, const Schedule& schedule, Crews crews)
+Plan::Plan(Stream& stream, ItemsToPlan batch, const Schedule& schedule, Crews crews)
     : stream_(stream), batch_(batch), progress_(stream.zeros<Progress>(1)) {
   expect_indexable(batch.size);
   if (batch.shapes != nullptr) {

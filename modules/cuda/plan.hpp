@@ -61,7 +61,7 @@ struct Work {
 class Plan {
  public:
   /// Both arrays are on the GPU.
-  struct Batch {
+  struct ItemsToPlan {
     std::size_t size = 0;
     const Shape* shapes = nullptr;     ///< for each item; if null, all items have equal cost
     const ItemIndex* items = nullptr;  ///< if null, the items are 0, 1, 2, ...
@@ -73,7 +73,7 @@ class Plan {
     unsigned together = 1;    ///< shares start at multiples of this many items
   };
 
-  Plan(Stream& stream, Batch batch, const Schedule& schedule, Crews crews);
+  Plan(Stream& stream, ItemsToPlan batch, const Schedule& schedule, Crews crews);
 
   Work work() const;
 
@@ -82,7 +82,7 @@ class Plan {
 
  private:
   Stream& stream_;
-  Batch batch_;
+  ItemsToPlan batch_;
   KeyedItems bins_;
   Array<std::uint32_t> cuts_;
   Array<Progress> progress_;

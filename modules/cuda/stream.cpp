@@ -65,10 +65,11 @@ void Stream::copy(const void* from, void* to, std::size_t bytes) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, handle()), "copy memory");
 }
 
-/// Returns at most `most` bytes of the pinned buffer, which the caller may use until the next wait.
-std::span<std::byte> Stream::stage(std::size_t most) {
+/// Returns at most `max_bytes` bytes of the pinned buffer, which the caller may use until the next
+/// wait.
+std::span<std::byte> Stream::stage(std::size_t max_bytes) {
   if (staged_ == kStagingBytes) wait();
-  const std::span room(staging_.get() + staged_, std::min(most, kStagingBytes - staged_));
+  const std::span room(staging_.get() + staged_, std::min(max_bytes, kStagingBytes - staged_));
   staged_ += room.size();
   return room;
 }

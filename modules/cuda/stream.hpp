@@ -139,7 +139,7 @@ class Stream {
   void copy(const void* from, void* to, std::size_t bytes);
   void send(std::span<const std::byte> from, void* to);
   void receive(const void* from, std::span<std::byte> to);
-  std::span<std::byte> stage(std::size_t most);
+  std::span<std::byte> stage(std::size_t max_bytes);
 
   std::shared_ptr<Gpu> gpu_;
   Pinned staging_;

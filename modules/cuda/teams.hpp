@@ -41,7 +41,7 @@ struct SubWarp {
 class WholeBlock {
  public:
   /// The team reserves this many bytes at the start of the block's shared memory.
-  static constexpr std::size_t kSharedBytes = 2 * kMostThreads / kWarpLanes * sizeof(std::int64_t);
+  static constexpr std::size_t kSharedBytes = 2 * kMaxThreads / kWarpLanes * sizeof(std::int64_t);
 
   WEFT_DEVICE static unsigned size() { return blockDim.x; }
   WEFT_DEVICE static unsigned lane() { return threadIdx.x; }
@@ -71,7 +71,7 @@ class WholeBlock {
   /// one barrier enough.
   WEFT_DEVICE const std::int64_t* publish(std::int64_t value) {
     turn_ ^= 1;
-    std::int64_t* const values = shared_memory<std::int64_t>() + turn_ * kMostThreads / kWarpLanes;
+    std::int64_t* const values = shared_memory<std::int64_t>() + turn_ * kMaxThreads / kWarpLanes;
     if (lane() % kWarpLanes == kWarpLanes - 1) values[lane() / kWarpLanes] = value;
     sync();
     return values;

@@ -18,9 +18,9 @@ namespace {
 using Word = std::uint32_t;
 using Value = std::complex<float>;
 
-constexpr Varieties kOfKeys{{64, 4096, 256, 1 << 15}, 4, 1, 1 << 20};
-constexpr Varieties kOfSignals{{64, 256, 128, 1 << 11}, 3, 1, 1 << 18};
-constexpr Varieties kOfFactors{{16, 64, 24, 96}, 2, 3, 1 << 25};
+constexpr LengthDistributions kOfKeys{{64, 4096, 256, 1 << 15}, 4, 1, 1 << 20};
+constexpr LengthDistributions kOfSignals{{64, 256, 128, 1 << 11}, 3, 1, 1 << 18};
+constexpr LengthDistributions kOfFactors{{16, 64, 24, 96}, 2, 3, 1 << 25};
 
 /// Integers must be equal. Floats may differ by a small fraction of the item's norm, or of 1 if the
 /// norm is smaller, since the inputs are of about that size.
@@ -43,18 +43,18 @@ bool are_close(std::span<const T> got, std::span<const T> expected) {
 template <class T, class Out, auto kVariants>
 struct OnSegments : Items<std::span<const T>, Out> {
   using Batch = typename OnSegments::Workload;
-  static constexpr Varieties kVarieties = std::integral<T> ? kOfKeys : kOfSignals;
+  static constexpr LengthDistributions kDistributions = std::integral<T> ? kOfKeys : kOfSignals;
 
   static std::vector<Variant> variants() { return kVariants(); }
-  static std::vector<SampleOrder> suite() { return kVarieties.suite(); }
+  static std::vector<SampleSpec> suite() { return kDistributions.suite(); }
   static Batch load(const std::string& file) {
-    return {random_batch<T>(kVarieties.read(file)[0], 1)};
+    return {random_batch<T>(kDistributions.read(file)[0], 1)};
   }
 
   static Batch generate(std::size_t size, std::uint64_t seed) {
-    Batch batch{random_batch<T>(kVarieties.draw(size, seed), seed)};
+    Batch batch{random_batch<T>(kDistributions.draw(size, seed), seed)};
     if constexpr (std::integral<T>) {
-      for (T& key : batch.items.values()) key &= Varieties::is_coarse(seed) ? 0xFF : ~T{};
+      for (T& key : batch.items.values()) key &= LengthDistributions::is_coarse(seed) ? 0xFF : ~T{};
     }
     return batch;
   }
@@ -81,18 +81,18 @@ struct OnFactors {
   using Context = NoContext;
 
   struct Workload {
-    gemm::Workload<float> matrices;
+    gemm::RandomProducts<float> matrices;
     std::vector<Factors> items;
     NoContext context;
   };
 
   static std::vector<Variant> variants() { return gemm::variants(); }
 
-  static std::vector<SampleOrder> suite() { return kOfFactors.suite(); }
+  static std::vector<SampleSpec> suite() { return kOfFactors.suite(); }
   static Features features_of(const Workload& all) { return gemm::features_of(all.matrices.items); }
 
   static Workload generate(std::size_t size, std::uint64_t seed) {
-    if (!Varieties::is_coarse(seed)) return of({kOfFactors.lengths(seed), size, seed});
+    if (!LengthDistributions::is_coarse(seed)) return of({kOfFactors.lengths(seed), size, seed});
     const std::vector<std::size_t> sides = kOfFactors.draw(size, seed);
     return of({sides, sides, sides, seed});
   }
@@ -102,7 +102,7 @@ struct OnFactors {
     return of({sides[0], sides[1], sides[2], 1});
   }
 
-  static Workload of(gemm::Workload<float> matrices) {
+  static Workload of(gemm::RandomProducts<float> matrices) {
     Workload workload{std::move(matrices)};
     for (const auto& product : workload.matrices.items)
       workload.items.push_back({product.a, product.b});
@@ -114,7 +114,7 @@ struct OnFactors {
 
 /// Runs a scalar reference, `kChange`, on each item in place.
 template <class T, void kChange(std::span<T>)>
-struct Plainly {
+struct ScalarReference {
   Counters operator()(const RaggedView<T>& batch, const Schedule& /*schedule*/) const {
     for (std::size_t i = 0; i < batch.size(); ++i) kChange(batch[i]);
     return {};
@@ -151,11 +151,11 @@ struct ScanSums {
   }
 };
 
-template <bool kPlainly>
+template <bool kUseReference>
 struct Reduce {
   Counters operator()(const RaggedView<Word>& values, std::span<Word> totals,
                       const Schedule& schedule) const {
-    if (!kPlainly) return segmented::reduce(values, totals, {}, schedule);
+    if (!kUseReference) return segmented::reduce(values, totals, {}, schedule);
     for (std::size_t i = 0; i < totals.size(); ++i) {
       totals[i] = std::accumulate(values[i].begin(), values[i].end(), Word{0});
     }
@@ -163,11 +163,11 @@ struct Reduce {
   }
 };
 
-template <bool kPlainly>
+template <bool kUseReference>
 struct Multiply {
   Counters operator()(std::span<const gemm::Product<float>> products,
                       const Schedule& schedule) const {
-    if (!kPlainly) return gemm::multiply(products, schedule);
+    if (!kUseReference) return gemm::multiply(products, schedule);
     std::ranges::for_each(gemm::Products(products).all, gemm::multiply_reference<float>);
     return {};
   }
@@ -176,7 +176,7 @@ struct Multiply {
 template <class T, auto kVariants, class Device, void kReference(std::span<T>)>
 KernelEntry in_place_entry() {
   return kernel_entry<OnSegments<T, std::span<const T>, kVariants>, InPlaceRunner<T, Device>,
-                      InPlaceRunner<T, Plainly<T, kReference>>>();
+                      InPlaceRunner<T, ScalarReference<T, kReference>>>();
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ namespace weft::detail {
 /// Owns a module's outputs: one ragged buffer for each time that the module runs during a batch.
 /// The buffers are reused for the next batch.
 template <class T>
-class Shelf {
+class OutputBuffers {
  public:
   void end_batch() { used_ = 0; }
 
@@ -56,7 +56,7 @@ inline std::size_t bytes_of(const Factors& item) {
 
 /// `Device::operator()(RaggedView<T>, Schedule)` changes each item in place.
 template <class T, class Device>
-struct InPlaceRunner : Shelf<T> {
+struct InPlaceRunner : OutputBuffers<T> {
   using Input = std::span<const T>;
   using Output = Input;
 
@@ -71,7 +71,7 @@ struct InPlaceRunner : Shelf<T> {
 };
 
 template <class T, class Device>
-struct ReduceRunner : Shelf<T> {
+struct ReduceRunner : OutputBuffers<T> {
   using Input = std::span<const T>;
   using Output = T;
 
@@ -85,7 +85,7 @@ struct ReduceRunner : Shelf<T> {
 };
 
 template <class Device>
-struct GemmRunner : Shelf<float> {
+struct GemmRunner : OutputBuffers<float> {
   using Input = Factors;
   using Output = std::span<const float>;
 

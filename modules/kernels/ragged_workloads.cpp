@@ -9,7 +9,7 @@
 
 namespace weft::detail {
 
-Lengths Varieties::lengths(std::uint64_t seed) const {
+Lengths LengthDistributions::lengths(std::uint64_t seed) const {
   const std::size_t family = seed % kFamilies.size();
   const std::array scales{1.0, 1 / stretch, stretch * stretch, stretch};
   const double scale = scales[seed / kFamilies.size() % scales.size()];
@@ -17,7 +17,7 @@ Lengths Varieties::lengths(std::uint64_t seed) const {
           static_cast<std::size_t>(scale * static_cast<double>(most[family]))};
 }
 
-std::vector<std::size_t> Varieties::draw(std::size_t count, std::uint64_t seed) const {
+std::vector<std::size_t> LengthDistributions::draw(std::size_t count, std::uint64_t seed) const {
   Lengths chosen = lengths(seed);
   // In a small batch the one huge item is smaller too, so that the batch stays quick to check.
   if (chosen.family == Family::giant)
@@ -27,10 +27,10 @@ std::vector<std::size_t> Varieties::draw(std::size_t count, std::uint64_t seed) 
   return drawn;
 }
 
-std::vector<SampleOrder> Varieties::suite() const {
+std::vector<SampleSpec> LengthDistributions::suite() const {
   constexpr std::array kNames{"uniform", "power_law", "bimodal", "giant"};
   constexpr std::size_t kProbe = 1 << 13;
-  std::vector<SampleOrder> orders;
+  std::vector<SampleSpec> orders;
   for (std::uint64_t seed = 0; seed < 4 * kFamilies.size(); ++seed) {
     double probed = 0;
     for (const std::size_t length : draw(kProbe, seed)) probed += std::pow(length + 4, dimensions);
@@ -41,9 +41,9 @@ std::vector<SampleOrder> Varieties::suite() const {
   return orders;
 }
 
-std::vector<std::vector<std::size_t>> Varieties::read(const std::string& file) const {
+std::vector<std::vector<std::size_t>> LengthDistributions::read(const std::string& file) const {
   constexpr Parameter kLength{"a length", 0, 1 << 24};
-  const double most_work = 256 * work;
+  const double max_work = 256 * work;
   std::vector<std::vector<std::size_t>> lists(dimensions);
   try {
     double total = 0;
@@ -59,7 +59,7 @@ std::vector<std::vector<std::size_t>> Varieties::read(const std::string& file) c
         product *= std::max(length, 1.0);
       }
       total += product;
-      if (total > most_work) throw Error("its lengths add up to more than {}", most_work);
+      if (total > max_work) throw Error("its lengths add up to more than {}", max_work);
     }
     if (total == 0) throw Error("it holds no lengths");
   } catch (const Error& error) {

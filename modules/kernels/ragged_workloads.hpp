@@ -15,7 +15,7 @@ namespace weft::detail {
 /// families of select/workloads.hpp, and one of four variations: the usual lengths, shorter ones,
 /// longer ones, or coarse ones. In a coarse batch the lengths are powers of two and the keys are
 /// small.
-struct Varieties {
+struct LengthDistributions {
   std::array<std::size_t, kFamilies.size()> most;  ///< each family's usual maximum length
   double stretch;  ///< the factor by which variations scale the lengths
   int dimensions;  ///< an item's work is its length to this power
@@ -25,7 +25,7 @@ struct Varieties {
 
   Lengths lengths(std::uint64_t seed) const;
   std::vector<std::size_t> draw(std::size_t count, std::uint64_t seed) const;
-  std::vector<SampleOrder> suite() const;
+  std::vector<SampleSpec> suite() const;
 
   /// Reads item sizes from a file. Each line has one item's length, or its `dimensions` sizes
   /// separated by commas. Returns a list for each dimension.

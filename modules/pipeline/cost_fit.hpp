@@ -12,8 +12,8 @@ class CostFit {
   /// separate the cost of each item from the fixed cost.
   bool is_calibrated() const { return calibrated_; }
 
-  /// Records a piece during calibration. `most` is the maximum number of items in any piece.
-  void calibrate(double items, double seconds, double most);
+  /// Records a piece during calibration. `max_items` is the maximum number of items in any piece.
+  void calibrate(double items, double seconds, double max_items);
   void record_full(double items, double seconds);
   void record_probe(double items, double seconds);
 

@@ -36,11 +36,11 @@ void DriverSearch::record(int drivers, double items, double seconds, double core
   change_to(held_);
 }
 
-void DriverSearch::advance(std::size_t round, int most) {
+void DriverSearch::advance(std::size_t round, int max_drivers) {
   if (drivers_ != held_ || !measured_ || (!climbing_ && round < next_trial_)) return;
   next_trial_ = round + kRoundsBetweenTrials;
   if (held_ == 0 || (held_ == 1 && !climbing_)) upward_ = true;
-  const int tried = std::clamp(upward_ ? more_than(held_) : fewer_than(held_), 1, most);
+  const int tried = std::clamp(upward_ ? more_than(held_) : fewer_than(held_), 1, max_drivers);
   if (tried != held_) return change_to(tried);
   climbing_ = false;
   upward_ = !upward_;

@@ -16,8 +16,8 @@ class DriverSearch {
   /// `core_rate` is the throughput of one CPU core, in items per second.
   void record(int drivers, double items, double seconds, double core_rate);
 
-  /// Starts a trial of another number of drivers, at most `most`, if a trial is due.
-  void advance(std::size_t round, int most);
+  /// Starts a trial of another number of drivers, at most `max_drivers`, if a trial is due.
+  void advance(std::size_t round, int max_drivers);
 
  private:
   void change_to(int drivers);

@@ -392,7 +392,7 @@ struct GpuMap final : GpuStage<S, In, Channels...> {
     auto outputs =
         this->write_then_pack(call, nullptr, numbers_below(this->stream(), items.size() + 1),
                               items.size(), this->kEachChannel);
-    memory.bring_back();
+    memory.download();
     this->push_all(std::move(outputs), this->kEachChannel);
   }
 };
@@ -486,7 +486,7 @@ struct GpuPerParent final : GpuStage<S, In, Channels...> {
         S::variants().empty() ? Array<Shape>() : sizes_of_families(stream, starts.view());
     auto outputs = this->write_then_pack(call, shapes.data(), rooms, total_of(stream, rooms),
                                          this->kEachChannel);
-    memory.bring_back();
+    memory.download();
     return outputs;
   }
 };

@@ -35,7 +35,7 @@ class GpuMemory {
   }
 
   /// Copies the arrays of `update` back to the host.
-  void bring_back() { mirror_.bring_back(); }
+  void download() { mirror_.download(); }
 
  private:
   std::shared_ptr<Stream> stream_;

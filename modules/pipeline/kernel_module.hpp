@@ -9,7 +9,7 @@
 //   bool agree(Output got, Output expected)                  a tolerance, used in place of ==
 //   Workload load(const std::string& file)                   a batch read from the user's file
 //   Features features_of(const Workload&)                    replaces the items' count and sizes
-//   std::vector<SampleOrder> suite()                         the batches that are worth tuning for
+//   std::vector<SampleSpec> suite()                         the batches that are worth tuning for
 //   constexpr bool kContextIsOptional                        a graph with no context uses Context{}
 #pragma once
 

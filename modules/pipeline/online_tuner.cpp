@@ -22,7 +22,7 @@ std::optional<OnlineTuner::Round> OnlineTuner::record(double cost) {
 }
 
 void OnlineTuner::challenge() {
-  rest_ = kLeastRest;
+  rest_ = kMinRest;
   const std::optional<std::size_t> rival = rivals_(leader_, challenges_++);
   if (!rival) return;
   rival_ = *rival;
@@ -37,7 +37,7 @@ OnlineTuner::Round OnlineTuner::judge(double after) {
   leaders_cost_ = after;
   phase_ = Phase::rest;
   if (round.ratio > kWinningRatio) {
-    rest_ = std::clamp(lost_ / kLossAllowed, kLeastRest, 16 * kLeastRest);
+    rest_ = std::clamp(lost_ / kLossAllowed, kMinRest, 16 * kMinRest);
   } else if (++wins_ < kRounds) {
     phase_ = Phase::rival;
   } else {

@@ -41,7 +41,7 @@ class OnlineTuner {
  private:
   enum class Phase { rest, warm_up, rival, leader };
 
-  static constexpr double kLeastRest = 24;  ///< in batches
+  static constexpr double kMinRest = 24;  ///< in batches
   static constexpr double kLossAllowed = 0.005;
   static constexpr double kWinningRatio = 0.98;
   static constexpr int kRounds = 4;
@@ -54,7 +54,7 @@ class OnlineTuner {
   std::size_t rival_ = 0;
   std::size_t challenges_ = 0;  ///< since the lead changed
   Phase phase_ = Phase::rest;
-  double rest_ = kLeastRest;
+  double rest_ = kMinRest;
   int wins_ = 0;
   double leaders_cost_ = 0;
   double rivals_cost_ = 0;

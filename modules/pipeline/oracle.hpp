@@ -28,7 +28,7 @@ struct Sample {
 
 /// The arguments for one call of `Oracle::generate`. The first word of `name` is the batch's
 /// family, such as `power_law`.
-struct SampleOrder {
+struct SampleSpec {
   std::string name;
   std::size_t size = 0;
   std::uint64_t seed = 0;
@@ -53,7 +53,7 @@ struct Oracle {
   decltype(KernelEntry::make) make_reference;  ///< a step with no variants is its own reference
   std::function<std::unique_ptr<Recording>()> record;
   std::function<Sample(const std::string& file)> load;
-  std::function<std::vector<SampleOrder>()> suite;  ///< the batches that are worth tuning for
+  std::function<std::vector<SampleSpec>()> suite;  ///< the batches that are worth tuning for
 };
 
 namespace detail {

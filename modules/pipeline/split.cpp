@@ -17,7 +17,7 @@ constexpr std::size_t kPiecesForEachProbe = 32;
 constexpr double kProbeShare = 1.0 / 16;
 
 /// Even if the GPUs want every core, the CPU's rate must be known.
-constexpr std::size_t kMostRoundsWithoutCpu = 128;
+constexpr std::size_t kMaxRoundsWithoutCpu = 128;
 
 }  // namespace
 
@@ -67,7 +67,7 @@ int Split::gpus() const {
 
 std::size_t Split::choose_side() {
   const Side& cpu = sides_[kCpu];
-  const bool unknown = !cpu.fit.is_calibrated() || round() > cpu.last_round + kMostRoundsWithoutCpu;
+  const bool unknown = !cpu.fit.is_calibrated() || round() > cpu.last_round + kMaxRoundsWithoutCpu;
   if (setup_.use_cpu && unknown && cpu.running == 0 && pieces_ % 2 == 1) return kCpu;
 
   std::size_t chosen = kCpu;

@@ -122,7 +122,7 @@ Testbed::Testbed(const Design& design, const Registry& registry, Sample sample)
   expected_ = std::move(own.recording);
 }
 
-Rehearsal Testbed::run(const Design& point) const {
+TestRun Testbed::run(const Design& point) const {
   OwnHarness own(*this, point, registry_);
   const auto start = std::chrono::steady_clock::now();
   own.record();

@@ -14,7 +14,7 @@
 namespace weft {
 
 /// The result of running one point of a design once.
-struct Rehearsal {
+struct TestRun {
   Report report;
   std::chrono::steady_clock::duration time{};  ///< excludes building the graph
   std::string fault;  ///< how the outputs differ from the reference's; empty if they agree
@@ -46,7 +46,7 @@ class Testbed {
   Testbed(const Design& design, const Registry& registry, std::size_t size, std::uint64_t seed)
       : Testbed(design, registry, generator_of(design, registry).generate(size, seed)) {}
 
-  Rehearsal run(const Design& point) const;
+  TestRun run(const Design& point) const;
 
   /// Returns a harness that runs `point` on this batch. The testbed must outlive the harness.
   std::unique_ptr<Harness> harness(const Design& point, const Registry& registry) const;

@@ -63,11 +63,11 @@ Machine Machine::calibrate() {
     for_each_task(tbb::this_task_arena::max_concurrency(), [](std::size_t /*task*/) {});
     return 0;
   };
-  return {.vectors_per_second = 6 * kRounds / least_seconds(spin),
-          .bytes_per_second = 2 * kBytes / least_seconds(copy),
-          .binning_seconds = least_seconds([&] { return plan(kItems); }) / kItems,
-          .firing_seconds = least_seconds([&] { return plan(2); }),
-          .launch_seconds = least_seconds(launch)};
+  return {.vectors_per_second = 6 * kRounds / fastest_seconds(spin),
+          .bytes_per_second = 2 * kBytes / fastest_seconds(copy),
+          .binning_seconds = fastest_seconds([&] { return plan(kItems); }) / kItems,
+          .firing_seconds = fastest_seconds([&] { return plan(2); }),
+          .launch_seconds = fastest_seconds(launch)};
 }
 
 }  // namespace weft

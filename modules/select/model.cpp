@@ -44,30 +44,31 @@ Shape padded(Shape shape, std::size_t lanes) {
 Model::Model(const Machine& machine, const Workload& workload, Design design,
              const Registry& registry)
     : machine_(machine), graph_for_each_thread_(workload.graph_for_each_thread) {
-  // Each module gets its own registry entry, so that its items are recorded in its own survey.
-  Registry surveying;
+  // Each module gets its own registry entry, so that its items are recorded in its own shape log.
+  Registry logging;
   for (ModuleDesign& module : design.modules) {
     KernelEntry entry = registry.at(module.kernel);
     Load& load = loads_[module.name] = {entry.variants};
     entry.make = [make = entry.make, &load](const std::any& context, Schedule schedule) {
-      schedule.survey = &load.survey;
+      schedule.shape_log = &load.shape_log;
       return make(context, schedule);
     };
-    surveying.add(module.kernel = module.name, std::move(entry));
+    logging.add(module.kernel = module.name, std::move(entry));
     module.settings.erase(std::string(kDevice));
   }
   report_ = tbb::task_arena(1).execute([&] {
-    const std::unique_ptr<Harness> harness = workload.harness(design, surveying);
+    const std::unique_ptr<Harness> harness = workload.harness(design, logging);
     harness->run();
     return harness->report();
   });
   for (const ModuleReport& module : report_.modules) {
     Load& load = loads_[module.name];
-    if (load.variants.empty() || load.survey.items == 0) {
+    if (load.variants.empty() || load.shape_log.items == 0) {
       load.plain_seconds = std::chrono::duration<double>(module.counters.time).count();
-    } else if (load.survey.shapes.empty()) {
+    } else if (load.shape_log.shapes.empty()) {
       load.sized = false;
-      load.survey.shapes = guess_shapes(load.survey.items, module.counters.lanes.useful_lane_steps);
+      load.shape_log.shapes =
+          guess_shapes(load.shape_log.items, module.counters.lanes.useful_lane_steps);
     }
   }
 }
@@ -77,7 +78,7 @@ double Model::seconds(const Design& point, std::size_t threads, std::size_t vect
   for (const ModuleDesign& module : point.modules) {
     const Load& load = loads_.at(module.name);
     total += load.plain_seconds;
-    if (load.variants.empty() || load.survey.shapes.empty()) continue;
+    if (load.variants.empty() || load.shape_log.shapes.empty()) continue;
 
     Setting setting{Schedule::parse(module.settings, load.variants), 0,
                     graph_for_each_thread_ ? 1 : threads, vector_bytes / sizeof(std::uint32_t)};
@@ -95,8 +96,8 @@ double Model::seconds(const Design& point, std::size_t threads, std::size_t vect
     if (is_new) {
       const bool there = setting.schedule.device != Device::cpu && machine_.gpu;
       known->second = (there ? on_gpu(load, setting) : on_cpu(load, setting)) *
-                      static_cast<double>(load.survey.items) /
-                      static_cast<double>(load.survey.shapes.size());
+                      static_cast<double>(load.shape_log.items) /
+                      static_cast<double>(load.shape_log.shapes.size());
     }
     total += known->second;
   }
@@ -105,7 +106,7 @@ double Model::seconds(const Design& point, std::size_t threads, std::size_t vect
 
 double Model::on_cpu(const Load& load, const Setting& setting) const {
   double total = 0;
-  for (std::span<const Shape> rest = load.survey.shapes; !rest.empty();) {
+  for (std::span<const Shape> rest = load.shape_log.shapes; !rest.empty();) {
     const std::size_t count = std::min(setting.firing, rest.size());
     total += one_firing(load, setting, rest.first(count));
     rest = rest.subspan(count);
@@ -120,7 +121,7 @@ double Model::one_firing(const Load& load, const Setting& setting,
         demand.operations / static_cast<double>(setting.lanes) / machine_.vectors_per_second,
         demand.bytes / machine_.bytes_per_second);
   };
-  Plan::Costs costs = load.survey.costs;
+  Plan::Costs costs = load.shape_log.costs;
   costs.grain = setting.schedule.grain.value_or(costs.grain);
   const Plan plan(shapes.size(), shapes.first(load.sized ? shapes.size() : 0), setting.schedule,
                   costs, setting.workers);
@@ -159,12 +160,12 @@ double Model::on_gpu(const Load& load, const Setting& setting) const {
   constexpr double kLaunchesInAFiring = 4;
   const Variant& variant = variant_of(setting.schedule, load.variants);
   double total = 0;
-  for (const Shape shape : load.survey.shapes) {
+  for (const Shape shape : load.shape_log.shapes) {
     const double bytes = 8.0 * (1.0 * shape.length + shape.width);
     total += demand_of(variant, shape).operations / machine_.gpu->operations_per_second +
              bytes / machine_.gpu->bytes_per_second;
   }
-  const std::size_t firings = (load.survey.shapes.size() + setting.firing - 1) / setting.firing;
+  const std::size_t firings = (load.shape_log.shapes.size() + setting.firing - 1) / setting.firing;
   return total + kLaunchesInAFiring * static_cast<double>(firings) * machine_.gpu->launch_seconds;
 }
 

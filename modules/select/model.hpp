@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include <weft/cpu/survey.hpp>
+#include <weft/cpu/shape_log.hpp>
 #include <weft/pipeline/workload.hpp>
 #include <weft/select/machine.hpp>
 
@@ -31,8 +31,9 @@ class Model {
  private:
   struct Load {
     std::vector<Variant> variants;
-    Survey survey;
-    bool sized = true;  ///< if false, the survey's shapes are guesses, hidden from the strategies
+    ShapeLog shape_log;
+    bool sized =
+        true;  ///< if false, the shape log's shapes are guesses, hidden from the strategies
     double plain_seconds = 0;  ///< the measured time of a module that has no cost estimate
   };
 

@@ -139,7 +139,7 @@ Forecast Predictor::blend(std::span<const Forecast::Neighbour> neighbours, const
 
 Predictor::Fit Predictor::best_fit() {
   constexpr std::array<std::size_t, 8> kCounts{1, 2, 4, 6, 10, 16, 24, 40};
-  constexpr std::size_t kMostTested = 2048;
+  constexpr std::size_t kMaxTested = 2048;
   const std::size_t rows = table_.rows.size();
   const Vector trusts = modelled_.empty() ? Vector{0} : Vector{0, 0.25, 0.5, 1};
   // With too few rows for cross-validation, the machine model is trusted fully.
@@ -148,11 +148,11 @@ Predictor::Fit Predictor::best_fit() {
 
   std::set<std::string_view> families;
   for (const Table::Row& row : table_.rows) families.insert(row.family());
-  double least_loss = std::numeric_limits<double>::infinity();
+  double min_loss = std::numeric_limits<double>::infinity();
   for (const double shrinkage : {1.0, 0.2, 0.02}) {
     use_metric(shrinkage);
     Vector losses(kCounts.size() * trusts.size());
-    for (std::size_t row = 0; row < rows; row += rows / kMostTested + 1) {
+    for (std::size_t row = 0; row < rows; row += rows / kMaxTested + 1) {
       const std::vector all =
           nearest(places_[row], places_, kCounts.back(), [&](std::size_t other) {
             return families.size() < 3 ? other == row
@@ -166,8 +166,8 @@ Predictor::Fit Predictor::best_fit() {
       }
     }
     for (std::size_t i = 0; i < losses.size(); ++i) {
-      if (losses[i] >= least_loss) continue;
-      least_loss = losses[i];
+      if (losses[i] >= min_loss) continue;
+      min_loss = losses[i];
       best = {shrinkage, kCounts[i / trusts.size()], trusts[i % trusts.size()]};
     }
   }

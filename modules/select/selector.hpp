@@ -36,14 +36,14 @@ class Selector {
 
 /// Chooses the schedule for one batch of a kernel, from the features that `estimate()` returns.
 /// Choosing takes up to 60 us with cold caches, so it is only done if `work` is at least
-/// `least_work` for each thread. A smaller batch gets the schedule `kUsual()`, and no table is
+/// `min_work` for each thread. A smaller batch gets the schedule `kUsual()`, and no table is
 /// read.
 template <auto kVariants, auto kUsual>
-const Schedule& choose_schedule(std::string_view kernel, std::size_t work, std::size_t least_work,
+const Schedule& choose_schedule(std::string_view kernel, std::size_t work, std::size_t min_work,
                                 bool gpu, const auto& estimate) {
   static const Schedule usual = kUsual();
-  if (work < least_work ||
-      work / least_work < static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()))
+  if (work < min_work ||
+      work / min_work < static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()))
     return usual;
   static const Selector selector(kernel, kVariants(), usual);
   Features features = estimate();

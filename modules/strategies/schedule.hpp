@@ -72,7 +72,7 @@ inline std::string_view name_of(Device device) {
 /// Throws at an unknown name.
 Device device_named(std::string_view name);
 
-struct Survey;
+struct ShapeLog;
 
 /// The strategies that one kernel runs under.
 struct Schedule {
@@ -93,7 +93,7 @@ struct Schedule {
   /// Set by `parse` for the consumer of a fused link. It says that the schedule has been checked,
   /// and that the items run in the order they came, on the calling thread.
   bool fused = false;
-  Survey* survey = nullptr;  ///< if set, `execute` records each batch in it
+  ShapeLog* shape_log = nullptr;  ///< if set, `execute` records each batch in it
 
   /// Reads settings such as `variant.from_4096=per_vector` and `binning.ratio=2`. Throws if
   /// ParameterTable::check refuses them. `fused_input` is for the consumer of a fused link.

@@ -106,10 +106,9 @@ inline void expect_true_tags(const SamRecord& record, const std::string& contig,
   }
   EXPECT_EQ(q, record.bases.size()) << record.name;
   EXPECT_EQ(record.score(), score) << record.name;
-  const int least =
-      (record.flag & 0x809) == 1 ? options.least_rescued_score() : options.least_score;
+  const int least = (record.flag & 0x809) == 1 ? options.min_rescued_score() : options.min_score;
   if (is_long) {
-    EXPECT_GE(score, options.least_long_score) << record.name;
+    EXPECT_GE(score, options.min_long_score) << record.name;
   } else if (score < least) {
     EXPECT_GE(best_local_score(record, contig, options), least) << record.name;
   }

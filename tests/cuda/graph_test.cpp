@@ -43,7 +43,7 @@ TEST_F(OnDevice, ModulesAgreeWithTheirReferences) {
                                       {"gemm", 9},
                                       {"reduce", 20},
                                       {"scan", 20}}) {
-    const Rehearsal trial = Testbed(on_gpu(kernel), registry, items, 1).run(on_gpu(kernel));
+    const TestRun trial = Testbed(on_gpu(kernel), registry, items, 1).run(on_gpu(kernel));
     EXPECT_EQ(trial.fault, "") << kernel;
     EXPECT_EQ(trial.report.modules.at(0).counters.items_on_gpu, items) << kernel;
   }
@@ -53,7 +53,7 @@ TEST_F(OnDevice, ALongRowIsSharedByAWarpOrByMergePath) {
   const Registry registry = kernels();
   const Testbed testbed(on_gpu("row_times_vector"), registry, 500, 1);
   const auto occupancy = [&](const Schedule& schedule) {
-    const Rehearsal trial = testbed.run(on_gpu("row_times_vector", schedule));
+    const TestRun trial = testbed.run(on_gpu("row_times_vector", schedule));
     EXPECT_EQ(trial.fault, "") << describe(schedule);
     return trial.report.modules.at(0).counters.lanes.occupancy();
   };

@@ -69,7 +69,7 @@ std::vector<unsigned> run_probe(Probe probe, std::vector<unsigned> words) {
   std::span copy(words.data(), words.size());
   mirror(copy);
   launch_probe(probe, copy, stream);
-  mirror.bring_back();
+  mirror.download();
   return words;
 }
 

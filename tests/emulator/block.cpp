@@ -33,15 +33,15 @@ struct Warp {
 };
 
 struct Block {
-  std::array<Thread, kMostThreads> threads;
-  std::array<Warp, kMostThreads / kWarpLanes> warps;
+  std::array<Thread, kMaxThreads> threads;
+  std::array<Warp, kMaxThreads / kWarpLanes> warps;
   Place place;
   const std::function<void()>* body = nullptr;
   std::byte* shared = nullptr;
   unsigned running = 0;
   unsigned at_barrier = 0;
 
-  std::array<unsigned, kMostThreads> turns{};  ///< a ring
+  std::array<unsigned, kMaxThreads> turns{};  ///< a ring
   std::size_t turns_given = 0;
   std::size_t turns_taken = 0;
 
@@ -50,14 +50,14 @@ struct Block {
   char start = 0;
   char end = 0;
   std::array<char, 2> barriers{};
-  std::array<std::array<char, 2>, kMostThreads> warp_barriers{};  ///< by their first thread
+  std::array<std::array<char, 2>, kMaxThreads> warp_barriers{};  ///< by their first thread
   unsigned barriers_passed = 0;
 
   Thread& self() { return threads[place.thread]; }
   Warp& own_warp() { return warps[place.thread / kWarpLanes]; }
   unsigned first_of_warp() const { return place.thread / kWarpLanes * kWarpLanes; }
   std::uint32_t own_bit() const { return 1U << place.thread % kWarpLanes; }
-  void give_turn(std::size_t thread) { turns[turns_given++ % kMostThreads] = unsigned(thread); }
+  void give_turn(std::size_t thread) { turns[turns_given++ % kMaxThreads] = unsigned(thread); }
 };
 
 Block block;
@@ -127,7 +127,7 @@ bool run_block(Place where, std::size_t shared_bytes, const std::function<void()
 
   tell(__tsan_release, &block.start);
   while (block.turns_taken < block.turns_given) {
-    block.place.thread = block.turns[block.turns_taken++ % kMostThreads];
+    block.place.thread = block.turns[block.turns_taken++ % kMaxThreads];
     block.self().fiber->resume();
   }
   tell(__tsan_acquire, &block.end);

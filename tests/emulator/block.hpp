@@ -8,7 +8,7 @@
 namespace weft::emulator {
 
 inline constexpr unsigned kWarpLanes = 32;
-inline constexpr unsigned kMostThreads = 1024;
+inline constexpr unsigned kMaxThreads = 1024;
 
 /// What fresh memory holds, and what a shuffle gets from a lane that takes no part.
 inline constexpr unsigned char kPoison = 0xCD;

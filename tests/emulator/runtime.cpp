@@ -22,7 +22,7 @@ namespace {
 
 constexpr int kMultiprocessors = 2;
 constexpr std::size_t kUsualSharedBytes = 48 << 10;
-constexpr std::size_t kMostSharedBytes = 64 << 10;
+constexpr std::size_t kMaxSharedBytes = 64 << 10;
 
 std::mutex mutex;
 Memory memory;
@@ -73,7 +73,7 @@ cudaError_t enqueue_grid(const void* kernel, const cudaLaunchConfig_t& config,
                          std::function<void()> thread) {
   const std::scoped_lock lock(mutex);
   const std::size_t granted = shared_bytes_granted[{current_gpu, kernel}];
-  if (config.blocks == 0 || config.threads == 0 || config.threads > kMostThreads ||
+  if (config.blocks == 0 || config.threads == 0 || config.threads > kMaxThreads ||
       config.shared_bytes > std::max(granted, kUsualSharedBytes)) {
     return cudaErrorInvalidConfiguration;
   }
@@ -117,7 +117,7 @@ cudaError_t cudaSetDevice(int number) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*number*/) {
-  *properties = {"emulator", kMultiprocessors, kMostSharedBytes};
+  *properties = {"emulator", kMultiprocessors, kMaxSharedBytes};
   return cudaSuccess;
 }
 
@@ -130,7 +130,7 @@ cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute /*attribute*/, int value) {
   const std::scoped_lock lock(mutex);
-  if (std::cmp_greater(value, kMostSharedBytes)) return cudaErrorInvalidValue;
+  if (std::cmp_greater(value, kMaxSharedBytes)) return cudaErrorInvalidValue;
   shared_bytes_granted[{current_gpu, kernel}] = value;
   return cudaSuccess;
 }

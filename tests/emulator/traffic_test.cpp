@@ -18,7 +18,7 @@ TEST(Emulator, SeesOnlyTheLastModulesItemsComeBack) {
   constexpr std::size_t kSeeds = 4000;
   const weft::Testbed testbed(design_space.design_for({}), design_space.kernels, kSeeds, 1);
   const std::size_t before = weft::emulator::machine().bytes_downloaded;
-  const weft::Rehearsal trial = testbed.run(design_space.gpu_design_for({}));
+  const weft::TestRun trial = testbed.run(design_space.gpu_design_for({}));
   const std::size_t segments = trial.report.modules.back().counters.lanes.items * sizeof(Segment);
   const std::size_t others = weft::emulator::machine().bytes_downloaded - before - segments;
   const std::size_t evidence = kSeeds / 15 * sizeof(Evidence);  // there is a read for 16 seeds

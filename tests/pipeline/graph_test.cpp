@@ -37,8 +37,8 @@ struct Context {
   std::uint32_t parents = 0;  ///< how many `collect` expects
   std::size_t emitted = 0;    ///< by `spawn`
   std::size_t watched = 0;
-  std::size_t most_in_flight = 0;  ///< between `spawn` and `watch`
-  Sizes firings;                   ///< of `watch`
+  std::size_t max_in_flight = 0;  ///< between `spawn` and `watch`
+  Sizes firings;                  ///< of `watch`
   Sizes emitted_at_gather;
 };
 
@@ -48,8 +48,8 @@ struct Spawn : Stage<Child, Channel<Child>> {
   void fire(std::span<Child> parents) override {
     for (const auto [parent, children] : parents) {
       for (std::uint32_t ordinal = 0; ordinal < children; ++ordinal) {
-        context.most_in_flight =
-            std::max(context.most_in_flight, ++context.emitted - context.watched);
+        context.max_in_flight =
+            std::max(context.max_in_flight, ++context.emitted - context.watched);
         emit(Child{parent, ordinal});
       }
     }
@@ -165,7 +165,7 @@ TEST(Graph, OneItemMayEmitFarMoreThanAQueueHolds) {
     Context context;
     const Design design = spawn_and_watch().set(fmt::format("watch.link.capacity={}", capacity));
     EXPECT_EQ(run(design, context, parents), children_of(parents));
-    EXPECT_EQ(context.most_in_flight, capacity);
+    EXPECT_EQ(context.max_in_flight, capacity);
   }
 }
 
@@ -189,7 +189,7 @@ TEST(Graph, AFusedLinkHandsOverSmallBlocksWhateverItsCapacity) {
   const Design design = spawn_and_watch().set("watch.link.capacity=3").set("watch.link=fused");
   EXPECT_EQ(run(design, context, parents), children_of(parents));
   EXPECT_EQ(context.firings, (Sizes{kBlock, kBlock, 5}));
-  EXPECT_EQ(context.most_in_flight, kBlock);
+  EXPECT_EQ(context.max_in_flight, kBlock);
 }
 
 /// A kernel that notes what `execute` asks of it.

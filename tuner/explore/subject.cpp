@@ -47,8 +47,8 @@ std::vector<Input> inputs_of(const Subject& subject, const InputRequest& request
   }
   if (!inputs.empty()) return inputs;
 
-  const std::vector<SampleOrder> plain{{"large", 1 << 14, 1}, {"small", 1 << 10, 1}};
-  for (const SampleOrder& order : oracle.suite ? oracle.suite() : plain) {
+  const std::vector<SampleSpec> plain{{"large", 1 << 14, 1}, {"small", 1 << 10, 1}};
+  for (const SampleSpec& order : oracle.suite ? oracle.suite() : plain) {
     const std::size_t size = request.items.value_or(order.size);
     inputs.push_back(
         {order.name, fmt::format("{} items, seed {}", size, order.seed), [=, &registry, &oracle] {

@@ -36,10 +36,10 @@ Options options_from(const AlignerOptions& given) {
   if (const auto extend = checked("gap_extend", given.gap_extend, 1, kMaxColumnScore))
     options.gaps.extend = long_scores.gaps.extend = long_scores.long_gaps.extend = *extend;
   options.clip = checked("clip", given.clip, 0, kMaxClipPenalty).value_or(options.clip);
-  options.least_long_score = default_min_long_score(options);
+  options.min_long_score = default_min_long_score(options);
   if (const auto min_score = checked("min_score", given.min_score, 0, kMaxMinScore))
-    options.least_score = options.least_long_score = *min_score;
-  if (given.secondary) options.others = Others::secondary;
+    options.min_score = options.min_long_score = *min_score;
+  if (given.secondary) options.secondary_output = SecondaryOutput::secondary;
   return options;
 }
 

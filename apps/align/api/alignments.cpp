@@ -48,7 +48,7 @@ void append_alignments(const BatchRecords& records, std::vector<Alignment>& alig
       alignments.push_back(
           alignment_of(part, &part == own ? primary : supplementary, proper, context, comparison));
     }
-    if (context.options.others == Others::in_a_tag) continue;
+    if (context.options.secondary_output == SecondaryOutput::in_a_tag) continue;
     for (const AlignmentRecord& other : own->all_others())
       alignments.push_back(alignment_of(other, secondary, false, context, comparison));
   }

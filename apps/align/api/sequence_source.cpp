@@ -6,13 +6,14 @@
 
 namespace gpualign {
 
-SequenceSource::SequenceSource(std::vector<List> lists, ReadManner manner, std::size_t max_length)
+SequenceSource::SequenceSource(std::vector<List> lists, ReadOptions read_options,
+                               std::size_t max_length)
     : lists_(std::move(lists)), max_length_(max_length) {
   const std::size_t reads = lists_.front().sequences.size();
   const std::size_t mates = lists_.back().sequences.size();
   if (reads != mates) throw weft::Error("there are {} reads, but {} mates", reads, mates);
   for (const List& list : lists_) origins_.push_back(list.name);
-  manner_ = manner;
+  read_options_ = read_options;
 }
 
 bool SequenceSource::append_fragment(ReadBatch& batch) {

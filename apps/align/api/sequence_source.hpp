@@ -19,7 +19,7 @@ class SequenceSource final : public FragmentSource {
   };
 
   /// Takes one list of single reads, or two of mates. Throws if those differ in size.
-  SequenceSource(std::vector<List> lists, ReadManner manner, std::size_t max_length);
+  SequenceSource(std::vector<List> lists, ReadOptions read_options, std::size_t max_length);
 
   std::optional<double> progress() const override { return std::nullopt; }
 

@@ -63,7 +63,7 @@ struct Evidence {
   std::uint64_t followed = 0;
   std::array<DroppedLoci, 2> dropped;
   /// The highest clip-adjusted score that aligning a dropped locus might have given.
-  std::int32_t dropped_hope = 0;
+  std::int32_t dropped_score_bound = 0;
   Round round = Round::sparse;
   bool repetitive = false;  ///< some hits were not followed
   bool tandem = false;      ///< some of the read's bases match on two diagonals of one band

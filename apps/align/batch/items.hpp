@@ -87,7 +87,7 @@ struct Segment {
   std::int32_t begin;
   std::int32_t end;
   std::int32_t score;
-  std::int16_t deepest_dip;  ///< the largest drop below the best score so far, while extending
+  std::int16_t max_score_drop;  ///< the largest drop below the best score so far, while extending
   bool reverse;
 
   bool operator==(const Segment&) const = default;
@@ -114,14 +114,14 @@ struct ChainPiece {
   ContigIndex contig;
   std::int32_t begin;
   std::int32_t end;
-  std::int32_t lead;        ///< its chain's SelectedChain::lead, which limits MAPQ
-  std::uint32_t first_run;  ///< where its CIGAR starts in Context::cigars
+  std::int32_t score_margin;  ///< its chain's SelectedChain::score_margin, which limits MAPQ
+  std::uint32_t first_run;    ///< where its CIGAR starts in Context::cigars
   std::uint32_t runs;
   Kind kind;
   bool reverse;
 };
 
-inline constexpr int kMostQuality = 60;
+inline constexpr int kMaxMapq = 60;
 
 /// An alignment of a read. If only the score was computed, `span` is the whole window that was
 /// searched, and `begin` equals `end`.
@@ -137,7 +137,7 @@ struct Placement {
   std::uint32_t first_run;      ///< where its CIGAR starts in Context::cigars
   std::uint32_t runs;           ///< the number of CIGAR runs; may be 0 if there is no gap
   bool reverse;
-  std::uint8_t most_quality = kMostQuality;  ///< an upper limit on its MAPQ
+  std::uint8_t max_mapq = kMaxMapq;  ///< an upper limit on its MAPQ
 
   constexpr bool is_score_only() const { return begin == end; }
   constexpr int bases() const { return end - begin; }

@@ -69,9 +69,9 @@ struct InsertMode {
 /// The insert size distribution of a library, as a list of modes. In the default library, mates
 /// face each other and lie up to 1,000 bases apart.
 struct Library {
-  static constexpr std::size_t kMostModes = 8;
+  static constexpr std::size_t kMaxModes = 8;
 
-  std::array<InsertMode, kMostModes> all_modes{};
+  std::array<InsertMode, kMaxModes> all_modes{};
   std::size_t mode_count = 1;
 
   /// Parses the argument of bwa's `-I`: MEAN[,SD[,MAX[,MIN]]]. Throws if it is invalid.
@@ -90,8 +90,8 @@ struct Library {
   }
 
   constexpr Phred weight_of(Insert insert) const {
-    constexpr Position kPerSquaredDeviation = 556;   // 10 log10(e) / 2, in units of 1/kPhred
-    constexpr Position kMostSurprise = 30 * kPhred;  // real libraries have long tails
+    constexpr Position kPerSquaredDeviation = 556;  // 10 log10(e) / 2, in units of 1/kPhred
+    constexpr Position kMaxPenalty = 30 * kPhred;   // real libraries have long tails
     Phred best = kImpossible;
     for (const InsertMode& mode : modes()) {
       if (insert.orientation != mode.orientation || insert.length < mode.shortest_proper ||
@@ -99,10 +99,10 @@ struct Library {
         continue;
       }
       const Position off = insert.length - mode.mean;
-      const Position surprise = mode.deviation == 0 ? 0
-                                                    : kPerSquaredDeviation * off * off /
-                                                          (mode.deviation * mode.deviation);
-      best = std::max(best, mode.weight - static_cast<Phred>(std::min(surprise, +kMostSurprise)));
+      const Position penalty = mode.deviation == 0 ? 0
+                                                   : kPerSquaredDeviation * off * off /
+                                                         (mode.deviation * mode.deviation);
+      best = std::max(best, mode.weight - static_cast<Phred>(std::min(penalty, +kMaxPenalty)));
     }
     return best;
   }

@@ -14,7 +14,7 @@ enum class Format : std::uint8_t { sam, bam, cram, paf, blast6, pairwise };
 constexpr bool is_of_blast(Format format) { return format >= Format::blast6; }
 
 /// How a read's alternative placements are reported.
-enum class Others : std::uint8_t {
+enum class SecondaryOutput : std::uint8_t {
   in_a_tag,   ///< list those that score nearly as well in XA, if they are few
   secondary,  ///< write the first few of those as secondary records
   all,        ///< write all that were found as records, unless the read is in a proper pair
@@ -31,8 +31,8 @@ struct Options {
   int match = 1;
   int mismatch = 4;
   weft::sw::GapCosts gaps;
-  int clip = 5;          ///< the penalty for leaving an end of the read unaligned
-  int least_score = 30;  ///< `-T`: the minimum local score of a reported alignment
+  int clip = 5;        ///< the penalty for leaving an end of the read unaligned
+  int min_score = 30;  ///< `-T`: the minimum local score of a reported alignment
   bool exhaustive = false;
 
   std::optional<ReadKind> kind;             ///< from the preset, or else from a sample of the reads
@@ -40,12 +40,12 @@ struct Options {
 
   int longest_short_read = 500;  ///< a longer read is chained, under the two settings below
   TwoPieceScores long_scores;
-  int least_long_score = 80;
+  int min_long_score = 80;
 
   Format format = Format::sam;
-  Others others = Others::in_a_tag;
-  bool spell_matches = false;  ///< write = and X in CIGARs, in place of M
-  bool soft_clips = false;     ///< soft-clip secondary and supplementary records too
+  SecondaryOutput secondary_output = SecondaryOutput::in_a_tag;
+  bool eqx_cigar = false;   ///< write = and X in CIGARs, in place of M
+  bool soft_clips = false;  ///< soft-clip secondary and supplementary records too
   /// Flag the other parts of a split read as secondary, for tools that reject supplementary
   /// records.
   bool parts_as_secondary = false;
@@ -61,15 +61,15 @@ struct Options {
   }
 
   /// The minimum score of an alignment in a proper pair. The mate supports such an alignment, so
-  /// the minimum is lower than `least_score`: by default 19 in place of 30.
-  constexpr int least_rescued_score() const {
-    return static_cast<int>((std::int64_t{least_score} * 19 + 29) / 30);
+  /// the minimum is lower than `min_score`: by default 19 in place of 30.
+  constexpr int min_rescued_score() const {
+    return static_cast<int>((std::int64_t{min_score} * 19 + 29) / 30);
   }
 
   /// The minimum clip-adjusted score of an alignment that is kept. Unless the search is exhaustive,
-  /// this is below `least_score`: an alignment that is not reported may still lower another's MAPQ.
-  constexpr int least_adjusted_score() const {
-    return std::max(exhaustive ? least_score : least_rescued_score(), 1);
+  /// this is below `min_score`: an alignment that is not reported may still lower another's MAPQ.
+  constexpr int min_adjusted_score() const {
+    return std::max(exhaustive ? min_score : min_rescued_score(), 1);
   }
 
   /// What an alignment loses when one of its matches becomes a mismatch.

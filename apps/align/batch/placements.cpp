@@ -16,11 +16,11 @@ using weft::sw::Edit;
 constexpr auto first_diagonal = [](const Placement& p) { return p.span.begin - p.begin; };
 constexpr auto last_diagonal = [](const Placement& p) { return p.span.end - p.end; };
 
-/// Removes duplicates, keeping the best of each set. Two alignments are duplicates, or versions of
-/// one another, if they overlap in the read and have the same strand and `diagonal_of`.
+/// Removes duplicates, keeping the best of each set. Two alignments are duplicates if they
+/// overlap in the read and have the same strand and `diagonal_of`.
 template <class Diagonal, class IsBetter>
-std::span<Placement> without_versions(std::span<Placement> placements, Diagonal diagonal_of,
-                                      IsBetter is_better) {
+std::span<Placement> without_duplicates(std::span<Placement> placements, Diagonal diagonal_of,
+                                        IsBetter is_better) {
   const auto line = [&](const Placement& p) { return 2 * diagonal_of(p) + (p.reverse ? 1 : 0); };
   std::ranges::sort(placements, [&](const Placement& a, const Placement& b) {
     return line(a) != line(b) ? line(a) < line(b) : is_better(a, b);
@@ -103,7 +103,7 @@ std::span<Placement> rank_distinct(const Context& context, std::span<Placement> 
   const bool has_alts = context.reference().has_alts();
   const auto among_equals = [&](const Placement& p) {
     return std::tuple(hash_with(tie_break, first_diagonal(p)), p.reverse, p.runs, p.span, p.begin,
-                      p.end, p.most_quality);
+                      p.end, p.max_mapq);
   };
   const auto is_better = [&](const Placement& a, const Placement& b) {
     if (has_alts && is_on_alt_contig(context, a) != is_on_alt_contig(context, b))
@@ -113,9 +113,9 @@ std::span<Placement> rank_distinct(const Context& context, std::span<Placement> 
       return std::is_lt(order);
     return std::ranges::lexicographical_compare(context.cigar(a), context.cigar(b));
   };
-  placements = without_versions(placements, first_diagonal, is_better);
+  placements = without_duplicates(placements, first_diagonal, is_better);
   if (std::ranges::any_of(placements, [](const Placement& p) { return p.runs > 0; }))
-    placements = without_versions(placements, last_diagonal, is_better);
+    placements = without_duplicates(placements, last_diagonal, is_better);
   std::ranges::sort(placements, is_better);
   return placements;
 }
@@ -144,15 +144,14 @@ int score_along(const Context& context, const Placement& placement) {
   return path_of(context, placement).sum;
 }
 
-bool reaches(const Context& context, const Placement& placement, int least_score) {
+bool reaches(const Context& context, const Placement& placement, int min_score) {
   if (context.chained[placement.read]) return true;  // it has passed the threshold for long reads
-  least_score = std::max(least_score, 1);
-  if (placement.score >= least_score) return true;
-  return placement.adjusted_score >= least_score &&
-         best_local_score(context, placement) >= least_score;
+  min_score = std::max(min_score, 1);
+  if (placement.score >= min_score) return true;
+  return placement.adjusted_score >= min_score && best_local_score(context, placement) >= min_score;
 }
 
-int flawless_adjusted_score(const Context& context, const Placement& placement) {
+int error_free_adjusted_score(const Context& context, const Placement& placement) {
   return placement.adjusted_score - placement.score + placement.bases() * context.options.match;
 }
 

@@ -45,13 +45,13 @@ void for_each_run(const Context& context, const Placement& placement, Visit visi
 /// Scores a short read against the reference, along the placement's CIGAR.
 int score_along(const Context& context, const Placement& placement);
 
-/// Whether the best local alignment at the placement's locus scores at least `least_score`. That
+/// Whether the best local alignment at the placement's locus scores at least `min_score`. That
 /// alignment may score more than the placement, if the placement was extended to an end of the read
 /// through mismatches or a gap.
-bool reaches(const Context& context, const Placement& placement, int least_score);
+bool reaches(const Context& context, const Placement& placement, int min_score);
 
 /// The clip-adjusted score that the placement would have if all its aligned bases matched.
-int flawless_adjusted_score(const Context& context, const Placement& placement);
+int error_free_adjusted_score(const Context& context, const Placement& placement);
 
 /// The minimum number of differences that a locus must have from the placement's part of the read,
 /// for the search to have missed that locus.

@@ -14,7 +14,7 @@ Reference reference_of(std::string_view genome) {
 }
 
 struct SeedWorkload {
-  static constexpr std::size_t kFewestSeedsOfARead = 16;  // on average, a read has twice as many
+  static constexpr std::size_t kMinSeedsPerRead = 16;  // on average, a read has twice as many
 
   const SampleReads sample;
   const Options options;
@@ -22,8 +22,7 @@ struct SeedWorkload {
   std::vector<Seed> items;
 
   SeedWorkload(std::size_t size, std::uint64_t seed)
-      : sample(
-            {.genome_length = 4'000'000, .reads = size / kFewestSeedsOfARead + 8, .seed = seed}) {
+      : sample({.genome_length = 4'000'000, .reads = size / kMinSeedsPerRead + 8, .seed = seed}) {
     context.load(sample.reads());
     for (ReadIndex read = 0; read < context.reads().size() && items.size() < size; ++read) {
       context.evidence[read].round = Round::dense;

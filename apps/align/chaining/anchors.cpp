@@ -19,14 +19,14 @@ std::uint64_t hits_of(std::span<const SeedHits> seeds) {
 
 /// The number of seeds at the front of `stretch` whose hits fit the budget. The first two seeds may
 /// exceed the budget.
-std::size_t affordable(std::span<const SeedHits> stretch, std::uint64_t budget) {
-  constexpr std::size_t kFewestSeeds = 2;
-  constexpr std::uint32_t kMostHitsOfThose = 512;
+std::size_t seeds_within_budget(std::span<const SeedHits> stretch, std::uint64_t budget) {
+  constexpr std::size_t kMinSeeds = 2;
+  constexpr std::uint32_t kMaxHitsOverBudget = 512;
   std::uint64_t hits = 0;
   for (std::size_t taken = 0; taken < stretch.size(); ++taken) {
     const std::uint32_t count = stretch[taken].hits.count;
     hits += count;
-    if (hits > budget && (taken >= kFewestSeeds || count > kMostHitsOfThose)) return taken;
+    if (hits > budget && (taken >= kMinSeeds || count > kMaxHitsOverBudget)) return taken;
   }
   return stretch.size();
 }
@@ -59,7 +59,7 @@ Anchors AnchorFinder::find(ReadIndex read, std::span<SeedHits> seeds) {
   const auto usual = std::clamp<std::uint64_t>(kHitsOfAnAssembly / stretches, 96, 256);
   cut_into_stretches(seeds, usual);
   std::size_t rare = 0;
-  for (const std::span stretch : stretches_) rare += affordable(stretch, usual);
+  for (const std::span stretch : stretches_) rare += seeds_within_budget(stretch, usual);
   const bool repetitive = 4 * rare < seeds.size();
 
   bool merges = false;
@@ -69,7 +69,7 @@ Anchors AnchorFinder::find(ReadIndex read, std::span<SeedHits> seeds) {
     const bool raised = repetitive && !tandem;
     const std::uint64_t budget =
         raised ? std::max(usual, kHitsOfARepetitiveRead / stretches) : usual;
-    const std::size_t taken = affordable(stretch, budget);
+    const std::size_t taken = seeds_within_budget(stretch, budget);
     if (taken < std::min(stretch.size(), kEnoughSeeds))
       sample(stretch[taken], raised ? budget / kEnoughSeeds : kHitsInASample);
 

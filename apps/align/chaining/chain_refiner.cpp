@@ -82,9 +82,9 @@ void ChainRefiner::add_matches_between(ReadIndex read, const Anchor& left, const
 
   const LocalMatches local(context_, read);
   from_right_.assign(1, right);
-  const auto follow = [&](Direction direction, Position least_room) {
+  const auto follow = [&](Direction direction, Position min_room) {
     const Region rest = Region::between(matches_.back(), from_right_.back());
-    if (rest.shorter_side() < least_room) return;
+    if (rest.shorter_side() < min_room) return;
     std::vector<Anchor>& found = direction == Direction::right ? matches_ : from_right_;
     local.follow(found.back(), direction, rest, found);
   };

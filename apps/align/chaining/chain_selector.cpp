@@ -33,19 +33,19 @@ std::span<const SelectedChain> ChainSelector::select(ReadIndex read, std::span<c
   repeats_ = &anchors.repeats;
   owners_.assign(context_.length(read) / kBinBases + 1, kNone);
   repeat_owners_.assign(repeats_->all().size(), kNone);
-  leaders_.clear();
+  primaries_.clear();
   anchors_.clear();
   starts_.assign(1, 0);
   selected_.clear();
 
   rank(chains, anchors.sampled);
-  for (const Candidate& candidate : candidates_) {
+  for (const RankedChain& candidate : candidates_) {
     const Coverage coverage = coverage_of(candidate.chain.anchors);
     if (2 * coverage.free > coverage.bins) {
-      add_leader(candidate);
+      add_primary(candidate);
       continue;
     }
-    add_rival(candidate, leaders_[coverage.best_owner]);
+    add_rival(candidate, primaries_[coverage.best_owner]);
     if (coverage.free > 0) add_free_parts(candidate);
   }
   for (std::size_t i = 0; i < selected_.size(); ++i)
@@ -66,7 +66,7 @@ void ChainSelector::rank(std::span<const Chain> chains, std::span<const Anchor> 
   for (const Anchor& anchor : sampled) add({{&anchor, 1}, anchor.length}, true);
 
   const std::uint64_t tie_break = context_.tie_break(read_);
-  std::ranges::sort(candidates_, {}, [&](const Candidate& candidate) {
+  std::ranges::sort(candidates_, {}, [&](const RankedChain& candidate) {
     const Anchor& first = candidate.chain.anchors.front();
     return std::tuple(candidate.alt, candidate.sampled, -candidate.chain.score,
                       hash_with(tie_break, first.diagonal()), &first);
@@ -100,10 +100,11 @@ ChainSelector::Coverage ChainSelector::coverage_of(std::span<const Anchor> ancho
   return coverage;
 }
 
-/// Whether a chain is only another match of a tandem repeat that a leader already covers. A repeat
-/// that is longer in the read than in the reference matches the same reference bases again and
-/// again, and also short arrays of its unit elsewhere. Those matches are not parts of a split read.
-bool ChainSelector::only_repeats_a_leader(std::span<const Anchor> anchors) const {
+/// Whether a chain is only another match of a tandem repeat that a primary chain already covers. A
+/// repeat that is longer in the read than in the reference matches the same reference bases again
+/// and again, and also short arrays of its unit elsewhere. Those matches are not parts of a split
+/// read.
+bool ChainSelector::only_repeats_a_primary(std::span<const Anchor> anchors) const {
   constexpr int kShortArray = 1'000;
   const Interval bases = bases_of(anchors.front(), anchors.back());
   for (const TandemRepeat& repeat : repeats_->overlapping(bases)) {
@@ -111,32 +112,32 @@ bool ChainSelector::only_repeats_a_leader(std::span<const Anchor> anchors) const
     const Position outside = bases.length() - bases.within(repeat.bases).length();
     // If the read has many copies of a stretch that the reference has once, each copy is a part.
     const bool spans_a_period = 2 * span_of(anchors).length() >= 3 * repeat.period;
-    if (owner == kNone || outside > least_chain_score(context_) || !spans_a_period) continue;
+    if (owner == kNone || outside > min_chain_score(context_) || !spans_a_period) continue;
     return bases.length() < kShortArray ||
-           span_of(anchors).overlaps(span_of(leaders_[owner].candidate.chain.anchors));
+           span_of(anchors).overlaps(span_of(primaries_[owner].candidate.chain.anchors));
   }
   return false;
 }
 
-void ChainSelector::add_leader(const Candidate& candidate) {
+void ChainSelector::add_primary(const RankedChain& candidate) {
   const std::span<const Anchor> chained = candidate.chain.anchors;
-  if (only_repeats_a_leader(chained)) return;
-  const auto leader = static_cast<std::uint32_t>(leaders_.size());
+  if (only_repeats_a_primary(chained)) return;
+  const auto primary = static_cast<std::uint32_t>(primaries_.size());
   const Interval reach = free_bases_around(bases_of(chained.front(), chained.back()));
-  leaders_.push_back({candidate, reach, selected_.size()});
+  primaries_.push_back({candidate, reach, selected_.size()});
   for_each_covered(add_selected(candidate, reach), [&](Interval bases) {
-    std::ranges::replace(bins_of(bases), kNone, leader);
+    std::ranges::replace(bins_of(bases), kNone, primary);
     for (const TandemRepeat& repeat :
          repeats_->overlapping({bases.begin - kBinBases, bases.end + kBinBases})) {
       std::uint32_t& owner = repeat_owners_[&repeat - repeats_->all().data()];
-      owner = std::min(owner, leader);
+      owner = std::min(owner, primary);
     }
   });
 }
 
-/// The bases that a new leader's alignment may reach: the free bases beside its chain, and then
-/// those of other leaders for a quarter of its length. With much more overlap it would compete with
-/// those leaders, and be dropped.
+/// The bases that a new primary chain's alignment may reach: the free bases beside its chain, and
+/// then those of other primary chains for a quarter of its length. With much more overlap it would
+/// compete with those primary chains, and be dropped.
 Interval ChainSelector::free_bases_around(Interval bases) const {
   constexpr Position kLongestReach = 1 << 20;
   const auto is_free = [&](Position offset) { return owners_[offset / kBinBases] == kNone; };
@@ -150,32 +151,33 @@ Interval ChainSelector::free_bases_around(Interval bases) const {
   return Interval{reach.begin - overlap, reach.end + overlap}.within(whole);
 }
 
-void ChainSelector::add_rival(const Candidate& rival, Leader& leader) {
-  constexpr int kMostRivals = 5;
+void ChainSelector::add_rival(const RankedChain& rival, PrimaryChain& primary) {
+  constexpr int kMaxRivals = 5;
   constexpr int kChanceLoss = 60;  // the score that read errors can cost the true chain
-  const Candidate& led = leader.candidate;
-  // A sampled anchor is a whole exact match, while the leader's score leaves out the bases whose
-  // seeds were too frequent. The two scores are comparable only if the leader's anchors were
-  // extended too.
-  const bool is_overrated =
-      rival.sampled && !led.sampled && !std::ranges::all_of(led.chain.anchors, &Anchor::tandem);
+  const RankedChain& best = primary.candidate;
+  // A sampled anchor is a whole exact match, while the primary chain's score leaves out the bases
+  // whose seeds were too frequent. The two scores are comparable only if the primary chain's
+  // anchors were extended too.
+  const bool is_overestimated =
+      rival.sampled && !best.sampled && !std::ranges::all_of(best.chain.anchors, &Anchor::tandem);
   const int score =
-      std::min(rival.chain.score, is_overrated ? least_chain_score(context_) : INT32_MAX);
-  const bool close = score >= led.chain.score - std::max(led.chain.score / 5, kChanceLoss);
-  if (close && leader.rivals++ < kMostRivals) {
+      std::min(rival.chain.score, is_overestimated ? min_chain_score(context_) : INT32_MAX);
+  const bool close = score >= best.chain.score - std::max(best.chain.score / 5, kChanceLoss);
+  if (close && primary.rivals++ < kMaxRivals) {
     const Interval own = bases_of(rival.chain.anchors.front(), rival.chain.anchors.back());
     add_selected(rival,
-                 {std::min(own.begin, leader.bases.begin), std::max(own.end, leader.bases.end)});
-  } else if (rival.alt == led.alt) {
-    int& lead = selected_[leader.selected].lead;
-    lead = std::min(lead, led.chain.score - score);
+                 {std::min(own.begin, primary.bases.begin), std::max(own.end, primary.bases.end)});
+  } else if (rival.alt == best.alt) {
+    int& score_margin = selected_[primary.selected].score_margin;
+    score_margin = std::min(score_margin, best.chain.score - score);
   }
 }
 
-/// Where other leaders own most of a chain's bases, a long run of its anchors may still be the best
-/// chain for the bases that are free, as beside a duplication that two parts of a read share.
-void ChainSelector::add_free_parts(const Candidate& candidate) {
-  constexpr int kLeastScore = 100;
+/// Where other primary chains own most of a chain's bases, a long run of its anchors may still be
+/// the best chain for the bases that are free, as beside a duplication that two parts of a read
+/// share.
+void ChainSelector::add_free_parts(const RankedChain& candidate) {
+  constexpr int kMinScore = 100;
   const auto is_free = [&](const Anchor& anchor) {
     const std::span bins = bins_of(bases_of(anchor, anchor));
     return 2 * std::ranges::count(bins, kNone) > std::ssize(bins);
@@ -185,13 +187,13 @@ void ChainSelector::add_free_parts(const Candidate& candidate) {
     const auto first = std::find_if(end, anchors.end(), is_free);
     int score = 0;
     for (end = first; end != anchors.end() && is_free(*end); ++end) score += end->length;
-    if (score >= kLeastScore) add_leader({{{first, end}, score}, candidate.alt, candidate.sampled});
+    if (score >= kMinScore) add_primary({{{first, end}, score}, candidate.alt, candidate.sampled});
   }
 }
 
 /// Selects a chain. Returns its anchors, with the local matches that extend its two ends. The span
 /// is valid until the next call.
-std::span<const Anchor> ChainSelector::add_selected(const Candidate& candidate, Interval bases) {
+std::span<const Anchor> ChainSelector::add_selected(const RankedChain& candidate, Interval bases) {
   const auto& [chained, score] = candidate.chain;
   const Reference& reference = context_.reference();
   const Region region{on_strand(bases, chained.front().reverse, context_.length(read_)),
@@ -201,7 +203,7 @@ std::span<const Anchor> ChainSelector::add_selected(const Candidate& candidate, 
 
   starts_.push_back(anchors_.size());
   selected_.push_back(
-      {{}, region.offsets, candidate.sampled ? 0 : score - least_chain_score(context_) / 2});
+      {{}, region.offsets, candidate.sampled ? 0 : score - min_chain_score(context_) / 2});
   return std::span(anchors_).subspan(start);
 }
 

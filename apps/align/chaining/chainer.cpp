@@ -129,8 +129,8 @@ void Chainer::link(std::span<const Anchor> anchors, std::uint32_t first, std::ui
 /// Goes a few steps back along a chain, to an anchor that starts before this offset.
 std::uint32_t Chainer::before_in_read(std::span<const Anchor> anchors, std::uint32_t last,
                                       int offset) const {
-  constexpr int kMostSteps = 8;
-  for (int step = 0; step < kMostSteps; ++step, last = links_[last].before) {
+  constexpr int kMaxSteps = 8;
+  for (int step = 0; step < kMaxSteps; ++step, last = links_[last].before) {
     if (anchors[last].offset < offset || links_[last].before == kNone) break;
   }
   return last;
@@ -139,7 +139,7 @@ std::uint32_t Chainer::before_in_read(std::span<const Anchor> anchors, std::uint
 /// Traces the chains back, starting with the end that scores best. A chain stops at an anchor that
 /// a better chain has used.
 void Chainer::collect(std::span<const Anchor> anchors) {
-  const int least = least_chain_score(context_);
+  const int least = min_chain_score(context_);
   ends_.clear();
   for (std::uint32_t i = 0; i < links_.size(); ++i) {
     if (links_[i].score >= least) ends_.push_back(i);

@@ -19,9 +19,7 @@ struct Chain {
 };
 
 /// The minimum score of a chain: about that of two seeds.
-inline int least_chain_score(const Context& context) {
-  return context.index().shape().length() + 12;
-}
+inline int min_chain_score(const Context& context) { return context.index().shape().length() + 12; }
 
 /// Joins a read's anchors into chains. No anchor is in two chains.
 class Chainer {

@@ -65,8 +65,8 @@ bool span_the_read(const Context& context, ReadIndex read, std::int64_t bases) {
 /// The limit falls from 60 to 0 as the error rate rises 4% above what is allowed. If half of a
 /// noisy read aligns, the rate of its best placement is taken as the read's own. For an accurate
 /// read, 90% must align, and the rate is capped at the divergence of a related genome.
-void doubt_the_poor(const Context& context, std::span<Placement> placements,
-                    std::span<const ErrorRate> errors) {
+void limit_mapq_by_error_rate(const Context& context, std::span<Placement> placements,
+                              std::span<const ErrorRate> errors) {
   constexpr ErrorRate kSlope = 4 * kPercent;
   constexpr ErrorRate kRelated = 5 * kPercent;
   const auto allowed = [](ErrorRate expected) { return 2 * expected + 3 * kPercent; };
@@ -85,9 +85,9 @@ void doubt_the_poor(const Context& context, std::span<Placement> placements,
     if (errors[i] <= allowed(own)) continue;
     const ErrorRate excess =
         errors[i] - allowed(std::max(own, expected_errors(context, placements[i])));
-    const int most = std::max(kMostQuality - kMostQuality * excess / kSlope, 0);
-    placements[i].most_quality =
-        static_cast<std::uint8_t>(std::min<int>(placements[i].most_quality, most));
+    const int mapq_limit = std::max(kMaxMapq - kMaxMapq * excess / kSlope, 0);
+    placements[i].max_mapq =
+        static_cast<std::uint8_t>(std::min<int>(placements[i].max_mapq, mapq_limit));
   }
 }
 

@@ -24,10 +24,10 @@ ErrorRate expected_errors(const Context& context, const Placement& placement);
 /// Whether `bases` is at least 90% of the read's length.
 bool span_the_read(const Context& context, ReadIndex read, std::int64_t bases);
 
-/// Lowers the MAPQ limit, `most_quality`, of each of a read's placements that has far more errors
+/// Lowers the MAPQ limit, `max_mapq`, of each of a read's placements that has far more errors
 /// than expected. Such a placement is likely to be on another copy of a repeat whose true copy is
 /// not in the reference. `errors` has the error rate of each placement.
-void doubt_the_poor(const Context& context, std::span<Placement> placements,
-                    std::span<const ErrorRate> errors);
+void limit_mapq_by_error_rate(const Context& context, std::span<Placement> placements,
+                              std::span<const ErrorRate> errors);
 
 }  // namespace gpualign

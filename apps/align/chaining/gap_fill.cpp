@@ -73,8 +73,8 @@ class Recurrence {
  public:
   explicit Recurrence(const TwoPieceScores& scores)
       : scores_(scores),
-        price_{all(-scores.gaps.open), all(scores.gaps.extend)},
-        long_price_{all(-scores.long_gaps.open), all(scores.long_gaps.extend)} {
+        cost_{all(-scores.gaps.open), all(scores.gaps.extend)},
+        long_cost_{all(-scores.long_gaps.open), all(scores.long_gaps.extend)} {
     alignas(16) std::array<std::int8_t, 16> table;
     table.fill(-TwoPieceScores::kAmbiguous);
     std::fill_n(table.begin(), 4, -scores.mismatch);
@@ -100,20 +100,20 @@ class Recurrence {
       decisions = hn::IfThenElse(hn::Gt(gap, best), all(source), decisions);
       best = hn::Max(best, gap);
     };
-    const auto hand_on = [&](Vector& gap, const Price& price, Source source) HWY_ATTR {
+    const auto propagate = [&](Vector& gap, const GapCost& cost, Source source) HWY_ATTR {
       const Vector behind = hn::SaturatedSub(gap, best);
-      decisions = hn::IfThenElse(hn::Gt(behind, price.reopened),
+      decisions = hn::IfThenElse(hn::Gt(behind, cost.reopened),
                                  hn::Add(decisions, all(continues(source))), decisions);
-      gap = hn::Sub(hn::Max(behind, price.reopened), price.extend);
+      gap = hn::Sub(hn::Max(behind, cost.reopened), cost.extend);
     };
     offer(left.gap, left.step, kDeletion);
     offer(left.long_gap, left.step, kLongDeletion);
     offer(above.gap, above.step, kInsertion);
     offer(above.long_gap, above.step, kLongInsertion);
-    hand_on(left.gap, price_, kDeletion);
-    hand_on(left.long_gap, long_price_, kLongDeletion);
-    hand_on(above.gap, price_, kInsertion);
-    hand_on(above.long_gap, long_price_, kLongInsertion);
+    propagate(left.gap, cost_, kDeletion);
+    propagate(left.long_gap, long_cost_, kLongDeletion);
+    propagate(above.gap, cost_, kInsertion);
+    propagate(above.long_gap, long_cost_, kLongInsertion);
     const Vector down = hn::Sub(best, above.step);
     above.step = hn::Sub(best, left.step);
     left.step = down;
@@ -121,7 +121,7 @@ class Recurrence {
   }
 
  private:
-  struct Price {
+  struct GapCost {
     Vector reopened, extend;
   };
 
@@ -130,8 +130,8 @@ class Recurrence {
   }
 
   const TwoPieceScores scores_;
-  Price price_;
-  Price long_price_;
+  GapCost cost_;
+  GapCost long_cost_;
   Vector table_;
 };
 
@@ -297,9 +297,9 @@ namespace gpualign {
 HWY_EXPORT(fill_gaps);
 
 void TwoPieceScores::check() const {
-  const int dearest =
+  const int max_cost =
       std::max(gaps.open, long_gaps.open) + std::max({mismatch, gaps.extend, long_gaps.extend});
-  if (std::max(match + of_gap(1), dearest) > 127)
+  if (std::max(match + of_gap(1), max_cost) > 127)
     throw weft::Error("the scores are too large for long reads: scale them down");
 }
 

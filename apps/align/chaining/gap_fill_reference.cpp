@@ -42,7 +42,7 @@ class TwoPieceMatrix {
       const std::size_t kind = std::ranges::find(cell.gaps, cell.best) - cell.gaps.begin();
       for (bool opened = false; !opened;) {
         const int score = at(go(kinds_[kind].edit)).gaps[kind];
-        opened = score == at(here).best - kinds_[kind].price.of(1);
+        opened = score == at(here).best - kinds_[kind].costs.of(1);
       }
     }
     while (here.j > 0) go(Edit::deletion);
@@ -52,15 +52,15 @@ class TwoPieceMatrix {
   }
 
  private:
-  static constexpr int kNever = std::numeric_limits<int>::min() / 2;
+  static constexpr int kMinusInfinity = std::numeric_limits<int>::min() / 2;
 
   struct Kind {
     Edit edit;
-    weft::sw::GapCosts price;
+    weft::sw::GapCosts costs;
   };
   struct Cell {
     int best = 0;
-    std::array<int, 4> gaps{kNever, kNever, kNever, kNever};
+    std::array<int, 4> gaps{kMinusInfinity, kMinusInfinity, kMinusInfinity, kMinusInfinity};
   };
   struct Place {
     int i, j;
@@ -83,9 +83,9 @@ class TwoPieceMatrix {
       return;
     }
     for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
-      const auto [edit, price] = kinds_[kind];
+      const auto [edit, costs] = kinds_[kind];
       const Cell& before = at(place.before(edit));
-      cell.gaps[kind] = std::max(before.gaps[kind], before.best - price.open) - price.extend;
+      cell.gaps[kind] = std::max(before.gaps[kind], before.best - costs.open) - costs.extend;
     }
     cell.best = std::max(by_match(place), std::ranges::max(cell.gaps));
   }

@@ -11,10 +11,10 @@
 namespace gpualign {
 
 /// The maximum number of cells in a gap that is aligned. This bounds the memory for one gap.
-inline constexpr std::int64_t kMostGapCells = std::int64_t{1} << 25;
+inline constexpr std::int64_t kMaxGapCells = std::int64_t{1} << 25;
 
 /// A gap of at most this many cells is cheap to align.
-inline constexpr std::int64_t kCheapGapCells = kMostGapCells / 16;
+inline constexpr std::int64_t kCheapGapCells = kMaxGapCells / 16;
 
 /// A shift of diagonal that sequencing errors seldom cause.
 inline constexpr Position kLargeShift = 16;
@@ -34,8 +34,8 @@ inline bool is_a_long_gap(const Anchor& left, const Anchor& right) {
 /// much, the alignment would be cut there anyway.
 inline bool is_worth_aligning(const Region& gap) {
   if (gap.shorter_side() <= 0 || gap.cells() <= kCheapGapCells) return true;
-  return gap.cells() <= kMostGapCells && (gap.shorter_side() <= 2 * LocalMatches::kFarthest ||
-                                          4 * gap.longer_side() <= 5 * gap.shorter_side());
+  return gap.cells() <= kMaxGapCells && (gap.shorter_side() <= 2 * LocalMatches::kFarthest ||
+                                         4 * gap.longer_side() <= 5 * gap.shorter_side());
 }
 
 }  // namespace gpualign

@@ -30,11 +30,11 @@ Position room_from(Position offset, Position position, Direction direction, cons
 }  // namespace
 
 int LocalMatches::matches_from(Position offset, Position position, bool reverse,
-                               Direction direction, Position most) const {
+                               Direction direction, Position max_length) const {
   constexpr int kBases = PackedBases::kWordBases;
   const Position start = context_.start(read_, reverse) + offset;
   const bool right = direction == Direction::right;
-  for (Position count = 0; count < most; count += kBases) {
+  for (Position count = 0; count < max_length; count += kBases) {
     const Position step = right ? count : -count - kBases;
     const Word unequal =
         (context_.bases().word(start + step) ^ context_.reference().bases().word(position + step)) &
@@ -42,9 +42,9 @@ int LocalMatches::matches_from(Position offset, Position position, bool reverse,
     if (unequal == 0) continue;
     const int bits =
         right ? std::countr_zero(unequal) : std::countl_zero(unequal << (64 - 2 * kBases));
-    return static_cast<int>(std::min(count + bits / 2, most));
+    return static_cast<int>(std::min(count + bits / 2, max_length));
   }
-  return static_cast<int>(std::max<Position>(most, 0));
+  return static_cast<int>(std::max<Position>(max_length, 0));
 }
 
 Anchor LocalMatches::extended(Anchor anchor, const Region& region) const {
@@ -81,8 +81,8 @@ std::optional<Anchor> LocalMatches::next_match(const Anchor& from, Direction dir
                                                const Region& region) const {
   constexpr int kBases = PackedBases::kWordBases;
   constexpr int kNearest = 8;
-  constexpr int kLeastDrift = 4;
-  constexpr int kMostDrift = 16;
+  constexpr int kMinDrift = 4;
+  constexpr int kMaxDrift = 16;
   const bool right = direction == Direction::right;
   const Region rest =
       right ? Region{{from.offset_end(), region.offsets.end},
@@ -93,8 +93,8 @@ std::optional<Anchor> LocalMatches::next_match(const Anchor& from, Direction dir
     const Position offset = right ? from.offset_end() + distance : from.offset - distance - kBases;
     if (!rest.offsets.contains({offset, offset + kBases})) break;
     const Word word = context_.bases().word(start + offset);
-    const int most_drift = std::min(kLeastDrift + distance / 8, kMostDrift);
-    for (int drift = 0; drift <= most_drift; drift = drift > 0 ? -drift : 1 - drift) {
+    const int max_drift = std::min(kMinDrift + distance / 8, kMaxDrift);
+    for (int drift = 0; drift <= max_drift; drift = drift > 0 ? -drift : 1 - drift) {
       const Position position = offset + from.diagonal() + (right ? drift : -drift);
       if (!rest.positions.contains({position, position + kBases})) continue;
       const Word starts = starts_of_matches(word, context_.reference().bases().word(position));
@@ -111,15 +111,15 @@ std::optional<Anchor> LocalMatches::next_match(const Anchor& from, Direction dir
 /// Every other 8-mer of the reference goes into a small hash table, and the read's are looked up.
 std::optional<Anchor> LocalMatches::longest_in(const Region& region, bool reverse) const {
   constexpr int kBases = 8;
-  constexpr int kMostSlotBits = 12;
+  constexpr int kMaxSlotBits = 12;
   const auto side = static_cast<std::uint64_t>(region.positions.length());
-  const int slot_bits = std::min<int>(static_cast<int>(std::bit_width(side)) + 1, kMostSlotBits);
+  const int slot_bits = std::min<int>(static_cast<int>(std::bit_width(side)) + 1, kMaxSlotBits);
 
   struct Slot {
     std::uint16_t word;
     std::uint16_t place;  ///< 1 + the word's offset in the region, or 0 if the slot is empty
   };
-  std::array<Slot, 1U << kMostSlotBits> slots;
+  std::array<Slot, 1U << kMaxSlotBits> slots;
   std::fill_n(slots.begin(), 1U << slot_bits, Slot{});
   const auto slot_of = [&](std::uint16_t word) -> Slot& {
     return slots[word * kGolden >> (64 - slot_bits)];

@@ -53,10 +53,10 @@ class LocalMatches {
   static constexpr int kLongestSide = 2'000;  ///< the maximum side of a region for longest_in
 
  private:
-  /// The number of consecutive matching bases in one direction, at most `most`. Counting starts at
-  /// the boundary just before `offset` and `position`.
+  /// The number of consecutive matching bases in one direction, at most `max_length`. Counting
+  /// starts at the boundary just before `offset` and `position`.
   int matches_from(Position offset, Position position, bool reverse, Direction direction,
-                   Position most) const;
+                   Position max_length) const;
   std::optional<Anchor> next_match(const Anchor& from, Direction direction,
                                    const Region& region) const;
 

@@ -8,8 +8,8 @@ namespace gpualign {
 using weft::sw::CigarRun;
 using weft::sw::Edit;
 
-ErrorRate Path::Stretch::error_rate(int excused) const {
-  const std::int64_t errors = std::max(end.errors - begin.errors - excused, 0);
+ErrorRate Path::Stretch::error_rate(int ignored_errors) const {
+  const std::int64_t errors = std::max(end.errors - begin.errors - ignored_errors, 0);
   const std::int64_t columns = errors + end.matches - begin.matches;
   return static_cast<ErrorRate>(100 * kPercent * errors / std::max<std::int64_t>(columns, 1));
 }
@@ -23,7 +23,7 @@ void Path::join(std::span<const ChainPiece> pieces) {
          .begin = first.begin,
          .end = pieces.back().end,
          .reverse = first.reverse,
-         .most_quality = static_cast<std::uint8_t>(std::clamp(first.lead, 0, kMostQuality))});
+         .max_mapq = static_cast<std::uint8_t>(std::clamp(first.score_margin, 0, kMaxMapq))});
   for (int done = first.begin; const ChainPiece& piece : pieces) {
     append({Edit::match, static_cast<std::uint32_t>(piece.begin - std::exchange(done, piece.end))});
     for (const CigarRun run : context_.cigar(piece)) append(run);
@@ -74,20 +74,21 @@ void Path::move_gaps_left() {
   }
 }
 
-bool Path::advance(Point& point, int most) const {
+bool Path::advance(Point& point, int max_bases) const {
   if (point.run == runs_.size()) return false;
   const auto [edit, length] = runs_[point.run];
   if (edit != Edit::match) {
     (edit == Edit::insertion ? point.query : point.target) += static_cast<int>(length);
     point.score -= scores_.of_gap(length);
-    point.errors += static_cast<int>(std::min(length, kMostErrorsOfAGap));
+    point.errors += static_cast<int>(std::min(length, kMaxErrorsPerGap));
     ++point.run;
     return true;
   }
   const weft::sw::Symbol* const query = &query_[point.query];
   const weft::sw::Symbol* const target = &target_[point.target];
   int count = 0;
-  for (most = std::min(most, static_cast<int>(length - point.within)); count < most; ++count) {
+  for (max_bases = std::min(max_bases, static_cast<int>(length - point.within)); count < max_bases;
+       ++count) {
     if (query[count] != target[count] || query[count] == weft::sw::Scoring::kAmbiguousBase) break;
   }
   if (count > 0) {

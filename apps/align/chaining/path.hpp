@@ -13,7 +13,7 @@ namespace gpualign {
 class Path {
  public:
   /// A longer gap is likely to be a variant, and counts as this many errors.
-  static constexpr std::uint32_t kMostErrorsOfAGap = 16;
+  static constexpr std::uint32_t kMaxErrorsPerGap = 16;
 
   /// A boundary between two columns of the alignment, with totals over all the columns before it.
   struct Point {
@@ -32,8 +32,8 @@ class Path {
 
     int bases() const { return end.query - begin.query; }
     std::int64_t score() const { return end.score - begin.score; }
-    /// The stretch's error rate, after subtracting `excused` from its number of errors.
-    ErrorRate error_rate(int excused = 0) const;
+    /// The stretch's error rate, after subtracting `ignored_errors` from its number of errors.
+    ErrorRate error_rate(int ignored_errors = 0) const;
   };
 
   explicit Path(const Context& context) : context_(context), scores_(context.options.long_scores) {}
@@ -45,9 +45,9 @@ class Path {
   /// The read and reference intervals that the path covers. Its score and CIGAR are not to be used.
   const Placement& extent() const { return extent_; }
 
-  /// Moves `point` past one gap, one column that is not a match, or up to `most` consecutive
+  /// Moves `point` past one gap, one column that is not a match, or up to `max_bases` consecutive
   /// matches. Returns false if `point` is already at the path's end.
-  bool advance(Point& point, int most = std::numeric_limits<int>::max()) const;
+  bool advance(Point& point, int max_bases = std::numeric_limits<int>::max()) const;
   Stretch whole() const;
 
   /// Makes a placement of a stretch, which must start and end with a match. Appends its CIGAR to

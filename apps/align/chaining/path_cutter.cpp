@@ -16,8 +16,8 @@ constexpr int kHighestScore = (1 << 30) - 1;
 
 PathCutter::PathCutter(const Options& options)
     : scores_(options.long_scores),
-      least_score_(std::max(options.least_long_score, 1)),
-      most_bases_(std::min(kLongestRun, kHighestScore / scores_.match)) {}
+      min_score_(std::max(options.min_long_score, 1)),
+      max_bases_(std::min(kLongestRun, kHighestScore / scores_.match)) {}
 
 /// Each part ends where its score peaks, and the search for the next part starts there.
 std::span<const Path::Stretch> PathCutter::cut(const Path& path, Point from, int end,
@@ -25,7 +25,7 @@ std::span<const Path::Stretch> PathCutter::cut(const Path& path, Point from, int
   discount_ = accurate && scores_.mismatch < 4 * scores_.match ? scores_.match / 2 : 0;
   parts_.clear();
   for (Point begin = from, peak; begin.query < end; begin = peak) {
-    const int stop = begin.query + std::min(end - begin.query, most_bases_);
+    const int stop = begin.query + std::min(end - begin.query, max_bases_);
     Point here = begin;
     path.advance(here, stop - here.query);
     peak = here;
@@ -49,7 +49,7 @@ bool PathCutter::drops_off(const Point& peak, const Point& later) const {
 }
 
 void PathCutter::keep(const Stretch& part) {
-  if (part.score() < least_score_ || 2 * value_of(part) < least_score_) return;
+  if (part.score() < min_score_ || 2 * value_of(part) < min_score_) return;
   if (!parts_.empty() && joins(parts_.back(), part)) {
     parts_.back().end = part.end;
   } else {
@@ -64,8 +64,8 @@ void PathCutter::keep(const Stretch& part) {
 bool PathCutter::joins(const Stretch& left, const Stretch& right) const {
   constexpr int kSureMatches = 1'000;
   const Stretch joined{left.begin, right.end};
-  if (drops_off(left.end, right.begin) || joined.score() < least_score_ ||
-      joined.bases() > most_bases_) {
+  if (drops_off(left.end, right.begin) || joined.score() < min_score_ ||
+      joined.bases() > max_bases_) {
     return false;
   }
   if (joined.score() >= std::max(left.score(), right.score()) - kDropOffMatches * scores_.match)

@@ -36,8 +36,8 @@ class PathCutter {
   void keep(const Stretch& part);
 
   const TwoPieceScores scores_;
-  const int least_score_;
-  const int most_bases_;       ///< the maximum number of read bases in one part
+  const int min_score_;
+  const int max_bases_;        ///< the maximum number of read bases in one part
   std::int64_t discount_ = 0;  ///< subtracted from the score of each match
   std::vector<Stretch> parts_;
 };

@@ -93,7 +93,7 @@ class FillGaps final : public PieceAligner {
     count(compute(GapFill{scores_, pairs.first(plain), alignments.first(plain), workspace_},
                   schedule_));
     if (plain == pairs.size()) return;
-    const TwoPieceScores scores = with_dearer_long_gaps(scores_);
+    const TwoPieceScores scores = with_costlier_long_gaps(scores_);
     count(compute(GapFill{scores, pairs.subspan(plain), alignments.subspan(plain), workspace_},
                   schedule_));
   }
@@ -111,11 +111,12 @@ class FillGaps final : public PieceAligner {
 
   /// In an expanded repeat, two long gaps can skip a few more of the read's errors than one can,
   /// and so score better. A piece that needs one long gap therefore pays more to open each.
-  static TwoPieceScores with_dearer_long_gaps(TwoPieceScores scores) {
-    const int most = INT8_MAX - std::max({scores.mismatch, scores.match + scores.long_gaps.extend,
-                                          scores.gaps.extend});
+  static TwoPieceScores with_costlier_long_gaps(TwoPieceScores scores) {
+    const int max_open =
+        INT8_MAX -
+        std::max({scores.mismatch, scores.match + scores.long_gaps.extend, scores.gaps.extend});
     scores.long_gaps.open =
-        std::max(scores.long_gaps.open, std::min(4 * scores.long_gaps.open, most));
+        std::max(scores.long_gaps.open, std::min(4 * scores.long_gaps.open, max_open));
     return scores;
   }
 

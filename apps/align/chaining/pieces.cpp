@@ -11,7 +11,7 @@ std::span<ChainPiece> PieceCutter::cut(ReadIndex read, const SelectedChain& chai
                                        const TandemRepeats& repeats) {
   common_ = {.parent = read,
              .contig = context_.reference().contig_at(chain.anchors.front().position),
-             .lead = chain.lead};
+             .score_margin = chain.score_margin};
   const std::span matches = refiner_.refine(read, chain.anchors, repeats);
   pieces_.clear();
   Position begin = chain.offsets.begin;

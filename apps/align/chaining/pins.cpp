@@ -53,32 +53,32 @@ std::span<const Anchor> PinFinder::find(std::span<const Anchor> chain) {
   return pins_;
 }
 
-/// Short pins are kept at least kLeastGap apart, so that a wrong one seldom matters. A pin in a
+/// Short pins are kept at least kMinGap apart, so that a wrong one seldom matters. A pin in a
 /// repeat may be off by one unit, so it is taken only to keep a gap from growing very large.
 void PinFinder::add_pin(const Anchor& anchor, bool last) {
   constexpr int kLongPin = 32;
-  constexpr Position kLeastGap = 24;
-  constexpr Position kLeastGapInARepeat = 400;
+  constexpr Position kMinGap = 24;
+  constexpr Position kMinGapInARepeat = 400;
   const Anchor pin = pin_of(anchor);
   const Region gap = Region::between(pins_.back(), pin);
   const Position room = gap.shorter_side();
-  const bool is_sure = last || pin.length > kLongPin || gap.cells() > kMostGapCells / 4;
-  const Position later = std::max<Position>((is_sure ? 0 : kLeastGap) - room, 0);
+  const bool is_sure = last || pin.length > kLongPin || gap.cells() > kMaxGapCells / 4;
+  const Position later = std::max<Position>((is_sure ? 0 : kMinGap) - room, 0);
   if (later >= pin.length) return;
-  if (!is_sure && room < kLeastGapInARepeat &&
+  if (!is_sure && room < kMinGapInARepeat &&
       (anchor.tandem || recurs_nearby(reference_, std::abs(pin.position + later)))) {
     return;
   }
   const auto step = static_cast<int>(later);
   pins_.push_back({pin.position + step, pin.offset + step, pin.length - step, pin.reverse});
-  drop_doubtful_pins();
+  drop_pins_between_shifts();
 }
 
 /// In a tandem repeat, anchors can split one long gap into several, or leave the true diagonal and
 /// come back to it. So if the last pin follows a large shift of diagonal, this drops the pins
 /// between that shift and the previous large one, provided that the two shifts are close together.
 /// They may be farther apart if they are in opposite directions.
-void PinFinder::drop_doubtful_pins() {
+void PinFinder::drop_pins_between_shifts() {
   constexpr Position kClose = 400;
   const Anchor last = pins_.back();
   const Anchor before = pins_[pins_.size() - 2];

@@ -19,7 +19,7 @@ class PinFinder {
 
  private:
   void add_pin(const Anchor& anchor, bool last);
-  void drop_doubtful_pins();
+  void drop_pins_between_shifts();
 
   const Reference& reference_;
   std::vector<Anchor> pins_;

@@ -25,7 +25,7 @@ std::span<const Placement> Stitcher::stitch(std::span<const ChainPiece> pieces) 
     const auto end = std::ranges::upper_bound(inversions, first->flank, {}, &Inversion::flank);
     cut_out({std::exchange(first, end), end});
   }
-  doubt_the_poor(context_, placements_, errors_);
+  limit_mapq_by_error_rate(context_, placements_, errors_);
   std::erase_if(placements_, [](const Placement& placement) { return placement.bases() == 0; });
   inversions_.share_adjusted_score(placements_, length);
   return placements_;
@@ -67,14 +67,14 @@ void Stitcher::cut_out(std::span<const Inversion> inversions) {
     const Placement& inverted = placements_[inversion.inverted];
     if (inverted.bases() == 0) continue;
     const std::optional<Path::Stretch> replaced = stretch_under(inversion, path_, searched);
-    if (!replaced || 2 * (inverted.score - replaced->score()) < context_.options.least_long_score)
+    if (!replaced || 2 * (inverted.score - replaced->score()) < context_.options.min_long_score)
       continue;
     add_parts(rest, replaced->begin.query, false);
     rest = searched = replaced->end;
     is_cut = true;
     // The flank shows where the inverted bases lie, even if they are a repeat.
-    std::uint8_t& most_quality = placements_[inversion.inverted].most_quality;
-    most_quality = std::max(most_quality, placements_[flank].most_quality);
+    std::uint8_t& max_mapq = placements_[inversion.inverted].max_mapq;
+    max_mapq = std::max(max_mapq, placements_[flank].max_mapq);
   }
   if (!is_cut) return;
   add_parts(rest, path_.extent().bases(), false);

@@ -21,9 +21,10 @@ Shard shard_in(const std::string& text) {
 
 void add_reads(CLI::App& app, Job& job) {
   const std::string group = "Reads";
-  app.add_flag("-p", job.manner.interleaved, "Neighbours whose names match are mates")
+  app.add_flag("-p", job.read_options.interleaved, "Neighbours whose names match are mates")
       ->group(group);
-  app.add_flag("-C", job.manner.comments, "Copy the comments that are SAM tags")->group(group);
+  app.add_flag("-C", job.read_options.comments, "Copy the comments that are SAM tags")
+      ->group(group);
   app.add_option_function<std::string>(
          "-I", [&](const std::string& text) { job.library = Library::parse(text); },
          "The insert size; learned from the pairs by default")
@@ -63,15 +64,18 @@ void add_records(CLI::App& app, Arguments& arguments) {
       ->group(group);
   app.add_option_function<bool>(
          "--secondary",
-         [&](bool wanted) { options.others = wanted ? Others::secondary : Others::in_a_tag; },
+         [&](bool wanted) {
+           options.secondary_output =
+               wanted ? SecondaryOutput::secondary : SecondaryOutput::in_a_tag;
+         },
          "Up to five near-best placements as records, in place of XA")
       ->type_name("yes|no")
       ->group(group);
   app.add_flag_callback(
-         "-a", [&] { options.others = Others::all; },
+         "-a", [&] { options.secondary_output = SecondaryOutput::all; },
          "All placements of a read that is not in a proper pair")
       ->group(group);
-  app.add_flag("--eqx", options.spell_matches, "= and X in place of M")->group(group);
+  app.add_flag("--eqx", options.eqx_cigar, "= and X in place of M")->group(group);
   app.add_flag("-Y", options.soft_clips, "Soft clips in supplementary and secondary records")
       ->group(group);
   app.add_flag("-M", options.parts_as_secondary,

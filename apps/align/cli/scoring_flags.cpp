@@ -8,10 +8,10 @@
 namespace gpualign {
 
 void add_scoring(CLI::App& app, Options& options) {
-  const auto add = [&](const char* flag, int least, int most, const char* help) {
+  const auto add = [&](const char* flag, int minimum, int maximum, const char* help) {
     return app.add_option(flag)
         ->description(help)
-        ->transform(whole_number(least, most))
+        ->transform(whole_number(minimum, maximum))
         ->type_name("INT")
         ->group("Scoring");
   };
@@ -60,8 +60,8 @@ void settle_scoring(const CLI::App& app, Options& options) {
   take("-E", options.gaps.extend, scores.gaps.extend, &scores.long_gaps.extend);
   take("-L", options.clip, options.clip);
   if (options.longest_short_read == 0) scores.check();
-  options.least_long_score = default_min_long_score(options);
-  take("-T", options.least_score, options.least_long_score);
+  options.min_long_score = default_min_long_score(options);
+  take("-T", options.min_score, options.min_long_score);
 }
 
 }  // namespace gpualign

@@ -98,17 +98,17 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
     throw weft::Error("--protein and --columns need --format blast6 or pairwise");
   // With --top 1, paired reads go to the mapper and not to the database search, because only the
   // mapper pairs mates.
-  const bool maps_pairs = top == 1 && (job.mates || job.manner.interleaved);
+  const bool maps_pairs = top == 1 && (job.mates || job.read_options.interleaved);
   if (records && !as_blast && (!top || maps_pairs)) return;
 
-  job.options.others = Others::all;
-  job.options.least_score = app.count("-T") > 0 ? std::max(job.options.least_score, 1) : 1;
-  job.manner.alphabet = protein ? Alphabet::protein : Alphabet::dna;
-  job.manner.naming = records ? Naming::whole_for_sam : Naming::whole;
+  job.options.secondary_output = SecondaryOutput::all;
+  job.options.min_score = app.count("-T") > 0 ? std::max(job.options.min_score, 1) : 1;
+  job.read_options.alphabet = protein ? Alphabet::protein : Alphabet::dna;
+  job.read_options.naming = records ? Naming::whole_for_sam : Naming::whole;
   search::Request& search = job.search.emplace(
       search::request_with_defaults(settle_search_scoring(app, arguments), top,
                                     given<int>(app, "--max-hsps"), given<double>(app, "--evalue")));
-  search.least_score = job.options.least_score;
+  search.min_score = job.options.min_score;
   search.columns = given<std::string>(app, "--columns").value_or(search.columns);
 }
 

@@ -15,7 +15,7 @@ namespace gpualign {
 /// alignment has only matches and one deletion.
 constexpr Position longest_span(int read_length, const Options& options) {
   const int spare =
-      read_length * options.match - std::max(options.least_score, 1) - options.gaps.open;
+      read_length * options.match - std::max(options.min_score, 1) - options.gaps.open;
   return read_length + std::max(0, spare / options.gaps.extend);
 }
 
@@ -23,14 +23,14 @@ constexpr Position longest_span(int read_length, const Options& options) {
 class Tiles {
  public:
   constexpr Tiles(int read_length, const Options& options)
-      : hopeless_(read_length * options.match < std::max(options.least_score, 1)),
+      : is_too_short_(read_length * options.match < std::max(options.min_score, 1)),
         overlap_(longest_span(read_length, options)),
         // 4096 bases is the longest target whose traceback fits one lane. For a short read, the
         // overlap then adds about 7% to the work.
         width_(std::max<Position>(4096, 8 * overlap_)) {}
 
   constexpr Position count(Interval contig) const {
-    if (hopeless_) return 0;
+    if (is_too_short_) return 0;
     return 1 + (std::max<Position>(contig.length() - width_, 0) + stride() - 1) / stride();
   }
 
@@ -42,7 +42,7 @@ class Tiles {
  private:
   constexpr Position stride() const { return width_ - overlap_; }
 
-  bool hopeless_;
+  bool is_too_short_;
   Position overlap_;
   Position width_;
 };
@@ -82,8 +82,8 @@ constexpr AlignmentRecord judge(std::span<const Placement> ranked) {
 inline AlignmentRecord with_quality(AlignmentRecord record, const Context& context) {
   const Placement& best = record.placement;
   const Options& options = context.options;
-  const int lead = best.score - std::max(record.rival_score, options.least_score - 1);
-  record.quality = mapping_quality(WeightScale(context, best).worth(lead));
+  const int score_margin = best.score - std::max(record.rival_score, options.min_score - 1);
+  record.quality = mapping_quality(WeightScale(context, best).odds_of_margin(score_margin));
   return record;
 }
 

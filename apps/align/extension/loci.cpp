@@ -32,9 +32,9 @@ struct Limits {
   int ungapped;
   int gapped;
 
-  static Limits of(Round round, Others others) {
+  static Limits of(Round round, SecondaryOutput output) {
     if (round != Round::thorough) return {32, 8};
-    return others == Others::all ? Limits{kMostCandidates, kMostCandidates} : Limits{32, 16};
+    return output == SecondaryOutput::all ? Limits{kMaxCandidates, kMaxCandidates} : Limits{32, 16};
   }
 };
 
@@ -64,7 +64,7 @@ std::span<const Locus> Loci::rank(std::span<const Segment> segments, Evidence& e
   for (std::size_t i = 0; i < segments.size(); ++i) chains_.push_back(chain(i));
   const auto standing = [&](std::size_t i) {
     const Chain& chain = chains_[i];
-    return std::tuple(!chain.alt && chain.adjusted_score >= options_.least_score,
+    return std::tuple(!chain.alt && chain.adjusted_score >= options_.min_score,
                       chain.adjusted_score, adjusted_score(segments[i]));
   };
   best_ = std::ranges::max(std::views::iota(std::size_t{0}, segments.size()), {}, standing);
@@ -84,11 +84,11 @@ void Loci::consider(std::size_t number, Evidence& evidence) {
   const bool split = for_best_part && !chain.alone && is_a_split_part(segment);
   if (split) add_split_part(segment, chain);
 
-  const int least = options_.others == Others::all
-                        ? best.adjusted_score / 2
-                        : best.adjusted_score - kMargin * options_.substitution();
-  const int hoped = hope(chain, evidence, least);
-  if (hoped < least && (for_best_part || chain.adjusted_score < options_.least_score)) return;
+  const int min_wanted = options_.secondary_output == SecondaryOutput::all
+                             ? best.adjusted_score / 2
+                             : best.adjusted_score - kMargin * options_.substitution();
+  const int bound = score_bound(chain, evidence, min_wanted);
+  if (bound < min_wanted && (for_best_part || chain.adjusted_score < options_.min_score)) return;
 
   const Locus::Kind kind = chain.alt ? alt_contig : for_best_part ? best_part : other_part;
   const bool complete = is_complete(segment);
@@ -113,7 +113,7 @@ void Loci::consider(std::size_t number, Evidence& evidence) {
                      chain.diagonal,
                      {chain.diagonal - kBand, chain.diagonal + length_ + kBand},
                      chain.adjusted_score,
-                     hoped,
+                     bound,
                      ReadPart::of(chain, length_),
                      kind,
                      true});
@@ -123,7 +123,7 @@ void Loci::consider(std::size_t number, Evidence& evidence) {
 /// Whether a segment scores enough to be reported alone, and gains little or nothing by being
 /// joined to the best segment across a gap.
 bool Loci::is_a_split_part(const Segment& segment) const {
-  if (segment.score < options_.least_score) return false;
+  if (segment.score < options_.min_score) return false;
   const Segment& middle = segments_[best_];
   const Chain& best = chains_[best_];
   const bool gaps_pay = best.adjusted_score > adjusted_score(middle) + options_.substitution();
@@ -200,7 +200,7 @@ int Loci::gain(const Segment& left, const Segment& right, const Segment& added) 
 /// The clip-adjusted score that gapped alignment might find. Past a gap, up to kUnseeded bases may
 /// match without holding a seed. If that is not enough to reach `wanted`, the thorough search also
 /// assumes that all the rest may match, where its seeds were too frequent to be followed.
-int Loci::hope(const Chain& chain, const Evidence& evidence, int wanted) const {
+int Loci::score_bound(const Chain& chain, const Evidence& evidence, int wanted) const {
   const int unaligned = length_ - (chain.end - chain.begin);
   const auto if_matching = [&](int bases) {
     const int gain = bases * options_.match + options_.clip - options_.gaps.of(1);
@@ -226,7 +226,7 @@ bool Loci::is_complete(const Segment& segment) const {
   if (length_ * options_.match - segment.score <= gap) return true;
 
   // Within the read it takes two gaps to leave the diagonal and return. At an edge, one will do.
-  if (segment.deepest_dip + options_.substitution() > 2 * gap + options_.match) return false;
+  if (segment.max_score_drop + options_.substitution() > 2 * gap + options_.match) return false;
   const Position start = context_.start(segment.parent, segment.reverse);
   const auto has_few_mismatches = [&](int offset) {
     const int count = mismatches(context_.bases().word(start + offset),
@@ -245,7 +245,7 @@ void Loci::keep_the_best(Evidence& evidence) {
                       locus.segment, locus.kind);
   };
   std::ranges::sort(loci_, {}, order);
-  const Limits limits = Limits::of(evidence.round, options_.others);
+  const Limits limits = Limits::of(evidence.round, options_.secondary_output);
   std::array<Limits, 3> left{limits, limits, limits};
   std::size_t kept = 0;
   for (const Locus& locus : loci_) {
@@ -254,7 +254,7 @@ void Loci::keep_the_best(Evidence& evidence) {
       loci_[kept++] = locus;
     } else if (locus.kind != Locus::Kind::alt_contig) {
       evidence.drop(locus.part, locus.adjusted_score);
-      evidence.dropped_hope = std::max(evidence.dropped_hope, locus.hope);
+      evidence.dropped_score_bound = std::max(evidence.dropped_score_bound, locus.score_bound);
     }
   }
   loci_.resize(kept);

@@ -19,7 +19,7 @@ struct Locus {
   Position diagonal;       ///< midway between the diagonals of that chain's segments
   Interval window;         ///< the reference bases for gapped alignment
   int adjusted_score;      ///< of that chain
-  int hope;                ///< the clip-adjusted score that gapped alignment might find
+  int score_bound;         ///< the clip-adjusted score that gapped alignment might find
   ReadPart part;
   Kind kind;
   bool needs_gaps;  ///< otherwise the segment is the alignment
@@ -55,7 +55,7 @@ class Loci {
   void add_split_part(const Segment& segment, const Chain& chain);
   bool has_better_neighbour(std::size_t centre, Evidence& evidence) const;
   int gain(const Segment& left, const Segment& right, const Segment& added) const;
-  int hope(const Chain& chain, const Evidence& evidence, int wanted) const;
+  int score_bound(const Chain& chain, const Evidence& evidence, int wanted) const;
   bool is_complete(const Segment& segment) const;
   void keep_the_best(Evidence& evidence);
 

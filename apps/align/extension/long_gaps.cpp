@@ -31,8 +31,8 @@ class SeekLongGaps final
   static constexpr int kWithinTheBand = kBand * 3 / 4;
 
   // The maximum numbers of windows for one read, and for one part of a read.
-  static constexpr std::size_t kMostWindows = 6;
-  static constexpr int kMostForAPart = 3;
+  static constexpr std::size_t kMaxWindows = 6;
+  static constexpr int kMaxPerPart = 3;
 
   void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) override {
     for (const std::span<Placement> of_read : by_mate(context_, placements)) {
@@ -49,13 +49,13 @@ class SeekLongGaps final
     const int reach = longest_gap_that_could_pay(ranked);
     if (reach <= kWithinTheBand) return;
 
-    std::array<const Placement*, kMostWindows> widened{};
+    std::array<const Placement*, kMaxWindows> widened{};
     std::size_t count = 0;
     for (const Placement& placement : ranked) {
       const auto rivals = std::ranges::count_if(
           std::span(widened).first(count),
           [&](const Placement* better) { return compete(*better, placement, length); });
-      if (rivals >= kMostForAPart || placement.adjusted_score < options_.least_score) continue;
+      if (rivals >= kMaxPerPart || placement.adjusted_score < options_.min_score) continue;
       const auto [low, high] =
           std::minmax({placement.span.begin - placement.begin, placement.span.end - placement.end});
       const Interval span{low - reach, high + length + reach};
@@ -63,7 +63,7 @@ class SeekLongGaps final
       emit<"wide">(
           Window{placement.read, placement.contig, inside, inside.begin, placement.reverse});
       widened[count++] = &placement;
-      if (count == kMostWindows) return;
+      if (count == kMaxWindows) return;
     }
   }
 
@@ -72,12 +72,12 @@ class SeekLongGaps final
   /// them be aligned within the band.
   int longest_gap_that_could_pay(std::span<const Placement> ranked) const {
     const Placement& best = ranked.front();
-    const int flawless = flawless_adjusted_score(context_, best);
-    int loss = options_.perfect_adjusted_score(context_.length(best.read)) - flawless;
+    const int error_free = error_free_adjusted_score(context_, best);
+    int loss = options_.perfect_adjusted_score(context_.length(best.read)) - error_free;
     const bool several_gaps = best.runs > 3;
     loss += several_gaps || is_in_a_tandem_repeat(context_, best, ranked)
-                ? flawless - best.adjusted_score
-                : std::min(flawless - best.adjusted_score, options_.substitution());
+                ? error_free - best.adjusted_score
+                : std::min(error_free - best.adjusted_score, options_.substitution());
     return std::min((loss - options_.gaps.open) / options_.gaps.extend, kLongestGap);
   }
 

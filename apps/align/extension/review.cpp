@@ -31,7 +31,7 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
     ReadIndex read;
     std::span<Placement> placements;
     bool settled = true;
-    std::optional<UncertainRegion> doubt;
+    std::optional<UncertainRegion> region;
   };
 
   std::uint32_t expected_parents() const override {
@@ -47,11 +47,11 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
       mate.settled = is_settled(mate);
       if (mate.settled) continue;
       mate.placements = rank_distinct(context_, mate.placements);
-      mate.doubt = doubt_about_the_best(mate);
+      mate.region = uncertainty_of_best(mate);
     }
-    if (context_.paired() && both[0].doubt.has_value() != both[1].doubt.has_value()) {
-      Mate& doubted = both[both[0].doubt ? 0 : 1];
-      if (vouches_for(both[both[0].doubt ? 1 : 0], doubted)) doubted.doubt.reset();
+    if (context_.paired() && both[0].region.has_value() != both[1].region.has_value()) {
+      Mate& uncertain = both[both[0].region ? 0 : 1];
+      if (confirms(both[both[0].region ? 1 : 0], uncertain)) uncertain.region.reset();
     }
     for (Mate& mate : mates) pass_on(mate);
   }
@@ -59,18 +59,18 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
   void pass_on(Mate& mate) {
     for (const Placement& placement : mate.placements)
       mate.settled ? emit<"settled">(placement) : emit<"unsettled">(placement);
-    if (!mate.settled && !mate.doubt) mate.doubt = unexplained_stretch(mate);
-    if (mate.doubt) emit<"doubtful">(*mate.doubt);
+    if (!mate.settled && !mate.region) mate.region = unexplained_stretch(mate);
+    if (mate.region) emit<"doubtful">(*mate.region);
   }
 
   bool is_settled(const Mate& mate) const {
     const Evidence& evidence = context_.evidence[mate.read];
     const int length = context_.length(mate.read);
     if (context_.chained[mate.read] || evidence.round != Round::dense ||
-        length * options_.match < std::max(options_.least_score, 1)) {
+        length * options_.match < std::max(options_.min_score, 1)) {
       return true;
     }
-    if (mate.placements.empty() || options_.others == Others::all ||
+    if (mate.placements.empty() || options_.secondary_output == SecondaryOutput::all ||
         context_.reference().has_alts())
       return false;
     const int loss =
@@ -86,32 +86,32 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
     for (const Placement& part : mate.placements) {
       const std::uint64_t slices = ReadPart::of(part, context_.length(mate.read)).mask();
       const bool is_new = 2 * weft::count_ones(slices & explained) < weft::count_ones(slices);
-      if (!is_new || !reaches(context_, part, options_.least_score)) continue;
+      if (!is_new || !reaches(context_, part, options_.min_score)) continue;
       visit(part);
       explained |= slices;
     }
     return explained;
   }
 
-  std::optional<UncertainRegion> doubt_about_the_best(const Mate& mate) const {
-    UncertainRegion doubt{mate.read, 0, context_.length(mate.read), true};
-    if (mate.placements.empty() ||
-        !reaches(context_, mate.placements.front(), options_.least_score))
-      return doubt;
+  std::optional<UncertainRegion> uncertainty_of_best(const Mate& mate) const {
+    UncertainRegion region{mate.read, 0, context_.length(mate.read), true};
+    if (mate.placements.empty() || !reaches(context_, mate.placements.front(), options_.min_score))
+      return region;
     const Placement& best = mate.placements.front();
-    doubt.few_seeds =
-        depth_within(context_, best) < kEnoughSeeds && best.score < doubt.end * options_.match;
+    region.few_seeds =
+        depth_within(context_, best) < kEnoughSeeds && best.score < region.end * options_.match;
     const Evidence& evidence = context_.evidence[mate.read];
-    bool in_doubt =
-        options_.others == Others::all && (evidence.repetitive || evidence.has_dropped());
+    bool is_uncertain = options_.secondary_output == SecondaryOutput::all &&
+                        (evidence.repetitive || evidence.has_dropped());
     const bool has_alt_copies = is_on_alt_contig(context_, mate.placements.back());
-    for_each_part(mate,
-                  [&](const Placement& part) { in_doubt |= may_be_beaten(part, has_alt_copies); });
-    return in_doubt ? std::optional(doubt) : std::nullopt;
+    for_each_part(mate, [&](const Placement& part) {
+      is_uncertain |= may_have_better_locus(part, has_alt_copies);
+    });
+    return is_uncertain ? std::optional(region) : std::nullopt;
   }
 
   /// Whether a locus that was missed, or was dropped before alignment, could be better.
-  bool may_be_beaten(const Placement& part, bool has_alt_copies) const {
+  bool may_have_better_locus(const Placement& part, bool has_alt_copies) const {
     const Evidence& evidence = context_.evidence[part.read];
     const int length = context_.length(part.read);
     const int substitution = options_.substitution();
@@ -121,7 +121,7 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
         part.adjusted_score - (has_alt_copies && evidence.repetitive ? 3 * substitution : 0);
     if (options_.perfect_adjusted_score(length) - evidence.depth() * substitution <= wanted)
       return false;
-    if (evidence.dropped_hope > part.adjusted_score) return true;
+    if (evidence.dropped_score_bound > part.adjusted_score) return true;
 
     const int depth = depth_within(context_, part);
     if (!evidence.repetitive && depth >= kEnoughSeeds) return false;
@@ -129,23 +129,24 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
     const int clipped = length - part.bases();
     const int slack =
         clipped > 0 ? std::min(clipped * options_.match + options_.clip, 2 * substitution) : 0;
-    return flawless_adjusted_score(context_, part) - depth * substitution + slack > wanted;
+    return error_free_adjusted_score(context_, part) - depth * substitution + slack > wanted;
   }
 
-  /// Whether a best placement of `sure` forms a proper pair with a placement of `doubted` that has
-  /// at least half of the perfect score. Another locus for `doubted` would then have to be far
-  /// better to be chosen.
-  bool vouches_for(const Mate& sure, const Mate& doubted) const {
-    if (options_.others == Others::all || context_.reference().has_alts()) return false;
-    const int best = best_adjusted_score(context_, sure.placements);
-    const int length = context_.length(doubted.read);
-    const Library& library = context_.library(sure.read);
-    for (const Placement& anchor : sure.placements) {
+  /// Whether a best placement of `confident` forms a proper pair with a placement of `uncertain`
+  /// that has at least half of the perfect score. Another locus for `uncertain` would then have to
+  /// be far better to be chosen.
+  bool confirms(const Mate& confident, const Mate& uncertain) const {
+    if (options_.secondary_output == SecondaryOutput::all || context_.reference().has_alts())
+      return false;
+    const int best = best_adjusted_score(context_, confident.placements);
+    const int length = context_.length(uncertain.read);
+    const Library& library = context_.library(confident.read);
+    for (const Placement& anchor : confident.placements) {
       const auto is_partner = [&](const Placement& placement) {
         return 2 * placement.score >= length * options_.match &&
                library.is_proper(anchor, placement);
       };
-      if (anchor.adjusted_score == best && std::ranges::any_of(doubted.placements, is_partner))
+      if (anchor.adjusted_score == best && std::ranges::any_of(uncertain.placements, is_partner))
         return true;
     }
     return false;
@@ -164,8 +165,9 @@ class Review final : public weft::Aggregate<Placement, Channel<Placement, "settl
     const int length = context_.length(mate.read);
     const UncertainRegion stretch{mate.read, (end - longest) * length / ReadPart::kSlices,
                                   std::min((end + 1) * length / ReadPart::kSlices, length), true};
-    const int least = std::max(options_.least_score, SeedShape::kLongest * options_.match);
-    if (longest == 0 || explained == 0 || (stretch.end - stretch.begin) * options_.match < least)
+    const int threshold = std::max(options_.min_score, SeedShape::kLongest * options_.match);
+    if (longest == 0 || explained == 0 ||
+        (stretch.end - stretch.begin) * options_.match < threshold)
       return std::nullopt;
     return stretch;
   }

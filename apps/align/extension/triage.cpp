@@ -32,7 +32,7 @@ class LocusClassifier : public weft::Aggregate<Segment, Channel<Placement, "sett
         this->template emit<"gapped">(Window{read, contig,
                                              locus.window.within(reference.spans()[contig]),
                                              diagonal, segment->reverse});
-      } else if (locus.adjusted_score >= context_.options.least_adjusted_score()) {
+      } else if (locus.adjusted_score >= context_.options.min_adjusted_score()) {
         this->template emit<"settled">(Placement{.parent = context_.fragment_of(read),
                                                  .read = read,
                                                  .span = {diagonal, diagonal + length},
@@ -79,7 +79,8 @@ class Settle final : public LocusClassifier<Channel<ReadIndex, "unsettled">> {
     const Options& options = context_.options;
     const Evidence& evidence = context_.evidence[read];
     if (best.needs_gaps || best.kind != Locus::Kind::best_part) return false;
-    if (options.others == Others::all) return false;  // -a reports the worse loci too
+    if (options.secondary_output == SecondaryOutput::all)
+      return false;  // -a reports the worse loci too
     return best.adjusted_score >= options.perfect_adjusted_score(context_.length(read)) -
                                       (evidence.depth() - kLead) * options.substitution();
   }

@@ -52,7 +52,8 @@ class UngappedExtender {
             .begin = anchor - left.length,
             .end = anchor + matched + right.length,
             .score = left.score + matched * scores_.match + right.score,
-            .deepest_dip = static_cast<std::int16_t>(std::max(left.deepest_dip, right.deepest_dip)),
+            .max_score_drop =
+                static_cast<std::int16_t>(std::max(left.max_score_drop, right.max_score_drop)),
             .reverse = reverse};
   }
 

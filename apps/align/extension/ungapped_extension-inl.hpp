@@ -10,9 +10,9 @@ struct UngappedExtensionLanes : UngappedExtension {
 
   /// `left` counts the bases still to compare, and `best_left` those beyond the best score.
   struct State {
-    I64 at, shift, leftward, left, best_left, score, best, deepest_dip;
+    I64 at, shift, leftward, left, best_left, score, best, max_score_drop;
     WEFT_INLINE auto fields() {
-      return std::tie(at, shift, leftward, left, best_left, score, best, deepest_dip);
+      return std::tie(at, shift, leftward, left, best_left, score, best, max_score_drop);
     }
   };
 
@@ -48,10 +48,10 @@ struct UngappedExtensionLanes : UngappedExtension {
     const Mask64 mismatched = (matches < kStepBases) & (matches < ray.left);
     const I64 passed = select(mismatched, matches + 1, matches);
     ray.score = select(mismatched, peak - scores.mismatch, peak);
-    ray.deepest_dip = max(ray.deepest_dip, ray.best - ray.score);
+    ray.max_score_drop = max(ray.max_score_drop, ray.best - ray.score);
     ray.at = ray.at + (passed ^ ray.leftward) - ray.leftward;
     ray.left = ray.left - passed;
-    return (ray.left == 0) | (ray.deepest_dip > scores.drop_off);
+    return (ray.left == 0) | (ray.max_score_drop > scores.drop_off);
   }
 
   WEFT_INLINE void finish(const State& ray, U64 item, Mask64 live) const {
@@ -61,7 +61,7 @@ struct UngappedExtensionLanes : UngappedExtension {
                     static_cast<std::int32_t>(score), static_cast<std::int32_t>(dip)};
     };
     for_each(live, write, item, select(to_end, I64(0), ray.best_left),
-             select(to_end, ray.score, ray.best), ray.deepest_dip);
+             select(to_end, ray.score, ray.best), ray.max_score_drop);
   }
 
   /// `highest_bit(marks) / 2`, in fewer operations, for marks from 1 to 2^52 - 1. They fit in the

@@ -16,15 +16,15 @@ void UngappedExtension::run_reference() const {
     Reach& best = reaches[i] = {};
     int score = 0;
     int done = 0;
-    while (done < length && best.deepest_dip <= scores.drop_off) {
+    while (done < length && best.max_score_drop <= scores.drop_off) {
       const Position at = to < from ? from - 1 - done : from + done;
       score += base(reads, at) == base(reference, at + shift) ? scores.match : -scores.mismatch;
       ++done;
-      if (score > best.score) best = {done, score, best.deepest_dip};
-      best.deepest_dip = std::max(best.deepest_dip, best.score - score);
+      if (score > best.score) best = {done, score, best.max_score_drop};
+      best.max_score_drop = std::max(best.max_score_drop, best.score - score);
     }
     if (done == length && score + scores.end_bonus > best.score)
-      best = {done, score, best.deepest_dip};
+      best = {done, score, best.max_score_drop};
   }
 }
 

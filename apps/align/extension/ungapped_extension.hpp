@@ -21,7 +21,7 @@ struct Ray {
 struct Reach {
   std::int32_t length = 0;
   std::int32_t score = 0;
-  std::int32_t deepest_dip = 0;  ///< the largest drop below the best score so far
+  std::int32_t max_score_drop = 0;  ///< the largest drop below the best score so far
 
   bool operator==(const Reach&) const = default;
 };

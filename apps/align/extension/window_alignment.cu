@@ -87,7 +87,7 @@ struct WindowAligner : Module<Window, Channel<Placement>> {
 
   void fire(Array<Window> windows) override { emit(place(windows.view(), align(windows.view()))); }
 
-  sw::gpu::Findings align(std::span<const Window> windows) {
+  sw::gpu::DeviceAlignments align(std::span<const Window> windows) {
     Batch& reads = batch();
     if (reads.symbols.empty()) reads.symbols = unpack_reads(stream(), context_, reads);
     Array<std::uint64_t> starts;
@@ -115,17 +115,18 @@ struct WindowAligner : Module<Window, Channel<Placement>> {
               target.subspan(start != nullptr ? start[i] : window.span.begin, window.span.length()),
               rule.diagonal_in(window)};
         });
-    sw::gpu::Findings findings = sw::gpu::find(stream(), pairs.view(), question, schedule_);
+    sw::gpu::DeviceAlignments findings = sw::gpu::find(stream(), pairs.view(), question, schedule_);
     count(findings.counters);
     return findings;
   }
 
   /// The CIGARs go to the host at once, since nothing on the GPU reads them.
-  Array<Placement> place(std::span<const Window> windows, const sw::gpu::Findings& findings) {
+  Array<Placement> place(std::span<const Window> windows,
+                         const sw::gpu::DeviceAlignments& findings) {
     const auto runs_before = static_cast<std::uint32_t>(context_.cigars.size());
     context_.cigars.resize(runs_before + findings.runs_used);
     stream().download(findings.runs.data(), std::span(context_.cigars).subspan(runs_before));
-    const sw::gpu::Found* const found = findings.alignments.data();
+    const sw::gpu::DeviceAlignment* const found = findings.alignments.data();
     return cuda::expand<Placement>(stream(), windows.size(),
                                    [=, rule = rule, layout = batch().layout] __device__(
                                        std::size_t i, cuda::Emit<Placement>& keep) {

@@ -19,7 +19,7 @@ class WindowRule {
   WindowRule(const Options& options, Task task)
       : task_(task),
         end_bonus_(options.exhaustive ? 0 : options.clip),
-        least_adjusted_score_(options.least_adjusted_score()) {}
+        min_adjusted_score_(options.min_adjusted_score()) {}
 
   weft::sw::Options question(const Options& options) const {
     return {.scoring = options.scoring(),
@@ -56,13 +56,13 @@ class WindowRule {
   }
 
   constexpr bool is_worth_emitting(const Placement& placement) const {
-    return placement.span.length() > 0 && placement.adjusted_score >= least_adjusted_score_;
+    return placement.span.length() > 0 && placement.adjusted_score >= min_adjusted_score_;
   }
 
  private:
   Task task_;
   int end_bonus_;
-  int least_adjusted_score_;
+  int min_adjusted_score_;
 };
 
 }  // namespace gpualign

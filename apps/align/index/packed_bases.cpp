@@ -16,7 +16,7 @@ constexpr std::uint64_t bases_of(std::uint64_t letters) {
 }
 
 /// Packs the low two bits of each of the eight bytes into 16 bits.
-constexpr std::uint16_t squeeze(std::uint64_t bytes) {
+constexpr std::uint16_t pack_low_bits(std::uint64_t bytes) {
   bytes = (bytes | bytes >> 6) & 0x000F'000F'000F'000F;
   bytes = (bytes | bytes >> 12) & 0x0000'00FF'0000'00FF;
   return static_cast<std::uint16_t>(bytes | bytes >> 24);
@@ -24,29 +24,29 @@ constexpr std::uint16_t squeeze(std::uint64_t bytes) {
 
 /// For each byte of packed bases, its four letters.
 template <class Letter>
-using Spellings = std::array<std::array<Letter, 4>, 256>;
+using UnpackTable = std::array<std::array<Letter, 4>, 256>;
 
 template <class Letter>
-constexpr Spellings<Letter> spellings_in(std::array<Letter, 4> alphabet) {
-  Spellings<Letter> spellings{};
-  for (std::size_t byte = 0; byte < spellings.size(); ++byte) {
-    for (std::size_t i = 0; i < 4; ++i) spellings[byte][i] = alphabet[byte >> 2 * i & 3];
+constexpr UnpackTable<Letter> spellings_in(std::array<Letter, 4> alphabet) {
+  UnpackTable<Letter> unpack_table{};
+  for (std::size_t byte = 0; byte < unpack_table.size(); ++byte) {
+    for (std::size_t i = 0; i < 4; ++i) unpack_table[byte][i] = alphabet[byte >> 2 * i & 3];
   }
-  return spellings;
+  return unpack_table;
 }
 
 template <class Letter>
 void unpack(const PackedBases& bases, Position begin, std::span<Letter> text,
-            const Spellings<Letter>& spellings) {
+            const UnpackTable<Letter>& unpack_table) {
   constexpr std::size_t kStride = PackedBases::kWordBases / 4 * 4;
   for (; text.size() >= kStride; text = text.subspan(kStride), begin += kStride) {
     Word word = bases.word(begin);
     for (std::size_t i = 0; i < kStride; i += 4, word >>= 8) {
-      std::memcpy(&text[i], &spellings[word & 0xFF], 4);
+      std::memcpy(&text[i], &unpack_table[word & 0xFF], 4);
     }
   }
   for (Word word = bases.word(begin); Letter& letter : text) {
-    letter = spellings[word & 3][0];
+    letter = unpack_table[word & 3][0];
     word >>= 2;
   }
 }
@@ -99,7 +99,7 @@ void PackedBases::append(std::string_view letters) {
   for (; letters.size() >= 8; letters.remove_prefix(8), at += 8) {
     std::uint64_t eight = 0;
     std::memcpy(&eight, letters.data(), sizeof eight);
-    const std::uint16_t packed = squeeze(bases_of(eight));
+    const std::uint16_t packed = pack_low_bits(bases_of(eight));
     std::memcpy(bytes + at / 4, &packed, sizeof packed);
   }
   append_singly(letters.size());

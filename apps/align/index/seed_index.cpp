@@ -17,7 +17,7 @@ namespace gpualign {
 namespace {
 
 /// With more than 2^10 parts, the scatter's write cursors overflow the cache and the TLB.
-constexpr int kMostPartBits = 10;
+constexpr int kMaxPartBits = 10;
 constexpr Position kChunkLength = Position{1} << 20;
 
 /// Visits the seeds that start within one chunk of the reference's axis.
@@ -48,7 +48,7 @@ SeedIndex::SeedIndex(const Reference& reference)
       starts_((std::size_t{1} << layout_.bucket_bits) + 1) {
   const PackedBases& bases = reference.bases();
   const std::vector<Interval> stretches = reference.unambiguous_stretches();
-  const int part_bits = std::min(layout_.bucket_bits, kMostPartBits);
+  const int part_bits = std::min(layout_.bucket_bits, kMaxPartBits);
   const int below_part = shape_.key_bits() - part_bits;
   const std::size_t parts = std::size_t{1} << part_bits;
   const std::size_t chunks = bases.size() / kChunkLength + 1;

@@ -25,7 +25,7 @@ constexpr std::size_t kNameAt = 32;
 
 /// The maximum size of a record, in bytes for each base of the longest read that is allowed. A long
 /// read's tags may be several times its length.
-constexpr std::size_t kMostBytesForABase = 16;
+constexpr std::size_t kMaxBytesPerBase = 16;
 
 template <class T>
 std::size_t number_at(std::string_view bytes, std::size_t offset) {
@@ -43,13 +43,13 @@ void read_bytes(LineReader& file, std::size_t count, std::string& bytes) {
   }
 }
 
-std::size_t read_count(LineReader& file, std::size_t most) {
+std::size_t read_count(LineReader& file, std::size_t max_count) {
   std::string bytes;
   read_bytes(file, sizeof(std::uint32_t), bytes);
   const std::size_t count = number_at<std::uint32_t>(bytes, 0);
-  if (count > most) {
+  if (count > max_count) {
     throw weft::Error("{}: the BAM data is damaged, or has a part of over {} bytes",
-                      file.file().name(), most);
+                      file.file().name(), max_count);
   }
   return count;
 }
@@ -75,11 +75,11 @@ std::size_t hard_clipped_bases(std::string_view cigar) {
 }  // namespace
 
 BamReader::BamReader(LineReader& bytes, std::size_t max_bases) : max_bases_(max_bases) {
-  constexpr std::size_t kMostHeaderBytes = 1 << 30;
+  constexpr std::size_t kMaxHeaderBytes = 1 << 30;
   bytes.skip(kSignature.size());
   std::string header;
-  read_bytes(bytes, read_count(bytes, kMostHeaderBytes), header);
-  for (std::size_t contigs = read_count(bytes, kMostHeaderBytes); contigs > 0; --contigs)
+  read_bytes(bytes, read_count(bytes, kMaxHeaderBytes), header);
+  for (std::size_t contigs = read_count(bytes, kMaxHeaderBytes); contigs > 0; --contigs)
     read_bytes(bytes, read_count(bytes, kMaxTitleLength) + sizeof(std::uint32_t), block_);
   read_block(bytes);
 
@@ -93,7 +93,7 @@ BamReader::BamReader(LineReader& bytes, std::size_t max_bases) : max_bases_(max_
 bool BamReader::read_block(LineReader& bytes) {
   block_.clear();
   if (!bytes.peek()) return false;
-  read_bytes(bytes, read_count(bytes, kMostBytesForABase * max_bases_), block_);
+  read_bytes(bytes, read_count(bytes, kMaxBytesPerBase * max_bases_), block_);
   if (block_.size() <= kNameAt)
     throw weft::Error("{}: the BAM data is damaged", bytes.file().name());
   return true;

@@ -5,7 +5,7 @@
 namespace gpualign {
 
 bool FragmentSource::next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes) {
-  batch.reset(origins_, fragments_, shard_, manner_);
+  batch.reset(origins_, fragments_, shard_, read_options_);
   std::size_t count = 0;
   try {
     while (append_fragment(batch)) {

@@ -35,7 +35,7 @@ class FragmentSource {
   virtual bool append_fragment(ReadBatch& batch) = 0;
 
   std::vector<std::string> origins_;  ///< what messages call the source of each read of a fragment
-  ReadManner manner_;
+  ReadOptions read_options_;
   std::uint64_t fragments_ = 0;  ///< read so far, in all shards
 
  private:

@@ -10,7 +10,7 @@ namespace gpualign {
 namespace {
 
 /// The first buffer must hold a byte-order mark and the signature of any file type.
-constexpr std::size_t kLeastBufferBytes = 8;
+constexpr std::size_t kMinBufferBytes = 8;
 
 /// Trailing blanks do not count towards a line's length, but are known to be trailing only once the
 /// line ends. So a line may run this far over its limit before `append_line` rejects it.
@@ -19,7 +19,7 @@ constexpr std::size_t kTrailingBlankAllowance = 4096;
 }  // namespace
 
 LineReader::LineReader(InputFile file, std::size_t buffer_bytes)
-    : file_(std::move(file)), buffer_(std::max(buffer_bytes, kLeastBufferBytes)) {
+    : file_(std::move(file)), buffer_(std::max(buffer_bytes, kMinBufferBytes)) {
   unread_ = weft::without_byte_order_mark(ahead());
 }
 

@@ -41,7 +41,7 @@ void ReadBatch::parse() {
   if (ends_.empty()) return;
   const Ends last = ends_.back();
   const std::size_t bad_base =
-      normalise(manner_.alphabet, std::span(text_.bases).first(last.bases));
+      normalise(read_options_.alphabet, std::span(text_.bases).first(last.bases));
   const std::size_t bad_quality = find_invisible(slice(text_.qualities, 0, last.qualities));
 
   // Titles are padded too: a short std::string is stored inside the object, so moving the batch
@@ -57,10 +57,10 @@ void ReadBatch::parse() {
     const Read read{.name = end.record == 0 ? "" : checked_name(index),
                     .bases = slice(text_.bases, begin.bases, end.bases),
                     .qualities = slice(text_.qualities, begin.qualities, end.qualities),
-                    .comment = manner_.comments ? comment_in(title) : ""};
+                    .comment = read_options_.comments ? comment_in(title) : ""};
     if (bad_base < end.bases) {
       refuse(index, title,
-             explain_bad_letter(manner_.alphabet, read.bases, bad_base - begin.bases));
+             explain_bad_letter(read_options_.alphabet, read.bases, bad_base - begin.bases));
     }
     if (bad_quality < end.qualities) {
       const std::size_t offset = bad_quality - begin.qualities;
@@ -74,12 +74,12 @@ void ReadBatch::parse() {
 }
 
 void ReadBatch::reset(const std::vector<std::string>& origins, std::uint64_t from, Shard shard,
-                      ReadManner manner) {
+                      ReadOptions read_options) {
   text_.clear();
   ends_.clear();
   reads_.clear();
   file_names_ = origins;
-  manner_ = manner;
+  read_options_ = read_options;
   first_fragment_ = shard.first_from(from);
   stride_ = shard.count;
 }
@@ -108,9 +108,8 @@ void ReadBatch::drop_last(std::size_t records) {
 /// title many times as long as the bases. So titles count at a sixteenth, and a batch holds about
 /// as many reads with such tags as without.
 std::size_t ReadBatch::bytes() const {
-  constexpr std::size_t kMostBytesOfTagsForABase = 16;
-  return text_.titles.size() / kMostBytesOfTagsForABase + text_.bases.size() +
-         text_.qualities.size();
+  constexpr std::size_t kMaxTagBytesPerBase = 16;
+  return text_.titles.size() / kMaxTagBytesPerBase + text_.bases.size() + text_.qualities.size();
 }
 
 std::string_view ReadBatch::title_of(std::size_t index) const {
@@ -120,7 +119,8 @@ std::string_view ReadBatch::title_of(std::size_t index) const {
 /// Both mates get the name of their pair. If their names do not match, the error is reported at the
 /// second mate.
 std::string_view ReadBatch::name_of(std::size_t index) const {
-  if (manner_.naming == Naming::whole_for_sam && !paired()) return first_word(title_of(index));
+  if (read_options_.naming == Naming::whole_for_sam && !paired())
+    return first_word(title_of(index));
   const std::string_view own = read_name(title_of(index));
   const std::size_t mate = index ^ 1;
   if (!paired() || mate >= ends_.size() || ends_[mate].record == 0) return own;
@@ -133,7 +133,7 @@ std::string_view ReadBatch::name_of(std::size_t index) const {
 
 std::string_view ReadBatch::checked_name(std::size_t index) const {
   const std::string_view title = title_of(index);
-  if (manner_.naming == Naming::whole && !first_word(title).empty()) return first_word(title);
+  if (read_options_.naming == Naming::whole && !first_word(title).empty()) return first_word(title);
   const std::string_view name = name_of(index);
   // A line of SAM that starts with '@' belongs to the header.
   if (const auto fault = name_fault(name, "@")) refuse(index, title, *fault);

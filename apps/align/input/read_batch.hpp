@@ -23,7 +23,7 @@ enum class Naming : std::uint8_t {
 };
 
 /// Options for how the records of a file become reads.
-struct ReadManner {
+struct ReadOptions {
   bool interleaved = false;  ///< neighbours whose names match are mates
   bool comments = false;     ///< keep each title's comment
   Alphabet alphabet = Alphabet::dna;
@@ -36,7 +36,7 @@ struct Read {
   std::string_view name;       ///< Without a comment. See `Naming`.
   std::string_view bases;      ///< Upper-case IUPAC codes, with T for U.
   std::string_view qualities;  ///< Empty for FASTA.
-  std::string_view comment;    ///< Empty unless `ReadManner::comments` is set.
+  std::string_view comment;    ///< Empty unless `ReadOptions::comments` is set.
 
   /// Whether this is a placeholder, with no name and no bases. In interleaved input, a single read
   /// gets a placeholder as its mate.
@@ -85,7 +85,7 @@ class ReadBatch {
 
   /// `origins` names the file of each read of a fragment. `from` is the next fragment's number.
   void reset(const std::vector<std::string>& origins, std::uint64_t from, Shard shard,
-             ReadManner manner);
+             ReadOptions read_options);
   /// Appends the file's next record, or returns false at its end.
   bool append(RecordReader& file);
   /// `record` is its number in its file, from 1, or 0 for an absent mate.
@@ -115,7 +115,7 @@ class ReadBatch {
   std::vector<std::string> file_names_;  ///< One for each read of a fragment.
   std::uint64_t first_fragment_ = 0;
   std::uint32_t stride_ = 1;
-  ReadManner manner_;
+  ReadOptions read_options_;
 };
 
 }  // namespace gpualign

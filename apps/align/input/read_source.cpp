@@ -8,9 +8,10 @@
 namespace gpualign {
 
 ReadSource::ReadSource(const std::string& reads, const std::optional<std::string>& mates,
-                       std::size_t buffer_bytes, ReadManner manner, std::size_t longest_read)
-    : expects_pairs_(manner.interleaved) {
-  if (manner.interleaved && mates) throw weft::Error("-p takes one file, which has both mates");
+                       std::size_t buffer_bytes, ReadOptions read_options, std::size_t longest_read)
+    : expects_pairs_(read_options.interleaved) {
+  if (read_options.interleaved && mates)
+    throw weft::Error("-p takes one file, which has both mates");
   if (reads == "-" && mates == "-") {
     throw weft::Error("standard input: cannot supply both the reads and their mates");
   }
@@ -24,13 +25,15 @@ ReadSource::ReadSource(const std::string& reads, const std::optional<std::string
   // bcl2fastq is reported to leave out BGZF's end block.
   for (InputFile& file : opened)
     files_.emplace_back(std::move(file), longest_read, buffer_bytes).allow_missing_end_block();
-  manner_ = files_[0].bam() ? ReadManner{!mates, true, manner.alphabet, manner.naming} : manner;
+  read_options_ = files_[0].bam()
+                      ? ReadOptions{!mates, true, read_options.alphabet, read_options.naming}
+                      : read_options;
   origins_ = {files_.front().file().name()};
-  if (mates || manner_.interleaved) origins_.push_back(files_.back().file().name());
+  if (mates || read_options_.interleaved) origins_.push_back(files_.back().file().name());
 }
 
 bool ReadSource::append_fragment(ReadBatch& batch) {
-  if (manner_.interleaved) return append_interleaved(batch);
+  if (read_options_.interleaved) return append_interleaved(batch);
   const bool has_read = batch.append(files_[0]);
   if (!paired() || batch.append(files_[1]) == has_read) return has_read;
   const RecordReader& shorter = files_[has_read ? 1 : 0];

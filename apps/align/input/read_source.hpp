@@ -18,7 +18,7 @@ class ReadSource final : public FragmentSource {
   /// "-" is standard input. `buffer_bytes` never changes the result. Reads from BAM always keep
   /// their tags, and a BAM file with no `mates` file is taken as interleaved.
   ReadSource(const std::string& reads, const std::optional<std::string>& mates,
-             std::size_t buffer_bytes = kInputBufferBytes, ReadManner manner = {},
+             std::size_t buffer_bytes = kInputBufferBytes, ReadOptions read_options = {},
              std::size_t longest_read = kMaxReadLength);
 
   /// The @RG lines of a BAM file.

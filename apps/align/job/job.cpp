@@ -119,7 +119,7 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   DatabaseFile contigs(job.reference, job.ignores_alts);
   // The reads are opened before the index is built, so that a mistyped name is reported at once.
   const bool is_assembly = job.options.kind == ReadKind::assembly && !job.options.exhaustive;
-  ReadSource source(job.reads, job.mates, kInputBufferBytes, job.manner,
+  ReadSource source(job.reads, job.mates, kInputBufferBytes, job.read_options,
                     is_assembly ? kMaxContigLength : kMaxReadLength);
   const Database database = contigs.load(job.options.exhaustive, listener.warn);
 

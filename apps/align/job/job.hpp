@@ -27,7 +27,7 @@ struct Job {
   bool ignores_alts = false;  ///< ALT contigs are then like any others
   std::string reads;
   std::optional<std::string> mates;
-  ReadManner manner;
+  ReadOptions read_options;
   Shard shard;
   Options options;
   std::optional<search::Request> search;  ///< set for a database search, and not for mapping

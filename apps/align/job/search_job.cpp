@@ -27,11 +27,11 @@ struct TooShortQueries {
     count += more;
   }
 
-  std::string warning(double most_expected) const {
+  std::string warning(double max_evalue) const {
     return fmt::format(
         "even an exact match could not pass the E-value of {} for queries that are too short: "
         "{}, such as {}; raise --evalue, or give --top alone",
-        most_expected, count, excerpt(first));
+        max_evalue, count, excerpt(first));
   }
 };
 
@@ -105,7 +105,7 @@ Tally search_to_file(SearchRunner& runner, ReadSource& source, const HitFormatte
   file.finish();
 
   std::ranges::for_each(source.warnings(), listener.warn);
-  if (too_short.count > 0) listener.warn(too_short.warning(*formatter.scope.request.most_expected));
+  if (too_short.count > 0) listener.warn(too_short.warning(*formatter.scope.request.max_evalue));
   if (tally.reads == 0) listener.warn("the input holds no reads");
   return tally;
 }
@@ -124,7 +124,7 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
   if (job.devices.device == weft::Device::gpu)
     throw weft::Error("a database search runs only on the CPU");
   const Blast6 table(request.columns);
-  ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.manner);
+  ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.read_options);
   source.keep_to(job.shard);
   const Targets targets = Targets::read(job.reference, request.scoring, listener.warn);
   const Request widened = is_of_blast(job.options.format) ? request : with_a_rival(request);

@@ -17,13 +17,13 @@ inline constexpr std::size_t kPrefix = 2048;
 /// Reads or pairs in a batch. A batch must hold enough of the rare gapped reads to fill some SIMD
 /// vectors, and still fit the cache. An exhaustive search fills vectors with far fewer reads.
 inline constexpr std::size_t kMappingBatch = 4096;
-inline constexpr std::size_t kSearchBatch = 256;
+inline constexpr std::size_t kExhaustiveBatch = 256;
 
 /// The most FASTQ text in one batch of kMappingBatch reads or pairs.
 inline constexpr std::size_t kBatchBytes = std::size_t{4} << 20;
 
 inline std::size_t usual_batch(bool exhaustive) {
-  return exhaustive ? kSearchBatch : kMappingBatch;
+  return exhaustive ? kExhaustiveBatch : kMappingBatch;
 }
 
 inline weft::Features features_of(const Reads& prefix) {

@@ -55,9 +55,9 @@ Reads Feed::prefix() const { return ahead_ ? Reads(ahead_->reads()).take(kPrefix
 
 bool Feed::next(Portion& portion, std::size_t fragments) {
   // Blocks of long reads hold few fragments, so this is what bounds a portion's memory.
-  const std::size_t most_blocks = (fragments * std::min(shard_.count, 4U) - 1) / kMappingBatch + 1;
+  const std::size_t max_blocks = (fragments * std::min(shard_.count, 4U) - 1) / kMappingBatch + 1;
   portion.ranges_.clear();
-  while (fragments > 0 && portion.ranges_.size() < most_blocks) {
+  while (fragments > 0 && portion.ranges_.size() < max_blocks) {
     if (current_.begin >= current_.end) {
       if (advance()) continue;
       if (fault_ && portion.ranges_.empty()) std::rethrow_exception(fault_);

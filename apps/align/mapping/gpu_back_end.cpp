@@ -18,17 +18,17 @@ void add_forms(weft::Registry& registry) {
 /// Arithmetic is not timed: a multiprocessor is assumed to have 64 integer lanes at 1.5 GHz.
 weft::Machine::Gpu calibrate() {
   weft::cuda::Stream stream;
-  const auto least_seconds = [&](std::size_t size) {
+  const auto fastest_seconds = [&](std::size_t size) {
     const std::vector<char> bytes(size);
-    return weft::least_seconds([&] {
+    return weft::fastest_seconds([&] {
       stream.upload(std::span(bytes));
       stream.wait();
       return size;
     });
   };
   constexpr std::size_t kTransfer = 16 << 20;
-  return {stream.gpu().multiprocessors() * 64 * 1.5e9, kTransfer / least_seconds(kTransfer),
-          least_seconds(1)};
+  return {stream.gpu().multiprocessors() * 64 * 1.5e9, kTransfer / fastest_seconds(kTransfer),
+          fastest_seconds(1)};
 }
 
 }  // namespace

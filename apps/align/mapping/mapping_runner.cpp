@@ -22,7 +22,7 @@ void check_gpu(const Mapping& job, const weft::Design& design, const weft::OpenG
                             .exhaustive = job.options.exhaustive,
                             .gapped = true});
   Options options = job.options;
-  options.least_score = std::min(options.least_score, 30 * options.match);
+  options.min_score = std::min(options.min_score, 30 * options.match);
   const auto records_under = [&](const weft::Design& chosen, std::any stream) {
     TextBuffer records;
     Mapper({sample.database(), options, job.kernels}, chosen, std::move(stream))

@@ -18,7 +18,7 @@ namespace {
 constexpr int kTooShortToChain = 100;
 
 /// The reads in one range of lengths, and statistics of those that have been mapped so far.
-struct Sample {
+struct LengthClass {
   std::vector<Read> reads;
   std::uint64_t bases = 0;  ///< the reads' total length, before middle_of shortens them
   std::size_t tried = 0;
@@ -28,7 +28,7 @@ struct Sample {
   std::vector<ErrorRate> gap_rates;
 };
 
-constexpr ErrorRate kMostErrorsOfHifi = 3 * kPercent / 2;
+constexpr ErrorRate kMaxHifiErrorRate = 3 * kPercent / 2;
 
 /// The 1/`parts` quantile: the median for 2, and the lower quartile for 4.
 int quantile_of(std::vector<int> values, int parts) {
@@ -40,19 +40,19 @@ int quantile_of(std::vector<int> values, int parts) {
 int median_of(const std::vector<int>& values) { return quantile_of(values, 2); }
 
 /// The median error rate that base qualities predict, or nullopt if no read has qualities.
-std::optional<ErrorRate> claimed_errors_of(const Sample& sample) {
+std::optional<ErrorRate> error_rate_from_qualities(const LengthClass& length_class) {
   std::vector<ErrorRate> rates;
-  for (const Read& read : sample.reads)
+  for (const Read& read : length_class.reads)
     if (!read.qualities.empty()) rates.push_back(error_rate_of(read.qualities));
   return rates.empty() ? std::nullopt : std::optional(median_of(rates));
 }
 
 /// To save time, only the middle 2,000 bases of a longer read are mapped.
 Read middle_of(Read read) {
-  constexpr std::size_t kMostBases = 2'000;
-  const std::size_t begin = (std::max(read.bases.size(), kMostBases) - kMostBases) / 2;
-  read.bases = read.bases.substr(begin, kMostBases);
-  if (!read.qualities.empty()) read.qualities = read.qualities.substr(begin, kMostBases);
+  constexpr std::size_t kMaxBases = 2'000;
+  const std::size_t begin = (std::max(read.bases.size(), kMaxBases) - kMaxBases) / 2;
+  read.bases = read.bases.substr(begin, kMaxBases);
+  if (!read.qualities.empty()) read.qualities = read.qualities.substr(begin, kMaxBases);
   return read;
 }
 
@@ -64,19 +64,20 @@ class Sampler {
         mapper_({database, options_, design_space_.kernels, {}}, design_space_.design_for({})) {}
 
   /// Steps through the reads by a large prime, so as to take them from all over the sample.
-  void measure(Sample& sample) {
+  void measure(LengthClass& length_class) {
     constexpr std::size_t kEnough = 24;
     constexpr std::size_t kStep = 1'000'003;
-    const std::size_t most = std::min<std::size_t>(sample.reads.size(), 512);
-    while (sample.tried < most && sample.errors.size() < kEnough) {
+    const std::size_t max_tried = std::min<std::size_t>(length_class.reads.size(), 512);
+    while (length_class.tried < max_tried && length_class.errors.size() < kEnough) {
       GatheredReads batch;
-      for (const std::size_t end = std::min(sample.tried + kEnough, most); sample.tried < end;
-           ++sample.tried)
-        batch.add({.all = sample.reads}, sample.tried * kStep % sample.reads.size());
+      for (const std::size_t end = std::min(length_class.tried + kEnough, max_tried);
+           length_class.tried < end; ++length_class.tried)
+        batch.add({.all = length_class.reads},
+                  length_class.tried * kStep % length_class.reads.size());
       const BatchRecords& records = mapper_.run({batch.view()}, {});
       for (std::span rest = records.all(); !rest.empty();
            rest = rest.subspan(1 + rest.front().parts + rest.front().others)) {
-        add(records.context(), rest.front().placement, sample);
+        add(records.context(), rest.front().placement, length_class);
       }
     }
   }
@@ -84,17 +85,17 @@ class Sampler {
  private:
   /// Adds a placement's statistics to the sample, if it covers most of the read apart from what may
   /// be adapters and barcodes.
-  static void add(const Context& context, const Placement& placement, Sample& sample) {
+  static void add(const Context& context, const Placement& placement, LengthClass& length_class) {
     constexpr int kAdapters = 250;
     const int length = context.length(placement.read);
     const int without_adapters = std::max(length - kAdapters, kTooShortToChain);
     if (placement.bases() < std::min(3 * length / 4, without_adapters)) return;
     Path path(context);
     path.load(placement);
-    sample.errors.push_back(path.whole().error_rate());
+    length_class.errors.push_back(path.whole().error_rate());
     const auto gaps = static_cast<int>(placement.runs / 2);
-    sample.gaps.push_back(gaps);
-    sample.gap_rates.push_back(100 * kPercent * gaps / placement.bases());
+    length_class.gaps.push_back(gaps);
+    length_class.gap_rates.push_back(100 * kPercent * gaps / placement.bases());
   }
 
   const Options options_{.typical_errors = 15 * kPercent, .longest_short_read = 0};
@@ -105,34 +106,37 @@ class Sampler {
 /// Short reads have few gaps, even in an amplicon with an indel or two, and those of a diverged
 /// genome have far more substitutions. If hardly any reads align, those that do are chance matches
 /// to simple repeats, and the qualities decide.
-bool looks_like_nanopore(const Sample& sample) {
-  constexpr int kFewestGaps = 3;
-  if (20 * sample.errors.size() >= sample.tried) {
-    const bool claims_few = claimed_errors_of(sample).value_or(kPercent) < kPercent / 2;
-    const ErrorRate rate = median_of(sample.gap_rates);
-    return median_of(sample.gaps) >= kFewestGaps && rate >= (claims_few ? 3 : 1) * kPercent / 2 &&
-           8 * rate >= median_of(sample.errors);
+bool looks_like_nanopore(const LengthClass& length_class) {
+  constexpr int kMinGaps = 3;
+  if (20 * length_class.errors.size() >= length_class.tried) {
+    const bool claims_few =
+        error_rate_from_qualities(length_class).value_or(kPercent) < kPercent / 2;
+    const ErrorRate rate = median_of(length_class.gap_rates);
+    return median_of(length_class.gaps) >= kMinGaps &&
+           rate >= (claims_few ? 3 : 1) * kPercent / 2 &&
+           8 * rate >= median_of(length_class.errors);
   }
   constexpr std::size_t kLongestIllumina = 310;
   const auto is_long_and_noisy = [](const Read& read) {
     return read.bases.size() > kLongestIllumina && error_rate_of(read.qualities) >= 3 * kPercent;
   };
-  return 2 * std::ranges::count_if(sample.reads, is_long_and_noisy) > std::ssize(sample.reads);
+  return 2 * std::ranges::count_if(length_class.reads, is_long_and_noisy) >
+         std::ssize(length_class.reads);
 }
 
 /// If few reads align, many of the alignments are to the wrong copy of a repeat, which inflates the
 /// median. The lower quartile is then used, but only if it shows that the reads are accurate.
-std::optional<ErrorRate> typical_errors_of(const Sample& sample) {
-  if (sample.errors.empty()) return std::nullopt;
-  if (2 * sample.errors.size() >= sample.tried) return median_of(sample.errors);
-  const ErrorRate best = quantile_of(sample.errors, 4);
-  return best <= kMostErrorsOfHifi ? std::optional(best) : std::nullopt;
+std::optional<ErrorRate> typical_errors_of(const LengthClass& length_class) {
+  if (length_class.errors.empty()) return std::nullopt;
+  if (2 * length_class.errors.size() >= length_class.tried) return median_of(length_class.errors);
+  const ErrorRate best = quantile_of(length_class.errors, 4);
+  return best <= kMaxHifiErrorRate ? std::optional(best) : std::nullopt;
 }
 
-ReadKind kind_of_long(const Sample& sample) {
-  std::optional<ErrorRate> errors = typical_errors_of(sample);
-  if (!errors) errors = claimed_errors_of(sample);
-  return errors && *errors <= kMostErrorsOfHifi ? ReadKind::hifi : ReadKind::nanopore;
+ReadKind kind_of_long(const LengthClass& length_class) {
+  std::optional<ErrorRate> errors = typical_errors_of(length_class);
+  if (!errors) errors = error_rate_from_qualities(length_class);
+  return errors && *errors <= kMaxHifiErrorRate ? ReadKind::hifi : ReadKind::nanopore;
 }
 
 }  // namespace
@@ -144,14 +148,14 @@ std::string_view name_of(ReadKind kind) {
 
 Options with_kind_of_reads(Options options, const Database& database, const Reads& prefix) {
   // A full first block has more bases than this, with or without qualities and tags.
-  constexpr std::uint64_t kMostBases = 1'000'000;
+  constexpr std::uint64_t kMaxBases = 1'000'000;
   if (options.exhaustive || prefix.all.empty() || options.kind == ReadKind::assembly)
     return options;
 
-  Sample shorter;
-  Sample longer;
+  LengthClass shorter;
+  LengthClass longer;
   std::uint64_t others = 0;  // bases of pairs, and of reads that are too short to chain
-  for (std::size_t i = 0; i < prefix.all.size() && shorter.bases + longer.bases < kMostBases; ++i) {
+  for (std::size_t i = 0; i < prefix.all.size() && shorter.bases + longer.bases < kMaxBases; ++i) {
     const Read& read = prefix.all[i];
     const bool is_long = std::ssize(read.bases) > options.longest_short_read;
     const bool has_mate = prefix.paired && !prefix.all[i ^ 1].is_absent();
@@ -159,9 +163,9 @@ Options with_kind_of_reads(Options options, const Database& database, const Read
       others += read.bases.size();
       continue;
     }
-    Sample& sample = is_long ? longer : shorter;
-    sample.bases += read.bases.size();
-    sample.reads.push_back(middle_of(read));
+    LengthClass& length_class = is_long ? longer : shorter;
+    length_class.bases += read.bases.size();
+    length_class.reads.push_back(middle_of(read));
   }
   if (shorter.reads.empty() && longer.reads.empty()) {
     options.kind = options.kind.value_or(ReadKind::short_reads);

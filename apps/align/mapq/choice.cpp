@@ -40,13 +40,13 @@ class Choose final : public weft::Aggregate<Placement, weft::Channel<AlignmentRe
   }
 
   /// Whether the search may have missed a nearby locus that is as good as the chosen one.
-  bool is_in_doubt(const Fragment::Mate& mate) const {
-    constexpr Phred kLeastDoubt = -40 * kPhred;
+  bool may_have_missed_copy(const Fragment::Mate& mate) const {
+    constexpr Phred kMinUnseenWeight = -40 * kPhred;
     if (!mate.chosen || context_.chained[mate.placement().read]) return false;
     const Placement& chosen = mate.placement();
-    const int loss = flawless_adjusted_score(context_, chosen) - chosen.adjusted_score;
+    const int loss = error_free_adjusted_score(context_, chosen) - chosen.adjusted_score;
     return is_in_a_tandem_repeat(context_, chosen, mate.all) ||
-           mate.unseen_weight > mate.choices[*mate.chosen].weight + kLeastDoubt ||
+           mate.unseen_weight > mate.choices[*mate.chosen].weight + kMinUnseenWeight ||
            depth_within(context_, chosen) * context_.options.substitution() <= loss;
   }
 
@@ -54,7 +54,7 @@ class Choose final : public weft::Aggregate<Placement, weft::Channel<AlignmentRe
     with_copies_.clear();
     for (const std::size_t which : {0, 1}) {
       const Fragment::Mate& mate = fragment_.mate(which);
-      if (is_in_doubt(mate)) add_tandem_copies(context_, mate.placement(), with_copies_);
+      if (may_have_missed_copy(mate)) add_tandem_copies(context_, mate.placement(), with_copies_);
     }
     if (with_copies_.empty()) return;
     for (const std::size_t which : {0, 1})
@@ -67,8 +67,8 @@ class Choose final : public weft::Aggregate<Placement, weft::Channel<AlignmentRe
   void list_others(const Fragment::Mate& mate) {
     constexpr std::size_t kFew = 5;
     constexpr std::size_t kFewWithAlts = 200;
-    const Others wanted = context_.options.others;
-    const bool all = wanted == Others::all;
+    const SecondaryOutput wanted = context_.options.secondary_output;
+    const bool all = wanted == SecondaryOutput::all;
     if (all && fragment_.is_proper()) return;
     const Placement& chosen = mate.placement();
     for (const Placement& other : mate.all) {
@@ -78,13 +78,13 @@ class Choose final : public weft::Aggregate<Placement, weft::Channel<AlignmentRe
       if (&other != &chosen &&
           (all || std::int64_t{5} * other.score >= std::int64_t{4} * chosen.score) &&
           compete(other, chosen, context_.length(chosen.read)) &&
-          reaches(context_, other, context_.options.least_score) &&
+          reaches(context_, other, context_.options.min_score) &&
           std::ranges::none_of(parts_, is_this)) {
         others_.push_back(other);
       }
     }
     if (all || others_.size() <= kFew) return;
-    if (wanted == Others::secondary) return others_.resize(kFew);
+    if (wanted == SecondaryOutput::secondary) return others_.resize(kFew);
     if (others_.size() > kFewWithAlts || !is_on_alt_contig(context_, others_.back()))
       others_.clear();
   }

@@ -12,7 +12,7 @@ namespace {
 constexpr Phred kImproper = -80 * kPhred;
 
 int quality_of(const Placement& placement, Phred odds) {
-  return std::min<int>(mapping_quality(odds), placement.most_quality);
+  return std::min<int>(mapping_quality(odds), placement.max_mapq);
 }
 
 }  // namespace
@@ -29,16 +29,16 @@ void Fragment::weigh(std::span<Placement> placements) {
 }
 
 void Fragment::weigh(Mate& mate, std::span<Placement> placements) const {
-  const auto stands_alone = [&](const Placement& placement) {
-    return reaches(context_, placement, context_.options.least_score);
+  const auto reportable_unpaired = [&](const Placement& placement) {
+    return reaches(context_, placement, context_.options.min_score);
   };
   mate.placements = mate.all = rank_distinct(context_, placements);
   if (context_.reference().has_alts()) {
     const auto alts = std::ranges::find_if(mate.all, [&](const Placement& placement) {
       return is_on_alt_contig(context_, placement);
     });
-    const bool only_on_alts = std::none_of(mate.all.begin(), alts, stands_alone) &&
-                              std::any_of(alts, mate.all.end(), stands_alone);
+    const bool only_on_alts = std::none_of(mate.all.begin(), alts, reportable_unpaired) &&
+                              std::any_of(alts, mate.all.end(), reportable_unpaired);
     mate.placements =
         only_on_alts ? std::span(alts, mate.all.end()) : std::span(mate.all.begin(), alts);
   }
@@ -51,9 +51,9 @@ void Fragment::weigh(Mate& mate, std::span<Placement> placements) const {
   const WeightScale scale(context_, best);
   for (const Placement& placement : mate.placements) {
     Choice choice{.weight = scale(placement.adjusted_score),
-                  .stands_alone = stands_alone(placement)};
-    choice.can_anchor = choice.stands_alone || is_most_of_a_short_read(placement);
-    if (choice.stands_alone && !mate.chosen) mate.chosen = mate.choices.size();
+                  .reportable_unpaired = reportable_unpaired(placement)};
+    choice.can_anchor = choice.reportable_unpaired || is_most_of_a_short_read(placement);
+    if (choice.reportable_unpaired && !mate.chosen) mate.chosen = mate.choices.size();
     mate.choices.push_back(choice);
     mate.total_weight = phred_sum(mate.total_weight, choice.weight);
   }
@@ -67,7 +67,7 @@ bool Fragment::is_most_of_a_short_read(const Placement& placement) const {
   const Options& options = context_.options;
   return context_.paired() &&
          reaches(context_, placement,
-                 std::max(options.least_rescued_score(),
+                 std::max(options.min_rescued_score(),
                           context_.length(placement.read) * options.match / 2));
 }
 
@@ -82,9 +82,9 @@ void Fragment::choose_pair() {
   const Library& library = context_.library(first.placements.front().read);
   const auto is_reported = [&](const Placement& placement, const Choice& own,
                                const Choice& partner) {
-    return own.stands_alone ||
+    return own.reportable_unpaired ||
            (partner.can_anchor &&
-            reaches(context_, placement, context_.options.least_rescued_score()));
+            reaches(context_, placement, context_.options.min_rescued_score()));
   };
   const auto add_partner = [](Choice& choice, const Choice& partner, Phred insert) {
     choice.partners = phred_sum(choice.partners, partner.weight + insert);
@@ -110,9 +110,10 @@ void Fragment::choose_pair() {
 }
 
 bool Fragment::has_partner(std::size_t which, std::size_t placement) const {
-  constexpr Phred kFeeble = -20 * kPhred;
+  constexpr Phred kMinPartnerWeight = -20 * kPhred;
   const Phred best = mates_[which].choices[placement].best_partner;
-  return best != kImpossible && best >= kFeeble + std::min(mates_[1 - which].unseen_weight, 0);
+  return best != kImpossible &&
+         best >= kMinPartnerWeight + std::min(mates_[1 - which].unseen_weight, 0);
 }
 
 Phred Fragment::weight_without_partner(std::size_t which) const {
@@ -142,7 +143,7 @@ AlignmentRecord Fragment::record(std::size_t which) const {
     if (!compete(self.placement(), self.placements[i])) continue;
     const Choice& rival = self.choices[i];
     rest = phred_sum(rest, rival.weight + support(rival.partners, false));
-    if (rival.stands_alone)
+    if (rival.reportable_unpaired)
       record.rival_score = std::max(record.rival_score, self.placements[i].score);
   }
   const Choice& own = self.choices[*self.chosen];
@@ -150,15 +151,15 @@ AlignmentRecord Fragment::record(std::size_t which) const {
   return record;
 }
 
-AlignmentRecord Fragment::judge_alone(const Placement& part,
-                                      std::span<const Placement> among) const {
+AlignmentRecord Fragment::unpaired_record(const Placement& part,
+                                          std::span<const Placement> among) const {
   const WeightScale scale(context_, part);
   AlignmentRecord record{part};
   Phred rest = kImpossible;
   for (const Placement& other : among) {
     if (!compete(part, other)) continue;
     rest = phred_sum(rest, scale(other.adjusted_score));
-    if (reaches(context_, other, context_.options.least_score))
+    if (reaches(context_, other, context_.options.min_score))
       record.rival_score = std::max(record.rival_score, other.score);
   }
   record.quality = quality_of(part, -phred_sum(rest, unseen_weight(context_, scale, part, among)));
@@ -171,7 +172,7 @@ void Fragment::add_parts(std::size_t which, std::vector<AlignmentRecord>& parts)
   is_a_part_.clear();
   for (std::size_t i = 0; i < mate.placements.size(); ++i) {
     const Placement& part = mate.placements[i];
-    if (i == mate.chosen || !mate.choices[i].stands_alone || compete(part, chosen)) continue;
+    if (i == mate.chosen || !mate.choices[i].reportable_unpaired || compete(part, chosen)) continue;
     if (is_a_part_.empty()) {
       is_a_part_.resize(mate.placements.size());
       competitors_.assign(mate.placements, context_.length(part.read));
@@ -181,7 +182,7 @@ void Fragment::add_parts(std::size_t which, std::vector<AlignmentRecord>& parts)
     is_a_part_[i] = true;
     rivals_.clear();
     for (const std::size_t rival : rivals) rivals_.push_back(mate.placements[rival]);
-    parts.push_back(judge_alone(part, rivals_));
+    parts.push_back(unpaired_record(part, rivals_));
   }
   if (!is_on_alt_contig(context_, chosen)) add_alt_parts(mate, parts);
 }
@@ -196,8 +197,8 @@ void Fragment::add_alt_parts(const Mate& mate, std::vector<AlignmentRecord>& par
         &alt == alts.data() && alt.adjusted_score > mate.placements.front().adjusted_score;
     if ((is_best ||
          (!compete(alt, mate.placement()) && std::ranges::none_of(parts, has_its_bases))) &&
-        reaches(context_, alt, context_.options.least_score)) {
-      parts.push_back(judge_alone(alt, mate.all));
+        reaches(context_, alt, context_.options.min_score)) {
+      parts.push_back(unpaired_record(alt, mate.all));
     }
   }
 }

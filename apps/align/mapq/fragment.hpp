@@ -30,7 +30,7 @@ class Fragment {
     Phred weight = 0;
     Phred partners = kImpossible;      ///< the sum of partner weight times insert weight
     Phred best_partner = kImpossible;  ///< the weight of its best partner
-    bool stands_alone = false;         ///< it scores enough to be reported with no partner
+    bool reportable_unpaired = false;  ///< it scores enough to be reported with no partner
     bool can_anchor = false;           ///< it lets a partner that scores less be reported
   };
 
@@ -77,7 +77,7 @@ class Fragment {
   void choose_pair();
   Phred weight_without_partner(std::size_t which) const;
   void add_alt_parts(const Mate& mate, std::vector<AlignmentRecord>& parts) const;
-  AlignmentRecord judge_alone(const Placement& part, std::span<const Placement> among) const;
+  AlignmentRecord unpaired_record(const Placement& part, std::span<const Placement> among) const;
   bool compete(const Placement& a, const Placement& b) const;
 
   const Context& context_;

@@ -12,17 +12,19 @@ using weft::sw::CigarRun;
 using weft::sw::Edit;
 
 constexpr Position kFarthest = 256;
-constexpr int kMostEachSide = 4;
-constexpr int kMostExtraMismatches = 2;
+constexpr int kMaxPerSide = 4;
+constexpr int kMaxExtraMismatches = 2;
 
 /// The number of mismatches that the placement would have if it were moved along the reference by
-/// `shift`. Counting stops once the number exceeds `most`.
-int mismatches_at(const Context& context, const Placement& placement, Position shift, int most) {
+/// `shift`. Counting stops once the number exceeds `max_mismatches`.
+int mismatches_at(const Context& context, const Placement& placement, Position shift,
+                  int max_mismatches) {
   const Position start = context.start(placement.read, placement.reverse);
   int count = 0;
   for_each_run(context, placement, [&](CigarRun run, int offset, Position position) {
     if (run.edit != Edit::match) return;
-    for (Position at = 0; at < run.length && count <= most; at += PackedBases::kWordBases) {
+    for (Position at = 0; at < run.length && count <= max_mismatches;
+         at += PackedBases::kWordBases) {
       const auto bases = std::min<Position>(PackedBases::kWordBases, run.length - at);
       count += mismatches(context.bases().word(start + offset + at),
                           context.reference().bases().word(position + shift + at),
@@ -38,7 +40,8 @@ void add_tandem_copies(const Context& context, const Placement& placement,
                        std::vector<Placement>& copies) {
   const Interval contig = context.reference().spans()[placement.contig];
   const int own = mismatches_at(context, placement, 0, std::numeric_limits<int>::max());
-  const int most = std::min(own + kMostExtraMismatches, std::max(own, placement.bases() / 8));
+  const int max_mismatches =
+      std::min(own + kMaxExtraMismatches, std::max(own, placement.bases() / 8));
 
   // The first word of the longest run of matches rules out nearly every shift.
   Word read_word = 0;
@@ -55,12 +58,12 @@ void add_tandem_copies(const Context& context, const Placement& placement,
 
   for (const Position side : {-1, 1}) {
     int found = 0;
-    for (Position distance = 1; distance <= kFarthest && found < kMostEachSide; ++distance) {
+    for (Position distance = 1; distance <= kFarthest && found < kMaxPerSide; ++distance) {
       const Position shift = side * distance;
       const Interval span{placement.span.begin + shift, placement.span.end + shift};
       if (!contig.contains(span)) break;
-      if (mismatches(read_word, reference.word(word_at + shift), word_bases) > most ||
-          mismatches_at(context, placement, shift, most) > most) {
+      if (mismatches(read_word, reference.word(word_at + shift), word_bases) > max_mismatches ||
+          mismatches_at(context, placement, shift, max_mismatches) > max_mismatches) {
         continue;
       }
       Placement& copy = copies.emplace_back(placement);

@@ -10,10 +10,10 @@ namespace {
 /// The odds that a base is read correctly, against its being read as one particular wrong base. The
 /// error rate is that of an alignment of `bases` bases that scores `lost` below a perfect match.
 Phred odds_of_a_base(std::int64_t bases, std::int64_t lost, int substitution) {
-  constexpr std::int64_t kMostBasesForAnError = 200;
-  static constexpr Phred kBest = phred_of(3 * (kMostBasesForAnError - 1));
+  constexpr std::int64_t kMaxBasesPerError = 200;
+  static constexpr Phred kBest = phred_of(3 * (kMaxBasesPerError - 1));
   const std::int64_t all = bases * substitution;
-  if (lost * kMostBasesForAnError <= all) return kBest;
+  if (lost * kMaxBasesPerError <= all) return kBest;
   lost = std::min(lost, all / 2);
   return phred_of(3 * (all - lost)) - phred_of(lost);
 }
@@ -43,7 +43,7 @@ WeightScale::WeightScale(const Context& context, const Placement& best)
   per_substitution_ = odds_of_a_base(best.bases(), lost, substitution_);
 }
 
-Phred WeightScale::worth(int points) const {
+Phred WeightScale::odds_of_margin(int points) const {
   constexpr std::int64_t kCertain = 10'000 * kPhred;
   return static_cast<Phred>(
       std::min(std::int64_t{points} * per_substitution_ / substitution_, kCertain));
@@ -55,7 +55,7 @@ Phred WeightScale::worth(int points) const {
 ///    Few copies differ in only those places, so such a copy is scored one more substitution lower,
 ///    and then halfway down to the best competitor found. It counts once for each close competitor.
 ///  - Loci that the seeds found, but that were not aligned.
-/// For a long read, a placement's `most_quality` accounts for what chaining may have missed.
+/// For a long read, a placement's `max_mapq` accounts for what chaining may have missed.
 Phred unseen_weight(const Context& context, const WeightScale& scale, const Placement& best,
                     std::span<const Placement> placements) {
   if (context.chained[best.read]) return kImpossible;
@@ -77,7 +77,7 @@ Phred unseen_weight(const Context& context, const WeightScale& scale, const Plac
   if (depth == 0 && evidence.repetitive) {
     weight = phred_of(std::max(rivals, 1));
   } else if (evidence.repetitive || rivals > 0) {
-    const int bound = flawless_adjusted_score(context, best) - depth * options.substitution();
+    const int bound = error_free_adjusted_score(context, best) - depth * options.substitution();
     int adjusted_score = std::min(bound, best.adjusted_score) - options.substitution();
     adjusted_score -= std::max(adjusted_score - nearest, 0) / 2;
     weight = std::max(weight, scale(adjusted_score) + phred_of(std::max(rivals, 1)));

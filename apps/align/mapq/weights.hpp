@@ -16,11 +16,11 @@ class WeightScale {
   WeightScale(const Context& context, const Placement& best);
 
   /// The odds in favour of an alignment that scores `points` more than another.
-  Phred worth(int points) const;
+  Phred odds_of_margin(int points) const;
 
   /// The weight of an alignment with this clip-adjusted score. It is at most 0, the best's weight.
   Phred operator()(int adjusted_score) const {
-    return -worth(std::max(best_adjusted_score_ - adjusted_score, 0));
+    return -odds_of_margin(std::max(best_adjusted_score_ - adjusted_score, 0));
   }
 
  private:
@@ -34,6 +34,6 @@ class WeightScale {
 Phred unseen_weight(const Context& context, const WeightScale& scale, const Placement& best,
                     std::span<const Placement> placements);
 
-constexpr int mapping_quality(Phred odds) { return std::clamp(odds / kPhred, 0, +kMostQuality); }
+constexpr int mapping_quality(Phred odds) { return std::clamp(odds / kPhred, 0, +kMaxMapq); }
 
 }  // namespace gpualign

@@ -47,7 +47,7 @@ Comparison::Ambiguous Comparison::ambiguous() const {
 }
 
 void Comparison::put_operations(TextCursor& out, const Placement& placement) {
-  if (context_.options.spell_matches) {
+  if (context_.options.eqx_cigar) {
     for (const auto [operation, length] : compare(placement)) put_run(out, length, operation);
     return;
   }

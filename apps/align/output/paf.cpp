@@ -39,7 +39,7 @@ void write_line(const Context& context, const AlignmentRecord& record, char type
   const std::size_t matches = comparison.matches() - ambiguous.matches;
   const std::size_t edits = comparison.edits() + ambiguous.matches;
   TextCursor out = text.open(name.size() + contig.size() + kRoomForSplitRuns +
-                             TextCursor::kMostDigits * (runs.size() + 16));
+                             TextCursor::kMaxDigits * (runs.size() + 16));
 
   out << name;
   if (context.has_mate(placement.read)) out << '/' << placement.read % 2 + 1;
@@ -65,7 +65,7 @@ void write_paf(const Context& context, std::span<const AlignmentRecord* const> r
     if (record == nullptr) continue;
     for (const AlignmentRecord& part : record->all_parts())
       write_line(context, part, 'P', comparison, text);
-    if (context.options.others == Others::in_a_tag) continue;
+    if (context.options.secondary_output == SecondaryOutput::in_a_tag) continue;
     for (const AlignmentRecord& other : record->all_others())
       write_line(context, other, 'S', comparison, text);
   }

@@ -25,9 +25,9 @@ void expect(bool encoded) {
 /// BAM moves a CIGAR of over 65,535 runs to a tag, and puts two runs in its place: a clip as long
 /// as SEQ, and a skip as long as the alignment. Their lengths must fit in a run too.
 bool bam_can_hold_cigar_of(const bam1_t& record) {
-  constexpr std::uint32_t kMostRuns = 0xFFFF;
+  constexpr std::uint32_t kMaxRuns = 0xFFFF;
   constexpr hts_pos_t kMaxRunLength = (1 << 28) - 1;
-  return record.core.n_cigar <= kMostRuns ||
+  return record.core.n_cigar <= kMaxRuns ||
          (record.core.l_qseq <= kMaxRunLength &&
           bam_endpos(&record) - record.core.pos <= kMaxRunLength);
 }

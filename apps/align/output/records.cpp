@@ -27,17 +27,17 @@ enum Flag : std::uint16_t {
   kSupplementary = 0x800,
 };
 
-/// The length of the common prefix of two texts, up to a maximum of `most`.
-std::size_t common_prefix(const char* a, const char* b, std::size_t most) {
+/// The length of the common prefix of two texts, up to a maximum of `max_length`.
+std::size_t common_prefix(const char* a, const char* b, std::size_t max_length) {
   std::size_t count = 0;
-  for (; count + 8 <= most; count += 8) {
+  for (; count + 8 <= max_length; count += 8) {
     std::uint64_t x = 0;
     std::uint64_t y = 0;
     std::memcpy(&x, a + count, sizeof x);
     std::memcpy(&y, b + count, sizeof y);
     if (x != y) return count + std::countr_zero(x ^ y) / 8;
   }
-  while (count < most && a[count] == b[count]) ++count;
+  while (count < max_length && a[count] == b[count]) ++count;
   return count;
 }
 
@@ -73,7 +73,7 @@ void RecordWriter::write(std::span<const AlignmentRecord* const> records, TextBu
     if (own == nullptr) continue;
     for (const AlignmentRecord& part : own->all_parts().subspan(1))
       write_record(read, &part, mate, Role::supplementary, text);
-    if (context_.options.others == Others::in_a_tag) continue;
+    if (context_.options.secondary_output == SecondaryOutput::in_a_tag) continue;
     for (const AlignmentRecord& other : own->all_others())
       write_record(read, &other, mate, Role::secondary, text);
   }
@@ -84,10 +84,10 @@ void RecordWriter::write(std::span<const AlignmentRecord* const> records, TextBu
 std::size_t RecordWriter::room_for(const AlignmentRecord* record) const {
   if (record == nullptr) return 0;
   const Placement& placement = record->placement;
-  const std::size_t bytes_a_base = context_.options.spell_matches ? 4 : 2;
+  const std::size_t bytes_a_base = context_.options.eqx_cigar ? 4 : 2;
   return 2 * context_.reference().contigs()[placement.contig].name.size() +
          bytes_a_base * placement.span.length() +
-         4 * TextCursor::kMostDigits * (placement.runs + 1) + kRoomForSplitRuns;
+         4 * TextCursor::kMaxDigits * (placement.runs + 1) + kRoomForSplitRuns;
 }
 
 // An unmapped read gets the contig and position of its mapped mate, so that the two sort together.
@@ -98,7 +98,8 @@ void RecordWriter::write_record(ReadIndex read, const AlignmentRecord* own,
   const Placement* here = own != nullptr ? &own->placement : nullptr;
   const Placement* there = mate != nullptr ? &mate->placement : nullptr;
   std::span<const AlignmentRecord> others;
-  if (own != nullptr && options.others == Others::in_a_tag) others = own->all_others();
+  if (own != nullptr && options.secondary_output == SecondaryOutput::in_a_tag)
+    others = own->all_others();
   const bool split = role == Role::supplementary || (own != nullptr && own->parts > 0);
   const SeqPart part = part_in_record(input, here, role);
 

@@ -12,7 +12,7 @@ void SplitRead::assign(std::span<const AlignmentRecord> parts) {
   starts_.assign(1, 0);
   longest_entry_ = 0;
   for (const AlignmentRecord& part : parts) add(part);
-  in_read_order_.resize(parts.size() > kMostListed + 1 ? parts.size() - 1 : 0);
+  in_read_order_.resize(parts.size() > kMaxListed + 1 ? parts.size() - 1 : 0);
   std::iota(in_read_order_.begin(), in_read_order_.end(), 1);
   std::ranges::stable_sort(in_read_order_, {}, [&](std::size_t part) { return bases_of(part); });
 }
@@ -32,7 +32,7 @@ void SplitRead::add(const AlignmentRecord& part) {
   const Placement& placement = part.placement;
   const Contig& contig = context_.reference().contigs()[placement.contig];
   const std::size_t runs = comparison_.compare(placement).size();
-  TextCursor out = entries_.open(contig.name.size() + TextCursor::kMostDigits * (runs + 8));
+  TextCursor out = entries_.open(contig.name.size() + TextCursor::kMaxDigits * (runs + 8));
   out << contig.name << ',' << placement.span.begin - contig.span.begin + 1
       << (placement.reverse ? ",-," : ",+,");
   if (placement.begin > 0) out << placement.begin << 'S';
@@ -63,8 +63,8 @@ void SplitRead::put_all_but(TextCursor& out, const AlignmentRecord& part) const 
                                [&](std::size_t other) { return bases_of(other); }) -
       in_read_order_.begin();
   const std::size_t first =
-      std::min(place - std::min(place, kMostListed / 2), in_read_order_.size() - kMostListed);
-  for (const std::size_t other : std::span(in_read_order_).subspan(first, kMostListed)) {
+      std::min(place - std::min(place, kMaxListed / 2), in_read_order_.size() - kMaxListed);
+  for (const std::size_t other : std::span(in_read_order_).subspan(first, kMaxListed)) {
     if (other != own) out << entry_of(other);
   }
 }

@@ -10,12 +10,12 @@
 namespace gpualign {
 
 /// Formats the SA tags of one split read. Its parts are its primary and supplementary records, and
-/// the tag of each lists all the other parts, with the primary first. With more than `kMostListed`
+/// the tag of each lists all the other parts, with the primary first. With more than `kMaxListed`
 /// supplementary records, a tag lists only the primary and the nearest parts along the read, so
 /// that the output grows linearly with the read.
 class SplitRead {
  public:
-  static constexpr std::size_t kMostListed = 512;
+  static constexpr std::size_t kMaxListed = 512;
 
   explicit SplitRead(const Context& context) : context_(context), comparison_(context) {}
 
@@ -26,7 +26,7 @@ class SplitRead {
 
   /// An upper bound on the bytes that `put_all_but` writes.
   std::size_t size() const {
-    return std::min(entries_.text().size(), (kMostListed + 1) * longest_entry_);
+    return std::min(entries_.text().size(), (kMaxListed + 1) * longest_entry_);
   }
   /// Writes the value of the SA tag for `part`, which must be an element of the assigned span.
   void put_all_but(TextCursor& out, const AlignmentRecord& part) const;

@@ -13,7 +13,7 @@ namespace gpualign {
 
 /// Writes text into space that `TextBuffer::open` has reserved, with no bounds checks.
 struct TextCursor {
-  static constexpr std::size_t kMostDigits = std::numeric_limits<std::int64_t>::digits10 + 2;
+  static constexpr std::size_t kMaxDigits = std::numeric_limits<std::int64_t>::digits10 + 2;
 
   char* at;
 
@@ -26,7 +26,7 @@ struct TextCursor {
     return *this;
   }
   TextCursor& operator<<(std::integral auto number) {
-    at = std::to_chars(at, at + kMostDigits, number).ptr;
+    at = std::to_chars(at, at + kMaxDigits, number).ptr;
     return *this;
   }
   char* skip(std::size_t count) { return std::exchange(at, at + count); }
@@ -39,8 +39,8 @@ class TextBuffer {
   std::string_view text() const { return {bytes_.data(), size_}; }
   void clear() { size_ = 0; }
 
-  TextCursor open(std::size_t most_bytes) {
-    if (bytes_.size() < size_ + most_bytes) bytes_.resize((size_ + most_bytes) * 5 / 4);
+  TextCursor open(std::size_t max_bytes) {
+    if (bytes_.size() < size_ + max_bytes) bytes_.resize((size_ + max_bytes) * 5 / 4);
     return {bytes_.data() + size_};
   }
   void close(TextCursor cursor) { size_ = cursor.at - bytes_.data(); }

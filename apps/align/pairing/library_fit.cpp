@@ -14,10 +14,10 @@ namespace {
 
 using Samples = std::span<const InsertSample>;
 
-constexpr std::size_t kFewestSamples = 10;  ///< in a mode, which also needs 1% of all samples
+constexpr std::size_t kMinSamples = 10;  ///< in a mode, which also needs 1% of all samples
 
 /// Amplicons all have one length, yet an indel between the mates must not make a pair improper.
-constexpr Position kLeastDeviation = 10;
+constexpr Position kMinDeviation = 10;
 
 Position length_of(const InsertSample& sample) { return sample.insert.length; }
 
@@ -40,9 +40,8 @@ InsertMode mode_of(Samples samples) {
   Position squares = 0;
   for (const InsertSample& sample : samples)
     squares += (length_of(sample) - mean) * (length_of(sample) - mean);
-  const Position deviation = weft::first_where(kLeastDeviation, Position{1} << 20, [&](Position x) {
-    return x * (x + 1) * count >= squares;
-  });
+  const Position deviation = weft::first_where(
+      kMinDeviation, Position{1} << 20, [&](Position x) { return x * (x + 1) * count >= squares; });
   InsertMode mode{.orientation = samples.front().insert.orientation,
                   .samples = static_cast<std::int32_t>(count),
                   .mean = mean,
@@ -56,15 +55,15 @@ InsertMode mode_of(Samples samples) {
   return mode;
 }
 
-Samples densest_peak(Samples samples, std::size_t fewest) {
-  constexpr int kMostRounds = 32;
-  const std::size_t run = std::max(fewest, samples.size() / 8);
+Samples densest_peak(Samples samples, std::size_t min_samples) {
+  constexpr int kMaxRounds = 32;
+  const std::size_t run = std::max(min_samples, samples.size() / 8);
   const auto width = [](Samples some) { return length_of(some.back()) - length_of(some.front()); };
   Samples peak = samples.first(run);
   for (std::size_t first = 1; first + run <= samples.size(); ++first) {
     if (width(samples.subspan(first, run)) < width(peak)) peak = samples.subspan(first, run);
   }
-  for (int round = 0; round < kMostRounds; ++round) {
+  for (int round = 0; round < kMaxRounds; ++round) {
     const InsertMode mode = mode_of(peak);
     // A few samples of a wide mode may lie close together by chance.
     const Position reach = std::max(mode.deviation * 7 / 2, mode.mean / 8);
@@ -125,9 +124,10 @@ bool is_widespread(const Peak& minor, const Peak& main) {
 }
 
 /// Finds the peaks of one orientation, and removes from `left` the samples that they cover.
-void add_peaks(std::vector<InsertSample>& left, std::size_t fewest, std::vector<Peak>& peaks) {
-  for (std::size_t found = 0; found < 2 * Library::kMostModes && left.size() >= fewest; ++found) {
-    const Samples peak = densest_peak(left, fewest);
+void add_peaks(std::vector<InsertSample>& left, std::size_t min_samples, std::vector<Peak>& peaks) {
+  for (std::size_t found = 0; found < 2 * Library::kMaxModes && left.size() >= min_samples;
+       ++found) {
+    const Samples peak = densest_peak(left, min_samples);
     const InsertMode mode = mode_of(peak);
     peaks.push_back({mode, {peak.begin(), peak.end()}});
     std::erase_if(left, [&](const InsertSample& sample) {
@@ -151,14 +151,14 @@ std::optional<InsertSample> InsertSample::of(const AlignmentRecord& first,
 
 Library fit_library(Samples samples) {
   using enum Orientation;
-  const std::size_t fewest = std::max(kFewestSamples, samples.size() / 100);
+  const std::size_t min_samples = std::max(kMinSamples, samples.size() / 100);
   std::vector<Peak> peaks;
   for (const Orientation orientation : {inward, outward, second_ahead, first_ahead}) {
     std::vector<InsertSample> left;
     for (const InsertSample& sample : samples)
       if (sample.insert.orientation == orientation) left.push_back(sample);
     std::ranges::sort(left, {}, fragment_of);
-    add_peaks(left, fewest, peaks);
+    add_peaks(left, min_samples, peaks);
   }
   if (peaks.empty()) return {};
   std::ranges::iter_swap(peaks.begin(), std::ranges::max_element(peaks, {}, [](const Peak& peak) {
@@ -173,7 +173,7 @@ Library fit_library(Samples samples) {
   const bool panel = are_amplicons(samples, main.mode.mean);
   Library library{{main.mode}};
   for (Peak& minor : minors) {
-    if (library.mode_count == Library::kMostModes) break;
+    if (library.mode_count == Library::kMaxModes) break;
     // An amplicon among shotgun pairs must be frequent, or it could be PCR duplicates of one pair.
     const bool amplicon = panel || (32 * minor.samples.size() >= samples.size() &&
                                     are_amplicons(minor.samples, minor.mode.mean));

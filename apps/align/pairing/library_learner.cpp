@@ -20,7 +20,7 @@ constexpr std::size_t kRememberedBlocks = 64;
 
 /// The block's reads, or none if it has a malformed record. That error is reported when the block
 /// itself is mapped.
-Reads reads_if_sound(ReadBlock& block) {
+Reads reads_if_valid(ReadBlock& block) {
   try {
     return block.reads();
   } catch (const weft::Error&) {
@@ -39,7 +39,7 @@ bool BlockSample::is_sampled(std::uint64_t fragment) const {
 
 const std::vector<InsertSample>& BlockSample::inserts(const MapSample& map) {
   return inserts_.get([&] {
-    const Reads reads = reads_if_sound(*block_);
+    const Reads reads = reads_if_valid(*block_);
     GatheredReads sample;
     for (std::size_t i = 0; i < reads.fragments(); ++i) {
       if (is_sampled(reads.number_of(i)) && !reads.all[2 * i + 1].is_absent()) sample.add(reads, i);

@@ -20,11 +20,11 @@ class SeekMates final
  private:
   /// The maximum number of anchors for one read. More are needed if the mate had too many equally
   /// good loci to keep them all, since only some of those may be in a proper pair.
-  static constexpr int kMostAnchors = 4;
-  static constexpr int kMostAnchorsAmongTies = 16;
+  static constexpr int kMaxAnchors = 4;
+  static constexpr int kMaxAnchorsAmongTies = 16;
 
   /// Rescue is tried only if the new pair's weight could be at least this, relative to the best's.
-  static constexpr Phred kLeastShare = -30 * kPhred;
+  static constexpr Phred kMinRelativeWeight = -30 * kPhred;
 
   void gather(std::uint32_t /*fragment*/, std::span<Placement> placements) override {
     if (!context_.paired() || is_plain_pair(placements)) {
@@ -46,18 +46,18 @@ class SeekMates final
   void seek_partners(std::size_t which) {
     const Fragment::Mate& self = fragment_.mate(which);
     const Fragment::Mate& other = fragment_.mate(1 - which);
-    // `hope` is the highest weight that a rescued mate could have. With no proper pair at all, the
-    // mate's true locus may have had no seed hit, and may be as good as its best.
-    const Phred hope = fragment_.is_proper() ? other.unseen_weight : 0;
-    const int most =
+    // `max_mate_weight` is the highest weight that a rescued mate could have. With no proper pair
+    // at all, the mate's true locus may have had no seed hit, and may be as good as its best.
+    const Phred max_mate_weight = fragment_.is_proper() ? other.unseen_weight : 0;
+    const int max_anchors =
         other.unseen_weight > 0 && context_.evidence[other.placements.front().read].has_dropped()
-            ? kMostAnchorsAmongTies
-            : kMostAnchors;
+            ? kMaxAnchorsAmongTies
+            : kMaxAnchors;
     int anchors = 0;
-    for (std::size_t i = 0; i < self.placements.size() && anchors < most; ++i) {
+    for (std::size_t i = 0; i < self.placements.size() && anchors < max_anchors; ++i) {
       const Placement& anchor = self.placements[i];
       if (!context_.has_mate(anchor.read) ||
-          self.choices[i].weight + hope < fragment_.best_weight() + kLeastShare) {
+          self.choices[i].weight + max_mate_weight < fragment_.best_weight() + kMinRelativeWeight) {
         break;
       }
       if (!self.choices[i].can_anchor || fragment_.has_partner(which, i)) continue;

@@ -27,17 +27,17 @@ class BaseBias {
 
   /// The score that would be as significant between sequences with no bias.
   int discounted(int score) const {
-    return static_cast<int>((score * worth_ + kFullWorth / 2) / kFullWorth);
+    return static_cast<int>((score * lambda_ratio_ + kRatioScale / 2) / kRatioScale);
   }
 
-  /// The inverse of `discounted`: the minimum score that is discounted to `worth` or more.
-  int needed_for(int worth) const;
+  /// The inverse of `discounted`: the minimum score that is discounted to `wanted` or more.
+  int needed_for(int wanted) const;
 
  private:
-  /// `worth_` is the ratio of lambdas in fixed point, and this value means 1.
-  static constexpr std::int64_t kFullWorth = 1024;
+  /// `lambda_ratio_` is the ratio of lambdas in fixed point, and this value means 1.
+  static constexpr std::int64_t kRatioScale = 1024;
 
-  std::int64_t worth_ = kFullWorth;
+  std::int64_t lambda_ratio_ = kRatioScale;
 };
 
 }  // namespace gpualign::search

@@ -28,10 +28,10 @@ constexpr std::uint32_t kOrdinaryNeighbours = 16;
 
 /// A tandem repeat is a stretch that scores at least 16 bits against itself, one unit further back.
 /// It ends where that score has dropped by 8 bits.
-constexpr Phred kLeastRepeat = 48 * kPhred;
+constexpr Phred kMinRepeatScore = 48 * kPhred;
 
 /// A column in a long repeat earns 0.3 bits, so that hundreds of identical letters add up to a hit.
-constexpr Phred kMostInALongRepeat = 7 * kPhred / 8;
+constexpr Phred kMaxScoreInLongRepeat = 7 * kPhred / 8;
 
 /// Counts the letters in a sliding window around a position in a sequence.
 class Neighbourhood {
@@ -62,7 +62,7 @@ class Neighbourhood {
 
   Sequence sequence_;
   std::size_t place_;
-  std::array<std::uint32_t, weft::sw::Scoring::kMostSymbols + 1> counts_{};
+  std::array<std::uint32_t, weft::sw::Scoring::kMaxSymbols + 1> counts_{};
 };
 
 }  // namespace
@@ -102,7 +102,7 @@ int Composition::corrected_score(const weft::sw::Pair& pair,
                                    target_repeats[target.place() - alignment.target_begin]);
     in_repeat = both == InRepeat::outside ? 0 : in_repeat + 1;
     if (both != InRepeat::copies) return score;
-    return std::min(score, in_repeat > kLongRepeat ? kMostInALongRepeat : 0);
+    return std::min(score, in_repeat > kLongRepeat ? kMaxScoreInLongRepeat : 0);
   };
 
   std::int64_t best = 0;
@@ -127,7 +127,7 @@ std::vector<InRepeat> Composition::repeats_in(Sequence sequence, std::size_t beg
                                               std::size_t end) const {
   const std::size_t first = begin - std::min(begin, kNeighboursOnASide);
   const std::size_t last = std::min(end + kNeighboursOnASide, sequence.size());
-  const int least = (kLeastRepeat + per_point_ - 1) / per_point_;
+  const int threshold = (kMinRepeatScore + per_point_ - 1) / per_point_;
   std::vector<InRepeat> repeats(end - begin);
   for (std::size_t unit = 1; unit <= longest_unit_; ++unit) {
     std::size_t unmarked = std::max(first, unit);
@@ -135,7 +135,7 @@ std::vector<InRepeat> Composition::repeats_in(Sequence sequence, std::size_t beg
     int best = 0;
     for (std::size_t i = unmarked; i < last; ++i) {
       score += scoring_(sequence[i], sequence[i - unit]);
-      if (score >= least && score > best) {
+      if (score >= threshold && score > best) {
         for (; unmarked <= i; ++unmarked) {
           if (unmarked < begin || unmarked >= end) continue;
           const bool copies = sequence[unmarked] == sequence[unmarked - unit];
@@ -144,7 +144,7 @@ std::vector<InRepeat> Composition::repeats_in(Sequence sequence, std::size_t beg
         }
       }
       best = std::max(best, score);
-      if (score <= 0 || score < best - least / 2) {
+      if (score <= 0 || score < best - threshold / 2) {
         score = best = 0;
         unmarked = i + 1;
       }

@@ -42,7 +42,7 @@ class Composition {
 
  private:
   /// One letter's odds against each symbol, in fixed point.
-  using Odds = std::array<std::uint32_t, weft::sw::Scoring::kMostSymbols + 1>;
+  using Odds = std::array<std::uint32_t, weft::sw::Scoring::kMaxSymbols + 1>;
 
   weft::sw::Scoring scoring_;
   Phred per_point_;

@@ -19,7 +19,7 @@ constexpr double kClearlySignificant = 1e-3;
 
 /// Weak hits, such as the exact matches of a query of a few letters, lie all over a genome. Where
 /// chance would give more than this many hits, only the best hit of a target is reported.
-constexpr double kMostHitsByChance = 1000;
+constexpr double kMaxHitsByChance = 1000;
 
 /// A hit that matches the whole query is what the user seeks, however repetitive the query is. So
 /// its adjusted score is at least its raw score minus this much for each point by which it falls
@@ -34,7 +34,7 @@ int score_as_near_copy(const Query& query, int score) {
 }
 
 /// The inverse of `score_as_near_copy`: the minimum score for which it gives `adjusted` or more.
-int least_near_copy(const Query& query, int adjusted) {
+int min_near_copy_score(const Query& query, int adjusted) {
   const std::int64_t spare = std::max(query.exact_score - adjusted, 0);
   return std::max(adjusted,
                   query.exact_score - static_cast<int>(spare / (kCostOfAMissingPoint + 1)));
@@ -78,7 +78,7 @@ Criteria::Criteria(const Request& request, const Targets& targets)
     composition_.emplace(request.scoring, significance_->ungapped());
     if (request.scoring.is_dna())
       std::ranges::transform(targets.symbols, std::back_inserter(at_contents_), at_content_of);
-  } else if (request.most_expected) {
+  } else if (request.max_evalue) {
     throw weft::Error(
         "these scores have no E-values, because unrelated sequences align from end to end: make "
         "mismatches or gaps cost more, or leave out --evalue");
@@ -98,24 +98,24 @@ Query Criteria::query_of(std::string_view name, std::string_view letters) const 
   }
 
   // The minimum is lowered by one point to allow for target lengths between the sampled ones.
-  int least = std::numeric_limits<int>::max();
+  int lowest = std::numeric_limits<int>::max();
   for (const std::size_t length : sampled_lengths_)
-    least = std::min(least, least_score(query, length, {}) - (sampled_lengths_.size() > 1 ? 1 : 0));
-  query.least_score = std::max(least, request_.least_score);
-  query.least_unscreened_score = std::min(least_near_copy(query, query.least_score),
-                                          Composition::kLongRepeat * scoring.highest());
+    lowest = std::min(lowest, min_score(query, length, {}) - (sampled_lengths_.size() > 1 ? 1 : 0));
+  query.min_score = std::max(lowest, request_.min_score);
+  query.min_unscreened_score = std::min(min_near_copy_score(query, query.min_score),
+                                        Composition::kLongRepeat * scoring.highest());
   return query;
 }
 
-int Criteria::least_score(const Query& query, std::uint32_t target) const {
-  return least_score(query, targets_.symbols[target].size(), bias_of(query, target));
+int Criteria::min_score(const Query& query, std::uint32_t target) const {
+  return min_score(query, targets_.symbols[target].size(), bias_of(query, target));
 }
 
-int Criteria::least_further_score(const Query& query, std::uint32_t target) const {
+int Criteria::min_further_score(const Query& query, std::uint32_t target) const {
   if (!significance_) return 1;
   const std::size_t length = targets_.symbols[target].size();
   const std::size_t strands = request_.scoring.is_dna() ? 2 : 1;
-  return significance_->least_score(kMostHitsByChance, {query.size(), length, strands * length});
+  return significance_->min_score(kMaxHitsByChance, {query.size(), length, strands * length});
 }
 
 BaseBias Criteria::bias_of(const Query& query, std::uint32_t target) const {
@@ -123,10 +123,10 @@ BaseBias Criteria::bias_of(const Query& query, std::uint32_t target) const {
   return {request_.scoring, significance_->ungapped(), query.at_content, at_contents_[target]};
 }
 
-int Criteria::least_score_behind_bias(const Query& query, std::uint32_t target) const {
-  if (takes_any_best_hit() || request_.scoring.is_dna()) return query.least_score;
-  return significance_->least_score(kClearlySignificant,
-                                    size_of(query, targets_.symbols[target].size()));
+int Criteria::min_score_behind_bias(const Query& query, std::uint32_t target) const {
+  if (takes_any_best_hit() || request_.scoring.is_dna()) return query.min_score;
+  return significance_->min_score(kClearlySignificant,
+                                  size_of(query, targets_.symbols[target].size()));
 }
 
 bool Criteria::admits(const Query& query, Hit& hit, bool is_best_of_target) const {
@@ -136,16 +136,16 @@ bool Criteria::admits(const Query& query, Hit& hit, bool is_best_of_target) cons
       std::min(bias_of(query, hit.target).discounted(score),
                composition_ ? composition_->corrected_score(pair, hit.alignment) : score);
   hit.corrected_score = std::max(unbiased, score_as_near_copy(query, score));
-  if (score < request_.least_score) return false;
+  if (score < request_.min_score) return false;
   if (takes_any_best_hit() && is_best_of_target) return true;
-  if (score >= least_exact_score(query, pair.target.size())) return true;
-  return hit.corrected_score >= least_significant_score(query, pair.target.size());
+  if (score >= min_exact_score(query, pair.target.size())) return true;
+  return hit.corrected_score >= min_significant_score(query, pair.target.size());
 }
 
 bool Criteria::may_hide_exact_match(const Query& query, std::span<const Hit> hits) const {
   if (takes_any_best_hit() || query.size() == 0) return false;
   if (!hits.empty() && hits.front().alignment.score >= query.exact_score) return false;
-  return query.exact_score < least_significant_score(query, sampled_lengths_.back());
+  return query.exact_score < min_significant_score(query, sampled_lengths_.back());
 }
 
 double Criteria::bits(const Hit& hit) const {
@@ -169,11 +169,11 @@ Strands Criteria::masked(const Strands& strands) const {
                                                                                 : result;
 }
 
-int Criteria::least_score(const Query& query, std::size_t target_length, BaseBias bias) const {
-  const int adjusted = least_significant_score(query, target_length);
-  return std::max(std::min({bias.needed_for(adjusted), least_near_copy(query, adjusted),
-                            least_exact_score(query, target_length)}),
-                  request_.least_score);
+int Criteria::min_score(const Query& query, std::size_t target_length, BaseBias bias) const {
+  const int adjusted = min_significant_score(query, target_length);
+  return std::max(std::min({bias.needed_for(adjusted), min_near_copy_score(query, adjusted),
+                            min_exact_score(query, target_length)}),
+                  request_.min_score);
 }
 
 SearchSize Criteria::size_of(const Query& query, std::size_t target_length) const {
@@ -182,17 +182,17 @@ SearchSize Criteria::size_of(const Query& query, std::size_t target_length) cons
 }
 
 /// The minimum score at which a hit is reported as an exact match, whatever its adjusted score.
-int Criteria::least_exact_score(const Query& query, std::size_t target_length) const {
+int Criteria::min_exact_score(const Query& query, std::size_t target_length) const {
   if (!takes_any_best_hit()) return std::numeric_limits<int>::max();
   if (!significance_) return query.exact_score;
   return std::max(query.exact_score,
-                  significance_->least_score(kMostHitsByChance, size_of(query, target_length)));
+                  significance_->min_score(kMaxHitsByChance, size_of(query, target_length)));
 }
 
-int Criteria::least_significant_score(const Query& query, std::size_t target_length) const {
+int Criteria::min_significant_score(const Query& query, std::size_t target_length) const {
   if (!significance_) return std::numeric_limits<int>::max();
-  return significance_->least_score(request_.most_expected.value_or(kClearlySignificant),
-                                    size_of(query, target_length));
+  return significance_->min_score(request_.max_evalue.value_or(kClearlySignificant),
+                                  size_of(query, target_length));
 }
 
 }  // namespace gpualign::search

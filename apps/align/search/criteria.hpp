@@ -30,22 +30,22 @@ class Criteria {
   Query query_of(std::string_view name, std::string_view letters) const;
 
   /// Whether the best hit of a target is reported whatever its E-value.
-  bool takes_any_best_hit() const { return !request_.most_expected; }
+  bool takes_any_best_hit() const { return !request_.max_evalue; }
 
   /// The minimum raw score with which a hit on this target can be reported. It does not apply to
   /// the target's best hit if `takes_any_best_hit` is true.
-  int least_score(const Query& query, std::uint32_t target) const;
+  int min_score(const Query& query, std::uint32_t target) const;
 
   /// The minimum score of any hit on a target other than its best, however high the maximum E-value
   /// is.
-  int least_further_score(const Query& query, std::uint32_t target) const;
+  int min_further_score(const Query& query, std::uint32_t target) const;
 
   BaseBias bias_of(const Query& query, std::uint32_t target) const;
 
   /// The minimum score that is still sought on a target after `admits` has refused a hit on it. A
   /// biased protein has refused hits on thousands of targets. Searching them all again for weak
   /// hits would take longer than the rest of the search, so only clearly significant ones count.
-  int least_score_behind_bias(const Query& query, std::uint32_t target) const;
+  int min_score_behind_bias(const Query& query, std::uint32_t target) const;
 
   /// Sets the hit's adjusted score, `corrected_score`, and returns whether the hit is reported. The
   /// adjusted score is the lower of the two that composition.hpp and base_bias.hpp define, except
@@ -61,10 +61,10 @@ class Criteria {
 
  private:
   Strands masked(const Strands& strands) const;
-  int least_score(const Query& query, std::size_t target_length, BaseBias bias) const;
+  int min_score(const Query& query, std::size_t target_length, BaseBias bias) const;
   SearchSize size_of(const Query& query, std::size_t target_length) const;
-  int least_exact_score(const Query& query, std::size_t target_length) const;
-  int least_significant_score(const Query& query, std::size_t target_length) const;
+  int min_exact_score(const Query& query, std::size_t target_length) const;
+  int min_significant_score(const Query& query, std::size_t target_length) const;
 
   const Request& request_;
   const Targets& targets_;

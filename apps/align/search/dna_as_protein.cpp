@@ -11,7 +11,7 @@ namespace gpualign::search {
 
 void refuse_dna_as_protein(std::string_view what, std::span<const std::string_view> sequences,
                            const weft::sw::Scoring& scoring) {
-  constexpr std::size_t kFewestLetters = 16;
+  constexpr std::size_t kMinLetters = 16;
   constexpr std::size_t kLongestPeptide = 49;
   if (scores_nucleotides(scoring)) return;
   std::array<std::size_t, 256> counts{};
@@ -31,7 +31,7 @@ void refuse_dna_as_protein(std::string_view what, std::span<const std::string_vi
   const bool mostly_bases = 10 * count_of("ACGTUN") >= 9 * total;
   const bool has_residues = 100 * count_of("EFILPQ") > total;  // no IUPAC base codes
   const bool is_dna = total <= kLongestPeptide
-                          ? total >= kFewestLetters && only_bases && kinds_of_base == 4
+                          ? total >= kMinLetters && only_bases && kinds_of_base == 4
                           : (only_bases && kinds_of_base == 3) ||
                                 (mostly_bases && !has_residues && kinds_of_base == 4);
   if (is_dna) throw weft::Error("{}: it looks like DNA, and --protein takes only protein", what);

@@ -22,9 +22,9 @@ constexpr int kWideLeeway = 256;
 /// A hit is realigned together with a margin of letters beyond each end. A hit with a high score
 /// needs a long margin, because it can cross much unrelated sequence before its score is used up.
 /// So does a long hit with a low score, because its score rises slowly. The margin is
-/// `kLeastMargin` plus `kMarginMultiple` times the greater of two numbers: the hit's score counted
+/// `kMinMargin` plus `kMarginMultiple` times the greater of two numbers: the hit's score counted
 /// in matches, and its length minus that count.
-constexpr std::int64_t kLeastMargin = 512;
+constexpr std::int64_t kMinMargin = 512;
 constexpr std::int64_t kMarginMultiple = 4;
 
 auto rank_of_best(const std::vector<Window>& windows) { return windows.front().rank(); }
@@ -83,7 +83,7 @@ std::optional<Hit> HitFinder::next() {
 /// Returns the best alignment that overlaps no hit found so far. The work is lazy: hits are cut out
 /// of a window, and the rest is scored again, only when the window reaches the top of the heap.
 std::optional<Hit> HitFinder::best_of_the_remains() {
-  while (!heap_.empty() && (hits_.empty() || heap_.front().front().score >= task_.least_score)) {
+  while (!heap_.empty() && (hits_.empty() || heap_.front().front().score >= task_.min_score)) {
     std::ranges::pop_heap(heap_, std::greater(), rank_of_best);
     Remains remains = std::move(heap_.back());
     heap_.pop_back();
@@ -112,7 +112,7 @@ bool HitFinder::cut_out_hits(Remains& remains) const {
   const auto hits = hits_in(remains.front().box, reverse);
   const auto is_needless = [&](const Box& box) {
     const std::int64_t pairs = std::min(box.query.size(), box.target.size());
-    return pairs * options_.scoring.highest() < task_.least_score ||
+    return pairs * options_.scoring.highest() < task_.min_score ||
            std::ranges::any_of(remains, [&](const Window& each) { return each.box.holds(box); });
   };
   for (const auto hit : hits) {
@@ -137,9 +137,9 @@ void HitFinder::score(Remains& remains) {
   for (Window& window : remains) {
     if (window.score != kUnscored) continue;
     window.score = aligned(window, Output::score).alignment.score;
-    if (window.score >= task_.least_score && !passes_screen(window)) window.score = 0;
+    if (window.score >= task_.min_score && !passes_screen(window)) window.score = 0;
   }
-  std::erase_if(remains, [&](const Window& window) { return window.score < task_.least_score; });
+  std::erase_if(remains, [&](const Window& window) { return window.score < task_.min_score; });
   std::ranges::sort(remains, {}, &Window::rank);
 }
 
@@ -148,7 +148,7 @@ bool HitFinder::passes_screen(const Window& window) const {
   const weft::sw::Pair pair = window.pair(task_.query.masked, task_.target);
   weft::sw::Alignment masked;
   align_(screen_.options(), {&pair, 1}, {&masked, 1});
-  return masked.score >= task_.least_score;
+  return masked.score >= task_.min_score;
 }
 
 /// A piece is the part of an alignment that lies in one tile. A weaker piece may extend into a
@@ -178,8 +178,8 @@ void HitFinder::join_chained_hits() {
     const std::vector<ChainedHits> groups = chain(open, options_.scoring);
     if (groups.empty()) return;
     for (const auto& [best, box, diagonals] : groups) {
-      const Box wider{box.target.widened(kLeastMargin, std::ssize(task_.target)),
-                      box.query.widened(kLeastMargin, std::ssize(task_.query))};
+      const Box wider{box.target.widened(kMinMargin, std::ssize(task_.target)),
+                      box.query.widened(kMinMargin, std::ssize(task_.query))};
       if (std::optional<Hit> joined = better_within(best, wider, diagonals, kWideLeeway)) {
         add_and_evict(grown(std::move(*joined)));
       } else {
@@ -212,7 +212,7 @@ std::optional<Hit> HitFinder::better_nearby(const Hit& hit, int leeway) {
   const Box own = hit.box();
   const std::int64_t matches = hit.alignment.score / options_.scoring.highest();
   const std::int64_t margin =
-      kLeastMargin + kMarginMultiple * std::max(matches, own.query.size() - matches);
+      kMinMargin + kMarginMultiple * std::max(matches, own.query.size() - matches);
   const Range rows = own.query.widened(margin, std::ssize(task_.query));
   const std::int64_t more_rows = std::max(own.query.begin - rows.begin, rows.end - own.query.end);
   return better_within(hit,

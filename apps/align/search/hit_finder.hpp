@@ -26,7 +26,7 @@ class HitFinder {
     const Query& query;
     weft::sw::Sequence target;
     /// Windows that score less are not aligned, except to find the target's first hit.
-    int least_score;
+    int min_score;
     /// Whether the windows are tiles, which may hold only pieces of an alignment: see tiling.hpp.
     bool holds_pieces;
   };
@@ -40,7 +40,7 @@ class HitFinder {
   std::optional<Hit> next();
 
   /// Stops the search for hits that score less than `score`.
-  void raise_least_score(int score) { task_.least_score = std::max(task_.least_score, score); }
+  void raise_min_score(int score) { task_.min_score = std::max(task_.min_score, score); }
 
  private:
   /// The parts of one probe's window that remain after the hits found so far are cut out. No part

@@ -13,7 +13,7 @@ namespace {
 int rival_score(const Query& query, std::span<const Hit> hits) {
   const Hit& best = hits.front();
   const Range bases = best.box_on(false, query.size()).query;
-  int rival = query.least_score - 1 + best.alignment.score - best.corrected_score;
+  int rival = query.min_score - 1 + best.alignment.score - best.corrected_score;
   for (const Hit& other : hits.subspan(1)) {
     if (other.box_on(false, query.size()).query.overlaps(bases))
       rival = std::max(rival, other.alignment.score);
@@ -25,7 +25,7 @@ int rival_score(const Query& query, std::span<const Hit> hits) {
 
 Request with_a_rival(Request request) {
   request.top = std::max<std::size_t>(request.top, 2);
-  request.most_hits_on_a_target = std::max<std::size_t>(request.most_hits_on_a_target, 2);
+  request.max_hsps = std::max<std::size_t>(request.max_hsps, 2);
   return request;
 }
 
@@ -57,7 +57,7 @@ std::vector<const Hit*> HitRecords::requested_of(std::span<const Hit> hits) cons
   std::vector<const Hit*> requested;
   for (std::size_t targets = 0; targets < request_.top && !hits.empty(); ++targets) {
     const std::span<const Hit> own = take_run(hits, &Hit::target);
-    for (const Hit& hit : own.first(std::min(own.size(), request_.most_hits_on_a_target)))
+    for (const Hit& hit : own.first(std::min(own.size(), request_.max_hsps)))
       requested.push_back(&hit);
   }
   std::ranges::stable_sort(requested, std::greater(),

@@ -30,8 +30,8 @@ struct Query {
   int exact_score = 0;  ///< the query's score against itself
   /// A window with at least this score skips the screen of repeat_screen.hpp, because its hit may
   /// be significant through tandem repeats alone.
-  int least_unscreened_score = 0;
-  int least_score = 1;  ///< No hit that scores less is reported, except as the best of its target.
+  int min_unscreened_score = 0;
+  int min_score = 1;  ///< No hit that scores less is reported, except as the best of its target.
 
   std::size_t size() const { return symbols.forward.size(); }
 };

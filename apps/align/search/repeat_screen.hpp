@@ -18,7 +18,7 @@ class RepeatScreen {
 
   /// Whether a scored window must pass the screen. One with a high score need not.
   static bool applies(const Query& query, const Window& window) {
-    return !query.masked.forward.empty() && window.score < query.least_unscreened_score;
+    return !query.masked.forward.empty() && window.score < query.min_unscreened_score;
   }
 
   /// The kernel's options for the second scoring, which uses `Query::masked` and gives N a score of

@@ -13,10 +13,10 @@ namespace gpualign::search {
 struct Request {
   weft::sw::Scoring scoring = weft::sw::Scoring::dna();
   std::size_t top = 1;  ///< the maximum number of targets reported for a query
-  std::size_t most_hits_on_a_target = std::numeric_limits<std::size_t>::max();
+  std::size_t max_hsps = std::numeric_limits<std::size_t>::max();
   /// The maximum E-value. If it is nullopt, a target's best hit is reported whatever its E-value.
-  std::optional<double> most_expected;
-  int least_score = 1;
+  std::optional<double> max_evalue;
+  int min_score = 1;
   std::string columns = "std";
 };
 

@@ -23,11 +23,11 @@ constexpr double kPowerOfLengthInVariance = 2.45;
 
 /// The lowest ratio of gapped to ungapped lambda in those tables. Below it the power law for the
 /// length gives alignments that are too long, so the length is taken at this ratio.
-constexpr double kLeastShareInTables = 0.63;
+constexpr double kMinShareInTables = 0.63;
 
 /// Below this fraction of the ungapped lambda, chance scores grow linearly with the sequences'
 /// lengths and not with their logarithm, so there are no E-values.
-constexpr double kLeastShareOfLambda = 0.3;
+constexpr double kMinShareOfLambda = 0.3;
 
 constexpr std::size_t kSimulatedLength = 512;
 
@@ -109,12 +109,12 @@ std::optional<Significance> Significance::simulated(const Scoring& scoring) {
   };
   for (int round = 0; round < kRounds; ++round) {
     double share = (rate - std::log(area_at(mean - 0.5) / area_at(mean + 0.5))) / ungapped->lambda;
-    if (std::isnan(share) || share < kLeastShareOfLambda) return std::nullopt;
+    if (std::isnan(share) || share < kMinShareOfLambda) return std::nullopt;
     if (share > 1 - kSamplingError) share = 1;
     fit = {
         *ungapped,
         {share * ungapped->lambda, 1,
-         std::pow(std::max(share, kLeastShareInTables), kPowerOfLambdaInLength) * ungapped->length},
+         std::pow(std::max(share, kMinShareInTables), kPowerOfLambdaInLength) * ungapped->length},
         scoring.gaps()};
   }
   fit.gapped_.k = std::exp(fit.gapped_.lambda * mode) / area_at(mode);
@@ -132,10 +132,10 @@ double Significance::expected(int score, const SearchSize& size) const {
          static_cast<double>(size.database) / target;
 }
 
-int Significance::least_score(double most_expected, const SearchSize& size) const {
+int Significance::min_score(double max_evalue, const SearchSize& size) const {
   constexpr int kBeyondAnyScore = 1 << 20;  // the E-value underflows to 0 far below this score
   return *std::ranges::partition_point(std::views::iota(1, kBeyondAnyScore), [&](int score) {
-    return expected(score, size) > most_expected;
+    return expected(score, size) > max_evalue;
   });
 }
 

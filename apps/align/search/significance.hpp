@@ -49,8 +49,8 @@ class Significance {
   /// by the target's fraction of the database.
   double expected(int score, const SearchSize& size) const;
 
-  /// The minimum score whose E-value is at most `most_expected`.
-  int least_score(double most_expected, const SearchSize& size) const;
+  /// The minimum score whose E-value is at most `max_evalue`.
+  int min_score(double max_evalue, const SearchSize& size) const;
 
   /// A length that hardly any chance alignment of this score exceeds.
   std::size_t longest_by_chance(int score) const;

@@ -28,14 +28,15 @@ bool is_tile(const Probe& probe, const Scope& scope) {
 }
 
 /// The minimum score at which a piece of an alignment in this tile is extended into a hit.
-int least_piece_of(const Probe& tile, const Scope& scope) {
-  return scope.criteria.bias_of(*tile.query, tile.target).needed_for(scope.tiling.least_piece());
+int min_piece_score_of(const Probe& tile, const Scope& scope) {
+  return scope.criteria.bias_of(*tile.query, tile.target)
+      .needed_for(scope.tiling.min_piece_score());
 }
 
 /// The minimum score at which a probe is kept, unless it is the best of its target.
-int least_score_of(const Probe& probe, const Scope& scope) {
-  const int least = scope.criteria.least_score(*probe.query, probe.target);
-  return is_tile(probe, scope) ? std::min(least, least_piece_of(probe, scope)) : least;
+int min_score_of(const Probe& probe, const Scope& scope) {
+  const int threshold = scope.criteria.min_score(*probe.query, probe.target);
+  return is_tile(probe, scope) ? std::min(threshold, min_piece_score_of(probe, scope)) : threshold;
 }
 
 /// Emits a probe for each window of each target, and for DNA on each strand of the query.
@@ -46,9 +47,9 @@ class EachTarget final : public weft::Stage<NumberedQuery, Channel<Probe>> {
  private:
   void fire(std::span<NumberedQuery> queries) override {
     for (const auto [parent, query] : queries) {
-      const int least =
-          scope_.criteria.takes_any_best_hit() ? scope_.request.least_score : query->least_score;
-      if (std::ssize(*query) * scope_.request.scoring.highest() < least) continue;
+      const int threshold =
+          scope_.criteria.takes_any_best_hit() ? scope_.request.min_score : query->min_score;
+      if (std::ssize(*query) * scope_.request.scoring.highest() < threshold) continue;
       for (std::uint32_t target = 0; target < scope_.targets.symbols.size(); ++target)
         emit_windows({parent, target, query});
     }
@@ -144,8 +145,8 @@ class ScoreTargets final : public weft::Stage<Probe, Channel<Probe>> {
   /// Whether a probe with this score may hold a hit. The query's minimum score is tested first,
   /// because it rules out most probes and the minimum for this target takes time to compute.
   bool scores_enough(const Probe& probe, int score) const {
-    return (score >= probe.query->least_score || is_tile(probe, scope_)) &&
-           score >= least_score_of(probe, scope_);
+    return (score >= probe.query->min_score || is_tile(probe, scope_)) &&
+           score >= min_score_of(probe, scope_);
   }
 
   /// Whether a probe is the best of its target so far, in a search that reports each target's best
@@ -199,7 +200,7 @@ class KeepTop final : public weft::Aggregate<Probe, Channel<Probe>> {
                               });
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       const Probe& best = targets_[i].front();
-      if (i < top || (is_tile(best, scope_) && best.window.score >= least_score_of(best, scope_)))
+      if (i < top || (is_tile(best, scope_) && best.window.score >= min_score_of(best, scope_)))
         std::ranges::for_each(targets_[i], [&](const Probe& probe) { emit(probe); });
     }
   }
@@ -244,21 +245,22 @@ class AlignTargets final : public weft::Aggregate<Probe, Channel<Hit>> {
                            std::span<sw::Alignment> alignments) {
       count(compute(sw::SmithWaterman(options, pairs, alignments, workspace_), schedule_));
     };
-    const int least =
-        std::max(least_score_of(best, scope_), criteria.least_further_score(query, best.target));
+    const int threshold =
+        std::max(min_score_of(best, scope_), criteria.min_further_score(query, best.target));
     const bool tiles = is_tile(best, scope_);
     HitFinder finder(
         scope_.request.scoring, align,
-        {query, target, tiles ? std::min(least, least_piece_of(best, scope_)) : least, tiles},
+        {query, target, tiles ? std::min(threshold, min_piece_score_of(best, scope_)) : threshold,
+         tiles},
         probes);
     std::vector<Hit> hits;
-    while (hits.size() < scope_.request.most_hits_on_a_target) {
+    while (hits.size() < scope_.request.max_hsps) {
       std::optional<Hit> hit = finder.next();
       if (!hit) break;
       if (criteria.admits(query, *hit, hits.empty())) {
         hits.push_back(std::move(*hit));
       } else {
-        finder.raise_least_score(criteria.least_score_behind_bias(query, best.target));
+        finder.raise_min_score(criteria.min_score_behind_bias(query, best.target));
       }
     }
     return hits;
@@ -306,7 +308,7 @@ void add_kernels(weft::Registry& registry) {
           [](std::size_t size, std::uint64_t seed) {
             return weft::sample_of<NumberedQuery>(std::make_shared<RandomProteins>(size, seed));
           },
-      .suite = [] { return std::vector<weft::SampleOrder>{{"proteins", 2048, 1}}; }});
+      .suite = [] { return std::vector<weft::SampleSpec>{{"proteins", 2048, 1}}; }});
   registry.add("each_target", std::move(first))
       .add("score_targets", checked_entry<ScoreTargets, Probe, Scope>())
       .add("keep_top", weft::entry_for<KeepTop, Scope>())

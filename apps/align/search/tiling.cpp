@@ -6,11 +6,11 @@ namespace {
 constexpr std::size_t kNarrowestWindow = 4096;
 constexpr std::size_t kOverlapsInAWindow = 4;
 
-constexpr std::size_t kLeastTileOverlap = 256;
+constexpr std::size_t kMinTileOverlap = 256;
 constexpr std::size_t kOverlapsInATile = 8;
 constexpr std::size_t kPartsAlongATile = 5;
 
-/// The fraction of tiles of unrelated sequence that reach `least_piece` by chance.
+/// The fraction of tiles of unrelated sequence that reach `min_piece_score` by chance.
 constexpr double kChanceOfAPiece = 0.005;
 
 }  // namespace
@@ -18,12 +18,12 @@ constexpr double kChanceOfAPiece = 0.005;
 Tiling::Tiling(const weft::sw::Scoring& scoring, const std::optional<Significance>& significance)
     : scoring_(scoring) {
   if (!scoring.is_dna() || !significance) return;
-  constexpr std::size_t kUsualSide = kOverlapsInATile * kLeastTileOverlap;
-  const int least_piece =
-      significance->least_score(kChanceOfAPiece, {kUsualSide, kUsualSide, kUsualSide});
+  constexpr std::size_t kUsualSide = kOverlapsInATile * kMinTileOverlap;
+  const int min_piece_score =
+      significance->min_score(kChanceOfAPiece, {kUsualSide, kUsualSide, kUsualSide});
   const std::size_t overlap =
-      std::max(kLeastTileOverlap, significance->longest_by_chance(least_piece));
-  tiles_ = {overlap, kOverlapsInATile * overlap, least_piece};
+      std::max(kMinTileOverlap, significance->longest_by_chance(min_piece_score));
+  tiles_ = {overlap, kOverlapsInATile * overlap, min_piece_score};
 }
 
 bool Tiling::cuts_alignments(std::size_t query_length, std::size_t target_length) const {

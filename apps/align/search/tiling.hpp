@@ -53,7 +53,7 @@ class Tiling {
   bool cuts_alignments(std::size_t query_length, std::size_t target_length) const;
 
   /// The minimum score at which a piece of an alignment in a tile is extended into a hit.
-  int least_piece() const { return tiles_->least_piece; }
+  int min_piece_score() const { return tiles_->min_piece_score; }
 
   Grid grid(std::size_t query_length, std::size_t target_length) const;
 
@@ -65,7 +65,7 @@ class Tiling {
   struct Tiles {
     std::size_t overlap;
     std::size_t side;
-    int least_piece;
+    int min_piece_score;
   };
 
   weft::sw::Scoring scoring_;

@@ -9,7 +9,7 @@ namespace {
 
 // A key is a strand, a diagonal, and the segment's place among its read's.
 constexpr int kPlaceBits = 16;
-static_assert(kMostCandidates <= 1 << kPlaceBits);
+static_assert(kMaxCandidates <= 1 << kPlaceBits);
 
 std::uint64_t key_of(const Segment& segment, std::size_t place) {
   constexpr Position kBias = Position{1} << 45;  // a diagonal may start before the reference

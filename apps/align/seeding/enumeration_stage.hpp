@@ -64,7 +64,7 @@ struct EnumerateHits : PlainStep<weft::PerParent<SeedHits, weft::Channel<Candida
     std::size_t hits = 0;
     for (const SeedHits& seed : seeds) hits += seed.hits.count;
     const HitBudget budget = HitBudget::of(evidence[read].round, reads.length(read));
-    const std::size_t candidates = std::min<std::size_t>(hits, budget.most_candidates());
+    const std::size_t candidates = std::min<std::size_t>(hits, budget.max_candidates());
     return {.outputs = candidates, .scratch = DiagonalSet::words_for(candidates)};
   }
 

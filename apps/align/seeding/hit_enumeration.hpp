@@ -35,11 +35,10 @@ struct HitBudget {
       default: return {scaled(1024), scaled(16'384), 30'720, 64};
     }
   }
-  constexpr std::uint32_t most_candidates() const { return 2 * candidates + reserve; }
+  constexpr std::uint32_t max_candidates() const { return 2 * candidates + reserve; }
 };
 
-inline constexpr std::uint32_t kMostCandidates =
-    HitBudget::of(Round::thorough, 0).most_candidates();
+inline constexpr std::uint32_t kMaxCandidates = HitBudget::of(Round::thorough, 0).max_candidates();
 
 /// A candidate's strand and diagonal, as a number below kDiagonalKeys.
 inline constexpr std::uint64_t kDiagonalKeys = std::uint64_t{1} << 37;

@@ -16,25 +16,25 @@ class ThoroughSeeds final : public weft::Stage<UncertainRegion, weft::Channel<Se
   explicit ThoroughSeeds(Context& context) : context_(context), shape_(context.index().shape()) {}
 
  private:
-  void fire(std::span<UncertainRegion> doubts) override {
-    for (const UncertainRegion& doubt : doubts) {
-      read_ = doubt.parent;
+  void fire(std::span<UncertainRegion> regions) override {
+    for (const UncertainRegion& region : regions) {
+      read_ = region.parent;
       strand_ = context_.forward_strand(read_);
       ambiguous_ = context_.is_ambiguous(read_);
-      start_round(doubt);
-      const Interval stretch{strand_.begin + doubt.begin, strand_.begin + doubt.end};
+      start_round(region);
+      const Interval stretch{strand_.begin + region.begin, strand_.begin + region.end};
       emit_exact(stretch);
-      if (doubt.few_seeds) emit_substitutions(stretch);
+      if (region.few_seeds) emit_substitutions(stretch);
       if (stretch == strand_) emit_overhangs();
     }
   }
 
   /// Clears the evidence that the previous round left about the stretch, since this round replaces
   /// it.
-  void start_round(const UncertainRegion& doubt) {
+  void start_round(const UncertainRegion& region) {
     Evidence& evidence = context_.evidence[read_];
-    if (doubt.end - doubt.begin == strand_.length()) evidence = {};
-    evidence.followed &= ~ReadPart::of(doubt, context_.length(read_)).mask();
+    if (region.end - region.begin == strand_.length()) evidence = {};
+    evidence.followed &= ~ReadPart::of(region, context_.length(read_)).mask();
     evidence.round = Round::thorough;
   }
 
@@ -85,17 +85,17 @@ class ThoroughSeeds final : public weft::Stage<UncertainRegion, weft::Channel<Se
   /// A very short read may hold no indexed core. Then one of the cores that reach just past its
   /// ends is indexed, so those are looked up with every choice of the bases that the read lacks.
   void emit_overhangs() {
-    constexpr int kMostUnknown = 5;
+    constexpr int kMaxUnknown = 5;
     bool has_a_core = false;
     shape_.for_each_indexed(context_.bases(), strand_, [&](Position) { has_a_core = true; });
     const auto length = static_cast<int>(strand_.length());
-    if (has_a_core || length * context_.options.match < context_.options.least_score) return;
+    if (has_a_core || length * context_.options.match < context_.options.min_score) return;
 
     const int reach = (SeedShape::kLongestStep + shape_.length() - length) / 2;
     for (int offset = -reach; offset <= length - shape_.length() + reach; ++offset) {
       const int before = std::max(-offset, 0);
       const int after = std::max(offset + shape_.length() - length, 0);
-      if (before + after == 0 || before + after > kMostUnknown) continue;
+      if (before + after == 0 || before + after > kMaxUnknown) continue;
       const Position at = strand_.begin + offset;
       const Word known = first_bases(shape_.length() - after) & ~first_bases(before);
       const Word core = context_.bases().word(at) & known;

@@ -103,7 +103,7 @@ std::size_t fragments_for(const TuningSetup& setup, std::size_t reference_bases,
   }
   const std::size_t cells = std::max<std::size_t>(2 * reference_bases * read_bases, 1);
   return std::clamp<std::size_t>(batches_wanted() * kCellsOfABatch / cells, 1,
-                                 batches_wanted() * kSearchBatch);
+                                 batches_wanted() * kExhaustiveBatch);
 }
 
 weft::Workload workload_of(const TuningSetup& setup, std::shared_ptr<const void> owner,

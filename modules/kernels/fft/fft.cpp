@@ -14,9 +14,9 @@ Schedule default_schedule() {
 }
 
 const Schedule& schedule_for(std::span<const std::size_t> offsets, bool gpu) {
-  constexpr std::size_t kWorthAChoice = 1 << 20;  // samples: some milliseconds
+  constexpr std::size_t kMinWorkToPredict = 1 << 20;  // samples: some milliseconds
   const std::size_t samples = offsets.empty() ? 0 : offsets.back() - offsets.front();
-  return choose_schedule<variants, default_schedule>("fft", samples, kWorthAChoice, gpu,
+  return choose_schedule<variants, default_schedule>("fft", samples, kMinWorkToPredict, gpu,
                                                      [&] { return Features::estimate(offsets); });
 }
 
@@ -60,11 +60,12 @@ Transforms<T>::Transforms(Side<const T> input, Side<T> output, Direction directi
 }
 
 template <class T>
-Recipe Transforms<T>::recipe(const Schedule& schedule) const {
-  Recipe recipe{.direction = direction_, .real = in.numbers_in_value != out.numbers_in_value};
-  recipe.radix = schedule.whole_or(kRadix, recipe.radix);
-  recipe.largest_prime = schedule.whole_or(kLargestPrime, recipe.largest_prime);
-  return recipe;
+PlanOptions Transforms<T>::plan_options(const Schedule& schedule) const {
+  PlanOptions plan_options{.direction = direction_,
+                           .real = in.numbers_in_value != out.numbers_in_value};
+  plan_options.radix = schedule.whole_or(kRadix, plan_options.radix);
+  plan_options.largest_prime = schedule.whole_or(kLargestPrime, plan_options.largest_prime);
+  return plan_options;
 }
 
 template class Transforms<float>;

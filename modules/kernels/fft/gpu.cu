@@ -121,7 +121,7 @@ Counters run_teams(cuda::Stream& stream, Arrays<T> arrays, const auto& group, Te
     return cuda::WholeBlock::kSharedBytes + std::max(warps * teams_in_warp, 1U) * team_bytes;
   };
   unsigned warps = cuda::warps_in_block(schedule);
-  while (bytes_for(warps) > stream.gpu().most_shared_bytes()) --warps;
+  while (bytes_for(warps) > stream.gpu().max_shared_bytes()) --warps;
   const auto kernel = transform_in_teams<T, Team>;
   const cuda::Grid grid =
       cuda::full_grid(stream.gpu(), kernel, warps * kWarpLanes, bytes_for(warps));
@@ -157,19 +157,20 @@ Program<T>::Program(cuda::Stream& stream, const Transforms<T>& batch, std::size_
                     std::size_t count, const Schedule& schedule)
     : stream_(stream), schedule_(schedule), count_(count) {
   schedule.check(variants());
-  Recipe recipe = batch.recipe(schedule);
-  recipe.largest_prime = schedule.whole_or(kLargestPrime, 31U);  // one thread sums each butterfly
+  PlanOptions plan_options = batch.plan_options(schedule);
+  plan_options.largest_prime =
+      schedule.whole_or(kLargestPrime, 31U);  // one thread sums each butterfly
   std::vector<Step<T>> steps;
   std::vector<Complex<T>> constants;
   std::map<std::uint32_t, Job> by_length;
   std::map<unsigned, std::vector<Job>> by_width;
   for (auto item = ItemIndex(first); item < first + count; ++item) {
-    recipe.length = batch.length(item);
-    if (recipe.length == 0) continue;
-    const auto [place, is_new] = by_length.try_emplace(recipe.length);
+    plan_options.length = batch.length(item);
+    if (plan_options.length == 0) continue;
+    const auto [place, is_new] = by_length.try_emplace(plan_options.length);
     Job& job = place->second;
     if (is_new) {
-      const Plan<T>& plan = batch.plans.of(recipe);
+      const Plan<T>& plan = batch.plans.of(plan_options);
       job = {0,
              0,
              plan.numbers_in,
@@ -185,10 +186,10 @@ Program<T>::Program(cuda::Stream& stream, const Transforms<T>& batch, std::size_
     job.output = batch.out.at(item) - batch.out.at(first);
     const unsigned width =
         std::max(std::bit_ceil((job.room + kLaneValues - 1) / kLaneValues),
-                 schedule.variant_at(recipe.length) == kPerVector ? kWarpLanes : 1);
+                 schedule.variant_at(plan_options.length) == kPerVector ? kWarpLanes : 1);
     const std::size_t bytes =
         cuda::WholeBlock::kSharedBytes + pitch_of(job.room) * sizeof(Complex<T>);
-    const bool fits = bytes <= stream.gpu().most_shared_bytes();
+    const bool fits = bytes <= stream.gpu().max_shared_bytes();
     (fits ? by_width[width > kWarpLanes ? 0 : width] : long_jobs_).push_back(job);
   }
   steps_ = stream.upload(std::span(steps));

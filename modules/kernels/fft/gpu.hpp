@@ -56,12 +56,12 @@ Counters execute(cuda::Stream& stream, const Transforms<T>& batch, const Schedul
       stream, batch.size(),
       [&](std::size_t item) { return numbers(batch.in, item, 1).size_bytes() + sizeof(Job); },
       [&](std::size_t first, std::size_t count) {
-        const std::span<T> home = numbers(batch.out, first, count);
+        const std::span<T> destination = numbers(batch.out, first, count);
         const cuda::Array<T> input = stream.upload(numbers(batch.in, first, count));
-        const cuda::Array<T> output = stream.allocate<T>(home.size());
+        const cuda::Array<T> output = stream.allocate<T>(destination.size());
         const Counters counters =
             Program<T>(stream, batch, first, count, schedule).run(input.data(), output.data());
-        stream.download(output.data(), home);
+        stream.download(output.data(), destination);
         return counters;
       });
 }

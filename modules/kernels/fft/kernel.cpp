@@ -18,7 +18,7 @@ class Transformer {
  public:
   Transformer(const Transforms<T>& batch, ItemList items, const Schedule& schedule)
       : batch_(batch),
-        recipe_(batch.recipe(schedule)),
+        plan_options_(batch.plan_options(schedule)),
         lane_length_(schedule.variant == kPerVector ? 0 : schedule.whole_or(kLaneLength, 384)),
         lengths_(items.size()),
         inputs_(items.size() + kFurthestAhead),
@@ -55,9 +55,9 @@ class Transformer {
   const Plan<T>& plan_for(std::uint32_t length, bool split) {
     auto& [known, plan] = recent_[(2 * length + split) % recent_.size()];
     if (known != length) {
-      recipe_.length = length;
-      recipe_.split = split;
-      plan = &batch_.plans.of(recipe_);
+      plan_options_.length = length;
+      plan_options_.split = split;
+      plan = &batch_.plans.of(plan_options_);
       known = length;
     }
     return *plan;
@@ -83,11 +83,12 @@ class Transformer {
   void run_split(std::uint32_t length, std::size_t begin, std::size_t end) {
     const Plan<T>& plan = plan_for(length, true);
     const std::size_t lead = std::min<std::size_t>(1 + 256 / length, kFurthestAhead);
-    const auto whole = plan.steps.size() == 1 && !recipe_.real ? in_registers<T>(length) : nullptr;
+    const auto whole =
+        plan.steps.size() == 1 && !plan_options_.real ? in_registers<T>(length) : nullptr;
     for (std::size_t i = begin; i < end; ++i) {
       const T* const input = inputs_[i];
       T* const output = outputs_[i];
-      const Ahead<T> ahead{inputs_[i + lead], outputs_[i + lead]};
+      const PrefetchTarget<T> ahead{inputs_[i + lead], outputs_[i + lead]};
       if (whole != nullptr) {
         whole(reinterpret_cast<const Complex<T>*>(input), reinterpret_cast<Complex<T>*>(output),
               ahead);
@@ -107,7 +108,7 @@ class Transformer {
   }
 
   const Transforms<T>& batch_;
-  Recipe recipe_;
+  PlanOptions plan_options_;
   const std::size_t lane_length_;
   std::vector<std::uint32_t> lengths_;
   std::vector<const T*> inputs_;

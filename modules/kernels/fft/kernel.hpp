@@ -68,7 +68,7 @@ class Transforms {
   void run(ItemList items, const Schedule& schedule, Counters& counters) const;
 
   /// Returns the options for this batch's plans. The caller fills in the length.
-  Recipe recipe(const Schedule& schedule) const;
+  PlanOptions plan_options(const Schedule& schedule) const;
 
   const Side<const T> in;
   const Side<T> out;

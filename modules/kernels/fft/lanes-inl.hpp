@@ -86,7 +86,7 @@ using Packed = Complex<Vector<T>>;
 /// The addresses of an upcoming transform, to prefetch. Binning scatters the items, so the hardware
 /// prefetcher cannot predict them.
 template <class T>
-struct Ahead {
+struct PrefetchTarget {
   const T* input;
   const T* output;
 };

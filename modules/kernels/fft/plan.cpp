@@ -11,14 +11,14 @@ namespace weft::fft {
 namespace {
 
 /// Factors `length` into the radices of its passes. The factors of two are grouped, as evenly as
-/// possible, into the fewest radices of at most `most`. The largest radix comes first, since the
-/// first pass has no twiddle factors.
-std::vector<std::uint32_t> radices_of(std::uint32_t length, std::uint32_t most) {
+/// possible, into the fewest radices of at most `max_radix`. The largest radix comes first, since
+/// the first pass has no twiddle factors.
+std::vector<std::uint32_t> radices_of(std::uint32_t length, std::uint32_t max_radix) {
   std::vector<std::uint32_t> radices;
   int bits = std::countr_zero(length);
   length >>= bits;
-  const int most_bits = static_cast<int>(std::bit_width(most)) - 1;
-  for (int passes = (bits + most_bits - 1) / most_bits; passes > 0; --passes) {
+  const int max_bits = static_cast<int>(std::bit_width(max_radix)) - 1;
+  for (int passes = (bits + max_bits - 1) / max_bits; passes > 0; --passes) {
     radices.push_back(1U << bits / passes);
     bits -= bits / passes;
   }
@@ -37,12 +37,12 @@ std::uint32_t shorter_side(std::uint32_t length) {
   return side;
 }
 
-/// Returns the cheapest length, of at least `least`, whose radices all have codelets.
-std::uint32_t smooth_length(std::uint32_t least) {
+/// Returns the cheapest length, of at least `min_length`, whose radices all have codelets.
+std::uint32_t smooth_length(std::uint32_t min_length) {
   std::uint32_t best = 0;
   double best_cost = HUGE_VAL;
   for (const std::uint32_t odd : {1, 3, 5, 7, 9, 15}) {
-    const std::uint32_t length = odd * std::bit_ceil((least + odd - 1) / odd);
+    const std::uint32_t length = odd * std::bit_ceil((min_length + odd - 1) / odd);
     const auto passes = static_cast<double>(radices_of(length, 16).size());
     const double cost = length * (std::log2(length) + 2 * passes);
     if (cost < best_cost) std::tie(best, best_cost) = std::pair(length, cost);
@@ -51,20 +51,21 @@ std::uint32_t smooth_length(std::uint32_t least) {
 }
 
 template <class T>
-class Composer {
+class PlanBuilder {
  public:
-  Composer(const Recipe& recipe, Plan<T>& plan) : recipe_(recipe), plan_(plan) {}
+  PlanBuilder(const PlanOptions& plan_options, Plan<T>& plan)
+      : plan_options_(plan_options), plan_(plan) {}
 
   void complex(std::uint32_t n) {
     forward(n);
-    if (recipe_.direction == Direction::forward) return;
+    if (plan_options_.direction == Direction::forward) return;
     add({Action::reverse, n, n, 0, static_cast<T>(1.0L / n)});
   }
 
   /// An even number of samples are read as half as many complex values.
   void real(std::uint32_t n) {
     const std::uint32_t half = n / 2;
-    const bool to_spectrum = recipe_.direction == Direction::forward;
+    const bool to_spectrum = plan_options_.direction == Direction::forward;
     if (n % 2 == 1) {
       add(to_spectrum ? Step<T>{Action::widen, half + 1, n} : Step<T>{Action::mirror, half + 1, n});
       complex(n);
@@ -76,16 +77,17 @@ class Composer {
       const Precise root = roots(k) * Precise(0, -0.5);
       return to_spectrum ? root : std::conj(root);
     });
-    if (!to_spectrum) add({Action::tangle, half + 1, half, table});
+    if (!to_spectrum) add({Action::real_twiddle, half + 1, half, table});
     complex(half);
-    if (to_spectrum) add({Action::tangle, half, half + 1, table});
+    if (to_spectrum) add({Action::real_twiddle, half, half + 1, table});
   }
 
  private:
   void forward(std::uint32_t n) {
     if (n == 1) return;
-    const bool direct = recipe_.split ? n / shorter_side(n) <= kMostLopsided * shorter_side(n)
-                                      : largest_prime(n) <= recipe_.largest_prime;
+    const bool direct = plan_options_.split
+                            ? n / shorter_side(n) <= kMaxAspectRatio * shorter_side(n)
+                            : largest_prime(n) <= plan_options_.largest_prime;
     if (direct) {
       for (const Step<T>& step : smooth(n)) add(step);
     } else {
@@ -117,7 +119,7 @@ class Composer {
   }
 
   std::vector<Step<T>> smooth(std::uint32_t n) {
-    return recipe_.split ? std::vector{split(n)} : passes(n);
+    return plan_options_.split ? std::vector{split(n)} : passes(n);
   }
 
   /// A pass's constants end with its twiddles, block by block.
@@ -125,7 +127,7 @@ class Composer {
     const Roots roots(n);
     std::vector<Step<T>> steps;
     std::uint32_t blocks = 1;
-    for (const std::uint32_t radix : radices_of(n, recipe_.radix)) {
+    for (const std::uint32_t radix : radices_of(n, plan_options_.radix)) {
       const std::uint32_t stride = n / blocks / radix;
       const std::uint32_t table = tabulate(Step<T>::term_roots(radix), [&](std::uint64_t i) {
         constexpr std::uint64_t kTogether = Step<T>::kTogether;
@@ -148,7 +150,9 @@ class Composer {
     const std::uint32_t width = n / height;
     const auto side = [&](std::uint32_t length) {
       return std::make_unique<const Plan<T>>(
-          Recipe{.length = length, .radix = recipe_.radix, .largest_prime = recipe_.largest_prime});
+          PlanOptions{.length = length,
+                      .radix = plan_options_.radix,
+                      .largest_prime = plan_options_.largest_prime});
     };
     plan_.columns = side(height);
     plan_.rows = side(width);
@@ -175,26 +179,28 @@ class Composer {
 
   /// The maximum ratio of a split's two sides. Beyond it, the idle lanes cost more than Bluestein's
   /// convolution would.
-  static constexpr std::uint32_t kMostLopsided = 32;
+  static constexpr std::uint32_t kMaxAspectRatio = 32;
 
-  const Recipe& recipe_;
+  const PlanOptions& plan_options_;
   Plan<T>& plan_;
 };
 
 }  // namespace
 
 template <class T>
-Plan<T>::Plan(const Recipe& recipe)
-    : numbers_in(2 * recipe.length), numbers_out(numbers_in), room(recipe.length / 2 + 1) {
-  Composer<T> composer(recipe, *this);
-  if (!recipe.real) {
-    composer.complex(recipe.length);
+Plan<T>::Plan(const PlanOptions& plan_options)
+    : numbers_in(2 * plan_options.length),
+      numbers_out(numbers_in),
+      room(plan_options.length / 2 + 1) {
+  PlanBuilder<T> builder(plan_options, *this);
+  if (!plan_options.real) {
+    builder.complex(plan_options.length);
     return;
   }
-  composer.real(recipe.length);
-  numbers_in = recipe.length;
-  numbers_out = 2 * (recipe.length / 2 + 1);
-  if (recipe.direction == Direction::inverse) std::swap(numbers_in, numbers_out);
+  builder.real(plan_options.length);
+  numbers_in = plan_options.length;
+  numbers_out = 2 * (plan_options.length / 2 + 1);
+  if (plan_options.direction == Direction::inverse) std::swap(numbers_in, numbers_out);
 }
 
 template struct Plan<float>;

@@ -24,7 +24,7 @@ inline constexpr Parameter kRadix{"radix", 2, 16};
 inline constexpr Parameter kLargestPrime{"largest_prime", 7, 127};
 
 /// The options that determine a plan.
-struct Recipe {
+struct PlanOptions {
   std::uint32_t length = 0;
   Direction direction = Direction::forward;
   bool real = false;
@@ -32,12 +32,12 @@ struct Recipe {
   std::uint32_t radix = 16;
   std::uint32_t largest_prime = 61;
 
-  auto operator<=>(const Recipe&) const = default;
+  auto operator<=>(const PlanOptions&) const = default;
 };
 
 template <class T>
 struct Plan {
-  explicit Plan(const Recipe& recipe);
+  explicit Plan(const PlanOptions& plan_options);
 
   std::vector<Step<T>> steps;
   std::vector<Complex<T>> constants;
@@ -52,9 +52,9 @@ struct Plan {
 template <class T>
 class Plans {
  public:
-  const Plan<T>& of(const Recipe& recipe) {
+  const Plan<T>& of(const PlanOptions& plan_options) {
     const std::scoped_lock lock(mutex_);
-    return plans_.try_emplace(recipe, recipe).first->second;
+    return plans_.try_emplace(plan_options, plan_options).first->second;
   }
 
   std::size_t size() const {
@@ -64,7 +64,7 @@ class Plans {
 
  private:
   mutable std::mutex mutex_;
-  std::map<Recipe, const Plan<T>> plans_;
+  std::map<PlanOptions, const Plan<T>> plans_;
 };
 
 }  // namespace weft::fft

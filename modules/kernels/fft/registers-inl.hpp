@@ -59,7 +59,8 @@ template <class T, std::size_t kRows>
 class InRegisters {
  public:
   /// The output may be the input. What the next transform will touch is prefetched row by row.
-  HWY_FLATTEN static void transform(const Complex<T>* from, Complex<T>* to, Ahead<T> ahead) {
+  HWY_FLATTEN static void transform(const Complex<T>* from, Complex<T>* to,
+                                    PrefetchTarget<T> ahead) {
     Rows rows;
     WEFT_UNROLL
     for (std::size_t row = 0; row < kRows; ++row) {
@@ -81,7 +82,7 @@ class InRegisters {
 
   /// Each run of kLeft values in a row has yet to be transformed.
   template <std::size_t kLeft>
-  HWY_INLINE static void finish(Rows& rows, Complex<T>* to, Ahead<T> ahead) {
+  HWY_INLINE static void finish(Rows& rows, Complex<T>* to, PrefetchTarget<T> ahead) {
     constexpr std::size_t kRadix = std::min(kRows, kLeft);
     WEFT_UNROLL
     for (std::size_t row = 1; row < kRows; ++row) {
@@ -157,7 +158,8 @@ class InRegisters {
 
 /// Returns the in-register transform for this length, or null if there is none.
 template <class T, std::size_t kRows = 2>
-auto in_registers(std::size_t length) -> void (*)(const Complex<T>*, Complex<T>*, Ahead<T>) {
+auto in_registers(std::size_t length)
+    -> void (*)(const Complex<T>*, Complex<T>*, PrefetchTarget<T>) {
   if constexpr (kRows <= (sizeof(T) == 4 && kVectorBytes == 32 ? 32 : 16)) {
     if (length == kRows * kLanes<T>) return InRegisters<T, kRows>::transform;
     return in_registers<T, 2 * kRows>(length);

@@ -17,7 +17,7 @@ template <class T>
 class Splitter {
  public:
   /// The output may be the input.
-  void transform(const Plan<T>& plan, const T* input, T* output, Ahead<T> ahead) {
+  void transform(const Plan<T>& plan, const T* input, T* output, PrefetchTarget<T> ahead) {
     Complex<T>* const spare = between_.of_size(2 * plan.room);
     auto* const result = reinterpret_cast<Complex<T>*>(output);
     auto* from = reinterpret_cast<Complex<T>*>(const_cast<T*>(input));

@@ -14,14 +14,15 @@ struct Complex {
 };
 
 enum class Action {
-  pass,      ///< a Stockham pass: `blocks` x `stride` butterflies of one `radix`
-  split,     ///< the four-step split, into the plan's `columns` and `rows`
-  modulate,  ///< multiplies by a table and pads with zeros; a `factor` of -1 conjugates
-  reverse,   ///< makes a forward transform an inverse one, scaled by `factor`
-  tangle,    ///< converts between a real signal's spectrum and that of its samples taken in pairs
-  widen,     ///< converts real numbers to complex ones
-  narrow,    ///< keeps only the real parts
-  mirror,    ///< expands half of a real signal's spectrum to all of it
+  pass,          ///< a Stockham pass: `blocks` x `stride` butterflies of one `radix`
+  split,         ///< the four-step split, into the plan's `columns` and `rows`
+  modulate,      ///< multiplies by a table and pads with zeros; a `factor` of -1 conjugates
+  reverse,       ///< makes a forward transform an inverse one, scaled by `factor`
+  real_twiddle,  ///< converts between a real signal's spectrum and that of its samples taken in
+                 ///< pairs
+  widen,         ///< converts real numbers to complex ones
+  narrow,        ///< keeps only the real parts
+  mirror,        ///< expands half of a real signal's spectrum to all of it
 };
 
 template <class T>

@@ -59,8 +59,8 @@ struct Stage {
           const Complex<V> z = from[i == 0 ? 0 : n - i];
           to[i] = {z.re * factor, z.im * factor};
         });
-      case Action::tangle:
-        return loop.each(step.outputs, [*this](std::size_t k) WEFT_LAMBDA { tangle(k); });
+      case Action::real_twiddle:
+        return loop.each(step.outputs, [*this](std::size_t k) WEFT_LAMBDA { real_twiddle(k); });
       case Action::widen:
         return loop.each(step.outputs, [=, *this](std::size_t i) WEFT_LAMBDA {
           to[i] = {reinterpret_cast<const V*>(from)[i], zero};
@@ -146,9 +146,9 @@ struct Stage {
     }
   }
 
-  /// Computes output k of Action::tangle. The first and last values of a real signal's spectrum are
-  /// real, so any imaginary part that the input has there is ignored.
-  WEFT_INLINE void tangle(std::size_t k) const {
+  /// Computes output k of Action::real_twiddle. The first and last values of a real signal's
+  /// spectrum are real, so any imaginary part that the input has there is ignored.
+  WEFT_INLINE void real_twiddle(std::size_t k) const {
     const std::size_t half = std::min(step.inputs, step.outputs);
     Complex<V> a = from[k == step.inputs ? 0 : k];
     Complex<V> b = from[half - k == step.inputs ? 0 : half - k];

@@ -27,15 +27,15 @@ Features features_of_all(std::span<const Product<T>> products) {
 
 template <class T>
 const Schedule& schedule_for_all(std::span<const Product<T>> products, bool gpu) {
-  constexpr std::size_t kWorthAChoice = 1 << 26;  // multiply-adds: some milliseconds
-  constexpr double kOverhead = 1 << 10;           // the fixed cost of a product, in multiply-adds
+  constexpr std::size_t kMinWorkToPredict = 1 << 26;  // multiply-adds: some milliseconds
+  constexpr double kOverhead = 1 << 10;  // the fixed cost of a product, in multiply-adds
   constexpr std::size_t kSampled = 8;
   const std::size_t stride = products.size() / kSampled + 1;
   double work = 0;
   for (std::size_t i = 0; i < products.size(); i += stride)
     work += (volume_of(products[i]) + kOverhead) * static_cast<double>(stride);
   return choose_schedule<variants, default_schedule>(
-      "gemm", static_cast<std::size_t>(work), kWorthAChoice, gpu, [&] {
+      "gemm", static_cast<std::size_t>(work), kMinWorkToPredict, gpu, [&] {
         return Features::estimate(products.size(),
                                   [&](std::size_t i) { return side_of(products[i]); });
       });

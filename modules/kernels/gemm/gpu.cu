@@ -102,17 +102,17 @@ __global__ void multiply_tiles(const Product<T>* products, const Corner* corners
   if (warp.lane() == 0 && total > 0) work.count(useful, total);
 }
 
-/// Computes the products in which the shorter side of C is from `least` to `most`.
+/// Computes the products in which the shorter side of C is from `min_side` to `max_side`.
 template <class Tiles, class T>
 Counters multiply_sized(cuda::Stream& stream, std::span<const Product<T>> products,
-                        std::uint32_t least, std::uint32_t most, const Schedule& schedule) {
+                        std::uint32_t min_side, std::uint32_t max_side, const Schedule& schedule) {
   const auto across = [=] __device__(std::size_t i) {
     return (products[i].c.columns() + Tiles::kWidth - 1) / Tiles::kWidth;
   };
   const auto starts = cuda::starts_of(stream, products.size(), [=] __device__(std::size_t i) {
     const std::uint32_t side = std::min(products[i].c.rows(), products[i].c.columns());
     const std::uint64_t down = (products[i].c.rows() + Tiles::kHeight - 1) / Tiles::kHeight;
-    return side >= least && side <= most ? down * across(i) : 0;
+    return side >= min_side && side <= max_side ? down * across(i) : 0;
   });
   const std::size_t count = cuda::total_of(stream, starts);
   if (count == 0) return {};

@@ -29,7 +29,7 @@ class Copies {
   const std::vector<Product<T>>& as_sent() const { return moved_; }
 
   /// Copies each result from the GPU into the C of the original product.
-  void bring_back() const;
+  void download() const;
 
  private:
   cuda::Stream& stream_;

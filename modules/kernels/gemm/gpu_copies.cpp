@@ -29,7 +29,7 @@ Counters multiply_all(cuda::Stream& stream, std::span<const Product<T>> products
       stream, products.size(), bytes_of, [&](std::size_t first, std::size_t count) {
         const Copies<T> copies(stream, products.subspan(first, count));
         const Counters counters = multiply_on_device(stream, copies.on_device(), schedule);
-        copies.bring_back();
+        copies.download();
         return counters;
       });
 }
@@ -66,7 +66,7 @@ Copies<T>::Copies(cuda::Stream& stream, std::span<const Product<T>> products)
 }
 
 template <class T>
-void Copies<T>::bring_back() const {
+void Copies<T>::download() const {
   const std::vector<T> results = stream_.download(results_);
   auto next = results.begin();
   for (const Product<T>& product : originals_) {

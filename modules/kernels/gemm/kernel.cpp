@@ -16,18 +16,18 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::gemm::HWY_NAMESPACE {
 namespace {
 
-/// Returns the size of the next chunk of `left`, at most `most`. The last two chunks are about
+/// Returns the size of the next chunk of `left`, at most `max_size`. The last two chunks are about
 /// equal, so that neither is tiny.
-constexpr std::size_t helping(std::size_t left, std::size_t most) {
-  return left <= most ? left : std::min(most, (left + 1) / 2);
+constexpr std::size_t next_chunk_size(std::size_t left, std::size_t max_size) {
+  return left <= max_size ? left : std::min(max_size, (left + 1) / 2);
 }
 
 /// Hands out successive addresses in the next product's matrices, for the tiles of the current
 /// product to prefetch.
 template <class T>
-class Scout {
+class PrefetchCursor {
  public:
-  explicit Scout(const Product<T>& next)
+  explicit PrefetchCursor(const Product<T>& next)
       : left_{{{next.b.data(), next.b.extent()},
                {next.a.data(), next.a.extent()},
                {next.c.data(), next.c.extent()}}} {}
@@ -53,12 +53,12 @@ class Multiplier {
  public:
   Multiplier(const Schedule& schedule, Counters& counters)
       : packing_(schedule.choice_or(kPacking, Packing::when_large)),
-        vectors_(std::min(schedule.whole_or(kTileVectors, kMostVectors), kMostVectors)),
+        vectors_(std::min(schedule.whole_or(kTileVectors, kMaxVectors), kMaxVectors)),
         block_depth_(schedule.whole_or<std::size_t>(kBlockDepth, 512)),
         block_values_(schedule.whole_or<std::size_t>(kBlockKilobytes, 256) * 1024 / sizeof(T)),
         counters_(counters) {
-    for (std::size_t vectors = 1; vectors <= kMostVectors; ++vectors) {
-      rows_[vectors] = std::min(schedule.whole_or(kTileRows, most_rows(1)), most_rows(vectors));
+    for (std::size_t vectors = 1; vectors <= kMaxVectors; ++vectors) {
+      rows_[vectors] = std::min(schedule.whole_or(kTileRows, max_rows(1)), max_rows(vectors));
     }
   }
 
@@ -77,7 +77,8 @@ class Multiplier {
         useful += rows * product.depth() * columns;
         total += rows * product.depth() * kWidth;
       } else {
-        cover(product.by_rows(), Scout<T>(products[items[std::min(i + 1, items.size() - 1)]]));
+        cover(product.by_rows(),
+              PrefetchCursor<T>(products[items[std::min(i + 1, items.size() - 1)]]));
       }
     }
     counters_ += {0, useful, total};
@@ -92,7 +93,7 @@ class Multiplier {
             c.row_stride(), c.columns(),    product.depth(),   alpha,    beta,           b.data()};
   }
 
-  HWY_NOINLINE void cover(const Product<T>& product, Scout<T> scout) {
+  HWY_NOINLINE void cover(const Product<T>& product, PrefetchCursor<T> prefetch_cursor) {
     const std::size_t steps = std::size_t{product.c.rows()} * product.depth();
     const std::size_t columns = product.c.columns();
     counters_ += {0, steps * columns, steps * hwy::RoundUpTo(columns, kWidth)};
@@ -100,14 +101,14 @@ class Multiplier {
     if (wants_packing(product)) return in_blocks(product);
     Tile<T> tile = tile_of(product);
     for (std::size_t column = 0; column < columns; column += tile.columns) {
-      const std::size_t vectors = helping(hwy::DivCeil(columns - column, kWidth), vectors_);
+      const std::size_t vectors = next_chunk_size(hwy::DivCeil(columns - column, kWidth), vectors_);
       tile.columns = std::min(vectors * kWidth, columns - column);
       tile.b = &product.b(0, column);
       for (std::size_t row = 0, rows = 0; row < product.c.rows(); row += rows) {
-        rows = helping(product.c.rows() - row, rows_[vectors]);
+        rows = next_chunk_size(product.c.rows() - row, rows_[vectors]);
         tile.a = &product.a(row, 0);
         tile.c = &product.c(row, column);
-        tile.ahead = scout.take(tile.depth);
+        tile.ahead = prefetch_cursor.take(tile.depth);
         multiply(tile, rows, vectors);
       }
     }
@@ -136,7 +137,7 @@ class Multiplier {
     for (std::size_t column = 0; column < c.columns(); column += widest) {
       const std::size_t columns = std::min(widest, c.columns() - column);
       for (std::size_t k = 0, depth = 0; k < b.rows(); k += depth) {
-        depth = helping(b.rows() - k, deepest);
+        depth = next_chunk_size(b.rows() - k, deepest);
         by_block({a.block(0, k, a.rows(), depth), b.block(k, column, depth, columns),
                   c.block(0, column, c.rows(), columns), alpha, k == 0 ? beta : 1});
       }
@@ -150,7 +151,7 @@ class Multiplier {
     Tile<T> tile = tile_of(product);
     const std::size_t tallest = rows_[std::min(vectors_, hwy::DivCeil(columns, kWidth))];
     for (std::size_t row = 0, rows = 0; row < product.c.rows(); row += rows) {
-      rows = helping(product.c.rows() - row, tallest);
+      rows = next_chunk_size(product.c.rows() - row, tallest);
       tile.a = &product.a(row, 0);
       for (std::size_t column = 0, next_row = row + rows; column < columns; column += panel) {
         tile.columns = std::min(panel, columns - column);
@@ -216,7 +217,7 @@ class Multiplier {
   const Packing packing_;
   const std::size_t vectors_;
   /// A tile's maximum rows, indexed by its width in vectors.
-  std::array<std::size_t, kMostVectors + 1> rows_{};
+  std::array<std::size_t, kMaxVectors + 1> rows_{};
   const std::size_t block_depth_;
   const std::size_t block_values_;
   Counters& counters_;

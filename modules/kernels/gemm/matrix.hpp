@@ -20,10 +20,10 @@ class Matrix {
   /// the rows overlap, or run past the end of `values`.
   static Matrix row_major(std::span<T> values, std::size_t rows, std::size_t columns,
                           std::size_t leading = 0) {
-    constexpr std::size_t kMost = std::numeric_limits<std::int32_t>::max();
+    constexpr std::size_t kMaxDimension = std::numeric_limits<std::int32_t>::max();
     if (leading == 0) leading = columns;
-    if (rows > kMost || columns > kMost || leading > kMost) {
-      throw Error("a matrix's dimensions are at most {}", kMost);
+    if (rows > kMaxDimension || columns > kMaxDimension || leading > kMaxDimension) {
+      throw Error("a matrix's dimensions are at most {}", kMaxDimension);
     }
     if (leading < columns) {
       throw Error("the leading dimension is {}, but must be at least {}", leading, columns);

@@ -19,11 +19,11 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::gemm::HWY_NAMESPACE {
 using namespace vectors::HWY_NAMESPACE;
 
-inline constexpr std::size_t kMostVectors = kHasMaskRegisters ? 4 : 2;
+inline constexpr std::size_t kMaxVectors = kHasMaskRegisters ? 4 : 2;
 
 /// The maximum rows of a tile that is `vectors` wide. The sums must leave registers for a row of B
 /// and a value of A. Past 16 rows, there are too few registers for the addresses.
-constexpr std::size_t most_rows(std::size_t vectors) {
+constexpr std::size_t max_rows(std::size_t vectors) {
   return std::min<std::size_t>((kHasMaskRegisters ? 24 : 12) / vectors, 16);
 }
 
@@ -119,17 +119,16 @@ void multiply_tile(const Tile<T>& tile) {
 
 template <class T, std::size_t... kIndex>
 constexpr auto tabulate_tiles(std::index_sequence<kIndex...> /*all*/) {
-  constexpr std::size_t kHeight = most_rows(1);
-  return std::array{
-      multiply_tile<T, std::min(kIndex % kHeight + 1, most_rows(kIndex / kHeight + 1)),
-                    kIndex / kHeight + 1>...};
+  constexpr std::size_t kHeight = max_rows(1);
+  return std::array{multiply_tile<T, std::min(kIndex % kHeight + 1, max_rows(kIndex / kHeight + 1)),
+                                  kIndex / kHeight + 1>...};
 }
 
 template <class T>
 HWY_INLINE void multiply(const Tile<T>& tile, std::size_t rows, std::size_t vectors) {
   static constexpr auto kTiles =
-      tabulate_tiles<T>(std::make_index_sequence<kMostVectors * most_rows(1)>());
-  kTiles[(vectors - 1) * most_rows(1) + rows - 1](tile);
+      tabulate_tiles<T>(std::make_index_sequence<kMaxVectors * max_rows(1)>());
+  kTiles[(vectors - 1) * max_rows(1) + rows - 1](tile);
 }
 
 }  // namespace weft::gemm::HWY_NAMESPACE

@@ -12,19 +12,20 @@ namespace weft::gemm {
 /// drawn independently. In the other families they are equal, since an outsized product must be
 /// large in all three.
 template <class T>
-struct Workload {
+struct RandomProducts {
   Ragged<T> a;
   Ragged<T> b;
   Ragged<T> c;
   std::vector<Product<T>> items;
 
-  Workload(const Lengths& dimensions, std::size_t count, std::uint64_t seed)
-      : Workload(dimensions.draw(count, seed), dimensions.draw(count, seed + apart(dimensions)),
-                 dimensions.draw(count, seed + 2 * apart(dimensions)), seed) {}
+  RandomProducts(const Lengths& dimensions, std::size_t count, std::uint64_t seed)
+      : RandomProducts(dimensions.draw(count, seed),
+                       dimensions.draw(count, seed + apart(dimensions)),
+                       dimensions.draw(count, seed + 2 * apart(dimensions)), seed) {}
 
   /// Each C is m by n, and each sum has k terms.
-  Workload(std::span<const std::size_t> m, std::span<const std::size_t> n,
-           std::span<const std::size_t> k, std::uint64_t seed) {
+  RandomProducts(std::span<const std::size_t> m, std::span<const std::size_t> n,
+                 std::span<const std::size_t> k, std::uint64_t seed) {
     const std::size_t count = m.size();
     const auto matrices = [&](const auto& rows, const auto& columns, std::uint64_t salt) {
       std::vector<std::size_t> sizes(count);
@@ -48,7 +49,8 @@ struct Workload {
     return sum;
   }
 
-  Workload(Workload&&) noexcept = default;  // a copy's products would point into this one
+  RandomProducts(RandomProducts&&) noexcept =
+      default;  // a copy's products would point into this one
 
  private:
   static std::uint64_t apart(const Lengths& dimensions) {

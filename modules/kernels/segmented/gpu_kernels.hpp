@@ -13,7 +13,7 @@ namespace weft::segmented::gpu {
 namespace detail {
 
 using cuda::kWarpLanes;
-using cuda::Piece;
+using cuda::SegmentPiece;
 
 /// Returns the `value` of another lane of the warp, for any trivially copyable type.
 template <class T>
@@ -50,7 +50,7 @@ struct Folding {
     return total;
   }
 
-  WEFT_DEVICE void in_lane(ItemIndex number, Piece piece) const {
+  WEFT_DEVICE void in_lane(ItemIndex number, SegmentPiece piece) const {
     const T total = fold(carries == nullptr ? identity : carries[number], piece.begin,
                          piece.begin + piece.length, results != nullptr);
     if (totals != nullptr) totals[number] = total;
@@ -65,7 +65,7 @@ struct Folding {
     return value;
   }
 
-  WEFT_DEVICE void in_warp(ItemIndex number, Piece piece) const {
+  WEFT_DEVICE void in_warp(ItemIndex number, SegmentPiece piece) const {
     const unsigned lane = cuda::SubWarp{}.lane();
     const std::uint64_t end = piece.begin + piece.length;
     T total = carries == nullptr ? identity : carries[number];

@@ -4,7 +4,7 @@
 namespace weft::segmented {
 namespace {
 
-constexpr std::size_t kWorthAChoice = 1 << 23;  // values: some milliseconds
+constexpr std::size_t kMinWorkToPredict = 1 << 23;  // values: some milliseconds
 
 std::size_t values_in(std::span<const std::size_t> offsets) {
   return offsets.empty() ? 0 : offsets.back() - offsets.front();
@@ -28,13 +28,14 @@ Schedule default_schedule() {
 }
 
 const Schedule& schedule_for_reduce(std::span<const std::size_t> offsets, bool gpu) {
-  return choose_schedule<variants, default_schedule>("reduce", values_in(offsets), kWorthAChoice,
-                                                     gpu,
+  return choose_schedule<variants, default_schedule>("reduce", values_in(offsets),
+                                                     kMinWorkToPredict, gpu,
                                                      [&] { return Features::estimate(offsets); });
 }
 
 const Schedule& schedule_for_scan(std::span<const std::size_t> offsets, bool gpu) {
-  return choose_schedule<variants, default_schedule>("scan", values_in(offsets), kWorthAChoice, gpu,
+  return choose_schedule<variants, default_schedule>("scan", values_in(offsets), kMinWorkToPredict,
+                                                     gpu,
                                                      [&] { return Features::estimate(offsets); });
 }
 

@@ -16,7 +16,7 @@ namespace weft::sw {
 inline constexpr std::int64_t kScoreLimit = std::int64_t{1} << 29;
 
 /// The options without the substitution matrix: a plain value, which can be passed to a GPU kernel.
-struct Rules {
+struct PlainOptions {
   Mode mode = Mode::local;
   Output output = Output::score;
   std::optional<std::uint32_t> band;
@@ -26,8 +26,8 @@ struct Rules {
   int lowest = 0;
   int highest = 0;
 
-  Rules() = default;
-  Rules(const Options& options)
+  PlainOptions() = default;
+  PlainOptions(const Options& options)
       : mode(options.mode),
         output(options.output),
         band(options.band),
@@ -42,16 +42,16 @@ struct Rules {
 class Grid {
  public:
   Grid() = default;
-  constexpr Grid(const Pair& pair, const Rules& rules)
+  constexpr Grid(const Pair& pair, const PlainOptions& options)
       : rows_(static_cast<std::int64_t>(pair.query.size())),
         columns_(static_cast<std::int64_t>(pair.target.size())),
-        diagonal_(rules.band ? pair.diagonal : 0),
-        band_(rules.band ? *rules.band : std::max(rows_, columns_)),
-        gaps_(rules.gaps),
-        origin_(rules.mode == Mode::local ? rules.end_bonus : 0),
-        mode_(rules.mode) {
+        diagonal_(options.band ? pair.diagonal : 0),
+        band_(options.band ? *options.band : std::max(rows_, columns_)),
+        gaps_(options.gaps),
+        origin_(options.mode == Mode::local ? options.end_bonus : 0),
+        mode_(options.mode) {
     columns_ = std::clamp<std::int64_t>(rows_ + diagonal_ + band_, 0, columns_);
-    if (!local()) depth_ = depth_under(rules);
+    if (!local()) depth_ = depth_under(options);
   }
 
   constexpr std::int64_t rows() const { return rows_; }
@@ -92,19 +92,19 @@ class Grid {
   /// at no extra cost.
   constexpr std::int64_t depth() const { return depth_; }
 
-  constexpr bool fits_32_bits(const Rules& rules) const {
-    const std::int64_t highest = std::min(rows_, columns_) * rules.highest;
+  constexpr bool fits_32_bits(const PlainOptions& options) const {
+    const std::int64_t highest = std::min(rows_, columns_) * options.highest;
     const std::int64_t longest_gap = rows_ * std::max(gaps_.extend, 1);
     return std::max({highest, longest_gap, depth_}) < kScoreLimit &&
            columns_ <= std::numeric_limits<std::int32_t>::max();
   }
 
  private:
-  constexpr std::int64_t depth_under(const Rules& rules) const {
+  constexpr std::int64_t depth_under(const PlainOptions& options) const {
     const auto [open, extend] = gaps_;
     std::int64_t worst = open + rows_ * extend;
-    if (rules.band) {
-      worst = open + std::min(band_, rows_ + columns_) * extend - rules.lowest * rows_;
+    if (options.band) {
+      worst = open + std::min(band_, rows_ + columns_) * extend - options.lowest * rows_;
     } else if (anchored()) {
       worst += open + columns_ * extend;
     }

@@ -1,7 +1,7 @@
 // Substitution scores for a vector of cells that each belong to another pair. Symbols stay bytes
 // at every lane width, so a byte shuffle serves as the look-up. Each scorer has:
 //
-//   Column column(target symbols, place)     prepares one of up to kMostColumns columns
+//   Column column(target symbols, place)     prepares one of up to kMaxColumns columns
 //   V score(query symbols, Column)
 #if defined(WEFT_SW_LANE_SCORES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_SW_LANE_SCORES_INL
@@ -17,16 +17,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::sw::HWY_NAMESPACE {
 
-inline constexpr std::size_t kMostColumns = 4;
+inline constexpr std::size_t kMaxColumns = 4;
 
 /// The padding symbols that the scorers expect. A query's padding scores 0, and a target's at most
 /// 0.
 struct Coding {
   bool dna;
 
-  std::int8_t query_padding() const { return dna ? -128 : Scoring::kMostSymbols; }
+  std::int8_t query_padding() const { return dna ? -128 : Scoring::kMaxSymbols; }
   std::int8_t target_padding() const {
-    return dna ? Scoring::kAmbiguousBase : Scoring::kMostSymbols;
+    return dna ? Scoring::kAmbiguousBase : Scoring::kMaxSymbols;
   }
 };
 
@@ -85,7 +85,7 @@ class DnaScorer : SymbolVectors<T> {
 /// For each column, the score of every possible query symbol against each lane's target symbol.
 template <class T>
 using Profiles =
-    std::array<std::array<T, (Scoring::kMostSymbols + 1) * Cells<T>::kLanes>, kMostColumns>;
+    std::array<std::array<T, (Scoring::kMaxSymbols + 1) * Cells<T>::kLanes>, kMaxColumns>;
 
 /// The scorer for any substitution matrix. If all lanes share a query, a score is one load from the
 /// column's profile. Otherwise it loops over the alphabet, and blends each symbol's scores into the

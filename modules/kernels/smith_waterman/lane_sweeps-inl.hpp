@@ -65,7 +65,7 @@ HWY_NOINLINE void sweep_scores(Window<T> window, Scorer scorer, GapCosts gaps,
                                LaneRegisters<T>& lanes) {
   using C = Cells<T>;
   using V = typename C::V;
-  constexpr std::size_t kColumns = HWY_TARGET == HWY_AVX2 ? 2 : kMostColumns;
+  constexpr std::size_t kColumns = HWY_TARGET == HWY_AVX2 ? 2 : kMaxColumns;
   const typename C::D d;
   const C cells = C::costing(gaps);
   V best = hn::Load(d, lanes.best.data());
@@ -167,8 +167,8 @@ HWY_NOINLINE void sweep_ends(Window<T> window, Scorer scorer, const Options& opt
     assign(lanes.last_row_step, counts, step);
 
     if (options.drop_off) {
-      const V least = C::minus(load(lanes.best), C::all(*options.drop_off));
-      assign(lanes.columns_left, hn::And(active, hn::Lt(peaks.best, least)), hn::Zero(d));
+      const V threshold = C::minus(load(lanes.best), C::all(*options.drop_off));
+      assign(lanes.columns_left, hn::And(active, hn::Lt(peaks.best, threshold)), hn::Zero(d));
     }
     if (options.band) last_slot = C::minus(last_slot, C::all(1));
   }

@@ -49,18 +49,18 @@ class PairLanes {
 
   PairLanes(const Pass& pass, ItemList items)
       : pass_(pass), options_(pass.options), coding_{options_.scoring.is_dna()}, waiting_(items) {
-    std::size_t most_columns = 0;
+    std::size_t max_columns = 0;
     for (const ItemIndex item : items) {
       const Grid grid(pass.pairs[item], options_);
-      most_slots_ = std::max(most_slots_, slots_for(grid, options_));
-      most_columns = std::max<std::size_t>(most_columns, grid.columns());
+      max_slots_ = std::max(max_slots_, slots_for(grid, options_));
+      max_columns = std::max<std::size_t>(max_columns, grid.columns());
     }
-    const std::size_t cells = (most_slots_ + (options_.band ? kSlide : 0)) * kLanes;
+    const std::size_t cells = (max_slots_ + (options_.band ? kSlide : 0)) * kLanes;
     home_ = {pass.scratch.h.of_size<T>(cells), pass.scratch.e.of_size<T>(cells),
              pass.scratch.query.of_size<std::int8_t>(cells), 0};
     window_ = home_;
     if (options_.output == Output::cigar) {
-      ring_columns_ = (most_columns / kStepColumns + 1) * kStepColumns;
+      ring_columns_ = (max_columns / kStepColumns + 1) * kStepColumns;
       decisions_ = pass.scratch.decisions.of_size<std::uint8_t>(ring_columns_ * column_bytes() + 8);
     }
     if (!coding_.dna) profiles_ = {};
@@ -86,7 +86,7 @@ class PairLanes {
   }
 
   LaneMask step(LaneMask live) {
-    if (plain_) cruise(live);
+    if (plain_) run_unchecked_steps(live);
     if (options_.band) make_room_to_slide();
     for_each_lane(live, [&](std::size_t lane) { feed(lane); });
     transpose_steps<T>(target_steps_, registers_.target.data());
@@ -131,7 +131,7 @@ class PairLanes {
     }
   }
 
-  std::size_t column_bytes() const { return most_slots_ * C::kDecisionBytes; }
+  std::size_t column_bytes() const { return max_slots_ * C::kDecisionBytes; }
 
   std::int64_t first_row(const Lane& lane, std::int64_t column) const {
     return options_.band ? lane.grid.band_top(column) : 0;
@@ -210,9 +210,9 @@ class PairLanes {
   /// A fast path for when only local scores are wanted. No lane needs checking until the next pair
   /// ends, so the steps before then only load symbols and sweep. An overflow stays in its lane's
   /// best score, and is noticed afterwards.
-  void cruise(LaneMask live) {
-    constexpr std::int64_t kMostSteps = 64;
-    std::int64_t steps = kMostSteps;
+  void run_unchecked_steps(LaneMask live) {
+    constexpr std::int64_t kMaxSteps = 64;
+    std::int64_t steps = kMaxSteps;
     std::array<const Symbol*, kLanes> next;
     for (LaneMask rest = live; rest != 0; rest &= rest - 1) {
       const Lane& lane = lanes_[std::countr_zero(rest)];
@@ -295,7 +295,7 @@ class PairLanes {
       return Decisions{decisions_ + ring_column * column_bytes() + slot * C::kDecisionBytes,
                        C::kPlaneBytes, number};
     };
-    conclude(*lane.pair, options_, lane.peaks, decisions, pass_.alignments[lane.item]);
+    make_alignment(*lane.pair, options_, lane.peaks, decisions, pass_.alignments[lane.item]);
     count_useful(lane);
     return true;
   }
@@ -303,7 +303,7 @@ class PairLanes {
   void note_peaks(std::size_t number) {
     Lane& lane = lanes_[number];
     if (const T step = registers_.best_step[number]; step != Registers::kNoStep) {
-      Peak& peak = lane.peaks.anywhere;
+      ScoredCell& peak = lane.peaks.anywhere;
       peak.column = lane.column + 1 + step;
       peak.row =
           first_row(lane, peak.column) + registers_.best_slot[number] - Registers::kFirstSlot;
@@ -332,7 +332,7 @@ class PairLanes {
   std::array<Lane, kLanes> lanes_;
   Window<T> home_;
   Window<T> window_;
-  std::size_t most_slots_ = 0;
+  std::size_t max_slots_ = 0;
 
   // Traceback decisions are stored in a ring buffer that has more columns than any target.
   std::uint8_t* decisions_ = nullptr;

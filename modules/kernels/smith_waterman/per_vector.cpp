@@ -72,7 +72,7 @@ class VectorAligner {
     }
     block_begin_ = one_block ? 0 : grid_.columns();
     const auto decisions = [&](auto row, auto column) { return decisions_at(row, column); };
-    conclude(pair_, options_, peaks, decisions, alignment);
+    make_alignment(pair_, options_, peaks, decisions, alignment);
     return true;
   }
 
@@ -131,7 +131,7 @@ class VectorAligner {
   }
 
   /// Returns the first cell of a column that has its maximum score. `best` has each lane's maximum.
-  HWY_INLINE Peak peak_of(V best, std::int64_t column) {
+  HWY_INLINE ScoredCell peak_of(V best, std::int64_t column) {
     const typename C::D d;
     const V peak = broadcast_last(spread_gaps<T>(best, 0));
     for (std::int64_t row = first_row(column);; row += kLanes) {
@@ -140,9 +140,9 @@ class VectorAligner {
     }
   }
 
-  HWY_INLINE bool falls_short(V best, std::int64_t column, int least) {
-    if (grid_.in_band(0, column) && grid_.top(column) >= least) return false;
-    return !any_above(best, scale_.value(least - 1));
+  HWY_INLINE bool falls_short(V best, std::int64_t column, int threshold) {
+    if (grid_.in_band(0, column) && grid_.top(column) >= threshold) return false;
+    return !any_above(best, scale_.value(threshold - 1));
   }
 
   std::size_t column_bytes() const { return (height_ + kLanes - 1) / kLanes * C::kDecisionBytes; }

@@ -15,7 +15,7 @@
 namespace weft::sw {
 namespace {
 
-constexpr int kNever = std::numeric_limits<int>::min() / 2;
+constexpr int kMinusInfinity = std::numeric_limits<int>::min() / 2;
 
 class Reference {
  public:
@@ -40,9 +40,9 @@ class Reference {
 
  private:
   struct Cell {
-    int h = kNever;
-    int e = kNever;
-    int f = kNever;
+    int h = kMinusInfinity;
+    int e = kMinusInfinity;
+    int f = kMinusInfinity;
   };
   struct End {
     int score;
@@ -76,9 +76,9 @@ class Reference {
 
   End fill() {
     End best{local_ ? options_.end_bonus : 0, 0, 0};
-    End whole_query{kNever, rows_, 0};
+    End whole_query{kMinusInfinity, rows_, 0};
     for (std::uint32_t j = 0; j <= pair_.target.size(); ++j) {
-      int column_best = kNever;
+      int column_best = kMinusInfinity;
       for (std::uint32_t i = 0; i <= rows_; ++i) {
         const int h = (at(i, j) = compute(i, j)).h;
         column_best = std::max(column_best, h);

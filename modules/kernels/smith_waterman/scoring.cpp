@@ -35,8 +35,8 @@ std::string tidied(std::string_view text) {
 }  // namespace
 
 Scoring::Scoring(std::string letters, GapCosts gaps) : letters_(std::move(letters)), gaps_(gaps) {
-  if (letters_.empty() || letters_.size() > kMostSymbols) {
-    throw Error("an alphabet has 1 to {} letters, not {}", kMostSymbols, letters_.size());
+  if (letters_.empty() || letters_.size() > kMaxSymbols) {
+    throw Error("an alphabet has 1 to {} letters, not {}", kMaxSymbols, letters_.size());
   }
   if (gaps.open < 0 || gaps.extend < 0 || gaps.open > kByteLimit - gaps.extend) {
     throw Error("gap open {} and extend {} must not be negative, nor add up to more than {}",

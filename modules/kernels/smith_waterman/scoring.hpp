@@ -26,7 +26,7 @@ class Scoring {
  public:
   /// The maximum size of an alphabet. One more symbol is reserved for padding, and scores 0 against
   /// every symbol.
-  static constexpr Symbol kMostSymbols = 31;
+  static constexpr Symbol kMaxSymbols = 31;
   static constexpr Symbol kAmbiguousBase = 4;
 
   /// Scoring for the alphabet A, C, G, T and N. Any pair with an N costs `ambiguous`.
@@ -57,7 +57,7 @@ class Scoring {
   void index_letters();
   void set(std::size_t query, std::size_t target, int score);
 
-  std::array<std::array<std::int8_t, kMostSymbols + 1>, kMostSymbols + 1> scores_{};
+  std::array<std::array<std::int8_t, kMaxSymbols + 1>, kMaxSymbols + 1> scores_{};
   std::string letters_;
   std::array<Symbol, 256> symbols_{};  ///< the symbol for each character
   GapCosts gaps_;

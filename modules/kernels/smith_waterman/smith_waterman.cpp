@@ -36,11 +36,11 @@ bool is_within(Sequence sequence, Symbol symbols) {
   if (sequence.size() < hn::Lanes(d)) {
     return std::ranges::all_of(sequence, [&](Symbol symbol) { return symbol < symbols; });
   }
-  auto most = hn::LoadU(d, sequence.last(hn::Lanes(d)).data());
+  auto largest = hn::LoadU(d, sequence.last(hn::Lanes(d)).data());
   for (std::size_t at = 0; at + hn::Lanes(d) < sequence.size(); at += hn::Lanes(d)) {
-    most = hn::Max(most, hn::LoadU(d, &sequence[at]));
+    largest = hn::Max(largest, hn::LoadU(d, &sequence[at]));
   }
-  return hn::AllTrue(d, hn::Lt(most, hn::Set(d, symbols)));
+  return hn::AllTrue(d, hn::Lt(largest, hn::Set(d, symbols)));
 }
 
 /// Returns why the pair cannot be aligned, or null if it can.

@@ -12,7 +12,7 @@
 namespace weft::sw {
 
 /// A cell of the matrix, and its score.
-struct Peak {
+struct ScoredCell {
   int score = std::numeric_limits<int>::min() / 2;
   std::int64_t row = 0;
   std::int64_t column = 0;
@@ -20,8 +20,8 @@ struct Peak {
 
 /// The two places where an alignment may end.
 struct Peaks {
-  Peak anywhere;
-  Peak last_row;  ///< in a global alignment, the last cell
+  ScoredCell anywhere;
+  ScoredCell last_row;  ///< in a global alignment, the last cell
 
   Peaks() = default;
   /// The peaks when only column 0 has been computed.
@@ -32,19 +32,19 @@ struct Peaks {
 
   /// Returns the cell where the alignment ends. Its score includes the end bonus, if the alignment
   /// reaches the end of the query.
-  constexpr Peak end(const Rules& rules) const {
-    const int bonus = reaches_last_row(rules) ? rules.end_bonus : 0;
-    const Peak peak = last_cell(rules);
+  constexpr ScoredCell end(const PlainOptions& options) const {
+    const int bonus = reaches_last_row(options) ? options.end_bonus : 0;
+    const ScoredCell peak = last_cell(options);
     return {peak.score + bonus, peak.row, peak.column};
   }
-  constexpr Peak last_cell(const Rules& rules) const {
-    return reaches_last_row(rules) ? last_row : anywhere;
+  constexpr ScoredCell last_cell(const PlainOptions& options) const {
+    return reaches_last_row(options) ? last_row : anywhere;
   }
 
  private:
-  constexpr bool reaches_last_row(const Rules& rules) const {
-    return rules.mode == Mode::global || rules.mode == Mode::semi_global ||
-           last_row.score + rules.end_bonus > anywhere.score;
+  constexpr bool reaches_last_row(const PlainOptions& options) const {
+    return options.mode == Mode::global || options.mode == Mode::semi_global ||
+           last_row.score + options.end_bonus > anywhere.score;
   }
 };
 
@@ -73,9 +73,9 @@ struct Decisions {
 /// first. It tracks the score of the current cell, so a local alignment needs no record of where it
 /// starts. `decisions(row, column)` is never asked for a later row or column than before.
 template <class Score, class DecisionsAt, class Emit>
-constexpr Peak trace_back(const Pair& pair, const Grid& grid, const Score& score_of, Peak end,
-                          DecisionsAt decisions, Emit emit) {
-  Peak at = end;
+constexpr ScoredCell trace_back(const Pair& pair, const Grid& grid, const Score& score_of,
+                                ScoredCell end, DecisionsAt decisions, Emit emit) {
+  ScoredCell at = end;
   CigarRun run{};
   const auto add = [&](Edit edit, std::int64_t length) {
     if (length == 0) return;
@@ -108,16 +108,16 @@ constexpr Peak trace_back(const Pair& pair, const Grid& grid, const Score& score
 
 /// Chooses the end, and fills in as much of the alignment as was asked for.
 template <class DecisionsAt>
-void conclude(const Pair& pair, const Options& options, const Peaks& peaks, DecisionsAt decisions,
-              Alignment& alignment) {
-  const Peak end = peaks.end(options);
+void make_alignment(const Pair& pair, const Options& options, const Peaks& peaks,
+                    DecisionsAt decisions, Alignment& alignment) {
+  const ScoredCell end = peaks.end(options);
   alignment.cigar.clear();
   alignment = {.score = end.score, .cigar = std::move(alignment.cigar)};
   if (options.output == Output::score) return;
   alignment.query_end = static_cast<std::uint32_t>(end.row);
   alignment.target_end = static_cast<std::uint32_t>(end.column);
   if (options.output == Output::ends) return;
-  const Peak start =
+  const ScoredCell start =
       trace_back(pair, Grid(pair, options), options.scoring, peaks.last_cell(options), decisions,
                  [&](CigarRun run) { alignment.cigar.push_back(run); });
   std::ranges::reverse(alignment.cigar);

@@ -10,16 +10,16 @@
 namespace weft::sort::gpu::detail {
 
 using cuda::kWarpLanes;
-using cuda::Piece;
+using cuda::SegmentPiece;
 
 constexpr std::uint32_t kTile = 512;
 constexpr std::uint32_t kStretch = 8;
 
 template <class Word>
 WEFT_DEVICE void compare(Word& low, Word& high) {
-  const Word least = std::min(low, high);
+  const Word lesser = std::min(low, high);
   high = std::max(low, high);
-  low = least;
+  low = lesser;
 }
 
 template <class Word>
@@ -44,7 +44,7 @@ struct Sorting {
     (rounds_left % 2 == 0 ? keys : spare)[at] = rounds_left == 0 ? order.decode(word) : word;
   }
 
-  WEFT_DEVICE void in_lane(ItemIndex /*number*/, Piece piece) const {
+  WEFT_DEVICE void in_lane(ItemIndex /*number*/, SegmentPiece piece) const {
     constexpr auto kNetwork = network<kLaneKeys>();
     std::array<Word, kLaneKeys> words;
     WEFT_UNROLL
@@ -62,7 +62,7 @@ struct Sorting {
 
   /// Sorts a tile by a bitonic network whose comparators all put the smaller key first, so that the
   /// comparators past the end of the tile can be skipped.
-  WEFT_DEVICE void in_warp(ItemIndex /*number*/, Piece piece) const {
+  WEFT_DEVICE void in_warp(ItemIndex /*number*/, SegmentPiece piece) const {
     const unsigned lane = cuda::SubWarp{}.lane();
     Word* const tile = cuda::shared_memory<Word>() + threadIdx.x / kWarpLanes * kTile;
     for (unsigned i = lane; i < piece.length; i += kWarpLanes) {
@@ -86,7 +86,7 @@ struct Sorting {
   }
 
   /// Writes kStretch outputs of one round of merging, starting `within` keys into the piece.
-  WEFT_DEVICE void merge(Piece piece, std::uint32_t within, int round) const {
+  WEFT_DEVICE void merge(SegmentPiece piece, std::uint32_t within, int round) const {
     const int rounds_left = rounds_of(piece.item) - round;
     if (rounds_left <= 0 || within >= piece.length) return;
     const Word* const from = rounds_left % 2 == 0 ? keys : spare;
@@ -116,18 +116,18 @@ Counters sort_words(cuda::Stream& stream, cuda::RaggedSpan<Word> keys, Order<Wor
   const Counters counters = cuda::run_job(stream, sorting, pieces, schedule);
   if (pieces.are_whole()) return counters;
 
-  const auto most_rounds = stream.zeros<int>(1);
-  int* const most = most_rounds.data();
-  const Piece* const all = pieces.all.data();
-  const auto tiles = cuda::expand<Piece>(stream, pieces.all.size(),
-                                         [=] __device__(std::size_t i, cuda::Emit<Piece>& emit) {
-                                           const int rounds = sorting.rounds_of(all[i].item);
-                                           if (rounds == 0) return;
-                                           atomicMax(most, rounds);
-                                           emit(all[i]);
-                                         });
-  const Piece* const tile = tiles.data();
-  for (int round = 0, rounds = stream.fetch(most); round < rounds; ++round) {
+  const auto max_rounds = stream.zeros<int>(1);
+  int* const rounds_needed = max_rounds.data();
+  const SegmentPiece* const all = pieces.all.data();
+  const auto tiles = cuda::expand<SegmentPiece>(
+      stream, pieces.all.size(), [=] __device__(std::size_t i, cuda::Emit<SegmentPiece>& emit) {
+        const int rounds = sorting.rounds_of(all[i].item);
+        if (rounds == 0) return;
+        atomicMax(rounds_needed, rounds);
+        emit(all[i]);
+      });
+  const SegmentPiece* const tile = tiles.data();
+  for (int round = 0, rounds = stream.fetch(rounds_needed); round < rounds; ++round) {
     cuda::for_each(stream, tiles.size() * (kTile / kStretch), [=] __device__(std::size_t i) {
       sorting.merge(tile[i * kStretch / kTile], i * kStretch % kTile, round);
     });

@@ -28,8 +28,8 @@ class Sorter {
   Sorter(const Order<Word>& order, const Schedule& schedule, Counters& counters)
       : order_(order),
         method_(schedule.choice_or(kMethod, Method::partition)),
-        block_(schedule.whole_or(kNetworkRows, kMostRows) * kWidth),
-        radix_bits_(schedule.whole_or(kRadixBits, kRadixPays)),
+        block_(schedule.whole_or(kNetworkRows, kMaxRows) * kWidth),
+        radix_bits_(schedule.whole_or(kRadixBits, kDefaultRadixBits)),
         counters_(counters) {}
 
   void in_lanes(const RaggedView<Word> keys, ItemList items) {
@@ -76,13 +76,13 @@ class Sorter {
  private:
   static constexpr std::size_t kWidth = kLanes<Word>;
 
-  static constexpr std::size_t kRadixPays = sizeof(Word) == 4 ? 8 : 16;
+  static constexpr std::size_t kDefaultRadixBits = sizeof(Word) == 4 ? 8 : 16;
 
   /// Returns the end of the last item if the items are consecutive in memory, and otherwise null.
   static const Word* end_of_stretch(const RaggedView<Word>& keys, ItemList items) {
-    ItemIndex strays = 0;
-    for (std::size_t i = 1; i < items.size(); ++i) strays |= items[i] - items[i - 1] - 1;
-    return strays != 0 || items.empty() ? nullptr : std::to_address(keys[items.back()].end());
+    ItemIndex gap_bits = 0;
+    for (std::size_t i = 1; i < items.size(); ++i) gap_bits |= items[i] - items[i - 1] - 1;
+    return gap_bits != 0 || items.empty() ? nullptr : std::to_address(keys[items.back()].end());
   }
 
   void sort_words(std::span<Word> keys, Word* spare) {
@@ -148,17 +148,17 @@ auto routines_for() {
   return std::get<sizeof(Word) / 8>(HWY_DYNAMIC_DISPATCH(routines)());
 }
 
-/// Merges the sorted runs whose boundaries are `edges` into `home`, which is either `keys` or
-/// `spare`. Threads share each merge by splitting its merge path.
+/// Merges the sorted runs whose boundaries are `edges` into `destination`, which is either `keys`
+/// or `spare`. Threads share each merge by splitting its merge path.
 template <class Word>
-void merge_all(Word* keys, Word* spare, Word* home, std::span<const std::size_t> edges) {
+void merge_all(Word* keys, Word* spare, Word* destination, std::span<const std::size_t> edges) {
   const std::size_t begin = edges.front();
   const std::size_t count = edges.back() - begin;
   if (edges.size() == 2) {
-    if (home != keys) std::copy_n(keys + begin, count, home + begin);
+    if (destination != keys) std::copy_n(keys + begin, count, destination + begin);
     return;
   }
-  Word* const runs = home == keys ? spare : keys;
+  Word* const runs = destination == keys ? spare : keys;
   const std::size_t half = edges.size() / 2;
   merge_all(keys, spare, runs, edges.first(half + 1));
   merge_all(keys, spare, runs, edges.subspan(half));
@@ -167,7 +167,7 @@ void merge_all(Word* keys, Word* spare, Word* home, std::span<const std::size_t>
   constexpr std::size_t kSlice = 1 << 14;
   for_each_task((count + kSlice - 1) / kSlice, [&](std::size_t slice) {
     const auto [a, b] = pair.slice(slice * kSlice, std::min(count, (slice + 1) * kSlice));
-    routines_for<Word>().second(a, b, home + begin + slice * kSlice);
+    routines_for<Word>().second(a, b, destination + begin + slice * kSlice);
   });
 }
 

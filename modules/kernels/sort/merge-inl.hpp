@@ -51,29 +51,29 @@ void merge(Run<Word> a, Run<Word> b, Word* to) {
     // Either run is as likely as the other, so a branch would be mispredicted.
     const std::size_t from_b = a.left == 0 || b.head() < a.head();
     const std::array runs{a, b};
-    Vector<Word> least = partners<kWidth - 1>(runs[from_b].peek());
+    Vector<Word> lesser = partners<kWidth - 1>(runs[from_b].peek());
     a.skip(kWidth * (1 - from_b));
     b.skip(kWidth * from_b);
-    compare(least, held);
-    sort_bitonic<kWidth / 2>(least);
+    compare(lesser, held);
+    sort_bitonic<kWidth / 2>(lesser);
     sort_bitonic<kWidth / 2>(held);
     if (at + kWidth <= count) {
-      hn::StoreU(least, Tag<Word>(), to + at);
+      hn::StoreU(lesser, Tag<Word>(), to + at);
     } else {
-      FirstLanes<Word>(count - at).store(least, to + at);
+      FirstLanes<Word>(count - at).store(lesser, to + at);
     }
   }
 }
 
-/// Writes the sorted keys to `home`, which is either `keys` or `spare`.
+/// Writes the sorted keys to `destination`, which is either `keys` or `spare`.
 template <class Word>
-void merge_sort(Word* keys, Word* spare, Word* home, std::size_t count, std::size_t block) {
-  if (count <= block) return sort_in_registers(keys, count, home);
+void merge_sort(Word* keys, Word* spare, Word* destination, std::size_t count, std::size_t block) {
+  if (count <= block) return sort_in_registers(keys, count, destination);
   const std::size_t half = (count / 2 + block - 1) / block * block;
-  Word* const runs = home == keys ? spare : keys;
+  Word* const runs = destination == keys ? spare : keys;
   merge_sort(keys, spare, runs, half, block);
   merge_sort(keys + half, spare + half, runs + half, count - half, block);
-  merge<Word>({runs, half}, {runs + half, count - half}, home);
+  merge<Word>({runs, half}, {runs + half, count - half}, destination);
 }
 
 }  // namespace weft::sort::HWY_NAMESPACE

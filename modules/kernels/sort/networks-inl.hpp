@@ -44,9 +44,9 @@ HWY_INLINE Vector<Word> decode(const Order<Word>& order, Vector<Word> words) {
 
 template <class V>
 HWY_INLINE void compare(V& low, V& high) {
-  const V least = hn::Min(low, high);
+  const V lesser = hn::Min(low, high);
   high = hn::Max(low, high);
-  low = least;
+  low = lesser;
 }
 
 /// Compares lane i with lane i ^ kBits. The lane whose index has the bit kUpper gets the greater
@@ -212,15 +212,15 @@ HWY_NOINLINE void sort_block(const Word* from, std::size_t count, Word* to,
   }
 }
 
-inline constexpr std::size_t kMostRows = 16;
+inline constexpr std::size_t kMaxRows = 16;
 
-/// Sorts at most kMostRows vectors of keys, in the smallest block that holds them.
+/// Sorts at most kMaxRows vectors of keys, in the smallest block that holds them.
 template <class Word>
 HWY_INLINE void sort_in_registers(const Word* from, std::size_t count, Word* to,
                                   const Order<Word>& order = {}) {
   static constexpr std::array kBlocks{sort_block<0, 1, Word>,  sort_block<1, 2, Word>,
                                       sort_block<2, 4, Word>,  sort_block<4, 8, Word>,
-                                      sort_block<8, 12, Word>, sort_block<12, kMostRows, Word>};
+                                      sort_block<8, 12, Word>, sort_block<12, kMaxRows, Word>};
   if (count == 0) return;
   const std::size_t whole = (count - 1) / kLanes<Word>;
   kBlocks[std::bit_width(whole) + (whole >= 12 ? 1 : 0)](from, count, to, order);

@@ -98,26 +98,26 @@ HWY_INLINE Word pivot_of(const Word* keys, std::size_t count) {
   return hn::ExtractLane(medians.rows[0], (kLanes<Word> - 1) / 2);
 }
 
-/// Takes the same arguments as merge_sort, and falls back to it after more than `patience` badly
-/// unbalanced partitions on one path of the recursion.
+/// Takes the same arguments as merge_sort, and falls back to it after more than `bad_splits_left`
+/// badly unbalanced partitions on one path of the recursion.
 template <class Word>
-void quick_sort(Word* keys, Word* spare, Word* home, std::size_t count, std::size_t block,
-                int patience = 8) {
+void quick_sort(Word* keys, Word* spare, Word* destination, std::size_t count, std::size_t block,
+                int bad_splits_left = 8) {
   while (count > block) {
-    if (patience < 0) return merge_sort(keys, spare, home, count, block);
+    if (bad_splits_left < 0) return merge_sort(keys, spare, destination, count, block);
     const Word pivot = pivot_of(keys, count);
     std::size_t lows = Partition<Word>::split(keys, count, pivot, spare);
     std::size_t highs = count - lows;
     if (highs == 0) {  // the pivot is the maximum, so its copies need no more sorting
       lows = pivot == 0 ? 0 : Partition<Word>::split(keys, count, pivot - 1, spare);
-      std::fill(home + lows, home + count, pivot);
+      std::fill(destination + lows, destination + count, pivot);
     }
-    if (std::max(lows, highs) > count - count / 16) --patience;
+    if (std::max(lows, highs) > count - count / 16) --bad_splits_left;
     std::swap(keys, spare);
-    quick_sort(keys + lows, spare + lows, home + lows, highs, block, patience);
+    quick_sort(keys + lows, spare + lows, destination + lows, highs, block, bad_splits_left);
     count = lows;
   }
-  sort_in_registers(keys, count, home);
+  sort_in_registers(keys, count, destination);
 }
 
 }  // namespace weft::sort::HWY_NAMESPACE

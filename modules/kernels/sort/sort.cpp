@@ -61,9 +61,9 @@ Counters sort_words(const Segments<Word>& batch, const Schedule& schedule) {
 template <class Word>
 Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sources,
                      const SortWords& sort) {
-  const std::span<Word> home = batch.keys.covered();
+  const std::span<Word> destination = batch.keys.covered();
   const std::vector<std::size_t> offsets = batch.keys.offsets_from_0();
-  std::vector<Word> keys(home.begin(), home.end());
+  std::vector<Word> keys(destination.begin(), destination.end());
   batch.order.encode_all(keys);
   Counters counters;
   for (Digits digits(varying_bits<Word>(keys), keys.size()); !digits.done(); digits.advance()) {
@@ -72,7 +72,7 @@ Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sour
     counters += round(digits, keys, offsets, sources, sort);
   }
   for_each_item(sources.size(),
-                [&](std::size_t i) { home[i] = batch.order.decode(keys[sources[i]]); });
+                [&](std::size_t i) { destination[i] = batch.order.decode(keys[sources[i]]); });
   counters.items = batch.size();
   return counters;
 }
@@ -98,9 +98,9 @@ double entropy_of(std::span<const Word> keys, std::size_t samples) {
 
 template <class Word>
 const Schedule& schedule_for(const RaggedView<const Word>& keys, bool gpu) {
-  constexpr std::size_t kWorthAChoice = 1 << 21;  // keys: some milliseconds
+  constexpr std::size_t kMinWorkToPredict = 1 << 21;  // keys: some milliseconds
   return choose_schedule<variants, default_schedule>(
-      "sort", keys.covered().size(), kWorthAChoice, gpu, [&] {
+      "sort", keys.covered().size(), kMinWorkToPredict, gpu, [&] {
         Features features = Features::estimate(keys.offsets());
         features.entropy = entropy_of(keys.covered(), 16);
         return features;

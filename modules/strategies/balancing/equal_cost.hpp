@@ -10,8 +10,8 @@ namespace weft::balancing {
 struct EqualCost {
   static constexpr std::string_view kName = "equal_cost";
 
-  constexpr std::size_t most_shares(std::size_t workers) const { return workers; }
-  constexpr Cut cut(const Workload& work, std::size_t share, std::size_t shares) const {
+  constexpr std::size_t max_shares(std::size_t workers) const { return workers; }
+  constexpr Cut cut(const Problem& work, std::size_t share, std::size_t shares) const {
     return cut_by_cost(work, share, shares);
   }
 };

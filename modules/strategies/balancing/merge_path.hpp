@@ -12,8 +12,8 @@ namespace weft::balancing {
 struct MergePath {
   static constexpr std::string_view kName = "merge_path";
 
-  constexpr std::size_t most_shares(std::size_t workers) const { return workers; }
-  constexpr Cut cut(const Workload& work, std::size_t share, std::size_t shares) const {
+  constexpr std::size_t max_shares(std::size_t workers) const { return workers; }
+  constexpr Cut cut(const Problem& work, std::size_t share, std::size_t shares) const {
     const auto edges = work.cost_before;
     const std::uint64_t steps = start_of(share, shares, work.cost() + work.items());
     const auto is_ahead = [&](std::size_t item) { return edges[item] + item > steps; };

@@ -12,7 +12,7 @@
 
 namespace weft::balancing {
 
-struct Workload {
+struct Problem {
   std::span<const std::uint64_t> cost_before;  ///< prefix sums of the costs; the last is the total
   std::size_t workers = 1;
   std::uint64_t grain = 1;  ///< the minimum cost that justifies a task
@@ -43,7 +43,7 @@ constexpr std::uint64_t start_of(std::size_t share, std::size_t shares, std::uin
 }
 
 /// Returns the start of a share, when shares have about equal cost and no item is divided.
-constexpr Cut cut_by_cost(const Workload& work, std::size_t share, std::size_t shares) {
+constexpr Cut cut_by_cost(const Problem& work, std::size_t share, std::size_t shares) {
   const std::uint64_t start = start_of(share, shares, work.cost());
   return {first_where(std::size_t{0}, work.cost_before.size(),
                       [&](std::size_t i) { return work.cost_before[i] >= start; })};
@@ -52,15 +52,15 @@ constexpr Cut cut_by_cost(const Workload& work, std::size_t share, std::size_t s
 /// Returns the start of a share. If there is too little work for all the strategy's shares, the
 /// surplus ones are empty.
 template <class Strategy>
-constexpr Cut cut_before(std::size_t share, const Strategy& strategy, const Workload& work) {
-  const std::size_t shares = work.shares(strategy.most_shares(work.workers));
+constexpr Cut cut_before(std::size_t share, const Strategy& strategy, const Problem& work) {
+  const std::size_t shares = work.shares(strategy.max_shares(work.workers));
   if (share == 0) return {};
   return share < shares ? strategy.cut(work, share, shares) : Cut{work.items()};
 }
 
 template <class Strategy>
-Cuts cuts_of(const Strategy& strategy, const Workload& work) {
-  Cuts cuts(work.shares(strategy.most_shares(work.workers)) + 1);
+Cuts cuts_of(const Strategy& strategy, const Problem& work) {
+  Cuts cuts(work.shares(strategy.max_shares(work.workers)) + 1);
   for (std::size_t i = 0; i < cuts.size(); ++i) cuts[i] = cut_before(i, strategy, work);
   return cuts;
 }

@@ -16,10 +16,10 @@ struct Stealing {
 
   void parameters(auto&& visit) { visit(Parameter{"shares", 2, 1024}, shares); }
 
-  constexpr std::size_t most_shares(std::size_t workers) const {
+  constexpr std::size_t max_shares(std::size_t workers) const {
     return workers == 1 ? 1 : workers * shares;
   }
-  constexpr Cut cut(const Workload& work, std::size_t share, std::size_t of) const {
+  constexpr Cut cut(const Problem& work, std::size_t share, std::size_t of) const {
     return cut_by_cost(work, share, of);
   }
 };

@@ -1,6 +1,6 @@
 // Binning groups items of similar size, so that the items in one vector finish together. A
-// strategy's `key` maps each shape to a number, by which the items are sorted. If its `kParted` is
-// true, each distinct key gets a bin of its own. A strategy with no `key` keeps the input order.
+// strategy's `key` maps each shape to a number, by which the items are sorted. If its `kBinPerKey`
+// is true, each distinct key gets a bin of its own. A strategy with no `key` keeps the input order.
 #pragma once
 
 #include <algorithm>
@@ -67,7 +67,7 @@ Bins bins_of(const Strategy& strategy, std::span<const Shape> shapes) {
   if constexpr (Keyed<Strategy>) {
     std::vector<std::uint64_t> keys(shapes.size());
     std::ranges::transform(shapes, keys.begin(), [&](Shape shape) { return strategy.key(shape); });
-    return Strategy::kParted ? bin_for_each_key(keys) : one_sorted_bin(keys);
+    return Strategy::kBinPerKey ? bin_for_each_key(keys) : one_sorted_bin(keys);
   } else {
     return one_bin(shapes.size());
   }

@@ -10,7 +10,7 @@ namespace weft::binning {
 /// vector.
 struct Exact {
   static constexpr std::string_view kName = "exact";
-  static constexpr bool kParted = true;
+  static constexpr bool kBinPerKey = true;
 
   constexpr std::uint64_t key(Shape shape) const { return width_then_length(shape); }
 };

@@ -13,7 +13,7 @@ namespace weft::binning {
 /// The ratio bounds the padding, and within a bin the items keep their order in memory.
 struct Geometric {
   static constexpr std::string_view kName = "geometric";
-  static constexpr bool kParted = true;
+  static constexpr bool kBinPerKey = true;
   double ratio = 1.5;
 
   void parameters(auto&& visit) { visit(Parameter{"ratio", 1.01, 16, false}, ratio); }

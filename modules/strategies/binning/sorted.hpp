@@ -10,7 +10,7 @@ namespace weft::binning {
 /// only the last vector is partial.
 struct Sorted {
   static constexpr std::string_view kName = "sorted";
-  static constexpr bool kParted = false;
+  static constexpr bool kBinPerKey = false;
 
   constexpr std::uint64_t key(Shape shape) const { return width_then_length(shape); }
 };

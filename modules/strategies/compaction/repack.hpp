@@ -20,12 +20,12 @@ struct Repack {
 
   template <LaneSet Set>
   constexpr void operator()(Set& set) const {
-    const double least_live = below * Set::kLanes;
+    const double min_live = below * Set::kLanes;
     LaneMask live = 0;
     while ((live |= set.fill(first_lanes(Set::kLanes) & ~live)) != 0) {
       do {
         live &= ~set.step(live);
-      } while (live != 0 && (count_ones(live) >= least_live || !set.waiting()));
+      } while (live != 0 && (count_ones(live) >= min_live || !set.waiting()));
       if constexpr (MovableLaneSet<Set>) {
         set.park(live);
         live = 0;

@@ -70,8 +70,8 @@ class Sampler {
   }
   bool one_in(std::size_t odds) { return between(1, odds) == 1; }
 
-  Record record(std::size_t number, std::size_t least_bases, bool fastq) {
-    const std::size_t length = between(least_bases, one_in(4) ? least_bases + 2 : 200);
+  Record record(std::size_t number, std::size_t min_bases, bool fastq) {
+    const std::size_t length = between(min_bases, one_in(4) ? min_bases + 2 : 200);
     return {'n' + draw("abXY09:;,=|._-", between(0, 20)) + "#" + std::to_string(number),
             draw(one_in(2) ? "ACGT" : "ACGTNRYSWKMBDHV", length),
             draw("!+@>5I~", fastq ? length : 0)};

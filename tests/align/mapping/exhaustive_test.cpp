@@ -18,12 +18,12 @@ int true_best(const Trial& trial, const std::string& read) {
           std::max(best, align_reference({options.scoring.encode(strand), target}, options).score);
     }
   }
-  return best >= trial.options.least_score ? best : 0;
+  return best >= trial.options.min_score ? best : 0;
 }
 
 TEST(ExhaustiveSearch, FindsTheScoreOfTheScalarRecurrenceUnderAnyScoring) {
   std::uint64_t seed = 0;
-  for (const Options& options : {Options{.least_score = 0}, Options{2, 3, {0, 2}, 5, 40}}) {
+  for (const Options& options : {Options{.min_score = 0}, Options{2, 3, {0, 2}, 5, 40}}) {
     Trial trial = awkward_trial(++seed, 10, 24);
     trial.options = options;
     trial.options.exhaustive = true;

@@ -113,7 +113,7 @@ TEST_F(LongReads, KeepEveryOneOfVeryManyPartsWithTagsOfBoundedSize) {
   ASSERT_THAT(parts, SizeIs(700));
   for (const SamRecord& part : parts) {
     EXPECT_GE(total(part, "M"), 150);
-    EXPECT_EQ(std::ranges::count(part.tags.at("SA"), ';'), SplitRead::kMostListed);
+    EXPECT_EQ(std::ranges::count(part.tags.at("SA"), ';'), SplitRead::kMaxListed);
   }
 }
 

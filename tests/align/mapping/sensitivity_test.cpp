@@ -43,7 +43,7 @@ TEST_F(Sensitivity, MapsReadsThatHaveNoOrdinarySeed) {
 }
 
 TEST_F(Sensitivity, MapsEveryExactReadOf18To35Bases) {
-  trial.options.least_score = 18;
+  trial.options.min_score = 18;
   for (int i = 0; i < 3000; ++i)
     trial.reads.push_back(other_strand(cut(18 + i % 3 + i % 16 / 15 * 15)));
   expect_exact_alignments();
@@ -54,7 +54,7 @@ TEST_F(Sensitivity, MapsAReadOf35BasesWhereverItsMismatchIs) {
   for (const SamRecord& record : trial.run()) EXPECT_EQ(record.score(), 30) << record.bases;
 }
 
-TEST_F(Sensitivity, AppliesTheLeastScoreToTheBestLocalAlignment) {
+TEST_F(Sensitivity, AppliesTheMinimumScoreToTheBestLocalAlignment) {
   trial.reads = {with_mismatches(a.substr(500, 31), {30}),
                  with_mismatches(a.substr(500, 32), {0, 31}),
                  with_mismatches(a.substr(500, 30), {29})};
@@ -91,7 +91,7 @@ TEST_F(Sensitivity, ListsEveryPlacementWhenAskedForAll) {
     if (copy % 3 == 2) sequence = with_mismatches(sequence, {5, 10, 15, 20, 25, 30});
     trial.contigs.push_back(random.text(20) + sequence + random.text(20));
   }
-  trial.options.others = Others::all;
+  trial.options.secondary_output = SecondaryOutput::all;
   const std::vector<SamRecord> records = parse_sam(trial.sam());
   std::set<std::string> contigs;
   for (const SamRecord& record : records) contigs.insert(record.contig);

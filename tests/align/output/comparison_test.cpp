@@ -10,7 +10,7 @@ namespace {
 TEST(CigarRuns, AreSplitWhereBamCouldNotHoldTheirLength) {
   const auto text_of = [](std::size_t length) {
     TextBuffer buffer;
-    TextCursor out = buffer.open(kRoomForSplitRuns + TextCursor::kMostDigits);
+    TextCursor out = buffer.open(kRoomForSplitRuns + TextCursor::kMaxDigits);
     put_run(out, length, 'S');
     buffer.close(out);
     return std::string(buffer.text());

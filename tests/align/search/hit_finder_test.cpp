@@ -27,7 +27,7 @@ std::vector<Range> ranges_between(const std::vector<Box>& hits, Range Box::* sid
 }
 
 TEST(HitFinder, EachHitIsTheBestAlignmentThatOverlapsNoEarlierOne) {
-  constexpr int kLeastScore = 14;
+  constexpr int kMinScore = 14;
   const weft::sw::Options options{.scoring = weft::sw::Scoring::dna(2, 3, {5, 2})};
   const auto align = [](const weft::sw::Options& how, std::span<const weft::sw::Pair> pairs,
                         std::span<weft::sw::Alignment> alignments) {
@@ -63,13 +63,13 @@ TEST(HitFinder, EachHitIsTheBestAlignmentThatOverlapsNoEarlierOne) {
     };
 
     const Probe probe{0, 0, &query, {whole, false, best_free_score()}};
-    HitFinder finder(options.scoring, align, {query, target, kLeastScore, false}, {&probe, 1});
+    HitFinder finder(options.scoring, align, {query, target, kMinScore, false}, {&probe, 1});
     while (const std::optional<Hit> hit = finder.next()) {
       EXPECT_EQ(hit->alignment.score, best_free_score());
       EXPECT_TRUE(is_free(hit->box_on(false, query.size())));
       hits.push_back(hit->box_on(false, query.size()));
     }
-    EXPECT_LT(best_free_score(), kLeastScore);
+    EXPECT_LT(best_free_score(), kMinScore);
     further_hits += hits.size() - 1;
   }
   EXPECT_GT(further_hits, 40);

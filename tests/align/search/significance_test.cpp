@@ -24,17 +24,17 @@ TEST(Significance, TheSimulationComesWithinAFactorOfTwoOfThePublishedValues) {
   for (const Scoring& scoring : {Scoring::protein(), Scoring::protein("BLOSUM62", {9, 1}),
                                  Scoring::protein("PAM30", {9, 1}), Scoring::dna(2, 3, {2, 2})}) {
     const Significance published = Significance::of(scoring).value();
-    const int score = published.least_score(1e-3, kUsualSearch);
+    const int score = published.min_score(1e-3, kUsualSearch);
     const double ratio = Significance::simulated(scoring)->expected(score, kUsualSearch) /
                          published.expected(score, kUsualSearch);
     EXPECT_NEAR(std::log2(ratio), 0, 1);
   }
 }
 
-TEST(Significance, TheLeastScoreIsTheFirstThatPasses) {
+TEST(Significance, TheMinimumScoreIsTheFirstThatPasses) {
   const Significance significance = Significance::of(Scoring::protein()).value();
   for (const double most : {10.0, 1e-3, 1e-100}) {
-    const int least = significance.least_score(most, kUsualSearch);
+    const int least = significance.min_score(most, kUsualSearch);
     EXPECT_LE(significance.expected(least, kUsualSearch), most);
     EXPECT_GT(significance.expected(least - 1, kUsualSearch), most);
   }

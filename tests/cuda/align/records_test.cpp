@@ -107,7 +107,7 @@ TEST_F(OnDevice, TheSeedFilterRunsThereFromEndToEnd) {
     linked_gpus().add_forms(design_space.kernels);
     design_space.space = weft::designs::load("built-in:seed_filter.design", design_space.kernels);
     const weft::Testbed testbed(design_space.design_for({}), design_space.kernels, rounds(3000), 1);
-    const weft::Rehearsal trial = testbed.run(design_space.gpu_design_for({}));
+    const weft::TestRun trial = testbed.run(design_space.gpu_design_for({}));
     EXPECT_EQ(trial.fault, "");
     EXPECT_GT(trial.report.modules.back().counters.items_on_gpu, 0);
     EXPECT_EQ(modules_with_work_on_cpu(trial.report), std::vector<std::string>());

@@ -23,7 +23,7 @@ TEST(Gemm, EqualsTheDefinitionUnderEveryDesign) {
 
 TEST(Gemm, EveryTileIsWithinTheBoundOfASum) {
   on_every_target([] {
-    gemm::Workload<float> batch({Family::uniform, 1, 70}, 150, 1);
+    gemm::RandomProducts<float> batch({Family::uniform, 1, 70}, 150, 1);
     gemm::multiply(batch.items);
     const Ragged<float> got = batch.c;
     std::ranges::for_each(batch.items, gemm::multiply_reference<float>);

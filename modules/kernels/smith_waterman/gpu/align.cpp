@@ -31,11 +31,12 @@ Counters align_at_once(cuda::Stream& stream, std::span<const Pair> pairs,
     pair.target = sent.view().subspan(*start++, pair.target.size());
   }
 
-  const Findings findings = find(stream, stream.upload(std::span(moved)).view(), options, schedule);
+  const DeviceAlignments findings =
+      find(stream, stream.upload(std::span(moved)).view(), options, schedule);
   std::vector<CigarRun> runs(findings.runs_used);
   stream.download(findings.runs.data(), std::span(runs));
   for (auto alignment = alignments.begin();
-       const Found& found : stream.download(findings.alignments)) {
+       const DeviceAlignment& found : stream.download(findings.alignments)) {
     const auto cigar = std::span(runs).subspan(found.first_run, found.runs);
     *alignment++ = {found.score,        found.query_begin, found.query_end,
                     found.target_begin, found.target_end,  {cigar.begin(), cigar.end()}};

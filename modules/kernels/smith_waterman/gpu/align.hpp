@@ -11,8 +11,9 @@
 
 namespace weft::sw::gpu {
 
-/// An Alignment on the GPU. Its CIGAR is `runs` elements of `Findings::runs`, from `first_run` on.
-struct Found {
+/// An Alignment on the GPU. Its CIGAR is `runs` elements of `DeviceAlignments::runs`, from
+/// `first_run` on.
+struct DeviceAlignment {
   int score;
   std::uint32_t query_begin;
   std::uint32_t query_end;
@@ -22,16 +23,16 @@ struct Found {
   std::uint32_t runs;
 };
 
-struct Findings {
-  cuda::Array<Found> alignments;
+struct DeviceAlignments {
+  cuda::Array<DeviceAlignment> alignments;
   cuda::Array<CigarRun> runs;
   std::size_t runs_used = 0;
   Counters counters;
 };
 
 /// Aligns pairs that are on the GPU, as are their sequences. Options and symbols are not checked.
-Findings find(cuda::Stream& stream, std::span<const Pair> pairs, const Options& options,
-              const Schedule& schedule);
+DeviceAlignments find(cuda::Stream& stream, std::span<const Pair> pairs, const Options& options,
+                      const Schedule& schedule);
 
 /// Aligns any number of pairs that are on the host. Throws as sw::check_batch does.
 Counters align(cuda::Stream& stream, std::span<const Pair> pairs, std::span<Alignment> alignments,
@@ -39,7 +40,7 @@ Counters align(cuda::Stream& stream, std::span<const Pair> pairs, std::span<Alig
 
 /// Returns roughly how many bytes of GPU memory a pair needs.
 inline std::size_t bytes_of(const Pair& pair) {
-  return sizeof(Pair) + sizeof(Found) + pair.query.size() + pair.target.size();
+  return sizeof(Pair) + sizeof(DeviceAlignment) + pair.query.size() + pair.target.size();
 }
 
 }  // namespace weft::sw::gpu

@@ -20,7 +20,7 @@ using cuda::Stream;
 struct Route {
   enum Kind { wide, block, packed, packed_in_passes, too_long, done, kKinds };
   static constexpr unsigned kWidths = 6;
-  static constexpr unsigned kDepths = (kMostPackedRows - kFewestPackedRows) / kPackedRowStep + 1;
+  static constexpr unsigned kDepths = (kMaxPackedRows - kMinPackedRows) / kPackedRowStep + 1;
   static constexpr unsigned kNumbers = kKinds * kWidths * kDepths;
 
   Kind kind;
@@ -32,14 +32,14 @@ struct Route {
   }
   constexpr unsigned number() const { return (kind * kWidths + lane_bits) * kDepths + depth; }
   constexpr unsigned lanes() const { return kind == block ? 0 : 1U << lane_bits; }
-  constexpr int packed_rows() const { return kFewestPackedRows + int(depth) * kPackedRowStep; }
+  constexpr int packed_rows() const { return kMinPackedRows + int(depth) * kPackedRowStep; }
 };
 
 struct Router {
   static constexpr unsigned kWarpBits = Route::kWidths - 1;
-  static constexpr std::int64_t kMostRowsForAWarp = 2048;
+  static constexpr std::int64_t kMaxRowsPerWarp = 2048;
 
-  Batch batch;
+  DeviceBatch batch;
   bool packs;
   bool only_overflows;
   std::uint64_t whole_warp_from;  ///< pairs of at least this many cells get a whole warp
@@ -47,30 +47,30 @@ struct Router {
 
   WEFT_DEVICE Route route(std::size_t item) const {
     if (only_overflows && batch.found[item].score != kOverflowed) return {Route::done};
-    const Grid grid(batch.pairs[item], batch.rules);
-    if (!grid.fits_32_bits(batch.rules)) return {Route::too_long};
-    const unsigned least_bits = grid.shape().cost() >= whole_warp_from ? kWarpBits : 0;
-    return packs ? packed_route(grid, least_bits) : wide_route(grid, least_bits);
+    const Grid grid(batch.pairs[item], batch.options);
+    if (!grid.fits_32_bits(batch.options)) return {Route::too_long};
+    const unsigned min_bits = grid.shape().cost() >= whole_warp_from ? kWarpBits : 0;
+    return packs ? packed_route(grid, min_bits) : wide_route(grid, min_bits);
   }
 
   WEFT_DEVICE std::uint64_t words(std::size_t item, Route route) const {
-    const Grid grid(batch.pairs[item], batch.rules);
+    const Grid grid(batch.pairs[item], batch.options);
     if (route.kind == Route::packed_in_passes) return grid.columns() + 1;
     if (route.kind != Route::wide && route.kind != Route::block) return 0;
     const unsigned lanes = route.kind == Route::block ? block_threads : route.lanes();
-    return Tiling(grid, batch.rules, lanes, batch.trace_bytes).words;
+    return Tiling(grid, batch.options, lanes, batch.trace_bytes).words;
   }
 
   /// A pair's cost, in steps of its team. All teams of a bin have the same number of lanes.
   WEFT_DEVICE Shape shape(std::size_t item, Route route) const {
-    const Shape cells = Grid(batch.pairs[item], batch.rules).shape();
+    const Shape cells = Grid(batch.pairs[item], batch.options).shape();
     if (route.kind == Route::packed) return {cells.length + 2 * route.lanes()};
     return {cells.length + 1, std::uint32_t(parts_of(cells.width + 1, kWarpLanes * kWideRows))};
   }
 
   /// Returns the smallest configuration of the 16-bit kernel that holds the query.
-  WEFT_DEVICE static Route packed_route(const Grid& grid, unsigned least_bits) {
-    for (Route route{Route::packed, least_bits}; route.lane_bits <= kWarpBits; ++route.lane_bits) {
+  WEFT_DEVICE static Route packed_route(const Grid& grid, unsigned min_bits) {
+    for (Route route{Route::packed, min_bits}; route.lane_bits <= kWarpBits; ++route.lane_bits) {
       for (route.depth = 0; route.depth < Route::kDepths; ++route.depth) {
         if (std::int64_t{route.packed_rows()} * route.lanes() >= grid.rows()) return route;
       }
@@ -80,14 +80,14 @@ struct Router {
 
   /// Chooses enough lanes for one pass to hold the query, or half of its band. A traceback that
   /// must recompute passes gets at least a whole warp, because only a whole crew can do that.
-  WEFT_DEVICE Route wide_route(const Grid& grid, unsigned least_bits) const {
+  WEFT_DEVICE Route wide_route(const Grid& grid, unsigned min_bits) const {
     const std::int64_t half_band = (grid.band_right(0) - grid.band_left(0) + 1) / 2;
     const std::int64_t rows = std::min(grid.rows(), half_band);
-    if (rows > kMostRowsForAWarp) return {Route::block};
-    Route route{Route::wide, least_bits};
+    if (rows > kMaxRowsPerWarp) return {Route::block};
+    Route route{Route::wide, min_bits};
     while (route.lane_bits < kWarpBits &&
            (route.lanes() * kWideRows < rows ||
-            !Tiling(grid, batch.rules, route.lanes(), batch.trace_bytes).keeps_decisions)) {
+            !Tiling(grid, batch.options, route.lanes(), batch.trace_bytes).keeps_decisions)) {
       ++route.lane_bits;
     }
     return route;
@@ -104,12 +104,12 @@ Routes route_all(Stream& stream, const Router& router, std::size_t pairs) {
   Routes routes{.words = stream.zeros<unsigned long long>(Route::kNumbers)};
   const Array<std::uint8_t> numbers = stream.allocate<std::uint8_t>(pairs);
   std::uint8_t* const number = numbers.data();
-  unsigned long long* const most = routes.words.data();
+  unsigned long long* const max_words = routes.words.data();
   routes.shapes = cuda::tabulate<Shape>(stream, pairs, [=] __device__(std::size_t item) {
     const Route route = router.route(item);
     number[item] = static_cast<std::uint8_t>(route.number());
     if (const unsigned long long words = router.words(item, route); words > 0) {
-      atomicMax(&most[route.number()], words);
+      atomicMax(&max_words[route.number()], words);
     }
     return router.shape(item, route);
   });
@@ -135,8 +135,8 @@ bool run_bins(Stream& stream, const Router& router, std::size_t pairs, int symbo
     if (route.kind == Route::too_long) throw Error("a pair is too long for scores of 32 bits");
     if (router.packs) {
       counters += run_packed(stream, router.batch, bin, route.packed_rows(), symbols, schedule);
-      const int highest = route.packed_rows() * int(bin.lanes) * router.batch.rules.highest;
-      may_overflow |= route.kind == Route::packed_in_passes || highest > kMostPackedScore;
+      const int highest = route.packed_rows() * int(bin.lanes) * router.batch.options.highest;
+      may_overflow |= route.kind == Route::packed_in_passes || highest > kMaxPackedScore;
     } else {
       counters += run_wide(stream, router.batch, bin, schedule);
     }
@@ -159,7 +159,7 @@ Array<std::int8_t> upload_tables(Stream& stream, const Scoring& scoring) {
   return stream.upload(std::span<const std::int8_t>(tables));
 }
 
-std::uint64_t least_cost_of_per_vector(const Schedule& schedule) {
+std::uint64_t min_per_vector_cost(const Schedule& schedule) {
   if (schedule.variant == kPerVector) return 0;
   for (const auto& [cost, variant] : schedule.variant_from) {
     if (variant == kPerVector) return cost;
@@ -169,27 +169,28 @@ std::uint64_t least_cost_of_per_vector(const Schedule& schedule) {
 
 }  // namespace
 
-Findings find(Stream& stream, std::span<const Pair> pairs, const Options& options,
-              const Schedule& schedule) {
+DeviceAlignments find(Stream& stream, std::span<const Pair> pairs, const Options& options,
+                      const Schedule& schedule) {
   constexpr std::size_t kUsualRuns = 8;
   constexpr double kUsualTraceKilobytes = 1024;
   const bool traced = options.output == Output::cigar;
   const Array<std::int8_t> tables = upload_tables(stream, options.scoring);
-  Findings findings{.alignments = stream.allocate<Found>(pairs.size()),
-                    .runs_used = traced ? kUsualRuns * pairs.size() : 0};
+  DeviceAlignments findings{.alignments = stream.allocate<DeviceAlignment>(pairs.size()),
+                            .runs_used = traced ? kUsualRuns * pairs.size() : 0};
   // If the CIGARs need more room than that guess, the batch is aligned again with enough room.
   do {
     cuda::expect_indexable(findings.runs_used);
     findings.runs = stream.allocate<CigarRun>(findings.runs_used);
     const auto runs_wanted = stream.zeros<unsigned long long>(1);
-    const Batch batch{options,
-                      pairs.data(),
-                      findings.alignments.data(),
-                      tables.data(),
-                      findings.runs.span(),
-                      runs_wanted.data(),
-                      std::int64_t(schedule.value_or(kTraceKilobytes, kUsualTraceKilobytes)) << 10};
-    Router router{batch, can_pack(options), false, least_cost_of_per_vector(schedule),
+    const DeviceBatch batch{options,
+                            pairs.data(),
+                            findings.alignments.data(),
+                            tables.data(),
+                            findings.runs.span(),
+                            runs_wanted.data(),
+                            std::int64_t(schedule.value_or(kTraceKilobytes, kUsualTraceKilobytes))
+                                << 10};
+    Router router{batch, can_pack(options), false, min_per_vector_cost(schedule),
                   cuda::warps_in_block(schedule) * kWarpLanes};
     const int symbols = options.scoring.symbols();
     if (run_bins(stream, router, pairs.size(), symbols, schedule, findings.counters)) {

@@ -68,7 +68,7 @@ struct Cost {
 };
 
 /// max(a - cost, b)
-WEFT_DEVICE Halves lessened_or(Halves a, Cost cost, Halves b) {
+WEFT_DEVICE Halves sub_max(Halves a, Cost cost, Halves b) {
   return architecture() >= 90 ? __viaddmax_s16x2(a, cost.negative, b)
                               : max_as_floats(a - cost.positive, b);
 }

@@ -10,10 +10,10 @@
 namespace weft::sw::gpu {
 
 /// The view of a batch that device code uses.
-struct Batch {
-  Rules rules;
+struct DeviceBatch {
+  PlainOptions options;
   const Pair* pairs;
-  Found* found;
+  DeviceAlignment* found;
   const std::int8_t* scores;  ///< a row of kTableSide for each symbol of the query
   std::span<CigarRun> runs;
   /// The CIGAR runs needed; if this exceeds `runs.size()`, some were not written.
@@ -21,39 +21,39 @@ struct Batch {
   std::int64_t trace_bytes;
 };
 
-inline constexpr int kTableSide = Scoring::kMostSymbols + 1;
+inline constexpr int kTableSide = Scoring::kMaxSymbols + 1;
 
 /// The pairs that run under one kernel configuration.
 struct Bin {
-  cuda::Plan::Batch items;
+  cuda::Plan::ItemsToPlan items;
   unsigned lanes;       ///< the threads that share a pair; 0 for a whole block
   std::uint64_t words;  ///< the maximum working memory of a team, in 64-bit words
 };
 
 /// Aligns a bin with the 32-bit kernel, which supports every pair and every option.
-Counters run_wide(cuda::Stream& stream, const Batch& batch, const Bin& bin,
+Counters run_wide(cuda::Stream& stream, const DeviceBatch& batch, const Bin& bin,
                   const Schedule& schedule);
 
 /// The numbers of query rows that a lane of the 16-bit kernel can hold.
-inline constexpr int kFewestPackedRows = 24;
+inline constexpr int kMinPackedRows = 24;
 inline constexpr int kPackedRowStep = 8;
-inline constexpr int kMostPackedRows = 40;
+inline constexpr int kMaxPackedRows = 40;
 
-/// The 16-bit kernel reports kOverflowed in place of any score above kMostPackedScore.
-inline constexpr int kMostPackedScore = 29'000;
+/// The 16-bit kernel reports kOverflowed in place of any score above kMaxPackedScore.
+inline constexpr int kMaxPackedScore = 29'000;
 inline constexpr int kOverflowed = -1;
 
 /// Whether the 16-bit kernel applies. It computes only local scores, with no band or end bonus, and
 /// each substitution score plus the cost of a gap of length 1 must be from 0 to 127.
-inline bool can_pack(const Rules& rules) {
-  return rules.mode == Mode::local && rules.output == Output::score && !rules.band &&
-         rules.end_bonus == 0 && rules.lowest + rules.gaps.of(1) >= 0 &&
-         rules.highest + rules.gaps.of(1) <= 127;
+inline bool can_pack(const PlainOptions& options) {
+  return options.mode == Mode::local && options.output == Output::score && !options.band &&
+         options.end_bonus == 0 && options.lowest + options.gaps.of(1) >= 0 &&
+         options.highest + options.gaps.of(1) <= 127;
 }
 
 /// Scores a bin with the 16-bit kernel. Queries take several passes only if `bin.words` is not 0.
-Counters run_packed(cuda::Stream& stream, const Batch& batch, const Bin& bin, int rows_in_lane,
-                    int symbols, const Schedule& schedule);
+Counters run_packed(cuda::Stream& stream, const DeviceBatch& batch, const Bin& bin,
+                    int rows_in_lane, int symbols, const Schedule& schedule);
 
 /// Launches as many crews as the bin can use and its working memory allows.
 template <class Kernel, class... Arguments>

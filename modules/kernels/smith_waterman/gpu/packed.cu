@@ -15,12 +15,12 @@ using cuda::kWarpLanes;
 
 /// The stored value that represents a score of 0. There is room below it for the cost of two gaps.
 constexpr int kZero = 0x0500;
-static_assert(kZero + kMostPackedScore + 2 * 127 < 0x7C00);
+static_assert(kZero + kMaxPackedScore + 2 * 127 < 0x7C00);
 
 struct Setup {
   const Pair* pairs;
-  Found* found;
-  const std::uint32_t* table;  ///< as Batch::scores, plus the cost of a gap of length 1
+  DeviceAlignment* found;
+  const std::uint32_t* table;  ///< as DeviceBatch::scores, plus the cost of a gap of length 1
   unsigned padding;            ///< the symbol beyond the target's ends
   Cost open;                   ///< the cost of a gap of length 1
   Cost extend;
@@ -107,7 +107,7 @@ struct Column {
       diagonal = opened[i];
       opened[i] = h - setup.open.positive;
       e[i] = max3(e[i] - setup.extend.positive, opened[i], both(kZero));
-      f = lessened_or(f, setup.extend, opened[i]);
+      f = sub_max(f, setup.extend, opened[i]);
       if (i % 2 == 1) best = max3(h_before, h, best);
       h_before = h;
     }
@@ -145,7 +145,7 @@ WEFT_DEVICE Halves sweep(const Setup& setup, cuda::SubWarp team, const Profile<k
 
 /// With several passes a team is a whole warp, so all its threads make the same number of passes.
 template <int kRows, bool kPasses>
-__global__ void __launch_bounds__(cuda::kMostThreads)
+__global__ void __launch_bounds__(cuda::kMaxThreads)
     score_packed(cuda::Work work, std::int64_t* scratch, std::uint64_t words, Setup setup,
                  cuda::SubWarp team) {
   auto* const edges = reinterpret_cast<std::uint32_t*>(scratch + team.number() * words);
@@ -176,7 +176,7 @@ __global__ void __launch_bounds__(cuda::kMostThreads)
       const auto score = int(team.max(std::max(best >> 16, best & 0xFFFF))) - kZero;
       total += std::uint64_t{steps} * height * passes;
       if (idle || team.lane() != 0) continue;
-      setup.found[item] = {.score = score > kMostPackedScore ? kOverflowed : score};
+      setup.found[item] = {.score = score > kMaxPackedScore ? kOverflowed : score};
       useful += query.size() * target.size();
     }
   });
@@ -185,26 +185,26 @@ __global__ void __launch_bounds__(cuda::kMostThreads)
 
 }  // namespace
 
-Counters run_packed(cuda::Stream& stream, const Batch& batch, const Bin& bin, int rows_in_lane,
-                    int symbols, const Schedule& schedule) {
-  static_assert(kFewestPackedRows == 24 && kPackedRowStep == 8 && kMostPackedRows == 40);
+Counters run_packed(cuda::Stream& stream, const DeviceBatch& batch, const Bin& bin,
+                    int rows_in_lane, int symbols, const Schedule& schedule) {
+  static_assert(kMinPackedRows == 24 && kPackedRowStep == 8 && kMaxPackedRows == 40);
   const auto kernel = bin.words > 0        ? score_packed<40, true>
                       : rows_in_lane == 40 ? score_packed<40, false>
                       : rows_in_lane == 32 ? score_packed<32, false>
                                            : score_packed<24, false>;
   const std::size_t warp_bytes = std::size_t{kWarpLanes} * rows_in_lane * (symbols + 1);
   // A large profile leaves room for few warps, and small blocks waste less of that room.
-  const std::size_t most_warps = schedule.block ? stream.gpu().most_shared_bytes() / warp_bytes
-                                                : std::max<std::size_t>((32 << 10) / warp_bytes, 1);
-  const auto warps = unsigned(std::min<std::size_t>(cuda::warps_in_block(schedule), most_warps));
+  const std::size_t max_warps = schedule.block ? stream.gpu().max_shared_bytes() / warp_bytes
+                                               : std::max<std::size_t>((32 << 10) / warp_bytes, 1);
+  const auto warps = unsigned(std::min<std::size_t>(cuda::warps_in_block(schedule), max_warps));
   const cuda::Grid grid =
       cuda::full_grid(stream.gpu(), kernel, warps * kWarpLanes, warps * warp_bytes);
   const Setup setup{batch.pairs,
                     batch.found,
                     reinterpret_cast<const std::uint32_t*>(batch.scores + kTableSide * kTableSide),
                     static_cast<unsigned>(symbols),
-                    Cost(batch.rules.gaps.of(1)),
-                    Cost(batch.rules.gaps.extend)};
+                    Cost(batch.options.gaps.of(1)),
+                    Cost(batch.options.gaps.extend)};
   return run_bin(stream, bin, schedule, grid, kernel, setup, cuda::SubWarp{bin.lanes});
 }
 

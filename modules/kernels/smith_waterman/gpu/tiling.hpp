@@ -36,19 +36,19 @@ struct Tiling {
   std::int64_t maxima_at = 0;  ///< each column's best score, for a drop-off
   std::int64_t words = 0;
 
-  constexpr Tiling(const Grid& grid, const Rules& rules, std::int64_t lanes,
+  constexpr Tiling(const Grid& grid, const PlainOptions& options, std::int64_t lanes,
                    std::int64_t trace_bytes)
       : height(lanes * kWideRows),
         passes(parts_of(grid.rows(), height)),
         width(std::min(grid.columns(), grid.band_right(height) - grid.band_left(1) + 1)) {
-    const bool traced = rules.output == Output::cigar;
+    const bool traced = options.output == Output::cigar;
     if (traced) pass_decisions = parts_of((width + lanes) * lanes, 2);
     keeps_decisions = passes <= 1 || passes * pass_decisions * 8 <= trace_bytes;
     if (passes > 1) edges = keeps_decisions ? 2 : passes;
     decisions_at = edges * width;
     runs_at = decisions_at + (keeps_decisions ? passes : 1) * pass_decisions;
     maxima_at = runs_at + (traced ? 3 * std::min(grid.rows(), grid.columns()) + 2 : 0);
-    words = maxima_at + (rules.drop_off ? parts_of(grid.columns(), 2) : 0);
+    words = maxima_at + (options.drop_off ? parts_of(grid.columns(), 2) : 0);
   }
 };
 

@@ -8,36 +8,36 @@ namespace {
 template <class Team, bool kTraced>
 class Aligner {
  public:
-  WEFT_DEVICE Aligner(Team& team, const Batch& batch, const Pair& pair, const std::int8_t* scores,
-                      std::int64_t* scratch)
+  WEFT_DEVICE Aligner(Team& team, const DeviceBatch& batch, const Pair& pair,
+                      const std::int8_t* scores, std::int64_t* scratch)
       : team_(team),
         batch_(batch),
         pair_(pair),
         scores_(scores),
         scratch_(scratch),
-        grid_(pair, batch.rules),
-        tiling_(grid_, batch.rules, team.size(), batch.trace_bytes),
+        grid_(pair, batch.options),
+        tiling_(grid_, batch.options, team.size(), batch.trace_bytes),
         sweep_(team, pair, grid_, tiling_, scores, scratch) {}
 
   /// Only the result in the team's first lane is complete.
-  WEFT_DEVICE Found align() {
-    const Rules& rules = batch_.rules;
+  WEFT_DEVICE DeviceAlignment align() {
+    const PlainOptions& options = batch_.options;
     const std::int64_t passes = team_.crew_max(tiling_.passes);
     // A drop-off depends on whole columns, so a first round of passes finds where to stop.
-    for (int round = rules.drop_off ? 0 : 1; round < 2; ++round) {
+    for (int round = options.drop_off ? 0 : 1; round < 2; ++round) {
       if (round == 0) watch_columns();
       for (std::int64_t pass = 0; pass < passes; ++pass)
-        sweep_.run(pass, rules.mode == Mode::global);
+        sweep_.run(pass, options.mode == Mode::global);
       if (round == 0) stop_at_drop();
     }
     const Peaks peaks = team_peaks();
-    const Peak end = peaks.end(rules);
-    Found found{.score = end.score};
-    if (rules.output == Output::score) return found;
+    const ScoredCell end = peaks.end(options);
+    DeviceAlignment found{.score = end.score};
+    if (options.output == Output::score) return found;
     found.query_end = static_cast<std::uint32_t>(end.row);
     found.target_end = static_cast<std::uint32_t>(end.column);
     if (kTraced && (team_.lane() == 0 || !tiling_.keeps_decisions))
-      trace(peaks.last_cell(rules), found);
+      trace(peaks.last_cell(options), found);
     team_.sync();
     return found;
   }
@@ -50,7 +50,7 @@ class Aligner {
     sweep_.maxima = reinterpret_cast<int*>(scratch_ + tiling_.maxima_at);
     for (std::int64_t column = 1 + team_.lane(); column <= grid_.columns();
          column += team_.size()) {
-      sweep_.maxima[column - 1] = grid_.in_band(0, column) ? grid_.top(column) : +kNever;
+      sweep_.maxima[column - 1] = grid_.in_band(0, column) ? grid_.top(column) : +kMinusInfinity;
     }
     team_.sync();
   }
@@ -58,16 +58,16 @@ class Aligner {
   WEFT_DEVICE void stop_at_drop() {
     int best = 0;
     for (std::uint32_t column = 1; column <= sweep_.columns; ++column) {
-      const int most = sweep_.maxima[column - 1];
-      best = std::max(best, most);
-      if (most < best - *batch_.rules.drop_off) sweep_.columns = column;
+      const int column_max = sweep_.maxima[column - 1];
+      best = std::max(best, column_max);
+      if (column_max < best - *batch_.options.drop_off) sweep_.columns = column;
     }
     sweep_.maxima = nullptr;
     sweep_.peaks = Peaks(grid_);
   }
 
   /// Returns the best of the lanes' peaks. Ties go to the first column, and then to the first row.
-  WEFT_DEVICE Peak best_of(Peak own) {
+  WEFT_DEVICE ScoredCell best_of(ScoredCell own) {
     constexpr std::int64_t kOut = std::numeric_limits<std::int64_t>::min();
     const auto score = static_cast<int>(team_.max(own.score));
     const std::int64_t place =
@@ -79,20 +79,20 @@ class Aligner {
     Peaks peaks = sweep_.peaks;
     const bool holds_last_row = (grid_.rows() - 1) / kWideRows % team_.size() == team_.lane();
     peaks.anywhere = best_of(peaks.anywhere);
-    peaks.last_row = best_of(holds_last_row ? peaks.last_row : Peak{kNever - 1});
+    peaks.last_row = best_of(holds_last_row ? peaks.last_row : ScoredCell{kMinusInfinity - 1});
     if (grid_.rows() == 0) {  // the last row is the border
-      const std::int64_t column = batch_.rules.mode == Mode::global
+      const std::int64_t column = batch_.options.mode == Mode::global
                                       ? grid_.columns()
                                       : std::max<std::int64_t>(grid_.band_left(0), 0);
       const bool exists = column <= grid_.columns() && grid_.in_band(0, column);
-      peaks.last_row = {exists ? grid_.top(column) : +kNever, 0, column};
+      peaks.last_row = {exists ? grid_.top(column) : +kMinusInfinity, 0, column};
     }
     return peaks;
   }
 
   /// If passes must be recomputed, the team is a whole crew, and all its lanes trace back in
   /// lockstep.
-  WEFT_DEVICE void trace(Peak end, Found& found) {
+  WEFT_DEVICE void trace(ScoredCell end, DeviceAlignment& found) {
     std::int64_t pass = tiling_.passes - 1;
     std::int64_t swept = pass;
     const auto decisions = [&](std::int64_t row, std::int64_t column) {
@@ -107,7 +107,7 @@ class Aligner {
       return scores_[query * kTableSide + target];
     };
     auto* const runs = reinterpret_cast<CigarRun*>(scratch_ + tiling_.runs_at);
-    const Peak start = trace_back(pair_, grid_, score_of, end, decisions, [&](CigarRun run) {
+    const ScoredCell start = trace_back(pair_, grid_, score_of, end, decisions, [&](CigarRun run) {
       if (team_.lane() == 0) runs[found.runs++] = run;
     });
     found.query_begin = static_cast<std::uint32_t>(start.row);
@@ -121,7 +121,7 @@ class Aligner {
   }
 
   Team& team_;
-  const Batch& batch_;
+  const DeviceBatch& batch_;
   const Pair& pair_;
   const std::int8_t* scores_;
   std::int64_t* scratch_;
@@ -133,8 +133,8 @@ class Aligner {
 constexpr unsigned kTableBytes = kTableSide * kTableSide;
 
 template <class Team, bool kTraced>
-__global__ void __launch_bounds__(cuda::kMostThreads, 1)
-    align_wide(cuda::Work work, std::int64_t* scratch, std::uint64_t words, Batch batch,
+__global__ void __launch_bounds__(cuda::kMaxThreads, 1)
+    align_wide(cuda::Work work, std::int64_t* scratch, std::uint64_t words, DeviceBatch batch,
                Team team) {
   auto* const scores = cuda::shared_memory<std::int8_t>() + cuda::WholeBlock::kSharedBytes;
   for (unsigned i = threadIdx.x; i < kTableBytes; i += blockDim.x) scores[i] = batch.scores[i];
@@ -148,7 +148,7 @@ __global__ void __launch_bounds__(cuda::kMostThreads, 1)
       const ItemIndex item = idle ? 0 : work.item_at(std::uint32_t(at + team.place_in_crew()));
       const Pair pair = idle ? Pair{} : batch.pairs[item];
       Aligner<Team, kTraced> aligner(team, batch, pair, scores, scratch + team.number() * words);
-      const Found found = aligner.align();
+      const DeviceAlignment found = aligner.align();
       if (!idle && team.lane() == 0) batch.found[item] = found;
       useful += aligner.useful_cells();
       total += aligner.swept_cells();
@@ -158,10 +158,10 @@ __global__ void __launch_bounds__(cuda::kMostThreads, 1)
 }
 
 template <class Team>
-Counters run_with(Team team, cuda::Stream& stream, const Batch& batch, const Bin& bin,
+Counters run_with(Team team, cuda::Stream& stream, const DeviceBatch& batch, const Bin& bin,
                   const Schedule& schedule) {
   const auto kernel =
-      batch.rules.output == Output::cigar ? align_wide<Team, true> : align_wide<Team, false>;
+      batch.options.output == Output::cigar ? align_wide<Team, true> : align_wide<Team, false>;
   const cuda::Grid grid =
       cuda::full_grid(stream.gpu(), kernel, cuda::warps_in_block(schedule) * cuda::kWarpLanes,
                       cuda::WholeBlock::kSharedBytes + kTableBytes);
@@ -170,7 +170,7 @@ Counters run_with(Team team, cuda::Stream& stream, const Batch& batch, const Bin
 
 }  // namespace
 
-Counters run_wide(cuda::Stream& stream, const Batch& batch, const Bin& bin,
+Counters run_wide(cuda::Stream& stream, const DeviceBatch& batch, const Bin& bin,
                   const Schedule& schedule) {
   return bin.lanes == 0 ? run_with(cuda::WholeBlock{}, stream, batch, bin, schedule)
                         : run_with(cuda::SubWarp{bin.lanes}, stream, batch, bin, schedule);

@@ -11,7 +11,7 @@
 
 namespace weft::sw::gpu {
 
-inline constexpr int kNever = Peak{}.score;
+inline constexpr int kMinusInfinity = ScoredCell{}.score;
 
 /// The four traceback decisions of one cell.
 struct Nibble {
@@ -49,7 +49,7 @@ class WideSweep {
     Rows rows = rows_below(above, span.first);
     int diagonal = team_.lane() == 0 ? edge_at(pass, span_above, span.first - 1).h
                                      : left_of(above, span.first);
-    const Reach reach = reach_below(above, span.first);
+    const ValidRows valid_rows = valid_rows_below(above, span.first);
     Edge out{};
     for (unsigned step = 0; step < last_step; ++step) {
       const unsigned at = step - team_.lane();
@@ -58,7 +58,7 @@ class WideSweep {
       if (at >= span.width) continue;
       if (team_.lane() == 0) in = edge_at(pass, span_above, column);
       const std::uint32_t decided =
-          advance(rows, diagonal, in.f, reach.mask_at(at), pair_.target[column - 1]);
+          advance(rows, diagonal, in.f, valid_rows.mask_at(at), pair_.target[column - 1]);
       diagonal = in.h;
       out = {rows.h[kWideRows - 1], in.f};
       if (kTraced) decisions_of(pass)[std::size_t{step} * team_.size() + team_.lane()] = decided;
@@ -106,20 +106,20 @@ class WideSweep {
   /// Which of a lane's rows are inside both the matrix and the band, counted from the lane's first
   /// row. The band's two ends are given for the pass's first column, and move down one row with
   /// each further column.
-  struct Reach {
+  struct ValidRows {
     int band_begin;
     int band_end;
     int matrix_end;
 
     WEFT_DEVICE unsigned mask_at(unsigned at) const {
-      constexpr unsigned kTallestPass = cuda::kMostThreads * kWideRows;
+      constexpr unsigned kTallestPass = cuda::kMaxThreads * kWideRows;
       const int end = std::min(band_end + int(std::min(at, +kTallestPass)), +matrix_end);
       return ((1U << std::max(end, 0)) - 1) &
              ~0U << std::clamp(band_begin + int(at), 0, +kWideRows);
     }
   };
 
-  WEFT_DEVICE Reach reach_below(std::int64_t above, std::int64_t column) const {
+  WEFT_DEVICE ValidRows valid_rows_below(std::int64_t above, std::int64_t column) const {
     const auto count_to = [&](std::int64_t row) {
       return int(
           std::clamp<std::int64_t>(row - above, std::numeric_limits<int>::min(), +kWideRows));
@@ -145,17 +145,18 @@ class WideSweep {
 
   /// H just before a pass's first column: the border, or a cell that the band has not reached.
   WEFT_DEVICE int left_of(std::int64_t row, std::int64_t first_column) const {
-    if (first_column > 1 || row > grid_.rows() || !grid_.in_band(row, 0)) return kNever;
+    if (first_column > 1 || row > grid_.rows() || !grid_.in_band(row, 0)) return kMinusInfinity;
     return grid_.local() ? std::max(grid_.left(row), 0) : grid_.left(row);
   }
 
   WEFT_DEVICE Edge edge_at(std::int64_t pass, Span span_above, std::int64_t column) const {
-    if (column == 0) return {left_of(pass * tiling_.height, 1), kNever};
+    if (column == 0) return {left_of(pass * tiling_.height, 1), kMinusInfinity};
     if (pass == 0 && column <= columns && grid_.in_band(0, column)) {
       return {grid_.top(column), grid_.top(column) - grid_.gaps().of(1)};
     }
     const auto at = static_cast<std::uint64_t>(column - span_above.first);
-    if (pass == 0 || pass >= tiling_.passes || at >= span_above.width) return {kNever, kNever};
+    if (pass == 0 || pass >= tiling_.passes || at >= span_above.width)
+      return {kMinusInfinity, kMinusInfinity};
     return Edge::of(edges_below(pass - 1)[at]);
   }
 
@@ -174,7 +175,7 @@ class WideSweep {
   WEFT_DEVICE std::uint32_t advance(Rows& rows, int diagonal, int& f, unsigned exist,
                                     Symbol target) const {
     const std::int8_t* const scores = scores_ + target;
-    const int floor = grid_.local() ? 0 : +kNever;
+    const int floor = grid_.local() ? 0 : +kMinusInfinity;
     const int open = grid_.gaps().of(1);
     const int extend = grid_.gaps().extend;
     std::uint32_t decided = 0;
@@ -183,7 +184,7 @@ class WideSweep {
       const int match = diagonal + scores[rows.table_row[i]];
       const int e = rows.e[i];
       const int gap = std::max(e, f);
-      const int h = (exist >> i & 1) != 0 ? std::max(std::max(match, gap), floor) : +kNever;
+      const int h = (exist >> i & 1) != 0 ? std::max(std::max(match, gap), floor) : +kMinusInfinity;
       if (kTraced) {
         decided |= (unsigned{gap > match} << kByGap | unsigned{f > e} << kByInsertion |
                     unsigned{e - extend > h - open} << kDeletionGoesOn |
@@ -200,20 +201,20 @@ class WideSweep {
 
   WEFT_DEVICE void note_peaks(const Rows& rows, std::int64_t above, std::int64_t column,
                               bool to_corner) {
-    int most = kNever;
+    int column_max = kMinusInfinity;
     WEFT_UNROLL
-    for (int i = 0; i < kWideRows; ++i) most = std::max(most, rows.h[i]);
-    if (maxima != nullptr) atomicMax(&maxima[column - 1], most);
+    for (int i = 0; i < kWideRows; ++i) column_max = std::max(column_max, rows.h[i]);
+    if (maxima != nullptr) atomicMax(&maxima[column - 1], column_max);
 
-    Peak& best = peaks.anywhere;
-    if (most > best.score || (most == best.score && column < best.column)) {
+    ScoredCell& best = peaks.anywhere;
+    if (column_max > best.score || (column_max == best.score && column < best.column)) {
       int first = 0;
       WEFT_UNROLL
-      for (int i = kWideRows - 1; i >= 0; --i) first = rows.h[i] == most ? i : first;
-      best = {most, above + 1 + first, column};
+      for (int i = kWideRows - 1; i >= 0; --i) first = rows.h[i] == column_max ? i : first;
+      best = {column_max, above + 1 + first, column};
     }
     if (const std::int64_t last = grid_.rows() - above - 1; last >= 0 && last < kWideRows) {
-      int h = kNever;
+      int h = kMinusInfinity;
       // Reads rows.h[last] without a run-time index, which would keep the array out of registers.
       WEFT_UNROLL
       for (int i = 0; i < kWideRows; ++i) h = (1U << last >> i & 1) != 0 ? rows.h[i] : h;

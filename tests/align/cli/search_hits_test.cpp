@@ -9,7 +9,7 @@ namespace gpualign::testing {
 namespace {
 
 using weft::sw::Scoring;
-using Homology = DatabaseSearch;
+using SearchHits = DatabaseSearch;
 
 /// By the scalar reference, on whole targets.
 std::string true_top(const std::vector<std::string>& queries,
@@ -35,7 +35,7 @@ std::string true_top(const std::vector<std::string>& queries,
   return text;
 }
 
-TEST_F(Homology, TheTopIsTrueAndTiesGoByDatabaseOrder) {
+TEST_F(SearchHits, TheTopIsTrueAndTiesGoByDatabaseOrder) {
   for (const bool protein : {true, false}) {
     const std::string_view letters = protein ? "ARNDCQEGHILKMFPSTWYVBZXU*" : "ACGTACGTACGTACGTN";
     const auto draw = [&](std::size_t length) { return random.text(length, letters); };
@@ -60,7 +60,7 @@ TEST_F(Homology, TheTopIsTrueAndTiesGoByDatabaseOrder) {
   }
 }
 
-TEST_F(Homology, TheMinusStrandIsGivenAsBlastGivesIt) {
+TEST_F(SearchHits, TheMinusStrandIsGivenAsBlastGivesIt) {
   const std::string target = random.text(200);
   const std::string piece = target.substr(50, 40) + "TTT" + target.substr(90, 40);
   folder.write("t.fa", ">t the\ttitle\n" + target);
@@ -76,7 +76,7 @@ TEST_F(Homology, TheMinusStrandIsGivenAsBlastGivesIt) {
   expect_refusal("gpualign --protein --db t.gix q.fa", "an index is of DNA");
 }
 
-TEST_F(Homology, TheTopOfDnaIsAlsoGivenAsRecords) {
+TEST_F(SearchHits, TheTopOfDnaIsAlsoGivenAsRecords) {
   EXPECT_EQ(
       out(R"(bases=$(sed 1d ref.fa | tr -d '\n' | cut -c 1-200); other=$(tr ACGT TGCA <<<${bases:0:120} | rev)
                 printf '>a\n%s\n>b|1;x=y,z:2\n%s\n>c\n%s\n' ${bases:0:90} $other $bases >t.fa
@@ -85,7 +85,7 @@ TEST_F(Homology, TheTopOfDnaIsAlsoGivenAsRecords) {
       "q\t0\tc\t51\t60\t100M\nq\t272\tb|1;x=y,z:2\t1\t0\t30H70M\nnone\t4\t*\t0\t0\t*\n");
 }
 
-TEST_F(Homology, AHugeScoreHasBlastsBits) {
+TEST_F(SearchHits, AHugeScoreHasBlastsBits) {
   folder.write("w.fa", ">w\n" + std::string(3100, 'w'));
   EXPECT_EQ(
       out("map --protein --exhaustive --db w.fa w.fa --columns 'score length evalue bitscore'"),
@@ -95,7 +95,7 @@ TEST_F(Homology, AHugeScoreHasBlastsBits) {
             "13139\n");
 }
 
-TEST_F(Homology, DnaHasBlastnsScoresUnlessOthersAreGiven) {
+TEST_F(SearchHits, DnaHasBlastnsScoresUnlessOthersAreGiven) {
   const std::string genome = random.text(20'000);
   std::string homologue = genome.substr(5000, 600);
   for (std::size_t i = 6; i < 596; i += 4) homologue[i] = other_strand(homologue.substr(i, 1))[0];
@@ -105,7 +105,7 @@ TEST_F(Homology, DnaHasBlastnsScoresUnlessOthersAreGiven) {
   EXPECT_EQ(search("--top 1 | grep -o 'AS:i:[0-9]*'"), "AS:i:460\n");
 }
 
-TEST_F(Homology, TheTopHasEveryExactMatchOfAShortQuery) {
+TEST_F(SearchHits, TheTopHasEveryExactMatchOfAShortQuery) {
   const std::string primer = random.text(11);
   write({random.text(7000) + primer + random.text(9000) + other_strand(primer)}, {primer});
   for (const std::string top : {"--top 1", "--top 5"})
@@ -118,14 +118,14 @@ TEST_F(Homology, TheTopHasEveryExactMatchOfAShortQuery) {
   EXPECT_EQ(search("--top 5 | cut -f 6"), "2M\n");
 }
 
-TEST_F(Homology, ARivalLowersTheMappingQualityEvenIfItIsNotReported) {
+TEST_F(SearchHits, ARivalLowersTheMappingQualityEvenIfItIsNotReported) {
   const std::string gene = random.text(100);
   const std::string single = random.text(100);
   write({gene + single, random.text(50) + gene}, {gene, single});
   EXPECT_EQ(search("--top 1 --max-hsps 1 | cut -f 1,3,5"), "0\t0\t0\n1\t0\t60\n");
 }
 
-TEST_F(Homology, WarnsIfEvenAnExactMatchCouldNotPass) {
+TEST_F(SearchHits, WarnsIfEvenAnExactMatchCouldNotPass) {
   const std::string target = protein(3000);
   write({target}, {target.substr(0, 40), target.substr(50, 5), target.substr(70, 4)});
   const std::string command = "gpualign -q --protein --db t.fa q.fa --batch-size 1 ";
@@ -135,7 +135,7 @@ TEST_F(Homology, WarnsIfEvenAnExactMatchCouldNotPass) {
   EXPECT_EQ(run(command + "--top 1").err, "");
 }
 
-TEST_F(Homology, AHitOnAShortTargetDoesNotSilenceThatWarning) {
+TEST_F(SearchHits, AHitOnAShortTargetDoesNotSilenceThatWarning) {
   // The shorter a target is, the less room it has for a chance hit, and the lower its E-values are.
   const std::string peptide = "MKWLEHGFYCDNPQRSTVIG";
   write({protein(3000) + peptide, peptide.substr(0, 19)}, {peptide});
@@ -145,7 +145,7 @@ TEST_F(Homology, AHitOnAShortTargetDoesNotSilenceThatWarning) {
   EXPECT_THAT(finished.err, HasSubstr("even an exact match"));
 }
 
-TEST_F(Homology, RefusesDnaAsProteinButNotPeptidesOfTheSameLetters) {
+TEST_F(SearchHits, RefusesDnaAsProteinButNotPeptidesOfTheSameLetters) {
   write({protein(300)},
         {"GATTACA", "CAT", protein(50), "GAGAGAGAGAAAAAAAAGGAGTGGAGNNNNN", "CTGGADCTSCTGACTGCGNC",
          "GCKGAHGGTGTGGAGGAGAG", repeated("GA", 40), repeated("GAGAGS", 20)});
@@ -159,7 +159,7 @@ TEST_F(Homology, RefusesDnaAsProteinButNotPeptidesOfTheSameLetters) {
   }
 }
 
-TEST_F(Homology, QueriesKeepTheirNames) {
+TEST_F(SearchHits, QueriesKeepTheirNames) {
   const std::string gene = random.text(60);
   folder.write("t.fa", ">t\n" + gene);
   folder.write("q.fa", fmt::format(">x/1 first\n{0}\n>x/2\n{0}\n", gene));
@@ -170,7 +170,7 @@ TEST_F(Homology, QueriesKeepTheirNames) {
   EXPECT_EQ(search("--top 1 --columns qseqid"), name + "\n");
 }
 
-TEST_F(Homology, RefusesBadRequests) {
+TEST_F(SearchHits, RefusesBadRequests) {
   folder.write("p.fa", ">p\nMKVLEEFQPL\n");
   expect_refusal("gpualign --db p.fa p.fa --format blast6", "needs --protein");
   expect_refusal("sed s/V/-/ p.fa | gpualign --protein --db p.fa -",

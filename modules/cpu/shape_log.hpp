@@ -11,16 +11,16 @@ namespace weft {
 
 /// A record of the items that `execute` gave a kernel, from which the machine model
 /// (select/model.hpp) predicts run times. It is not thread-safe.
-struct Survey {
-  static constexpr std::size_t kMostShapes = 1 << 16;
+struct ShapeLog {
+  static constexpr std::size_t kMaxShapes = 1 << 16;
 
-  /// Of the first items, up to kMostShapes; empty if sizes are not known beforehand.
+  /// Of the first items, up to kMaxShapes; empty if sizes are not known beforehand.
   std::vector<Shape> shapes;
   std::size_t items = 0;
   Plan::Costs costs;
 
   void add(std::size_t count, std::span<const Shape> seen, const Plan::Costs& stated) {
-    seen = seen.first(std::min(seen.size(), kMostShapes - shapes.size()));
+    seen = seen.first(std::min(seen.size(), kMaxShapes - shapes.size()));
     shapes.insert(shapes.end(), seen.begin(), seen.end());
     items += count;
     costs = stated;
