@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -10,12 +11,15 @@ namespace weft {
 
 /// Runs `task(number)` for each number below `tasks`. The tasks are isolated: a thread that waits
 /// for them steals no unrelated task, which might overwrite the thread's buffers while they are in
-/// use.
+/// use. They all run even if the caller's task group is cancelled, since the caller goes on to use
+/// their results.
 template <class Task>
 void for_each_task(std::size_t tasks, const Task& task) {
   if (tasks == 1) return task(std::size_t{0});
-  tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(std::size_t{0}, tasks, task, tbb::simple_partitioner{}); });
+  tbb::task_group_context own_group(tbb::task_group_context::isolated);
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(std::size_t{0}, tasks, task, tbb::simple_partitioner{}, own_group);
+  });
 }
 
 /// Calls `visit(item)` for each item below `items`. It is meant for a few nanoseconds of work on

@@ -69,7 +69,7 @@ std::vector<DesignSelector::TriedDesign> DesignSelector::tried() const {
 
 std::optional<std::size_t> DesignSelector::rival(std::size_t leader, std::size_t nth) {
   std::optional<Design> design = rivals_(entries_[leader].design, nth);
-  if (!design) return std::nullopt;
+  if (!design || demand_of(*design) != Device::cpu) return std::nullopt;
   const std::size_t number =
       std::ranges::find(entries_, *design, &Entry::design) - entries_.begin();
   if (number == entries_.size()) entries_.push_back({*std::move(design)});

@@ -17,7 +17,8 @@ namespace weft {
 /// the fastest design so far. All threads may call it at once.
 class DesignSelector {
  public:
-  /// Returns the `nth` design to try against this leader, or nullopt if there is none to try.
+  /// Returns the `nth` design to try against this leader, or nullopt if there is none to try. A
+  /// design that uses a GPU is passed over.
   using Rivals = std::function<std::optional<Design>(const Design& leader, std::size_t nth)>;
 
   struct TriedDesign {

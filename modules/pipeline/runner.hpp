@@ -96,7 +96,8 @@ class Runner {
   /// The items that each device has processed.
   std::vector<DeviceShare> shares() const { return devices_.shares(); }
 
-  /// Each module's counters, summed over the threads. Call it while no stream is running.
+  /// Each module's counters, summed over the threads. Call it while no stream is running. A stream
+  /// that throws discards the graphs that it used, with all their counters.
   Report report() const {
     Report sum = empty_report_;
     for (const auto& worker : idle_) sum += worker->report();

@@ -3,6 +3,7 @@
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <atomic>
 #include <exception>
@@ -14,14 +15,15 @@ namespace weft {
 
 /// Runs a stream of batches on the threads of the current oneTBB arena, and returns the workers.
 ///
-///   read(Batch&) -> bool   fills the next batch, or says that there is none; one at a time
-///   make_worker()          gives a unique_ptr to one thread's state, such as a Graph
+///   read(Batch&) -> bool   fills the next batch, or returns false at the end; one call at a time
+///   make_worker()          returns a unique_ptr to one thread's state, such as a Graph
 ///   (*worker)(Batch&)      does a batch's work
-///   write(Batch&)          takes each batch in the order it was read; one at a time
+///   write(Batch&)          takes each batch in the order in which it was read; one call at a time
 ///
-/// A fixed ring of batches is reused, so memory does not grow with the stream. An exception waits
-/// for its batch's turn: all that came before is written, and the first fault in the input is the
-/// one that is thrown, however many threads there are.
+/// A fixed ring of batches is reused, so memory does not grow with the stream. An exception is
+/// thrown only after all earlier batches are written. So it is always that of the first fault in
+/// the input, however many threads there are. Cancelling the caller's task group does not cut the
+/// stream short.
 template <class Batch, class Read, class MakeWorker, class Write>
 auto stream(Read read, MakeWorker make_worker, Write write) {
   using Worker = std::invoke_result_t<MakeWorker>;
@@ -33,7 +35,9 @@ auto stream(Read read, MakeWorker make_worker, Write write) {
   std::vector<Slot> ring(2 * tbb::this_task_arena::max_concurrency());
   tbb::enumerable_thread_specific<Worker> workers;
   std::size_t batches_read = 0;
-  std::atomic<bool> faulted = false;
+  std::atomic<bool> faulted = false;  // in any batch, so that no more are read
+  std::atomic<bool> ended = false;    // by `first_fault`, so that no more are worked on or written
+  std::exception_ptr first_fault;
 
   const auto attempt = [&](Slot& slot, const auto& action) {
     try {
@@ -51,7 +55,7 @@ auto stream(Read read, MakeWorker make_worker, Write write) {
     return &slot;
   };
   const auto work = [&](Slot* slot) {
-    if (slot->fault) return slot;
+    if (slot->fault || ended) return slot;
     Worker& worker = workers.local();
     attempt(*slot, [&] {
       // A thread that waits within this batch must not bring a second one to the same worker.
@@ -63,15 +67,22 @@ auto stream(Read read, MakeWorker make_worker, Write write) {
     if (slot->fault) worker.reset();
     return slot;
   };
+  // An exception that left the pipeline would cancel the parallel loops of batches that are still
+  // running, which would then go on with results that were never computed.
   const auto write_next = [&](Slot* slot) {
-    if (slot->fault) std::rethrow_exception(slot->fault);
-    write(slot->batch);
+    if (ended) return;
+    if (!slot->fault) attempt(*slot, [&] { write(slot->batch); });
+    first_fault = slot->fault;
+    ended = first_fault != nullptr;
   };
+  tbb::task_group_context own_group(tbb::task_group_context::isolated);
   tbb::parallel_pipeline(
       ring.size(),
       tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, read_next) &
           tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, work) &
-          tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, write_next));
+          tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, write_next),
+      own_group);
+  if (first_fault) std::rethrow_exception(first_fault);
 
   return std::vector<Worker>(std::make_move_iterator(workers.begin()),
                              std::make_move_iterator(workers.end()));

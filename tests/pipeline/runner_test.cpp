@@ -1,6 +1,7 @@
 // The runner, with graphs and GPUs that are simulated so that their faults can be chosen.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +10,7 @@
 #include <numeric>
 #include <thread>
 
+#include <weft/cpu/parallel.hpp>
 #include <weft/pipeline/runner.hpp>
 
 #include "support/every_design.hpp"
@@ -207,6 +209,26 @@ TEST_F(Running, SeveralThreadsMayEachRunAStream) {
     for (std::jthread& thread : threads) thread = std::jthread([&] { expect_doubled(runner); });
   }
   EXPECT_EQ(runner.report().modules.at(0).counters.lanes.items, 20'000);
+}
+
+TEST_F(Running, IsNotCutShortWhenTheCallersTaskGroupIsCancelled) {
+  Doubler runner = make_runner();
+  std::atomic<int> tasks = 0;
+  tbb::task_group group;
+  group.run_and_wait([&] {
+    group.cancel();
+    expect_doubled(runner);
+    for_each_task(8, [&](std::size_t) { ++tasks; });
+  });
+  EXPECT_EQ(tasks, 8);
+}
+
+TEST(DesignSelector, TriesNoRivalThatUsesAGpu) {
+  DesignSelector selector({"usual"}, [](const Design&, std::size_t) {
+    return Design{"other", {{"m", "k", {{"device", "gpu"}}}}};
+  });
+  for (int batch = 0; batch < 100; ++batch) selector.record(1, 10);
+  EXPECT_EQ(selector.tried().size(), 1);
 }
 
 TEST(DesignSelector, FindsTheFastestRivalAndTimesEach) {

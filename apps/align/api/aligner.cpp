@@ -35,6 +35,7 @@ Options options_from(const AlignerOptions& given) {
     options.gaps.open = long_scores.gaps.open = long_scores.long_gaps.open = *open;
   if (const auto extend = checked("gap_extend", given.gap_extend, 1, kMaxColumnScore))
     options.gaps.extend = long_scores.gaps.extend = long_scores.long_gaps.extend = *extend;
+  if (options.longest_short_read == 0) long_scores.check();
   options.clip = checked("clip", given.clip, 0, kMaxClipPenalty).value_or(options.clip);
   options.min_long_score = default_min_long_score(options);
   if (const auto min_score = checked("min_score", given.min_score, 0, kMaxMinScore))
@@ -70,7 +71,8 @@ class Aligner::State {
   }
 
  private:
-  /// The graphs for one kind of reads. Later calls reuse them if their reads are of the same kind.
+  /// The graphs for one set of options. A later call reuses them if it learns the same of its
+  /// reads. Short reads do, but the error rate of long reads differs a little from call to call.
   struct ReusableRunner {
     ReusableRunner(const Options& learned, const Database& database,
                    const DesignSpace& design_space, const weft::designs::Rivals& rivals,

@@ -119,7 +119,7 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
   const double start = weft::now();
   weft::Registry kernels;
   add_kernels(kernels);
-  const weft::designs::Rivals rivals(
+  weft::designs::Rivals rivals(
       weft::designs::load(job.design_file.value_or(kBuiltInDesign), kernels).pinned(job.settings));
   if (job.devices.device == weft::Device::gpu)
     throw weft::Error("a database search runs only on the CPU");
@@ -138,12 +138,13 @@ Outcome search(const Job& job, OutputFile& output, const Listener& listener) {
 
   const double loaded = weft::now();
   weft::RunnerSetup setup{.design = rivals.first()};
-  if (!job.tuning.fixed) setup.rivals = rivals;
+  if (!job.tuning.fixed) setup.rivals = std::ref(rivals);
   SearchRunner runner(std::move(setup), scope, kernels,
                       job.batch_size.value_or(SearchRunner::kUsualBatch));
   Outcome outcome{
       .tally = search_to_file(runner, source, {job, scope, table, database}, file, listener),
       .design = runner.design()};
+  outcome.history = history_of(runner.selector(), rivals);
   outcome.report = runner.report();
   outcome.devices = {{weft::kCpuName, outcome.tally.reads}};
   outcome.reference_seconds = loaded - start;

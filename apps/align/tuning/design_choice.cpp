@@ -27,6 +27,15 @@ Rivals rivals_advised(const Space& space, const tuner::Advice& advice) {
 
 }  // namespace
 
+DesignHistory history_of(const weft::DesignSelector& selector, const Rivals& rivals) {
+  const auto settings_of = [&](std::size_t number) {
+    return rivals.space().settings_at(rivals.point_of(selector.design(number)));
+  };
+  return {.first = settings_of(0),
+          .last = settings_of(selector.leader()),
+          .rivals = selector.tried().size() - 1};
+}
+
 DesignChoice::DesignChoice(const TuningRequest& request, const DesignSpace& design_space,
                            const weft::Features& features, const std::function<bool()>& has_gpu,
                            Warn warn)
@@ -73,10 +82,9 @@ weft::DesignSelector::Rivals DesignChoice::rivals() {
 }
 
 DesignHistory DesignChoice::history(const weft::DesignSelector& selector) const {
-  const auto settings_of = [&](std::size_t number) {
-    return rivals_.space().settings_at(rivals_.point_of(selector.design(number)));
-  };
-  return {source_, settings_of(0), settings_of(selector.leader()), selector.tried().size() - 1};
+  DesignHistory history = history_of(selector, rivals_);
+  history.source = source_;
+  return history;
 }
 
 // Each job is a study of its own, since its times cannot be compared with another job's.

@@ -31,6 +31,9 @@ struct DesignHistory {
   std::size_t rivals = 0;          ///< the number of other designs that it tried
 };
 
+/// `selector` must have been given these rivals, by reference, and their first design.
+DesignHistory history_of(const weft::DesignSelector& selector, const weft::designs::Rivals& rivals);
+
 class DesignChoice {
  public:
   /// A store that cannot be read or written gives only a warning. `has_gpu` is called only if the

@@ -184,6 +184,8 @@ TEST_F(InMemory, BadInputIsRefusedAndLeavesTheAlignerUsable) {
   EXPECT_THAT([&] { Aligner(index, {.threads = -1}); }, throws("threads"));
   EXPECT_THAT([&] { Aligner(index, {.match = 0}); }, throws("match"));
   EXPECT_THAT([&] { Aligner(index, {.preset = "ont"}); }, throws("map-ont"));
+  EXPECT_THAT([&] { Aligner(index, {.preset = "map-ont", .mismatch = 40, .gap_open = 100}); },
+              throws("too large"));
   EXPECT_THAT([&] { Index::load(folder.path("absent.fa")); }, throws("absent.fa"));
   EXPECT_THAT([&] { Searcher(folder.path("db.fa"), {.matrix = "PAM30"}); }, throws("protein"));
 }
