@@ -7,6 +7,7 @@
 
 #include <weft/core/error.hpp>
 #include <weft_designs/language/settings.hpp>
+#include <weft_designs/solver/no_effect.hpp>
 #include <weft_designs/solver/shuffle.hpp>
 #include <weft_designs/solver/solution.hpp>
 
@@ -73,6 +74,13 @@ const Outline& Space::outline() const { return *solution_->outline; }
 std::span<const Axis> Space::axes() const { return solution_->public_axes; }
 const Count& Space::size() const { return solution_->points->size(); }
 bool Space::contains(const Point& point) const { return solution_->points->contains(point); }
+
+std::optional<Point> Space::equivalent(Point point) const {
+  if (!contains(point) && solution_->default_point)
+    point = with_defaults_where_no_effect(std::move(point), default_point(), outline(), axes());
+  if (!contains(point)) return std::nullopt;
+  return point;
+}
 
 const Point& Space::default_point() const {
   if (!solution_->default_point) throw Error("{} needs a GPU, and none is in use", name());

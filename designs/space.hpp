@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -52,6 +53,10 @@ class Space {
   const Point& default_point() const;
 
   bool contains(const Point& point) const;
+
+  /// Returns the point, or one that differs from it only in settings that have no effect, if the
+  /// space contains either. The space keeps only one alternate of each such setting.
+  std::optional<Point> equivalent(Point point) const;
 
   // The functions below throw if given a point, or an index, that is not in the space.
 

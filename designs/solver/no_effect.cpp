@@ -63,4 +63,25 @@ Set distinct_points(std::size_t module, const Outline& outline, const Axes& axes
   return points;
 }
 
+Point with_defaults_where_no_effect(Point point, const Point& defaults, const Outline& outline,
+                                    std::span<const Axis> axes) {
+  for (const ModuleOutline& module : outline.modules) {
+    const auto axis_of = [&](std::string_view key) -> std::size_t {
+      const std::string name = module.name + '.' + std::string(key);
+      return std::ranges::find(axes, name, &Axis::name) - axes.begin();
+    };
+    const std::size_t device = axis_of(kDevice);
+    const bool on_cpu = device == axes.size() || point[device] == kAbsent ||
+                        axes[device].values[point[device]] == name_of(Device::cpu);
+    for (const ParameterOutline& parameter : module.parameters) {
+      const std::string_view key = outermost(parameter.domain.key);
+      const bool no_effect = key == "binning" ? !module.vocabulary->sizes_known()
+                                              : key == Schedule::kBlock.name && on_cpu;
+      const std::size_t axis = axis_of(parameter.domain.key);
+      if (no_effect && axis < axes.size()) point[axis] = defaults[axis];
+    }
+  }
+  return point;
+}
+
 }  // namespace weft::designs

@@ -94,6 +94,17 @@ TEST(Language, StillAcceptsASettingThatHasNoEffect) {
   EXPECT_EQ(unsized_space("binning = sorted(prefetch = 1) | exact(prefetch = 2)").size(), 2);
 }
 
+TEST(Language, FindsThePointThatDiffersOnlyInASettingThatHasNoEffect) {
+  const designs::Space unsized = unsized_space("binning = sorted | exact, prefetch = 1 | 2");
+  EXPECT_EQ(unsized.settings_at(unsized.equivalent({1, 1}).value_or(designs::Point())),
+            "m.binning=sorted m.prefetch=2");
+  const std::string blocks = one_module("device = cpu | gpu, block = 64 | 128");
+  const designs::Space with_gpu = space_of(blocks).given({.gpu = true});
+  EXPECT_EQ(with_gpu.equivalent({0, 1}), (designs::Point{0, 0}));
+  EXPECT_EQ(with_gpu.equivalent({1, 1}), (designs::Point{1, 1}));
+  EXPECT_EQ(space_of(blocks).equivalent({1, 1}), std::nullopt);
+}
+
 TEST(Language, GivesLargeItemsAVariantOfTheirOwn) {
   const Design design = space_of(one_module("variant from 4096 = per_vector")).design();
   EXPECT_EQ(design.modules[0].settings, (Settings{{"variant.from_4096", "per_vector"}}));

@@ -48,8 +48,8 @@ std::optional<Advice> consult(const designs::Space& space, const Table& table, c
 std::optional<Point> point_in(const designs::Space& space, const Settings& settings) {
   Point point = project(settings, space.axes());
   const bool whole = point.size() - std::ranges::count(point, kAbsent) == settings.size();
-  if (!whole || !space.contains(point)) return std::nullopt;
-  return point;
+  if (!whole) return std::nullopt;
+  return space.equivalent(std::move(point));
 }
 
 std::string default_line(const designs::Space& space) {

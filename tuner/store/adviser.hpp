@@ -14,7 +14,7 @@
 
 namespace weft::tuner {
 
-/// Returns the point of a design's space that has exactly these settings, or nullopt.
+/// Returns the point of a design's space that runs as these settings do, or nullopt.
 std::optional<Point> point_in(const designs::Space& space, const Settings& settings);
 
 /// Returns the default point's settings as one line, which is how a Table names a design.
