@@ -24,10 +24,13 @@ struct Network {
 /// A random graph whose degrees follow a power law: a few vertices have most of the edges.
 Network power_law_network(Vertex vertices, std::size_t edges, std::uint64_t seed);
 
-/// The context of one search. The network must outlive the weft::Graph, and must not change.
+inline constexpr std::uint32_t kUnvisited = UINT32_MAX;
+
+/// The context of one search. The network must not change, and must outlive the weft::Graph and any
+/// cuda::Gpu that was passed to it.
 struct Search {
   const Network& network;
-  std::vector<std::uint8_t> visited = std::vector<std::uint8_t>(network.size());
+  std::vector<std::uint32_t> depths = std::vector<std::uint32_t>(network.size(), kUnvisited);
 };
 
 /// A way to reach a vertex. A search starts from an Arrival{source, source, 0}.
@@ -45,9 +48,9 @@ struct Visit : weft::PerParent<Arrival, weft::Channel<Arrival, "found">,
                                weft::Channel<Arrival, "frontier">> {
   using Context = Search;
 
-  std::span<std::uint8_t> visited;
+  std::span<std::uint32_t> depths;
 
-  Visit(Search& search, auto& memory) : visited(memory.update(std::span(search.visited))) {}
+  Visit(Search& search, auto& memory) : depths(memory.update(std::span(search.depths))) {}
 
   constexpr weft::Needs needs(std::span<const Arrival> /*arrivals*/) const {
     return {.outputs = 1};
@@ -56,8 +59,8 @@ struct Visit : weft::PerParent<Arrival, weft::Channel<Arrival, "found">,
   constexpr void operator()(std::span<Arrival> arrivals, std::span<Scratch> /*scratch*/,
                             auto& found, auto& frontier) const {
     Arrival first = arrivals.front();
-    if (visited[first.parent] != 0) return;
-    visited[first.parent] = 1;
+    if (depths[first.parent] != kUnvisited) return;
+    depths[first.parent] = first.depth;
     for (const Arrival& other : arrivals) first.from = std::min(first.from, other.from);
     found(first);
     frontier(first);
@@ -92,17 +95,17 @@ struct FollowEdges : weft::Expand<Arrival, weft::Channel<Arrival>> {
   }
 };
 
-/// Most edges lead to vertices that were already visited. Dropping them keeps the next round small.
+/// Drops the arrivals at vertices of earlier rounds, which keeps the next round smaller. `Visit`
+/// may not yet have marked all the vertices of this round, so arrivals at those are always kept.
 struct DropVisited : weft::Map<Arrival, weft::Channel<Arrival>> {
   using Context = Search;
 
-  std::span<const std::uint8_t> visited;
+  std::span<const std::uint32_t> depths;
 
-  DropVisited(const Search& search, auto& memory)
-      : visited(memory.read(std::span(search.visited))) {}
+  DropVisited(const Search& search, auto& memory) : depths(memory.read(std::span(search.depths))) {}
 
   constexpr void operator()(const Arrival& arrival, auto& emit) const {
-    if (visited[arrival.parent] == 0) emit(arrival);
+    if (depths[arrival.parent] >= arrival.depth - 1) emit(arrival);
   }
 };
 

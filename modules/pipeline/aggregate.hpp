@@ -103,10 +103,17 @@ class Aggregate : public Stage<In, Channels...> {
             std::ranges::find_if(elements, [&](const In& next) { return next.parent != parent; })};
   }
 
-  /// A counting sort, since parents are numbered within a batch.
+  /// Parents are usually numbered within a batch, which suits a counting sort.
   void sort_held() {
+    constexpr std::size_t kMaxParentsPerElement = 64;
     if (held_.empty()) return;
-    ends_.assign(std::size_t{std::ranges::max(held_, {}, &In::parent).parent} + 1, 0);
+    const std::size_t parents = std::size_t{std::ranges::max(held_, {}, &In::parent).parent} + 1;
+    if (parents > kMaxParentsPerElement * held_.size()) {
+      if constexpr (requires { &In::ordinal; }) std::ranges::stable_sort(held_, {}, &In::ordinal);
+      std::ranges::stable_sort(held_, {}, &In::parent);
+      return;
+    }
+    ends_.assign(parents, 0);
     for (const In& element : held_) ++ends_[element.parent];
     std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), std::size_t{0});
     unsorted_.swap(held_);

@@ -27,6 +27,9 @@ class CpuArrays : public HostMemory {
   CpuArrays(Emit emit, std::optional<Schedule> schedule)
       : emit_(emit), schedule_(std::move(schedule)) {}
 
+  /// An ArrayStage may not write to its context's arrays.
+  void update(auto array) = delete;
+
   /// Returns an array that is not initialised.
   template <class T>
   std::span<T> allocate(std::size_t count) {
@@ -218,7 +221,8 @@ typename First::Item first_output_of(const StageShape<In, First, Rest...>*);
 }  // namespace detail
 
 /// The registry's entry for stage S. If `generate` is given, it makes the sample batches with which
-/// the tuner checks and times a design that starts with this stage.
+/// the tuner checks and times a design that starts with this stage. All their runs share one
+/// context, so the stage's outputs must not depend on what an earlier run wrote there.
 template <class S>
 KernelEntry stage_entry(decltype(Oracle::generate) generate = {}) {
   using M = std::remove_pointer_t<decltype(detail::cpu_module_of<S>(std::declval<S*>()))>;

@@ -71,6 +71,9 @@ class GpuArrays : public GpuMemory {
         push_(std::move(push)) {}
 
   template <class T>
+  void update(T array) = delete;
+
+  template <class T>
   std::span<T> allocate(std::size_t count) {
     return keep(stream()->template allocate<T>(count));
   }

@@ -127,8 +127,8 @@ template <class S>
 /// Gives a stage the arrays of its context, in the memory of the device that runs it. The CPU uses
 /// them in place. The comments say what cuda::GpuMemory does.
 struct HostMemory {
-  /// For an array that never changes and outlives the GPU's use, such as an index. It is copied
-  /// once for each GPU.
+  /// For an array that never changes, such as an index. It is copied once for each cuda::Gpu, which
+  /// knows it by its address, so it must outlive the cuda::Gpu.
   template <class T>
   std::span<const T> resident(std::span<const T> array) {
     return array;
@@ -141,7 +141,8 @@ struct HostMemory {
   }
 
   /// For an array that a Map or PerParent stage writes. It is copied for each firing, and copied
-  /// back before the next module gets any of the firing's outputs.
+  /// back before the next module gets any of the firing's outputs. Where firings begin and end
+  /// depends on the design, so another stage may read an element only once it has its final value.
   template <class T>
   std::span<T> update(std::span<T> array) {
     return array;

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <weft/kernels/map_reduce/chain.hpp>
 #include <weft/kernels/stock.hpp>
 #include <weft/pipeline/aggregate.hpp>
 
@@ -188,6 +189,32 @@ TEST(Feedback, SpansFromAnEarlierRoundStayValid) {
     seen.emplace_back(item.begin(), item.end());
   }
   EXPECT_EQ(seen, (decltype(seen){{1, 2, 3}, {2, 3}, {3}}));
+}
+
+TEST(Feedback, GathersParentsWhoseNumbersAreFarApart) {
+  constexpr std::uint32_t kFar = 4'000'000'000;
+  Gatherings gatherings;
+  Graph<TreeNode, TreeNode> graph(self_loop(), tree_kernels(), &gatherings);
+  const std::span<TreeNode> nodes = graph.run(TreeNodes{{kFar, 1, 1}, {1, 1, 0}});
+  EXPECT_EQ(TreeNodes(nodes.begin(), nodes.end()),
+            (TreeNodes{{1, 1, 0}, {kFar, 1, 1}, {kFar, 2, 0}, {kFar, 3, 0}}));
+}
+
+TEST(Feedback, AReductionInALoopLetsItEnd) {
+  struct Halve : Stage<int, Channel<int, "more">, Channel<int, "done">> {
+    void fire(std::span<int> numbers) override {
+      for (const int n : numbers) n > 1 ? emit<"more">(n / 2) : emit<"done">(n);
+    }
+  };
+  Registry kernels;
+  kernels.add("halve", entry_for<Halve>()).add("sum", each<int>().reduce(0, std::plus{}).entry());
+  Design design{.name = "d", .modules = {{"halve", "halve"}, {"sum", "sum"}}};
+  design.chain({"input", "halve.done", "output"})
+      .chain({"halve.more", "sum"})
+      .feed_back("sum", "halve");
+  Graph<int, int> graph(design, kernels);
+  const std::span<int> ends = graph.run(std::vector{8, 6});
+  EXPECT_EQ(std::vector(ends.begin(), ends.end()), std::vector{1});
 }
 
 }  // namespace

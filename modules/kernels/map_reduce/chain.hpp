@@ -49,11 +49,21 @@ class Reduction {
  private:
   struct AsModule final : Stage<Input, Channel<Total>> {
     explicit AsModule(const Reduction& whole) : reduction(whole), total(whole.initial_) {}
-    void fire(std::span<Input> items) override { total = reduction.fold(std::move(total), items); }
-    void end_batch() override { this->emit(std::exchange(total, reduction.initial_)); }
+
+    void fire(std::span<Input> items) override {
+      total = reduction.fold(std::move(total), items);
+      has_items = true;
+    }
+
+    // In a loop, a value for each round without items would keep the loop from ever ending.
+    void end_batch() override {
+      if (std::exchange(has_items, false) || this->loop_round() == 0)
+        this->emit(std::exchange(total, reduction.initial_));
+    }
 
     Reduction reduction;
     Total total;
+    bool has_items = false;
   };
 
   Total fold(Total total, std::span<const Input> items) const {
