@@ -41,6 +41,7 @@ void copy_permissions(const std::filesystem::path& from, const struct stat& stat
 
 }  // namespace
 
+// `removal_` runs if a signal ends the process. It returns null, as it has no message to print.
 TemporaryFile::TemporaryFile(std::filesystem::path target)
     : target_(std::move(target)), path_(temporary_name_for(target_)), removal_([this] {
         ::unlink(path_.c_str());

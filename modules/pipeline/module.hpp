@@ -80,7 +80,8 @@ class Module {
 
   virtual Outlet& outlet(std::string_view channel) = 0;
 
-  /// Whether the module emits parents in increasing order, in whatever order its input arrives.
+  /// Whether the module's output is sorted by parent, in whatever order its input arrives. An
+  /// item's parent is the item of the batch that it came from: see aggregate.hpp.
   virtual bool restores_order() const { return false; }
 
  protected:
@@ -98,7 +99,7 @@ class Module {
   /// Whether items reach this module with their parents in increasing order.
   bool input_in_order() const { return input_in_order_; }
 
-  /// Adds a kernel's lane steps to the module's.
+  /// Adds a kernel's counts of useful and total work to the module's. Items are already counted.
   void count(Counters counters) {
     counters.items = 0;
     counters_.lanes += counters;

@@ -11,6 +11,7 @@ void UngappedExtension::run_reference() const {
     return bases[position / 4] >> position % 4 * 2 & 3;
   };
   for (std::size_t i = 0; i < rays.size(); ++i) {
+    // A ray is a stretch of a read to extend along, in either direction. `shift` is its diagonal.
     const auto [from, to, shift] = rays[i];
     const auto length = static_cast<int>(std::abs(to - from));
     Reach& best = reaches[i] = {};

@@ -16,8 +16,9 @@
 namespace gpualign {
 namespace {
 
-/// Version 1 has the same layout, but other seeds and no ALT contigs.
+/// Version 1 has the same layout, but its seeds are computed differently and it has no ALT contigs.
 constexpr std::uint32_t kIndexVersion = 2;
+/// In order: contigs, runs of ambiguous letters, bases, and the seed index's starts and entries.
 constexpr std::size_t kSections = 5;
 constexpr std::string_view kAltMark = " ALT";
 
@@ -50,6 +51,7 @@ std::uint32_t checksum_of(const IndexHeader& header, const Sections& sections) {
   std::vector<std::uint32_t> sums(chunks.size());
   tbb::parallel_for(std::size_t{0}, chunks.size(),
                     [&](std::size_t i) { sums[i] = crc(chunks[i]); });
+  // The checksum covers the version too. Version 1 adds nothing to it.
   return crc(bytes_of(sums)) + (header.version - 1);
 }
 
@@ -183,6 +185,7 @@ Database load_index(const std::string& path, const Warn& warn) {
       fmt::format("{0}: this index is of version 1, so its seeds are built again at each run; "
                   "'gpualign index {0} -o NEW.gix' saves them",
                   printable_path(path)));
+  // `false` means not exhaustive, so the constructor builds the seeds.
   return {std::move(reference), false};
 }
 

@@ -39,6 +39,7 @@ class RecordReader {
   const InputFile& file() const { return lines_.file(); }
 
  private:
+  /// A fast path for a four-line FASTQ record. If it returns false, it has consumed nothing.
   bool take_tidy_fastq(RecordText& text);
   std::string_view read_title(std::string& titles);
   std::size_t read_bases(std::string& bases, std::string_view title);

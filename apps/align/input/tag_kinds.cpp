@@ -28,14 +28,16 @@ constexpr std::string_view kAlignmentTags =
     // samtools calmd, fixmate and markdup, and the duplicate markers of Picard and biobambam
     "DI:i DS:i DT:Z ZQ:Z ct:Z dc:i do:Z mc:i";
 
-/// BD and BI are GATK's qualities of deletions and insertions.
+/// Tags with a letter for each base, which are reversed and clipped as SAM's QUAL or SEQ is. BD and
+/// BI are GATK's qualities of deletions and insertions.
 constexpr std::string_view kLikeQualTags = "BD:Z BI:Z OQ:Z U2:Z";
 constexpr std::string_view kLikeSeqTags = "E2:Z";
 
-/// The move table of nanopore reads, and PacBio's kinetics and subread pileups.
+/// Tags that refer to the whole read as it was sequenced: the move table of nanopore reads, and
+/// PacBio's kinetics and subread pileups.
 constexpr std::string_view kWholeReadTags = "mv:B fi:B fp:B ip:B pw:B ri:B rp:B sa:B sm:B sx:B";
 
-/// Mm and Ml are the names of the specification's draft.
+/// Tags of base modifications. Mm and Ml were the names of MM and ML in the specification's draft.
 constexpr std::string_view kModificationNames = "MM: ML: MN: Mm: Ml:";
 
 /// Some alignment tags share both name and type with a tag that describes the read, so only the

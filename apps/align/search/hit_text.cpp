@@ -162,6 +162,7 @@ HitText::HitText(const Hit& hit, std::string_view name, std::string_view letters
 
 std::size_t letters_covered_by(std::span<const Hit> hits, std::size_t query_length) {
   std::vector<Range> ranges;
+  // Each hit's range in the query, counted along the query's forward strand.
   for (const Hit& hit : hits) ranges.push_back(hit.box_on(false, query_length).query);
   std::ranges::sort(ranges);
   std::size_t covered = 0;

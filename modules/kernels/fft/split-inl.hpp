@@ -1,7 +1,7 @@
 // Computes one transform across the lanes, by the four-step split. Its values are read as a matrix:
 // each column is transformed in a lane, the results are twiddled and transposed, and each row is
-// then transformed in a lane. A side is about the square root of the length, so it stays in the
-// cache.
+// then transformed in a lane. A row or a column has about the square root of the transform's
+// length, so it stays in the cache.
 #if defined(WEFT_FFT_SPLIT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WEFT_FFT_SPLIT_INL
 #undef WEFT_FFT_SPLIT_INL
@@ -16,7 +16,7 @@ WEFT_KERNEL_BEGIN(weft::fft)
 template <class T>
 class Splitter {
  public:
-  /// The output may be the input.
+  /// The output may be the input. `ahead` has an upcoming transform's addresses, to prefetch.
   void transform(const Plan<T>& plan, const T* input, T* output, PrefetchTarget<T> ahead) {
     Complex<T>* const spare = between_.of_size(2 * plan.room);
     auto* const result = reinterpret_cast<Complex<T>*>(output);
@@ -58,7 +58,8 @@ class Splitter {
     const std::size_t room = hwy::RoundUpTo(std::max(plan.columns->room, plan.rows->room), kWidth);
     const std::size_t pitch = hwy::RoundUpTo(width, kWidth);
     Packed<T>* const values = lanes_.of_size(2 * room + hwy::DivCeil(height, kWidth) * pitch);
-    Packed<T>* const bands = values + 2 * room;  // each has kWidth rows, one in each lane
+    // A band is kWidth rows of the matrix, one in each lane. Bands are `pitch` elements apart.
+    Packed<T>* const bands = values + 2 * room;
 
     for (std::size_t column = 0; column < width; column += kWidth) {
       const std::size_t left = width - column;
@@ -69,6 +70,7 @@ class Splitter {
       for (std::size_t row = 1; row < height; ++row) {
         done[row] = times(done[row], load_row(stage.table + row * width + column, left));
       }
+      // Pads the last band to kWidth rows. The padding is never stored.
       for (std::size_t row = height; row % kWidth != 0; ++row) done[row] = done[0];
       for (std::size_t row = 0; row < height; row += kWidth) {
         Packed<T>& corner = bands[row / kWidth * pitch + column];
@@ -78,6 +80,7 @@ class Splitter {
     }
     for (std::size_t row = 0; row < height; row += kWidth) {
       Packed<T>* band = bands + row / kWidth * pitch;
+      // The steps overwrite their input, so a band is copied if they need more space than it has.
       if (plan.rows->room > pitch) band = std::copy_n(band, width, values) - width;
       const Packed<T>* const done = run_steps(*plan.rows, band, values + room);
       for (std::size_t column = 0; column < width; ++column) {
