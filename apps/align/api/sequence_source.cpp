@@ -21,7 +21,7 @@ bool SequenceSource::append_fragment(ReadBatch& batch) {
   // A name for a sequence that has none, unless its mate has one. Messages name a query by it. A
   // read's name decides ties, which must not depend on its place in the call.
   std::string name =
-      manner_.naming == Naming::whole ? fmt::format("#{}", fragments_ + 1) : "unnamed";
+      read_options_.naming == Naming::whole ? fmt::format("#{}", fragments_ + 1) : "unnamed";
   for (const List& list : lists_) {
     check(list);
     if (!list.sequences[fragments_].name.empty()) name = list.sequences[fragments_].name;
