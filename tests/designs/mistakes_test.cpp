@@ -174,6 +174,7 @@ TEST(Mistakes, InSettingsAreTheSameInASpaceAndInASchedule) {
        "per_vector cannot run with compaction = refill"}};
   for (const auto& fault : faults) {
     std::vector<std::string> lines;
+    lines.reserve(fault.first.size());
     for (const auto& [key, value] : fault.first)
       lines.push_back(fmt::format("m.{}={}", key, value));
     EXPECT_TRUE(refuses([&] { space.pinned(lines); }, fault.second));

@@ -81,6 +81,7 @@ TEST_F(ExpectedHits, ACopyOfTheWholeQueryIsSignificantHoweverRepetitiveItIs) {
                                     repeated("YSPTSPS", 12), repeated("GPP", 30),
                                     repeated("Q", 60)};
   std::vector<std::string> targets;
+  targets.reserve(proteins.size());
   for (const std::string& each : proteins) targets.push_back(protein(200) + each + protein(200));
   write(targets, proteins);
   const std::string flags = "--protein --evalue 1e-8 --max-hsps 1 --columns qseqid,sseqid,qcovhsp";
