@@ -25,6 +25,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize AND NOT WEFT_ONE_SIMD_TARGET)
   set_target_properties(race_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   # This ThreadSanitizer cannot start under the wider address randomisation of recent kernels.
   add_test(NAME Emulator.UnderThreadSanitizer COMMAND setarch -R $<TARGET_FILE:race_tests>)
+  set_tests_properties(Emulator.UnderThreadSanitizer PROPERTIES COST 100)  # long, so it starts early
 endif()
 
 if(TARGET weft::cuda)

@@ -11,3 +11,5 @@ gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX Gpu.)
 set(check python3 ${CMAKE_CURRENT_SOURCE_DIR}/../device_code.py)
 add_test(NAME DeviceCode.HotKernelsSpillNoRegisters COMMAND ${check} spills ${PROJECT_BINARY_DIR} 90)
 add_test(NAME DeviceCode.CallsNoHostFunction COMMAND ${check} host-calls ${PROJECT_BINARY_DIR})
+# Tests that take minutes start first, so that no core idles while the last one ends.
+set_tests_properties(DeviceCode.CallsNoHostFunction PROPERTIES COST 200)
