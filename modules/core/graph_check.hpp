@@ -19,11 +19,22 @@ struct Port {
   std::string type;
 };
 
+/// How a module uses one of its graph's columns or arenas: see pipeline/columns.hpp.
+struct ColumnUse {
+  enum class Access { reads, reads_if_written, writes };
+
+  std::string name;
+  std::string type;  ///< of its values
+  bool is_arena = false;
+  Access access = Access::reads;
+};
+
 /// What the links of a graph need to know about one module.
 struct ModulePorts {
   std::string name;
   std::string input_type;
   std::vector<Port> channels;
+  std::vector<ColumnUse> columns;
 };
 
 struct GraphPorts {

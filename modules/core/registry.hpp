@@ -39,6 +39,7 @@ struct KernelEntry {
   /// False if the items' sizes are not known before they run. Binning then has no effect, so a
   /// design space leaves out its later alternates.
   bool sizes_known = true;
+  std::vector<ColumnUse> columns;
 };
 
 /// The kernels that designs can name.
