@@ -3,13 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string_view>
+#include <utility>
 
 #include <weft/core/topology.hpp>
 
 namespace weft {
 namespace {
+
+std::string kind_of(const ColumnUse& use) {
+  return fmt::format("{} of {}", use.is_arena ? "an arena" : "a column", use.type);
+}
 
 class GraphChecker {
  public:
@@ -28,6 +34,8 @@ class GraphChecker {
     for (const Port& output : ports_.outputs) {
       if (!is_fed(output.name)) throw GraphError({}, "nothing is linked into " + output.name);
     }
+    check_column_types();
+    check_column_writers();
   }
 
  private:
@@ -67,7 +75,7 @@ class GraphChecker {
   }
 
   void check_module(std::size_t index) const {
-    const auto& [name, input_type, channels] = ports_.modules[index];
+    const auto& [name, input_type, channels, columns] = ports_.modules[index];
     const GraphFault fault{GraphFault::Part::module, index};
     if (!is_fed(name)) throw GraphError(fault, "nothing is linked into " + name);
     for (const Port& channel : channels) {
@@ -75,6 +83,58 @@ class GraphChecker {
       throw GraphError(fault, fmt::format("the channel {}.{} is dangling: it is linked to nothing",
                                           name, channel.name));
     }
+  }
+
+  void check_column_types() const {
+    std::map<std::string_view, std::pair<const ModulePorts*, const ColumnUse*>> first_uses;
+    for (std::size_t i = 0; i < ports_.modules.size(); ++i) {
+      const ModulePorts& user = ports_.modules[i];
+      for (const ColumnUse& use : user.columns) {
+        const auto [first_user, first] =
+            first_uses.try_emplace(use.name, &user, &use).first->second;
+        if (use.type == first->type && use.is_arena == first->is_arena) continue;
+        throw GraphError({GraphFault::Part::module, i},
+                         fmt::format("{} uses '{}' as {}, but {} uses it as {}", user.name,
+                                     use.name, kind_of(use), first_user->name, kind_of(*first)));
+      }
+    }
+  }
+
+  void check_column_writers() const {
+    std::map<std::string_view, std::set<std::string_view>> may_read;  // modules, by column
+    for (std::size_t i = 0; i < ports_.modules.size(); ++i) {
+      const ModulePorts& user = ports_.modules[i];
+      for (const ColumnUse& use : user.columns) {
+        if (use.access != ColumnUse::Access::reads) continue;
+        const auto [readers, is_new] = may_read.try_emplace(use.name);
+        if (is_new) readers->second = downstream_of_writers(use.name);
+        if (readers->second.contains(user.name)) continue;
+        throw GraphError(
+            {GraphFault::Part::module, i},
+            fmt::format("{} reads the {} '{}', but no module upstream of it writes that", user.name,
+                        use.is_arena ? "arena" : "column", use.name));
+      }
+    }
+  }
+
+  /// The modules that one or more links, ordinary or feedback, lead to from a writer of `column`.
+  std::set<std::string_view> downstream_of_writers(std::string_view column) const {
+    const auto writes_it = [&](const ColumnUse& use) {
+      return use.name == column && use.access == ColumnUse::Access::writes;
+    };
+    std::vector<std::string_view> open;
+    for (const ModulePorts& each : ports_.modules) {
+      if (std::ranges::any_of(each.columns, writes_it)) open.emplace_back(each.name);
+    }
+    std::set<std::string_view> reached;
+    while (!open.empty()) {
+      const std::string_view name = open.back();
+      open.pop_back();
+      for (const Link& link : links_) {
+        if (link.from == name && reached.insert(link.to).second) open.emplace_back(link.to);
+      }
+    }
+    return reached;
   }
 
   const ModulePorts& module_named(const std::string& name, GraphFault fault) const {

@@ -55,7 +55,7 @@ std::vector<const ModuleDesign*> Registry::check(const Design& design,
     if (!names.insert(module.name).second) {
       throw Error("the module name '{}' is taken", module.name);
     }
-    ports.modules.push_back({module.name, kernel.input_type, kernel.channels});
+    ports.modules.push_back({module.name, kernel.input_type, kernel.channels, kernel.columns});
   }
   check_graph(ports, design.links);
   std::vector<const ModuleDesign*> order;

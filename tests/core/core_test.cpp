@@ -141,5 +141,54 @@ TEST(Registry, NamesTheFaultInADesign) {
   }
 }
 
+struct ColumnRules : ::testing::Test {
+  using enum ColumnUse::Access;
+
+  Design design = fork_and_merge();
+
+  void check(std::vector<ColumnUse> first, std::vector<ColumnUse> middle,
+             std::vector<ColumnUse> last) const {
+    Registry registry;
+    const auto add = [&](const std::string& kernel, std::vector<ColumnUse>& columns) {
+      KernelEntry entry = small_registry().at(kernel);
+      entry.columns = std::move(columns);
+      registry.add(kernel, std::move(entry));
+    };
+    add("fork", first);
+    add("step", middle);
+    add("print", last);
+    registry.check(design, "int", "text");
+  }
+
+  static ColumnUse lists(ColumnUse::Access access) { return {"lists", "int", true, access}; }
+};
+
+TEST_F(ColumnRules, AReadNeedsAWriterUpstream) {
+  EXPECT_NO_THROW(check({}, {lists(writes)}, {lists(reads)}));
+  EXPECT_NO_THROW(check({lists(reads_if_written)}, {}, {lists(writes)}));
+  const std::string_view message =
+      "middle reads the arena 'lists', but no module upstream of it writes that";
+  EXPECT_TRUE(refuses([&] { check({}, {lists(reads)}, {lists(writes)}); }, message));
+  EXPECT_TRUE(refuses([&] { check({lists(reads_if_written)}, {lists(reads)}, {}); }, message));
+  EXPECT_TRUE(
+      refuses([&] { check({{"sums", "int", true, writes}}, {lists(reads)}, {}); }, message));
+  EXPECT_TRUE(refuses([&] { check({}, {lists(writes), lists(reads)}, {}); }, message));
+}
+
+TEST_F(ColumnRules, AWriterMayBeUpstreamThroughAFeedbackLink) {
+  design.links.erase(design.links.begin() + 2);
+  design.feed_back("middle", "first");
+  EXPECT_NO_THROW(check({lists(reads)}, {lists(writes)}, {lists(reads)}));
+  EXPECT_TRUE(refuses([&] { check({lists(reads)}, {}, {lists(writes)}); }, "first reads"));
+}
+
+TEST_F(ColumnRules, AllUsesOfANameAgreeOnItsType) {
+  EXPECT_TRUE(
+      refuses([&] { check({{"lists", "char", true, writes}}, {}, {lists(reads)}); },
+              "first uses 'lists' as an arena of char, but last uses it as an arena of int"));
+  EXPECT_TRUE(refuses([&] { check({{"lists", "int", false, writes}}, {lists(writes)}, {}); },
+                      "as a column of int, but middle uses it as an arena of int"));
+}
+
 }  // namespace
 }  // namespace weft
