@@ -8,6 +8,15 @@ namespace {
 /// `binning` for both `binning` and `binning.ratio`.
 std::string_view outermost(std::string_view key) { return key.substr(0, key.find('.')); }
 
+/// Where the parameter `key` of a module, and those nested in it, change how the module runs.
+enum class Effect { everywhere, only_on_gpu, nowhere };
+
+Effect effect_of(std::string_view key, const ModuleOutline& module) {
+  if (key == Schedule::kBlock.name) return Effect::only_on_gpu;
+  if (key == "binning" && !module.vocabulary->sizes_known()) return Effect::nowhere;
+  return Effect::everywhere;
+}
+
 bool mentions(const Condition& condition, std::size_t module, std::string_view key) {
   for (const Operand* operand : {&condition.left, &condition.right}) {
     if (operand->parameter && operand->module == module &&
@@ -41,18 +50,14 @@ bool is_depended_on(std::size_t module, std::string_view key, const Outline& out
 
 Set distinct_points(std::size_t module, const Outline& outline, const Axes& axes, Diagrams& sets) {
   Facts facts(outline, axes, sets);
-  const auto where_without_effect = [&](std::string_view key) {
-    if (key == Schedule::kBlock.name) return facts.is(module, kDevice, name_of(Device::cpu));
-    const bool unsized = !outline.modules[module].vocabulary->sizes_known();
-    return key == "binning" && unsized ? kAllPoints : kNoPoints;
-  };
-
   Set points = kAllPoints;
   for (const Axes::Entry& axis : axes.entries) {
     if (axis.module != module) continue;
     const std::string_view key = outermost(axis.parameter->domain.key);
-    const Set without_effect = where_without_effect(key);
-    if (without_effect == kNoPoints || is_depended_on(module, key, outline)) continue;
+    const Effect effect = effect_of(key, outline.modules[module]);
+    if (effect == Effect::everywhere || is_depended_on(module, key, outline)) continue;
+    const Set without_effect =
+        effect == Effect::nowhere ? kAllPoints : facts.is(module, kDevice, name_of(Device::cpu));
     for (const Listing& listing : axis.parameter->listings) {
       const Set later =
           facts.listed(axis, [&](const Value& value) { return value != listing.values.front(); });
@@ -74,9 +79,8 @@ Point with_defaults_where_no_effect(Point point, const Point& defaults, const Ou
     const bool on_cpu = device == axes.size() || point[device] == kAbsent ||
                         axes[device].values[point[device]] == name_of(Device::cpu);
     for (const ParameterOutline& parameter : module.parameters) {
-      const std::string_view key = outermost(parameter.domain.key);
-      const bool no_effect = key == "binning" ? !module.vocabulary->sizes_known()
-                                              : key == Schedule::kBlock.name && on_cpu;
+      const Effect effect = effect_of(outermost(parameter.domain.key), module);
+      const bool no_effect = effect == Effect::nowhere || (effect == Effect::only_on_gpu && on_cpu);
       const std::size_t axis = axis_of(parameter.domain.key);
       if (no_effect && axis < axes.size()) point[axis] = defaults[axis];
     }
