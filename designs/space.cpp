@@ -141,6 +141,7 @@ std::string Space::settings_at(const Point& point) const {
 
 Design Space::design_at(const Point& point) const {
   expect_inside(point);
+  if (const auto& read = outline().unwritten_read) fail(read->place, read->message);
   Design design{.name = name(), .links = outline().links};
   for (Link& link : design.links) {
     if (link.to.starts_with(std::string(kOutput) + '.')) link.to = kOutput;

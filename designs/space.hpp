@@ -77,6 +77,7 @@ class Space {
   /// The point as one line of settings, from which `design` makes it again.
   std::string settings_at(const Point& point) const;
 
+  /// Throws a Mistake if a module reads a column or an arena that no module upstream writes.
   Design design_at(const Point& point) const;
 
  private:

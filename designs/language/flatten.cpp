@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 #include <utility>
 
 #include <weft_designs/language/alternates.hpp>
 #include <weft_designs/language/clauses.hpp>
+#include <weft_designs/language/columns.hpp>
 #include <weft_designs/language/feedback.hpp>
 #include <weft_designs/language/links.hpp>
 #include <weft_designs/language/text.hpp>
@@ -41,6 +43,7 @@ class Flattener {
     if (parameters > limits::kParameters) {
       fail(outline_.place, fmt::format("a design has at most {} parameters", limits::kParameters));
     }
+    outline_.unwritten_read = check_columns(outline_);
     return std::move(outline_);
   }
 
@@ -109,6 +112,9 @@ class Flattener {
       budget_.at(place).spend(1);
       outline_.modules.push_back({name, std::make_shared<Vocabulary>(module.kernel.text, kernel)});
       parts_.push_back({module.name, kernel.input_type, kernel.channels});
+    }
+    for (ModuleOutline& added : std::span(outline_.modules).subspan(instance.first_module)) {
+      added.place = place;
     }
     if (outline_.modules.size() > limits::kModules) {
       fail(place, fmt::format("a design has at most {} modules", limits::kModules));

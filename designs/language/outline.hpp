@@ -38,6 +38,7 @@ struct ModuleOutline {
   std::shared_ptr<const Vocabulary> vocabulary;
   std::vector<ParameterOutline> parameters;
   std::string alias;  ///< its name in a file that was migrated, which settings may use too
+  Place place;        ///< where it is declared, or the outermost inner design that holds it
 
   const ParameterOutline* find(std::string_view key) const;
 
@@ -71,6 +72,12 @@ struct Clause {
   std::optional<Condition> condition;
 };
 
+/// A module that reads a column or an arena which no module upstream of it writes.
+struct UnwrittenRead {
+  Place place;
+  std::string message;
+};
+
 struct Outline {
   std::string name;
   Place place;
@@ -81,6 +88,8 @@ struct Outline {
   std::vector<Port> outputs;
   std::size_t nesting = 0;              ///< how deep other designs are nested in this one
   std::shared_ptr<const Outline> base;  ///< the design that it gives new settings to, if any
+  /// If set, the design runs only inside another design, whose modules supply the writer.
+  std::optional<UnwrittenRead> unwritten_read;
 
   /// Splits `MODULE.PARAMETER`. Throws if there is no such module, or no such parameter.
   std::pair<std::size_t, Domain> parameter_at(std::string_view path, const Place& where) const;

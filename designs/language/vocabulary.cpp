@@ -41,7 +41,9 @@ Value value_in(const Domain& domain, std::string_view text, const Place& place) 
 
 Vocabulary::Vocabulary(std::string name, const KernelEntry& entry)
     : ParameterTable(std::move(name), entry.variants),
+      input_type_(entry.input_type),
       channels_(entry.channels),
+      columns_(entry.columns),
       sizes_known_(entry.sizes_known) {}
 
 Domain Vocabulary::domain_at(std::string_view key, const Place& place) const {

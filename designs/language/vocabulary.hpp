@@ -30,19 +30,23 @@ struct Value {
 /// Throws unless `text` is a value of the domain.
 Value value_in(const Domain& domain, std::string_view text, const Place& place = {});
 
-/// The parameters and the channels that a design can name for a module of one kernel.
+/// The parameters, the ports and the columns of a module of one kernel.
 class Vocabulary : public ParameterTable {
  public:
   Vocabulary(std::string name, const KernelEntry& entry);
 
+  const std::string& input_type() const { return input_type_; }
   const std::vector<Port>& channels() const { return channels_; }
+  const std::vector<ColumnUse>& columns() const { return columns_; }
   bool sizes_known() const { return sizes_known_; }
 
   /// As `domain`, but it throws a Mistake at `place`.
   Domain domain_at(std::string_view key, const Place& place) const;
 
  private:
+  std::string input_type_;
   std::vector<Port> channels_;
+  std::vector<ColumnUse> columns_;
   bool sizes_known_;
 };
 
