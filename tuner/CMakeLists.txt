@@ -48,7 +48,8 @@ add_library(tuner_core STATIC
   trials/meters.cpp
   trials/sampler.cpp
   trials/statistics.cpp
-  trials/trial_runner.cpp)
+  trials/trial_runner.cpp
+  describe.cpp)
 target_link_libraries(tuner_core PUBLIC tuner_search weft::designs weft_process PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 add_executable(tuner
@@ -59,7 +60,6 @@ add_executable(tuner
   cli/replay_command.cpp
   cli/request.cpp
   cli/store_commands.cpp
-  describe.cpp
   main.cpp
   scaffold.cpp
   verify.cpp)

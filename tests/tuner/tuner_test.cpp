@@ -55,7 +55,8 @@ TEST_F(Tuner, ShowsAFeedbackLinkWithItsLimits) {
   })");
   EXPECT_THAT(run("tuner show loop.design | grep '^settle.unsettled'").out,
               HasSubstr("feedback(rounds = 2, items = 16777216)"));
-  EXPECT_EQ(run("tuner show loop.design --dot | dot -Tplain | grep -c '^edge.*dashed'").out, "1\n");
+  EXPECT_EQ(run("tuner show loop.design --dot | dot -Tplain | grep -c '^edge.*dashed black'").out,
+            "1\n");
 }
 
 TEST_F(Tuner, StartsAnErrorWithItsFileLineAndColumn) {
@@ -81,7 +82,8 @@ TEST_F(Tuner, ShowsTheGraphAsTextAndAsGraphviz) {
               StartsWith("first: 1 module, 1 point\n"));
   EXPECT_THAT(run("tuner show map_reads.design").out,
               ::testing::ContainsRegex("settle.gapped -> extend +gpualign::Window"));
-  const Finished drawn = run("tuner show search.design --dot | dot -Tplain | grep -c ^edge");
+  const Finished drawn =
+      run("tuner show search.design --dot | dot -Tplain | grep -c '^edge.*solid'");
   EXPECT_EQ(drawn.out + drawn.err, "10\n");
 }
 

@@ -21,7 +21,8 @@ void print_line(const std::string& line) { fmt::print("{}\n", line); }
 void check(Request& request, const DesignOptions& /*options*/) {
   const std::vector<designs::Space> spaces = request.spaces_in(request.file);
   if (spaces.empty()) print_line("ok: no design of its own");
-  for (const designs::Space& space : spaces) print_line("ok: " + summary_of(space));
+  for (const designs::Space& space : spaces)
+    fmt::print("ok: {}\n{}", summary_of(space), note_on_part(space));
 }
 
 void list(Request& request, const DesignOptions& options) {
