@@ -8,6 +8,7 @@
 #include "support/refuses.hpp"
 #include "support/shell.hpp"
 #include "tuner/exchange/design_file.hpp"
+#include "tuner/exchange/library.hpp"
 #include "tuner/exchange/recorded.hpp"
 #include "tuner/predict/assess.hpp"
 
@@ -125,6 +126,25 @@ TEST_F(Exchange, WritesADesignFileOfJustThePoint) {
     EXPECT_EQ(designs::load(folder.write("b.design", text), registry).design(),
               space.design_at(point));
   }
+}
+
+TEST_F(Exchange, ALibraryStartsWithTheDefaultOfANarrowedSpace) {
+  Registry registry;
+  const std::vector<Port> channels{{"out", "int"}};
+  registry.add("step", {.input_type = "int", .channels = channels});
+  const designs::Space space = designs::load(folder.write("a.design", R"(design a {
+      module m = step  input -> m { link = queue(capacity = 11 | 22 | 33 | 44) } -> output })"),
+                                             registry);
+  Table table{.rows = {{"input", {{"input.count", 1}}, {1, 2, 3}}}};
+  for (const int capacity : {11, 44, 33})
+    table.designs.push_back(fmt::format("m.link=queue m.link.capacity={}", capacity));
+  const auto exported_without = [&](const std::vector<std::string>& settings) {
+    write_library(folder.path("lib"), space.without(settings), table);
+    return out(R"(grep -oP '("m", |kFirstMeasured = )\K\d+' lib/a_designs.cpp | xargs)");
+  };
+  EXPECT_EQ(exported_without({}), "11 44 33 0\n");
+  EXPECT_EQ(exported_without({"m.link.capacity=11"}), "22 44 33 1\n");
+  EXPECT_EQ(exported_without({"m.link.capacity=11", "m.link.capacity=22"}), "33 44 0\n");
 }
 
 TEST(Assess, KeepsEachFamilyAndItsWinnersOutOfItsOwnPrediction) {

@@ -64,11 +64,12 @@ const std::vector<weft::Design>& all() {{
 const weft::Design& choose(const weft::Features& features) {{
   static const weft::Predictor predictor(weft::Table::parse({table}));
   weft::Forecast forecast = predictor.forecast(weft::traits_here(features));
-  for (std::size_t i = 0; i < all().size() && !features.gpu; ++i) {{
-    if (weft::demand_of(all()[i]) != weft::Device::cpu)
+  constexpr std::size_t kFirstMeasured = {first_measured};  // the table starts at this design
+  for (std::size_t i = 0; i < forecast.slowdowns.size() && !features.gpu; ++i) {{
+    if (weft::demand_of(all()[kFirstMeasured + i]) != weft::Device::cpu)
       forecast.slowdowns[i] = std::numeric_limits<double>::infinity();
   }}
-  return all()[forecast.best(weft::Forecast::kWorthwhile)];
+  return all()[kFirstMeasured + forecast.best(weft::Forecast::kWorthwhile)];
 }}
 
 }}  // namespace {name}
@@ -120,15 +121,12 @@ void write_library(const std::filesystem::path& folder, const designs::Space& sp
   if (exists(lists) && !contents_of(lists).starts_with(kMark))
     throw Error("{} belongs to another project; choose another folder", lists.native());
 
-  std::string designs;
-  std::vector<std::size_t> kept;
-  for (std::size_t i = 0; i < table.designs.size(); ++i) {
-    const std::optional<Point> point = point_in(space, settings_in(table.designs[i]));
-    if (!point) continue;
-    kept.push_back(i);
-    designs += code_of(space.design_at(*point));
-  }
+  auto [kept, points] = measured_points(space, table);
   if (kept.empty()) throw Error("no design in the table is a point of {}", space.name());
+  const bool has_default = points.front() == space.default_point();
+  if (!has_default) points.insert(points.begin(), space.default_point());
+  std::string designs;
+  for (const Point& point : points) designs += code_of(space.design_at(point));
 
   const std::string name = space.name() + "_designs";
   create_directories(folder);
@@ -137,6 +135,7 @@ void write_library(const std::filesystem::path& folder, const designs::Space& sp
   save(folder / (name + ".hpp"), fmt::format(kHeader, fmt::arg("name", name)));
   save(folder / (name + ".cpp"),
        fmt::format(kSource, fmt::arg("name", name), fmt::arg("designs", designs),
+                   fmt::arg("first_measured", has_default ? 0 : 1),
                    fmt::arg("table", literal_of(table.with_designs(kept)))));
 }
 

@@ -14,15 +14,7 @@ namespace {
 /// among them, or if the table is not `shipped` and has no similar input.
 std::optional<Advice> consult(const designs::Space& space, const Table& table, const Traits& traits,
                               const std::function<double(const Point&)>& model, bool shipped) {
-  std::vector<std::size_t> kept;
-  std::vector<Point> points;
-  for (std::size_t i = 0; i < table.designs.size(); ++i) {
-    const std::optional<Point> point = point_in(space, settings_in(table.designs[i]));
-    if (!point) continue;
-    const bool first = *point == space.default_point();
-    kept.insert(first ? kept.begin() : kept.end(), i);
-    points.insert(first ? points.begin() : points.end(), *point);
-  }
+  const auto [kept, points] = measured_points(space, table);
   if (points.empty() || points.front() != space.default_point()) return std::nullopt;
 
   std::vector<double> modelled;
@@ -50,6 +42,19 @@ std::optional<Point> point_in(const designs::Space& space, const Settings& setti
   const bool whole = point.size() - std::ranges::count(point, kAbsent) == settings.size();
   if (!whole) return std::nullopt;
   return space.equivalent(std::move(point));
+}
+
+MeasuredPoints measured_points(const designs::Space& space, const Table& table) {
+  std::vector<std::size_t> kept;
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < table.designs.size(); ++i) {
+    const std::optional<Point> point = point_in(space, settings_in(table.designs[i]));
+    if (!point) continue;
+    const bool first = *point == space.default_point();
+    kept.insert(first ? kept.begin() : kept.end(), i);
+    points.insert(first ? points.begin() : points.end(), *point);
+  }
+  return {std::move(kept), std::move(points)};
 }
 
 std::string default_line(const designs::Space& space) {

@@ -17,6 +17,14 @@ namespace weft::tuner {
 /// Returns the point of a design's space that runs as these settings do, or nullopt.
 std::optional<Point> point_in(const designs::Space& space, const Settings& settings);
 
+struct MeasuredPoints {
+  std::vector<std::size_t> indexes;  ///< of each point among the table's designs
+  std::vector<Point> points;
+};
+
+/// Returns the table's designs that are points of `space`, with the default first if it is one.
+MeasuredPoints measured_points(const designs::Space& space, const Table& table);
+
 /// Returns the default point's settings as one line, which is how a Table names a design.
 std::string default_line(const designs::Space& space);
 
