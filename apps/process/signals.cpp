@@ -54,13 +54,11 @@ void end_process(int number) {
   std::_Exit(128 + number);
 }
 
-/// A program that links the aligner's library has none of these handlers, and needs no slot.
 Slot* claim_slot(const OnFatalSignal::Action& action) {
   for (Slot& slot : slots) {
     const OnFatalSignal::Action* empty = nullptr;
     if (slot.compare_exchange_strong(empty, &action)) return &slot;
   }
-  if (!catches_signals) return nullptr;
   throw std::length_error("too many actions wait for a signal");
 }
 
@@ -81,7 +79,7 @@ void catch_fatal_signals() {
 }
 
 OnFatalSignal::OnFatalSignal(Action action)
-    : action_(std::move(action)), slot_(claim_slot(action_)) {}
+    : action_(std::move(action)), slot_(catches_signals ? claim_slot(action_) : nullptr) {}
 
 OnFatalSignal::~OnFatalSignal() {
   if (slot_ != nullptr && slot_->exchange(nullptr) != &action_)

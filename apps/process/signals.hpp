@@ -10,7 +10,9 @@ namespace weft::process {
 /// `OnFatalSignal`, and then lets the signal end the process.
 void catch_fatal_signals();
 
-/// Registers an action, for this object's lifetime, that runs before a signal ends the process.
+/// Registers an action, for this object's lifetime, that runs before a signal ends the process. It
+/// registers nothing unless `catch_fatal_signals` has been called, which a program that only links
+/// the aligner's library never does.
 class OnFatalSignal {
  public:
   /// An action runs in a signal handler, on any thread, so it may make system calls but must not
@@ -25,7 +27,7 @@ class OnFatalSignal {
 
  private:
   const Action action_;
-  std::atomic<const Action*>* slot_;  ///< null if the action can never run
+  std::atomic<const Action*>* slot_;  ///< null if nothing was registered
 };
 
 }  // namespace weft::process
