@@ -35,8 +35,12 @@ auto stream(Read read, MakeWorker make_worker, Write write) {
   std::vector<Slot> ring(2 * tbb::this_task_arena::max_concurrency());
   tbb::enumerable_thread_specific<Worker> workers;
   std::size_t batches_read = 0;
-  std::atomic<bool> faulted = false;  // in any batch, so that no more are read
-  std::atomic<bool> ended = false;    // by `first_fault`, so that no more are worked on or written
+  // Set as soon as any batch has thrown. No more batches are then read, but those before the faulty
+  // one are still worked on and written.
+  std::atomic<bool> faulted = false;
+  // Set when the first faulty batch, in the order of the input, has had its turn to be written. All
+  // the batches that are left come after it, so they are neither worked on nor written.
+  std::atomic<bool> ended = false;
   std::exception_ptr first_fault;
 
   const auto attempt = [&](Slot& slot, const auto& action) {
