@@ -77,8 +77,6 @@ std::string_view diagnose(char byte, std::string_view otherwise) {
   }
 }
 
-}  // namespace
-
 std::size_t normalise_bases(std::span<char> bases) {
   if (is_plain_dna(bases)) return bases.size();
   Byte all_valid = 0xff;
@@ -92,6 +90,18 @@ std::size_t normalise_bases(std::span<char> bases) {
   }
   return all_valid ? bases.size() : std::ranges::find_if_not(bases, nucleotide) - bases.begin();
 }
+
+/// Says why the byte at `offset` is not a base, and what the sequence looks like instead.
+std::string explain_bad_base(std::string_view bases, std::size_t offset) {
+  constexpr std::size_t kSampleLength = 60;
+  return fmt::format("{} at position {} is not a base: {}", excerpt(bases.substr(offset, 1)),
+                     offset + 1,
+                     looks_like_protein(bases.substr(0, kSampleLength))
+                         ? "it looks like protein, which needs --protein"
+                         : diagnose(bases[offset], "expected an IUPAC code"));
+}
+
+}  // namespace
 
 std::size_t normalise(Alphabet alphabet, std::span<char> letters) {
   if (alphabet == Alphabet::dna) return normalise_bases(letters);
@@ -116,15 +126,6 @@ std::size_t find_invisible(std::string_view text) {
   Byte all_visible = 0xff;
   for (const char byte : text) all_visible &= visible(byte);
   return all_visible ? text.size() : std::ranges::find_if_not(text, visible) - text.begin();
-}
-
-std::string explain_bad_base(std::string_view bases, std::size_t offset) {
-  constexpr std::size_t kSampleLength = 60;
-  return fmt::format("{} at position {} is not a base: {}", excerpt(bases.substr(offset, 1)),
-                     offset + 1,
-                     looks_like_protein(bases.substr(0, kSampleLength))
-                         ? "it looks like protein, which needs --protein"
-                         : diagnose(bases[offset], "expected an IUPAC code"));
 }
 
 std::optional<std::string> name_fault(std::string_view name, std::string_view reserved_initials) {

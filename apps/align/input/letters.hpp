@@ -9,14 +9,11 @@
 
 namespace gpualign {
 
-/// Rewrites bases as upper-case IUPAC codes, with T for U and N for '.'. Returns the offset of the
-/// first byte that is not a base, or the size if there is none. Such bytes are left as they are.
-std::size_t normalise_bases(std::span<char> bases);
-
 enum class Alphabet : bool { dna, protein };
 
-/// For DNA, the same as `normalise_bases`. For protein, it accepts any letter and '*', converts
-/// letters to upper case, and likewise returns the offset of the first other byte.
+/// Rewrites DNA as upper-case IUPAC codes, with T for U and N for '.'. Protein may have any letter
+/// and '*', and is converted to upper case. Returns the offset of the first byte that is not in the
+/// alphabet, or the size if there is none. Such bytes are left as they are.
 std::size_t normalise(Alphabet alphabet, std::span<char> letters);
 
 /// Returns a message that says why the byte at `offset` is not in the alphabet.
@@ -25,10 +22,6 @@ std::string explain_bad_letter(Alphabet alphabet, std::string_view letters, std:
 /// The offset of the first byte outside '!' to '~', or the size if there is none. Qualities and
 /// names must both lie in that range.
 std::size_t find_invisible(std::string_view text);
-
-/// Returns a message that says why the byte at `offset` is not a base, and what the sequence looks
-/// like instead.
-std::string explain_bad_base(std::string_view bases, std::size_t offset);
 
 /// Returns a message if SAM cannot hold `name` or if it starts with one of `reserved_initials`, and
 /// nullopt if the name is valid.

@@ -21,7 +21,7 @@ TEST(Letters, EveryByteIsNormalisedOrFoundAtEveryOffset) {
     for (std::size_t offset = 0; offset < kLength; ++offset) {
       std::string bases(kLength, 'C');
       bases[offset] = byte;
-      ASSERT_EQ(normalise_bases(bases), is_base ? kLength : offset) << value;
+      ASSERT_EQ(normalise(Alphabet::dna, bases), is_base ? kLength : offset) << value;
       ASSERT_EQ(bases[offset], is_base ? kMeaning[index] : byte) << value;
     }
   }
