@@ -19,7 +19,7 @@ inline constexpr std::size_t kPrefix = 2048;
 inline constexpr std::size_t kMappingBatch = 4096;
 inline constexpr std::size_t kExhaustiveBatch = 256;
 
-/// The most FASTQ text in one batch of kMappingBatch reads or pairs.
+/// The maximum bytes of FASTQ text in one batch of kMappingBatch reads or pairs.
 inline constexpr std::size_t kBatchBytes = std::size_t{4} << 20;
 
 inline std::size_t usual_batch(bool exhaustive) {

@@ -6,6 +6,7 @@
 
 #include <weft/core/error.hpp>
 
+#include "align/input/fragments.hpp"
 #include "align/mapping/batching.hpp"
 
 namespace gpualign {
@@ -13,9 +14,7 @@ namespace gpualign {
 Reads Portion::reads() {
   if (ranges_.size() == 1 && step_ == 1) {
     const Range& range = ranges_.front();
-    Reads rest = range.block->reads();
-    rest.take(range.begin);
-    return rest.take(range.end - range.begin);
+    return Fragments{range.block->reads()}.subspan(range.begin, range.end - range.begin).reads;
   }
   gathered_.clear();
   std::uint32_t stride = 1;

@@ -20,8 +20,8 @@
 namespace gpualign {
 namespace {
 
-/// The reads, what they are mapped to, and their right records.
-struct Exercise {
+/// The reads, what they are mapped to, and the records that the scalar references give them.
+struct TuningInput {
   std::shared_ptr<const void> owner;
   const Database& database;
   Options options;
@@ -33,10 +33,9 @@ struct Exercise {
 /// Like a job, it gives each thread a mapper, and each mapper whole batches.
 class MappingHarness final : public weft::Harness {
  public:
-  MappingHarness(std::shared_ptr<const Exercise> exercise, const weft::Design& design,
+  MappingHarness(std::shared_ptr<const TuningInput> input, const weft::Design& design,
                  const weft::Registry& kernels)
-      : exercise_(std::move(exercise)),
-        mapping_{exercise_->database, exercise_->options, kernels, {}} {
+      : input_(std::move(input)), mapping_{input_->database, input_->options, kernels, {}} {
     for (int i = 0; i < tbb::this_task_arena::max_concurrency(); ++i)
       mappers_.emplace_back(mapping_, design);
   }
@@ -46,7 +45,7 @@ class MappingHarness final : public weft::Harness {
   }
 
   std::vector<std::string> records() {
-    std::vector<std::string> all(exercise_->batches.size());
+    std::vector<std::string> all(input_->batches.size());
     map([&](std::size_t batch, BatchRecords& records) {
       TextBuffer text;
       records.write(text);
@@ -57,7 +56,7 @@ class MappingHarness final : public weft::Harness {
 
   std::string check() override {
     const std::vector<std::string> all = records();
-    const auto [got, wanted] = std::ranges::mismatch(all, exercise_->records);
+    const auto [got, wanted] = std::ranges::mismatch(all, input_->records);
     if (got == all.end()) return {};
     const auto place = std::ranges::mismatch(*got, *wanted).in1;
     return fmt::format("record {} of batch {} differs from the reference's",
@@ -75,22 +74,22 @@ class MappingHarness final : public weft::Harness {
     std::atomic<std::size_t> next = 0;
     tbb::parallel_for(std::size_t{0}, mappers_.size(), [&](std::size_t thread) {
       tbb::this_task_arena::isolate([&] {
-        for (std::size_t batch = next++; batch < exercise_->batches.size(); batch = next++)
-          visit(batch, mappers_[thread].run({exercise_->batches[batch]}, exercise_->libraries));
+        for (std::size_t batch = next++; batch < input_->batches.size(); batch = next++)
+          visit(batch, mappers_[thread].run({input_->batches[batch]}, input_->libraries));
       });
     });
   }
 
-  std::shared_ptr<const Exercise> exercise_;
+  std::shared_ptr<const TuningInput> input_;
   Mapping mapping_;
   std::deque<Mapper> mappers_;
 };
 
-/// One for each core.
+/// A workload has one batch for each core.
 std::size_t batches_wanted() { return tbb::info::default_concurrency(); }
 
-/// Long reads, and an exhaustive search, take as many as the scalar reference can check in a second
-/// or so.
+/// The number of reads or pairs in a workload. With long reads, or in an exhaustive search, it is
+/// about as many as the scalar reference can check in a second.
 std::size_t fragments_for(const TuningSetup& setup, std::size_t reference_bases,
                           std::size_t read_bases) {
   constexpr std::size_t kCellsOfABatch = 120'000'000;
@@ -109,23 +108,23 @@ std::size_t fragments_for(const TuningSetup& setup, std::size_t reference_bases,
 weft::Workload workload_of(const TuningSetup& setup, std::shared_ptr<const void> owner,
                            const Database& database, Reads reads) {
   const Reads prefix = Reads(reads).take(kPrefix);
-  const auto exercise = std::make_shared<Exercise>(std::move(owner), database);
-  exercise->options.exhaustive = setup.exhaustive;
+  const auto input = std::make_shared<TuningInput>(std::move(owner), database);
+  input->options.exhaustive = setup.exhaustive;
   const std::size_t size =
       std::min((reads.fragments() - 1) / batches_wanted() + 1, usual_batch(setup.exhaustive));
-  while (!reads.all.empty()) exercise->batches.push_back(reads.take(size));
+  while (!reads.all.empty()) input->batches.push_back(reads.take(size));
 
   const weft::ReferenceDesign reference(setup.design, setup.kernels);
   if (prefix.paired) {
-    Mapper mapper({database, exercise->options, reference.kernels, {}}, reference.design);
+    Mapper mapper({database, input->options, reference.kernels, {}}, reference.design);
     std::vector<InsertSample> samples;
     mapper.run({prefix}, {}).add_insert_samples(samples);
-    exercise->libraries = Libraries(fit_library(samples));
+    input->libraries = Libraries(fit_library(samples));
   }
-  exercise->records = MappingHarness(exercise, reference.design, reference.kernels).records();
+  input->records = MappingHarness(input, reference.design, reference.kernels).records();
   weft::Workload workload;
-  workload.harness = [exercise](const weft::Design& design, const weft::Registry& kernels) {
-    return std::make_unique<MappingHarness>(exercise, design, kernels);
+  workload.harness = [input](const weft::Design& design, const weft::Registry& kernels) {
+    return std::make_unique<MappingHarness>(input, design, kernels);
   };
   workload.features = features_of(prefix);
   workload.graph_for_each_thread = true;
@@ -182,9 +181,9 @@ weft::Workload read_workload(const TuningSetup& setup, const std::string& refere
   DatabaseFile contigs(reference);
   ReadSource source(reads, mates);
   const std::shared_ptr<Files> files(new Files{contigs.load(setup.exhaustive)});
-  const std::size_t most =
+  const std::size_t max_fragments =
       setup.fragments.value_or(batches_wanted() * usual_batch(setup.exhaustive));
-  if (!source.next(files->batch, most, kBatchBytes * (most / kMappingBatch + 1)))
+  if (!source.next(files->batch, max_fragments, kBatchBytes * (max_fragments / kMappingBatch + 1)))
     throw weft::Error("{} holds no reads", reads);
   files->batch.parse();
   Reads all = files->batch.view();

@@ -11,8 +11,8 @@
 
 namespace gpualign {
 
-/// Whether a design is an exhaustive search; nothing, unless it leads from reads to alignment
-/// records.
+/// Returns true if the design maps exhaustively, false if it maps with seeds, and nullopt if it
+/// does not lead from reads to alignment records.
 std::optional<bool> search_kind_of(const weft::Design& design);
 
 struct TuningSetup {
@@ -31,7 +31,7 @@ std::vector<ReadRecipe> read_suite(bool exhaustive);
 
 weft::Workload generated_workload(const TuningSetup& setup, ReadRecipe recipe);
 
-/// Of the first reads of the files.
+/// A workload that is made of the first reads of the files.
 weft::Workload read_workload(const TuningSetup& setup, const std::string& reference,
                              const std::string& reads, const std::optional<std::string>& mates);
 
