@@ -48,10 +48,11 @@ endif()
 target_link_libraries(gpualign_gpu PUBLIC gpualign_core)
 weft_check_warnings(gpualign_gpu)
 
-# Jobs from files to a file, with their designs chosen from the trial store.
+# Jobs from files to a file. They map and search through the library, with designs that are chosen
+# from the trial store.
 weft_find_sources(sources tuning/*.cpp job/*.cpp)
 add_library(gpualign_jobs STATIC ${sources})
-target_link_libraries(gpualign_jobs PUBLIC gpualign_core tuner_store)
+target_link_libraries(gpualign_jobs PUBLIC gpualign_library gpualign_core tuner_store)
 
 weft_find_sources(sources cli/*.cpp)
 add_library(gpualign_cli OBJECT ${sources})

@@ -1,27 +1,38 @@
-// Checks of the options that the library's classes share.
+// Turns the options of the public header into those that the mapper and the search work with. The
+// command line passes its flags through the same functions.
 #pragma once
 
+#include <cstddef>
 #include <optional>
-#include <string_view>
 
-#include <weft/core/parameter.hpp>
-
-#include "process/threads.hpp"
+#include "align/batch/options.hpp"
+#include "align/search/request.hpp"
+#include "gpualign/aligner.hpp"
 
 namespace gpualign {
 
-/// Returns the option. Throws, naming it, if it has a value outside these bounds.
-inline std::optional<int> checked(std::string_view name, std::optional<int> value, int min,
-                                  int max) {
-  if (value)
-    weft::Parameter{name, static_cast<double>(min), static_cast<double>(max)}.check(*value);
-  return value;
-}
+/// Limits on the scores that users give. Each score, and the cost of a gap of one base, must fit in
+/// an 8-bit SIMD lane.
+inline constexpr int kMaxColumnScore = 60;  ///< of a match, a mismatch or a base of a gap
+inline constexpr int kMaxGapOpen = 100;
+inline constexpr int kMaxClipPenalty = 1000;
+inline constexpr int kMaxMinScore = 1'000'000'000;
+inline constexpr int kMaxThreads = 1024;
+
+/// Returns `options` with the given preset and scores. A score applies to both short and long
+/// reads. `long_open` and `long_extend` are the second piece of a two-piece affine gap cost, and by
+/// default equal the given first piece. Throws if an option is not valid.
+Options options_from(const AlignerOptions& given, Options options = {},
+                     std::optional<int> long_open = {}, std::optional<int> long_extend = {});
+
+/// Returns a search with BLAST's default for each option that is not given. Throws if a score or a
+/// count is not valid.
+search::Request request_from(const SearcherOptions& given);
 
 /// The number of threads for an option `threads`, in which 0 asks for the default.
-inline int thread_count(int threads) {
-  checked("threads", threads, 0, 1024);
-  return threads == 0 ? weft::process::default_threads() : threads;
-}
+int thread_count(int threads);
+
+/// The maximum length of a read. The contigs of an assembly may be longer than other reads.
+std::size_t max_read_length(const Options& options);
 
 }  // namespace gpualign

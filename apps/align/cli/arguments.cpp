@@ -10,6 +10,7 @@
 #include <weft/cpu/target.hpp>
 #include <weft/select/tables.hpp>
 
+#include "align/api/options.hpp"
 #include "align/cli/file_checks.hpp"
 #include "align/cli/flags.hpp"
 #include "align/files/printable.hpp"
@@ -36,52 +37,44 @@ void add_common(CLI::App& app, Arguments& arguments) {
   arguments.threads = weft::process::default_threads();
   app.add_option("-t,--threads", arguments.threads,
                  "Threads; by default all cores, within any CPU quota")
-      ->transform(whole_number(1, 1024));
+      ->transform(whole_number(1, kMaxThreads));
   app.add_option("-v", arguments.verbosity, "1: errors; 2: warnings; 3: progress and a summary")
       ->transform(whole_number(0, 9));
   app.add_flag_callback("-q,--quiet", [&] { arguments.verbosity = 2; }, "The same as -v 2");
 }
 
 void add_running(CLI::App& app, Arguments& arguments) {
-  const std::string group = "Running";
+  app.option_defaults()->group("Running");
   app.add_option("--design", arguments.job.design_file,
                  "A design file, in place of the built-in one")
-      ->type_name("FILE")
-      ->group(group);
+      ->type_name("FILE");
   app.add_option("--set", arguments.job.settings,
                  "Change one setting of the design; may be repeated")
       ->type_name("MODULE.PARAM=VALUE")
-      ->allow_extra_args(false)
-      ->group(group);
+      ->allow_extra_args(false);
   app.add_option("--batch-size", arguments.job.batch_size, "Reads, or pairs, in a batch")
       ->transform(whole_number(1, 1 << 24))
-      ->type_name("INT")
-      ->group(group);
+      ->type_name("INT");
   app.add_option("--stats", arguments.stats,
                  "Write each module's time, items and occupancy as JSON")
-      ->type_name("FILE")
-      ->group(group);
+      ->type_name("FILE");
   app.add_option("-K")
       ->description("Accepted from bwa; records never depend on batches")
       ->check(CLI::PositiveNumber.description(""))
-      ->type_name("INT")
-      ->group(group);
+      ->type_name("INT");
 }
 
 void add_tuning(CLI::App& app, TuningRequest& request) {
-  const std::string group = "Tuning";
+  app.option_defaults()->group("Tuning");
   app.add_option_function<std::string>(
          "--store", [&](const std::string& file) { request.store = file; },
          "The tuner's trials, from which the design is chosen")
-      ->type_name("FILE")
-      ->group(group);
-  app.add_flag("--learn", request.learn, "Add this run's measurements to the store")->group(group);
-  app.add_flag("--fixed", request.fixed, "Use the design's default point, and try no other")
-      ->group(group);
+      ->type_name("FILE");
+  app.add_flag("--learn", request.learn, "Add this run's measurements to the store");
+  app.add_flag("--fixed", request.fixed, "Use the design's default point, and try no other");
   app.add_option_function<std::string>("--simd", weft::use_simd_target,
                                        "A SIMD target, such as AVX2; the best by default")
-      ->type_name("NAME")
-      ->group(group);
+      ->type_name("NAME");
 }
 
 /// Parses `--gpus`, which takes a count, as cluster schedulers do, or a list of GPU numbers. An
@@ -101,7 +94,7 @@ std::vector<int> gpus_in(const std::string& text) {
 }
 
 void add_devices(CLI::App& app, weft::DeviceRequest& request) {
-  const std::string group = "Devices";
+  app.option_defaults()->group("Devices");
   const auto set_device = [&](const std::string& name) {
     if (name != "auto") request.device = weft::device_named(name);
   };
@@ -113,29 +106,26 @@ void add_devices(CLI::App& app, weft::DeviceRequest& request) {
   app.add_option_function<std::string>("--device", set_device,
                                        "By default, GPUs join the CPU in a long job")
       ->check(CLI::IsMember({"auto", "cpu", "gpu", "both"}))
-      ->type_name("")
-      ->group(group);
+      ->type_name("");
   app.add_option_function<std::string>(
          "--gpus", [&](const std::string& text) { request.gpus = gpus_in(text); },
          "How many, or which, such as 0,2; all by default")
-      ->type_name("N|LIST")
-      ->group(group);
+      ->type_name("N|LIST");
   app.add_option_function<std::size_t>("--gpu-memory", set_memory,
                                        "The most to use on each, such as 8G")
       ->transform(CLI::AsSizeValue(false).description(""))
-      ->type_name("SIZE")
-      ->group(group);
+      ->type_name("SIZE");
   app.add_option("--gpu-after", request.gpu_after_seconds,
                  "Under auto, the seconds that make a job long")
       ->transform(whole_number(0, 1'000'000))
       ->type_name("INT")
-      ->capture_default_str()
-      ->group(group);
+      ->capture_default_str();
 }
 
 void add_alignment(CLI::App& app, Arguments& arguments, bool as_bwa) {
   Job& job = arguments.job;
   app.footer(kExamples);
+  app.option_defaults()->group("Options");
   app.add_option(as_bwa ? "REFERENCE" : "--db", job.reference,
                  "FASTA, plain or gzipped, or an index")
       ->required()
@@ -185,10 +175,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     throw weft::Error("{} (see --help)", printable_path(error.what()));
   }
 
-  if (!arguments.indexes) {
-    settle_scoring(app, job.options);
-    settle_format(app, arguments);
-  }
+  if (!arguments.indexes) settle_format(app, settle_scoring(app, job.options), arguments);
   job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
   std::ranges::copy(inputs_of(job), std::back_inserter(arguments.inputs));
   return arguments;

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "align/cli/arguments.hpp"
+#include "gpualign/aligner.hpp"
 #include "tuner/cli/whole_number.hpp"
 
 namespace gpualign {
@@ -29,12 +30,11 @@ void add_records(CLI::App& app, Arguments& arguments);
 void add_scoring(CLI::App& app, Options& options);
 void add_search(CLI::App& app);  ///< Call it after `add_scoring`.
 
-/// Applies the preset and the scoring flags. A score that was given applies to both short and long
-/// reads.
-void settle_scoring(const CLI::App& app, Options& options);
+/// Applies the preset and the scoring flags to `options`, and returns those that were given.
+AlignerOptions settle_scoring(const CLI::App& app, Options& options);
 
 /// Chooses the output format, and decides from the format and the search flags whether the job is a
-/// database search. Call it after `settle_scoring`.
-void settle_format(const CLI::App& app, Arguments& arguments);
+/// database search. `scores` is what `settle_scoring` returned.
+void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments& arguments);
 
 }  // namespace gpualign

@@ -20,25 +20,21 @@ Shard shard_in(const std::string& text) {
 }  // namespace
 
 void add_reads(CLI::App& app, Job& job) {
-  const std::string group = "Reads";
-  app.add_flag("-p", job.read_options.interleaved, "Neighbours whose names match are mates")
-      ->group(group);
-  app.add_flag("-C", job.read_options.comments, "Copy the comments that are SAM tags")
-      ->group(group);
+  app.option_defaults()->group("Reads");
+  app.add_flag("-p", job.read_options.interleaved, "Neighbours whose names match are mates");
+  app.add_flag("-C", job.read_options.comments, "Copy the comments that are SAM tags");
   app.add_option_function<std::string>(
          "-I", [&](const std::string& text) { job.library = Library::parse(text); },
          "The insert size; learned from the pairs by default")
-      ->type_name("MEAN[,SD[,MAX[,MIN]]]")
-      ->group(group);
+      ->type_name("MEAN[,SD[,MAX[,MIN]]]");
   app.add_option_function<std::string>(
          "--shard", [&](const std::string& text) { job.shard = shard_in(text); },
          "Only every Nth read or pair, from the Ith")
-      ->type_name("I/N")
-      ->group(group);
+      ->type_name("I/N");
 }
 
 void add_records(CLI::App& app, Arguments& arguments) {
-  const std::string group = "Records";
+  app.option_defaults()->group("Records");
   Job& job = arguments.job;
   Options& options = job.options;
   const auto add_lines = [&](const std::vector<std::string>& all) {
@@ -51,17 +47,14 @@ void add_records(CLI::App& app, Arguments& arguments) {
       ->description("By default, as the output's name ends, or else sam")
       ->check(CLI::IsMember(std::vector<std::string>(kFormatNames.begin(), kFormatNames.end()),
                             CLI::ignore_case))
-      ->type_name("")
-      ->group(group);
+      ->type_name("");
   app.add_option_function<std::string>(
-         "-R", [&](const std::string& line) { job.read_group = ReadGroup::parse(line); },
-         R"(A read group, such as '@RG\tID:a\tSM:s')")
-      ->group(group);
+      "-R", [&](const std::string& line) { job.read_group = ReadGroup::parse(line); },
+      R"(A read group, such as '@RG\tID:a\tSM:s')");
   app.add_option_function<std::vector<std::string>>(
          "-H", add_lines, "A header line, or a file of them; may be repeated")
       ->type_name("TEXT")
-      ->allow_extra_args(false)
-      ->group(group);
+      ->allow_extra_args(false);
   app.add_option_function<bool>(
          "--secondary",
          [&](bool wanted) {
@@ -69,19 +62,15 @@ void add_records(CLI::App& app, Arguments& arguments) {
                wanted ? SecondaryOutput::secondary : SecondaryOutput::in_a_tag;
          },
          "Up to five near-best placements as records, in place of XA")
-      ->type_name("yes|no")
-      ->group(group);
+      ->type_name("yes|no");
   app.add_flag_callback(
-         "-a", [&] { options.secondary_output = SecondaryOutput::all; },
-         "All placements of a read that is not in a proper pair")
-      ->group(group);
-  app.add_flag("--eqx", options.eqx_cigar, "= and X in place of M")->group(group);
-  app.add_flag("-Y", options.soft_clips, "Soft clips in supplementary and secondary records")
-      ->group(group);
+      "-a", [&] { options.secondary_output = SecondaryOutput::all; },
+      "All placements of a read that is not in a proper pair");
+  app.add_flag("--eqx", options.eqx_cigar, "= and X in place of M");
+  app.add_flag("-Y", options.soft_clips, "Soft clips in supplementary and secondary records");
   app.add_flag("-M", options.parts_as_secondary,
-               "Flag the lesser parts of a split read as secondary")
-      ->group(group);
-  app.add_flag("-j", job.ignores_alts, "Treat ALT contigs like any others")->group(group);
+               "Flag the lesser parts of a split read as secondary");
+  app.add_flag("-j", job.ignores_alts, "Treat ALT contigs like any others");
 }
 
 }  // namespace gpualign

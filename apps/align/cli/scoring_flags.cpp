@@ -1,24 +1,24 @@
 // The flags that say how alignments are scored, and which reads are long.
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "align/api/options.hpp"
 #include "align/cli/flags.hpp"
-#include "align/mapping/presets.hpp"
 
 namespace gpualign {
 
 void add_scoring(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Scoring");
   const auto add = [&](const char* flag, int minimum, int maximum, const char* help) {
     return app.add_option(flag)
         ->description(help)
         ->transform(whole_number(minimum, maximum))
-        ->type_name("INT")
-        ->group("Scoring");
+        ->type_name("INT");
   };
   app.add_option("-x")
       ->description("sr, map-ont, map-hifi, asm5, asm10 or asm20; by default, the reads tell")
-      ->type_name("PRESET")
-      ->group("Scoring");
+      ->type_name("PRESET");
   add("-A", 1, kMaxColumnScore, "Score of a match: 1, or 2 in a long read");
   add("-B", 1, kMaxColumnScore, "Cost of a mismatch: 4; an ambiguous base costs 1");
   for (CLI::Option* pair :
@@ -32,36 +32,37 @@ void add_scoring(CLI::App& app, Options& options) {
   add("-T", 0, kMaxMinScore,
       "Least score of an alignment: 30; 40 matches in a long read, 200 in an assembly");
   app.add_flag("--exhaustive", options.exhaustive,
-               "Use no seeds: find the true best local alignment")
-      ->group("Scoring");
+               "Use no seeds: find the true best local alignment");
 }
 
-void settle_scoring(const CLI::App& app, Options& options) {
-  if (const auto preset = given<std::string>(app, "-x")) apply_preset(*preset, options);
+AlignerOptions settle_scoring(const CLI::App& app, Options& options) {
+  const std::optional<std::string> preset = given<std::string>(app, "-x");
   // A flag may have two values, as in -O 4,24. In minimap2 they are the two pieces of a two-piece
   // affine gap cost. In bwa they are for deletions and insertions, or for the two ends of a read.
   // Only minimap2's meaning is supported, so otherwise the two must be equal.
-  const auto take = [&](const char* flag, int& short_reads, int& first, int* second = nullptr) {
+  using Costs = std::pair<std::optional<int>, std::optional<int>>;
+  const auto costs_of = [&](const char* flag, bool is_gap_cost) -> Costs {
     const auto values = given<std::vector<int>>(app, flag);
-    if (!values) return;
-    const bool two_pieces = second != nullptr && options.longest_short_read == 0;
+    if (!values) return {};
+    const bool two_pieces = is_gap_cost && preset && preset != "sr";
     if (values->size() > 2) throw weft::Error("{} takes at most two costs", flag);
     if (values->front() != values->back() && !two_pieces) {
       throw weft::Error("{}: the two costs must be equal{}", flag,
-                        second != nullptr ? ", unless -x names a preset for long reads" : "");
+                        is_gap_cost ? ", unless -x names a preset for long reads" : "");
     }
-    short_reads = first = values->front();
-    if (second != nullptr) *second = values->back();
+    return {values->front(), values->back()};
   };
-  TwoPieceScores& scores = options.long_scores;
-  take("-A", options.match, scores.match);
-  take("-B", options.mismatch, scores.mismatch);
-  take("-O", options.gaps.open, scores.gaps.open, &scores.long_gaps.open);
-  take("-E", options.gaps.extend, scores.gaps.extend, &scores.long_gaps.extend);
-  take("-L", options.clip, options.clip);
-  if (options.longest_short_read == 0) scores.check();
-  options.min_long_score = default_min_long_score(options);
-  take("-T", options.min_score, options.min_long_score);
+  const auto [open, long_open] = costs_of("-O", true);
+  const auto [extend, long_extend] = costs_of("-E", true);
+  AlignerOptions scores{.preset = preset,
+                        .match = given<int>(app, "-A"),
+                        .mismatch = given<int>(app, "-B"),
+                        .gap_open = open,
+                        .gap_extend = extend,
+                        .clip = costs_of("-L", false).first,
+                        .min_score = given<int>(app, "-T")};
+  options = options_from(scores, options, long_open, long_extend);
+  return scores;
 }
 
 }  // namespace gpualign

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <string>
 
+#include "align/api/options.hpp"
 #include "align/cli/flags.hpp"
 #include "align/files/paths.hpp"
-#include "align/search/published.hpp"
 
 namespace gpualign {
 namespace {
@@ -22,61 +22,35 @@ void refuse_other_compression(const std::filesystem::path& output) {
     throw weft::Error("an output can be compressed as .gz, but not as .{}", ending);
 }
 
-/// Returns the scoring of a search, with BLAST's default for each flag that was not given. DNA
-/// scores are also stored in the job's options, where the SAM and PAF writers read them.
-weft::sw::Scoring settle_search_scoring(const CLI::App& app, Arguments& arguments) {
-  Options& options = arguments.job.options;
-  const auto if_given = [&](const char* flag, int cost) {
-    return app.count(flag) > 0 ? std::optional(cost) : std::nullopt;
-  };
-  const std::optional<int> open = if_given("-O", options.gaps.open);
-  const std::optional<int> extend = if_given("-E", options.gaps.extend);
-  if (app.count("--protein") > 0) {
-    const std::string matrix = given<std::string>(app, "--matrix").value_or("BLOSUM62");
-    if (std::filesystem::exists(matrix)) arguments.inputs.push_back(matrix);
-    return search::protein_scoring(matrix, open, extend);
-  }
-  options.match = if_given("-A", options.match).value_or(search::kBlastnMatch);
-  options.mismatch = if_given("-B", options.mismatch).value_or(search::kBlastnMismatch);
-  options.gaps = {open.value_or(search::kBlastnGaps.open),
-                  extend.value_or(search::kBlastnGaps.extend)};
-  return options.scoring();
-}
-
 }  // namespace
 
 void add_search(CLI::App& app) {
-  const std::string group =
-      "Database search, which is exhaustive, and scores DNA as -A 2 -B 3 -O 5 -E 2";
-  app.add_flag("--protein")->description("The queries and the database are protein")->group(group);
+  app.option_defaults()->group(
+      "Database search, which is exhaustive, and scores DNA as -A 2 -B 3 -O 5 -E 2");
+  app.add_flag("--protein")->description("The queries and the database are protein");
   app.add_option("--matrix")
       ->description("BLOSUM62 by default; another of NCBI's, or a file")
       ->type_name("NAME|FILE")
-      ->needs("--protein")
-      ->group(group);
+      ->needs("--protein");
   app.add_option("--top")
       ->description("The most targets for a query")
       ->transform(whole_number(1, 1'000'000'000))
-      ->type_name("N")
-      ->group(group);
+      ->type_name("N");
   app.add_option("--max-hsps")
       ->description("The most hits on one target; by default all that are significant")
       ->transform(whole_number(1, 1'000'000'000))
-      ->type_name("N")
-      ->group(group);
+      ->type_name("N");
   app.add_option("--evalue")
       ->description("The greatest E-value; 10 by default, unless --top is given")
       ->check(CLI::PositiveNumber.description(""))
-      ->type_name("X")
-      ->group(group);
+      ->type_name("X");
   app.add_option("--columns")
       ->description("Of blast6, such as 'std score qlen slen qcovhsp stitle'")
-      ->type_name("NAMES")
-      ->group(group);
+      ->type_name("NAMES");
   app.get_option("--protein")->excludes("-A")->excludes("-B");
 }
 
-void settle_format(const CLI::App& app, Arguments& arguments) {
+void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments& arguments) {
   Job& job = arguments.job;
   const std::filesystem::path output = arguments.output;
   const std::string ending = ending_of(has_gzip_name(output) ? output.stem() : output);
@@ -102,12 +76,26 @@ void settle_format(const CLI::App& app, Arguments& arguments) {
   if (records && !as_blast && (!top || maps_pairs)) return;
 
   job.options.secondary_output = SecondaryOutput::all;
-  job.options.min_score = app.count("-T") > 0 ? std::max(job.options.min_score, 1) : 1;
+  job.options.min_score = std::max(scores.min_score.value_or(1), 1);
   job.read_options.alphabet = protein ? Alphabet::protein : Alphabet::dna;
   job.read_options.naming = records ? Naming::whole_for_sam : Naming::whole;
-  search::Request& search = job.search.emplace(
-      search::request_with_defaults(settle_search_scoring(app, arguments), top,
-                                    given<int>(app, "--max-hsps"), given<double>(app, "--evalue")));
+  const std::optional<std::string> matrix = given<std::string>(app, "--matrix");
+  if (matrix && std::filesystem::exists(*matrix)) arguments.inputs.push_back(*matrix);
+  search::Request& search =
+      job.search.emplace(request_from({.protein = protein,
+                                       .matrix = matrix,
+                                       .match = scores.match,
+                                       .mismatch = scores.mismatch,
+                                       .gap_open = scores.gap_open,
+                                       .gap_extend = scores.gap_extend,
+                                       .max_targets = top,
+                                       .max_hsps = given<int>(app, "--max-hsps"),
+                                       .max_evalue = given<double>(app, "--evalue")}));
+  if (records) {  // The SAM and PAF writers take the scores from the job's options.
+    job.options.match = search.scoring(0, 0);
+    job.options.mismatch = -search.scoring(0, 1);
+    job.options.gaps = search.scoring.gaps();
+  }
   search.min_score = job.options.min_score;
   search.columns = given<std::string>(app, "--columns").value_or(search.columns);
 }

@@ -64,9 +64,9 @@ std::string stats_json(const Outcome& outcome, int threads) {
              {"proper", outcome.tally.proper},
              {"reference_seconds", outcome.reference_seconds},
              {"mapping_seconds", outcome.mapping_seconds},
-             {"reading_seconds", outcome.reading_seconds},
-             {"working_seconds", outcome.working_seconds},
-             {"writing_seconds", outcome.writing_seconds}};
+             {"reading_seconds", outcome.stream_seconds.reading},
+             {"working_seconds", outcome.stream_seconds.working},
+             {"writing_seconds", outcome.stream_seconds.writing}};
   if (outcome.options.kind) stats["read_kind"] = name_of(*outcome.options.kind);
   if (const std::optional<ErrorRate> errors = outcome.options.typical_errors)
     stats["error_percent"] = static_cast<double>(*errors) / kPercent;

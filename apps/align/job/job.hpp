@@ -7,15 +7,10 @@
 #include <string>
 #include <vector>
 
-#include <weft/pipeline/device_pool.hpp>
-#include <weft/pipeline/graph.hpp>
-
-#include "align/batch/library.hpp"
-#include "align/batch/options.hpp"
+#include "align/api/stream_aligner.hpp"
 #include "align/files/output_file.hpp"
 #include "align/input/read_source.hpp"
 #include "align/mapping/gpu_back_end.hpp"
-#include "align/output/batch_records.hpp"
 #include "align/output/header.hpp"
 #include "align/search/request.hpp"
 #include "align/tuning/design_choice.hpp"
@@ -55,11 +50,7 @@ struct Outcome {
   std::uint64_t reads_per_item = 1;  ///< 2 if the items of `devices` are pairs
   double reference_seconds = 0;      ///< to read and index the reference
   double mapping_seconds = 0;
-
-  // Only one thread at a time can read, and only one can write.
-  double reading_seconds = 0;
-  double working_seconds = 0;  ///< summed over the threads
-  double writing_seconds = 0;
+  StreamSeconds stream_seconds;
 };
 
 /// Callbacks for a job's warnings and progress. Calls never overlap.
@@ -70,8 +61,8 @@ struct Listener {
       [](const Tally&, std::optional<double>) {};
 };
 
-/// The SAM header. If the job gives a read group, it replaces those of the input.
-std::string header_of(const Job& job, const Database& database, const ReadSource& source);
+/// A runner's setup with the job's devices, for the caller to add the designs to.
+weft::RunnerSetup device_setup(const Job& job, const Listener& listener);
 
 /// Writes the records, on the threads of the current oneTBB arena. The caller commits the output.
 Outcome run(const Job& job, OutputFile& output, const Listener& listener = {});

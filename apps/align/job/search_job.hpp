@@ -5,6 +5,6 @@
 namespace gpualign::search {
 
 /// Does what `gpualign::run` does, for a job that is a database search.
-Outcome search(const Job& job, OutputFile& output, const Listener& listener);
+Outcome search(const Job& job, OutputFile& file, const Listener& listener);
 
 }  // namespace gpualign::search

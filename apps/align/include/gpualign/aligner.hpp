@@ -61,7 +61,7 @@ struct AlignerOptions {
   };
 
   int threads = 0;                          ///< -t; 0 for every core that the process may use
-  std::string preset{};                     ///< -x, such as "map-ont"
+  std::optional<std::string> preset{};      ///< -x, such as "map-ont"
   std::optional<int> match{};               ///< -A
   std::optional<int> mismatch{};            ///< -B
   std::optional<int> gap_open{};            ///< -O
@@ -122,16 +122,16 @@ class Aligner {
 
 /// Each option that is left out has the default of the command line's flag, which is named here.
 struct SearcherOptions {
-  int threads = 0;                     ///< -t; 0 for every core that the process may use
-  bool protein = false;                ///< --protein
-  std::string matrix{};                ///< --matrix, for protein
-  std::optional<int> match{};          ///< -A, for DNA
-  std::optional<int> mismatch{};       ///< -B, for DNA
-  std::optional<int> gap_open{};       ///< -O
-  std::optional<int> gap_extend{};     ///< -E
-  std::optional<int> max_targets{};    ///< --top
-  std::optional<int> max_hsps{};       ///< --max-hsps
-  std::optional<double> max_evalue{};  ///< --evalue
+  int threads = 0;                      ///< -t; 0 for every core that the process may use
+  bool protein = false;                 ///< --protein
+  std::optional<std::string> matrix{};  ///< --matrix, for protein
+  std::optional<int> match{};           ///< -A, for DNA
+  std::optional<int> mismatch{};        ///< -B, for DNA
+  std::optional<int> gap_open{};        ///< -O
+  std::optional<int> gap_extend{};      ///< -E
+  std::optional<int> max_targets{};     ///< --top
+  std::optional<int> max_hsps{};        ///< --max-hsps
+  std::optional<double> max_evalue{};   ///< --evalue
 };
 
 /// A local alignment of a query to a sequence of the database.

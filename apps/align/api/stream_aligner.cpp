@@ -1,4 +1,4 @@
-#include "align/mapping/mapping_runner.hpp"
+#include "align/api/stream_aligner.hpp"
 
 #include <oneapi/tbb/task_arena.h>
 
@@ -10,6 +10,7 @@
 
 #include "align/batch/sample.hpp"
 #include "align/mapping/batching.hpp"
+#include "align/mapping/read_kind.hpp"
 
 namespace gpualign {
 namespace {
@@ -45,31 +46,45 @@ double min_seconds_for(const Reads& prefix, const Database& database) {
   return cells / kMaxCellsPerSecond / tbb::this_task_arena::max_concurrency();
 }
 
-weft::RunnerSetup completed(weft::RunnerSetup setup, const Mapping& mapping,
-                            const DesignSpace& design_space, const Reads& prefix,
-                            std::optional<std::size_t> batch_size) {
-  setup.cpu_batch = batch_size.value_or(usual_batch(mapping.options.exhaustive));
-  setup.max_batch = batch_size.value_or(setup.max_batch);
-  setup.min_seconds = min_seconds_for(prefix, mapping.database);
-  setup.gpu_design = [&design_space, features = features_of(prefix)] {
-    return design_space.gpu_design_for(features);
+}  // namespace
+
+StreamAligner::ReusableRunner::ReusableRunner(const StreamAligner& aligner, const Options& learned,
+                                              const Feed& feed)
+    : options(learned),
+      mapping{aligner.database_, options, aligner.design_space_.kernels,
+              aligner.request_.read_group},
+      runner(aligner.setup_for(mapping, feed), [this](const weft::Design& design, std::any stream) {
+        return std::make_unique<Mapper>(mapping, design, std::move(stream));
+      }) {}
+
+std::optional<LibraryLearner> StreamAligner::learner_for(const FragmentSource& source) const {
+  if (!source.paired() || request_.library) return std::nullopt;
+  return LibraryLearner(options().exhaustive);
+}
+
+std::shared_ptr<StreamAligner::ReusableRunner> StreamAligner::runner_for(const Feed& feed) {
+  const Options learned = with_kind_of_reads(options(), database_, feed.prefix());
+  const std::scoped_lock lock(mutex_);
+  if (!latest_ || latest_->options != learned)
+    latest_ = std::make_shared<ReusableRunner>(*this, learned, feed);
+  return latest_;
+}
+
+weft::RunnerSetup StreamAligner::setup_for(const Mapping& mapping, const Feed& feed) const {
+  weft::RunnerSetup setup = make_setup_(design_space_, feed);
+  setup.cpu_batch = request_.batch_size.value_or(usual_batch(options().exhaustive));
+  setup.max_batch = request_.batch_size.value_or(setup.max_batch);
+  setup.min_seconds = min_seconds_for(feed.prefix(), database_);
+  setup.gpu_design = [this, features = features_of(feed.prefix())] {
+    return design_space_.gpu_design_for(features);
   };
   setup.check_gpu = std::bind_front(check_gpu, std::cref(mapping));
   return setup;
 }
 
-}  // namespace
-
-MappingRunner::MappingRunner(weft::RunnerSetup setup, const Mapping& mapping,
-                             const DesignSpace& design_space, const Reads& prefix,
-                             std::optional<std::size_t> batch_size)
-    : Runner(completed(std::move(setup), mapping, design_space, prefix, batch_size),
-             [&mapping](const weft::Design& design, std::any stream) {
-               return std::make_unique<Mapper>(mapping, design, std::move(stream));
-             }) {}
-
-Library map_portion(Portion& portion, const Library& given, weft::Worker<Mapper>& worker,
-                    const std::function<void(BatchRecords&)>& visit) {
+Library StreamAligner::map_portion(
+    Portion& portion, weft::Worker<Mapper>& worker,
+    const std::function<void(BatchRecords&, std::size_t)>& visit) const {
   const Reads reads = portion.reads();
   const auto map_sample = [&](const Reads& sample, std::vector<InsertSample>& inserts) {
     worker.run_sample(
@@ -77,9 +92,9 @@ Library map_portion(Portion& portion, const Library& given, weft::Worker<Mapper>
         [&](const BatchRecords& records, std::size_t) { records.add_insert_samples(inserts); },
         Libraries());
   };
-  const Libraries libraries = portion.libraries(map_sample).value_or(Libraries(given));
-  worker.run(
-      Fragments{reads}, [&](BatchRecords& records, std::size_t) { visit(records); }, libraries);
+  const Libraries libraries =
+      portion.libraries(map_sample).value_or(Libraries(request_.library.value_or(Library())));
+  worker.run(Fragments{reads}, visit, libraries);
   return libraries.at(reads.number_of(reads.fragments() - 1));
 }
 

@@ -1,0 +1,113 @@
+#include "align/api/options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <string_view>
+
+#include <weft/core/error.hpp>
+#include <weft/core/parameter.hpp>
+
+#include "align/files/printable.hpp"
+#include "align/input/limits.hpp"
+#include "align/search/published.hpp"
+#include "process/threads.hpp"
+
+namespace gpualign {
+namespace {
+
+struct Preset {
+  std::string_view name;
+  ReadKind kind;
+  TwoPieceScores scores;
+};
+
+constexpr std::array kPresets{Preset{"sr", ReadKind::short_reads, {}},
+                              Preset{"map-ont", ReadKind::nanopore, {}},
+                              Preset{"map-hifi", ReadKind::hifi, {1, 4, {6, 2}, {26, 1}}},
+                              Preset{"asm5", ReadKind::assembly, {1, 19, {39, 3}, {81, 1}}},
+                              Preset{"asm10", ReadKind::assembly, {1, 9, {16, 2}, {41, 1}}},
+                              Preset{"asm20", ReadKind::assembly, {1, 4, {6, 2}, {26, 1}}}};
+
+/// Sets the kind of reads and the scores of long reads as minimap2's preset of this name does.
+void apply_preset(std::string_view name, Options& options) {
+  const auto preset = std::ranges::find(kPresets, name, &Preset::name);
+  if (preset == kPresets.end()) {
+    throw weft::Error("-x {}: {}", excerpt(name),
+                      name.starts_with("splice")
+                          ? "spliced alignment is not supported"
+                          : "the presets are sr, map-ont, map-hifi, asm5, asm10 and asm20");
+  }
+  options.kind = preset->kind;
+  options.long_scores = preset->scores;
+  options.longest_short_read =
+      preset->kind == ReadKind::short_reads ? std::numeric_limits<int>::max() : 0;
+}
+
+/// Returns the option. Throws, naming it, if it has a value outside these bounds.
+std::optional<int> checked(std::string_view name, std::optional<int> value, int min, int max) {
+  if (value)
+    weft::Parameter{name, static_cast<double>(min), static_cast<double>(max)}.check(*value);
+  return value;
+}
+
+weft::sw::Scoring scoring_from(const SearcherOptions& given) {
+  const std::optional<int> open = checked("gap_open", given.gap_open, 0, kMaxGapOpen);
+  const std::optional<int> extend = checked("gap_extend", given.gap_extend, 1, kMaxColumnScore);
+  if (given.protein) {
+    if (given.match || given.mismatch)
+      throw weft::Error("protein is scored by a matrix, and not by match and mismatch");
+    return search::protein_scoring(given.matrix.value_or("BLOSUM62"), open, extend);
+  }
+  if (given.matrix) throw weft::Error("a matrix is only for protein");
+  return weft::sw::Scoring::dna(
+      checked("match", given.match, 1, kMaxColumnScore).value_or(search::kBlastnMatch),
+      checked("mismatch", given.mismatch, 1, kMaxColumnScore).value_or(search::kBlastnMismatch),
+      {open.value_or(search::kBlastnGaps.open), extend.value_or(search::kBlastnGaps.extend)});
+}
+
+}  // namespace
+
+Options options_from(const AlignerOptions& given, Options options, std::optional<int> long_open,
+                     std::optional<int> long_extend) {
+  if (given.preset) apply_preset(*given.preset, options);
+  TwoPieceScores& long_scores = options.long_scores;
+  if (const auto match = checked("match", given.match, 1, kMaxColumnScore))
+    options.match = long_scores.match = *match;
+  if (const auto mismatch = checked("mismatch", given.mismatch, 1, kMaxColumnScore))
+    options.mismatch = long_scores.mismatch = *mismatch;
+  if (const auto open = checked("gap_open", given.gap_open, 0, kMaxGapOpen)) {
+    options.gaps.open = long_scores.gaps.open = *open;
+    long_scores.long_gaps.open = long_open.value_or(*open);
+  }
+  if (const auto extend = checked("gap_extend", given.gap_extend, 1, kMaxColumnScore)) {
+    options.gaps.extend = long_scores.gaps.extend = *extend;
+    long_scores.long_gaps.extend = long_extend.value_or(*extend);
+  }
+  if (options.longest_short_read == 0) long_scores.check();
+  options.clip = checked("clip", given.clip, 0, kMaxClipPenalty).value_or(options.clip);
+  options.min_long_score = (options.kind == ReadKind::assembly ? 200 : 40) * long_scores.match;
+  if (const auto min_score = checked("min_score", given.min_score, 0, kMaxMinScore))
+    options.min_score = options.min_long_score = *min_score;
+  if (given.secondary) options.secondary_output = SecondaryOutput::secondary;
+  return options;
+}
+
+search::Request request_from(const SearcherOptions& given) {
+  constexpr int kNoLimit = std::numeric_limits<int>::max();
+  return search::request_with_defaults(
+      scoring_from(given), checked("max_targets", given.max_targets, 1, kNoLimit),
+      checked("max_hsps", given.max_hsps, 1, kNoLimit), given.max_evalue);
+}
+
+int thread_count(int threads) {
+  checked("threads", threads, 0, kMaxThreads);
+  return threads == 0 ? weft::process::default_threads() : threads;
+}
+
+std::size_t max_read_length(const Options& options) {
+  const bool is_assembly = options.kind == ReadKind::assembly && !options.exhaustive;
+  return is_assembly ? kMaxContigLength : kMaxReadLength;
+}
+
+}  // namespace gpualign
