@@ -7,8 +7,9 @@ find_package(fmt 9 CONFIG REQUIRED)
 # for weft_cuda_core, weft_cuda_FAMILY and weft::cuda.
 set(families fft gemm segmented smith_waterman sort)
 
-# What needs CUDA is in cuda/, or is a kernel's and has `gpu` in its path.
-weft_find_sources(gpu_sources cuda/*.cpp kernels/*gpu*.cpp kernels/smith_waterman/gpu/*.cpp *.cu)
+# What needs CUDA is in cuda/, or has `gpu` in its path.
+weft_find_sources(gpu_sources
+  cuda/*.cpp pipeline/gpu_*.cpp kernels/*gpu*.cpp kernels/smith_waterman/gpu/*.cpp *.cu)
 weft_find_sources(unassigned *.cpp *.cu)
 
 # weft_add_part(SUFFIX PATTERN): the libraries weftSUFFIX and weft_cudaSUFFIX, from the sources

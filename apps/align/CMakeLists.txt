@@ -17,6 +17,7 @@ target_link_libraries(gpualign_core
   PRIVATE PkgConfig::weft_htslib PkgConfig::weft_isal)
 target_compile_definitions(gpualign_core PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 weft_compile_by_folder(gpualign_core)
+set_source_files_properties(mapping/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_precompile_headers(gpualign_core PRIVATE
   <algorithm> <chrono> <filesystem> <functional> <map> <memory> <random> <ranges> <variant>
   <fmt/format.h> <oneapi/tbb/parallel_for.h> <oneapi/tbb/task_arena.h>)
@@ -42,6 +43,8 @@ weft_add_gpu_kernel(gpualign_gpu seeding/seed_lookup-inl.hpp gpualign::SeedLooku
 weft_add_gpu_kernel(gpualign_gpu extension/ungapped_extension-inl.hpp gpualign::UngappedExtension)
 if(TARGET gpualign_gpu)
   target_link_libraries(gpualign_gpu PUBLIC weft_cuda_smith_waterman)
+  # Its host code only launches kernels.
+  target_compile_options(gpualign_gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${cold_code}>)
 else()
   add_library(gpualign_gpu STATIC mapping/no_gpu_back_end.cpp)
 endif()

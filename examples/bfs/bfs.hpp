@@ -52,16 +52,12 @@ struct Visit : weft::PerParent<Arrival, weft::Channel<Arrival, "found">,
 
   Visit(Search& search, auto& memory) : depths(memory.update(std::span(search.depths))) {}
 
-  constexpr weft::Needs needs(std::span<const Arrival> /*arrivals*/) const {
-    return {.outputs = 1};
-  }
-
-  constexpr void operator()(std::span<Arrival> arrivals, std::span<Scratch> /*scratch*/,
-                            auto& found, auto& frontier) const {
-    Arrival first = arrivals.front();
+  WEFT_PORTABLE void operator()(weft::Family<Arrival> arrivals, weft::ScratchSpace& /*scratch*/,
+                                auto& found, auto& frontier) const {
+    Arrival first = arrivals.elements.front();
     if (depths[first.parent] != kUnvisited) return;
     depths[first.parent] = first.depth;
-    for (const Arrival& other : arrivals) first.from = std::min(first.from, other.from);
+    for (const Arrival& other : arrivals.elements) first.from = std::min(first.from, other.from);
     found(first);
     frontier(first);
   }

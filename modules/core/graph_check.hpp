@@ -1,4 +1,5 @@
-// The rules for a graph's links. Both Registry::check and the design language apply them from here.
+// The rules for a graph's links and columns. Both Registry::check and the design language apply
+// them from here.
 #pragma once
 
 #include <cstddef>
@@ -62,8 +63,9 @@ class GraphError : public Error {
 };
 
 /// Throws a GraphError at an unknown module or channel, mismatched types, a channel that is not
-/// linked exactly once, a module that nothing feeds, a cycle with no feedback link, or a
-/// feedback link that closes no cycle.
+/// linked exactly once, a module that nothing feeds, a cycle with no feedback link, a feedback link
+/// that closes no cycle, two uses of a column's name that differ in type or in being an arena, or a
+/// read of a column that no module upstream writes.
 void check_graph(const GraphPorts& ports, std::span<const Link> links);
 
 }  // namespace weft

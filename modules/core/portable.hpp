@@ -35,6 +35,24 @@ WEFT_PORTABLE inline int significant_bits(std::uint64_t value) {
 #endif
 }
 
+/// The index of the lowest set bit. The value must not be 0.
+WEFT_PORTABLE inline int trailing_zeros(std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(value)) - 1;
+#else
+  return __builtin_ctzll(value);
+#endif
+}
+
+WEFT_PORTABLE inline std::uint64_t reverse_bytes(std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  const auto reversed = [](std::uint64_t half) { return __byte_perm(half, 0, 0x0123); };
+  return std::uint64_t{reversed(value)} << 32 | reversed(value >> 32);
+#else
+  return __builtin_bswap64(value);
+#endif
+}
+
 /// Binary search: returns the first index in [begin, end) for which `holds` is true, or `end` if
 /// there is none. `holds` must be false up to some index and true from there on. The standard
 /// library's binary searches call a builtin, so device code cannot use them.
@@ -49,16 +67,6 @@ constexpr Index first_where(Index begin, Index end, Predicate holds) {
     }
   }
   return end;
-}
-
-/// Sorts `items`. On a GPU this is a heap sort, which needs no stack.
-template <class T, class Less>
-constexpr void sort_in_place(std::span<T> items, Less less) {
-#ifdef __CUDA_ARCH__
-  std::partial_sort(items.begin(), items.end(), items.end(), less);
-#else
-  std::sort(items.begin(), items.end(), less);
-#endif
 }
 
 }  // namespace weft

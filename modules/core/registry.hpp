@@ -60,7 +60,7 @@ class Registry {
   std::vector<std::string> names() const;
 
   /// Returns the design's modules, upstream first. Throws at an unknown kernel, a module name that
-  /// is used twice, or links that check_graph refuses.
+  /// is used twice, or a graph that check_graph refuses.
   std::vector<const ModuleDesign*> check(const Design& design, const std::string& input_type,
                                          const std::string& output_type) const;
 

@@ -11,6 +11,7 @@
 
 #include <weft/cuda/algorithms.hpp>
 #include <weft/cuda/execute.hpp>
+#include <weft/pipeline/flat_arrays.hpp>
 #include <weft/pipeline/gpu_memory.hpp>
 
 namespace weft::cuda {
@@ -40,60 +41,18 @@ void push_ranges(Stream& stream, std::size_t count, RangeAt range_at, std::size_
 
 }  // namespace detail
 
-/// The executor of an ArrayStage on a GPU, for one firing. CpuArrays, in cpu_executor.hpp,
-/// documents its members.
-template <class Out>
-class GpuArrays : public GpuMemory {
+/// The GPU's counterpart of CpuArrays, for one firing. cpu_arrays.hpp documents what the two share.
+class GpuArrays {
  public:
-  using Push = std::function<void(Array<Out>)>;
+  GpuArrays(Stream& own_stream, const Schedule& own_schedule)
+      : stream(own_stream), schedule(own_schedule) {}
 
-  GpuArrays(std::shared_ptr<Stream> stream, const Schedule& schedule, std::size_t portion,
-            Push push)
-      : GpuMemory(std::move(stream)),
-        schedule_(schedule),
-        portion_(portion),
-        push_(std::move(push)) {}
+  // These three and `keep` are for a function that launches a CUDA kernel itself.
+  Stream& stream;
+  const Schedule& schedule;
+  Counters counters;
 
-  template <class T>
-  void update(T array) = delete;
-
-  template <class T>
-  std::span<T> allocate(std::size_t count) {
-    return keep(stream()->template allocate<T>(count));
-  }
-
-  template <class Visit>
-  void for_each(std::size_t count, Visit visit) {
-    cuda::for_each(*stream(), count, visit);
-  }
-
-  template <class Predicate>
-  std::span<const ItemIndex> select(std::size_t count, Predicate holds) {
-    expect_indexable(count);
-    return keep(
-        expand<ItemIndex>(*stream(), count, [=] __device__(std::size_t i, Emit<ItemIndex>& emit) {
-          if (holds(i)) emit(static_cast<ItemIndex>(i));
-        }));
-  }
-
-  template <class K>
-  void run(const K& kernel) {
-    if (kernel.size() > 0) counters_ += cuda::run(*stream(), kernel, schedule_);
-  }
-
-  template <class Make>
-  void emit_each(std::size_t count, Make make) {
-    push_(tabulate<Out>(*stream(), count, make));
-  }
-
-  template <class RangeAt>
-  void emit_ranges(std::size_t count, RangeAt range_at) {
-    detail::push_ranges<Out>(*stream(), count, range_at, portion_, push_);
-  }
-
-  const Counters& counters() const { return counters_; }
-
- private:
+  /// Keeps the array until the end of the firing.
   template <class T>
   std::span<T> keep(Array<T> array) {
     const std::span<T> values = array.span();
@@ -101,11 +60,91 @@ class GpuArrays : public GpuMemory {
     return values;
   }
 
-  const Schedule& schedule_;
+  template <class T>
+  std::span<T> allocate(std::size_t count) {
+    return keep(stream.allocate<T>(count));
+  }
+
+  template <class T, class Size>
+  FlatArrays<T> allocate_each(std::size_t count, Size size) {
+    Array<std::uint64_t> starts = starts_of(stream, count, size);
+    const std::span<T> values = allocate<T>(total_of(stream, starts));
+    return {values, keep(std::move(starts)).data()};
+  }
+
+  template <class Visit>
+  void for_each(std::size_t count, Visit visit) {
+    cuda::for_each(stream, count, visit);
+  }
+
+  template <class T, class Make>
+  std::span<T> tabulate(std::size_t count, Make make) {
+    return keep(cuda::tabulate<T>(stream, count, make));
+  }
+
+  template <class Predicate>
+  std::span<const ItemIndex> select(std::size_t count, Predicate holds) {
+    expect_indexable(count);
+    return keep(
+        expand<ItemIndex>(stream, count, [=] __device__(std::size_t i, Emit<ItemIndex>& emit) {
+          if (holds(i)) emit(static_cast<ItemIndex>(i));
+        }));
+  }
+
+  template <class K>
+  void run(const K& kernel) {
+    static_assert(!SizedKernel<K>);
+    if (kernel.size() > 0) counters += cuda::run(stream, kernel, schedule);
+  }
+
+ private:
+  std::vector<std::shared_ptr<void>> arrays_;
+};
+
+/// The GPU's counterpart of CpuExecutor, which cpu_arrays.hpp documents.
+template <class Columns, class Out>
+class GpuExecutor : public GpuMemory<Columns> {
+ public:
+  using Push = std::function<void(Array<Out>)>;
+
+  /// `push` gets the outputs. Those of `emit_ranges` come in arrays of at most `portion`.
+  GpuExecutor(const std::shared_ptr<Stream>& stream, const Schedule& schedule, ColumnStore& store,
+              std::size_t portion, Push push)
+      : GpuMemory<Columns>(stream, store),
+        arrays(*stream, schedule),
+        portion_(portion),
+        push_(std::move(push)) {}
+
+  GpuArrays arrays;
+
+  template <class T>
+  void update(T array) = delete;
+
+  template <class C>
+    requires(Columns::template kWrites<C> && C::kIsArena)
+  auto append(C /*arena*/, std::size_t count) {
+    using T = typename C::Value;
+    const std::span<std::byte> all =
+        this->extend(this->store_.template entry<C>(), count * sizeof(T));
+    const std::size_t first = all.size() / sizeof(T) - count;
+    return std::pair(first, std::span(reinterpret_cast<T*>(all.data()) + first, count));
+  }
+
+  template <class Make>
+  void emit_each(std::size_t count, Make make) {
+    this->commit();
+    push_(tabulate<Out>(arrays.stream, count, make));
+  }
+
+  template <class RangeAt>
+  void emit_ranges(std::size_t count, RangeAt range_at) {
+    this->commit();
+    detail::push_ranges<Out>(arrays.stream, count, range_at, portion_, push_);
+  }
+
+ private:
   std::size_t portion_;
   Push push_;
-  std::vector<std::shared_ptr<void>> arrays_;
-  Counters counters_;
 };
 
 }  // namespace weft::cuda

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <weft/cuda/stream.hpp>
+#include <weft/pipeline/columns.hpp>
 #include <weft/pipeline/stage.hpp>
 
 namespace weft::cuda {
@@ -133,6 +134,7 @@ class Stage : public detail::GpuModule<In, Channels...>, public ArrayInlet<In> {
   void take(std::span<In> items) final {
     on_host_.insert(on_host_.end(), items.begin(), items.end());
     note(items.size());
+    this->columns().return_to_host();
   }
 
   void take_array(Array<In> items) final {
@@ -142,6 +144,9 @@ class Stage : public detail::GpuModule<In, Channels...>, public ArrayInlet<In> {
 
  protected:
   virtual void fire(Array<In> items) = 0;
+
+  /// Whether the module has work at the end of a batch even if no item has arrived.
+  virtual bool fires_without_items() const { return false; }
 
  private:
   void note(std::size_t items) {
@@ -156,7 +161,7 @@ class Stage : public detail::GpuModule<In, Channels...>, public ArrayInlet<In> {
   }
 
   void end_batch() final {
-    if (waiting_ == 0) return;
+    if (waiting_ == 0 && !fires_without_items()) return;
     this->fire_on_gpu(std::exchange(waiting_, 0), [&] {
       send_up();
       Array<In> items = this->stream().join(std::exchange(parts_, {}));
@@ -181,6 +186,7 @@ class HostFedStage : public detail::GpuModule<In, Channels...> {
       bytes_ += bytes_of(item);
       if (bytes_ >= this->portion_bytes()) flush();
     }
+    this->columns().return_to_host();
   }
 
  protected:

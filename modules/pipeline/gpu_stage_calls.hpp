@@ -1,99 +1,90 @@
-// The device code that calls a stage for one item or family, and gives it emitters.
-// gpu_executor.hpp launches it.
+// The device code that calls a stage for one item or family, and gives it emitters and scratch
+// space. gpu_executor.hpp launches it.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <tuple>
 #include <utility>
 
-#include <weft/cuda/algorithms.hpp>
-#include <weft/cuda/plan.hpp>
+#include <weft/cuda/launch.hpp>
+#include <weft/pipeline/gpu_launch.hpp>
 #include <weft/pipeline/stage_shapes.hpp>
 
 namespace weft::cuda::detail {
 
-/// What a thread reports if something went wrong. The host sees the maximum over all threads.
-enum StageFault : unsigned { kTooManyOutputs = 1, kStageFailed = 2 };
-
-/// Where the threads of a launch put one channel's items.
-struct ChannelMemory {
-  void* items = nullptr;
-  /// Call i has the room from starts[i] to starts[i + 1]. If this is null, items are only counted.
-  const std::uint64_t* starts = nullptr;
-  std::uint64_t* counts = nullptr;  ///< gets the number of items of each call, unless it is null
+/// An emitted item, with what is needed to put it in order.
+template <class T>
+struct Emitted {
+  T item;
+  std::uint32_t call;
+  std::uint32_t ordinal;  ///< among the items of its call
 };
 
-/// One thread's emitter. It counts the items that do not fit, but does not write them.
+/// Where the threads of a launch put one channel's items.
 template <class T>
-struct BoundedEmitter {
-  T* items = nullptr;
-  std::uint64_t room = 0;
-  std::uint64_t count = 0;
+struct ChannelMemory {
+  std::span<Emitted<T>> items;  ///< in the order in which they happen to be emitted
+  std::uint64_t* counts;        ///< gets the number of items of each call
+};
 
-  constexpr void operator()(const T& item) {
-    if (count < room) items[count] = item;
+/// One call's emitter. It counts the items that do not fit, but does not write them.
+template <class T>
+struct Emitter {
+  ChannelMemory<T> channel;
+  unsigned long long* total;
+  std::uint32_t call;
+  std::uint32_t count = 0;
+
+  /// It is portable because the stages that call it are, but only device code runs it.
+  WEFT_PORTABLE void operator()(const T& item) {
+#if defined(__CUDA_ARCH__) || defined(WEFT_EMULATED_GPU)
+    const std::size_t slot = atomicAdd(total, 1ULL);
+    if (slot < channel.items.size()) channel.items[slot] = {item, call, count};
     ++count;
+#endif
   }
 };
 
-/// The body of a loop over i. It makes one `call(i, emit...)`.
+/// The body of a loop over i. It makes one `call(i, scratch, emit...)`.
 template <class Call, class... Items>
 struct CallWithEmitters {
   Call call;
-  std::array<ChannelMemory, sizeof...(Items)> channels;
-  unsigned* faults;
+  std::tuple<ChannelMemory<Items>...> channels;
+  LaunchTotals<sizeof...(Items)>* totals;
+  ScratchSpace scratch;
 
-  __device__ void operator()(std::size_t i) const { run(i, std::index_sequence_for<Items...>{}); }
+  WEFT_DEVICE void operator()(std::uint32_t i) { run(i, std::index_sequence_for<Items...>{}); }
 
   template <std::size_t... kChannel>
-  WEFT_DEVICE void run(std::size_t i, std::index_sequence<kChannel...> /*all*/) const {
-    std::tuple<BoundedEmitter<Items>...> emitters{open<Items>(channels[kChannel], i)...};
-    if (!call(i, std::get<kChannel>(emitters)...)) atomicMax(faults, unsigned{kStageFailed});
-    (close(channels[kChannel], i, std::get<kChannel>(emitters)), ...);
-  }
-
-  template <class T>
-  WEFT_DEVICE static BoundedEmitter<T> open(const ChannelMemory& channel, std::size_t i) {
-    if (channel.starts == nullptr) return {};
-    return {static_cast<T*>(channel.items) + channel.starts[i],
-            channel.starts[i + 1] - channel.starts[i]};
-  }
-
-  template <class T>
-  WEFT_DEVICE void close(const ChannelMemory& channel, std::size_t i,
-                         const BoundedEmitter<T>& emitter) const {
-    if (channel.counts != nullptr) channel.counts[i] = emitter.count;
-    if (channel.starts != nullptr && emitter.count > emitter.room) {
-      atomicMax(faults, unsigned{kTooManyOutputs});
+  WEFT_DEVICE void run(std::uint32_t i, std::index_sequence<kChannel...> /*all*/) {
+    std::tuple emitters{
+        Emitter<Items>{std::get<kChannel>(channels), &totals->emitted[kChannel], i}...};
+    scratch.reset();
+    if (!call(i, scratch, std::get<kChannel>(emitters)...)) {
+      atomicMax(&totals->fault, unsigned{kStageFailed});
     }
+    (close(std::get<kChannel>(emitters)), ...);
+  }
+
+  template <class T>
+  WEFT_DEVICE void close(const Emitter<T>& emitter) const {
+    emitter.channel.counts[emitter.call] = emitter.count;
+    if (emitter.count > Call::kMaxOutputs) atomicMax(&totals->fault, unsigned{kTooManyOutputs});
   }
 };
-
-/// What a Plan needs to know of the threads that share an item, if each thread works alone.
-struct SingleThread {
-  constexpr unsigned crew_size() const { return 1; }
-  constexpr unsigned crew_max(unsigned value) const { return value; }
-};
-
-/// Each thread calls `visit` on the items that a Plan gives it.
-template <class Visit>
-__global__ void visit_planned(Work work, Visit visit) {
-  SingleThread team;
-  work.for_each_run(team, [&](std::uint32_t begin, std::uint32_t end) {
-    for (std::uint32_t position = begin; position < end; ++position) visit(work.item_at(position));
-  });
-}
 
 /// Calls a Map or Expand stage on item i.
-template <class S>
+template <class S, std::uint64_t kMax>
 struct ItemCall {
+  static constexpr std::uint64_t kMaxOutputs = kMax;
+
   S stage;
   const typename S::Input* items;
 
   template <class... Emitters>
-  WEFT_DEVICE bool operator()(std::size_t i, Emitters&... emitters) const {
+  WEFT_DEVICE bool operator()(std::uint32_t i, ScratchSpace& /*scratch*/,
+                              Emitters&... emitters) const {
     return weft::detail::call_stage(stage, items[i], emitters...);
   }
 };
@@ -111,26 +102,20 @@ struct RangeCall {
 template <class S>
 struct FamilyCall {
   using In = typename S::Input;
+  static constexpr std::uint64_t kMaxOutputs = UINT64_MAX;
 
   S stage;
   In* elements;
   const std::uint64_t* starts;
-  typename S::Scratch* scratch = nullptr;
-  const std::uint64_t* scratch_starts = nullptr;
-
-  WEFT_DEVICE std::span<In> family(std::size_t i) const {
-    return {elements + starts[i], elements + starts[i + 1]};
-  }
-
-  WEFT_DEVICE Needs needs(std::size_t i) const {
-    return stage.needs(std::span<const In>(family(i)));
-  }
+  /// If this is not 0, there is a family for every parent. The empty ones from here on are skipped.
+  std::size_t expected_parents;
 
   template <class... Emitters>
-  WEFT_DEVICE bool operator()(std::size_t i, Emitters&... emitters) const {
-    const std::span<typename S::Scratch> own(scratch + scratch_starts[i],
-                                             scratch + scratch_starts[i + 1]);
-    return weft::detail::call_stage(stage, family(i), own, emitters...);
+  WEFT_DEVICE bool operator()(std::uint32_t i, ScratchSpace& scratch, Emitters&... emitters) const {
+    const std::span<In> own(elements + starts[i], elements + starts[i + 1]);
+    if (own.empty() && i >= expected_parents) return true;
+    const auto parent = own.empty() ? i : static_cast<std::uint32_t>(own.front().parent);
+    return weft::detail::call_stage(stage, Family<In>{parent, own}, scratch, emitters...);
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <weft/core/error.hpp>
 #include <weft/core/topology.hpp>
+#include <weft/pipeline/columns.hpp>
 #include <weft/pipeline/placement.hpp>
 #include <weft/strategies/schedule.hpp>
 
@@ -38,7 +39,7 @@ Report& Report::operator+=(const Report& other) {
 
 Wiring::Wiring(const Design& design, const Registry& registry, const std::any& context,
                const End& input, const End& output, std::any stream)
-    : stream_(std::move(stream)) {
+    : stream_(std::move(stream)), columns_(std::make_unique<ColumnStore>()) {
   const std::vector<const ModuleDesign*> modules = registry.check(design, input.type, output.type);
   const auto on_gpu = modules_on_gpu(design, registry);
   std::vector<Link> links = design.links;
@@ -67,12 +68,15 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
   group_nodes(design);
   for (const Node& consumer : nodes_) {
     consumer.module->stopwatch_ = &stopwatch_;
+    consumer.module->columns_ = columns_.get();
     for (const Link& link : links) {
       if (link.to == consumer.about.name) connect(link);
     }
   }
   find_unordered_inputs(links);
 }
+
+Wiring::~Wiring() = default;
 
 void Wiring::group_nodes(const Design& design) {
   groups_.emplace_back().nodes = {&nodes_.front()};
@@ -122,6 +126,8 @@ void Wiring::connect(const Link& link) {
   }
 }
 
+void Wiring::start_batch(std::size_t parents) { columns_->start_batch(parents); }
+
 void Wiring::drain() {
   for (const Group& group : groups_) {
     end_round(group);
@@ -135,6 +141,7 @@ void Wiring::drain() {
     each.module->loop_round_ = 0;
     each.module->recycle_outputs();
   }
+  columns_->end_batch();
 }
 
 /// Returns false if nothing was fed back, which ends the loop.

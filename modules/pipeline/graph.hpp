@@ -41,10 +41,15 @@ class Wiring {
          const End& output, std::any stream = {});
   Wiring(const Wiring&) = delete;
   Wiring& operator=(const Wiring&) = delete;
+  ~Wiring();
+
+  /// Resets the columns and the arenas.
+  void start_batch(std::size_t parents);
 
   /// Fires every module on what is left in its queues, and runs every loop until it ends.
   void drain();
   Report report() const;
+  ColumnStore& columns() { return *columns_; }
 
  private:
   struct Node {
@@ -69,6 +74,7 @@ class Wiring {
 
   Stopwatch stopwatch_;
   std::any stream_;
+  std::unique_ptr<ColumnStore> columns_;
   std::vector<std::unique_ptr<Module>> owned_;
   std::vector<Node> nodes_;    ///< the input, the modules upstream first, the output
   std::vector<Group> groups_;  ///< upstream first
@@ -91,12 +97,16 @@ class Graph {
   /// different paths depends on the queues; an Aggregate restores the input's order.
   std::span<Out> run(std::span<const In> batch) {
     sink_.items.clear();
+    wiring_.start_batch(parents_in(batch));
     source_.feed(batch);
     wiring_.drain();
     return sink_.items;
   }
 
   Report report() const { return wiring_.report(); }
+
+  /// What the last batch left in the columns and arenas, in the host's memory: see columns.hpp.
+  ColumnStore& columns() { return wiring_.columns(); }
 
  private:
   struct Source final : Stage<In, Channel<In>> {

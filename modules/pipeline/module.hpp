@@ -51,6 +51,7 @@ class Stopwatch {
   std::chrono::steady_clock::time_point since_;
 };
 
+class ColumnStore;
 class FeedbackQueue;
 class Module;
 struct Link;
@@ -99,6 +100,9 @@ class Module {
   /// Whether items reach this module with their parents in increasing order.
   bool input_in_order() const { return input_in_order_; }
 
+  /// The graph's columns and arenas. They are not available in a module's constructor.
+  ColumnStore& columns() const { return *columns_; }
+
   /// Adds a kernel's counts of useful and total work to the module's. Items are already counted.
   void count(Counters counters) {
     counters.items = 0;
@@ -122,6 +126,7 @@ class Module {
 
   ModuleCounters counters_;
   Stopwatch* stopwatch_ = nullptr;
+  ColumnStore* columns_ = nullptr;
   std::size_t loop_round_ = 0;
   bool input_in_order_ = true;
 };

@@ -24,6 +24,7 @@ struct Sample {
   std::function<std::unique_ptr<Module>()> source;  ///< emits the items when its graph is drained
   std::any context;                                 ///< for the graph; `source` keeps it alive
   Features features;
+  std::size_t parents = 0;  ///< the length of the graph's columns
 };
 
 /// The arguments for one call of `Oracle::generate`. The first word of `name` is the batch's
@@ -126,6 +127,10 @@ Sample sample_of(const std::shared_ptr<Workload>& workload) {
     const Workload& batch;
   };
   Sample sample{[workload] { return std::make_unique<Source>(*workload); }, &workload->context};
+  sample.parents = workload->items.size();
+  if constexpr (std::convertible_to<decltype((workload->items)), std::span<const In>>) {
+    sample.parents = parents_in<In>(workload->items);
+  }
   if constexpr (std::ranges::sized_range<In>) {
     sample.features = features_of(workload->items);
   } else {

@@ -4,6 +4,7 @@
 #include <any>
 #include <array>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
@@ -22,6 +23,18 @@ struct Channel {
   using Item = T;
   static constexpr std::string_view name() { return kName.view(); }
 };
+
+/// The number of parents in a batch. Each item is a parent, unless the items name their parents.
+template <class In>
+std::size_t parents_in(std::span<const In> batch) {
+  if constexpr (requires(In item) { static_cast<std::size_t>(item.parent); }) {
+    std::size_t count = 0;
+    for (const In& item : batch) count = std::max(count, static_cast<std::size_t>(item.parent) + 1);
+    return count;
+  } else {
+    return batch.size();
+  }
+}
 
 /// One outlet of type `Kind<Item>` for each of a module's channels.
 template <template <class> class Kind, class... Channels>

@@ -10,24 +10,21 @@
 //   weft::cuda::add_gpu_stage<Sieve>(registry);         // gpu_executor.hpp, in a .cu file
 //
 // A stage derives from one of the four shapes below. Its call operator gets one emitter for each
-// channel, is constexpr or WEFT_PORTABLE, and neither allocates nor throws. On both devices, each
+// channel, is constexpr or WEFT_PORTABLE, and does not throw or use the heap. On both devices, each
 // channel carries the same items in the same order. A stage may also have these members:
 //
 //   using Context = C;                   The graph's context, which must then be a C*.
+//   using Columns = Uses<...>;           The columns and arenas that it uses: see columns.hpp.
 //   S(Context&, auto& memory)            Runs on the host before each firing. It gets the arrays
 //                                        that the stage needs from `memory`: see HostMemory.
 //   static void preload(Context&, auto& memory)
 //                                        Runs when a graph puts the stage on a GPU. It makes large
 //                                        arrays resident before any batch takes up their room.
-//   static Out complete_on_host(Out, const Context&)
-//                                        Host code that each output of a stage with one channel
-//                                        passes through.
 //   static constexpr std::string_view kFailure
 //                                        The call operator then returns a bool. If that is false,
 //                                        the graph throws an Error with this message.
 //   static std::vector<Variant> variants()
-//                                        The settings that a design may give it. If there are no
-//                                        variants, the stage goes to a GPU with its neighbours.
+//                                        The settings that a design may give it.
 //   static constexpr bool kSizesKnown    False if binning has no effect on the stage's kernel.
 #pragma once
 
@@ -42,6 +39,8 @@
 #include <weft/core/items.hpp>
 #include <weft/core/portable.hpp>
 #include <weft/pipeline/aggregate.hpp>
+#include <weft/pipeline/columns.hpp>
+#include <weft/pipeline/scratch.hpp>
 
 namespace weft {
 namespace detail {
@@ -64,6 +63,7 @@ template <class In, class... Channels>
 struct StageShape {
   using Input = In;
   using Context = NoContext;
+  using Columns = Uses<>;
 
   static std::vector<Variant> variants() { return {stage_variant(false)}; }
 };
@@ -81,7 +81,7 @@ typename S::Context& stage_context(const std::any& given) {
 template <class S, class Memory>
 S make_stage(typename S::Context& context, Memory& memory) {
   static_assert(std::is_trivially_copyable_v<S>, "a stage is copied to the GPU byte by byte");
-  if constexpr (std::is_same_v<typename S::Context, NoContext>) {
+  if constexpr (std::is_default_constructible_v<S>) {
     return S{};
   } else {
     return S(context, memory);
@@ -90,9 +90,6 @@ S make_stage(typename S::Context& context, Memory& memory) {
 
 template <class S>
 concept MayFail = requires { S::kFailure; };
-
-template <class S>
-concept CompletedOnHost = requires { &S::complete_on_host; };
 
 template <class S>
 concept ReturnsRange =
@@ -124,55 +121,37 @@ template <class S>
 
 }  // namespace detail
 
-/// Gives a stage the arrays of its context, in the memory of the device that runs it. The CPU uses
-/// them in place. The comments say what cuda::GpuMemory does.
-struct HostMemory {
-  /// For an array that never changes, such as an index. It is copied once for each cuda::Gpu, which
-  /// knows it by its address, so it must outlive the cuda::Gpu.
-  template <class T>
-  std::span<const T> resident(std::span<const T> array) {
-    return array;
-  }
-
-  /// For an array that may change between firings. It is copied for each firing.
-  template <class T>
-  std::span<const T> read(std::span<const T> array) {
-    return array;
-  }
-
-  /// For an array that a Map or PerParent stage writes. It is copied for each firing, and copied
-  /// back before the next module gets any of the firing's outputs. Where firings begin and end
-  /// depends on the design, so another stage may read an element only once it has its final value.
-  template <class T>
-  std::span<T> update(std::span<T> array) {
-    return array;
-  }
-};
-
 /// `stage(item, emit...)` is called once for each item, and emits at most one item on each channel.
 /// It may write array elements that no other item of the firing reads or writes.
 template <class In, class... Channels>
 struct Map : detail::StageShape<In, Channels...> {};
 
-/// `stage(item, emit...)` emits any number of items. It must have no side effects, since a GPU
-/// calls it twice: to count the outputs, and to write them.
+/// `stage(item, emit...)` is called once for each item, and emits any number of items. It may write
+/// what a Map may.
 ///
 /// A stage with one channel may instead have a `stage(item)` that returns its outputs as a range:
 /// anything with `size()` and `operator[]`. A GPU then has a thread for each output, so that one
-/// large item delays nothing, and the outputs need not all fit in its memory at once.
+/// large item delays nothing, and the outputs need not all fit in its memory at once. Such a stage
+/// must write nothing, since a GPU calls it again for each output.
 template <class In, class... Channels>
 struct Expand : detail::StageShape<In, Channels...> {};
 
-/// The memory that a PerParent stage needs for one family.
-struct Needs {
-  std::size_t outputs = 0;  ///< the maximum number of items that it emits on any one channel
-  std::size_t scratch = 0;  ///< in elements of the stage's Scratch type
+/// All the elements of a batch that have one parent, in the order in which an Aggregate gathers
+/// them.
+template <class T>
+struct Family {
+  std::uint32_t parent;
+  std::span<T> elements;
 };
 
-/// A family is all the elements of a batch that have the same `parent`, in the order in which an
-/// Aggregate gathers them. `stage(family, scratch, emit...)` is called once for each family, and
-/// `stage.needs(family)` says how much memory that call takes. The scratch memory is not
-/// initialised. The call may overwrite the family, and array elements that belong to this parent.
+/// `stage(family, scratch, emit...)` is called once for each Family, with an empty ScratchSpace. It
+/// may overwrite the elements, and array elements that belong to this parent. It may also have:
+///
+///   static std::size_t expected_parents(const Context&)
+///                          It is called for the parents below this number even with no elements.
+///   using PrepareOnCpu = P;
+///                          On the CPU, `P{}(elements)` first sees many whole families at once. It
+///                          may do some of the stage's work faster, but must change no result.
 ///
 /// An `ordinal`, if the elements have one, is unsigned and has at most 32 bits.
 ///
@@ -180,9 +159,12 @@ struct Needs {
 /// threads by their numbers of elements. On the CPU the graph's thread takes them in order.
 template <Element In, class... Channels>
 struct PerParent : detail::StageShape<In, Channels...> {
-  using Scratch = std::uint64_t;
+  struct PrepareOnCpu {
+    void operator()(std::span<In> /*families*/) const {}
+  };
 
   static std::vector<Variant> variants() { return {detail::stage_variant(true)}; }
+  static std::size_t expected_parents(const auto& /*context*/) { return 0; }
 };
 
 /// A stage that works on all the items of a firing at once, usually to prepare the arguments of a
@@ -192,8 +174,8 @@ struct PerParent : detail::StageShape<In, Channels...> {
 ///   static void fire(std::span<const In> items, Context& context, Executor& executor);
 ///
 /// The items and all the executor's arrays are in the device's memory, so only its loops and
-/// kernels may touch them. A loop's body is a `[=] WEFT_PORTABLE(std::size_t i)` lambda. CpuArrays
-/// in cpu_executor.hpp documents what an executor offers.
+/// kernels may touch them. A loop's body is a `[=] WEFT_PORTABLE(std::size_t i)` lambda. An
+/// executor has the members of CpuExecutor, in cpu_arrays.hpp.
 template <class In, class Out>
 struct ArrayStage : detail::StageShape<In, Channel<Out>> {};
 

@@ -89,6 +89,7 @@ class Testbed::OwnHarness final : public Harness {
  private:
   void drain(bool paused) {
     recording->paused = paused;
+    wiring_.start_batch(testbed_.sample_.parents);
     wiring_.drain();
   }
 

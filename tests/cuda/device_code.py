@@ -64,6 +64,13 @@ def host_calls(command: list[str], scratch: Path) -> Iterator[str]:
             yield f"{name_of(symbol[0])} calls a host function from device code"
 
 
+def joined(commands: list[list[str]], source: Path) -> list[str]:
+    """One command for several sources. Most of nvcc's time goes to the headers that they share."""
+    source.write_text("".join(f'#include "{command[-1]}"\n' for command in commands))
+    flags = [word for command in commands for word in command if word.startswith(("-I", "-D"))]
+    return [*commands[0][:-1], *dict.fromkeys(flags), str(source)]
+
+
 def inner_loop(listing: str) -> list[str]:
     """The operations of the loop with the most packed maxima, among those that hold no other."""
     code = [(int(address, 16), text) for address, text
@@ -103,9 +110,14 @@ def main() -> None:
     sources = dict(device_sources(args.build))
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder, "out")
-        for source, command in sources.items():
-            if args.check == "host-calls" and not source.endswith("/primitives.cu"):
+        if args.check == "host-calls":
+            # A generated source reads its kernel's file in a special way, and CUB is not ours.
+            alone = [command for name, command in sources.items() if "/cuda_kernel/" in name]
+            others = [command for name, command in sources.items()
+                      if command not in alone and not name.endswith("/primitives.cu")]
+            for command in [*alone, joined(others, Path(folder, "all.cu"))] if others else alone:
                 faults += host_calls(command, scratch)
+        for source, command in sources.items():
             for architecture in args.architectures if HOT_SOURCES.search(source) else []:
                 if args.check == "spills":
                     faults += spills(command, architecture, scratch)

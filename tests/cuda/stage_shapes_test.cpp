@@ -38,6 +38,22 @@ TEST_F(OnDevice, PerParentSeesWholeFamiliesUnderEveryStrategy) {
   }
 }
 
+TEST_F(OnDevice, ColumnsAndArenasReachTheirReadersWhereverEachModuleRuns) {
+  for (unsigned on_cpu = 0; on_cpu < 16; ++on_cpu) {
+    gpu_checks("32").columns_reach_their_readers(on_cpu);
+  }
+}
+
+TEST_F(OnDevice, AnArenaStaysWholeWhenTheGpuAppendsInTheMiddleOfAFiringOnTheCpu) {
+  // With this little memory, a module on the GPU fires before the batch ends.
+  const auto stream = std::make_shared<cuda::Stream>(std::make_shared<cuda::Gpu>(0, 1 << 18));
+  for (const unsigned on_cpu : {0b0011, 0b1011, 0b0101}) {
+    Checks checks = gpu_checks("32", stream);
+    checks.columns_reach_their_readers(on_cpu);
+    EXPECT_GT(checks.report.modules.at(on_cpu == 0b0101 ? 1 : 2).counters.firings, 2);
+  }
+}
+
 TEST_F(OnDevice, TheFaultsOfAStageAreErrors) { gpu_checks().faults_are_errors(); }
 
 }  // namespace

@@ -11,6 +11,9 @@ void add_gpu_stages(Registry& registry) {
   cuda::add_gpu_stage<CountUpAsRange>(registry);
   cuda::add_gpu_stage<CountUpOdd>(registry);
   cuda::add_gpu_stage<RunningSums>(registry);
+  cuda::add_gpu_stage<Visit>(registry);
+  cuda::add_gpu_stage<StoreList>(registry);
+  cuda::add_gpu_stage<SumList>(registry);
   cuda::add_gpu_stage<Faulty>(registry);
 }
 

@@ -14,6 +14,9 @@ function(weft_add_emulated name)
     get_target_property(sources ${library}_sources INTERFACE_SOURCES)
     set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
     target_sources(${name} PRIVATE ${sources})
+    # The aligner's stages take far longer to optimise than to run in the emulator.
+    set(stages ${PROJECT_SOURCE_DIR}/apps/align/mapping/gpu_forms.cu)
+    set_source_files_properties(${stages} PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
     list(FILTER sources INCLUDE REGEX /cuda_kernel/)  # each reads its module's file a second way
     set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   endforeach()

@@ -94,10 +94,20 @@ void release_warp_call_if_complete(std::uint32_t lanes) {
   });
 }
 
+struct ThreadExit {};
+
+void run_until_exit(const std::function<void()>& body) {
+  try {
+    body();
+  } catch (const ThreadExit&) {
+    return;
+  }
+}
+
 void serve() {
   for (;;) {
     tell(__tsan_acquire, &block.start);
-    (*block.body)();
+    run_until_exit(*block.body);
     tell(__tsan_release, &block.end);
     --block.running;
     block.own_warp().running &= ~block.own_bit();
@@ -135,6 +145,8 @@ bool run_block(Place where, std::size_t shared_bytes, const std::function<void()
   for (Thread& stranded : block.threads) stranded = {};
   return false;
 }
+
+void exit_thread() { throw ThreadExit{}; }
 
 Place place() { return block.place; }
 std::byte* shared_memory() { return block.shared; }

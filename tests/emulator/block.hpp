@@ -28,6 +28,9 @@ bool run_block(Place where, std::size_t shared_bytes, const std::function<void()
 Place place();
 std::byte* shared_memory();
 
+/// Ends the thread, as the PTX instruction `exit` does.
+[[noreturn]] void exit_thread();
+
 /// Waits for all the block's threads that have not ended.
 void meet_block();
 

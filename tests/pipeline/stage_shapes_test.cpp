@@ -15,6 +15,33 @@ TEST(StageShapes, PerParentSeesWholeFamilies) {
   for (const bool merged : {false, true}) Checks().per_parent_sees_whole_families(merged);
 }
 
+TEST(StageShapes, ColumnsAndArenasReachTheirReaders) { Checks().columns_reach_their_readers(); }
+
+TEST(StageShapes, AColumnThatNothingUpstreamWritesIsRefused) {
+  Checks checks;
+  EXPECT_TRUE(refuses([&] { checks.run(checks.alone("sum_list"), {}); }, "lists"));
+}
+
+TEST(ScratchSpace, KeepsEveryArrayIntactWhileOthersGrow) {
+  HostScratch memory;
+  for (const std::size_t size : {3, 5000, 40}) {
+    ScratchSpace& scratch = memory.cleared();
+    ScratchVector<std::size_t> wide(scratch);
+    ScratchVector<std::uint8_t> narrow(scratch, 1);
+    std::vector<std::span<const std::size_t>> earlier;
+    for (std::size_t i = 0; i < size; ++i) {
+      wide.push_back(i);
+      narrow.push_back(static_cast<std::uint8_t>(i));
+      earlier.emplace_back(wide);
+    }
+    for (std::size_t i = 0; i < size; ++i) {
+      ASSERT_EQ(wide[i], i);
+      ASSERT_EQ(narrow[i], i % 256);
+      ASSERT_EQ(earlier[i].back(), i);
+    }
+  }
+}
+
 TEST(StageShapes, FaultsAreErrors) { Checks().faults_are_errors(); }
 
 TEST(StageShapes, RefuseStrategiesThatTheyDoNotFollow) {

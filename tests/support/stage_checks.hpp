@@ -28,6 +28,9 @@ class Checks {
         .add("count_up_as_range", stage_entry<CountUpAsRange>())
         .add("count_up_odd", stage_entry<CountUpOdd>())
         .add("running_sums", stage_entry<RunningSums>())
+        .add("visit", stage_entry<Visit>())
+        .add("store_list", stage_entry<StoreList>())
+        .add("sum_list", stage_entry<SumList>())
         .add("faulty", stage_entry<Faulty>());
   }
 
@@ -90,9 +93,40 @@ class Checks {
     EXPECT_EQ(tables.totals, totals);
   }
 
+  /// Bit i of `on_cpu` puts module i on the CPU, whatever the settings are.
+  void columns_reach_their_readers(unsigned on_cpu = 0) {
+    Design design{.name = "d"};
+    for (const char* kernel : {"visit", "store_list", "store_list", "sum_list"}) {
+      const std::size_t i = design.modules.size();
+      design.modules.push_back(
+          {fmt::format("m{}", i), kernel, (on_cpu >> i & 1) != 0 ? Settings{} : settings_});
+    }
+    design.chain({"input", "m0", "m1", "m2", "m3", "output"});
+    for (Link& link : design.links) link.capacity = 7;
+    Graph<Item, Item> graph(design, registry, {}, stream_);
+    for (const std::uint64_t seed : {4, 5}) {
+      const std::vector<Item> items = families(seed);
+      const std::span<Item> got = graph.run(items);
+      const HostMemory<Uses<Reads<Lists>, Reads<Visits>>> left(graph.columns());
+      ASSERT_EQ(got.size(), items.size());
+      std::vector<std::uint32_t> visits(items.back().parent + 1);
+      std::fill_n(visits.begin(), Visit::kParents, 1);
+      for (std::size_t i = 0; i < items.size(); ++i) {
+        visits[items[i].parent] = 1;
+        // The second list holds the index of the first, which holds the value.
+        ASSERT_EQ(got[i].value % StoreList::kLength, 1) << on_cpu;
+        const std::span list =
+            left.column(Lists{}).at(got[i].value / StoreList::kLength, StoreList::kLength);
+        ASSERT_EQ(std::ranges::count(list, items[i].value), list.size()) << on_cpu;
+      }
+      EXPECT_TRUE(std::ranges::equal(left.column(Visits{}), visits)) << on_cpu;
+    }
+    report = graph.report();
+  }
+
   void faults_are_errors() {
-    const std::vector<Item> doubled{{0, 0, 6}, {0, 1, 8}};
-    EXPECT_TRUE(run(alone("faulty"), {{0, 0, 3}, {0, 1, 4}}) == doubled);
+    const std::vector<Item> good{{0, 0, 3}, {0, 1, 4}};
+    EXPECT_TRUE(run(alone("faulty"), good) == good);
     EXPECT_TRUE(refuses([&] { run(alone("faulty"), {{0, 0, 3}, {0, 1, 1}}); }, Faulty::kFailure));
     EXPECT_TRUE(refuses([&] { run(alone("faulty"), {{0, 0, 3}, {0, 1, 2}}); },
                         "Faulty emitted more items than it may"));

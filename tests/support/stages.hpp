@@ -67,10 +67,10 @@ struct CountUpAsRange : Expand<Item, Channel<Item>> {
 struct CountUpOdd : ArrayStage<Item, Item> {
   template <class Executor>
   static void fire(std::span<const Item> items, NoContext& /*context*/, Executor& executor) {
-    const std::span<const ItemIndex> odd = executor.select(
+    const std::span<const ItemIndex> odd = executor.arrays.select(
         items.size(), [=] WEFT_PORTABLE(std::size_t i) { return items[i].value % 2 == 1; });
-    const std::span<Item> copies = executor.template allocate<Item>(odd.size());
-    executor.for_each(odd.size(), [=] WEFT_PORTABLE(std::size_t i) { copies[i] = items[odd[i]]; });
+    const std::span<Item> copies = executor.arrays.template tabulate<Item>(
+        odd.size(), [=] WEFT_PORTABLE(std::size_t i) { return items[odd[i]]; });
     executor.emit_ranges(copies.size(),
                          [=] WEFT_PORTABLE(std::size_t i) { return NumbersBelow{copies[i]}; });
   }
@@ -79,7 +79,6 @@ struct CountUpOdd : ArrayStage<Item, Item> {
 /// Emits the weighted running sums of a family, the last first, and adds that to the total.
 struct RunningSums : PerParent<Item, Channel<Item>> {
   using Context = Tables;
-  using Scratch = std::uint32_t;
 
   std::span<const std::uint32_t> weights;
   std::span<std::uint32_t> totals;
@@ -88,16 +87,11 @@ struct RunningSums : PerParent<Item, Channel<Item>> {
       : weights(memory.read(std::span<const std::uint32_t>(tables.weights))),
         totals(memory.update(std::span(tables.totals))) {}
 
-  constexpr Needs needs(std::span<const Item> family) const {
-    return {.outputs = family.size(), .scratch = family.size()};
-  }
-
-  constexpr void operator()(std::span<Item> family, std::span<Scratch> sums, auto& emit) const {
-    const std::uint32_t parent = family[0].parent;
+  WEFT_PORTABLE void operator()(Family<Item> all, ScratchSpace& scratch, auto& emit) const {
+    const auto [parent, family] = all;
+    ScratchVector<std::uint32_t> sums(scratch);
     std::uint32_t sum = 0;
-    for (std::size_t i = 0; i < family.size(); ++i) {
-      sums[i] = sum += family[i].value * weights[parent];
-    }
+    for (const Item& item : family) sums.push_back(sum += item.value * weights[parent]);
     totals[parent] += sum;
     for (std::size_t i = family.size(); i-- > 0;) {
       if (sums[i] % 3 != 0) emit(Item{parent, family[i].ordinal, sums[i]});
@@ -105,7 +99,7 @@ struct RunningSums : PerParent<Item, Channel<Item>> {
   }
 };
 
-/// Fails at the value 1, emits too much at the value 2, and has the host double other values.
+/// Fails at the value 1, and emits too much at the value 2.
 struct Faulty : Map<Item, Channel<Item>> {
   static constexpr std::string_view kFailure = "the value 1 is not allowed";
 
@@ -114,10 +108,64 @@ struct Faulty : Map<Item, Channel<Item>> {
     if (item.value == 2) emit(item);
     return item.value != 1;
   }
+};
 
-  static Item complete_on_host(Item item, const NoContext& /*context*/) {
-    item.value *= 2;
-    return item;
+struct Visits : Column<std::uint32_t, "visits"> {};
+struct Lists : Arena<std::uint32_t, "lists"> {};
+
+/// Counts a visit to each parent, and passes its elements on. Parents below kParents are visited
+/// even if they have no elements.
+struct Visit : PerParent<Item, Channel<Item>> {
+  using Columns = Uses<Writes<Visits>>;
+  static constexpr std::size_t kParents = 100;
+
+  std::span<std::uint32_t> visits;
+
+  Visit(const NoContext& /*context*/, auto& memory) : visits(memory.column(Visits{})) {}
+  static std::size_t expected_parents(const NoContext& /*context*/) { return kParents; }
+
+  /// It overwrites its family and asks for much scratch memory only after it has written. A launch
+  /// that is repeated must not see what the first attempt wrote.
+  WEFT_PORTABLE void operator()(Family<Item> family, ScratchSpace& scratch, auto& emit) const {
+    ++visits[family.parent];
+    for (Item& item : family.elements) ++item.value;
+    const std::span ones = scratch.filled<std::uint32_t>(1000 + 100 * family.elements.size(), 1);
+    for (const Item& item : family.elements)
+      emit(Item{item.parent, item.ordinal, item.value - ones.back()});
+  }
+};
+
+/// Stores a list of kLength copies of the value in an arena, and replaces the value with the list's
+/// index.
+struct StoreList : Map<Item, Channel<Item>> {
+  using Columns = Uses<Writes<Lists>>;
+  static constexpr std::size_t kLength = 10;
+
+  ArenaView<std::uint32_t> lists;
+
+  StoreList(const NoContext& /*context*/, auto& memory) : lists(memory.column(Lists{})) {}
+
+  WEFT_PORTABLE void operator()(const Item& item, auto& emit) const {
+    const std::size_t first = lists.append(kLength);
+    for (std::uint32_t& value : lists.at(first, kLength)) value = item.value;
+    emit(Item{item.parent, item.ordinal, static_cast<std::uint32_t>(first)});
+  }
+};
+
+/// Replaces a list's index with the sum of the list and of the visits to the item's parent.
+struct SumList : Map<Item, Channel<Item>> {
+  using Columns = Uses<Reads<Lists>, Reads<Visits>>;
+
+  ArenaView<const std::uint32_t> lists;
+  std::span<const std::uint32_t> visits;
+
+  SumList(const NoContext& /*context*/, auto& memory)
+      : lists(memory.column(Lists{})), visits(memory.column(Visits{})) {}
+
+  WEFT_PORTABLE void operator()(const Item& item, auto& emit) const {
+    std::uint32_t sum = visits[item.parent];
+    for (const std::uint32_t value : lists.at(item.value, StoreList::kLength)) sum += value;
+    emit(Item{item.parent, item.ordinal, sum});
   }
 };
 

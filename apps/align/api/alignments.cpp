@@ -1,6 +1,5 @@
 #include "align/api/alignments.hpp"
 
-#include "align/batch/placements.hpp"
 #include "align/output/comparison.hpp"
 
 namespace gpualign {
@@ -9,15 +8,15 @@ namespace {
 Alignment alignment_of(const AlignmentRecord& record, Alignment::Kind kind, bool proper_pair,
                        const Context& context, Comparison& comparison) {
   const Placement& placement = record.placement;
-  const Contig& contig = context.reference().contigs()[placement.contig];
+  const Contig& contig = context.contig(placement.contig);
   const Interval on_read = sequenced_bases(placement, context.length(placement.read));
   std::string cigar;
-  for_each_run(context, placement, [&](weft::sw::CigarRun run, int, Position) {
+  context.for_each_run(placement, [&](weft::sw::CigarRun run, int, Position) {
     cigar += weft::sw::to_string({&run, 1});
   });
   comparison.compare(placement);
   return {.read = context.batch().number_of(context.fragment_of(placement.read)),
-          .is_mate = context.paired() && placement.read % 2 == 1,
+          .is_mate = context.paired && placement.read % 2 == 1,
           .kind = kind,
           .contig = contig.name,
           .start = placement.span.begin - contig.span.begin,
@@ -41,7 +40,7 @@ void append_alignments(const BatchRecords& records, std::vector<Alignment>& alig
   for (ReadIndex read = 0; read < context.reads().size(); ++read) {
     const AlignmentRecord* const own = records.primary_of(read);
     if (own == nullptr) continue;
-    const AlignmentRecord* const mate = context.paired() ? records.primary_of(read ^ 1) : nullptr;
+    const AlignmentRecord* const mate = context.paired ? records.primary_of(read ^ 1) : nullptr;
     const bool proper =
         mate != nullptr && context.library(read).is_proper(own->placement, mate->placement);
     for (const AlignmentRecord& part : own->all_parts()) {

@@ -18,17 +18,25 @@ namespace {
 /// Throws unless the GPU maps a sample as the CPU does. The sample has the job's scores, but is
 /// generated: in an exhaustive search, one of the job's own reads could take the CPU minutes.
 void check_gpu(const Mapping& job, const weft::Design& design, const weft::OpenGpu& gpu) {
-  const SampleReads sample({.genome_length = 3000,
-                            .reads = job.options.exhaustive ? 2U : 32U,
-                            .exhaustive = job.options.exhaustive,
-                            .gapped = true});
+  const bool exhaustive = job.options.exhaustive;
+  const SampleReads pairs({.genome_length = 3000,
+                           .reads = exhaustive ? 2U : 32U,
+                           .exhaustive = exhaustive,
+                           .gapped = true});
+  const SampleReads long_reads(
+      {.genome_length = 3000, .reads = 2, .gapped = true, .read_length = 800, .redrawn = 0.1});
   Options options = job.options;
   options.min_score = std::min(options.min_score, 30 * options.match);
-  const auto records_under = [&](const weft::Design& chosen, std::any stream) {
+  const auto records_under = [&](const weft::Design& chosen, const std::any& stream) {
     TextBuffer records;
-    Mapper({sample.database(), options, job.kernels}, chosen, std::move(stream))
-        .run({sample.reads()}, {})
-        .write(records);
+    for (const SampleReads* sample : {&pairs, &long_reads}) {
+      if (exhaustive && sample == &long_reads) break;
+      Reads reads = sample->reads();
+      reads.paired = sample == &pairs;
+      Mapper({sample->database(), options, job.kernels}, chosen, stream)
+          .run({reads}, {})
+          .write(records);
+    }
     return std::string(records.text());
   };
   weft::Design on_cpu = design;

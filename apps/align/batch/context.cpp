@@ -1,47 +1,74 @@
 #include "align/batch/context.hpp"
 
-#include "align/index/hash.hpp"
+#include <cstring>
 
 namespace gpualign {
+namespace {
 
-void Context::load(const Reads& batch) {
-  batch_ = batch;
-  bases_.clear();
-  bases_.append(batch.bases);
-  bases_.append_other_strand();
-  starts_.assign(1, 0);
-  for (const Read& read : reads()) starts_.push_back(starts_.back() + std::ssize(read.bases));
-  evidence.assign(reads().size(), {});
-  chained.assign(reads().size(), false);
-  cigars.clear();
-  on_gpu.reset();
-}
-
-void Context::symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text,
-                      int begin) const {
-  bases_.symbols(start(read, reverse) + begin, text);
-  const std::string_view letters =
-      reads()[read].bases.substr(reverse ? length(read) - begin - text.size() : begin, text.size());
-  if (!has_ambiguous(letters)) return;
-  for (std::size_t i = 0; i < letters.size(); ++i) {
-    if (!gpualign::is_ambiguous(letters[i])) continue;
-    text[reverse ? letters.size() - 1 - i : i] = weft::sw::Scoring::kAmbiguousBase;
-  }
-}
-
-std::uint64_t Context::tie_break(ReadIndex read) const {
+std::uint64_t hash_of(std::string_view name) {
   std::uint64_t hash = 0;
-  for (std::string_view name = reads()[read].name; !name.empty();) {
-    std::uint64_t bytes = 0;
-    name.remove_prefix(name.copy(reinterpret_cast<char*>(&bytes), sizeof bytes));
+  std::uint64_t bytes = 0;
+  for (; name.size() >= sizeof bytes; name.remove_prefix(sizeof bytes)) {
+    std::memcpy(&bytes, name.data(), sizeof bytes);
     hash = hash_with(hash, bytes);
   }
-  const Interval strand = forward_strand(read);
-  for (Position at = strand.begin; at < strand.end; at += PackedBases::kWordBases) {
-    const auto count = std::min<Position>(PackedBases::kWordBases, strand.end - at);
-    hash = hash_with(hash, bases_.word(at) & first_bases(static_cast<int>(count)));
+  if (name.empty()) return hash;
+  bytes = 0;
+  name.copy(reinterpret_cast<char*>(&bytes), sizeof bytes);
+  return hash_with(hash, bytes);
+}
+
+}  // namespace
+
+Context::Context(const Database& prepared, const Options& chosen)
+    : BatchView{chosen, prepared.reference.view()}, database(prepared) {
+  if (database.seeds) shape = database.seeds->shape();
+}
+
+void Context::load(const Reads& batch, const Libraries& of_batch) {
+  batch_ = batch;
+  paired = batch.paired;
+  first_fragment = batch.first_fragment;
+  stride = batch.stride;
+  libraries = (libraries_ = of_batch).blocks();
+  chained = {};
+  cigars = {};
+
+  packed_.clear();
+  packed_.append(batch.bases);
+  packed_.append_other_strand();
+  packed_length = packed_.size();
+  ambiguous_.clear();
+  add_ambiguous_runs(batch.bases, 0, ambiguous_);
+  for (std::size_t i = ambiguous_.size(); i-- > 0;) {
+    const auto [span, letter] = ambiguous_[i];
+    ambiguous_.push_back({{packed_length - span.end, packed_length - span.begin}, letter});
   }
-  return hash;
+  bases = {packed_.view(), ambiguous_};
+
+  starts_.assign(1, 0);
+  for (const Read& read : reads()) starts_.push_back(starts_.back() + std::ssize(read.bases));
+  starts = starts_;
+  facts_.resize(reads().size());
+  long_qualities_.clear();
+  auto run = ambiguous_.begin();  // the first that ends after the read's start
+  for (ReadIndex i = 0; i < facts_.size(); ++i) {
+    const Read& read = reads()[i];
+    while (run != ambiguous_.end() && run->span.end <= starts[i]) ++run;
+    const bool keeps_qualities = is_long(i) && !read.qualities.empty();
+    facts_[i] = {.name_hash = hash_of(read.name),
+                 .qualities = keeps_qualities ? std::ssize(long_qualities_) : -1,
+                 .is_ambiguous = run != ambiguous_.end() && run->span.begin < starts[i + 1],
+                 .is_absent = read.is_absent()};
+    if (keeps_qualities) long_qualities_ += read.qualities;
+  }
+  facts = facts_;
+}
+
+void Context::attach(weft::ColumnStore& columns) {
+  const weft::HostMemory<weft::Uses<weft::Reads<Chained>, weft::Reads<Cigars>>> memory(columns);
+  chained = memory.column(Chained{});
+  cigars = memory.column(Cigars{});
 }
 
 }  // namespace gpualign

@@ -1,87 +1,80 @@
 #pragma once
 
-#include <any>
-#include <cstdint>
-#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
-#include <weft/kernels/smith_waterman/alignment.hpp>
-
-#include "align/batch/items.hpp"
-#include "align/batch/library.hpp"
-#include "align/batch/options.hpp"
+#include "align/batch/batch_view.hpp"
 #include "align/index/database.hpp"
 #include "align/input/read_batch.hpp"
 
 namespace gpualign {
 
-/// What the modules of one thread's graph share: the job, and the arrays of the current batch.
-class Context {
+/// The job and the current batch, in the host's memory. It is the context of one thread's graph,
+/// whose stages only read it.
+class Context : public BatchView {
  public:
   const Database& database;
-  const Options& options;
-  Libraries libraries;
-  std::vector<Evidence> evidence;  ///< for each read
-  std::vector<bool> chained;       ///< for each read: whether it is mapped as a long read
-  std::vector<weft::sw::CigarRun> cigars;
-  std::any on_gpu;  ///< the gpu::Batch, once a module on a GPU has asked for it
 
-  Context(const Database& prepared, const Options& chosen) : database(prepared), options(chosen) {}
+  Context(const Database& prepared, const Options& chosen);
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
 
   /// Starts a new batch. The reads are not copied, so they must stay valid until the next call.
-  void load(const Reads& batch);
+  void load(const Reads& batch, const Libraries& of_batch = {});
 
-  const Reference& reference() const { return database.reference; }
-  const SeedIndex& index() const { return *database.seeds; }
+  /// Points `chained` and `cigars` at what the batch's graph left in them, for writing records.
+  void attach(weft::ColumnStore& columns);
 
   const Reads& batch() const { return batch_; }
   std::span<const Read> reads() const { return batch_.all; }
-  ReadLayout layout() const { return {starts_.data(), bases_.size(), paired()}; }
-  int length(ReadIndex read) const { return layout().length(read); }
-  bool paired() const { return batch_.paired; }
-  bool has_mate(ReadIndex read) const { return paired() && !reads()[read ^ 1].is_absent(); }
-  std::uint32_t fragment_of(ReadIndex read) const { return layout().fragment_of(read); }
+  const Contig& contig(ContigIndex index) const { return database.reference.contigs()[index]; }
 
-  /// Whether the read has a letter other than A, C, G and T.
-  bool is_ambiguous(ReadIndex read) const { return has_ambiguous(reads()[read].bases); }
+  /// The base qualities of the long reads, end to end.
+  std::span<const char> long_qualities() const { return long_qualities_; }
 
-  /// The model of insert sizes that applies to the read's pair.
-  const Library& library(ReadIndex read) const {
-    return libraries.at(batch_.number_of(fragment_of(read)));
+  // These three return views in the memory of a stage's device: see weft::HostMemory.
+
+  template <class Memory>
+  ReferenceView reference_in(Memory& memory) const {
+    return {{{memory.resident(database.reference.bases().bytes()).data()},
+             memory.resident(reference.ambiguous)},
+            memory.resident(reference.contigs),
+            memory.resident(reference.alts)};
   }
 
-  /// Both strands of every read.
-  const PackedBases& bases() const { return bases_; }
-  Interval forward_strand(ReadIndex read) const { return {starts_[read], starts_[read + 1]}; }
-  Position start(ReadIndex read, bool reverse) const { return layout().start(read, reverse); }
-
-  /// The seed whose core starts at a position of a read's forward strand, or nullopt if that core
-  /// is its own reverse complement.
-  std::optional<Seed> seed_at(ReadIndex read, Position at) const {
-    const SeedShape& shape = index().shape();
-    const SeedKey key = shape.key(bases_, at);
-    if (key.palindrome) return std::nullopt;
-    const Interval in_context{at - SeedShape::kContext, at + shape.length() + SeedShape::kContext};
-    return Seed{read, static_cast<std::int32_t>(at - starts_[read]), key.bits, key.flipped,
-                forward_strand(read).contains(in_context)};
+  template <class Memory>
+  SeedTable index_in(Memory& memory) const {
+    SeedTable table = database.seeds->table();
+    table.starts = memory.resident(database.seeds->starts()).data();
+    table.entries = memory.resident(database.seeds->entries()).data();
+    return table;
   }
 
-  /// Writes one strand of a read for weft::sw, from `begin` on.
-  void symbols(ReadIndex read, bool reverse, std::span<weft::sw::Symbol> text, int begin = 0) const;
-
-  /// A hash of the read's name and bases. Loci that are equally good are ordered by a hash of this
-  /// and their positions, so that the copies of a repeat share its reads evenly.
-  std::uint64_t tie_break(ReadIndex read) const;
-
-  std::span<const weft::sw::CigarRun> cigar(const auto& aligned) const {
-    return std::span(cigars).subspan(aligned.first_run, aligned.runs);
+  template <class Memory>
+  BatchView view_in(Memory& memory) const {
+    BatchView view = *static_cast<const BatchView*>(this);
+    view.reference = reference_in(memory);
+    view.bases = {{memory.per_batch(packed_.bytes()).data()}, memory.per_batch(bases.ambiguous)};
+    view.starts = memory.per_batch(starts);
+    view.facts = memory.per_batch(facts);
+    view.libraries = memory.per_batch(libraries);
+    if constexpr (requires { memory.column(EvidenceColumn{}); })
+      view.evidence = memory.column(EvidenceColumn{});
+    if constexpr (requires { memory.column(Chained{}); }) view.chained = memory.column(Chained{});
+    if constexpr (requires { memory.column(Cigars{}); })
+      view.cigars = {memory.column(Cigars{}).pool};
+    return view;
   }
 
  private:
   Reads batch_;
-  PackedBases bases_;
+  PackedBases packed_;
+  std::vector<AmbiguousRun> ambiguous_;
   std::vector<Position> starts_;
+  std::vector<ReadFacts> facts_;
+  std::string long_qualities_;
+  Libraries libraries_;
 };
 
 }  // namespace gpualign

@@ -64,7 +64,7 @@ struct Evidence {
   std::array<DroppedLoci, 2> dropped;
   /// The highest clip-adjusted score that aligning a dropped locus might have given.
   std::int32_t dropped_score_bound = 0;
-  Round round = Round::sparse;
+  Round round = Round::dense;
   bool repetitive = false;  ///< some hits were not followed
   bool tandem = false;      ///< some of the read's bases match on two diagonals of one band
 

@@ -18,21 +18,6 @@ namespace gpualign {
 
 using ReadIndex = std::uint32_t;
 
-/// Locates a batch's reads in its packed bases. It owns nothing, and `starts` may be on a GPU.
-struct ReadLayout {
-  const Position* starts = nullptr;  ///< where each forward strand starts, and the last ends
-  Position bases = 0;                ///< the number of packed bases, on both strands
-  bool paired = false;
-
-  constexpr int length(ReadIndex read) const {
-    return static_cast<int>(starts[read + 1] - starts[read]);
-  }
-  constexpr std::uint32_t fragment_of(ReadIndex read) const { return paired ? read / 2 : read; }
-  constexpr Position start(ReadIndex read, bool reverse) const {
-    return reverse ? bases - starts[read + 1] : starts[read];
-  }
-};
-
 /// A stretch of a read, along the strand that was sequenced, that needs the thorough search.
 struct UncertainRegion {
   static constexpr bool reverse = false;
@@ -115,7 +100,7 @@ struct ChainPiece {
   std::int32_t begin;
   std::int32_t end;
   std::int32_t score_margin;  ///< its chain's SelectedChain::score_margin, which limits MAPQ
-  std::uint32_t first_run;    ///< where its CIGAR starts in Context::cigars
+  std::uint32_t first_run;    ///< where its CIGAR starts in the arena Cigars
   std::uint32_t runs;
   Kind kind;
   bool reverse;
@@ -134,7 +119,7 @@ struct Placement {
   std::int32_t end;
   std::int32_t score;
   std::int32_t adjusted_score;  ///< see Options::adjusted_score, or adjusted_score_of if chained
-  std::uint32_t first_run;      ///< where its CIGAR starts in Context::cigars
+  std::uint32_t first_run;      ///< where its CIGAR starts in the arena Cigars
   std::uint32_t runs;           ///< the number of CIGAR runs; may be 0 if there is no gap
   bool reverse;
   std::uint8_t max_mapq = kMaxMapq;  ///< an upper limit on its MAPQ

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
@@ -112,6 +111,17 @@ struct Library {
   }
 };
 
+/// The library of an input's fragments from `first_fragment` up to the next block.
+struct LibraryBlock {
+  std::uint64_t first_fragment = 0;
+  Library library;
+};
+
+constexpr const Library& library_at(std::span<const LibraryBlock> blocks, std::uint64_t fragment) {
+  const auto starts_later = [&](std::size_t i) { return blocks[i].first_fragment > fragment; };
+  return blocks[weft::first_where(std::size_t{1}, blocks.size(), starts_later) - 1].library;
+}
+
 /// The libraries of consecutive blocks of an input's fragments.
 class Libraries {
  public:
@@ -123,18 +133,11 @@ class Libraries {
     blocks_.push_back({first_fragment, library});
   }
 
-  const Library& at(std::uint64_t fragment) const {
-    const auto after = std::ranges::upper_bound(blocks_, fragment, {}, &Block::first_fragment);
-    return std::prev(after)->library;
-  }
+  std::span<const LibraryBlock> blocks() const { return blocks_; }
+  const Library& at(std::uint64_t fragment) const { return library_at(blocks_, fragment); }
 
  private:
-  struct Block {
-    std::uint64_t first_fragment = 0;
-    Library library;
-  };
-
-  std::vector<Block> blocks_ = std::vector<Block>(1);
+  std::vector<LibraryBlock> blocks_ = std::vector<LibraryBlock>(1);
 };
 
 }  // namespace gpualign

@@ -77,11 +77,13 @@ struct Options {
 
   /// The clip-adjusted score, by which a read's alignments are ranked: the alignment's score, plus
   /// `clip` for each end of the read that it reaches.
-  int adjusted_score(int score, std::int64_t begin, std::int64_t end,
-                     std::int64_t read_length) const {
+  constexpr int adjusted_score(int score, std::int64_t begin, std::int64_t end,
+                               std::int64_t read_length) const {
     return score + (begin == 0 ? clip : 0) + (end == read_length ? clip : 0);
   }
-  int perfect_adjusted_score(int read_length) const { return read_length * match + 2 * clip; }
+  constexpr int perfect_adjusted_score(int read_length) const {
+    return read_length * match + 2 * clip;
+  }
 };
 
 }  // namespace gpualign

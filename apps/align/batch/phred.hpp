@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <numbers>
 
+#include <weft/core/portable.hpp>
+
 namespace gpualign {
 
 /// Ten times the base-10 logarithm of a weight (a probability or odds), in units of 1/kPhred.
@@ -35,18 +37,18 @@ inline constexpr int kMantissas = 128;
 inline constexpr Phred kTwo = exactly(2);
 
 /// Entry i is the Phred value of 1 + i / kMantissas.
-inline constexpr auto kOfMantissa = [] {
+constexpr auto of_mantissas() {
   std::array<std::int16_t, kMantissas> table{};
   for (int i = 0; i < kMantissas; ++i)
     table[i] = static_cast<std::int16_t>(exactly(1 + static_cast<double>(i) / kMantissas));
   return table;
-}();
+}
 
 inline constexpr Phred kStep = kPhred / 8;
 
 /// Entry i is what a Phred value gains when a weight that is i * kStep lower is added to it. Past
 /// the end of the table, the gain rounds to 0.
-inline constexpr auto kGainOfSum = [] {
+constexpr auto gains_of_sums() {
   constexpr double kRatioOfAStep = 0.9716279515771061;  // 10^(-1/80)
   std::array<std::int16_t, 34 * kPhred / kStep> table{};
   double lighter = 1;
@@ -55,23 +57,24 @@ inline constexpr auto kGainOfSum = [] {
     lighter *= kRatioOfAStep;
   }
   return table;
-}();
+}
 
 }  // namespace phred_tables
 
 /// The Phred value of a whole number, to within a tenth of a Phred unit.
-constexpr Phred phred_of(std::uint64_t number) {
+WEFT_PORTABLE inline Phred phred_of(std::uint64_t number) {
   using namespace phred_tables;
+  static constexpr auto kOfMantissa = of_mantissas();
   if (number == 0) return kImpossible;
-  int octaves = 0;
-  while (number >> octaves > 1) ++octaves;
+  const int octaves = weft::significant_bits(number) - 1;
   const std::uint64_t mantissa = (number << (63 - octaves)) / ((1ULL << 63) / kMantissas);
   return octaves * kTwo + kOfMantissa[mantissa - kMantissas];
 }
 
 /// The Phred value of the sum of two weights, to within a twentieth of a Phred unit.
-constexpr Phred phred_sum(Phred a, Phred b) {
+WEFT_PORTABLE inline Phred phred_sum(Phred a, Phred b) {
   using namespace phred_tables;
+  static constexpr auto kGainOfSum = gains_of_sums();
   const Phred heavier = std::max(a, b);
   const std::size_t steps = (heavier - std::min(a, b) + kStep / 2) / kStep;
   return steps < kGainOfSum.size() ? heavier + kGainOfSum[steps] : heavier;

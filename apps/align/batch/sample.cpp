@@ -25,12 +25,10 @@ struct SeedWorkload {
       : sample({.genome_length = 4'000'000, .reads = size / kMinSeedsPerRead + 8, .seed = seed}) {
     context.load(sample.reads());
     for (ReadIndex read = 0; read < context.reads().size() && items.size() < size; ++read) {
-      context.evidence[read].round = Round::dense;
-      context.index().shape().for_each_in(
-          context.bases(), context.forward_strand(read), [&](Position at) {
-            const std::optional<Seed> found = context.seed_at(read, at);
-            if (found && items.size() < size) items.push_back(*found);
-          });
+      context.shape.for_each_in(context.bases, context.forward_strand(read), [&](Position at) {
+        const std::optional<Seed> found = context.seed_at(read, at);
+        if (found && items.size() < size) items.push_back(*found);
+      });
     }
   }
 };

@@ -1,9 +1,8 @@
-// What the aligner's stages that are written once for the CPU and the GPU have in common.
+// The bases of the aligner's stages. Each stage is written once, for the CPU and for a GPU.
 #pragma once
 
-#include <cstdint>
 #include <span>
-#include <vector>
+#include <type_traits>
 
 #include <weft/pipeline/stage_shapes.hpp>
 
@@ -11,32 +10,44 @@
 
 namespace gpualign {
 
-/// The base of a stage that has no settings in a design. It runs on a GPU if the kernels that it is
-/// linked with do.
-template <class Shape>
-struct PlainStep : Shape {
-  using Context = gpualign::Context;
+using weft::Channel;
+using weft::Family;
 
-  static std::vector<weft::Variant> variants() { return {}; }
+/// Names a stage in a step's list of kernels. mapping/kernels.cpp and mapping/gpu_forms.cu each
+/// pass an `add(name, kStage<S>)` to those lists, to register the stages for their device.
+template <class S>
+inline constexpr std::type_identity<S> kStage;
+
+/// The base of a stage that makes its views itself. `Uses` are its columns.
+template <class Shape, class... Uses>
+struct AlignerStage : Shape {
+  using Context = const gpualign::Context;
+  using Columns = weft::Uses<Uses...>;
+
+  static void preload(Context& context, auto& memory) { context.reference_in(memory); }
 };
 
-/// The reads of a batch, in the memory of the device that runs a stage.
-struct PackedReads {
-  std::span<const std::uint8_t> bases;  ///< the bytes of a PackedBases that holds both strands
-  ReadLayout layout;
+/// The base of a Map, Expand or PerParent stage.
+template <class Shape, class... Uses>
+struct BatchStage : AlignerStage<Shape, Uses...> {
+  BatchView batch;
+
+  BatchStage(const Context& context, auto& memory) : batch(context.view_in(memory)) {}
 };
 
-/// gpu_module.hpp has the overload for a GPU's memory.
-inline PackedReads reads_in(const Context& context, weft::HostMemory& /*memory*/) {
-  return {context.bases().bytes(), context.layout()};
-}
+/// The base of a stage of the seed search, which keeps the evidence of each read.
+template <class Shape, class... Uses>
+struct SeedSearchStage : BatchStage<Shape, weft::Writes<EvidenceColumn>, Uses...> {
+  std::span<Evidence> evidence;
 
-template <class Memory>
-SeedTable index_in(const Context& context, Memory& memory) {
-  SeedTable table = context.index().table();
-  table.starts = memory.resident(context.index().starts()).data();
-  table.entries = memory.resident(context.index().entries()).data();
-  return table;
-}
+  SeedSearchStage(const Context& context, auto& memory)
+      : SeedSearchStage::BatchStage(context, memory), evidence(memory.column(EvidenceColumn{})) {}
+};
+
+/// The base of a stage that judges all the placements of one fragment.
+template <class... Channels>
+using FragmentStage =
+    BatchStage<weft::PerParent<Placement, Channels...>, weft::Reads<EvidenceColumn>,
+               weft::ReadsIfWritten<Chained>, weft::ReadsIfWritten<Cigars>>;
 
 }  // namespace gpualign

@@ -15,9 +15,9 @@ struct Anchor {
   bool reverse;
   bool tandem = false;  ///< it has a seed in a tandem repeat of the read
 
-  Position diagonal() const { return position - offset; }
-  Position position_end() const { return position + length; }
-  std::int32_t offset_end() const { return offset + length; }
+  constexpr Position diagonal() const { return position - offset; }
+  constexpr Position position_end() const { return position + length; }
+  constexpr std::int32_t offset_end() const { return offset + length; }
 };
 
 /// The same bases of a read, counted along its other strand if `reverse` is set.

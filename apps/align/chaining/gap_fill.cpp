@@ -32,17 +32,13 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 namespace sw = weft::sw;
+using enum gap_fill::Source;
+using gap_fill::continues;
+using gap_fill::Source;
 
 using Bytes = hn::ScalableTag<std::int8_t>;
 using Vector = hn::Vec<Bytes>;
 constexpr std::size_t kWidth = hn::MaxLanes(Bytes());
-
-/// A cell's `decisions` are its traceback byte. The low three bits are the Source of H. Above them
-/// is a bit for each kind of gap, set if the next cell's gap extends this cell's instead of
-/// opening.
-enum Source : std::int8_t { kMatch, kDeletion, kLongDeletion, kInsertion, kLongInsertion };
-constexpr int kSourceBits = 7;
-constexpr std::int8_t continues(int source) { return static_cast<std::int8_t>(4 << source); }
 
 /// Codes the target's N differently from the query's, so that the exclusive or of two symbols tells
 /// a match (0) from a mismatch (1 to 3) and from a column with an N (4 or more).
@@ -135,38 +131,6 @@ class Recurrence {
   Vector table_;
 };
 
-/// Traces back from the last cell. `decisions(i, j)` gives a traceback byte, with i and j from 0.
-template <class Decisions>
-void trace(const sw::Pair& pair, Decisions decisions, std::vector<sw::CigarRun>& cigar) {
-  cigar.clear();
-  const auto add = [&](sw::Edit edit, std::size_t length) {
-    if (length == 0) return;
-    if (cigar.empty() || cigar.back().edit != edit) cigar.push_back({edit, 0});
-    cigar.back().length += static_cast<std::uint32_t>(length);
-  };
-  std::size_t i = pair.query.size();
-  std::size_t j = pair.target.size();
-  while (i > 0 && j > 0) {
-    const int source = decisions(i - 1, j - 1) & kSourceBits;
-    const std::size_t from_i = i;
-    const std::size_t from_j = j;
-    if (source == kMatch) {
-      do --i, --j;
-      while (i > 0 && j > 0 && (decisions(i - 1, j - 1) & kSourceBits) == kMatch);
-      add(sw::Edit::match, from_i - i);
-    } else {
-      std::size_t& along = source < kInsertion ? j : i;
-      do --along;
-      while (along > 0 && (decisions(i - 1, j - 1) & continues(source)) != 0);
-      add(sw::Edit::deletion, from_j - j);
-      add(sw::Edit::insertion, from_i - i);
-    }
-  }
-  add(sw::Edit::deletion, j);
-  add(sw::Edit::insertion, i);
-  std::ranges::reverse(cigar);
-}
-
 /// Aligns one pair in each lane. A cell depends only on those above it and to its left, so the
 /// padding of a smaller pair does not affect its result.
 std::size_t fill_in_lanes(const GapFill& kernel, weft::ItemList items) {
@@ -205,10 +169,9 @@ std::size_t fill_in_lanes(const GapFill& kernel, weft::ItemList items) {
     }
   }
   for (std::size_t lane = 0; lane < items.size(); ++lane) {
-    trace(
-        kernel.pairs[items[lane]],
-        [=](std::size_t i, std::size_t j) { return decisions[(i * columns + j) * kWidth + lane]; },
-        kernel.alignments[items[lane]].cigar);
+    kernel.trace(items[lane], [=](std::size_t i, std::size_t j) {
+      return decisions[(i * columns + j) * kWidth + lane];
+    });
   }
   return rows * columns * kWidth;
 }
@@ -254,19 +217,16 @@ std::size_t fill_across_vectors(const GapFill& kernel, weft::ItemIndex item) {
       above.store(aboves + back, stride);
     }
   }
-  trace(
-      pair,
-      [=](std::size_t i, std::size_t j) {
-        return decisions[(i + j) * height + i - first_row(i + j)];
-      },
-      kernel.alignments[item].cigar);
+  kernel.trace(item, [=](std::size_t i, std::size_t j) {
+    return decisions[(i + j) * height + i - first_row(i + j)];
+  });
   return steps;
 }
 
 }  // namespace
 
-void fill_gaps(const GapFill& kernel, weft::ItemList items, bool per_lane,
-               weft::Counters& counters) {
+void fill_items(const GapFill& kernel, weft::ItemList items, bool per_lane,
+                weft::Counters& counters) {
   // A full vector of pairs this long needs up to 4 MB of traceback bytes. A longer pair has enough
   // cells in an antidiagonal to fill a vector by itself.
   constexpr std::size_t kLongestInALane = 256;
@@ -294,7 +254,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gpualign {
 
-HWY_EXPORT(fill_gaps);
+HWY_EXPORT(fill_items);
 
 void TwoPieceScores::check() const {
   const int max_cost =
@@ -317,7 +277,23 @@ std::vector<weft::Variant> GapFill::variants() {
 void GapFill::run(weft::ItemList items, const weft::Schedule& schedule,
                   weft::Counters& counters) const {
   scores.check();
-  HWY_DYNAMIC_DISPATCH(fill_gaps)(*this, items, schedule.variant != weft::kPerVector, counters);
+  HWY_DYNAMIC_DISPATCH(fill_items)(*this, items, schedule.variant != weft::kPerVector, counters);
+}
+
+void GapFill::run_reference() const {
+  for (weft::ItemIndex item = 0; item < pairs.size(); ++item) {
+    std::vector<gap_fill::Outgoing> row(pairs[item].target.size());
+    std::vector<std::int8_t> decisions(shape(item).cost());
+    gap_fill::fill(pairs[item], scores, row, decisions);
+    trace(item, gap_fill::ByRows{decisions, row.size()});
+  }
+}
+
+FlatAlignments fill_gaps(weft::CpuArrays& arrays, std::span<const weft::sw::Pair> pairs,
+                         const TwoPieceScores& scores) {
+  return flattened(arrays, pairs.size(), [&](std::span<weft::sw::Alignment> found) {
+    arrays.run(GapFill{scores, pairs, found, arrays.state<GapFill::Workspace>()});
+  });
 }
 
 }  // namespace gpualign

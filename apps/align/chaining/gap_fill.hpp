@@ -8,9 +8,9 @@
 
 #include <weft/core/kernel.hpp>
 #include <weft/cpu/scratch.hpp>
-#include <weft/kernels/smith_waterman/alignment.hpp>
 
-#include "align/batch/two_piece_scores.hpp"
+#include "align/chaining/gap_fill_scalar.hpp"
+#include "align/extension/pair_alignment.hpp"
 
 namespace gpualign {
 
@@ -40,6 +40,18 @@ struct GapFill {
 
   /// The scalar reference implementation, which defines the result.
   void run_reference() const;
+
+  /// Sets an item's CIGAR from its traceback bytes.
+  void trace(weft::ItemIndex item, auto decisions) const {
+    std::vector<CigarRun>& cigar = alignments[item].cigar;
+    cigar.clear();
+    gap_fill::trace_back(pairs[item], decisions, [&](CigarRun run) { cigar.push_back(run); });
+    std::ranges::reverse(cigar);
+  }
 };
+
+/// Runs GapFill. gpu_gap_fill.hpp has the overload for a GPU.
+FlatAlignments fill_gaps(weft::CpuArrays& arrays, std::span<const weft::sw::Pair> pairs,
+                         const TwoPieceScores& scores);
 
 }  // namespace gpualign

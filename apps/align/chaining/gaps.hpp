@@ -19,12 +19,12 @@ inline constexpr std::int64_t kCheapGapCells = kMaxGapCells / 16;
 /// A shift of diagonal that sequencing errors seldom cause.
 inline constexpr Position kLargeShift = 16;
 
-inline Position shift_between(const Anchor& left, const Anchor& right) {
+constexpr Position shift_between(const Anchor& left, const Anchor& right) {
   return right.diagonal() - left.diagonal();
 }
 
 /// Whether two anchors differ in diagonal by more than the errors between them explain.
-inline bool is_a_long_gap(const Anchor& left, const Anchor& right) {
+WEFT_PORTABLE inline bool is_a_long_gap(const Anchor& left, const Anchor& right) {
   const Position between = std::max<Position>(Region::between(left, right).shorter_side(), 0);
   return std::abs(shift_between(left, right)) >= kLargeShift + between / 16;
 }
@@ -32,7 +32,7 @@ inline bool is_a_long_gap(const Anchor& left, const Anchor& right) {
 /// Whether to align a gap, or else break the chain there. A gap that is not cheap has already been
 /// searched for local matches. If it is still long in both sequences, and the two lengths differ
 /// much, the alignment would be cut there anyway.
-inline bool is_worth_aligning(const Region& gap) {
+constexpr bool is_worth_aligning(const Region& gap) {
   if (gap.shorter_side() <= 0 || gap.cells() <= kCheapGapCells) return true;
   return gap.cells() <= kMaxGapCells && (gap.shorter_side() <= 2 * LocalMatches::kFarthest ||
                                          4 * gap.longer_side() <= 5 * gap.shorter_side());

@@ -1,12 +1,12 @@
-// The stages of the exhaustive search, apart from those that align windows.
+// The stages of the exhaustive search.
 #pragma once
 
 #include <algorithm>
 #include <span>
 #include <string_view>
 
-#include "align/batch/stage.hpp"
 #include "align/exhaustive/tiles.hpp"
+#include "align/extension/window_alignment.hpp"
 
 namespace gpualign {
 
@@ -23,16 +23,14 @@ struct ContigWindows {
 };
 
 /// Emits every window of the reference, for each strand of each read.
-struct TileReference : PlainStep<weft::ArrayStage<ReadIndex, Window>> {
+struct TileReference : AlignerStage<weft::ArrayStage<ReadIndex, Window>> {
   template <class Executor>
   static void fire(std::span<const ReadIndex> reads, Context& context, Executor& executor) {
-    const std::span<const Interval> contigs = executor.resident(context.reference().spans());
-    const ReadLayout layout = reads_in(context, executor).layout;
-    const Options options = context.options;
-    const std::span tiles = executor.template allocate<Tiles>(reads.size());
-    executor.for_each(reads.size(), [=] WEFT_PORTABLE(std::size_t i) {
-      tiles[i] = Tiles(layout.length(reads[i]), options);
-    });
+    const BatchView batch = context.view_in(executor);
+    const std::span<const Interval> contigs = batch.reference.contigs;
+    const std::span tiles = executor.arrays.template tabulate<Tiles>(
+        reads.size(),
+        [=] WEFT_PORTABLE(std::size_t i) { return Tiles(batch.length(reads[i]), batch.options); });
     executor.emit_ranges(reads.size() * 2 * contigs.size(), [=] WEFT_PORTABLE(std::size_t i) {
       const std::size_t strand = i / contigs.size();
       const auto contig = static_cast<ContigIndex>(i % contigs.size());
@@ -44,11 +42,14 @@ struct TileReference : PlainStep<weft::ArrayStage<ReadIndex, Window>> {
 
 /// The base of a stage that takes the placements of a fragment, and works on each of its reads.
 template <class... Channels>
-struct ByRead : PlainStep<weft::PerParent<Placement, Channels...>> {
+struct ByRead : BatchStage<weft::PerParent<Placement, Channels...>, weft::ReadsIfWritten<Chained>,
+                           weft::ReadsIfWritten<Cigars>> {
+  using ByRead::BatchStage::BatchStage;
+
   /// Calls `visit(ranked)` with the best `count` placements of each read, in the order of
   /// RanksBefore. Returns false as soon as such a call does.
-  static constexpr bool for_each_read(std::span<Placement> placements, std::size_t count,
-                                      auto visit) {
+  WEFT_PORTABLE static bool for_each_read(std::span<Placement> placements, std::size_t count,
+                                          auto visit) {
     Placement* begin = placements.data();
     Placement* const end = begin + placements.size();
     Placement* const second =
@@ -67,16 +68,12 @@ inline constexpr std::string_view kNotAligned =
     "the design must align the best window, and not only score it";
 
 /// Emits each read's best window to be aligned, and the scores of its best few windows.
-struct BestWindow : ByRead<weft::Channel<Window, "best">, weft::Channel<Placement, "scores">> {
-  BestWindow(const Context& /*context*/, auto& /*memory*/) {}
+struct BestWindow : ByRead<Channel<Window, "best">, Channel<Placement, "scores">> {
+  using ByRead::ByRead;
 
-  constexpr weft::Needs needs(std::span<const Placement> /*placements*/) const {
-    return {.outputs = 2 * kKeptWindows};
-  }
-
-  constexpr void operator()(std::span<Placement> placements, std::span<Scratch> /*scratch*/,
-                            auto& best, auto& scores) const {
-    for_each_read(placements, kKeptWindows, [&](std::span<const Placement> ranked) {
+  WEFT_PORTABLE void operator()(Family<Placement> family, ScratchSpace& /*scratch*/, auto& best,
+                                auto& scores) const {
+    for_each_read(family.elements, kKeptWindows, [&](std::span<const Placement> ranked) {
       best(window_of(ranked.front(), ranked.front().span));
       for (const Placement& score : ranked) scores(score);
       return true;
@@ -86,26 +83,14 @@ struct BestWindow : ByRead<weft::Channel<Window, "best">, weft::Channel<Placemen
 
 /// Keeps each read's alignment and the windows that are apart from it. Of the other windows, it
 /// emits the parts that lie beside the alignment, to be scored again.
-struct FlankAlignment
-    : ByRead<weft::Channel<Placement, "placed">, weft::Channel<Window, "flanks">> {
+struct FlankAlignment : ByRead<Channel<Placement, "placed">, Channel<Window, "flanks">> {
   static constexpr std::string_view kFailure = kNotAligned;
 
-  std::span<const Interval> contigs;
-  ReadLayout reads;
-  Options options;
+  using ByRead::ByRead;
 
-  FlankAlignment(Context& context, auto& memory)
-      : contigs(memory.resident(context.reference().spans())),
-        reads(reads_in(context, memory).layout),
-        options(context.options) {}
-
-  constexpr weft::Needs needs(std::span<const Placement> placements) const {
-    return {.outputs = 2 * placements.size()};
-  }
-
-  constexpr bool operator()(std::span<Placement> placements, std::span<Scratch> /*scratch*/,
-                            auto& placed, auto& flanks) const {
-    return for_each_read(placements, placements.size(), [&](std::span<const Placement> ranked) {
+  WEFT_PORTABLE bool operator()(Family<Placement> family, ScratchSpace& /*scratch*/, auto& placed,
+                                auto& flanks) const {
+    return for_each_read(family.elements, SIZE_MAX, [&](std::span<const Placement> ranked) {
       const Placement& best = ranked.front();
       if (best.is_score_only()) return false;
       const auto rescore = [&](Interval span) {
@@ -121,36 +106,37 @@ struct FlankAlignment
         }
       }
       // In a tandem repeat an equal alignment overlaps this one, and starts later.
-      const Position reach = longest_span(reads.length(best.read), options);
-      rescore(Interval{best.span.begin + 1, best.span.end + reach}.within(contigs[best.contig]));
+      const Position reach = longest_span(batch.length(best.read), batch.options);
+      rescore(Interval{best.span.begin + 1, best.span.end + reach}.within(
+          batch.reference.contigs[best.contig]));
       return true;
     });
   }
 };
 
 /// Emits each read's alignment, with the score of its best rival and its mapping quality.
-struct RateBest : ByRead<weft::Channel<AlignmentRecord>> {
+struct RateBest : ByRead<Channel<AlignmentRecord>> {
   static constexpr std::string_view kFailure = kNotAligned;
 
-  RateBest(const Context& /*context*/, auto& /*memory*/) {}
+  using ByRead::ByRead;
 
-  constexpr weft::Needs needs(std::span<const Placement> /*placements*/) const {
-    return {.outputs = 2};
-  }
-
-  constexpr bool operator()(std::span<Placement> placements, std::span<Scratch> /*scratch*/,
-                            auto& emit) const {
-    return for_each_read(placements, placements.size(), [&](std::span<const Placement> ranked) {
+  WEFT_PORTABLE bool operator()(Family<Placement> family, ScratchSpace& /*scratch*/,
+                                auto& emit) const {
+    return for_each_read(family.elements, SIZE_MAX, [&](std::span<const Placement> ranked) {
       if (ranked.front().is_score_only()) return false;
-      emit(judge(ranked));
+      emit(with_quality(judge(ranked), batch));
       return true;
     });
   }
-
-  /// The mapping quality depends on the CIGAR, which is in the host's memory.
-  static AlignmentRecord complete_on_host(const AlignmentRecord& record, const Context& context) {
-    return with_quality(record, context);
-  }
 };
+
+void list_exhaustive_kernels(auto add) {
+  add("tile_reference", kStage<TileReference>);
+  add("score_window", kStage<AlignWindows<Task::score>>);
+  add("best_window", kStage<BestWindow>);
+  add("align_window", kStage<AlignWindows<Task::unbanded>>);
+  add("flank_alignment", kStage<FlankAlignment>);
+  add("rate_best", kStage<RateBest>);
+}
 
 }  // namespace gpualign

@@ -79,11 +79,10 @@ constexpr AlignmentRecord judge(std::span<const Placement> ranked) {
   return {best};
 }
 
-inline AlignmentRecord with_quality(AlignmentRecord record, const Context& context) {
+WEFT_PORTABLE inline AlignmentRecord with_quality(AlignmentRecord record, const BatchView& batch) {
   const Placement& best = record.placement;
-  const Options& options = context.options;
-  const int score_margin = best.score - std::max(record.rival_score, options.min_score - 1);
-  record.quality = mapping_quality(WeightScale(context, best).odds_of_margin(score_margin));
+  const int score_margin = best.score - std::max(record.rival_score, batch.options.min_score - 1);
+  record.quality = mapping_quality(best, WeightScale(batch, best).odds_of_margin(score_margin));
   return record;
 }
 

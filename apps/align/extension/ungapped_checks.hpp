@@ -23,14 +23,14 @@ class UngappedExtender {
   UngappedExtender(const Context& context, Position limit)
       : scores_{context.options.match, context.options.mismatch, context.options.clip,
                 kDropOff * context.options.substitution()},
-        seed_(context.index().shape().length()),
-        axis_(context.reference().bases().size()),
+        seed_(context.shape.length()),
+        axis_(context.database.reference.bases().size()),
         limit_(limit) {}
 
   UngappedScores scores() const { return scores_; }
 
   /// Writes the ray that goes left to rays[0], and the one that goes right to rays[1].
-  constexpr void aim(const Candidate& candidate, ReadLayout reads, Ray* rays) const {
+  constexpr void aim(const Candidate& candidate, const BatchView& reads, Ray* rays) const {
     const auto& [read, anchor, diagonal, reverse, inexact] = candidate;
     const int matched = inexact ? 0 : seed_;
     const Position start = reads.start(read, reverse);
@@ -85,39 +85,34 @@ void emit_segments(UngappedExtender extender, std::span<const Candidate> candida
 template <class Executor>
 void emit_promising(UngappedExtender extender, std::span<const Candidate> candidates,
                     std::span<const Reach> reaches, Executor& executor) {
-  const std::span kept = executor.select(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
-    return extender.gains_enough(&reaches[2 * i]);
-  });
+  const std::span kept = executor.arrays.select(
+      candidates.size(),
+      [=] WEFT_PORTABLE(std::size_t i) { return extender.gains_enough(&reaches[2 * i]); });
   executor.emit_each(kept.size(), [=] WEFT_PORTABLE(std::size_t i) { return candidates[kept[i]]; });
 }
 
 /// Extends each candidate both ways without gaps. If `Out` is Segment, it emits the result. If
 /// `Out` is Candidate, it extends by only a few bases, and emits the candidates that gain enough.
 template <class Out>
-struct ExtendUngapped : weft::ArrayStage<Candidate, Out> {
-  using Context = gpualign::Context;
+struct ExtendUngapped : AlignerStage<weft::ArrayStage<Candidate, Out>> {
   static constexpr bool kSizesKnown = weft::SizedKernel<UngappedExtension>;
 
   static std::vector<weft::Variant> variants() { return UngappedExtension::variants(); }
 
-  static void preload(const Context& context, auto& memory) {
-    memory.resident(context.reference().bases().bytes());
-  }
-
   template <class Executor>
-  static void fire(std::span<const Candidate> candidates, Context& context, Executor& executor) {
+  static void fire(std::span<const Candidate> candidates, const Context& context,
+                   Executor& executor) {
     constexpr bool kFilters = std::is_same_v<Out, Candidate>;
     const UngappedExtender extender(
         context, kFilters ? UngappedExtender::kShortLimit : UngappedExtender::kNoLimit);
-    const PackedReads reads = reads_in(context, executor);
-    const std::span rays = executor.template allocate<Ray>(2 * candidates.size());
-    const std::span reaches = executor.template allocate<Reach>(rays.size());
-    executor.for_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
-      extender.aim(candidates[i], reads.layout, &rays[2 * i]);
+    const BatchView batch = context.view_in(executor);
+    const std::span rays = executor.arrays.template allocate<Ray>(2 * candidates.size());
+    const std::span reaches = executor.arrays.template allocate<Reach>(rays.size());
+    executor.arrays.for_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
+      extender.aim(candidates[i], batch, &rays[2 * i]);
     });
-    executor.run(UngappedExtension(reads.bases,
-                                   executor.resident(context.reference().bases().bytes()),
-                                   extender.scores(), rays, reaches));
+    executor.arrays.run(
+        UngappedExtension(batch.bases, batch.reference, extender.scores(), rays, reaches));
     if constexpr (kFilters) {
       emit_promising(extender, candidates, reaches, executor);
     } else {

@@ -41,12 +41,10 @@ struct UngappedExtension : weft::WriteOnce<40, 16> {
   std::span<const Ray> rays;
   std::span<Reach> reaches;
 
-  /// Both arrays of bases are the `bytes()` of a PackedBases.
-  UngappedExtension(std::span<const std::uint8_t> read_bases,
-                    std::span<const std::uint8_t> reference_bases, UngappedScores scoring,
+  UngappedExtension(PackedView read_bases, PackedView reference_bases, UngappedScores scoring,
                     std::span<const Ray> wanted, std::span<Reach> results)
-      : reads(read_bases.data()),
-        reference(reference_bases.data()),
+      : reads(read_bases.bytes),
+        reference(reference_bases.bytes),
         scores(scoring),
         rays(wanted),
         reaches(results) {}

@@ -13,7 +13,7 @@ namespace gpualign {
 Database::Database(Reference contigs, bool exhaustive) : reference(std::move(contigs)) {
   if (exhaustive) {
     symbols.resize(reference.bases().size());
-    reference.symbols(0, symbols);
+    reference.view().symbols(0, symbols);
   } else {
     seeds.emplace(reference);
   }

@@ -1,7 +1,6 @@
 #include "align/index/packed_bases.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <weft/core/error.hpp>
 
@@ -22,35 +21,6 @@ constexpr std::uint16_t pack_low_bits(std::uint64_t bytes) {
   return static_cast<std::uint16_t>(bytes | bytes >> 24);
 }
 
-/// For each byte of packed bases, its four letters.
-template <class Letter>
-using UnpackTable = std::array<std::array<Letter, 4>, 256>;
-
-template <class Letter>
-constexpr UnpackTable<Letter> spellings_in(std::array<Letter, 4> alphabet) {
-  UnpackTable<Letter> unpack_table{};
-  for (std::size_t byte = 0; byte < unpack_table.size(); ++byte) {
-    for (std::size_t i = 0; i < 4; ++i) unpack_table[byte][i] = alphabet[byte >> 2 * i & 3];
-  }
-  return unpack_table;
-}
-
-template <class Letter>
-void unpack(const PackedBases& bases, Position begin, std::span<Letter> text,
-            const UnpackTable<Letter>& unpack_table) {
-  constexpr std::size_t kStride = PackedBases::kWordBases / 4 * 4;
-  for (; text.size() >= kStride; text = text.subspan(kStride), begin += kStride) {
-    Word word = bases.word(begin);
-    for (std::size_t i = 0; i < kStride; i += 4, word >>= 8) {
-      std::memcpy(&text[i], &unpack_table[word & 0xFF], 4);
-    }
-  }
-  for (Word word = bases.word(begin); Letter& letter : text) {
-    letter = unpack_table[word & 3][0];
-    word >>= 2;
-  }
-}
-
 }  // namespace
 
 // Written as a sum with no early exit, so that the compiler uses vectors.
@@ -67,16 +37,6 @@ PackedBases::PackedBases(std::span<const std::uint8_t> bytes, Position size)
     : bytes_(bytes.begin(), bytes.end()), size_(size) {
   if (std::ssize(bytes) != (size + 3 * kMargin) / 4)
     throw weft::Error("its bases do not fit its contigs");
-}
-
-void PackedBases::letters(Position begin, std::span<char> text) const {
-  static constexpr auto kLetters = spellings_in<char>({'A', 'C', 'G', 'T'});
-  unpack(*this, begin, text, kLetters);
-}
-
-void PackedBases::symbols(Position begin, std::span<std::uint8_t> text) const {
-  static constexpr auto kSymbols = spellings_in<std::uint8_t>({0, 1, 2, 3});
-  unpack(*this, begin, text, kSymbols);
 }
 
 void PackedBases::clear() {
@@ -110,7 +70,7 @@ void PackedBases::append_other_strand() {
   grow_to(2 * 32 * words);
   std::uint8_t* const bytes = bytes_.data() + kMargin / 4;
   for (Position i = 0; i < words; ++i) {
-    const Word mirrored = reverse_complement(word(32 * i), 32);
+    const Word mirrored = reverse_complement(view().word(32 * i), 32);
     std::memcpy(bytes + sizeof(Word) * (2 * words - 1 - i), &mirrored, sizeof mirrored);
   }
 }

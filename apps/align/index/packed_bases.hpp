@@ -1,12 +1,15 @@
 // DNA at two bits a base, and operations on 64-bit words of it.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <span>
 #include <string_view>
 #include <vector>
+
+#include <weft/core/portable.hpp>
 
 namespace gpualign {
 
@@ -25,16 +28,16 @@ inline constexpr Word kLowBitOfEachBase = 0x5555'5555'5555'5555;
 constexpr Word first_bases(int count) { return (Word{1} << 2 * count) - 1; }
 
 /// The reverse complement of the first `count` bases.
-constexpr Word reverse_complement(Word word, int count) {
-  word = __builtin_bswap64(~word);
+WEFT_PORTABLE inline Word reverse_complement(Word word, int count) {
+  word = weft::reverse_bytes(~word);
   word = (word & 0x0F0F'0F0F'0F0F'0F0F) << 4 | (word >> 4 & 0x0F0F'0F0F'0F0F'0F0F);
   word = (word & 0x3333'3333'3333'3333) << 2 | (word >> 2 & 0x3333'3333'3333'3333);
   return word >> (64 - 2 * count);
 }
 
 /// The number of mismatches among the first `count` bases.
-constexpr int mismatches(Word a, Word b, int count) {
-  return std::popcount(((a ^ b) | (a ^ b) >> 1) & kLowBitOfEachBase & first_bases(count));
+WEFT_PORTABLE inline int mismatches(Word a, Word b, int count) {
+  return weft::count_ones(((a ^ b) | (a ^ b) >> 1) & kLowBitOfEachBase & first_bases(count));
 }
 
 /// Whether an upper-case IUPAC code stands for more than one base.
@@ -44,14 +47,56 @@ constexpr bool is_ambiguous(char letter) {
 
 bool has_ambiguous(std::string_view letters);
 
-/// DNA at four bases a byte. An ambiguous letter becomes some base, and N becomes A.
-class PackedBases {
- public:
+/// The bases of a PackedBases, in the memory of either device.
+struct PackedView {
   /// The number of bases that one load is sure to give, at any position.
   static constexpr int kWordBases = 29;
 
   /// Words may be loaded this many bases before the start, and past the end.
   static constexpr Position kMargin = 64;
+
+  const std::uint8_t* bytes = nullptr;
+
+  /// The bases from `position` on. Only the first kWordBases of them are meaningful.
+  WEFT_PORTABLE Word word(Position position) const {
+    const auto at = static_cast<std::size_t>(position + kMargin);
+    Word bits = 0;
+    std::memcpy(&bits, bytes + at / 4, sizeof bits);
+    return bits >> at % 4 * 2;
+  }
+
+  /// Fills `text` with the bases from `begin` on, a byte each. kA to kT are the bytes for A to T.
+  template <std::uint8_t kA, std::uint8_t kC, std::uint8_t kG, std::uint8_t kT, class Letter>
+  WEFT_PORTABLE void unpack(Position begin, std::span<Letter> text) const {
+    static constexpr auto kLettersOfByte = spellings_in({kA, kC, kG, kT});
+    constexpr std::size_t kStride = kWordBases / 4 * 4;
+    for (; text.size() >= kStride; text = text.subspan(kStride), begin += kStride) {
+      Word bases = word(begin);
+      for (std::size_t i = 0; i < kStride; i += 4, bases >>= 8)
+        std::memcpy(&text[i], &kLettersOfByte[bases & 0xFF], 4);
+    }
+    for (Word bases = word(begin); Letter& letter : text) {
+      letter = static_cast<Letter>(kLettersOfByte[bases & 3][0]);
+      bases >>= 2;
+    }
+  }
+
+ private:
+  using Four = std::array<std::uint8_t, 4>;
+
+  static constexpr std::array<Four, 256> spellings_in(Four alphabet) {
+    std::array<Four, 256> table{};
+    for (std::size_t byte = 0; byte < table.size(); ++byte) {
+      for (std::size_t i = 0; i < 4; ++i) table[byte][i] = alphabet[byte >> 2 * i & 3];
+    }
+    return table;
+  }
+};
+
+/// DNA at four bases a byte. An ambiguous letter becomes some base, and N becomes A.
+class PackedBases {
+ public:
+  static constexpr Position kMargin = PackedView::kMargin;
 
   PackedBases() = default;
 
@@ -64,21 +109,11 @@ class PackedBases {
   /// The packed bytes, including the margins.
   std::span<const std::uint8_t> bytes() const { return bytes_; }
 
-  /// The bases from `position` on. Only the first kWordBases of them are meaningful.
-  Word word(Position position) const {
-    const auto at = static_cast<std::size_t>(position + kMargin);
-    Word bits = 0;
-    std::memcpy(&bits, &bytes_[at / 4], sizeof bits);
-    return bits >> at % 4 * 2;
-  }
+  PackedView view() const { return {bytes_.data()}; }
 
   void prefetch(Position position) const {
     __builtin_prefetch(bytes_.data() + (position + kMargin) / 4);
   }
-
-  /// These fill `text` with the bases from `begin` on, a byte each: as A, C, G and T, or as 0 to 3.
-  void letters(Position begin, std::span<char> text) const;
-  void symbols(Position begin, std::span<std::uint8_t> text) const;
 
   void clear();
   void append(std::string_view letters);

@@ -11,23 +11,32 @@ constexpr std::string_view kFiller =
     "AAACAAGAATACCACGACTAGCAGGAGTATCATGATTCCCGCCTCGGCGTCTGCTTGGGTGTTT";
 static_assert(kFiller.size() == Reference::kSpacer);
 
-/// The part of `text` that `interval` covers, where `text` starts at position `begin`.
-template <class T>
-std::span<T> part_of(std::span<T> text, Position begin, Interval interval) {
-  const Interval part = interval.within({begin, begin + std::ssize(text)});
-  return text.subspan(part.begin - begin, part.length());
-}
-
 }  // namespace
+
+void add_ambiguous_runs(std::string_view letters, Position begin, std::vector<AmbiguousRun>& runs) {
+  constexpr std::size_t kBlock = 128;
+  for (std::size_t offset = 0; offset < letters.size(); offset += kBlock) {
+    const std::string_view block = letters.substr(offset, kBlock);
+    if (!has_ambiguous(block)) continue;
+    for (Position at = begin + Position(offset); const char letter : block) {
+      if (is_ambiguous(letter)) {
+        if (runs.empty() || runs.back().span.end != at || runs.back().letter != letter)
+          runs.push_back({{at, at}, letter});
+        ++runs.back().span.end;
+      }
+      ++at;
+    }
+  }
+}
 
 Reference::Reference(std::vector<Contig> contigs, std::span<const std::uint8_t> packed,
                      std::vector<AmbiguousRun> ambiguous)
     : contigs_(std::move(contigs)),
       spans_(contigs_.size()),
       bases_(packed, contigs_.back().span.end),
-      ambiguous_(std::move(ambiguous)),
-      has_alts_(std::ranges::any_of(contigs_, &Contig::alt)) {
+      ambiguous_(std::move(ambiguous)) {
   std::ranges::transform(contigs_, spans_.begin(), &Contig::span);
+  list_alts();
 }
 
 void Reference::add(std::string name, std::string_view letters) {
@@ -36,49 +45,25 @@ void Reference::add(std::string name, std::string_view letters) {
   bases_.append(letters);
   spans_.push_back({begin, bases_.size()});
   contigs_.push_back({std::move(name), spans_.back()});
-
-  constexpr std::size_t kBlock = 1024;
-  for (std::size_t offset = 0; offset < letters.size(); offset += kBlock) {
-    const std::string_view block = letters.substr(offset, kBlock);
-    if (has_ambiguous(block)) note_ambiguous(block, begin + Position(offset));
-  }
+  add_ambiguous_runs(letters, begin, ambiguous_);
+  if (has_alts()) alts_.push_back(0);
 }
 
 void Reference::set_alts(const std::unordered_set<std::string>& names) {
   for (Contig& contig : contigs_) contig.alt = names.contains(contig.name);
-  has_alts_ = std::ranges::any_of(contigs_, &Contig::alt);
+  list_alts();
 }
 
-void Reference::note_ambiguous(std::string_view letters, Position begin) {
-  for (Position at = begin; const char letter : letters) {
-    if (is_ambiguous(letter)) {
-      const bool goes_on = !ambiguous_.empty() && ambiguous_.back().span.end == at &&
-                           ambiguous_.back().letter == letter;
-      if (!goes_on) ambiguous_.push_back({{at, at}, letter});
-      ++ambiguous_.back().span.end;
-    }
-    ++at;
-  }
-}
-
-ContigIndex Reference::contig_at(Position position) const {
-  const auto span = std::ranges::upper_bound(spans_, position, {}, &Interval::end);
-  return static_cast<ContigIndex>(span - spans_.begin());
-}
-
-std::span<const AmbiguousRun> Reference::ambiguous_in(Interval interval) const {
-  const auto first = std::ranges::partition_point(
-      ambiguous_, [&](const AmbiguousRun& run) { return run.span.end <= interval.begin; });
-  return {first, std::find_if(first, ambiguous_.end(), [&](const AmbiguousRun& run) {
-            return run.span.begin >= interval.end;
-          })};
+void Reference::list_alts() {
+  alts_.resize(std::ranges::any_of(contigs_, &Contig::alt) ? contigs_.size() : 0);
+  for (std::size_t i = 0; i < alts_.size(); ++i) alts_[i] = contigs_[i].alt ? 1 : 0;
 }
 
 std::vector<Interval> Reference::unambiguous_stretches() const {
   std::vector<Interval> stretches;
   for (const Contig& contig : contigs_) {
     Position begin = contig.span.begin;
-    for (const AmbiguousRun& run : ambiguous_in(contig.span)) {
+    for (const AmbiguousRun& run : overlapping(ambiguous(), contig.span)) {
       if (begin < run.span.begin) stretches.push_back({begin, run.span.begin});
       begin = run.span.end;
     }
@@ -88,16 +73,11 @@ std::vector<Interval> Reference::unambiguous_stretches() const {
 }
 
 void Reference::letters(Position begin, std::span<char> text) const {
-  bases_.letters(begin, text);
-  for (const AmbiguousRun& run : ambiguous_in({begin, begin + std::ssize(text)})) {
-    std::ranges::fill(part_of(text, begin, run.span), run.letter);
-  }
-}
-
-void Reference::symbols(Position begin, std::span<weft::sw::Symbol> text) const {
-  bases_.symbols(begin, text);
-  for (const AmbiguousRun& run : ambiguous_in({begin, begin + std::ssize(text)})) {
-    std::ranges::fill(part_of(text, begin, run.span), weft::sw::Scoring::kAmbiguousBase);
+  bases_.view().unpack<'A', 'C', 'G', 'T'>(begin, text);
+  const Interval all{begin, begin + std::ssize(text)};
+  for (const AmbiguousRun& run : overlapping(ambiguous(), all)) {
+    const Interval part = run.span.within(all);
+    std::ranges::fill(text.subspan(part.begin - begin, part.length()), run.letter);
   }
 }
 

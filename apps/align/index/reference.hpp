@@ -9,6 +9,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include <weft/core/portable_ranges.hpp>
 #include <weft/kernels/smith_waterman/scoring.hpp>
 
 #include "align/index/packed_bases.hpp"
@@ -44,6 +45,61 @@ struct AmbiguousRun {
   char letter;
 };
 
+/// Appends the runs of `letters`, which start at position `begin`.
+void add_ambiguous_runs(std::string_view letters, Position begin, std::vector<AmbiguousRun>& runs);
+
+/// Returns the elements of `sorted` whose `span` overlaps `interval`. The spans must not overlap
+/// each other.
+template <class T>
+WEFT_PORTABLE std::span<const T> overlapping(std::span<const T> sorted, Interval interval) {
+  const auto first = weft::ranges::partition_point(
+      sorted, [&](const T& each) { return each.span.end <= interval.begin; });
+  return {first, std::find_if(first, sorted.end(),
+                              [&](const T& each) { return each.span.begin >= interval.end; })};
+}
+
+/// Packed bases, with the runs of them that were ambiguous letters.
+struct PackedText : PackedView {
+  std::span<const AmbiguousRun> ambiguous;
+
+  WEFT_PORTABLE bool is_unambiguous(Interval interval) const {
+    return overlapping(ambiguous, interval).empty();
+  }
+
+  /// Fills `text` with the symbols for weft::sw from `begin` on.
+  WEFT_GPU_NOINLINE WEFT_PORTABLE void symbols(Position begin,
+                                               std::span<weft::sw::Symbol> text) const {
+    unpack<0, 1, 2, 3>(begin, text);
+    const Interval all{begin, begin + std::ssize(text)};
+    for (const AmbiguousRun& run : overlapping(ambiguous, all)) {
+      const Interval part = run.span.within(all);
+      for (weft::sw::Symbol& symbol : text.subspan(part.begin - begin, part.length()))
+        symbol = weft::sw::Scoring::kAmbiguousBase;
+    }
+  }
+};
+
+/// A Reference without its names, in the memory of either device.
+struct ReferenceView : PackedText {
+  std::span<const Interval> contigs;
+  std::span<const std::uint8_t> alts;  ///< for each contig, 1 if it is ALT; empty if none is
+
+  constexpr bool has_alts() const { return !alts.empty(); }
+  constexpr bool is_alt(ContigIndex contig) const { return has_alts() && alts[contig] != 0; }
+
+  // For these three, `position` must lie in a contig.
+  WEFT_PORTABLE ContigIndex contig_at(Position position) const {
+    return static_cast<ContigIndex>(
+        weft::ranges::upper_bound(contigs, position, {}, &Interval::end) - contigs.begin());
+  }
+  WEFT_PORTABLE Interval contig_around(Position position) const {
+    return contigs[contig_at(position)];
+  }
+  WEFT_PORTABLE bool is_alt_at(Position position) const {
+    return has_alts() && is_alt(contig_at(position));
+  }
+};
+
 /// All contigs, concatenated into one array of packed bases, which is called the axis. A reference
 /// Position is an index into the axis. Ambiguous letters are listed separately.
 class Reference {
@@ -63,8 +119,9 @@ class Reference {
 
   /// Marks the contigs with these names as ALT contigs, and unmarks all others.
   void set_alts(const std::unordered_set<std::string>& names);
-  bool is_alt(ContigIndex contig) const { return contigs_[contig].alt; }
-  bool has_alts() const { return has_alts_; }
+  bool has_alts() const { return !alts_.empty(); }
+
+  ReferenceView view() const { return {{bases_.view(), ambiguous_}, spans_, alts_}; }
 
   std::span<const Contig> contigs() const { return contigs_; }
   std::span<const Interval> spans() const { return spans_; }  ///< of the contigs
@@ -72,28 +129,20 @@ class Reference {
   std::span<const AmbiguousRun> ambiguous() const { return ambiguous_; }
   std::uint64_t total_length() const { return bases_.size() - kSpacer * contigs_.size(); }
 
-  /// `position` must lie in a contig.
-  ContigIndex contig_at(Position position) const;
-
-  bool is_unambiguous(Interval interval) const { return ambiguous_in(interval).empty(); }
-
   /// The longest intervals of contigs that hold only A, C, G and T, in order.
   std::vector<Interval> unambiguous_stretches() const;
 
-  /// These fill `text` with a contig's bases from `begin` on, including ambiguous ones: as IUPAC
-  /// letters, or as symbols for weft::sw.
+  /// Fills `text` with a contig's IUPAC letters from `begin` on.
   void letters(Position begin, std::span<char> text) const;
-  void symbols(Position begin, std::span<weft::sw::Symbol> text) const;
 
  private:
-  void note_ambiguous(std::string_view letters, Position begin);
-  std::span<const AmbiguousRun> ambiguous_in(Interval interval) const;
+  void list_alts();
 
   std::vector<Contig> contigs_;
   std::vector<Interval> spans_;
   PackedBases bases_;
   std::vector<AmbiguousRun> ambiguous_;
-  bool has_alts_ = false;
+  std::vector<std::uint8_t> alts_;
 };
 
 }  // namespace gpualign

@@ -22,8 +22,8 @@ constexpr Position kChunkLength = Position{1} << 20;
 
 /// Visits the seeds that start within one chunk of the reference's axis.
 template <class Visit>
-void for_each_seed(const PackedBases& bases, std::span<const Interval> stretches,
-                   const SeedShape shape, std::size_t chunk, Visit visit) {
+void for_each_seed(PackedView bases, std::span<const Interval> stretches, const SeedShape shape,
+                   std::size_t chunk, Visit visit) {
   const Position begin = Position(chunk) * kChunkLength;
   const Interval reach{begin, begin + kChunkLength + shape.length() - 1};
   auto stretch = std::ranges::upper_bound(stretches, begin, {}, &Interval::end);
@@ -57,7 +57,7 @@ SeedIndex::SeedIndex(const Reference& reference)
   const auto scatter = [&](auto place) {
     tbb::parallel_for(std::size_t{0}, chunks, [&](std::size_t chunk) {
       for_each_seed(
-          bases, stretches, shape_, chunk,
+          bases.view(), stretches, shape_, chunk,
           [&place, below_part, cursor = cursors[chunk].data()](Position start, std::uint64_t key) {
             place(cursor[key >> below_part]++, start);
           });
@@ -108,7 +108,7 @@ void SeedIndex::sort_part(const PackedBases& bases, std::uint64_t first_bucket,
     const std::uint64_t later = positions[std::min(i + kLookAhead, positions.size() - 1)];
     bases.prefetch(static_cast<Position>(later));
     const auto position = static_cast<Position>(positions[i]);
-    const SeedKey key = shape_.key(bases, position);
+    const SeedKey key = shape_.key(bases.view(), position);
     const std::uint64_t bucket = layout_.bucket(key.bits) - first_bucket;
     bucket_and_entry[i] = {bucket, layout_.entry(key.bits, position, key.flipped)};
     ++cursors[bucket];

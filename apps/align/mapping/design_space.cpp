@@ -21,8 +21,7 @@ weft::designs::Space DesignSpace::space_for(weft::Features features) const {
 weft::Design DesignSpace::gpu_design_for(weft::Features features) const {
   std::vector<std::string> settings;
   for (const weft::ModuleDesign& module : design_for(features).modules) {
-    if (!kernels.at(module.kernel).make_on_gpu || kernels.at(module.kernel).variants.empty())
-      continue;
+    if (!kernels.at(module.kernel).make_on_gpu) continue;
     const std::string key = fmt::format("{}.{}", module.name, weft::kDevice);
     const auto axis = std::ranges::find(space.axes(), key, &weft::designs::Axis::name);
     for (const char* device : {"gpu", "both"}) {

@@ -2,18 +2,12 @@
 
 #include <weft/core/clock.hpp>
 #include <weft/cuda/back_end.hpp>
+#include <weft/cuda/stream.hpp>
 
-#include "align/batch/gpu_module.hpp"
+#include "align/mapping/kernels.hpp"
 
 namespace gpualign {
 namespace {
-
-void add_forms(weft::Registry& registry) {
-  gpu::add_seed_forms(registry);
-  gpu::add_ungapped_forms(registry);
-  gpu::add_window_forms(registry);
-  gpu::add_tile_forms(registry);
-}
 
 /// Arithmetic is not timed: a multiprocessor is assumed to have 64 integer lanes at 1.5 GHz.
 weft::Machine::Gpu calibrate() {
@@ -33,6 +27,6 @@ weft::Machine::Gpu calibrate() {
 
 }  // namespace
 
-GpuSupport linked_gpus() { return {weft::cuda::back_end(), add_forms, calibrate}; }
+GpuSupport linked_gpus() { return {weft::cuda::back_end(), add_gpu_forms, calibrate}; }
 
 }  // namespace gpualign

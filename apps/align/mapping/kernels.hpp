@@ -9,4 +9,7 @@ namespace gpualign {
 /// since they need different databases.
 void add_aligner_kernels(weft::Registry& registry, bool exhaustive);
 
+/// Lets those that the registry has run on a GPU. Only a build with CUDA defines it.
+void add_gpu_forms(weft::Registry& registry);
+
 }  // namespace gpualign

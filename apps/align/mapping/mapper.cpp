@@ -11,12 +11,11 @@ Mapper::Mapper(const Mapping& mapping, const weft::Design& design, std::any stre
       records_(context_, mapping.read_group) {}
 
 BatchRecords& Mapper::run(const Fragments& fragments, const Libraries& libraries) {
-  context_.libraries = libraries;
-  context_.load(fragments.reads);
+  context_.load(fragments.reads, libraries);
   reads_.resize(fragments.reads.all.size());
   std::iota(reads_.begin(), reads_.end(), ReadIndex{0});
   records_.assign(graph_.run(reads_));
-  context_.on_gpu.reset();  // other threads may want the GPU's memory before the next batch
+  context_.attach(graph_.columns());
   return records_;
 }
 

@@ -90,7 +90,8 @@ class Sampler {
     const int length = context.length(placement.read);
     const int without_adapters = std::max(length - kAdapters, kTooShortToChain);
     if (placement.bases() < std::min(3 * length / 4, without_adapters)) return;
-    Path path(context);
+    weft::HostScratch scratch;
+    Path path(context, scratch.cleared());
     path.load(placement);
     length_class.errors.push_back(path.whole().error_rate());
     const auto gaps = static_cast<int>(placement.runs / 2);

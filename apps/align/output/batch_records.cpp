@@ -15,7 +15,7 @@ void BatchRecords::assign(std::span<const AlignmentRecord> all) {
 
 template <class Visit>
 void BatchRecords::for_each_mapped_pair(Visit visit) const {
-  if (!context_.paired()) return;
+  if (!context_.paired) return;
   for (std::size_t read = 0; read < records_.size(); read += 2) {
     if (records_[read] != nullptr && records_[read + 1] != nullptr) {
       visit(*records_[read], *records_[read + 1]);

@@ -1,6 +1,5 @@
 #include "align/output/comparison.hpp"
 
-#include "align/batch/placements.hpp"
 #include "align/output/other_strand.hpp"
 
 namespace gpualign {
@@ -16,11 +15,11 @@ std::string_view Comparison::aligned_bases(const Placement& placement) {
 
 const std::vector<Comparison::Run>& Comparison::compare(const Placement& placement) {
   reference_.resize(placement.span.length());
-  context_.reference().letters(placement.span.begin, reference_);
+  context_.database.reference.letters(placement.span.begin, reference_);
   bases_ = aligned_bases(placement);
   runs_.clear();
   matches_ = columns_ = 0;
-  for_each_run(context_, placement, [&](weft::sw::CigarRun run, int offset, Position position) {
+  context_.for_each_run(placement, [&](weft::sw::CigarRun run, int offset, Position position) {
     if (run.edit != weft::sw::Edit::match) return add(letter_of(run.edit), run.length);
     const char* reference = &reference_[position - placement.span.begin];
     for (const char base : bases_.substr(offset - placement.begin, run.length))
@@ -51,10 +50,10 @@ void Comparison::put_operations(TextCursor& out, const Placement& placement) {
     for (const auto [operation, length] : compare(placement)) put_run(out, length, operation);
     return;
   }
-  for_each_run(context_, placement,
-               [&](weft::sw::CigarRun run, int /*offset*/, Position /*position*/) {
-                 put_run(out, run.length, letter_of(run.edit));
-               });
+  context_.for_each_run(placement,
+                        [&](weft::sw::CigarRun run, int /*offset*/, Position /*position*/) {
+                          put_run(out, run.length, letter_of(run.edit));
+                        });
 }
 
 void Comparison::add(char operation, std::size_t length) {

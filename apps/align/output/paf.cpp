@@ -33,7 +33,7 @@ void write_line(const Context& context, const AlignmentRecord& record, char type
                 Comparison& comparison, TextBuffer& text) {
   const Placement& placement = record.placement;
   const std::string_view name = context.reads()[placement.read].name;
-  const auto& [contig, span, alt] = context.reference().contigs()[placement.contig];
+  const auto& [contig, span, alt] = context.contig(placement.contig);
   const std::vector<Comparison::Run>& runs = comparison.compare(placement);
   const Comparison::Ambiguous ambiguous = comparison.ambiguous();
   const std::size_t matches = comparison.matches() - ambiguous.matches;

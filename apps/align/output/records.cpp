@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstring>
 
-#include "align/batch/placements.hpp"
 #include "align/output/other_strand.hpp"
 
 namespace gpualign {
@@ -61,13 +60,14 @@ void RecordWriter::write(std::span<const AlignmentRecord* const> records, TextBu
   for (ReadIndex read = 0; read < records.size(); ++read) {
     if (read + kLookAhead < records.size() && records[read + kLookAhead] != nullptr) {
       const Interval span = records[read + kLookAhead]->placement.span;
-      for (const Position at : {span.begin, span.end}) context_.reference().bases().prefetch(at);
+      for (const Position at : {span.begin, span.end})
+        context_.database.reference.bases().prefetch(at);
     }
     if (context_.reads()[read].is_absent()) continue;
     tags_.assign(context_.reads()[read]);
     if (tags_.lost_modifications()) ++lost_modifications_;
     const AlignmentRecord* const own = records[read];
-    const AlignmentRecord* const mate = context_.paired() ? records[read ^ 1] : nullptr;
+    const AlignmentRecord* const mate = context_.paired ? records[read ^ 1] : nullptr;
     if (own != nullptr && own->parts > 0) split_.assign(own->all_parts());
     write_record(read, own, mate, Role::primary, text);
     if (own == nullptr) continue;
@@ -85,7 +85,7 @@ std::size_t RecordWriter::room_for(const AlignmentRecord* record) const {
   if (record == nullptr) return 0;
   const Placement& placement = record->placement;
   const std::size_t bytes_a_base = context_.options.eqx_cigar ? 4 : 2;
-  return 2 * context_.reference().contigs()[placement.contig].name.size() +
+  return 2 * context_.contig(placement.contig).name.size() +
          bytes_a_base * placement.span.length() +
          4 * TextCursor::kMaxDigits * (placement.runs + 1) + kRoomForSplitRuns;
 }
@@ -161,7 +161,7 @@ SeqPart RecordWriter::part_in_record(const Read& read, const Placement* placemen
 void RecordWriter::put_others(TextCursor& out, std::span<const AlignmentRecord> others) {
   for (const AlignmentRecord& other : others) {
     const Placement& placement = other.placement;
-    const Contig& contig = context_.reference().contigs()[placement.contig];
+    const Contig& contig = context_.contig(placement.contig);
     out << contig.name << (placement.reverse ? ",-" : ",+")
         << placement.span.begin - contig.span.begin + 1 << ',';
     put_cigar(out, placement);
@@ -198,7 +198,7 @@ void RecordWriter::put_place(TextCursor& out, const Placement* placement,
     out << "*\t0\t";
     return;
   }
-  const Contig& contig = context_.reference().contigs()[placement->contig];
+  const Contig& contig = context_.contig(placement->contig);
   const bool same = from != nullptr && from->contig == placement->contig;
   out << (same ? "=" : std::string_view(contig.name)) << '\t'
       << placement->span.begin - contig.span.begin + 1 << '\t';
@@ -215,8 +215,8 @@ void RecordWriter::put_cigar(TextCursor& out, const Placement& placement, char c
 void RecordWriter::put_differences(TextCursor& out, const Placement& placement, const char* bases) {
   constexpr char kUnequalN = 'n';
   reference_letters_.resize(placement.span.length());
-  context_.reference().letters(placement.span.begin, reference_letters_);
-  if (!context_.reference().is_unambiguous(placement.span)) {
+  context_.database.reference.letters(placement.span.begin, reference_letters_);
+  if (!context_.reference.is_unambiguous(placement.span)) {
     std::ranges::replace(reference_letters_, 'N', kUnequalN);
   }
   const char* reference = reference_letters_.data();
@@ -227,7 +227,7 @@ void RecordWriter::put_differences(TextCursor& out, const Placement& placement, 
   std::size_t matches = 0;
   std::size_t edits = 0;
   out << "\tMD:Z:";
-  for_each_run(context_, placement, [&](CigarRun run, int /*offset*/, Position /*position*/) {
+  context_.for_each_run(placement, [&](CigarRun run, int /*offset*/, Position /*position*/) {
     auto [edit, left] = run;
     if (edit != Edit::match) edits += left;
     if (edit == Edit::insertion) bases += left;

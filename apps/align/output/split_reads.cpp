@@ -30,7 +30,7 @@ std::string_view SplitRead::entry_of(std::size_t part) const {
 /// match and at most one gap, so it gives only the part's extent.
 void SplitRead::add(const AlignmentRecord& part) {
   const Placement& placement = part.placement;
-  const Contig& contig = context_.reference().contigs()[placement.contig];
+  const Contig& contig = context_.contig(placement.contig);
   const std::size_t runs = comparison_.compare(placement).size();
   TextCursor out = entries_.open(contig.name.size() + TextCursor::kMaxDigits * (runs + 8));
   out << contig.name << ',' << placement.span.begin - contig.span.begin + 1

@@ -39,6 +39,8 @@ Database database_of(const Targets& targets) {
 void HitRecords::write(const Reads& reads, std::span<const Query> queries,
                        std::span<const Hit> hits, TextBuffer& text) {
   context_.load(reads);
+  columns_.start_batch(reads.all.size());
+  context_.attach(columns_);
   all_.clear();
   while (!hits.empty()) {
     const std::span<const Hit> own = take_run(hits, &Hit::parent);
@@ -67,16 +69,17 @@ std::vector<const Hit*> HitRecords::requested_of(std::span<const Hit> hits) cons
 
 Placement HitRecords::placement_of(const Hit& hit) {
   const weft::sw::Alignment& alignment = hit.alignment;
-  const Position start = context_.reference().spans()[hit.target].begin;
-  std::vector<weft::sw::CigarRun>& cigars = context_.cigars;
-  cigars.insert(cigars.end(), alignment.cigar.begin(), alignment.cigar.end());
+  const Position start = context_.reference.contigs[hit.target].begin;
+  const auto cigars = weft::HostMemory<weft::Uses<weft::Writes<Cigars>>>(columns_).column(Cigars{});
+  const std::size_t first_run = cigars.append(alignment.cigar.size());
+  std::ranges::copy(alignment.cigar, cigars.at(first_run, alignment.cigar.size()).begin());
   return {.read = hit.parent,
           .span = {start + alignment.target_begin, start + alignment.target_end},
           .contig = hit.target,
           .begin = static_cast<std::int32_t>(alignment.query_begin),
           .end = static_cast<std::int32_t>(alignment.query_end),
           .score = alignment.score,
-          .first_run = static_cast<std::uint32_t>(cigars.size() - alignment.cigar.size()),
+          .first_run = static_cast<std::uint32_t>(first_run),
           .runs = static_cast<std::uint32_t>(alignment.cigar.size()),
           .reverse = hit.reverse};
 }

@@ -36,6 +36,7 @@ class HitRecords {
   Placement placement_of(const Hit& hit);
 
   const Request& request_;
+  weft::ColumnStore columns_;
   Context context_;
   BatchRecords records_;
   std::vector<AlignmentRecord> all_;

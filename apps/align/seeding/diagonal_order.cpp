@@ -19,7 +19,7 @@ std::uint64_t key_of(const Segment& segment, std::size_t place) {
 
 }  // namespace
 
-void DiagonalOrder::sort(std::span<Segment> segments) {
+void DiagonalOrder::operator()(std::span<Segment> segments) {
   keys_.clear();
   offsets_.assign(1, 0);
   firsts_.clear();

@@ -12,13 +12,12 @@ namespace gpualign {
 class DiagonalOrder {
  public:
   /// The segments of each read must be adjacent. Sorts them by strand and then by diagonal.
-  void sort(std::span<Segment> segments);
+  void operator()(std::span<Segment> segments);
 
  private:
   std::vector<std::uint64_t> keys_;
   std::vector<std::size_t> offsets_;
-  std::vector<std::size_t>
-      firsts_;  ///< for each read that has keys, the index of its first segment
+  std::vector<std::size_t> firsts_;  ///< the first segment of each read that has keys
   std::vector<Segment> unsorted_;
 };
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <span>
 
-#include <weft/core/portable.hpp>
+#include <weft/core/portable_ranges.hpp>
 
 #include "align/batch/items.hpp"
 
@@ -71,7 +71,7 @@ class HitEnumerator {
     }
 
     seeds = without_inexact_misses(seeds);
-    weft::sort_in_place(seeds, [](const SeedHits& a, const SeedHits& b) {
+    weft::ranges::sort(seeds, [](const SeedHits& a, const SeedHits& b) {
       if (a.hits.count != b.hits.count) return a.hits.count < b.hits.count;
       if (a.offset != b.offset) return a.offset < b.offset;
       if (a.hits.first != b.hits.first) return a.hits.first < b.hits.first;
@@ -83,7 +83,7 @@ class HitEnumerator {
     if (followed < seeds.size() && candidates_ == 0 && evidence_.round == Round::dense)
       follow_a_sample(seeds[followed], 32);
 
-    weft::sort_in_place(seeds.first(followed), [](const SeedHits& a, const SeedHits& b) {
+    weft::ranges::sort(seeds.first(followed), [](const SeedHits& a, const SeedHits& b) {
       return a.offset != b.offset ? a.offset < b.offset : b.narrowed && !a.narrowed;
     });
     note_followed(seeds.first(followed));

@@ -11,31 +11,31 @@
 namespace gpualign {
 
 /// Looks seeds up by their cores, and the frequent ones again with their context.
-struct LookUpSeeds : weft::ArrayStage<Seed, SeedHits> {
-  using Context = gpualign::Context;
+struct LookUpSeeds : AlignerStage<weft::ArrayStage<Seed, SeedHits>> {
   static constexpr bool kSizesKnown = weft::SizedKernel<SeedLookup>;
 
   static std::vector<weft::Variant> variants() { return SeedLookup::variants(); }
-  static void preload(const Context& context, auto& memory) { index_in(context, memory); }
+  static void preload(Context& context, auto& memory) { context.index_in(memory); }
 
   template <class Executor>
   static void fire(std::span<const Seed> seeds, Context& context, Executor& executor) {
-    const SeedTable index = index_in(context, executor);
-    const std::span keys = executor.template allocate<std::uint64_t>(seeds.size());
-    const std::span by_core = executor.template allocate<Hits>(seeds.size());
-    executor.for_each(seeds.size(), [=] WEFT_PORTABLE(std::size_t i) { keys[i] = seeds[i].key; });
-    executor.run(SeedLookup(index, false, keys, by_core));
+    auto& arrays = executor.arrays;
+    const SeedTable index = context.index_in(executor);
+    const std::span keys = arrays.template tabulate<std::uint64_t>(
+        seeds.size(), [=] WEFT_PORTABLE(std::size_t i) { return seeds[i].key; });
+    const std::span by_core = arrays.template allocate<Hits>(seeds.size());
+    arrays.run(SeedLookup(index, false, keys, by_core));
 
-    const std::span frequent = executor.select(
+    const std::span frequent = arrays.select(
         seeds.size(), [=] WEFT_PORTABLE(std::size_t i) { return seeds[i].narrows(by_core[i]); });
     // For each frequent seed, its place in `frequent`.
-    const std::span places = executor.template allocate<std::uint32_t>(seeds.size());
-    const std::span by_context = executor.template allocate<Hits>(frequent.size());
-    executor.for_each(frequent.size(), [=] WEFT_PORTABLE(std::size_t i) {
+    const std::span places = arrays.template allocate<std::uint32_t>(seeds.size());
+    const std::span by_context = arrays.template allocate<Hits>(frequent.size());
+    arrays.for_each(frequent.size(), [=] WEFT_PORTABLE(std::size_t i) {
       keys[i] = seeds[frequent[i]].key;
       places[frequent[i]] = static_cast<std::uint32_t>(i);
     });
-    executor.run(SeedLookup(index, true, keys.first(frequent.size()), by_context));
+    arrays.run(SeedLookup(index, true, keys.first(frequent.size()), by_context));
 
     executor.emit_each(seeds.size(), [=] WEFT_PORTABLE(std::size_t i) {
       const Seed& seed = seeds[i];

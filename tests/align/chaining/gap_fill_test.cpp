@@ -5,6 +5,7 @@
 #include <weft/core/ragged.hpp>
 #include <weft/cpu/execute.hpp>
 
+#include "align/chaining/two_piece_matrix.hpp"
 #include "support/every_design.hpp"
 #include "support/random.hpp"
 #include "support/refuses.hpp"
@@ -32,6 +33,15 @@ struct GapBatch {
     schedule ? void(weft::execute(kernel, *schedule)) : kernel.run_reference();
     std::vector<std::string> texts(pairs.size());
     for (std::size_t i = 0; i < pairs.size(); ++i) texts[i] = to_string(alignments[i].cigar);
+    return texts;
+  }
+
+  std::vector<std::string> cigars_from_the_oracle(const TwoPieceScores& scores) const {
+    std::vector<std::string> texts;
+    for (std::size_t i = 0; i < sequences.size(); i += 2) {
+      const weft::sw::Pair pair{sequences[i], sequences[i + 1]};
+      texts.push_back(to_string(TwoPieceMatrix(pair, scores).trace()));
+    }
     return texts;
   }
 };
@@ -68,7 +78,8 @@ TEST(GapFill, EqualsTheReferenceUnderAnyScoresAndDesign) {
     if (round < 2)
       scores = round == 0 ? TwoPieceScores{7, 60, {60, 60}, {60, 60}} : TwoPieceScores{};
 
-    const std::vector<std::string> expected = batch.cigars(scores);
+    const std::vector<std::string> expected = batch.cigars_from_the_oracle(scores);
+    ASSERT_EQ(batch.cigars(scores), expected) << "round " << round;
     weft::testing::on_every_target([&] {
       for (const char* variant : {"per_lane", "per_vector"}) {
         for (const weft::Binning& binning : weft::alternates<weft::Binning>()) {

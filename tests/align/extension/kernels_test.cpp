@@ -39,8 +39,8 @@ TEST(SeedLookup, FindsWhatAScanOfTheBucketFinds) {
     reference.add("", contig);
     const SeedIndex index(reference);
     std::vector<std::uint64_t> keys{0, (std::uint64_t{1} << index.shape().key_bits()) - 1};
-    index.shape().for_each_in(queries, {0, queries.size()}, [&](Position at) {
-      keys.push_back(index.shape().key(queries, at).bits);
+    index.shape().for_each_in(queries.view(), {0, queries.size()}, [&](Position at) {
+      keys.push_back(index.shape().key(queries.view(), at).bits);
     });
     for (const bool with_context : {false, true}) {
       std::vector<Hits> expected(keys.size());
@@ -60,7 +60,7 @@ TEST(UngappedExtension, StopsAtItsBestScoreUnlessTheEndIsWorthReaching) {
   reference.append("AAAAAAAAAAA");
   const std::vector<Ray> rays{{0, 11, 0}, {0, 9, 0}, {7, 0, 0}};
   std::vector<Reach> reaches(rays.size());
-  UngappedExtension(read.bytes(), reference.bytes(), {1, 4, 3, 20}, rays, reaches).run_reference();
+  UngappedExtension(read.view(), reference.view(), {1, 4, 3, 20}, rays, reaches).run_reference();
   EXPECT_TRUE(reaches == (std::vector<Reach>{{6, 6, 6}, {9, 4, 4}, {7, 2, 4}}));
 }
 
@@ -84,11 +84,11 @@ TEST(UngappedExtension, ReachesAsFarAsAWalkBaseByBase) {
   }
   for (const UngappedScores scores : {UngappedScores{1, 4, 5, 20}, {2, 3, 0, 7}, {1, 1, 40, 0}}) {
     std::vector<Reach> expected(rays.size());
-    UngappedExtension(read_bases.bytes(), reference_bases.bytes(), scores, rays, expected)
+    UngappedExtension(read_bases.view(), reference_bases.view(), scores, rays, expected)
         .run_reference();
     expect_under_every_design(expected, [&](auto& reaches, const weft::Schedule& schedule) {
       weft::execute(
-          UngappedExtension(read_bases.bytes(), reference_bases.bytes(), scores, rays, reaches),
+          UngappedExtension(read_bases.view(), reference_bases.view(), scores, rays, reaches),
           schedule);
     });
   }

@@ -15,9 +15,15 @@ namespace {
 
 using weft::testing::Random;
 
-std::string letters_of(const auto& source, Position begin, std::size_t length) {
+std::string letters_of(const PackedBases& bases, Position begin, std::size_t length) {
   std::string text(length, ' ');
-  source.letters(begin, text);
+  bases.view().unpack<'A', 'C', 'G', 'T'>(begin, std::span(text));
+  return text;
+}
+
+std::string letters_of(const Reference& reference, Position begin, std::size_t length) {
+  std::string text(length, ' ');
+  reference.letters(begin, text);
   return text;
 }
 
@@ -50,10 +56,10 @@ TEST(Reference, KeepsAmbiguousLettersAndKnowsWhereTheyAre) {
   for (ContigIndex i = 0; i < contigs.size(); ++i) {
     const Interval span = reference.contigs()[i].span;
     EXPECT_EQ(letters_of(reference, span.begin, span.length()), contigs[i]);
-    EXPECT_EQ(reference.contig_at(span.begin), i);
-    EXPECT_EQ(reference.contig_at(span.end - 1), i);
+    EXPECT_EQ(reference.view().contig_at(span.begin), i);
+    EXPECT_EQ(reference.view().contig_at(span.end - 1), i);
     for (Position at = 0; at + 30 <= span.length(); at += 7) {
-      EXPECT_EQ(reference.is_unambiguous({span.begin + at, span.begin + at + 30}),
+      EXPECT_EQ(reference.view().is_unambiguous({span.begin + at, span.begin + at + 30}),
                 contigs[i].substr(at, 30).find_first_not_of("ACGT") == std::string::npos);
     }
   }
@@ -90,7 +96,7 @@ TEST(SeedIndex, HoldsEverySeedOfTheDefinitionOnceAndInOrder) {
     ASSERT_TRUE(std::ranges::is_sorted(entries));
     for (const std::uint64_t entry : entries) {
       const SeedKey key =
-          index.shape().key(reference.bases(), found.emplace_back(index.layout().position(entry)));
+          index.shape().key(reference.view(), found.emplace_back(index.layout().position(entry)));
       ASSERT_EQ(index.layout().bucket(key.bits), bucket);
       ASSERT_EQ(index.layout().entry(key.bits, found.back(), key.flipped), entry);
     }
@@ -111,9 +117,10 @@ TEST(SeedShape, GivesBothStrandsOneKeyAndDifferentCoresDifferentHashes) {
   const SeedShape shape(1);
   std::map<std::uint64_t, std::string> cores;
   shape.for_each_in(
-      bases, {SeedShape::kContext, std::ssize(text) - SeedShape::kContext}, [&](Position at) {
-        const SeedKey key = shape.key(bases, at);
-        const SeedKey mirrored = shape.key(bases, bases.size() - at - shape.length());
+      bases.view(), {SeedShape::kContext, std::ssize(text) - SeedShape::kContext},
+      [&](Position at) {
+        const SeedKey key = shape.key(bases.view(), at);
+        const SeedKey mirrored = shape.key(bases.view(), bases.size() - at - shape.length());
         if (key.palindrome) return;
         EXPECT_EQ(key.bits, mirrored.bits);
         EXPECT_NE(key.flipped, mirrored.flipped);

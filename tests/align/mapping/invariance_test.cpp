@@ -50,21 +50,23 @@ TEST(Records, AreTheSameUnderAnyLinksAndStrategies) {
     trial.options.exhaustive = exhaustive;
     const std::string expected = trial.sam();
     const weft::Report report = trial.outcome.report;
+    const weft::Registry kernels = load_design_space({}, {}, exhaustive).kernels;
     for (int round = 0; round < 8; ++round) {
       trial.settings.clear();
       for (const weft::ModuleReport& module : report.modules) {
-        const auto set = [&](std::string_view key, const std::vector<std::string>& values) {
+        const weft::Variant& variant = kernels.at(module.kernel).variants.front();
+        const auto set = [&](std::string_view key, std::vector<std::string> values) {
+          for (const weft::Exclusion& excluded : variant.exclusions) {
+            if (excluded.parameter == key) std::erase(values, excluded.value);
+          }
           trial.settings.push_back(fmt::format("{}.{}={}", module.name, key, random.pick(values)));
         };
-        const bool scheduled = module.settings.contains("variant");
-        if (scheduled && module.kernel != "fill_gaps")
-          set("compaction", {"none", "refill", "repack"});
+        set("compaction", {"none", "refill", "repack"});
         if (random.chance(0.3)) {
           set("link", {"fused"});
           continue;
         }
         set("link.capacity", {"1", "7", "100", "5000"});
-        if (!scheduled) continue;
         set("binning", {"none", "sorted", "geometric", "exact"});
         set("balancing", {"static", "equal_cost", "stealing", "merge_path"});
         set("grain", {"1", "100000"});

@@ -10,7 +10,7 @@ namespace {
 TEST(Competitors, AreThoseThatComparingAllPairsFinds) {
   constexpr int kLength = 5000;
   weft::testing::Random random(1);
-  Competitors competitors;
+  weft::HostScratch scratch;
   for (int round = 0; round < 50; ++round) {
     std::vector<Placement> all(random.between(1, 60));
     for (Placement& placement : all) {
@@ -19,7 +19,7 @@ TEST(Competitors, AreThoseThatComparingAllPairsFinds) {
           placement.begin + random.between(1, random.chance(0.1) ? kLength : 200), kLength);
       placement.reverse = random.chance(0.5);
     }
-    competitors.assign(all, kLength);
+    Competitors competitors(all, kLength, scratch.cleared());
     for (std::size_t i = 0; i < all.size(); ++i) {
       std::vector<std::size_t> expected;
       for (std::size_t j = 0; j < all.size(); ++j)

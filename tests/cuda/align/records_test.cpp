@@ -41,14 +41,7 @@ void expect_the_cpus_records(Trial trial) {
   EXPECT_LT(reads_on_gpus(trial.outcome), trial.outcome.tally.reads);
   EXPECT_TRUE(records_on(Device::gpu, trial) == expected);
   EXPECT_EQ(reads_on_gpus(trial.outcome), trial.outcome.tally.reads);
-  const std::vector<std::string> on_host{
-      "long.sample",   "long.chain", "long.fill",       "long.extend",     "long.stitch",
-      "route",         "sample",     "settle",          "resample",        "triage",
-      "pair",          "choose",     "thorough.review", "thorough.sample", "thorough.triage",
-      "thorough.widen"};
-  for (const std::string& name : modules_with_work_on_cpu(trial.outcome.report)) {
-    EXPECT_EQ(std::ranges::count(on_host, name), 1) << name;
-  }
+  EXPECT_EQ(modules_with_work_on_cpu(trial.outcome.report), std::vector<std::string>());
 }
 
 TEST_F(OnDevice, MappingGivesTheCpusRecords) {
@@ -58,6 +51,42 @@ TEST_F(OnDevice, MappingGivesTheCpusRecords) {
   trial.reads.push_back(Random(1).mutate(trial.contigs[0].substr(0, 2000), 0.05, 0.01));
   trial.options = {2, 8, {12, 2}, 0, 0};
   expect_the_cpus_records(trial);
+}
+
+/// Noisy and accurate reads on both strands: plain, with a long insertion, a long deletion or an
+/// inversion, split between two loci, and across an expanded tandem repeat.
+Trial long_read_trial() {
+  Random random(8);
+  const std::string unit = random.text(37);
+  std::string array;
+  for (int copy = 0; copy < 8; ++copy) array += unit;
+  const std::string genome = random.text(4000) + array + random.text(1500);
+  const auto part = [&](std::size_t begin, std::size_t end) {
+    return genome.substr(begin, end - begin);
+  };
+  Trial trial;
+  trial.contigs = {genome, random.mutate(part(0, 1500), 0.02, 0)};
+  for (const std::string& read :
+       {part(100, 900), part(1500, 1900) + random.text(120) + part(1900, 2300),
+        part(1600, 2000) + part(2200, 2600) + "NN" + part(2602, 2700),
+        part(2500, 2900) + other_strand(part(2900, 3100)) + part(3100, 3500),
+        part(4600, 5000) + part(2000, 2400), part(3700, 4000) + array + part(4000, 4600),
+        random.text(600)}) {
+    trial.reads.push_back(random.mutate(read, 0.002, 0.001));
+    trial.reads.push_back(other_strand(random.mutate(read, 0.04, 0.02)));
+  }
+  trial.reads.resize(std::max(rounds(14), 4));
+  return trial;
+}
+
+TEST_F(OnDevice, LongReadsGiveTheCpusRecordsFromEveryModule) {
+  Trial trial = long_read_trial();
+  const std::string expected = records_on(Device::cpu, trial);
+  EXPECT_TRUE(records_on(Device::gpu, trial) == expected);
+  for (const auto& [name, kernel, settings, counters] : trial.outcome.report.modules) {
+    EXPECT_EQ(counters.items_on_gpu, counters.lanes.items) << name;
+    EXPECT_TRUE(counters.items_on_gpu > 0 || !name.starts_with("long.")) << name;
+  }
 }
 
 TEST_F(OnDevice, AnExhaustiveSearchGivesTheCpusRecords) {
@@ -74,6 +103,8 @@ TEST_F(OnDevice, RecordsAreTheSameWhereverEachModuleRuns) {
   for (const bool exhaustive : {false, true}) {
     Trial trial = exhaustive ? awkward_trial(4, 2, 3) : awkward_trial(5, 20, 30);
     trial.options.exhaustive = exhaustive;
+    if (!exhaustive)
+      trial.reads[0] = trial.contigs[0].substr(0, 700).erase(300, 20);  // a long read
     trial.devices.gpus = {0};
     const std::string expected = records_on(Device::cpu, trial);
     const weft::designs::Space space = load_design_space({}, {}, exhaustive).space;
@@ -82,7 +113,6 @@ TEST_F(OnDevice, RecordsAreTheSameWhereverEachModuleRuns) {
       trial.settings = {space.settings_at(point)};
       const bool fused = trial.settings[0].find("fused") != std::string::npos;
       for (const weft::ModuleReport& module : report.modules) {
-        if (!module.settings.contains("variant")) continue;
         trial.settings.push_back(
             fmt::format("{}.block={}", module.name, 32 * random.between(1, 8)));
         if (!fused && random.chance(0.4)) trial.settings.push_back(module.name + ".device=cpu");

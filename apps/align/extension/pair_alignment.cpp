@@ -1,0 +1,39 @@
+#include "align/extension/pair_alignment.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <weft/kernels/smith_waterman/smith_waterman.hpp>
+
+namespace gpualign {
+
+FlatAlignments smith_waterman(weft::CpuArrays& arrays, std::span<const weft::sw::Pair> pairs,
+                              const weft::sw::Options& options) {
+  return flattened(arrays, pairs.size(), [&](std::span<weft::sw::Alignment> found) {
+    arrays.run(weft::sw::SmithWaterman(options, pairs, found, arrays.state<weft::sw::Workspace>()));
+  });
+}
+
+FlatAlignments flattened(weft::CpuArrays& arrays, std::size_t count,
+                         const std::function<void(std::span<weft::sw::Alignment>)>& align) {
+  // Alignments are never destroyed, so their CIGARs keep their memory.
+  auto& found = arrays.state<std::vector<weft::sw::Alignment>>();
+  if (found.size() < count) found.resize(count);
+  align(std::span(found).first(count));
+  const weft::FlatArrays<CigarRun> cigars =
+      arrays.allocate_each<CigarRun>(count, [&](std::size_t i) { return found[i].cigar.size(); });
+  const auto flatten = [&](std::size_t i) {
+    const auto& [score, query_begin, query_end, target_begin, target_end, cigar] = found[i];
+    std::ranges::copy(cigar, cigars[i].begin());
+    return FlatAlignment{score,
+                         query_begin,
+                         query_end,
+                         target_begin,
+                         target_end,
+                         static_cast<std::uint32_t>(cigars.starts[i]),
+                         static_cast<std::uint32_t>(cigar.size())};
+  };
+  return {arrays.tabulate<FlatAlignment>(count, flatten), cigars.values};
+}
+
+}  // namespace gpualign

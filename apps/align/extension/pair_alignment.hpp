@@ -1,0 +1,87 @@
+// The steps that all stages with a DP kernel share: they unpack pairs of sequences, align them, and
+// store the CIGARs. Only the kernel itself differs between the CPU and a GPU.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include <weft/kernels/smith_waterman/gpu/align.hpp>
+#include <weft/pipeline/cpu_arrays.hpp>
+
+#include "align/batch/stage.hpp"
+
+namespace gpualign {
+
+/// Part of one strand of a read, and the part of the reference to align it to.
+struct PairToAlign {
+  Interval query;  ///< in BatchView::bases
+  Interval target;
+  std::int32_t diagonal = 0;  ///< see weft::sw::Pair
+  bool backwards = false;     ///< both are aligned from their ends towards their starts
+};
+
+using FlatAlignment = weft::sw::gpu::DeviceAlignment;
+
+/// The results of a DP kernel. Each alignment's `first_run` is an index into `runs`.
+struct FlatAlignments {
+  std::span<const FlatAlignment> all;
+  std::span<const CigarRun> runs;
+};
+
+/// gpu_pair_alignment.hpp has the overload for a GPU.
+FlatAlignments smith_waterman(weft::CpuArrays& arrays, std::span<const weft::sw::Pair> pairs,
+                              const weft::sw::Options& options);
+
+/// Calls `align`, which runs a CPU kernel to fill `count` alignments, and copies them to `arrays`.
+FlatAlignments flattened(weft::CpuArrays& arrays, std::size_t count,
+                         const std::function<void(std::span<weft::sw::Alignment>)>& align);
+
+/// Returns the pairs' symbols. Consecutive pairs that have the same query share its symbols, which
+/// the kernels are faster for. `unpacked` is empty, or else has the symbols of the whole reference.
+template <class Arrays>
+std::span<const weft::sw::Pair> unpack_pairs(Arrays& arrays, const BatchView& batch,
+                                             std::span<const PairToAlign> pairs,
+                                             weft::sw::Sequence unpacked = {}) {
+  using weft::sw::Symbol;
+  const auto queries =
+      arrays.template allocate_each<Symbol>(pairs.size(), [=] WEFT_PORTABLE(std::size_t i) {
+        const bool repeats = i > 0 && pairs[i].query == pairs[i - 1].query &&
+                             pairs[i].backwards == pairs[i - 1].backwards;
+        return repeats ? 0 : pairs[i].query.length();
+      });
+  const auto targets = arrays.template allocate_each<Symbol>(
+      pairs.size(),
+      [=] WEFT_PORTABLE(std::size_t i) { return unpacked.empty() ? pairs[i].target.length() : 0; });
+  const PackedText reads = batch.bases;
+  const PackedText reference = batch.reference;
+  return arrays.template tabulate<weft::sw::Pair>(pairs.size(), [=] WEFT_PORTABLE(std::size_t i) {
+    const auto& [query, target, diagonal, backwards] = pairs[i];
+    reads.symbols(query.begin, queries[i]);
+    reference.symbols(target.begin, targets[i]);
+    if (backwards) {
+      ranges::reverse(queries[i]);
+      ranges::reverse(targets[i]);
+    }
+    return weft::sw::Pair{
+        queries.values.first(queries.starts[i + 1]).last(query.length()),
+        unpacked.empty() ? targets[i] : unpacked.subspan(target.begin, target.length()), diagonal};
+  });
+}
+
+/// Appends the CIGARs to the arena, each from left to right. Returns the index of the first run.
+template <class Executor>
+std::uint32_t store_cigars(Executor& executor, std::span<const PairToAlign> pairs,
+                           FlatAlignments found) {
+  const auto appended = executor.append(Cigars{}, found.runs.size());
+  const std::span<CigarRun> stored = appended.second;
+  executor.arrays.for_each(pairs.size(), [=] WEFT_PORTABLE(std::size_t i) {
+    const std::uint32_t first = found.all[i].first_run;
+    const std::uint32_t runs = found.all[i].runs;
+    for (std::uint32_t run = 0; run < runs; ++run)
+      stored[first + run] = found.runs[first + (pairs[i].backwards ? runs - 1 - run : run)];
+  });
+  return static_cast<std::uint32_t>(appended.first);
+}
+
+}  // namespace gpualign

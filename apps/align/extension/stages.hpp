@@ -1,0 +1,23 @@
+// The kernels that extend hits to alignments, first without gaps and then with them.
+#pragma once
+
+#include "align/extension/long_gaps.hpp"
+#include "align/extension/review.hpp"
+#include "align/extension/triage.hpp"
+#include "align/extension/ungapped_checks.hpp"
+#include "align/extension/window_alignment.hpp"
+
+namespace gpualign {
+
+void list_extension_kernels(auto add) {
+  add("ungapped_check", kStage<ExtendUngapped<Segment>>);
+  add("short_extension", kStage<ExtendUngapped<Candidate>>);
+  add("settle", kStage<Settle>);
+  add("triage", kStage<Triage>);
+  add("banded_alignment", kStage<AlignWindows<Task::banded>>);
+  add("review", kStage<Review>);
+  add("seek_long_gaps", kStage<SeekLongGaps>);
+  add("unbanded_alignment", kStage<AlignWindows<Task::unbanded>>);
+}
+
+}  // namespace gpualign

@@ -1,0 +1,90 @@
+// The `choose_placement` kernel. From the placements of a fragment, it emits each mapped read's
+// primary alignment record, and then those of its other parts and alternative placements.
+#pragma once
+
+#include <span>
+
+#include "align/batch/stage.hpp"
+#include "align/mapq/split_parts.hpp"
+#include "align/mapq/tandem_copies.hpp"
+
+namespace gpualign {
+
+struct ChoosePlacement : FragmentStage<Channel<AlignmentRecord>> {
+  using BatchStage::BatchStage;
+
+  WEFT_PORTABLE void operator()(Family<Placement> family, ScratchSpace& scratch, auto& emit) const {
+    const Fragment found(batch, family.elements, scratch);
+    ScratchVector<Placement> with_copies(scratch);
+    for (const std::size_t which : {0, 1}) {
+      const Fragment::Mate& mate = found.mate(which);
+      if (may_have_missed_copy(mate)) add_tandem_copies(batch, mate.placement(), with_copies);
+    }
+    if (with_copies.empty()) return report(found, scratch, emit);
+    for (const std::size_t which : {0, 1}) with_copies.append(found.mate(which).all);
+    report(Fragment(batch, with_copies, scratch), scratch, emit);
+  }
+
+  WEFT_GPU_NOINLINE WEFT_PORTABLE void report(const Fragment& fragment, ScratchSpace& scratch,
+                                              auto& emit) const {
+    for (const std::size_t which : {0, 1}) {
+      const Fragment::Mate& mate = fragment.mate(which);
+      if (!mate.chosen) continue;
+      AlignmentRecord record = fragment.record(which);
+      ScratchVector<AlignmentRecord> parts(scratch);
+      ScratchVector<Placement> others(scratch);
+      if (mate.all.size() > 1) {
+        add_parts(batch, mate, parts, scratch);
+        add_alt_parts(batch, mate, parts);
+        list_others(mate, fragment.is_proper(), parts, others);
+      }
+      record.parts = static_cast<std::uint32_t>(parts.size());
+      record.others = static_cast<std::uint32_t>(others.size());
+      emit(record);
+      for (const AlignmentRecord& part : parts) emit(part);
+      for (const Placement& other : others) emit(AlignmentRecord{other});
+    }
+  }
+
+  /// Whether the search may have missed a nearby locus that is as good as the chosen one.
+  WEFT_PORTABLE bool may_have_missed_copy(const Fragment::Mate& mate) const {
+    constexpr Phred kMinUnseenWeight = -40 * kPhred;
+    if (!mate.chosen || batch.chained[mate.placement().read]) return false;
+    const Placement& chosen = mate.placement();
+    const int loss = error_free_adjusted_score(batch, chosen) - chosen.adjusted_score;
+    return is_in_a_tandem_repeat(batch, chosen, mate.all) ||
+           mate.unseen_weight > mate.choices[*mate.chosen].weight + kMinUnseenWeight ||
+           depth_within(batch, chosen) * batch.options.substitution() <= loss;
+  }
+
+  /// Collects the alternative placements to report. As in bwa, they must score at least 80% of the
+  /// chosen one, and XA lists at most five, or 200 if one of them is on an ALT contig.
+  WEFT_PORTABLE void list_others(const Fragment::Mate& mate, bool is_proper,
+                                 std::span<const AlignmentRecord> parts,
+                                 ScratchVector<Placement>& others) const {
+    constexpr std::size_t kFew = 5;
+    constexpr std::size_t kFewWithAlts = 200;
+    const SecondaryOutput wanted = batch.options.secondary_output;
+    const bool all = wanted == SecondaryOutput::all;
+    if (all && is_proper) return;
+    const Placement& chosen = mate.placement();
+    for (const Placement& other : mate.all) {
+      const auto is_this = [&](const AlignmentRecord& part) {
+        return part.placement.span == other.span && part.placement.reverse == other.reverse;
+      };
+      if (&other != &chosen &&
+          (all || std::int64_t{5} * other.score >= std::int64_t{4} * chosen.score) &&
+          compete(other, chosen, batch.length(chosen.read)) &&
+          reaches(batch, other, batch.options.min_score) && ranges::none_of(parts, is_this)) {
+        others.push_back(other);
+      }
+    }
+    if (all || others.size() <= kFew) return;
+    if (wanted == SecondaryOutput::secondary) return others.truncate(kFew);
+    if (others.size() > kFewWithAlts || !is_on_alt_contig(batch, others.back())) others.clear();
+  }
+};
+
+void list_mapq_kernels(auto add) { add("choose_placement", kStage<ChoosePlacement>); }
+
+}  // namespace gpualign
