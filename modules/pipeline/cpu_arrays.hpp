@@ -139,6 +139,23 @@ class CpuExecutor : public HostMemory<Columns> {
     }
   }
 
+  // The next three are for work that only the host can do. A GPU copies the data that they touch.
+
+  /// Returns the array's values in the host's memory. A GPU returns a vector.
+  template <class T>
+  std::span<const T> to_host(std::span<const T> array) const {
+    return array;
+  }
+
+  /// Gives the columns and arenas in the host's memory. In one firing, a stage must not get the
+  /// same column both from here and from the executor itself.
+  HostMemory<Columns> host_memory() const { return *this; }
+
+  /// Emits a contiguous range of items that are in the host's memory.
+  void emit_from_host(const auto& items) {
+    for (const auto& item : items) emit_(item);
+  }
+
  private:
   Emit emit_;
 };

@@ -142,6 +142,20 @@ class GpuExecutor : public GpuMemory<Columns> {
     detail::push_ranges<Out>(arrays.stream, count, range_at, portion_, push_);
   }
 
+  template <class T>
+  std::vector<T> to_host(std::span<const T> array) {
+    std::vector<T> values(array.size());
+    arrays.stream.download(array.data(), std::span(values));
+    return values;
+  }
+
+  HostMemory<Columns> host_memory() const { return HostMemory<Columns>(this->store_); }
+
+  void emit_from_host(std::span<const Out> items) {
+    this->commit();
+    push_(arrays.stream.upload(items));
+  }
+
  private:
   std::size_t portion_;
   Push push_;
