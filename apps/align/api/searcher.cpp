@@ -17,22 +17,20 @@ namespace {
 void append_hits(const search::Scope& scope, const search::QueryHits& found,
                  std::vector<SearchHit>& hits) {
   for (std::size_t query = 0; query < found.queries.size(); ++query) {
-    const search::Hit* hit = found.of(query).data();
-    for (const search::HitText& text : found.texts_of(query, scope)) {
-      const weft::sw::Alignment& alignment = (hit++)->alignment;
+    found.describe(query, scope, [&](const search::Hit& hit, const search::HitText& text) {
       hits.push_back({.query = found.reads.number_of(query),
                       .target = std::string(first_word(text.title)),
-                      .start = alignment.target_begin,
-                      .end = alignment.target_end,
+                      .start = hit.alignment.target_begin,
+                      .end = hit.alignment.target_end,
                       .reverse = text.reverse,
                       .query_start = static_cast<std::int64_t>(text.query_start - 1),
                       .query_end = static_cast<std::int64_t>(text.query_end),
-                      .cigar = weft::sw::to_string(alignment.cigar),
+                      .cigar = weft::sw::to_string(hit.alignment.cigar),
                       .identities = static_cast<std::int64_t>(text.identities),
                       .score = text.score,
                       .bit_score = text.bits,
                       .evalue = text.expected});
-    }
+    });
   }
 }
 
@@ -49,10 +47,8 @@ struct Searcher::State {
     const DesignSpace designs = load_search_space();
     const weft::designs::Rivals rivals(designs.space);
     arena.execute([&] {
-      searcher.emplace(
-          std::move(targets), request, designs.kernels,
-          weft::RunnerSetup{
-              .design = rivals.first(), .rivals = rivals, .devices = {weft::Device::cpu}});
+      searcher.emplace(std::move(targets), request, designs,
+                       weft::RunnerSetup{.design = rivals.first(), .rivals = rivals});
     });
   }
 

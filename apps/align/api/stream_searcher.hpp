@@ -8,12 +8,15 @@
 #include <utility>
 #include <vector>
 
+#include <weft/pipeline/placement.hpp>
+#include <weft/pipeline/runner.hpp>
 #include <weft_designs/load.hpp>
 
 #include "align/api/batch_handlers.hpp"
 #include "align/input/fragment_source.hpp"
 #include "align/mapping/design_space.hpp"
 #include "align/search/query_search.hpp"
+#include "align/search/random_search.hpp"
 
 namespace gpualign {
 
@@ -31,16 +34,19 @@ inline DesignSpace load_search_space(const std::optional<std::string>& file = {}
 class StreamSearcher {
  public:
   /// `setup` gives the designs and the devices. `batch_size` is in queries.
-  StreamSearcher(search::Targets targets, search::Request request, weft::Registry kernels,
+  StreamSearcher(search::Targets targets, search::Request request, DesignSpace designs,
                  weft::RunnerSetup setup, std::optional<std::size_t> batch_size = {})
       : targets_(std::move(targets)),
         request_(std::move(request)),
-        kernels_(std::move(kernels)),
-        runner_(std::move(setup), scope_, kernels_,
-                batch_size.value_or(search::SearchRunner::kUsualBatch)) {}
+        designs_(std::move(designs)),
+        runner_(completed(std::move(setup), batch_size),
+                [this](const weft::Design& design, std::any stream) {
+                  return std::make_unique<search::QuerySearch>(scope_, design, designs_.kernels,
+                                                               std::move(stream));
+                }) {}
 
   const search::Scope& scope() const { return scope_; }
-  const search::SearchRunner& runner() const { return runner_; }
+  const weft::Runner<search::QuerySearch>& runner() const { return runner_; }
 
   template <class Results>
   void search(FragmentSource& source,
@@ -50,8 +56,11 @@ class StreamSearcher {
       std::optional<double> done;
       Results results;
     };
+    // With this many cells of the DP matrix, a batch takes a fraction of a second.
+    constexpr std::size_t kBatchCells = 2'000'000'000;
+    const auto max_bytes = std::min<std::size_t>(kBatchCells / targets_.total_length, 1 << 22);
     const auto read = [&](Batch& batch, std::size_t max_queries) {
-      const bool more = source.next(batch.queries, max_queries, runner_.batch_bytes());
+      const bool more = source.next(batch.queries, max_queries, max_bytes);
       batch.done = source.progress();
       return more;
     };
@@ -67,11 +76,32 @@ class StreamSearcher {
   }
 
  private:
+  weft::RunnerSetup completed(weft::RunnerSetup setup,
+                              std::optional<std::size_t> batch_size) const {
+    // A GPU may be slower, since it aligns one hit at a time. So it is used only if asked for.
+    if (setup.devices.gpus.empty() && weft::demand_of(setup.design) == weft::Device::cpu)
+      setup.devices.device = setup.devices.device.value_or(weft::Device::cpu);
+    setup.cpu_batch = batch_size.value_or(1024);
+    setup.max_batch = batch_size.value_or(setup.max_batch);
+    setup.gpu_design = [this] { return designs_.gpu_design_for({}); };
+    setup.check_gpu = [this](const weft::Design& design, const weft::OpenGpu& gpu) {
+      const search::RandomSearch sample(request_.scoring, 8, 1);
+      const auto hits_under = [&](const weft::Design& chosen, std::any stream) {
+        return search::QuerySearch(sample.context, chosen, designs_.kernels, std::move(stream))
+            .hits_of(sample.queries);
+      };
+      if (hits_under(design, gpu.new_stream()) !=
+          hits_under(load_search_space().space.design(), {}))
+        throw weft::DeviceError("its hits for a sample differ from the CPU's");
+    };
+    return setup;
+  }
+
   const search::Targets targets_;
   const search::Request request_;
-  const weft::Registry kernels_;
-  search::Scope scope_{request_, targets_};
-  search::SearchRunner runner_;
+  const DesignSpace designs_;
+  const search::Scope scope_{request_, targets_};
+  weft::Runner<search::QuerySearch> runner_;
 };
 
 }  // namespace gpualign

@@ -1,5 +1,6 @@
 // The flags of a database search, and the choice between that and mapping.
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <string>
 
@@ -61,6 +62,8 @@ void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments&
                       ending_of(output));
   refuse_other_compression(output);
   refuse_other_compression(arguments.stats.value_or(""));
+  if (std::isnan(given<double>(app, "--evalue").value_or(0)))
+    throw weft::Error("--evalue must be above 0");
   const bool protein = app.count("--protein") > 0;
   const std::optional<int> top = given<int>(app, "--top");
   const bool as_blast = protein || app.count("--evalue") + app.count("--columns") > 0 ||

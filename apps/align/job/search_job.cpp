@@ -61,12 +61,12 @@ struct HitFormatter {
       if (scope.criteria.may_hide_exact_match(found.queries[i], found.of(i)))
         too_short.add(found.reads.number_of(found.reads.paired ? i / 2 : i), read.name);
       if (database) continue;
-      for (const HitText& hit : found.texts_of(i, scope))
+      found.describe(i, scope, [&](const Hit&, const HitText& hit) {
         job.options.format == Format::blast6 ? table.write(hit, text) : write_pairwise(hit, text);
+      });
     }
     if (database) {
-      HitRecords(*database, job.options, *job.search, job.read_group.id)
-          .write(found.reads, found.queries, found.hits, batch.records);
+      write_records(found, *job.search, *database, job.options, job.read_group.id, batch.records);
     } else {
       batch.records.close(batch.records.open(text.size()) << text);
     }
@@ -80,10 +80,10 @@ Outcome search(const Job& job, OutputFile& file, const Listener& listener) {
   if (job.mates) throw weft::Error("a database search takes one file of queries");
 
   const double start = weft::now();
-  const DesignSpace designs = load_search_space(job.design_file, job.settings);
-  weft::designs::Rivals rivals(designs.space);
-  if (job.devices.device == weft::Device::gpu)
-    throw weft::Error("a database search runs only on the CPU");
+  DesignSpace designs = load_search_space(job.design_file, job.settings);
+  job.gpus.add_forms(designs.kernels);
+  if (job.devices.device == weft::Device::gpu) job.gpus.expect_a_gpu();
+  weft::designs::Rivals rivals(designs.space.size() > 0 ? designs.space : designs.space_for({}));
   const Blast6 table(request.columns);
   ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.read_options);
   source.keep_to(job.shard);
@@ -98,7 +98,7 @@ Outcome search(const Job& job, OutputFile& file, const Listener& listener) {
   setup.design = rivals.first();
   if (!job.tuning.fixed) setup.rivals = std::ref(rivals);
   StreamSearcher searcher(std::move(targets), database ? with_a_rival(request) : request,
-                          designs.kernels, std::move(setup), job.batch_size);
+                          std::move(designs), std::move(setup), job.batch_size);
   const Scope& scope = searcher.scope();
   if (!database && !scope.criteria.significance())
     listener.warn("E-values and bit scores are nan: unrelated sequences align from end to end");
@@ -106,15 +106,16 @@ Outcome search(const Job& job, OutputFile& file, const Listener& listener) {
   searcher.search(source, output.handlers<const QueryHits>(
                               HitFormatter{job, scope, table, database, too_short}));
 
-  Outcome outcome{.tally = output.finish(),
-                  .design = searcher.runner().design(),
-                  .history = history_of(searcher.runner().selector(), rivals),
-                  .report = searcher.runner().report()};
+  const Tally tally = output.finish();
   too_short.warn(request, listener);
-  outcome.devices = {{weft::kCpuName, outcome.tally.reads}};
-  outcome.reference_seconds = loaded - start;
-  outcome.mapping_seconds = weft::now() - loaded;
-  return outcome;
+  return {.tally = tally,
+          .design = searcher.runner().design(),
+          .history = history_of(searcher.runner().selector(), rivals),
+          .report = searcher.runner().report(),
+          .devices = searcher.runner().shares(),
+          .reads_per_item = source.paired() ? 2U : 1U,
+          .reference_seconds = loaded - start,
+          .mapping_seconds = weft::now() - loaded};
 }
 
 }  // namespace gpualign::search

@@ -9,7 +9,6 @@
 
 #include "align/files/printable.hpp"
 #include "align/output/other_strand.hpp"
-#include "align/search/dna_as_protein.hpp"
 
 namespace gpualign::search {
 namespace {
@@ -54,16 +53,12 @@ int self_score(weft::sw::Sequence symbols, const weft::sw::Scoring& scoring) {
 /// Target lengths from the shortest to the longest, each a quarter more than the one before. An
 /// E-value changes little over such a step, so these lengths represent all the targets.
 std::vector<std::size_t> sampled_lengths_of(const Targets& targets) {
-  std::size_t shortest = std::numeric_limits<std::size_t>::max();
-  std::size_t longest = 1;
-  for (const std::string& letters : targets.letters) {
-    shortest = std::min(shortest, letters.size());
-    longest = std::max(longest, letters.size());
-  }
+  if (targets.lengths.empty()) return {1};
+  const auto [shortest, longest] = std::ranges::minmax(targets.lengths);
   std::vector<std::size_t> lengths;
   for (std::size_t length = shortest; length < longest; length += length / 4 + 1)
     lengths.push_back(length);
-  lengths.push_back(longest);
+  lengths.push_back(std::max(longest, 1U));
   return lengths;
 }
 
@@ -107,15 +102,25 @@ Query Criteria::query_of(std::string_view name, std::string_view letters) const 
   return query;
 }
 
+std::vector<NumberedQuery> Criteria::numbered(std::span<const Query> queries) const {
+  std::vector<NumberedQuery> items;
+  for (std::uint32_t number = 0; const Query& query : queries) {
+    const int threshold = takes_any_best_hit() ? request_.min_score : query.min_score;
+    items.push_back({number++, static_cast<std::uint32_t>(query.size()),
+                     std::ssize(query) * request_.scoring.highest() >= threshold, &query});
+  }
+  return items;
+}
+
 int Criteria::min_score(const Query& query, std::uint32_t target) const {
-  return min_score(query, targets_.symbols[target].size(), bias_of(query, target));
+  return min_score(query, targets_.lengths[target], bias_of(query, target));
 }
 
 int Criteria::min_further_score(const Query& query, std::uint32_t target) const {
   if (!significance_) return 1;
-  const std::size_t length = targets_.symbols[target].size();
-  const std::size_t strands = request_.scoring.is_dna() ? 2 : 1;
-  return significance_->min_score(kMaxHitsByChance, {query.size(), length, strands * length});
+  const std::size_t length = targets_.lengths[target];
+  return significance_->min_score(kMaxHitsByChance,
+                                  {query.size(), length, request_.strands() * length});
 }
 
 BaseBias Criteria::bias_of(const Query& query, std::uint32_t target) const {
@@ -125,8 +130,7 @@ BaseBias Criteria::bias_of(const Query& query, std::uint32_t target) const {
 
 int Criteria::min_score_behind_bias(const Query& query, std::uint32_t target) const {
   if (takes_any_best_hit() || request_.scoring.is_dna()) return query.min_score;
-  return significance_->min_score(kClearlySignificant,
-                                  size_of(query, targets_.symbols[target].size()));
+  return significance_->min_score(kClearlySignificant, size_of(query, targets_.lengths[target]));
 }
 
 bool Criteria::admits(const Query& query, Hit& hit, bool is_best_of_target) const {
@@ -153,7 +157,7 @@ double Criteria::bits(const Hit& hit) const {
 }
 
 double Criteria::expected(const Query& query, const Hit& hit) const {
-  const SearchSize size = size_of(query, targets_.symbols[hit.target].size());
+  const SearchSize size = size_of(query, targets_.lengths[hit.target]);
   return significance_ ? significance_->expected(hit.corrected_score, size) : kNoStatistic;
 }
 
@@ -177,8 +181,7 @@ int Criteria::min_score(const Query& query, std::size_t target_length, BaseBias 
 }
 
 SearchSize Criteria::size_of(const Query& query, std::size_t target_length) const {
-  const std::size_t strands = request_.scoring.is_dna() ? 2 : 1;
-  return {query.size(), target_length, strands * targets_.total_length};
+  return {query.size(), target_length, request_.strands() * targets_.total_length};
 }
 
 /// The minimum score at which a hit is reported as an exact match, whatever its adjusted score.

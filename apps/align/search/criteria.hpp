@@ -29,6 +29,9 @@ class Criteria {
   /// letter that the scoring does not know, or if it looks like DNA in a protein search.
   Query query_of(std::string_view name, std::string_view letters) const;
 
+  /// Returns the graph's input for these queries, which must outlive it.
+  std::vector<NumberedQuery> numbered(std::span<const Query> queries) const;
+
   /// Whether the best hit of a target is reported whatever its E-value.
   bool takes_any_best_hit() const { return !request_.max_evalue; }
 

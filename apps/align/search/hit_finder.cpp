@@ -62,7 +62,7 @@ HitFinder::HitFinder(const weft::sw::Scoring& scoring, Align align, const Task& 
       task_(task),
       parent_(probes.front().parent),
       target_(probes.front().target),
-      screen_(scoring),
+      screen_options_(repeat_screen_options(scoring)),
       options_{.scoring = scoring} {
   for (const Probe& probe : probes) put_back({probe.window});
   if (task.holds_pieces) find_all_in_tiles();
@@ -144,10 +144,10 @@ void HitFinder::score(Remains& remains) {
 }
 
 bool HitFinder::passes_screen(const Window& window) const {
-  if (!RepeatScreen::applies(task_.query, window)) return true;
+  if (!needs_repeat_screen(task_.query, window)) return true;
   const weft::sw::Pair pair = window.pair(task_.query.masked, task_.target);
   weft::sw::Alignment masked;
-  align_(screen_.options(), {&pair, 1}, {&masked, 1});
+  align_(screen_options_, {&pair, 1}, {&masked, 1});
   return masked.score >= task_.min_score;
 }
 

@@ -16,12 +16,12 @@
 
 namespace gpualign::search {
 
+/// Runs the Smith-Waterman kernel, or its reference, on pairs that are in the host's memory.
+using Align = std::function<void(const weft::sw::Options&, std::span<const weft::sw::Pair>,
+                                 std::span<weft::sw::Alignment>)>;
+
 class HitFinder {
  public:
-  /// Runs the Smith-Waterman kernel, or its reference.
-  using Align = std::function<void(const weft::sw::Options&, std::span<const weft::sw::Pair>,
-                                   std::span<weft::sw::Alignment>)>;
-
   struct Task {
     const Query& query;
     weft::sw::Sequence target;
@@ -73,7 +73,7 @@ class HitFinder {
   Task task_;
   const std::uint32_t parent_;
   const std::uint32_t target_;
-  const RepeatScreen screen_;
+  const weft::sw::Options screen_options_;
   weft::sw::Options options_;
   std::vector<Remains> heap_;
   Hits hits_;

@@ -38,7 +38,9 @@ struct Query {
 
 struct NumberedQuery {
   std::uint32_t parent;  ///< the query's number in its batch
-  const Query* query;
+  std::uint32_t length;
+  bool may_have_hits;  ///< false if even a perfect match would score too little
+  const Query* query;  ///< in the host's memory: a GPU only copies the pointer
 };
 
 /// A box on one strand of the query, with the score of its best alignment.
@@ -49,7 +51,7 @@ struct Window {
 
   /// A sort key: the highest score first, then the forward strand, then the earlier position in the
   /// target.
-  auto rank() const { return std::tuple(-score, reverse, box); }
+  constexpr auto rank() const { return std::tuple(-score, reverse, box); }
 
   weft::sw::Pair pair(const Strands& query, weft::sw::Sequence target) const {
     return {query[reverse].subspan(box.query.begin, box.query.size()),
@@ -59,14 +61,27 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
+/// A sort key for targets, with the best first: the negated best score, and the target's number.
+using TargetRank = std::pair<int, std::uint32_t>;
+
 /// One unit of scoring work: a query against a target, or against one window of their matrix.
 struct Probe {
   std::uint32_t parent;
   std::uint32_t target;
   const Query* query;
   Window window;
+  bool holds_piece = false;  ///< The window is a tile that scores enough to be extended into a hit.
 
+  constexpr TargetRank rank() const { return {-window.score, target}; }
   bool operator==(const Probe&) const = default;
+};
+
+/// The probes that are kept for one query, as a range of the arena KeptProbes.
+struct Shortlist {
+  std::size_t first;
+  std::size_t count;
+
+  bool operator==(const Shortlist&) const = default;
 };
 
 /// An alignment of a query to a target. Its query positions count along the strand that is aligned.
@@ -91,9 +106,21 @@ struct Hit {
   bool operator==(const Hit&) const = default;
 };
 
+/// A Hit as a plain value, which a link can carry on any device. Its CIGAR is in the arena Cigars.
+struct StoredHit {
+  std::uint32_t parent;
+  std::uint32_t target;
+  Window window;
+  int corrected_score;
+  std::size_t first_run;
+  std::size_t runs;
+
+  bool operator==(const StoredHit&) const = default;
+};
+
 /// Removes the leading items that have the same value of `field`, and returns them.
 template <class Item, class Field>
-std::span<Item> take_run(std::span<Item>& items, Field field) {
+constexpr std::span<Item> take_run(std::span<Item>& items, Field field) {
   std::size_t count = 0;
   while (count < items.size() && items[count].*field == items.front().*field) ++count;
   return std::exchange(items, items.subspan(count)).first(count);

@@ -44,7 +44,7 @@ struct DnaParameters {
 };
 
 // Lambda, K and a (the letters of an alignment for each point of score), as BLAST 2.12 prints them
-// at the end of a report. For DNA, a is lambda / H. clang-format off
+// at the end of a report. For DNA, a is lambda / H.
 constexpr auto kProteinParameters = std::to_array<ProteinParameters>({
     {"BLOSUM45", {13, 3}, {0.207, 0.049, 1.5}},  {"BLOSUM45", {12, 3}, {0.199, 0.039, 1.8}},
     {"BLOSUM45", {11, 3}, {0.19, 0.031, 2}},     {"BLOSUM45", {10, 3}, {0.179, 0.023, 2.4}},
@@ -120,7 +120,6 @@ constexpr auto kDnaParameters = std::to_array<DnaParameters>({
     {3, 2, {5, 5}, {0.208, 0.03, 2.9}},  {5, 4, {10, 6}, {0.163, 0.068, 1}},
     {5, 4, {8, 6}, {0.146, 0.039, 1.3}},
 });
-// clang-format on
 
 bool scores_alike(const Scoring& a, const Scoring& b) {
   return a.letters() == b.letters() &&
@@ -150,14 +149,12 @@ Scoring protein_scoring(const std::string& matrix, std::optional<int> open,
 }
 
 std::optional<Gapped> published_parameters(const Scoring& scoring) {
-  const auto are_its_gaps = [&](GapCosts gaps) {
-    return gaps.open == scoring.gaps().open && gaps.extend == scoring.gaps().extend;
-  };
   for (const auto& [match, mismatch, gaps, gapped] : kDnaParameters) {
-    if (are_its_gaps(gaps) && scores_alike(scoring, Scoring::dna(match, mismatch))) return gapped;
+    if (gaps == scoring.gaps() && scores_alike(scoring, Scoring::dna(match, mismatch)))
+      return gapped;
   }
   for (const auto& [matrix, gaps, gapped] : kProteinParameters) {
-    if (are_its_gaps(gaps) && scores_alike(scoring, Scoring::protein(matrix))) return gapped;
+    if (gaps == scoring.gaps() && scores_alike(scoring, Scoring::protein(matrix))) return gapped;
   }
   return std::nullopt;
 }

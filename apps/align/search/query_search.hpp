@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include <weft/pipeline/graph.hpp>
-#include <weft/pipeline/runner.hpp>
 
 #include "align/input/fragments.hpp"
 #include "align/search/hit_text.hpp"
@@ -16,47 +16,30 @@ namespace gpualign::search {
 /// Some queries and their hits.
 struct QueryHits {
   Reads reads;
-  std::span<const Query> queries;  ///< one for each read
-  std::span<const Hit> hits;       ///< by query, then by target from the best down, then by score
+  std::vector<Query> queries;  ///< one for each read
+  std::vector<Hit> hits;       ///< by query, then by target from the best down, then by score
 
   std::span<const Hit> of(std::size_t query) const;
 
-  /// Describes each hit of one query, in order.
-  std::vector<HitText> texts_of(std::size_t query, const Scope& scope) const;
+  /// Visits each hit of one query, in order, with its description.
+  void describe(std::size_t query, const Scope& scope,
+                const std::function<void(const Hit&, const HitText&)>& visit) const;
 };
 
 /// One thread's graph, from queries to their hits.
 class QuerySearch {
  public:
-  QuerySearch(Scope& scope, const weft::Design& design, const weft::Registry& kernels)
-      : criteria_(scope.criteria), graph_(design, kernels, &scope) {}
+  QuerySearch(const Scope& scope, const weft::Design& design, const weft::Registry& kernels,
+              std::any stream)
+      : criteria_(scope.criteria), graph_(design, kernels, &scope, std::move(stream)) {}
 
-  /// The result is valid until the next call.
   QueryHits run(const Fragments& fragments);
-
+  std::vector<Hit> hits_of(std::span<const Query> queries);
   weft::Report report() const { return graph_.report(); }
 
  private:
   const Criteria& criteria_;
-  weft::Graph<NumberedQuery, Hit> graph_;
-  std::vector<Query> queries_;
-  std::vector<NumberedQuery> numbered_;
-};
-
-/// Runs a database search on the CPU.
-class SearchRunner : public weft::Runner<QuerySearch> {
- public:
-  static constexpr std::size_t kUsualBatch = 1024;  ///< in queries
-
-  /// `setup` gives the designs. The scope and the kernels must outlive the runner.
-  SearchRunner(weft::RunnerSetup setup, Scope& scope, const weft::Registry& kernels,
-               std::size_t batch_size = kUsualBatch);
-
-  /// The bytes of queries to put in one batch, so that a batch takes a fraction of a second.
-  std::size_t batch_bytes() const { return batch_bytes_; }
-
- private:
-  std::size_t batch_bytes_;
+  weft::Graph<NumberedQuery, StoredHit> graph_;
 };
 
 }  // namespace gpualign::search

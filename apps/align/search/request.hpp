@@ -18,6 +18,8 @@ struct Request {
   std::optional<double> max_evalue;
   int min_score = 1;
   std::string columns = "std";
+
+  std::size_t strands() const { return scoring.is_dna() ? 2 : 1; }
 };
 
 /// A request with the defaults of BLAST for what is not given: 500 targets, and an E-value of 10.

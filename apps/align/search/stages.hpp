@@ -1,14 +1,21 @@
 // The modules of top_hits.design. A query is scored against every target, its best targets are
 // kept, and only those are aligned.
+//
+// Thresholds come from exp and log, which a GPU rounds differently. So ScoreTargets and
+// AlignTargets make their decisions on the host, and run only Smith-Waterman on their device.
 #pragma once
 
-#include <weft/core/registry.hpp>
+#include <weft/kernels/smith_waterman/smith_waterman.hpp>
+#include <weft/pipeline/cpu_arrays.hpp>
 
+#include "align/batch/stage.hpp"
 #include "align/search/criteria.hpp"
-#include "align/search/items.hpp"
-#include "align/search/request.hpp"
-#include "align/search/targets.hpp"
+#include "align/search/hit_finder.hpp"
 #include "align/search/tiling.hpp"
+
+namespace weft::cuda {
+class GpuArrays;
+}
 
 namespace gpualign::search {
 
@@ -22,8 +29,117 @@ struct Scope {
   Tiling tiling{request.scoring, criteria.significance()};
 };
 
+// Smith-Waterman on a module's device. mapping/gpu_forms.cu defines the overload for a GPU.
+Align align_on(weft::CpuArrays& arrays);
+Align align_on(weft::cuda::GpuArrays& arrays);
+
+/// The probes of one query against one target: one for each window, and for DNA on each strand.
+struct ProbesOfTarget {
+  Probe blank;  ///< lacks only the window
+  Tiling::Grid grid;
+  std::size_t strands;
+
+  constexpr std::size_t size() const { return grid.size() * strands; }
+
+  constexpr Probe operator[](std::size_t i) const {
+    return {blank.parent, blank.target, blank.query, {grid[i / strands], i % strands == 1}};
+  }
+};
+
+/// Emits each query's probes for every target, unless the query is too short to have a hit.
+struct EachTarget : weft::ArrayStage<NumberedQuery, Probe> {
+  using Context = const Scope;
+
+  template <class Executor>
+  static void fire(std::span<const NumberedQuery> queries, const Scope& scope, Executor& executor) {
+    const std::span lengths = executor.per_batch(std::span(scope.targets.lengths));
+    const Tiling tiling = scope.tiling;
+    const std::size_t strands = scope.request.strands();
+    executor.emit_ranges(queries.size() * lengths.size(), [=] WEFT_PORTABLE(std::size_t i) {
+      const NumberedQuery& query = queries[i / lengths.size()];
+      const auto target = static_cast<std::uint32_t>(i % lengths.size());
+      return ProbesOfTarget{{query.parent, target, query.query},
+                            tiling.grid(query.length, lengths[target]),
+                            query.may_have_hits ? strands : 0};
+    });
+  }
+};
+
+/// Each query's best score so far on its current target, whose probes may span several firings.
+struct LeadingScores : weft::Column<int, "leading_scores"> {};
+
+/// Scores the probes, and emits those that may hold a hit.
+struct ScoreTargets : weft::ArrayStage<Probe, Probe> {
+  using Context = const Scope;
+  using Columns = weft::Uses<weft::Writes<LeadingScores>>;
+
+  static std::vector<weft::Variant> variants() { return weft::sw::SmithWaterman::variants(); }
+
+  static void fire(std::span<const Probe> probes, const Scope& scope, auto& executor) {
+    executor.emit_from_host(promising(executor.to_host(probes), scope, align_on(executor.arrays),
+                                      executor.host_memory().column(LeadingScores{})));
+  }
+
+  static std::vector<Probe> promising(std::span<const Probe> probes, const Scope& scope,
+                                      const Align& align, std::span<int> leading_scores);
+};
+
+struct KeptProbes : weft::Arena<Probe, "kept_probes"> {};
+
+/// Shortlists the probes of the targets that may be among the top N, grouped by target with the
+/// best probe first. Targets are ordered by their best probes, and a tie goes to the earlier
+/// target.
+struct KeepTop : weft::PerParent<Probe, Channel<Shortlist>> {
+  using Context = const Scope;
+  using Columns = weft::Uses<weft::Writes<KeptProbes>>;
+
+  weft::ArenaView<Probe> kept;
+  std::size_t max_targets;
+
+  // An E-value is known only after the alignment, and may rule out any number of targets.
+  KeepTop(const Scope& scope, auto& memory)
+      : kept(memory.column(KeptProbes{})),
+        max_targets(scope.criteria.takes_any_best_hit() ? scope.request.top : SIZE_MAX) {}
+
+  WEFT_PORTABLE void operator()(Family<Probe> query, weft::ScratchSpace& scratch,
+                                auto& emit) const {
+    std::span<Probe> probes = query.elements;
+    if (!ranges::is_sorted(probes, {}, &Probe::target)) ranges::sort(probes, {}, &Probe::target);
+    weft::ScratchVector<std::span<Probe>> targets(scratch);
+    while (!probes.empty()) {
+      ranges::sort(targets.push_back(take_run(probes, &Probe::target)), {},
+                   [](const Probe& probe) { return probe.window.rank(); });
+    }
+    ranges::partial_sort(targets, targets.begin() + std::min(max_targets, targets.size()), {},
+                         [](std::span<Probe> target) { return target.front().rank(); });
+    weft::ScratchVector<Probe> chosen(scratch);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      if (i < max_targets || targets[i].front().holds_piece) chosen.append(targets[i]);
+    }
+    const Shortlist list{kept.append(chosen.size()), chosen.size()};
+    for (std::size_t i = 0; i < list.count; ++i) kept.at(list.first, list.count)[i] = chosen[i];
+    emit(list);
+  }
+};
+
+/// Finds a query's hits on each target in turn, until no other target can be among the top N.
+struct AlignTargets : weft::ArrayStage<Shortlist, StoredHit> {
+  using Context = const Scope;
+  using Columns = weft::Uses<weft::Reads<KeptProbes>, weft::Writes<Cigars>>;
+
+  static std::vector<weft::Variant> variants() { return weft::sw::SmithWaterman::variants(); }
+
+  static void fire(std::span<const Shortlist> lists, const Scope& scope, auto& executor) {
+    for (const Shortlist& list : executor.to_host(lists))
+      executor.emit_from_host(hits(list, scope, align_on(executor.arrays), executor.host_memory()));
+  }
+
+  static std::vector<StoredHit> hits(Shortlist list, const Scope& scope, const Align& align,
+                                     weft::HostMemory<Columns> memory);
+};
+
 /// Registers the modules' kernels. Their graph takes a `NumberedQuery` for each query, and emits
-/// `Hit`s, ordered by query, then by target from the best down, and then by score.
+/// hits, ordered by query, then by target from the best down, and then by score.
 void add_kernels(weft::Registry& registry);
 
 }  // namespace gpualign::search

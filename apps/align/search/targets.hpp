@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct Targets {
   std::vector<std::string> titles;
   std::vector<std::string> letters;
   std::vector<std::vector<weft::sw::Symbol>> symbols;
+  std::vector<std::uint32_t> lengths;
   std::size_t total_length = 0;
 
   /// Reads a FASTA file or, for DNA, a saved index. An index has only the names as titles.
@@ -26,5 +28,11 @@ struct Targets {
 /// Converts letters to the scoring's symbols. Throws, naming `title`, at an unknown letter.
 std::vector<weft::sw::Symbol> encode(std::string_view title, std::string_view letters,
                                      const weft::sw::Scoring& scoring);
+
+/// A, C, G, T and N are amino acids too, so DNA could be searched as protein, with hits that mean
+/// nothing. Throws, naming `what`, if the scoring is of protein and the sequences together look
+/// like DNA. Short peptides such as GATTACA pass, and so do repeats such as poly-GA.
+void refuse_dna_as_protein(std::string_view what, std::span<const std::string_view> sequences,
+                           const weft::sw::Scoring& scoring);
 
 }  // namespace gpualign::search

@@ -21,14 +21,14 @@ namespace gpualign::search {
 /// Cuts one sequence into overlapping ranges of nearly equal size, each at most `widest` long.
 class Cuts {
  public:
-  Cuts(std::size_t length, std::size_t overlap, std::size_t widest)
+  constexpr Cuts(std::size_t length, std::size_t overlap, std::size_t widest)
       : overlap_(std::min(overlap, length)),
         rest_(length - overlap_),
         count_(length <= widest ? 1 : (rest_ - 1) / (widest - overlap) + 1) {}
 
-  std::size_t size() const { return count_; }
+  constexpr std::size_t size() const { return count_; }
 
-  Range operator[](std::size_t i) const {
+  constexpr Range operator[](std::size_t i) const {
     return {static_cast<std::uint32_t>(rest_ * i / count_),
             static_cast<std::uint32_t>(rest_ * (i + 1) / count_ + overlap_)};
   }
@@ -41,21 +41,44 @@ class Cuts {
 
 class Tiling {
  public:
+  /// The windows of one matrix, in the order of their positions in the target.
   struct Grid {
     Cuts query;
     Cuts target;
+
+    constexpr std::size_t size() const { return query.size() * target.size(); }
+    constexpr Box operator[](std::size_t i) const {
+      return {target[i / query.size()], query[i % query.size()]};
+    }
   };
 
   Tiling(const weft::sw::Scoring& scoring, const std::optional<Significance>& significance);
 
   /// Whether sequences of these lengths are cut into tiles, so that a window may hold only a piece
   /// of an alignment.
-  bool cuts_alignments(std::size_t query_length, std::size_t target_length) const;
+  constexpr bool cuts_alignments(std::size_t query_length, std::size_t target_length) const {
+    return tiles_.side > 0 && std::min(query_length, target_length) > tiles_.side / 2 &&
+           std::max(query_length, target_length) > 2 * tiles_.side;
+  }
 
   /// The minimum score at which a piece of an alignment in a tile is extended into a hit.
-  int min_piece_score() const { return tiles_->min_piece_score; }
+  int min_piece_score() const { return tiles_.min_piece_score; }
 
-  Grid grid(std::size_t query_length, std::size_t target_length) const;
+  constexpr Grid grid(std::size_t query_length, std::size_t target_length) const {
+    constexpr std::size_t kNarrowestWindow = 4096;
+    constexpr std::size_t kOverlapsInAWindow = 4;
+    if (cuts_alignments(query_length, target_length)) {
+      return {{query_length, tiles_.overlap, tiles_.side},
+              {target_length, tiles_.overlap, tiles_.side}};
+    }
+    // The longest alignment matches all of the shorter sequence, and spends its score on gaps.
+    const std::size_t shorter = std::min(query_length, target_length);
+    const std::size_t overlap = shorter + shorter * highest_score_ / gap_extend_;
+    const std::size_t widest = std::max(kNarrowestWindow, kOverlapsInAWindow * overlap);
+    // A protein query is not cut, because the kernel is fastest when all SIMD lanes hold one query.
+    return {{query_length, overlap, is_dna_ ? widest : query_length},
+            {target_length, overlap, widest}};
+  }
 
   /// Cuts a tile into smaller ones with the same overlap. Aligning one window at a time is ten
   /// times slower than scoring many, so a tile that holds a hit is narrowed down by scoring these.
@@ -68,8 +91,10 @@ class Tiling {
     int min_piece_score;
   };
 
-  weft::sw::Scoring scoring_;
-  std::optional<Tiles> tiles_;  ///< nullopt for protein, and for a scoring with no E-values
+  int highest_score_;
+  int gap_extend_;
+  bool is_dna_;
+  Tiles tiles_{};  ///< all 0 for protein, and for a scoring with no E-values
 };
 
 }  // namespace gpualign::search
