@@ -59,6 +59,11 @@ std::size_t probes_in_next_call(std::span<const Probe> probes) {
   return run >= kLongRun || at_most_two_queries ? run : probes.size();
 }
 
+void sort_by_query(std::span<Probe> probes) {
+  if (!std::ranges::is_sorted(probes, {}, &Probe::parent))
+    std::ranges::stable_sort(probes, {}, &Probe::parent);
+}
+
 /// Returns the reported hits on one target. `probes` are that target's, with the best first.
 std::vector<Hit> hits_on(std::span<const Probe> probes, const Scope& scope, const Align& align) {
   const Criteria& criteria = scope.criteria;
@@ -132,12 +137,12 @@ std::vector<Probe> ScoreTargets::promising(std::span<const Probe> probes, const 
     }
   });
   score_each(parts, &Query::symbols, options, sift);
-  std::ranges::stable_sort(to_screen, {}, &Probe::parent);
+  sort_by_query(to_screen);
   score_each(to_screen, &Query::masked, repeat_screen_options(options.scoring),
              [&](const Probe& probe, int score) {
                if (scores_enough(probe, score, scope)) kept.push_back(probe);
              });
-  std::ranges::stable_sort(kept, {}, &Probe::parent);
+  sort_by_query(kept);
   return kept;
 }
 

@@ -29,10 +29,9 @@ std::vector<Box> Tiling::parts_of(const Box& tile) const {
   const std::size_t side = tiles_.overlap + (tiles_.side - tiles_.overlap) / kPartsAlongATile + 1;
   const Grid grid{{tile.query.size(), tiles_.overlap, side},
                   {tile.target.size(), tiles_.overlap, side}};
-  std::vector<Box> parts;
-  for (std::size_t i = 0; i < grid.size(); ++i)
-    parts.push_back(
-        {grid[i].target.shifted(tile.target.begin), grid[i].query.shifted(tile.query.begin)});
+  std::vector<Box> parts(grid.size());
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    parts[i] = {grid[i].target.shifted(tile.target.begin), grid[i].query.shifted(tile.query.begin)};
   return parts;
 }
 

@@ -115,6 +115,7 @@ TEST_F(ExpectedHits, DoNotExistIfUnrelatedSequencesAlignFromEndToEnd) {
   for (const std::string scoring : {"-A 4 -B 1", "-A 1 -B 1 -O 0 -E 1"}) {
     const std::string command = "gpualign -q --db t.fa q.fa --columns evalue,length " + scoring;
     expect_refusal(command + " --evalue 10", "these scores have no E-values");
+    expect_refusal(command + " --evalue nan", "--evalue must be above 0");
     for (const std::string top : {"", " --top 1"}) {
       const Finished finished = run(command + top);
       EXPECT_EQ(finished.out, "nan\t10\n");
