@@ -9,7 +9,10 @@
 
 #include <weft/core/portable.hpp>
 
+// WEFT_GPU_NOINLINE marks a large function that is called from several places. nvcc would inline it
+// at each, which takes minutes to compile.
 #ifdef __CUDA_ARCH__
+#define WEFT_GPU_NOINLINE __noinline__
 #define WEFT_RANGES_ALGORITHM(name) \
   __device__ constexpr decltype(std::ranges::name) name {}
 #else

@@ -103,23 +103,38 @@ class CpuPerParent final : public CpuStage<S, Aggregate<In, Channels...>> {
   HostScratch scratch_;
 };
 
-template <class S, class In, class Out>
-class CpuArrayStage final : public CpuStage<S, Stage<In, Channel<Out>>> {
-  using Base = CpuStage<S, Stage<In, Channel<Out>>>;
-
+/// `Base` is a Stage or an Aggregate.
+template <class S, class Base, class In, class Out>
+class CpuArrayStage : public CpuStage<S, Base> {
  public:
   CpuArrayStage(const std::any& context, const std::optional<Schedule>& schedule)
-      : Base(context, schedule), arrays_(schedule) {}
+      : CpuStage<S, Base>(context, schedule), arrays_(schedule) {}
 
- private:
-  void fire(std::span<In> items) override {
+ protected:
+  void run(std::span<In> items) {
     const auto emit = [this](const Out& item) { this->push(Channel<Out>{}, item); };
     CpuExecutor<typename S::Columns, decltype(emit)> executor(arrays_, this->columns(), emit);
     S::fire(std::span<const In>(items), this->context_, executor);
     this->count(arrays_.end_firing());
   }
 
+ private:
   CpuArrays arrays_;
+};
+
+template <class S, class In, class Out>
+class CpuArrayOfItems final : public CpuArrayStage<S, Stage<In, Channel<Out>>, In, Out> {
+  using CpuArrayOfItems::CpuArrayStage::CpuArrayStage;
+
+  void fire(std::span<In> items) override { this->run(items); }
+};
+
+template <class S, class In, class Out>
+class CpuArrayOfFamilies final : public CpuArrayStage<S, Aggregate<In, Channel<Out>>, In, Out> {
+  using CpuArrayOfFamilies::CpuArrayStage::CpuArrayStage;
+
+  void prepare(std::span<In> families) override { this->run(families); }
+  void gather(std::uint32_t /*parent*/, std::span<In> /*elements*/) override {}
 };
 
 // Only the return types of these are used: they give the module for each shape.
@@ -130,7 +145,7 @@ CpuItemStage<S, SIZE_MAX, In, Channels...>* cpu_module_of(const Expand<In, Chann
 template <class S, class In, class... Channels>
 CpuPerParent<S, In, Channels...>* cpu_module_of(const PerParent<In, Channels...>*);
 template <class S, class In, class Out>
-CpuArrayStage<S, In, Out>* cpu_module_of(const ArrayStage<In, Out>*);
+std::conditional_t<S::kWholeFamilies, CpuArrayOfFamilies<S, In, Out>, CpuArrayOfItems<S, In, Out>>* cpu_module_of(const ArrayStage<In, Out>*);
 
 template <class In, class First, class... Rest>
 typename First::Item first_output_of(const StageShape<In, First, Rest...>*);

@@ -184,10 +184,7 @@ struct GpuPerParent final : GpuStage<S, In, Channels...> {
 
   std::tuple<Array<typename Channels::Item>...> outputs_of(Array<In> elements) {
     Stream& stream = this->stream();
-    if (elements.size() > 1) {
-      this->input_in_order() ? expect_in_order(stream, elements)
-                             : sort_into_families(stream, elements);
-    }
+    put_in_families(stream, elements, this->input_in_order());
     const std::size_t expected = expected_parents();
     const Array<std::uint64_t> starts = family_starts(stream, elements, expected);
     const Array<Shape> sizes = sizes_of_families(stream, starts.view());
@@ -206,7 +203,10 @@ template <class S, class In, class Out>
 struct GpuArrayStage final : GpuStage<S, In, Channel<Out>> {
   using GpuStage<S, In, Channel<Out>>::GpuStage;
 
+  bool restores_order() const override { return S::kWholeFamilies; }
+
   void fire(Array<In> items) override {
+    if constexpr (S::kWholeFamilies) put_in_families(this->stream(), items, this->input_in_order());
     GpuExecutor<typename S::Columns, Out> executor(
         this->shared_stream_, this->schedule_, this->columns(), this->template portion_of<Out>(),
         [this](Array<Out> part) { this->push(Channel<Out>{}, std::move(part)); });

@@ -22,12 +22,6 @@ constexpr std::uint64_t family_order_of(const In& element) {
   }
 }
 
-template <class In>
-void sort_into_families(Stream& stream, Array<In>& elements) {
-  elements = sorted_by(stream, elements,
-                       [] __device__(const In& element) { return family_order_of(element); });
-}
-
 /// Throws, as an Aggregate does, unless the elements are in the order of their parents.
 template <class In>
 void expect_in_order(Stream& stream, const Array<In>& elements) {
@@ -40,6 +34,15 @@ void expect_in_order(Stream& stream, const Array<In>& elements) {
   const In* const pair = in + stream.fetch(late.data());
   throw Error("parent {} arrived after parent {}", stream.fetch(pair + 1).parent,
               stream.fetch(pair).parent);
+}
+
+/// Sorts the elements into families, or checks their order if they should be `in_order` already.
+template <class In>
+void put_in_families(Stream& stream, Array<In>& elements, bool in_order) {
+  if (elements.size() < 2) return;
+  if (in_order) return expect_in_order(stream, elements);
+  elements = sorted_by(stream, elements,
+                       [] __device__(const In& element) { return family_order_of(element); });
 }
 
 /// Returns where each family of the sorted elements starts, and last the number of elements. If

@@ -177,6 +177,9 @@ struct PerParent : detail::StageShape<In, Channels...> {
 /// kernels may touch them. A loop's body is a `[=] WEFT_PORTABLE(std::size_t i)` lambda. An
 /// executor has the members of CpuExecutor, in cpu_arrays.hpp.
 template <class In, class Out>
-struct ArrayStage : detail::StageShape<In, Channel<Out>> {};
+struct ArrayStage : detail::StageShape<In, Channel<Out>> {
+  /// If a stage sets this, each firing has whole families, in the order of their parents.
+  static constexpr bool kWholeFamilies = false;
+};
 
 }  // namespace weft

@@ -14,6 +14,7 @@ void add_gpu_stages(Registry& registry) {
   cuda::add_gpu_stage<Visit>(registry);
   cuda::add_gpu_stage<StoreList>(registry);
   cuda::add_gpu_stage<SumList>(registry);
+  cuda::add_gpu_stage<CountSiblings>(registry);
   cuda::add_gpu_stage<Faulty>(registry);
 }
 

@@ -31,6 +31,7 @@ class Checks {
         .add("visit", stage_entry<Visit>())
         .add("store_list", stage_entry<StoreList>())
         .add("sum_list", stage_entry<SumList>())
+        .add("count_siblings", stage_entry<CountSiblings>())
         .add("faulty", stage_entry<Faulty>());
   }
 
@@ -91,6 +92,13 @@ class Checks {
     for (Link& link : design.links) link.capacity = 50;
     EXPECT_TRUE(run(design, items, &tables) == expected) << merged << setting;
     EXPECT_EQ(tables.totals, totals);
+  }
+
+  void an_array_stage_sees_whole_families() {
+    const std::vector<Item> items = families(6);
+    std::vector<Item> expected = items;
+    for (Item& item : expected) item.value = static_cast<std::uint32_t>(std::ranges::count(items, item.parent, &Item::parent));
+    EXPECT_TRUE(run(alone("count_siblings").set("m.link.capacity=7"), items) == expected);
   }
 
   /// Bit i of `on_cpu` puts module i on the CPU, whatever the settings are.

@@ -1,6 +1,7 @@
 // Stages of every shape, for the checks of stage_checks.hpp.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -73,6 +74,18 @@ struct CountUpOdd : ArrayStage<Item, Item> {
         odd.size(), [=] WEFT_PORTABLE(std::size_t i) { return items[odd[i]]; });
     executor.emit_ranges(copies.size(),
                          [=] WEFT_PORTABLE(std::size_t i) { return NumbersBelow{copies[i]}; });
+  }
+};
+
+/// Replaces each value with the number of elements in its family.
+struct CountSiblings : ArrayStage<Item, Item> {
+  static constexpr bool kWholeFamilies = true;
+
+  static void fire(std::span<const Item> items, NoContext& /*context*/, auto& executor) {
+    const auto all = executor.to_host(items);
+    std::vector<Item> counted(all.begin(), all.end());
+    for (Item& item : counted) item.value = static_cast<std::uint32_t>(std::ranges::count(all, item.parent, &Item::parent));
+    executor.emit_from_host(counted);
   }
 };
 

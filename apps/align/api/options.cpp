@@ -11,6 +11,7 @@
 #include "align/files/printable.hpp"
 #include "align/input/limits.hpp"
 #include "align/search/published.hpp"
+#include "align/search/significance.hpp"
 #include "process/threads.hpp"
 
 namespace gpualign {
@@ -95,9 +96,13 @@ Options options_from(const AlignerOptions& given, Options options, std::optional
 
 search::Request request_from(const SearcherOptions& given) {
   constexpr int kNoLimit = std::numeric_limits<int>::max();
-  return search::request_with_defaults(
-      scoring_from(given), checked("max_targets", given.max_targets, 1, kNoLimit),
-      checked("max_hsps", given.max_hsps, 1, kNoLimit), given.max_evalue);
+  search::Request request{.scoring = scoring_from(given), .max_evalue = given.max_evalue};
+  // The defaults are BLAST's, except that `max_targets` alone sets no limit on the E-value.
+  request.top = checked("max_targets", given.max_targets, 1, kNoLimit).value_or(500);
+  if (checked("max_hsps", given.max_hsps, 1, kNoLimit)) request.max_hsps = *given.max_hsps;
+  if (!given.max_targets && !given.max_evalue && search::Significance::of(request.scoring))
+    request.max_evalue = 10;
+  return request;
 }
 
 int thread_count(int threads) {

@@ -35,8 +35,8 @@ WEFT_PORTABLE std::span<Placement> without_duplicates(std::span<Placement> place
   std::size_t kept = 0;
   for (const Placement& placement : placements) {
     bool is_a_version = false;
-    for (std::size_t i = kept; i-- > 0 && line(placements[i]) == line(placement);) {
-      const Placement& better = placements[i];
+    for (std::size_t i = kept; i > 0 && line(placements[i - 1]) == line(placement); --i) {
+      const Placement& better = placements[i - 1];
       is_a_version |= better.contig == placement.contig && better.begin < placement.end &&
                       placement.begin < better.end;
     }

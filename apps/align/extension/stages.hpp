@@ -10,8 +10,8 @@
 namespace gpualign {
 
 void list_extension_kernels(auto add) {
-  add("ungapped_check", kStage<ExtendUngapped<Segment>>);
-  add("short_extension", kStage<ExtendUngapped<Candidate>>);
+  add("ungapped_check", kStage<UngappedCheck>);
+  add("short_extension", kStage<ShortExtension>);
   add("settle", kStage<Settle>);
   add("triage", kStage<Triage>);
   add("banded_alignment", kStage<AlignWindows<Task::banded>>);

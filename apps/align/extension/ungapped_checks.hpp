@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 #include "align/batch/stage.hpp"
@@ -15,10 +14,6 @@ namespace gpualign {
 
 class UngappedExtender {
  public:
-  /// An extension this short is enough to drop the candidates that match little beyond their seeds.
-  static constexpr Position kShortLimit = 16;
-  static constexpr Position kNoLimit = kMaxReadLength;
-
   /// A seed is extended by at most `limit` bases each way.
   UngappedExtender(const Context& context, Position limit)
       : scores_{context.options.match, context.options.mismatch, context.options.clip,
@@ -71,53 +66,48 @@ class UngappedExtender {
   Position limit_;
 };
 
-// nvcc does not let a portable lambda capture a variable inside `if constexpr`, so ExtendUngapped
-// calls one of these two functions.
-
+/// Returns the two Reaches of each candidate.
 template <class Executor>
-void emit_segments(UngappedExtender extender, std::span<const Candidate> candidates,
-                   std::span<const Reach> reaches, Executor& executor) {
-  executor.emit_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
-    return extender.join(candidates[i], &reaches[2 * i]);
+std::span<const Reach> extend_all(UngappedExtender extender, std::span<const Candidate> candidates,
+                                  const Context& context, Executor& executor) {
+  const BatchView batch = context.view_in(executor);
+  const std::span rays = executor.arrays.template allocate<Ray>(2 * candidates.size());
+  const std::span reaches = executor.arrays.template allocate<Reach>(rays.size());
+  executor.arrays.for_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
+    extender.aim(candidates[i], batch, &rays[2 * i]);
   });
+  executor.arrays.run(
+      UngappedExtension(batch.bases, batch.reference, extender.scores(), rays, reaches));
+  return reaches;
 }
 
-template <class Executor>
-void emit_promising(UngappedExtender extender, std::span<const Candidate> candidates,
-                    std::span<const Reach> reaches, Executor& executor) {
-  const std::span kept = executor.arrays.select(
-      candidates.size(),
-      [=] WEFT_PORTABLE(std::size_t i) { return extender.gains_enough(&reaches[2 * i]); });
-  executor.emit_each(kept.size(), [=] WEFT_PORTABLE(std::size_t i) { return candidates[kept[i]]; });
-}
-
-/// Extends each candidate both ways without gaps. If `Out` is Segment, it emits the result. If
-/// `Out` is Candidate, it extends by only a few bases, and emits the candidates that gain enough.
 template <class Out>
-struct ExtendUngapped : AlignerStage<weft::ArrayStage<Candidate, Out>> {
+struct UngappedStage : AlignerStage<weft::ArrayStage<Candidate, Out>> {
   static constexpr bool kSizesKnown = weft::SizedKernel<UngappedExtension>;
 
   static std::vector<weft::Variant> variants() { return UngappedExtension::variants(); }
+};
 
+/// Extends each candidate as far as it goes.
+struct UngappedCheck : UngappedStage<Segment> {
   template <class Executor>
-  static void fire(std::span<const Candidate> candidates, const Context& context,
-                   Executor& executor) {
-    constexpr bool kFilters = std::is_same_v<Out, Candidate>;
-    const UngappedExtender extender(
-        context, kFilters ? UngappedExtender::kShortLimit : UngappedExtender::kNoLimit);
-    const BatchView batch = context.view_in(executor);
-    const std::span rays = executor.arrays.template allocate<Ray>(2 * candidates.size());
-    const std::span reaches = executor.arrays.template allocate<Reach>(rays.size());
-    executor.arrays.for_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
-      extender.aim(candidates[i], batch, &rays[2 * i]);
+  static void fire(std::span<const Candidate> candidates, Context& context, Executor& executor) {
+    const UngappedExtender extender(context, kMaxReadLength);
+    const std::span reaches = extend_all(extender, candidates, context, executor);
+    executor.emit_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
+      return extender.join(candidates[i], &reaches[2 * i]);
     });
-    executor.arrays.run(
-        UngappedExtension(batch.bases, batch.reference, extender.scores(), rays, reaches));
-    if constexpr (kFilters) {
-      emit_promising(extender, candidates, reaches, executor);
-    } else {
-      emit_segments(extender, candidates, reaches, executor);
-    }
+  }
+};
+
+/// Extends by only 16 bases, which is enough to drop the candidates that match little but a seed.
+struct ShortExtension : UngappedStage<Candidate> {
+  template <class Executor>
+  static void fire(std::span<const Candidate> candidates, Context& context, Executor& executor) {
+    const UngappedExtender extender(context, 16);
+    const std::span reaches = extend_all(extender, candidates, context, executor);
+    const std::span kept = executor.arrays.select(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) { return extender.gains_enough(&reaches[2 * i]); });
+    executor.emit_each(kept.size(), [=] WEFT_PORTABLE(std::size_t i) { return candidates[kept[i]]; });
   }
 };
 

@@ -76,14 +76,6 @@ struct Probe {
   bool operator==(const Probe&) const = default;
 };
 
-/// The probes that are kept for one query, as a range of the arena KeptProbes.
-struct Shortlist {
-  std::size_t first;
-  std::size_t count;
-
-  bool operator==(const Shortlist&) const = default;
-};
-
 /// An alignment of a query to a target. Its query positions count along the strand that is aligned.
 struct Hit {
   std::uint32_t parent = 0;

@@ -22,9 +22,4 @@ struct Request {
   std::size_t strands() const { return scoring.is_dna() ? 2 : 1; }
 };
 
-/// A request with the defaults of BLAST for what is not given: 500 targets, and an E-value of 10.
-/// If `max_targets` is given alone, there is no limit on the E-value.
-Request request_with_defaults(weft::sw::Scoring scoring, std::optional<int> max_targets,
-                              std::optional<int> max_hsps, std::optional<double> max_evalue);
-
 }  // namespace gpualign::search

@@ -146,10 +146,10 @@ std::vector<Probe> ScoreTargets::promising(std::span<const Probe> probes, const 
   return kept;
 }
 
-std::vector<StoredHit> AlignTargets::hits(Shortlist list, const Scope& scope, const Align& align,
-                                          weft::HostMemory<Columns> memory) {
+std::vector<StoredHit> AlignTargets::hits(std::span<const Probe> probes, const Scope& scope, const Align& align,
+                                          weft::ArenaView<CigarRun> cigars) {
   std::map<TargetRank, std::vector<Hit>> top;
-  for (auto probes = memory.column(KeptProbes{}).at(list.first, list.count); !probes.empty();) {
+  while (!probes.empty()) {
     const std::span<const Probe> target = take_run(probes, &Probe::target);
     const Probe& best = target.front();
     const bool outranked = top.size() == scope.request.top && top.rbegin()->first < best.rank();
@@ -160,7 +160,6 @@ std::vector<StoredHit> AlignTargets::hits(Shortlist list, const Scope& scope, co
     top.emplace(rank, std::move(found));
     if (top.size() > scope.request.top) top.erase(std::prev(top.end()));
   }
-  const weft::ArenaView cigars = memory.column(Cigars{});
   std::vector<StoredHit> stored;
   for (const Hit& hit : top | std::views::values | std::views::join) {
     const std::span cigar = hit.alignment.cigar;

@@ -84,22 +84,15 @@ struct ScoreTargets : weft::ArrayStage<Probe, Probe> {
                                       const Align& align, std::span<int> leading_scores);
 };
 
-struct KeptProbes : weft::Arena<Probe, "kept_probes"> {};
-
-/// Shortlists the probes of the targets that may be among the top N, grouped by target with the
-/// best probe first. Targets are ordered by their best probes, and a tie goes to the earlier
-/// target.
-struct KeepTop : weft::PerParent<Probe, Channel<Shortlist>> {
+/// Emits the probes of the targets that may be among the top N, grouped by target with the best
+/// probe first. Targets are ordered by their best probes, and a tie goes to the earlier target.
+struct KeepTop : weft::PerParent<Probe, Channel<Probe>> {
   using Context = const Scope;
-  using Columns = weft::Uses<weft::Writes<KeptProbes>>;
 
-  weft::ArenaView<Probe> kept;
   std::size_t max_targets;
 
   // An E-value is known only after the alignment, and may rule out any number of targets.
-  KeepTop(const Scope& scope, auto& memory)
-      : kept(memory.column(KeptProbes{})),
-        max_targets(scope.criteria.takes_any_best_hit() ? scope.request.top : SIZE_MAX) {}
+  KeepTop(const Scope& scope, auto& /*memory*/) : max_targets(scope.criteria.takes_any_best_hit() ? scope.request.top : SIZE_MAX) {}
 
   WEFT_PORTABLE void operator()(Family<Probe> query, weft::ScratchSpace& scratch,
                                 auto& emit) const {
@@ -112,30 +105,31 @@ struct KeepTop : weft::PerParent<Probe, Channel<Shortlist>> {
     }
     ranges::partial_sort(targets, targets.begin() + std::min(max_targets, targets.size()), {},
                          [](std::span<Probe> target) { return target.front().rank(); });
-    weft::ScratchVector<Probe> chosen(scratch);
     for (std::size_t i = 0; i < targets.size(); ++i) {
-      if (i < max_targets || targets[i].front().holds_piece) chosen.append(targets[i]);
+      if (i >= max_targets && !targets[i].front().holds_piece) continue;
+      for (const Probe& probe : targets[i]) emit(probe);
     }
-    const Shortlist list{kept.append(chosen.size()), chosen.size()};
-    for (std::size_t i = 0; i < list.count; ++i) kept.at(list.first, list.count)[i] = chosen[i];
-    emit(list);
   }
 };
 
 /// Finds a query's hits on each target in turn, until no other target can be among the top N.
-struct AlignTargets : weft::ArrayStage<Shortlist, StoredHit> {
+struct AlignTargets : weft::ArrayStage<Probe, StoredHit> {
   using Context = const Scope;
-  using Columns = weft::Uses<weft::Reads<KeptProbes>, weft::Writes<Cigars>>;
+  using Columns = weft::Uses<weft::Writes<Cigars>>;
+  static constexpr bool kWholeFamilies = true;
 
   static std::vector<weft::Variant> variants() { return weft::sw::SmithWaterman::variants(); }
 
-  static void fire(std::span<const Shortlist> lists, const Scope& scope, auto& executor) {
-    for (const Shortlist& list : executor.to_host(lists))
-      executor.emit_from_host(hits(list, scope, align_on(executor.arrays), executor.host_memory()));
+  static void fire(std::span<const Probe> probes, const Scope& scope, auto& executor) {
+    const auto on_host = executor.to_host(probes);
+    for (std::span<const Probe> rest = on_host; !rest.empty();) {
+      executor.emit_from_host(hits(take_run(rest, &Probe::parent), scope, align_on(executor.arrays),
+                                   executor.host_memory().column(Cigars{})));
+    }
   }
 
-  static std::vector<StoredHit> hits(Shortlist list, const Scope& scope, const Align& align,
-                                     weft::HostMemory<Columns> memory);
+  static std::vector<StoredHit> hits(std::span<const Probe> probes, const Scope& scope, const Align& align,
+                                     weft::ArenaView<CigarRun> cigars);
 };
 
 /// Registers the modules' kernels. Their graph takes a `NumberedQuery` for each query, and emits
