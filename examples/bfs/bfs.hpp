@@ -52,7 +52,7 @@ struct Visit : weft::PerParent<Arrival, weft::Channel<Arrival, "found">,
 
   Visit(Search& search, auto& memory) : depths(memory.update(std::span(search.depths))) {}
 
-  WEFT_PORTABLE void operator()(weft::Family<Arrival> arrivals, weft::ScratchSpace& /*scratch*/,
+  WEFT_PORTABLE void operator()(weft::FamilyOf<Arrival> arrivals, weft::ScratchSpace& /*scratch*/,
                                 auto& found, auto& frontier) const {
     Arrival first = arrivals.elements.front();
     if (depths[first.parent] != kUnvisited) return;

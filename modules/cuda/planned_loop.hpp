@@ -30,13 +30,15 @@ __global__ void visit_planned(Work work, Visit visit) {
 /// Calls `visit(i)` for each i below `count`, with a thread for each call. If `shapes` is not null,
 /// it has the size of each call, by which the schedule bins and balances them.
 template <class Visit>
-void for_each_planned(Stream& stream, std::size_t count, const Shape* shapes,
-                      const Schedule& schedule, const Visit& visit) {
+void for_each_planned(Stream& stream, std::size_t count, const Shape* shapes, Schedule schedule,
+                      const Visit& visit) {
   expect_indexable(count);
   if (count == 0) return;
   const unsigned threads = warps_in_block(schedule) * kWarpLanes;
   const auto blocks = static_cast<unsigned>(std::min<std::size_t>(
       (count + threads - 1) / threads, std::size_t{stream.gpu().multiprocessors()} * 64));
+  // With a thread for each call there is nothing to balance, and empty shares would idle lanes.
+  if (std::size_t{blocks} * threads >= count) schedule.balancing = balancing::Static{};
   const Plan plan(stream, {count, shapes}, schedule, {std::size_t{blocks} * threads});
   launch(stream, detail::visit_planned<Visit>, {blocks, threads}, plan.work(), visit);
 }

@@ -9,8 +9,9 @@
 //     Add(const weft::NoContext&, auto& memory) : totals(memory.column(Totals{})) {}
 //     ...
 //
-// Where firings begin and end depends on the design. So a stage may read a value only if it has
-// received an item that was emitted after that value was written for the last time.
+// Where firings begin and end depends on the design. So a stage may read a value only once it knows
+// that the writer is done with it: from an item that the writer emitted afterwards, or from having
+// the parent's whole family.
 #pragma once
 
 #include <concepts>
@@ -48,7 +49,7 @@ struct Arena : Column<T, kName> {
 /// A stage's access to an Arena. T is const unless the stage writes it.
 template <class T>
 struct ArenaView {
-  Pool* pool = nullptr;
+  BytePool* pool = nullptr;
 
   WEFT_PORTABLE std::span<T> at(std::size_t first, std::size_t count) const {
     return {reinterpret_cast<T*>(pool->data) + first, count};
@@ -64,6 +65,15 @@ struct ArenaView {
 };
 
 namespace detail {
+
+template <class T>
+ArenaView<const T> without_append(ArenaView<T> arena) {
+  return {arena.pool};
+}
+template <class T>
+std::span<T> without_append(std::span<T> column) {
+  return column;
+}
 
 template <class C, ColumnUse::Access kAccess>
 struct Use {
@@ -168,7 +178,7 @@ class HostMemory {
     requires(Columns::template kHas<C>)
   auto column(C /*name*/) const {
     using T = typename Columns::template Value<C>;
-    Pool& pool = store_.entry<C>().on_host(Columns::template kWrites<C>);
+    BytePool& pool = store_.entry<C>().on_host(Columns::template kWrites<C>);
     if constexpr (C::kIsArena) {
       return ArenaView<T>{&pool};
     } else {

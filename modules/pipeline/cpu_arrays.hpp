@@ -113,12 +113,19 @@ class CpuExecutor : public HostMemory<Columns> {
   /// An ArrayStage may not write to its context's arrays.
   void update(auto array) = delete;
 
+  /// As in HostMemory, but an Arena's view is constant.
+  template <class C>
+    requires(Columns::template kHas<C>)
+  auto column(C name) const {
+    return detail::without_append(HostMemory<Columns>::column(name));
+  }
+
   /// Appends `count` values to an Arena. Returns the index of the first, and the values, which are
-  /// not initialised. This is the only way in which an ArrayStage may append. It must finish
-  /// writing them, or any column, before it emits.
+  /// not initialised. An array from here or from `column` must not be written after the stage has
+  /// next emitted.
   template <class C>
   auto append(C arena, std::size_t count) {
-    const auto view = this->column(arena);
+    const auto view = HostMemory<Columns>::column(arena);
     const std::size_t first = view.append(count);
     return std::pair(first, view.at(first, count));
   }

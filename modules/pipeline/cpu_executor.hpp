@@ -94,7 +94,7 @@ class CpuPerParent final : public CpuStage<S, Aggregate<In, Channels...>> {
 
   void gather(std::uint32_t parent, std::span<In> elements) override {
     if (elements.empty()) stage_.emplace(this->stage());  // `prepare` may not have been called
-    this->template call<SIZE_MAX, Channels...>(*stage_, Family<In>{parent, elements},
+    this->template call<SIZE_MAX, Channels...>(*stage_, FamilyOf<In>{parent, elements},
                                                scratch_.cleared());
   }
 
@@ -145,7 +145,8 @@ CpuItemStage<S, SIZE_MAX, In, Channels...>* cpu_module_of(const Expand<In, Chann
 template <class S, class In, class... Channels>
 CpuPerParent<S, In, Channels...>* cpu_module_of(const PerParent<In, Channels...>*);
 template <class S, class In, class Out>
-std::conditional_t<S::kWholeFamilies, CpuArrayOfFamilies<S, In, Out>, CpuArrayOfItems<S, In, Out>>* cpu_module_of(const ArrayStage<In, Out>*);
+std::conditional_t<S::kWholeFamilies, CpuArrayOfFamilies<S, In, Out>, CpuArrayOfItems<S, In, Out>>*
+cpu_module_of(const ArrayStage<In, Out>*);
 
 template <class In, class First, class... Rest>
 typename First::Item first_output_of(const StageShape<In, First, Rest...>*);

@@ -121,6 +121,12 @@ class GpuExecutor : public GpuMemory<Columns> {
   void update(T array) = delete;
 
   template <class C>
+    requires(Columns::template kHas<C>)
+  auto column(C name) {
+    return weft::detail::without_append(GpuMemory<Columns>::column(name));
+  }
+
+  template <class C>
     requires(Columns::template kWrites<C> && C::kIsArena)
   auto append(C /*arena*/, std::size_t count) {
     using T = typename C::Value;

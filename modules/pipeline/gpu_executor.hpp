@@ -80,10 +80,13 @@ class GpuStage : public Stage<In, Channels...> {
   /// FamilyCall for one attempt.
   template <class CallOf>
   Outputs make_calls(Calls calls, CallOf call_of) {
-    const std::size_t max_bytes = this->portion_bytes();
-    scratch_.start(calls.inputs, 8 * max_bytes);
+    const std::size_t max_bytes = this->stream().gpu().working_memory() / 16;
+    scratch_.start(calls.inputs, max_bytes);
     arenas_.start(calls.inputs, max_bytes);
-    for (RoomEstimate& channel : channels_) channel.start(calls.inputs, max_bytes / sizeof(In) + 1);
+    const std::array<std::size_t, kChannels> item_bytes{
+        sizeof(Emitted<typename Channels::Item>)...};
+    for (std::size_t i = 0; i < kChannels; ++i)
+      channels_[i].start(calls.inputs, max_bytes / item_bytes[i]);
     for (;;) {
       if (auto outputs = attempt(calls, call_of, kEachChannel)) return std::move(*outputs);
     }

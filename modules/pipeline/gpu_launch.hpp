@@ -20,7 +20,7 @@ enum StageFault : unsigned { kTooManyOutputs = 1, kStageFailed = 2 };
 /// What all the threads of a launch update, and the host then reads.
 template <std::size_t kChannels>
 struct LaunchTotals {
-  Pool scratch;
+  BytePool scratch;
   std::array<unsigned long long, kChannels> emitted{};
   unsigned fault = 0;
 };
@@ -41,8 +41,8 @@ class RoomEstimate {
     room_ = std::min(static_cast<std::size_t>(per_input_ * inputs_) + min_room_, max_room);
   }
 
-  /// Returns whether the room was enough for what an attempt asked for. If not, it enlarges the
-  /// room. A thread that finds a pool full asks for no more, so the demand may then be higher.
+  /// Returns whether the room was enough for what an attempt asked for, and enlarges it if not. A
+  /// thread exits when a pool is full, so `demand` is only a lower bound unless `demand_is_exact`.
   bool covers(std::size_t demand, bool demand_is_exact) {
     per_input_ = 1.25 * static_cast<double>(demand) / inputs_;
     if (demand <= room_) return true;

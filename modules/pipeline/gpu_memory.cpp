@@ -8,10 +8,10 @@
 
 namespace weft::cuda {
 
-Pool pool_in(std::span<std::byte> bytes, std::size_t used) {
-  Pool pool{bytes.data(), used, bytes.size()};
+BytePool pool_in(std::span<std::byte> bytes, std::size_t used) {
+  BytePool pool{bytes.data(), used, bytes.size()};
 #ifdef WEFT_EMULATED_GPU
-  pool.claim_on_host = [](Pool& self, std::size_t wanted) -> std::size_t {
+  pool.claim_on_host = [](BytePool& self, std::size_t wanted) -> std::size_t {
     const std::size_t offset = atomicAdd(&self.used, wanted);
     if (offset + wanted > self.capacity) emulator::exit_thread();
     return offset;
@@ -78,12 +78,12 @@ std::span<std::byte> GpuTransaction::column_bytes(ColumnStore::Entry& column, bo
   return copy->values();
 }
 
-Pool* GpuTransaction::arena_pool(ColumnStore::Entry& arena, bool writes) {
+BytePool* GpuTransaction::arena_pool(ColumnStore::Entry& arena, bool writes) {
   const auto earlier = std::ranges::find(accesses_, &arena, &Access::written);
   if (earlier != accesses_.end()) return earlier->pool.data();
   const std::size_t room = writes ? arena_room_ : 0;
   const std::shared_ptr<Copy> copy = current(arena, room);
-  const Pool pool = pool_in(copy->bytes.span().first(copy->used + room), copy->used);
+  const BytePool pool = pool_in(copy->bytes.span().first(copy->used + room), copy->used);
   accesses_.push_back({room > 0 ? &arena : nullptr, copy, stream_->upload(std::span(&pool, 1))});
   return accesses_.back().pool.data();
 }

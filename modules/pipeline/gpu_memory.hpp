@@ -12,8 +12,8 @@
 
 namespace weft::cuda {
 
-/// Returns a Pool for device code, in `bytes` of which the first `used` are taken.
-Pool pool_in(std::span<std::byte> bytes, std::size_t used);
+/// Returns a BytePool for device code, in `bytes` of which the first `used` are taken.
+BytePool pool_in(std::span<std::byte> bytes, std::size_t used);
 
 /// Returns a copy of `bytes` on the GPU, with `room` more bytes after it.
 Array<std::byte> duplicate(Stream& stream, std::span<const std::byte> bytes, std::size_t room = 0);
@@ -58,7 +58,7 @@ class GpuTransaction {
 
  protected:
   std::span<std::byte> column_bytes(ColumnStore::Entry& column, bool writes);
-  Pool* arena_pool(ColumnStore::Entry& arena, bool writes);
+  BytePool* arena_pool(ColumnStore::Entry& arena, bool writes);
 
   /// Appends bytes at once, without waiting for `commit`. Returns all of the arena's bytes.
   std::span<std::byte> extend(ColumnStore::Entry& arena, std::size_t bytes);
@@ -70,9 +70,9 @@ class GpuTransaction {
 
   /// A column or an arena that the stage was given.
   struct Access {
-    ColumnStore::Entry* written;  ///< null if it is only read
+    ColumnStore::Entry* written;  ///< null unless there is something to commit
     std::shared_ptr<Copy> copy;
-    Array<Pool> pool;  ///< empty for a column
+    Array<BytePool> pool;  ///< empty for a column
   };
 
   const std::byte* batch_bytes(std::span<const std::byte> array);

@@ -115,7 +115,7 @@ struct FamilyCall {
     const std::span<In> own(elements + starts[i], elements + starts[i + 1]);
     if (own.empty() && i >= expected_parents) return true;
     const auto parent = own.empty() ? i : static_cast<std::uint32_t>(own.front().parent);
-    return weft::detail::call_stage(stage, Family<In>{parent, own}, scratch, emitters...);
+    return weft::detail::call_stage(stage, FamilyOf<In>{parent, own}, scratch, emitters...);
   }
 };
 

@@ -5,7 +5,7 @@
 namespace weft {
 
 HostPool::HostPool(Offsets offsets) : offsets_(offsets) {
-  claim_on_host = [](Pool& pool, std::size_t bytes) -> std::size_t {
+  claim_on_host = [](BytePool& pool, std::size_t bytes) -> std::size_t {
     if (pool.used + bytes > pool.capacity) static_cast<HostPool&>(pool).move_to_new_block(bytes);
     return (pool.used += bytes) - bytes;
   };

@@ -12,11 +12,11 @@
 
 namespace weft {
 
-struct Pool {
+struct BytePool {
   std::byte* data = nullptr;
   unsigned long long used = 0;  ///< in bytes; above `capacity` if a GPU's thread found it full
   unsigned long long capacity = 0;
-  std::size_t (*claim_on_host)(Pool&, std::size_t bytes) = nullptr;
+  std::size_t (*claim_on_host)(BytePool&, std::size_t bytes) = nullptr;
 
   /// Takes bytes from the pool, and returns their offset from `data`, which the call may change.
   WEFT_PORTABLE std::size_t claim(std::size_t bytes) {
@@ -32,7 +32,7 @@ struct Pool {
 
 /// A pool in the host's memory. When it is full it moves to a larger block, and keeps the old one
 /// so that pointers into it stay valid.
-class HostPool : public Pool {
+class HostPool : public BytePool {
  public:
   /// Whether the bytes claimed so far are copied to a new block, so that their offsets stay valid.
   enum class Offsets : bool { transient, kept };

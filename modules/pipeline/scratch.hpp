@@ -17,7 +17,7 @@ namespace weft {
 class ScratchSpace {
  public:
   /// A launch copies an unused ScratchSpace for each thread. One that is in use must not be copied.
-  constexpr explicit ScratchSpace(Pool* pool) : pool_(pool) {}
+  constexpr explicit ScratchSpace(BytePool* pool) : pool_(pool) {}
 
   /// Returns an array that is not initialised.
   template <class T>
@@ -46,15 +46,17 @@ class ScratchSpace {
   static constexpr std::size_t kAlignment = 8;
   static constexpr std::size_t kFirstBlock = 512;
 
+  /// A block has room to spare, so that a small array after a large one does not take another.
   [[gnu::noinline]] WEFT_PORTABLE void take_block(std::size_t min_bytes) {
-    const std::size_t bytes =
-        std::max({min_bytes, 2 * static_cast<std::size_t>(end_ - begin_), +kFirstBlock});
+    const std::size_t size =
+        std::max({min_bytes, static_cast<std::size_t>(end_ - begin_), +kFirstBlock});
+    const std::size_t bytes = size + size / (2 * kAlignment) * kAlignment;
     const std::size_t offset = pool_->claim(bytes);
     next_ = begin_ = pool_->data + offset;
     end_ = begin_ + bytes;
   }
 
-  Pool* pool_;
+  BytePool* pool_;
   std::byte* begin_ = nullptr;
   std::byte* next_ = nullptr;
   std::byte* end_ = nullptr;

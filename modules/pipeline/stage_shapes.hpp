@@ -10,8 +10,9 @@
 //   weft::cuda::add_gpu_stage<Sieve>(registry);         // gpu_executor.hpp, in a .cu file
 //
 // A stage derives from one of the four shapes below. Its call operator gets one emitter for each
-// channel, is constexpr or WEFT_PORTABLE, and does not throw or use the heap. On both devices, each
-// channel carries the same items in the same order. A stage may also have these members:
+// channel, is constexpr or WEFT_PORTABLE, and does not throw or use the heap. Given the same
+// input, it emits the same items in the same order on both devices, apart from indexes into arenas.
+// A stage may also have these members:
 //
 //   using Context = C;                   The graph's context, which must then be a C*.
 //   using Columns = Uses<...>;           The columns and arenas that it uses: see columns.hpp.
@@ -139,12 +140,12 @@ struct Expand : detail::StageShape<In, Channels...> {};
 /// All the elements of a batch that have one parent, in the order in which an Aggregate gathers
 /// them.
 template <class T>
-struct Family {
+struct FamilyOf {
   std::uint32_t parent;
   std::span<T> elements;
 };
 
-/// `stage(family, scratch, emit...)` is called once for each Family, with an empty ScratchSpace. It
+/// `stage(family, scratch, emit...)` is called once for each family, with an empty ScratchSpace. It
 /// may overwrite the elements, and array elements that belong to this parent. It may also have:
 ///
 ///   static std::size_t expected_parents(const Context&)

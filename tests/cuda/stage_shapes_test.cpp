@@ -38,7 +38,9 @@ TEST_F(OnDevice, PerParentSeesWholeFamiliesUnderEveryStrategy) {
   }
 }
 
-TEST_F(OnDevice, AnArrayStageMaySeeWholeFamilies) { gpu_checks().an_array_stage_sees_whole_families(); }
+TEST_F(OnDevice, AnArrayStageMaySeeWholeFamilies) {
+  gpu_checks().an_array_stage_sees_whole_families();
+}
 
 TEST_F(OnDevice, ColumnsAndArenasReachTheirReadersWhereverEachModuleRuns) {
   for (unsigned on_cpu = 0; on_cpu < 16; ++on_cpu) {

@@ -15,7 +15,9 @@ TEST(StageShapes, PerParentSeesWholeFamilies) {
   for (const bool merged : {false, true}) Checks().per_parent_sees_whole_families(merged);
 }
 
-TEST(StageShapes, AnArrayStageMaySeeWholeFamilies) { Checks().an_array_stage_sees_whole_families(); }
+TEST(StageShapes, AnArrayStageMaySeeWholeFamilies) {
+  Checks().an_array_stage_sees_whole_families();
+}
 
 TEST(StageShapes, ColumnsAndArenasReachTheirReaders) { Checks().columns_reach_their_readers(); }
 

@@ -97,7 +97,9 @@ class Checks {
   void an_array_stage_sees_whole_families() {
     const std::vector<Item> items = families(6);
     std::vector<Item> expected = items;
-    for (Item& item : expected) item.value = static_cast<std::uint32_t>(std::ranges::count(items, item.parent, &Item::parent));
+    for (Item& item : expected)
+      item.value =
+          static_cast<std::uint32_t>(std::ranges::count(items, item.parent, &Item::parent));
     EXPECT_TRUE(run(alone("count_siblings").set("m.link.capacity=7"), items) == expected);
   }
 

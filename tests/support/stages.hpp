@@ -84,7 +84,8 @@ struct CountSiblings : ArrayStage<Item, Item> {
   static void fire(std::span<const Item> items, NoContext& /*context*/, auto& executor) {
     const auto all = executor.to_host(items);
     std::vector<Item> counted(all.begin(), all.end());
-    for (Item& item : counted) item.value = static_cast<std::uint32_t>(std::ranges::count(all, item.parent, &Item::parent));
+    for (Item& item : counted)
+      item.value = static_cast<std::uint32_t>(std::ranges::count(all, item.parent, &Item::parent));
     executor.emit_from_host(counted);
   }
 };
@@ -100,7 +101,7 @@ struct RunningSums : PerParent<Item, Channel<Item>> {
       : weights(memory.read(std::span<const std::uint32_t>(tables.weights))),
         totals(memory.update(std::span(tables.totals))) {}
 
-  WEFT_PORTABLE void operator()(Family<Item> all, ScratchSpace& scratch, auto& emit) const {
+  WEFT_PORTABLE void operator()(FamilyOf<Item> all, ScratchSpace& scratch, auto& emit) const {
     const auto [parent, family] = all;
     ScratchVector<std::uint32_t> sums(scratch);
     std::uint32_t sum = 0;
@@ -139,7 +140,8 @@ struct Visit : PerParent<Item, Channel<Item>> {
 
   /// It overwrites its family and asks for much scratch memory only after it has written. A launch
   /// that is repeated must not see what the first attempt wrote.
-  WEFT_PORTABLE void operator()(Family<Item> family, ScratchSpace& scratch, auto& emit) const {
+  WEFT_PORTABLE void operator()(FamilyOf<Item> family, ScratchSpace& scratch,
+                                auto& emit) const {
     ++visits[family.parent];
     for (Item& item : family.elements) ++item.value;
     const std::span ones = scratch.filled<std::uint32_t>(1000 + 100 * family.elements.size(), 1);

@@ -1,3 +1,4 @@
+// Converts the mapper's records to the public Alignment, which owns its data.
 #pragma once
 
 #include <vector>
@@ -7,7 +8,50 @@
 
 namespace gpualign {
 
-/// Appends the records of a batch as alignments that own their data, in the order of SAM records.
-void append_alignments(const BatchRecords& records, std::vector<Alignment>& alignments);
+inline Alignment alignment_of(const AlignmentRecord& record, Alignment::Kind kind, bool proper_pair,
+                              const Context& context, Comparison& comparison) {
+  const Placement& placement = record.placement;
+  const Contig& contig = context.contig(placement.contig);
+  const Interval on_read = sequenced_bases(placement, context.length(placement.read));
+  std::string cigar;
+  context.for_each_run(placement, [&](weft::sw::CigarRun run, int, Position) {
+    cigar += weft::sw::to_string({&run, 1});
+  });
+  comparison.compare(placement);
+  return {.read = context.batch().number_of(context.fragment_of(placement.read)),
+          .is_mate = context.paired && placement.read % 2 == 1,
+          .kind = kind,
+          .contig = contig.name,
+          .start = placement.span.begin - contig.span.begin,
+          .end = placement.span.end - contig.span.begin,
+          .reverse = placement.reverse,
+          .read_start = on_read.begin,
+          .read_end = on_read.end,
+          .cigar = std::move(cigar),
+          .score = placement.score,
+          .mapq = record.quality,
+          .edit_distance = static_cast<std::int64_t>(comparison.edits()),
+          .proper_pair = proper_pair};
+}
+
+/// Appends the records of a batch, in the order of SAM records.
+inline void append_alignments(const BatchRecords& records, std::vector<Alignment>& alignments) {
+  using enum Alignment::Kind;
+  const Context& context = records.context();
+  Comparison comparison(context);
+  for (ReadIndex read = 0; read < context.reads().size(); ++read) {
+    const AlignmentRecord* const own = records.primary_of(read);
+    if (own == nullptr) continue;
+    const AlignmentRecord* const mate = context.paired ? records.primary_of(read ^ 1) : nullptr;
+    const bool proper = mate != nullptr && context.is_proper(own->placement, mate->placement);
+    for (const AlignmentRecord& part : own->all_parts()) {
+      alignments.push_back(
+          alignment_of(part, &part == own ? primary : supplementary, proper, context, comparison));
+    }
+    if (context.options.secondary_output == SecondaryOutput::in_a_tag) continue;
+    for (const AlignmentRecord& other : own->all_others())
+      alignments.push_back(alignment_of(other, secondary, false, context, comparison));
+  }
+}
 
 }  // namespace gpualign

@@ -35,8 +35,7 @@ struct Cigars : weft::Arena<CigarRun, "cigars"> {};
 /// What the stages need of a read apart from its bases.
 struct ReadFacts {
   std::uint64_t name_hash;
-  Position
-      qualities;  ///< where they start in Context::long_qualities(), or -1 if they are not there
+  bool has_qualities;
   bool is_ambiguous;  ///< it has a letter other than A, C, G and T
   bool is_absent;     ///< see Read::is_absent
 };
@@ -75,14 +74,13 @@ struct BatchView {
   constexpr std::uint32_t fragment_of(ReadIndex read) const { return paired ? read / 2 : read; }
   constexpr bool has_mate(ReadIndex read) const { return paired && !facts[read ^ 1].is_absent; }
 
-  /// If either mate is long, both count as long.
-  constexpr bool is_long(ReadIndex read) const {
-    return std::max(length(read), paired ? length(read ^ 1) : 0) > options.longest_short_read;
-  }
-
   /// The model of insert sizes that applies to the read's pair.
   constexpr const Library& library(ReadIndex read) const {
     return library_at(libraries, first_fragment + std::uint64_t{fragment_of(read)} * stride);
+  }
+
+  constexpr bool is_proper(const Placement& a, const Placement& b) const {
+    return library(a.read).is_proper(a, b);
   }
 
   /// The seed whose core starts at a position of a read's forward strand, or nullopt if that core

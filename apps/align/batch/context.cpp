@@ -50,19 +50,26 @@ void Context::load(const Reads& batch, const Libraries& of_batch) {
   for (const Read& read : reads()) starts_.push_back(starts_.back() + std::ssize(read.bases));
   starts = starts_;
   facts_.resize(reads().size());
-  long_qualities_.clear();
+  qualities_.clear();
   auto run = ambiguous_.begin();  // the first that ends after the read's start
   for (ReadIndex i = 0; i < facts_.size(); ++i) {
     const Read& read = reads()[i];
     while (run != ambiguous_.end() && run->span.end <= starts[i]) ++run;
-    const bool keeps_qualities = is_long(i) && !read.qualities.empty();
     facts_[i] = {.name_hash = hash_of(read.name),
-                 .qualities = keeps_qualities ? std::ssize(long_qualities_) : -1,
-                 .is_ambiguous = run != ambiguous_.end() && run->span.begin < starts[i + 1],
+                 .has_qualities = !read.qualities.empty(),
+                 .is_ambiguous = run != ambiguous_.end() && run->span.overlaps(forward_strand(i)),
                  .is_absent = read.is_absent()};
-    if (keeps_qualities) long_qualities_ += read.qualities;
   }
   facts = facts_;
+}
+
+std::span<const char> Context::qualities() const {
+  if (qualities_.empty() && std::ranges::any_of(facts, &ReadFacts::has_qualities)) {
+    qualities_.resize(batch_.bases.size());
+    for (ReadIndex i = 0; const Read& read : reads())
+      std::ranges::copy(read.qualities, qualities_.begin() + starts[i++]);
+  }
+  return qualities_;
 }
 
 void Context::attach(weft::ColumnStore& columns) {

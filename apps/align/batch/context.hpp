@@ -30,8 +30,9 @@ class Context : public BatchView {
   std::span<const Read> reads() const { return batch_.all; }
   const Contig& contig(ContigIndex index) const { return database.reference.contigs()[index]; }
 
-  /// The base qualities of the long reads, end to end.
-  std::span<const char> long_qualities() const { return long_qualities_; }
+  /// Returns the reads' base qualities, each at the same index as its base. Few batches need them,
+  /// so the first call gathers them.
+  std::span<const char> qualities() const;
 
   // These three return views in the memory of a stage's device: see weft::HostMemory.
 
@@ -73,7 +74,7 @@ class Context : public BatchView {
   std::vector<AmbiguousRun> ambiguous_;
   std::vector<Position> starts_;
   std::vector<ReadFacts> facts_;
-  std::string long_qualities_;
+  mutable std::string qualities_;
   Libraries libraries_;
 };
 

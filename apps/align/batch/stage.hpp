@@ -11,7 +11,7 @@
 namespace gpualign {
 
 using weft::Channel;
-using weft::Family;
+using weft::FamilyOf;
 
 /// Names a stage in a step's list of kernels. mapping/kernels.cpp and mapping/gpu_forms.cu each
 /// pass an `add(name, kStage<S>)` to those lists, to register the stages for their device.

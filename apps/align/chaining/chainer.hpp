@@ -46,8 +46,8 @@ class Chainer {
  private:
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
   static constexpr int kBands = 1024;
-  static constexpr Position kLongestShift =
-      20'000;  ///< the maximum change of diagonal between two anchors
+  /// The maximum change of diagonal between two anchors.
+  static constexpr Position kLongestShift = 20'000;
   static constexpr std::uint32_t kLookBack = 64;  ///< how many preceding anchors are tried
 
   /// The best chain that ends at an anchor.
@@ -197,8 +197,7 @@ class Chainer {
 
   const BatchView& batch_;
   const std::span<const Anchor> anchors_;
-  const Position
-      longest_step_;  ///< the maximum distance between chained anchors, in either sequence
+  const Position longest_step_;  ///< the maximum distance between two chained anchors
   ScratchSpace& scratch_;
   const std::span<Link> links_;
   /// For each band of 16 diagonals, the anchor at which the best recent chain ends.

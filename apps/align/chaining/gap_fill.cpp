@@ -291,7 +291,7 @@ void GapFill::run_reference() const {
 
 FlatAlignments fill_gaps(weft::CpuArrays& arrays, std::span<const weft::sw::Pair> pairs,
                          const TwoPieceScores& scores) {
-  return flattened(arrays, pairs.size(), [&](std::span<weft::sw::Alignment> found) {
+  return weft::sw::flattened(arrays, pairs.size(), [&](std::span<weft::sw::Alignment> found) {
     arrays.run(GapFill{scores, pairs, found, arrays.state<GapFill::Workspace>()});
   });
 }

@@ -32,10 +32,7 @@ struct GapFill {
   static std::vector<weft::Variant> variants();
 
   std::size_t size() const { return pairs.size(); }
-  weft::Shape shape(weft::ItemIndex item) const {
-    return {static_cast<std::uint32_t>(pairs[item].query.size()),
-            static_cast<std::uint32_t>(pairs[item].target.size())};
-  }
+  weft::Shape shape(weft::ItemIndex item) const { return gap_fill::shape_of(pairs[item]); }
   void run(weft::ItemList items, const weft::Schedule& schedule, weft::Counters& counters) const;
 
   /// The scalar reference implementation, which defines the result.

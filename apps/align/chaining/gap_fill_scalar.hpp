@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <span>
 
+#include <weft/core/item.hpp>
+
 #include "align/batch/batch_view.hpp"
 
 namespace gpualign::gap_fill {
@@ -18,6 +20,11 @@ namespace gpualign::gap_fill {
 enum Source : std::int8_t { kMatch, kDeletion, kLongDeletion, kInsertion, kLongInsertion };
 inline constexpr int kSourceBits = 7;
 constexpr std::int8_t continues(int source) { return static_cast<std::int8_t>(4 << source); }
+
+constexpr weft::Shape shape_of(const weft::sw::Pair& pair) {
+  return {static_cast<std::uint32_t>(pair.query.size()),
+          static_cast<std::uint32_t>(pair.target.size())};
+}
 
 /// What a cell passes to the next one in its row or column: its H, and that cell's two gap scores.
 struct Outgoing {

@@ -106,7 +106,7 @@ struct ExtendEnds : PieceStage {
         .drop_off = kDropOffMatches / 2 * scores.match};
     const std::span pairs = pairs_of(arrays, batch, pieces);
     emit_aligned(executor, pieces, pairs,
-                 smith_waterman(arrays, unpack_pairs(arrays, batch, pairs), options));
+                 align_in(arrays, unpack_pairs(arrays, batch, pairs), options));
   }
 };
 

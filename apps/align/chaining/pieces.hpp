@@ -98,7 +98,6 @@ class PieceCutter {
     if (gap.shorter_side() < kShortestInversion ||
         gap.longer_side() > LongestMatchFinder::kLongestSide)
       return;
-    const LocalMatches local(batch_, piece_.parent);
     const int length = batch_.length(piece_.parent);
     const bool reverse = !left.reverse;
     unsearched_.push_back(on_strand(gap.offsets, true, length));
@@ -110,7 +109,7 @@ class PieceCutter {
       Interval found{match->offset, match->offset_end()};
       const std::span within = overlapping(repeats_, on_strand(found, reverse, length));
       if (within.empty()) {
-        const std::span chain = local.continued({&*match, 1}, region, scratch_);
+        const std::span chain = LocalMatches(batch_, piece_.parent).continued({&*match, 1}, region, scratch_);
         found = {chain.front().offset, chain.back().offset_end()};
         add_pieces(chain, Interval{found.begin - kMargin, found.end + kMargin}.within({0, length}));
       } else {

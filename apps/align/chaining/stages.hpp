@@ -8,7 +8,7 @@
 
 namespace gpualign {
 
-/// Separates long reads from short ones.
+/// Separates long reads from short ones. If either mate is long, both count as long.
 struct ByLength
     : BatchStage<weft::Map<ReadIndex, Channel<ReadIndex, "short">, Channel<ReadIndex, "long">>,
                  weft::Writes<Chained>> {
@@ -18,7 +18,8 @@ struct ByLength
       : BatchStage(context, memory), chained(memory.column(Chained{})) {}
 
   WEFT_PORTABLE void operator()(ReadIndex read, auto& short_reads, auto& long_reads) const {
-    chained[read] = batch.is_long(read);
+    const int mate = batch.paired ? batch.length(read ^ 1) : 0;
+    chained[read] = std::max(batch.length(read), mate) > batch.options.longest_short_read;
     chained[read] ? long_reads(read) : short_reads(read);
   }
 };
@@ -32,7 +33,7 @@ struct ChainAnchors
   ChainAnchors(Context& context, auto& memory)
       : BatchStage(context, memory), index(context.index_in(memory)) {}
 
-  WEFT_PORTABLE void operator()(Family<SeedHits> family, ScratchSpace& scratch, auto& gaps,
+  WEFT_PORTABLE void operator()(FamilyOf<SeedHits> family, ScratchSpace& scratch, auto& gaps,
                                 auto& ends) const {
     const auto [read, seeds] = family;
     const auto [followed, sampled, repeats] = AnchorFinder(batch, index, read, scratch).find(seeds);
@@ -54,15 +55,15 @@ struct StitchPieces
 
   StitchPieces(Context& context, auto& memory)
       : BatchStage(context, memory),
-        qualities(memory.per_batch(context.long_qualities())),
+        qualities(memory.per_batch(context.qualities())),
         cigars(memory.column(Cigars{})) {}
 
-  WEFT_PORTABLE void operator()(Family<ChainPiece> family, ScratchSpace& scratch,
+  WEFT_PORTABLE void operator()(FamilyOf<ChainPiece> family, ScratchSpace& scratch,
                                 auto& emit) const {
     const auto [read, pieces] = family;
-    const Position start = batch.facts[read].qualities;
-    const std::span own =
-        start < 0 ? qualities.first(0) : qualities.subspan(start, batch.length(read));
+    std::span<const char> own;
+    if (batch.facts[read].has_qualities)
+      own = qualities.subspan(batch.starts[read], batch.length(read));
     for (const Placement& placement : Stitcher(batch, own, cigars, scratch).stitch(pieces))
       emit(placement);
   }

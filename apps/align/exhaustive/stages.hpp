@@ -48,17 +48,12 @@ struct ByRead : BatchStage<weft::PerParent<Placement, Channels...>, weft::ReadsI
 
   /// Calls `visit(ranked)` with the best `count` placements of each read, in the order of
   /// RanksBefore. Returns false as soon as such a call does.
-  WEFT_PORTABLE static bool for_each_read(std::span<Placement> placements, std::size_t count,
-                                          auto visit) {
-    Placement* begin = placements.data();
-    Placement* const end = begin + placements.size();
-    Placement* const second =
-        std::partition(begin, end, [](const Placement& each) { return each.read % 2 == 0; });
-    for (Placement* stop = second; begin != end; begin = stop, stop = end) {
-      if (begin == stop) continue;
-      Placement* const ranked_end = begin + std::min<std::size_t>(count, stop - begin);
-      std::partial_sort(begin, ranked_end, stop, RanksBefore{});
-      if (!visit(std::span<const Placement>(begin, ranked_end))) return false;
+  WEFT_PORTABLE bool for_each_read(std::span<Placement> placements, std::size_t count,
+                                   auto visit) const {
+    for (const std::span own : by_mate(this->batch, placements)) {
+      const std::span ranked = own.first(std::min(count, own.size()));
+      std::partial_sort(own.begin(), ranked.end(), own.end(), RanksBefore{});
+      if (!ranked.empty() && !visit(ranked)) return false;
     }
     return true;
   }
@@ -71,7 +66,7 @@ inline constexpr std::string_view kNotAligned =
 struct BestWindow : ByRead<Channel<Window, "best">, Channel<Placement, "scores">> {
   using ByRead::ByRead;
 
-  WEFT_PORTABLE void operator()(Family<Placement> family, ScratchSpace& /*scratch*/, auto& best,
+  WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& /*scratch*/, auto& best,
                                 auto& scores) const {
     for_each_read(family.elements, kKeptWindows, [&](std::span<const Placement> ranked) {
       best(window_of(ranked.front(), ranked.front().span));
@@ -88,7 +83,7 @@ struct FlankAlignment : ByRead<Channel<Placement, "placed">, Channel<Window, "fl
 
   using ByRead::ByRead;
 
-  WEFT_PORTABLE bool operator()(Family<Placement> family, ScratchSpace& /*scratch*/, auto& placed,
+  WEFT_PORTABLE bool operator()(FamilyOf<Placement> family, ScratchSpace& /*scratch*/, auto& placed,
                                 auto& flanks) const {
     return for_each_read(family.elements, SIZE_MAX, [&](std::span<const Placement> ranked) {
       const Placement& best = ranked.front();
@@ -120,11 +115,11 @@ struct RateBest : ByRead<Channel<AlignmentRecord>> {
 
   using ByRead::ByRead;
 
-  WEFT_PORTABLE bool operator()(Family<Placement> family, ScratchSpace& /*scratch*/,
+  WEFT_PORTABLE bool operator()(FamilyOf<Placement> family, ScratchSpace& /*scratch*/,
                                 auto& emit) const {
     return for_each_read(family.elements, SIZE_MAX, [&](std::span<const Placement> ranked) {
       if (ranked.front().is_score_only()) return false;
-      emit(with_quality(judge(ranked), batch));
+      emit(with_quality({ranked.front(), rival_score_of(ranked)}, batch));
       return true;
     });
   }

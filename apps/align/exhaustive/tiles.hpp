@@ -70,13 +70,12 @@ constexpr bool is_apart(const Placement& a, const Placement& b) {
   return a.reverse != b.reverse || !a.span.overlaps(b.span);
 }
 
-/// Returns the record of a read's best placement, with its rival's score but no mapping quality.
-constexpr AlignmentRecord judge(std::span<const Placement> ranked) {
-  const Placement& best = ranked.front();
+/// The score of the best placement that competes with the first of `ranked`, or 0.
+constexpr int rival_score_of(std::span<const Placement> ranked) {
   for (const Placement& other : ranked.subspan(1)) {
-    if (other.score == best.score || is_apart(other, best)) return {best, other.score};
+    if (other.score == ranked.front().score || is_apart(other, ranked.front())) return other.score;
   }
-  return {best};
+  return 0;
 }
 
 WEFT_PORTABLE inline AlignmentRecord with_quality(AlignmentRecord record, const BatchView& batch) {

@@ -28,7 +28,7 @@ struct SeekLongGaps : FragmentStage<Channel<Placement, "placed">, Channel<Window
   static constexpr std::size_t kMaxWindows = 6;
   static constexpr int kMaxPerPart = 3;
 
-  WEFT_PORTABLE void operator()(Family<Placement> family, ScratchSpace& /*scratch*/, auto& placed,
+  WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& /*scratch*/, auto& placed,
                                 auto& wide) const {
     for (const std::span<Placement> of_read : by_mate(batch, family.elements)) {
       for (const Placement& placement : of_read) placed(placement);

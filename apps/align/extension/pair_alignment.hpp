@@ -1,17 +1,18 @@
-// The steps that all stages with a DP kernel share: they unpack pairs of sequences, align them, and
-// store the CIGARs. Only the kernel itself differs between the CPU and a GPU.
+// The steps that all stages with a DP kernel share: they unpack pairs of sequences for it, and
+// store the CIGARs that it finds.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <span>
 
-#include <weft/kernels/smith_waterman/gpu/align.hpp>
-#include <weft/pipeline/cpu_arrays.hpp>
+#include <weft/kernels/smith_waterman/in_stage.hpp>
 
 #include "align/batch/stage.hpp"
 
 namespace gpualign {
+
+using weft::sw::FlatAlignment;
+using weft::sw::FlatAlignments;
 
 /// Part of one strand of a read, and the part of the reference to align it to.
 struct PairToAlign {
@@ -20,22 +21,6 @@ struct PairToAlign {
   std::int32_t diagonal = 0;  ///< see weft::sw::Pair
   bool backwards = false;     ///< both are aligned from their ends towards their starts
 };
-
-using FlatAlignment = weft::sw::gpu::DeviceAlignment;
-
-/// The results of a DP kernel. Each alignment's `first_run` is an index into `runs`.
-struct FlatAlignments {
-  std::span<const FlatAlignment> all;
-  std::span<const CigarRun> runs;
-};
-
-/// gpu_pair_alignment.hpp has the overload for a GPU.
-FlatAlignments smith_waterman(weft::CpuArrays& arrays, std::span<const weft::sw::Pair> pairs,
-                              const weft::sw::Options& options);
-
-/// Calls `align`, which runs a CPU kernel to fill `count` alignments, and copies them to `arrays`.
-FlatAlignments flattened(weft::CpuArrays& arrays, std::size_t count,
-                         const std::function<void(std::span<weft::sw::Alignment>)>& align);
 
 /// Returns the pairs' symbols. Consecutive pairs that have the same query share its symbols, which
 /// the kernels are faster for. `unpacked` is empty, or else has the symbols of the whole reference.

@@ -31,7 +31,7 @@ struct Review : FragmentStage<Channel<Placement, "settled">, Channel<Placement, 
 
   static std::size_t expected_parents(Context& context) { return context.batch().fragments(); }
 
-  WEFT_PORTABLE void operator()(Family<Placement> family, ScratchSpace& /*scratch*/, auto& settled,
+  WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& /*scratch*/, auto& settled,
                                 auto& unsettled, auto& doubtful) const {
     const auto [fragment, placements] = family;
     const auto [of_first, of_second] = by_mate(batch, placements);
@@ -135,11 +135,10 @@ struct Review : FragmentStage<Channel<Placement, "settled">, Channel<Placement, 
       return false;
     const int best = best_adjusted_score(batch, confident.placements);
     const int length = batch.length(uncertain.read);
-    const Library& library = batch.library(confident.read);
     for (const Placement& anchor : confident.placements) {
       const auto is_partner = [&](const Placement& placement) {
         return 2 * placement.score >= length * batch.options.match &&
-               library.is_proper(anchor, placement);
+               batch.is_proper(anchor, placement);
       };
       if (anchor.adjusted_score == best && ranges::any_of(uncertain.placements, is_partner))
         return true;

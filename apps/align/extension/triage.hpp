@@ -17,7 +17,7 @@ struct LocusClassifier
   using LocusClassifier::SeedSearchStage::SeedSearchStage;
   using PrepareOnCpu = DiagonalOrder;
 
-  WEFT_PORTABLE std::span<const Locus> rank(Family<Segment> family, ScratchSpace& scratch) const {
+  WEFT_PORTABLE std::span<const Locus> rank(FamilyOf<Segment> family, ScratchSpace& scratch) const {
     const auto [read, segments] = family;
     if (segments.empty()) return {};
     const auto comes_first = [](const Segment& a, const Segment& b) {
@@ -59,7 +59,7 @@ struct Settle : LocusClassifier<Channel<ReadIndex, "unsettled">> {
 
   static std::size_t expected_parents(Context& context) { return context.reads().size(); }
 
-  WEFT_PORTABLE void operator()(Family<Segment> family, ScratchSpace& scratch, auto& settled,
+  WEFT_PORTABLE void operator()(FamilyOf<Segment> family, ScratchSpace& scratch, auto& settled,
                                 auto& gapped, auto& unsettled) const {
     if (batch.chained[family.parent]) return;
     const std::span<const Locus> loci = rank(family, scratch);
@@ -81,7 +81,7 @@ struct Settle : LocusClassifier<Channel<ReadIndex, "unsettled">> {
 struct Triage : LocusClassifier<> {
   using LocusClassifier::LocusClassifier;
 
-  WEFT_PORTABLE void operator()(Family<Segment> family, ScratchSpace& scratch, auto& settled,
+  WEFT_PORTABLE void operator()(FamilyOf<Segment> family, ScratchSpace& scratch, auto& settled,
                                 auto& gapped) const {
     pass_on(family.parent, rank(family, scratch), settled, gapped);
   }

@@ -106,8 +106,11 @@ struct ShortExtension : UngappedStage<Candidate> {
   static void fire(std::span<const Candidate> candidates, Context& context, Executor& executor) {
     const UngappedExtender extender(context, 16);
     const std::span reaches = extend_all(extender, candidates, context, executor);
-    const std::span kept = executor.arrays.select(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) { return extender.gains_enough(&reaches[2 * i]); });
-    executor.emit_each(kept.size(), [=] WEFT_PORTABLE(std::size_t i) { return candidates[kept[i]]; });
+    const std::span kept = executor.arrays.select(
+        candidates.size(),
+        [=] WEFT_PORTABLE(std::size_t i) { return extender.gains_enough(&reaches[2 * i]); });
+    executor.emit_each(kept.size(),
+                       [=] WEFT_PORTABLE(std::size_t i) { return candidates[kept[i]]; });
   }
 };
 

@@ -17,7 +17,7 @@ struct UngappedExtensionLanes : UngappedExtension {
   };
 
   void anticipate(weft::ItemIndex item) const {
-    prefetch(reference + (rays[item].from + rays[item].shift + PackedBases::kMargin) / 4);
+    prefetch(reference + (rays[item].from + rays[item].shift + PackedView::kMargin) / 4);
   }
 
   WEFT_INLINE State start(U64 item) const {
@@ -25,7 +25,7 @@ struct UngappedExtensionLanes : UngappedExtension {
     const I64 way = per_lane(item, [&](std::uint64_t i) { return rays[i].to; }) - from;
     const I64 leftward = select(way < 0, I64(-1), 0);
     const I64 length = (way ^ leftward) - leftward;
-    return {.at = from + PackedBases::kMargin - (leftward & kStepBases),
+    return {.at = from + PackedView::kMargin - (leftward & kStepBases),
             .shift = per_lane(item, [&](std::uint64_t i) { return rays[i].shift; }),
             .leftward = leftward,
             .left = length,

@@ -7,7 +7,7 @@ namespace gpualign {
 
 void UngappedExtension::run_reference() const {
   const auto base = [](const std::uint8_t* bases, Position position) {
-    position += PackedBases::kMargin;
+    position += PackedView::kMargin;
     return bases[position / 4] >> position % 4 * 2 & 3;
   };
   for (std::size_t i = 0; i < rays.size(); ++i) {

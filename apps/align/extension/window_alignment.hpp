@@ -42,7 +42,7 @@ struct AlignWindows : AlignerStage<weft::ArrayStage<Window, Placement>, weft::Wr
               span,
               kTask == Task::banded ? static_cast<std::int32_t>(diagonal - span.begin) : 0};
         });
-    const FlatAlignments found = smith_waterman(
+    const FlatAlignments found = align_in(
         arrays,
         unpack_pairs(arrays, batch, pairs, executor.resident(std::span(context.database.symbols))),
         {.scoring = batch.options.scoring(),

@@ -35,7 +35,7 @@ bool has_ambiguous(std::string_view letters) {
 
 PackedBases::PackedBases(std::span<const std::uint8_t> bytes, Position size)
     : bytes_(bytes.begin(), bytes.end()), size_(size) {
-  if (std::ssize(bytes) != (size + 3 * kMargin) / 4)
+  if (std::ssize(bytes) != (size + 3 * PackedView::kMargin) / 4)
     throw weft::Error("its bases do not fit its contigs");
 }
 
@@ -45,7 +45,7 @@ void PackedBases::clear() {
 }
 
 void PackedBases::append(std::string_view letters) {
-  auto at = static_cast<std::size_t>(size_ + kMargin);
+  auto at = static_cast<std::size_t>(size_ + PackedView::kMargin);
   grow_to(size_ + std::ssize(letters));
   std::uint8_t* const bytes = bytes_.data();
   const auto append_singly = [&](std::size_t count) {
@@ -68,7 +68,7 @@ void PackedBases::append(std::string_view letters) {
 void PackedBases::append_other_strand() {
   const Position words = (size_ + 31) / 32;
   grow_to(2 * 32 * words);
-  std::uint8_t* const bytes = bytes_.data() + kMargin / 4;
+  std::uint8_t* const bytes = bytes_.data() + PackedView::kMargin / 4;
   for (Position i = 0; i < words; ++i) {
     const Word mirrored = reverse_complement(view().word(32 * i), 32);
     std::memcpy(bytes + sizeof(Word) * (2 * words - 1 - i), &mirrored, sizeof mirrored);
@@ -77,7 +77,7 @@ void PackedBases::append_other_strand() {
 
 void PackedBases::grow_to(Position size) {
   size_ = size;
-  bytes_.resize((size + 3 * kMargin) / 4);
+  bytes_.resize((size + 3 * PackedView::kMargin) / 4);
 }
 
 }  // namespace gpualign

@@ -96,8 +96,6 @@ struct PackedView {
 /// DNA at four bases a byte. An ambiguous letter becomes some base, and N becomes A.
 class PackedBases {
  public:
-  static constexpr Position kMargin = PackedView::kMargin;
-
   PackedBases() = default;
 
   /// Copies the `bytes()` of another PackedBases. Throws unless they are the right length for
@@ -112,7 +110,7 @@ class PackedBases {
   PackedView view() const { return {bytes_.data()}; }
 
   void prefetch(Position position) const {
-    __builtin_prefetch(bytes_.data() + (position + kMargin) / 4);
+    __builtin_prefetch(bytes_.data() + (position + PackedView::kMargin) / 4);
   }
 
   void clear();
@@ -125,7 +123,7 @@ class PackedBases {
  private:
   void grow_to(Position size);
 
-  std::vector<std::uint8_t> bytes_ = std::vector<std::uint8_t>(3 * kMargin / 4);
+  std::vector<std::uint8_t> bytes_ = std::vector<std::uint8_t>(3 * PackedView::kMargin / 4);
   Position size_ = 0;
 };
 

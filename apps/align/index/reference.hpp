@@ -124,7 +124,6 @@ class Reference {
   ReferenceView view() const { return {{bases_.view(), ambiguous_}, spans_, alts_}; }
 
   std::span<const Contig> contigs() const { return contigs_; }
-  std::span<const Interval> spans() const { return spans_; }  ///< of the contigs
   const PackedBases& bases() const { return bases_; }
   std::span<const AmbiguousRun> ambiguous() const { return ambiguous_; }
   std::uint64_t total_length() const { return bases_.size() - kSpacer * contigs_.size(); }

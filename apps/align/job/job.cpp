@@ -6,7 +6,6 @@
 
 #include "align/api/options.hpp"
 #include "align/job/job_output.hpp"
-#include "align/job/search_job.hpp"
 #include "align/mapping/batching.hpp"
 
 namespace gpualign {
@@ -77,7 +76,7 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   if (job.reference == "-" && (job.reads == "-" || job.mates == "-")) {
     throw weft::Error("standard input: cannot supply both the reference and the reads");
   }
-  return job.search ? search::search(job, output, listener) : map_reads(job, output, listener);
+  return job.search ? search::run(job, output, listener) : map_reads(job, output, listener);
 }
 
 }  // namespace gpualign

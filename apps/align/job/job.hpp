@@ -67,4 +67,9 @@ weft::RunnerSetup device_setup(const Job& job, const Listener& listener);
 /// Writes the records, on the threads of the current oneTBB arena. The caller commits the output.
 Outcome run(const Job& job, OutputFile& output, const Listener& listener = {});
 
+namespace search {
+/// What `run` calls for a job that is a database search.
+Outcome run(const Job& job, OutputFile& file, const Listener& listener);
+}  // namespace search
+
 }  // namespace gpualign

@@ -1,5 +1,3 @@
-#include "align/job/search_job.hpp"
-
 #include <fmt/core.h>
 
 #include <cstdint>
@@ -75,7 +73,7 @@ struct HitFormatter {
 
 }  // namespace
 
-Outcome search(const Job& job, OutputFile& file, const Listener& listener) {
+Outcome run(const Job& job, OutputFile& file, const Listener& listener) {
   const Request& request = *job.search;
   if (job.mates) throw weft::Error("a database search takes one file of queries");
 

@@ -1,7 +1,7 @@
+#include <weft/kernels/smith_waterman/gpu/in_stage.hpp>
 #include <weft/pipeline/gpu_executor.hpp>
 
 #include "align/chaining/gpu_gap_fill.hpp"
-#include "align/extension/gpu_pair_alignment.hpp"
 #include "align/mapping/kernel_list.hpp"
 #include "align/mapping/kernels.hpp"
 #include "align/search/stages.hpp"

@@ -84,7 +84,7 @@ class Fragment {
       const Phred seen = phred_sum(partners, other.total_weight + kImproper);
       return partners != kImpossible || chosen ? seen : phred_sum(seen, other.unseen_weight);
     };
-    AlignmentRecord record{self.placement(), 0, 0};
+    AlignmentRecord record{self.placement()};
     Phred rest = self.unseen_weight + support(kImpossible, false);
     if (other.chosen)
       rest = phred_sum(rest, self.unseen_weight + weight_without_partner(1 - which));

@@ -40,7 +40,7 @@ Tally BatchRecords::tally() const {
   tally.reads -= std::ranges::count_if(context_.reads(), &Read::is_absent);
   tally.lost_modifications = writer_.lost_modifications();
   for_each_mapped_pair([&](const AlignmentRecord& a, const AlignmentRecord& b) {
-    if (context_.library(a.placement.read).is_proper(a.placement, b.placement)) tally.proper += 2;
+    if (context_.is_proper(a.placement, b.placement)) tally.proper += 2;
   });
   return tally;
 }

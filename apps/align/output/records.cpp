@@ -185,7 +185,7 @@ int RecordWriter::flags(ReadIndex read, const AlignmentRecord* own, const Alignm
   if (mate->placement.reverse) flags |= kMateReverse;
   const AlignmentRecord* const primary = role == Role::supplementary ? split_.primary() : own;
   if (own != nullptr && role != Role::secondary &&
-      context_.library(read).is_proper(primary->placement, mate->placement))
+      context_.is_proper(primary->placement, mate->placement))
     flags |= kProper;
   return flags;
 }

@@ -20,7 +20,7 @@ struct SeekMates : FragmentStage<Channel<Placement, "placed">, Channel<Window, "
   /// Rescue is tried only if the new pair's weight could be at least this, relative to the best's.
   static constexpr Phred kMinRelativeWeight = -30 * kPhred;
 
-  WEFT_PORTABLE void operator()(Family<Placement> family, ScratchSpace& scratch, auto& placed,
+  WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& scratch, auto& placed,
                                 auto& missing) const {
     const std::span placements = family.elements;
     if (!batch.paired || is_plain_pair(placements)) {
@@ -36,7 +36,7 @@ struct SeekMates : FragmentStage<Channel<Placement, "placed">, Channel<Window, "
 
   WEFT_PORTABLE bool is_plain_pair(std::span<const Placement> placements) const {
     return placements.size() == 2 && placements[0].read != placements[1].read &&
-           batch.library(placements[0].read).is_proper(placements[0], placements[1]);
+           batch.is_proper(placements[0], placements[1]);
   }
 
   WEFT_PORTABLE void seek_partners(const Fragment& fragment, std::size_t which,

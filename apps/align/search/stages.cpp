@@ -146,8 +146,8 @@ std::vector<Probe> ScoreTargets::promising(std::span<const Probe> probes, const 
   return kept;
 }
 
-std::vector<StoredHit> AlignTargets::hits(std::span<const Probe> probes, const Scope& scope, const Align& align,
-                                          weft::ArenaView<CigarRun> cigars) {
+std::vector<StoredHit> AlignTargets::hits(std::span<const Probe> probes, const Scope& scope,
+                                          const Align& align, weft::ArenaView<CigarRun> cigars) {
   std::map<TargetRank, std::vector<Hit>> top;
   while (!probes.empty()) {
     const std::span<const Probe> target = take_run(probes, &Probe::target);

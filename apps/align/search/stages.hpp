@@ -92,9 +92,10 @@ struct KeepTop : weft::PerParent<Probe, Channel<Probe>> {
   std::size_t max_targets;
 
   // An E-value is known only after the alignment, and may rule out any number of targets.
-  KeepTop(const Scope& scope, auto& /*memory*/) : max_targets(scope.criteria.takes_any_best_hit() ? scope.request.top : SIZE_MAX) {}
+  KeepTop(const Scope& scope, auto& /*memory*/)
+      : max_targets(scope.criteria.takes_any_best_hit() ? scope.request.top : SIZE_MAX) {}
 
-  WEFT_PORTABLE void operator()(Family<Probe> query, weft::ScratchSpace& scratch,
+  WEFT_PORTABLE void operator()(FamilyOf<Probe> query, weft::ScratchSpace& scratch,
                                 auto& emit) const {
     std::span<Probe> probes = query.elements;
     if (!ranges::is_sorted(probes, {}, &Probe::target)) ranges::sort(probes, {}, &Probe::target);
@@ -128,8 +129,8 @@ struct AlignTargets : weft::ArrayStage<Probe, StoredHit> {
     }
   }
 
-  static std::vector<StoredHit> hits(std::span<const Probe> probes, const Scope& scope, const Align& align,
-                                     weft::ArenaView<CigarRun> cigars);
+  static std::vector<StoredHit> hits(std::span<const Probe> probes, const Scope& scope,
+                                     const Align& align, weft::ArenaView<CigarRun> cigars);
 };
 
 /// Registers the modules' kernels. Their graph takes a `NumberedQuery` for each query, and emits

@@ -82,6 +82,7 @@ Trial long_read_trial() {
 TEST_F(OnDevice, LongReadsGiveTheCpusRecordsFromEveryModule) {
   Trial trial = long_read_trial();
   const std::string expected = records_on(Device::cpu, trial);
+  trial.devices.memory = 2 << 20;  // too little for the traceback of all gaps at once
   EXPECT_TRUE(records_on(Device::gpu, trial) == expected);
   for (const auto& [name, kernel, settings, counters] : trial.outcome.report.modules) {
     EXPECT_EQ(counters.items_on_gpu, counters.lanes.items) << name;

@@ -1,26 +1,25 @@
-#include "align/extension/pair_alignment.hpp"
+#include <weft/kernels/smith_waterman/in_stage.hpp>
 
 #include <algorithm>
 #include <vector>
 
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 
-namespace gpualign {
+namespace weft::sw {
 
-FlatAlignments smith_waterman(weft::CpuArrays& arrays, std::span<const weft::sw::Pair> pairs,
-                              const weft::sw::Options& options) {
-  return flattened(arrays, pairs.size(), [&](std::span<weft::sw::Alignment> found) {
-    arrays.run(weft::sw::SmithWaterman(options, pairs, found, arrays.state<weft::sw::Workspace>()));
+FlatAlignments align_in(CpuArrays& arrays, std::span<const Pair> pairs, const Options& options) {
+  return flattened(arrays, pairs.size(), [&](std::span<Alignment> found) {
+    arrays.run(SmithWaterman(options, pairs, found, arrays.state<Workspace>()));
   });
 }
 
-FlatAlignments flattened(weft::CpuArrays& arrays, std::size_t count,
-                         const std::function<void(std::span<weft::sw::Alignment>)>& align) {
+FlatAlignments flattened(CpuArrays& arrays, std::size_t count,
+                         const std::function<void(std::span<Alignment>)>& align) {
   // Alignments are never destroyed, so their CIGARs keep their memory.
-  auto& found = arrays.state<std::vector<weft::sw::Alignment>>();
+  auto& found = arrays.state<std::vector<Alignment>>();
   if (found.size() < count) found.resize(count);
   align(std::span(found).first(count));
-  const weft::FlatArrays<CigarRun> cigars =
+  const FlatArrays<CigarRun> cigars =
       arrays.allocate_each<CigarRun>(count, [&](std::size_t i) { return found[i].cigar.size(); });
   const auto flatten = [&](std::size_t i) {
     const auto& [score, query_begin, query_end, target_begin, target_end, cigar] = found[i];
@@ -36,4 +35,4 @@ FlatAlignments flattened(weft::CpuArrays& arrays, std::size_t count,
   return {arrays.tabulate<FlatAlignment>(count, flatten), cigars.values};
 }
 
-}  // namespace gpualign
+}  // namespace weft::sw
