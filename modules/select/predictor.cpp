@@ -16,17 +16,17 @@ namespace {
 /// Returns the log of each time over the best time. A design that failed counts as twice as slow as
 /// the slowest, and one that was not run as 10% slower than the slowest.
 std::vector<double> slowdowns_of(std::span<const double> times) {
-  double least = std::numeric_limits<double>::max();
-  double most = std::numeric_limits<double>::min();
+  double fastest = std::numeric_limits<double>::max();
+  double slowest = std::numeric_limits<double>::min();
   for (const double time : times) {
     if (!std::isfinite(time)) continue;
-    least = std::min(least, time);
-    most = std::max(most, time);
+    fastest = std::min(fastest, time);
+    slowest = std::max(slowest, time);
   }
   std::vector<double> slowdowns(times.size());
   std::ranges::transform(times, slowdowns.begin(), [&](double time) {
-    const double assumed = (std::isnan(time) ? 1.1 : 2) * std::max(least, most);
-    return std::log((std::isfinite(time) ? time : assumed) / least);
+    const double assumed = (std::isnan(time) ? 1.1 : 2) * std::max(fastest, slowest);
+    return std::log((std::isfinite(time) ? time : assumed) / fastest);
   });
   return slowdowns;
 }
@@ -34,8 +34,8 @@ std::vector<double> slowdowns_of(std::span<const double> times) {
 }  // namespace
 
 std::size_t Forecast::best(double margin) const {
-  const auto least = std::ranges::min_element(slowdowns);
-  return *least + margin < slowdowns.front() ? least - slowdowns.begin() : 0;
+  const auto fastest = std::ranges::min_element(slowdowns);
+  return *fastest + margin < slowdowns.front() ? fastest - slowdowns.begin() : 0;
 }
 
 Predictor::Predictor(Table table) : table_(std::move(table)) {

@@ -140,8 +140,7 @@ struct Visit : PerParent<Item, Channel<Item>> {
 
   /// It overwrites its family and asks for much scratch memory only after it has written. A launch
   /// that is repeated must not see what the first attempt wrote.
-  WEFT_PORTABLE void operator()(FamilyOf<Item> family, ScratchSpace& scratch,
-                                auto& emit) const {
+  WEFT_PORTABLE void operator()(FamilyOf<Item> family, ScratchSpace& scratch, auto& emit) const {
     ++visits[family.parent];
     for (Item& item : family.elements) ++item.value;
     const std::span ones = scratch.filled<std::uint32_t>(1000 + 100 * family.elements.size(), 1);

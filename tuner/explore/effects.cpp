@@ -51,8 +51,8 @@ std::vector<Effect> effects_in(std::span<const Trial> trials) {
     for (const auto& [value, term] : values)
       levels.push_back({value, std::exp(term.size), term.trials.size()});
     std::ranges::stable_sort(levels, {}, &Effect::Level::factor);
-    const double least = levels.front().factor;
-    for (Effect::Level& each : levels) each.factor /= least;
+    const double min_factor = levels.front().factor;
+    for (Effect::Level& each : levels) each.factor /= min_factor;
     effects.push_back({name, std::move(levels)});
   }
   std::ranges::stable_sort(effects, std::greater(), &Effect::spread);

@@ -109,14 +109,14 @@ Settings overall_winner(std::span<const TuningResult> results) {
   if (results.size() == 1) return results.front().winner().trial.settings;
 
   Settings winner = results.front().baseline;
-  double least = records[winner].inputs == results.size() ? -kMinGain : HUGE_VAL;
+  double lowest_mean = records[winner].inputs == results.size() ? -kMinGain : HUGE_VAL;
   for (const auto& [settings, record] : records) {
     const double mean = record.log_ratios / static_cast<double>(results.size());
-    if (record.inputs < results.size() || mean >= least) continue;
-    least = mean;
+    if (record.inputs < results.size() || mean >= lowest_mean) continue;
+    lowest_mean = mean;
     winner = settings;
   }
-  if (least == HUGE_VAL) throw Error("no finalist ran correctly on all the inputs");
+  if (lowest_mean == HUGE_VAL) throw Error("no finalist ran correctly on all the inputs");
   return winner;
 }
 

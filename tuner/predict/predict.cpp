@@ -34,10 +34,10 @@ std::string by_model(const designs::Space& space, const Cost& cost) {
   constexpr std::size_t kRanked = 512;
   const double usual = cost(space.default_point());
   Point best = space.default_point();
-  double least = usual * std::exp(-Forecast::kWorthwhile);
+  double lowest_cost = usual * std::exp(-Forecast::kWorthwhile);
   for (const Point& point : space.sample(kRanked, 0)) {
-    if (cost(point) >= least) continue;
-    least = cost(point);
+    if (cost(point) >= lowest_cost) continue;
+    lowest_cost = cost(point);
     best = point;
   }
   return fmt::format(

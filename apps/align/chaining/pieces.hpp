@@ -109,7 +109,8 @@ class PieceCutter {
       Interval found{match->offset, match->offset_end()};
       const std::span within = overlapping(repeats_, on_strand(found, reverse, length));
       if (within.empty()) {
-        const std::span chain = LocalMatches(batch_, piece_.parent).continued({&*match, 1}, region, scratch_);
+        const std::span chain =
+            LocalMatches(batch_, piece_.parent).continued({&*match, 1}, region, scratch_);
         found = {chain.front().offset, chain.back().offset_end()};
         add_pieces(chain, Interval{found.begin - kMargin, found.end + kMargin}.within({0, length}));
       } else {

@@ -31,8 +31,8 @@ struct Review : FragmentStage<Channel<Placement, "settled">, Channel<Placement, 
 
   static std::size_t expected_parents(Context& context) { return context.batch().fragments(); }
 
-  WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& /*scratch*/, auto& settled,
-                                auto& unsettled, auto& doubtful) const {
+  WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& /*scratch*/,
+                                auto& settled, auto& unsettled, auto& doubtful) const {
     const auto [fragment, placements] = family;
     const auto [of_first, of_second] = by_mate(batch, placements);
     std::array<Mate, 2> both{Mate{batch.paired ? 2 * fragment : fragment, of_first},

@@ -3,15 +3,6 @@
 #include <utility>
 
 namespace gpualign {
-namespace {
-
-/// The spacer before each contig. No 3-mer occurs in it twice, so it resembles no repeat that a
-/// read might hold.
-constexpr std::string_view kFiller =
-    "AAACAAGAATACCACGACTAGCAGGAGTATCATGATTCCCGCCTCGGCGTCTGCTTGGGTGTTT";
-static_assert(kFiller.size() == Reference::kSpacer);
-
-}  // namespace
 
 void add_ambiguous_runs(std::string_view letters, Position begin, std::vector<AmbiguousRun>& runs) {
   constexpr std::size_t kBlock = 128;
@@ -40,6 +31,11 @@ Reference::Reference(std::vector<Contig> contigs, std::span<const std::uint8_t> 
 }
 
 void Reference::add(std::string name, std::string_view letters) {
+  // The spacer before each contig. No 3-mer occurs in it twice, so it resembles no repeat that a
+  // read might hold.
+  constexpr std::string_view kFiller =
+      "AAACAAGAATACCACGACTAGCAGGAGTATCATGATTCCCGCCTCGGCGTCTGCTTGGGTGTTT";
+  static_assert(kFiller.size() == kSpacer);
   bases_.append(kFiller);
   const Position begin = bases_.size();
   bases_.append(letters);

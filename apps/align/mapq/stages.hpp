@@ -13,7 +13,8 @@ namespace gpualign {
 struct ChoosePlacement : FragmentStage<Channel<AlignmentRecord>> {
   using BatchStage::BatchStage;
 
-  WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& scratch, auto& emit) const {
+  WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& scratch,
+                                auto& emit) const {
     const Fragment found(batch, family.elements, scratch);
     ScratchVector<Placement> with_copies(scratch);
     for (const std::size_t which : {0, 1}) {

@@ -9,9 +9,6 @@
 namespace gpualign {
 namespace {
 
-using weft::sw::CigarRun;
-using weft::sw::Edit;
-
 enum Flag : std::uint16_t {
   kPaired = 0x1,
   kProper = 0x2,

@@ -45,7 +45,8 @@ struct EnumerateHits : SeedSearchStage<weft::PerParent<SeedHits, Channel<Candida
   EnumerateHits(Context& context, auto& memory)
       : SeedSearchStage(context, memory), index(context.index_in(memory)) {}
 
-  WEFT_PORTABLE void operator()(FamilyOf<SeedHits> family, ScratchSpace& scratch, auto& emit) const {
+  WEFT_PORTABLE void operator()(FamilyOf<SeedHits> family, ScratchSpace& scratch,
+                                auto& emit) const {
     const auto [read, seeds] = family;
     std::size_t hits = 0;
     for (const SeedHits& seed : seeds) hits += seed.hits.count;
