@@ -14,9 +14,8 @@ inline Alignment alignment_of(const AlignmentRecord& record, Alignment::Kind kin
   const Contig& contig = context.contig(placement.contig);
   const Interval on_read = sequenced_bases(placement, context.length(placement.read));
   std::string cigar;
-  context.for_each_run(placement, [&](weft::sw::CigarRun run, int, Position) {
-    cigar += weft::sw::to_string({&run, 1});
-  });
+  context.for_each_run(
+      placement, [&](CigarRun run, int, Position) { cigar += weft::sw::to_string({&run, 1}); });
   comparison.compare(placement);
   return {.read = context.batch().number_of(context.fragment_of(placement.read)),
           .is_mate = context.paired && placement.read % 2 == 1,

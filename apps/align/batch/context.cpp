@@ -1,21 +1,16 @@
 #include "align/batch/context.hpp"
 
-#include <cstring>
-
 namespace gpualign {
 namespace {
 
 std::uint64_t hash_of(std::string_view name) {
   std::uint64_t hash = 0;
-  std::uint64_t bytes = 0;
-  for (; name.size() >= sizeof bytes; name.remove_prefix(sizeof bytes)) {
-    std::memcpy(&bytes, name.data(), sizeof bytes);
+  while (!name.empty()) {
+    std::uint64_t bytes = 0;
+    name.remove_prefix(name.copy(reinterpret_cast<char*>(&bytes), sizeof bytes));
     hash = hash_with(hash, bytes);
   }
-  if (name.empty()) return hash;
-  bytes = 0;
-  name.copy(reinterpret_cast<char*>(&bytes), sizeof bytes);
-  return hash_with(hash, bytes);
+  return hash;
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ class AnchorFinder {
       ranges::sort(stretch, {},
                    [](const SeedHits& seed) { return std::pair(seed.hits.count, seed.offset); });
     }
-    return stretches;
+    return stretches.span();
   }
 
   WEFT_PORTABLE void follow(const SeedHits& seed, bool extends) {

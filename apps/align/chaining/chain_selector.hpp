@@ -106,7 +106,7 @@ class ChainSelector {
       return std::tuple(candidate.alt, candidate.sampled, -candidate.chain.score,
                         hash_with(tie_break, first.diagonal()), &first);
     });
-    return candidates;
+    return candidates.span();
   }
 
   /// The read's bases from the start of `first` to the end of `last`, along the sequenced strand.

@@ -192,7 +192,7 @@ class Chainer {
                       : links_[i].score + *gain(anchors_[i], *free, longest_step_) - free->length);
       if (score >= min_score) chains.push_back({{free, last}, score});
     }
-    return chains;
+    return chains.span();
   }
 
   const BatchView& batch_;

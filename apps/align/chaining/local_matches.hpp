@@ -66,7 +66,7 @@ class LocalMatches {
     ranges::reverse(found);
     found.append(chain);
     follow(chain.back(), Direction::right, region, found);
-    return found;
+    return found.span();
   }
 
  private:

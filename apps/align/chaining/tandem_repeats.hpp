@@ -46,7 +46,7 @@ WEFT_PORTABLE inline TandemRepeats find_tandem_repeats(std::span<const SeedHits>
   }
   repeats.erase_if(
       [](const TandemRepeat& repeat) { return repeat.span.length() < kShortestRepeat; });
-  return repeats;
+  return repeats.span();
 }
 
 }  // namespace gpualign

@@ -19,11 +19,16 @@ const std::vector<Comparison::Run>& Comparison::compare(const Placement& placeme
   bases_ = aligned_bases(placement);
   runs_.clear();
   matches_ = columns_ = 0;
-  context_.for_each_run(placement, [&](weft::sw::CigarRun run, int offset, Position position) {
-    if (run.edit != weft::sw::Edit::match) return add(letter_of(run.edit), run.length);
-    const char* reference = &reference_[position - placement.span.begin];
-    for (const char base : bases_.substr(offset - placement.begin, run.length))
-      add(base == *reference++ && base != 'N' ? '=' : 'X', 1);
+  context_.for_each_run(placement, [&](CigarRun run, int offset, Position position) {
+    if (run.edit != Edit::match) return add(letter_of(run.edit), run.length);
+    const char* const bases = bases_.data() + (offset - placement.begin);
+    const char* const reference = &reference_[position - placement.span.begin];
+    for (std::size_t at = 0; at < run.length; ++at) {
+      const std::size_t first = at;
+      while (at < run.length && bases[at] == reference[at] && bases[at] != 'N') ++at;
+      if (at > first) add('=', at - first);
+      if (at < run.length) add('X', 1);
+    }
   });
   return runs_;
 }
@@ -50,10 +55,9 @@ void Comparison::put_operations(TextCursor& out, const Placement& placement) {
     for (const auto [operation, length] : compare(placement)) put_run(out, length, operation);
     return;
   }
-  context_.for_each_run(placement,
-                        [&](weft::sw::CigarRun run, int /*offset*/, Position /*position*/) {
-                          put_run(out, run.length, letter_of(run.edit));
-                        });
+  context_.for_each_run(placement, [&](CigarRun run, int /*offset*/, Position /*position*/) {
+    put_run(out, run.length, letter_of(run.edit));
+  });
 }
 
 void Comparison::add(char operation, std::size_t length) {

@@ -53,8 +53,9 @@ TEST_F(OnDevice, MappingGivesTheCpusRecords) {
   expect_the_cpus_records(trial);
 }
 
-/// Noisy and accurate reads on both strands: plain, with a long insertion, a long deletion or an
-/// inversion, split between two loci, and across an expanded tandem repeat.
+/// Noisy and accurate reads on both strands: plain, with two stretches that do not align, with a
+/// long insertion, a long deletion or an inversion, split between two loci, and across an expanded
+/// tandem repeat.
 Trial long_read_trial() {
   Random random(8);
   const std::string unit = random.text(37);
@@ -67,7 +68,10 @@ Trial long_read_trial() {
   Trial trial;
   trial.contigs = {genome, random.mutate(part(0, 1500), 0.02, 0)};
   for (const std::string& read :
-       {part(100, 900), part(1500, 1900) + random.text(120) + part(1900, 2300),
+       {part(100, 900),
+        part(2200, 2500) + random.text(380) + part(2880, 3100) + random.text(380) +
+            part(3480, 3800),
+        part(1500, 1900) + random.text(120) + part(1900, 2300),
         part(1600, 2000) + part(2200, 2600) + "NN" + part(2602, 2700),
         part(2500, 2900) + other_strand(part(2900, 3100)) + part(3100, 3500),
         part(4600, 5000) + part(2000, 2400), part(3700, 4000) + array + part(4000, 4600),
@@ -75,14 +79,14 @@ Trial long_read_trial() {
     trial.reads.push_back(random.mutate(read, 0.002, 0.001));
     trial.reads.push_back(other_strand(random.mutate(read, 0.04, 0.02)));
   }
-  trial.reads.resize(std::max(rounds(14), 4));
+  trial.reads.resize(std::max(rounds(16), 4));
   return trial;
 }
 
 TEST_F(OnDevice, LongReadsGiveTheCpusRecordsFromEveryModule) {
   Trial trial = long_read_trial();
   const std::string expected = records_on(Device::cpu, trial);
-  trial.devices.memory = 2 << 20;  // too little for the traceback of all gaps at once
+  trial.devices.memory = 4 << 20;  // too little for the traceback of all gaps at once
   EXPECT_TRUE(records_on(Device::gpu, trial) == expected);
   for (const auto& [name, kernel, settings, counters] : trial.outcome.report.modules) {
     EXPECT_EQ(counters.items_on_gpu, counters.lanes.items) << name;
