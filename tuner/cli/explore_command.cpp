@@ -106,6 +106,7 @@ void explore_shipped(Request& request, const ExploreOptions& options) {
   double weight_left = 0;
   for (const designs::BuiltIn& file : request.host().built_in) {
     for (const auto& space : request.spaces_in(fmt::format("{}{}", designs::kBuiltIn, file.name))) {
+      if (space.outline().unwritten_read) continue;  // it runs only inside another design
       Subject subject = request.subject_of(space);
       if (!request.has_inputs_for(subject)) continue;
       subject.space = as_called(subject.space);
