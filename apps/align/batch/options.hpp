@@ -25,6 +25,7 @@ enum class ReadKind : std::uint8_t { short_reads, hifi, nanopore, assembly };
 /// Errors in 10,000 bases. Each base of a gap is an error, but a gap has at most 16.
 using ErrorRate = int;
 inline constexpr ErrorRate kPercent = 100;
+inline constexpr ErrorRate kUnknownErrors = -1;  ///< less than any measured rate
 
 /// Every setting that may change the output. Settings that affect only speed belong in the design.
 struct Options {
@@ -35,8 +36,8 @@ struct Options {
   int min_score = 30;  ///< `-T`: the minimum local score of a reported alignment
   bool exhaustive = false;
 
-  std::optional<ReadKind> kind;             ///< from the preset, or else from a sample of the reads
-  std::optional<ErrorRate> typical_errors;  ///< of the sample's long reads, if they mapped
+  std::optional<ReadKind> kind;  ///< from the preset, or else from a sample of the reads
+  ErrorRate typical_errors = kUnknownErrors;  ///< of the sample's long reads, if they mapped
 
   int longest_short_read = 500;  ///< a longer read is chained, under the two settings below
   TwoPieceScores long_scores;

@@ -43,11 +43,10 @@ WEFT_PORTABLE inline ErrorRate expected_errors(const BatchView& batch,
                                                std::span<const char> qualities,
                                                const Placement& placement) {
   constexpr ErrorRate kNoisy = 12 * kPercent;  // assumed if nothing is known
-  const std::optional<ErrorRate> typical = batch.options.typical_errors;
-  if (qualities.empty()) return typical.value_or(+kNoisy);
+  const ErrorRate typical = batch.options.typical_errors;
+  if (qualities.empty()) return typical == kUnknownErrors ? kNoisy : typical;
   const Interval bases = sequenced_bases(placement, batch.length(placement.read));
-  return std::max(typical.value_or(0),
-                  error_rate_of(qualities.subspan(bases.begin, bases.length())));
+  return std::max(typical, error_rate_of(qualities.subspan(bases.begin, bases.length())));
 }
 
 /// Whether `bases` is at least 90% of the read's length.
@@ -86,7 +85,7 @@ WEFT_PORTABLE inline void limit_mapq_by_error_rate(const BatchView& batch,
   constexpr ErrorRate kSlope = 4 * kPercent;
   constexpr ErrorRate kRelated = 5 * kPercent;
   const auto allowed = [](ErrorRate expected) { return 2 * expected + 3 * kPercent; };
-  ErrorRate own = batch.options.typical_errors.value_or(0);
+  ErrorRate own = std::max(batch.options.typical_errors, 0);
   if (ranges::max(errors) <= allowed(own)) return;
 
   const auto best = ranges::max_element(placements, {}, &Placement::score);

@@ -71,8 +71,8 @@ void Console::summarise(const Outcome& outcome, bool paired) {
   }
   if (const std::optional<ReadKind> kind = outcome.options.kind) {
     say("\ngpualign: kind of reads: {}", name_of(*kind));
-    if (const std::optional<ErrorRate> errors = outcome.options.typical_errors)
-      say(", with {:.1f}% errors", static_cast<double>(*errors) / kPercent);
+    if (const ErrorRate errors = outcome.options.typical_errors; errors != kUnknownErrors)
+      say(", with {:.1f}% errors", static_cast<double>(errors) / kPercent);
   }
   say("\ngpualign: {:.2f} s for the reference, {:.2f} s for the reads\n", outcome.reference_seconds,
       outcome.mapping_seconds);

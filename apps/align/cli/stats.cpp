@@ -68,8 +68,8 @@ std::string stats_json(const Outcome& outcome, int threads) {
              {"working_seconds", outcome.stream_seconds.working},
              {"writing_seconds", outcome.stream_seconds.writing}};
   if (outcome.options.kind) stats["read_kind"] = name_of(*outcome.options.kind);
-  if (const std::optional<ErrorRate> errors = outcome.options.typical_errors)
-    stats["error_percent"] = static_cast<double>(*errors) / kPercent;
+  if (const ErrorRate errors = outcome.options.typical_errors; errors != kUnknownErrors)
+    stats["error_percent"] = static_cast<double>(errors) / kPercent;
   const auto& [source, first, last, rivals] = outcome.history;
   stats["choice"] = {{"source", source}, {"first", first}, {"last", last}, {"rivals", rivals}};
   for (const InsertMode& mode : outcome.library.modes()) {

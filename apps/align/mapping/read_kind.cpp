@@ -176,7 +176,7 @@ Options with_kind_of_reads(Options options, const Database& database, const Read
   Sampler sampler(database);
   sampler.measure(shorter);
   sampler.measure(longer);
-  options.typical_errors = typical_errors_of(longer);
+  options.typical_errors = typical_errors_of(longer).value_or(kUnknownErrors);
   if (options.kind) return options;
 
   options.kind =
@@ -184,7 +184,8 @@ Options with_kind_of_reads(Options options, const Database& database, const Read
   const bool follows_long_reads = options.kind == ReadKind::nanopore && shorter.errors.empty();
   if (follows_long_reads || (!shorter.reads.empty() && looks_like_nanopore(shorter))) {
     options.longest_short_read = std::min(options.longest_short_read, kTooShortToChain);
-    options.typical_errors = std::max(options.typical_errors, typical_errors_of(shorter));
+    options.typical_errors =
+        std::max(options.typical_errors, typical_errors_of(shorter).value_or(kUnknownErrors));
     options.kind = ReadKind::nanopore;
   }
   return options;

@@ -44,7 +44,7 @@ TEST_F(KindOfReads, IsHifiOrNanoporeByTheErrorsOfLongOnes) {
   trial.reads.clear();
   add_reads(10, 3000, 0.03, 0.01);
   EXPECT_EQ(kind(), ReadKind::nanopore);
-  EXPECT_NEAR(trial.outcome.options.typical_errors.value_or(0), 6.5 * kPercent, kPercent);
+  EXPECT_NEAR(trial.outcome.options.typical_errors, 6.5 * kPercent, kPercent);
 }
 
 TEST_F(KindOfReads, IsNanoporeForNoisyAmpliconsWhichThenAlignFromEndToEnd) {
