@@ -25,4 +25,22 @@ struct Counters {
   }
 };
 
+/// What the host asked of a GPU.
+struct GpuTraffic {
+  std::uint64_t launches = 0;     ///< of kernels, with those that CUB launches
+  std::uint64_t waits = 0;        ///< the times that a thread blocked until the GPU was done
+  std::uint64_t allocations = 0;  ///< from CUDA, of device memory or of pinned memory
+  std::uint64_t bytes_to_device = 0;
+  std::uint64_t bytes_to_host = 0;
+
+  GpuTraffic& operator+=(const GpuTraffic& other) {
+    launches += other.launches;
+    waits += other.waits;
+    allocations += other.allocations;
+    bytes_to_device += other.bytes_to_device;
+    bytes_to_host += other.bytes_to_host;
+    return *this;
+  }
+};
+
 }  // namespace weft

@@ -102,29 +102,20 @@ inline void expect_indexable(std::size_t items) {
   }
 }
 
-/// Returns the items, stably sorted by ascending `key(item)`.
+/// Returns the items, stably sorted by ascending `key(item)`, which has at most `key_bits` bits.
 template <class T, class Key>
-Array<T> sorted_by(Stream& stream, const Array<T>& items, Key key) {
+Array<T> sorted_by(Stream& stream, const Array<T>& items, Key key, int key_bits) {
   expect_indexable(items.size());
   const T* const in = items.data();
-  const KeyedItems order =
-      sorted(stream, {tabulate<std::uint64_t>(stream, items.size(),
-                                              [=] __device__(std::size_t i) { return key(in[i]); }),
-                      tabulate<ItemIndex>(stream, items.size(),
-                                          [] __device__(std::size_t i) { return ItemIndex(i); })});
+  KeyedItems unsorted{.keys = stream.allocate<std::uint64_t>(items.size())};
+  std::uint64_t* const keys = unsorted.keys.data();
+  unsorted.items = tabulate<ItemIndex>(stream, items.size(), [=] __device__(std::size_t i) {
+    keys[i] = key(in[i]);
+    return ItemIndex(i);
+  });
+  const KeyedItems order = sorted(stream, unsorted, key_bits);
   const ItemIndex* const from = order.items.data();
   return tabulate<T>(stream, items.size(), [=] __device__(std::size_t i) { return in[from[i]]; });
-}
-
-/// Returns the start of each run of items with equal `key(item)`, followed by the number of items.
-template <class T, class Key>
-Array<std::uint64_t> runs_of(Stream& stream, const Array<T>& items, Key key) {
-  const std::span<const T> in = items.view();
-  return expand<std::uint64_t>(stream, in.size() + 1,
-                               [=] __device__(std::size_t i, Emit<std::uint64_t>& emit) {
-                                 if (i == 0 || i == in.size() || key(in[i]) != key(in[i - 1]))
-                                   emit(i);
-                               });
 }
 
 /// Items in the order of their bins, and where each bin starts.

@@ -5,15 +5,23 @@
 
 #include <weft/core/kernel.hpp>
 #include <weft/cuda/mirror.hpp>
+#include <weft/cuda/progress.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft::cuda {
 
-/// Computes every item of a kernel whose arrays are on the GPU. `shapes`, if given, is on the GPU
-/// too. The CMake function weft_add_gpu_kernel defines this for each kernel.
+/// Queues a kernel whose arrays are on the GPU, and that has at least one item. `shapes`, if given,
+/// is on the GPU too. The CMake function weft_add_gpu_kernel defines this for each kernel.
+template <class K>
+PendingCounters start(Stream& stream, const K& kernel, const Schedule& schedule,
+                      const Shape* shapes = nullptr);
+
+/// Computes every item of a kernel whose arrays are on the GPU, and waits for it.
 template <class K>
 Counters run(Stream& stream, const K& kernel, const Schedule& schedule,
-             const Shape* shapes = nullptr);
+             const Shape* shapes = nullptr) {
+  return kernel.size() == 0 ? Counters{} : start(stream, kernel, schedule, shapes).get();
+}
 
 /// Uploads the item shapes of a kernel whose arrays are on the host. Returns an empty array if the
 /// kernel has no shapes.

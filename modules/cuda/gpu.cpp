@@ -25,7 +25,8 @@ int device_count() {
   return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
 }
 
-Gpu::Gpu(int number, std::optional<std::size_t> memory) : number_(number) {
+Gpu::Gpu(int number, std::optional<std::size_t> memory)
+    : number_(number), pinned_heap_(number, Heap::Kind::pinned, SIZE_MAX) {
   select();
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, number), "be described");
@@ -38,12 +39,7 @@ Gpu::Gpu(int number, std::optional<std::size_t> memory) : number_(number) {
   check(cudaMemGetInfo(&free, &total), "measure its memory");
   const std::size_t usable = free - free / 8;  // the rest is for code and for fragmentation
   memory_ = std::min(memory.value_or(usable), usable);
-
-  // The pool keeps what a batch frees, so that the next batch allocates without a system call.
-  cudaMemPool_t pool = nullptr;
-  std::uint64_t kept = memory_;
-  check(cudaDeviceGetDefaultMemPool(&pool, number), "pool its memory");
-  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), "pool its memory");
+  device_heap_.emplace(number, Heap::Kind::device, memory_);
 }
 
 Gpu::~Gpu() = default;

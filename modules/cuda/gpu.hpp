@@ -10,6 +10,7 @@
 #include <string>
 
 #include <weft/core/error.hpp>
+#include <weft/cuda/heap.hpp>
 
 namespace weft::cuda {
 
@@ -52,7 +53,8 @@ class Gpu {
   unsigned multiprocessors_ = 0;
   std::size_t max_shared_bytes_ = 0;
   std::size_t memory_ = 0;
-  std::atomic<std::size_t> used_ = 0;
+  std::optional<Heap> device_heap_;
+  Heap pinned_heap_;  ///< for the host's side of copies
   std::atomic<std::size_t> resident_bytes_ = 0;
   std::mutex mutex_;
   std::unique_ptr<PersistentArrays> persistent_arrays_;

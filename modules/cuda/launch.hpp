@@ -43,6 +43,7 @@ void launch(Stream& stream, void (*kernel)(Parameters...), Grid grid,
             std::type_identity_t<Parameters>... arguments) {
   const cudaLaunchConfig_t config{grid.blocks, grid.threads, grid.shared_bytes, stream.handle()};
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
+  stream.count_launches(1);
 }
 
 /// Returns a grid with as many blocks of `threads` threads as the GPU can run at once.

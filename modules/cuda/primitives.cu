@@ -25,16 +25,18 @@ void exclusive_sum(Stream& stream, std::span<std::uint64_t> values) {
     return cub::DeviceScan::ExclusiveSum(scratch, bytes, values.data(), values.size(),
                                          stream.handle());
   });
+  stream.count_launches(2);  // one clears the tiles' state, and one sums
 }
 
-KeyedItems sorted(Stream& stream, const KeyedItems& unsorted) {
+KeyedItems sorted(Stream& stream, const KeyedItems& unsorted, int key_bits) {
   const std::size_t count = unsorted.keys.size();
   KeyedItems result{stream.allocate<std::uint64_t>(count), stream.allocate<ItemIndex>(count)};
   with_scratch(stream, "sort", [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortPairs(scratch, bytes, unsorted.keys.data(), result.keys.data(),
-                                           unsorted.items.data(), result.items.data(), count, 0, 64,
-                                           stream.handle());
+                                           unsorted.items.data(), result.items.data(), count, 0,
+                                           key_bits, stream.handle());
   });
+  stream.count_launches(2 + (key_bits + 7) / 8);  // a histogram, its sums, and one for each byte
   return result;
 }
 

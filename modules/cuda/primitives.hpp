@@ -17,7 +17,7 @@ struct KeyedItems {
   Array<ItemIndex> items;
 };
 
-/// Returns the keys and their items, stably sorted by ascending key.
-KeyedItems sorted(Stream& stream, const KeyedItems& unsorted);
+/// Returns the keys and their items, stably sorted by the lowest `key_bits` of each key.
+KeyedItems sorted(Stream& stream, const KeyedItems& unsorted, int key_bits = 64);
 
 }  // namespace weft::cuda

@@ -4,14 +4,17 @@
 #include <algorithm>
 #include <any>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include <weft/core/counters.hpp>
 #include <weft/cuda/gpu.hpp>
 
+struct CUevent_st;
 struct CUstream_st;
 
 namespace weft::cuda {
@@ -26,9 +29,13 @@ struct Unpin {
 
 struct Release {
   Stream* stream;
+  FreeRanges* released;  ///< the stream's list for this kind of memory
   std::size_t bytes;
   void operator()(void* memory) const;
 };
+
+/// Memory that a stream took from one of its Gpu's heaps.
+using HeapMemory = std::unique_ptr<void, Release>;
 
 }  // namespace detail
 
@@ -53,12 +60,30 @@ class Array {
  private:
   friend class Stream;
 
-  std::unique_ptr<void, detail::Release> memory_{nullptr, {}};
+  detail::HeapMemory memory_{nullptr, {}};
   std::size_t size_ = 0;
 };
 
+/// A value that is being copied to the host. Several copies can so share one wait. It must be
+/// destroyed before its stream is.
+template <class T>
+class Download {
+ public:
+  /// Waits for the stream, unless that has been waited for since the copy was queued.
+  T get() const;
+
+ private:
+  friend class Stream;
+
+  Download(detail::HeapMemory pinned, std::uint64_t earlier_waits)
+      : pinned_(std::move(pinned)), earlier_waits_(earlier_waits) {}
+
+  detail::HeapMemory pinned_;
+  std::uint64_t earlier_waits_;
+};
+
 /// One host thread's queue of work for a GPU. The work runs asynchronously and in order, and is
-/// complete when `wait` returns. Copies pass through a pinned buffer, so they overlap with the
+/// complete when `wait` returns. Copies pass through pinned memory, so they overlap with the
 /// kernels of other streams.
 class Stream {
  public:
@@ -109,9 +134,13 @@ class Stream {
   }
   template <class T>
   T fetch(const T* from) {
-    T value;
-    download(from, std::span(&value, 1));
-    return value;
+    return start_download(from).get();
+  }
+
+  /// Queues the copy of one value to the host, and does not wait.
+  template <class T>
+  Download<T> start_download(const T* from) {
+    return Download<T>(start_receiving(from, sizeof(T)), calls_of_wait_);
   }
 
   /// Concatenates the parts.
@@ -128,24 +157,48 @@ class Stream {
     return whole;
   }
 
+  /// Blocks without spinning until the queued work is done, and throws if any of it failed.
   void wait();
+
+  void count_launches(std::size_t kernels) { traffic_.launches += kernels; }
+
+  /// Returns what the stream has done since the last call.
+  GpuTraffic take_traffic() { return std::exchange(traffic_, {}); }
 
  private:
   friend detail::Release;
+  template <class T>
+  friend class Download;
 
-  std::unique_ptr<void, detail::Release> reserve(std::size_t bytes);
-  void release(void* memory, std::size_t bytes);
+  detail::HeapMemory reserve(std::size_t bytes);
+  detail::HeapMemory reserve_pinned(std::size_t bytes);
+  bool is_idle() const;
+  void give_back_memory();
   void clear(void* memory, std::size_t bytes);
   void copy(const void* from, void* to, std::size_t bytes);
   void send(std::span<const std::byte> from, void* to);
+  detail::HeapMemory start_receiving(const void* from, std::size_t bytes);
   void receive(const void* from, std::span<std::byte> to);
-  std::span<std::byte> stage(std::size_t max_bytes);
 
   std::shared_ptr<Gpu> gpu_;
-  Pinned staging_;
-  std::size_t staged_ = 0;
   CUstream_st* handle_ = nullptr;
+  CUevent_st* done_ = nullptr;
+  GpuTraffic traffic_;
+  std::uint64_t calls_of_wait_ = 0;  ///< those that succeeded
+
+  // Memory that was released while queued work may still use it. It goes back to the Gpu's heaps
+  // once that work is done. Until then only this stream's later work may reuse the device memory.
+  FreeRanges released_on_device_;
+  FreeRanges released_pinned_;
+  std::size_t bytes_being_sent_ = 0;
 };
+
+template <class T>
+T Download<T>::get() const {
+  Stream& stream = *pinned_.get_deleter().stream;
+  if (stream.calls_of_wait_ == earlier_waits_) stream.wait();
+  return *static_cast<const T*>(pinned_.get());
+}
 
 /// Returns the stream in `given`, which a graph's modules share. If `given` is empty, first stores
 /// a new stream on the first GPU in it.

@@ -31,27 +31,18 @@
 namespace weft::cuda {
 namespace detail {
 
-/// The items that the calls of one launch emit on one channel.
+/// Puts a channel's items in the order of their calls. `channel.counts` must have been summed, and
+/// may start at any number.
 template <class T>
-struct ChannelOutput {
-  Array<Emitted<T>> emitted;
-  Array<std::uint64_t> counts;
-
-  ChannelOutput(Stream& stream, std::size_t room, std::size_t calls)
-      : emitted(stream.allocate<Emitted<T>>(room)),
-        counts(stream.zeros<std::uint64_t>(calls + 1)) {}
-
-  ChannelMemory<T> memory() const { return {emitted.span(), counts.data()}; }
-
-  Array<T> in_order(Stream& stream, std::size_t total) const {
-    Array<T> items = stream.allocate<T>(total);
-    if (total > 0) exclusive_sum(stream, counts.span());
-    for_each(stream, total,
-             [from = emitted.data(), starts = counts.data(), to = items.data()] __device__(
-                 std::size_t i) { to[starts[from[i].call] + from[i].ordinal] = from[i].item; });
-    return items;
-  }
-};
+Array<T> in_order(Stream& stream, ChannelMemory<T> channel, std::size_t total) {
+  Array<T> items = stream.allocate<T>(total);
+  for_each(stream, total,
+           [from = channel.items.data(), starts = channel.counts,
+            to = items.data()] __device__(std::size_t i) {
+             to[starts[from[i].call] - starts[0] + from[i].ordinal] = from[i].item;
+           });
+  return items;
+}
 
 /// The part of a GPU module that all shapes share.
 template <class S, class In, class... Channels>
@@ -123,28 +114,31 @@ class GpuStage : public Stage<In, Channels...> {
     Stream& stream = this->stream();
     GpuMemory<typename S::Columns> memory(shared_stream_, this->columns(), arenas_.room());
     const auto call = call_of(weft::detail::make_stage<S>(context_, memory));
-    const std::tuple outputs{
-        ChannelOutput<typename Channels::Item>(stream, channels_[kChannel].room(), calls.count)...};
+    const std::tuple emitted{
+        stream.allocate<Emitted<typename Channels::Item>>(channels_[kChannel].room())...};
+    const Array<std::uint64_t> counts = stream.allocate<std::uint64_t>(kChannels * calls.count);
+    const std::tuple outputs{ChannelMemory<typename Channels::Item>{
+        std::get<kChannel>(emitted).span(), counts.data() + kChannel * calls.count}...};
     const Array<std::byte> scratch = stream.allocate<std::byte>(scratch_.room());
     LaunchTotals<kChannels> totals{pool_in(scratch.span(), 0)};
     const Array<LaunchTotals<kChannels>> shared = stream.upload(std::span(&totals, 1));
     for_each_planned(
         stream, calls.count, calls.shapes, schedule_,
         CallWithEmitters<std::remove_const_t<decltype(call)>, typename Channels::Item...>{
-            call,
-            {std::get<kChannel>(outputs).memory()...},
-            shared.data(),
-            ScratchSpace(&shared.data()->scratch)});
-    totals = stream.fetch(shared.data());
+            call, outputs, shared.data(), ScratchSpace(&shared.data()->scratch)});
+    const Download download = stream.start_download(shared.data());
+    const std::size_t arena_demand = memory.arena_demand();
+    totals = download.get();
     if (totals.fault == kStageFailed) weft::detail::throw_failure<S>();
     if (totals.fault == kTooManyOutputs) weft::detail::throw_too_many_outputs<S>();
 
     bool all_ran = scratch_.covers(totals.scratch.used, false);
-    all_ran &= arenas_.covers(memory.arena_demand(), false);
+    all_ran &= arenas_.covers(arena_demand, false);
     const std::array fits{channels_[kChannel].covers(totals.emitted[kChannel], all_ran)...};
     if (!all_ran || !(fits[kChannel] && ...)) return std::nullopt;
     memory.commit();
-    return Outputs{std::get<kChannel>(outputs).in_order(stream, totals.emitted[kChannel])...};
+    if (((totals.emitted[kChannel] > 0) || ...)) exclusive_sum(stream, counts.span());
+    return Outputs{in_order(stream, std::get<kChannel>(outputs), totals.emitted[kChannel])...};
   }
 
   RoomEstimate scratch_{4096, 64};                ///< in bytes
@@ -187,18 +181,19 @@ struct GpuPerParent final : GpuStage<S, In, Channels...> {
 
   std::tuple<Array<typename Channels::Item>...> outputs_of(Array<In> elements) {
     Stream& stream = this->stream();
-    put_in_families(stream, elements, this->input_in_order());
+    if (!this->input_in_order()) sort_into_families(stream, elements);
     const std::size_t expected = expected_parents();
-    const Array<std::uint64_t> starts = family_starts(stream, elements, expected);
-    const Array<Shape> sizes = sizes_of_families(stream, starts.view());
+    const Families families = find_families(stream, elements.view(), expected);
+    const Array<Shape>& sizes = families.sizes;
     // The calls may overwrite their families, so each attempt gets a copy.
     Array<std::byte> copy;
-    return this->make_calls(
-        {sizes.size(), std::max(elements.size(), sizes.size()), sizes.data()}, [&](const S& stage) {
-          copy = {};
-          copy = duplicate(stream, std::as_bytes(elements.view()));
-          return FamilyCall<S>{stage, reinterpret_cast<In*>(copy.data()), starts.data(), expected};
-        });
+    return this->make_calls({sizes.size(), std::max(elements.size(), sizes.size()), sizes.data()},
+                            [&](const S& stage) {
+                              copy = {};
+                              copy = duplicate(stream, std::as_bytes(elements.view()));
+                              return FamilyCall<S>{stage, reinterpret_cast<In*>(copy.data()),
+                                                   families.starts.data(), expected};
+                            });
   }
 };
 
@@ -209,13 +204,22 @@ struct GpuArrayStage final : GpuStage<S, In, Channel<Out>> {
   bool restores_order() const override { return S::kWholeFamilies; }
 
   void fire(Array<In> items) override {
-    if constexpr (S::kWholeFamilies) put_in_families(this->stream(), items, this->input_in_order());
+    if constexpr (S::kWholeFamilies) {
+      if (this->input_in_order()) {
+        expect_in_order(this->stream(), items.view(),
+                        start_order_check(this->stream(), items.view()).get());
+      } else {
+        sort_into_families(this->stream(), items);
+      }
+    }
     GpuExecutor<typename S::Columns, Out> executor(
         this->shared_stream_, this->schedule_, this->columns(), this->template portion_of<Out>(),
         [this](Array<Out> part) { this->push(Channel<Out>{}, std::move(part)); });
     S::fire(items.view(), this->context_, executor);
     executor.commit();
     this->count(executor.arrays.counters);
+    for (PendingCounters& counters : executor.arrays.pending_counters)
+      this->count_later(std::move(counters));
   }
 };
 

@@ -98,18 +98,19 @@ std::span<std::byte> GpuTransaction::extend(ColumnStore::Entry& arena, std::size
 
 std::size_t GpuTransaction::arena_demand() {
   std::size_t demand = 0;
-  for (const auto& [written, copy, pool] : accesses_) {
+  for (auto& [written, copy, pool, appended] : accesses_) {
     if (written == nullptr || pool.empty()) continue;
-    demand = std::max<std::size_t>(demand, stream_->fetch(pool.data()).used - copy->used);
+    appended = stream_->fetch(pool.data()).used - copy->used;
+    demand = std::max(demand, appended);
   }
   return demand;
 }
 
 void GpuTransaction::commit() {
   mirror_.download();
-  for (auto& [written, copy, pool] : accesses_) {
+  for (auto& [written, copy, pool, appended] : accesses_) {
     if (written == nullptr) continue;
-    if (!pool.empty()) copy->used = stream_->fetch(pool.data()).used;
+    copy->used += appended;
     written->on_gpu = copy;
     std::exchange(written, nullptr)->host_is_current = false;
   }

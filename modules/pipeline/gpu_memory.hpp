@@ -50,7 +50,8 @@ class GpuTransaction {
     return array;
   }
 
-  /// Returns the most bytes that the threads tried to append to any one arena.
+  /// Returns the most bytes that the threads tried to append to any one arena. A stage that was
+  /// given room in its arenas must call this before `commit`.
   std::size_t arena_demand();
 
   /// Makes what the stage wrote the current values. No arena may have run out of room.
@@ -72,7 +73,8 @@ class GpuTransaction {
   struct Access {
     ColumnStore::Entry* written;  ///< null unless there is something to commit
     std::shared_ptr<Copy> copy;
-    Array<BytePool> pool;  ///< empty for a column
+    Array<BytePool> pool;      ///< empty for a column
+    std::size_t appended = 0;  ///< in bytes
   };
 
   const std::byte* batch_bytes(std::span<const std::byte> array);

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <weft/cuda/progress.hpp>
 #include <weft/cuda/stream.hpp>
 #include <weft/pipeline/columns.hpp>
 #include <weft/pipeline/stage.hpp>
@@ -118,8 +119,27 @@ class GpuModule : public Module, public Inlet<In> {
     outlets_.template get<kChannel>().push(*stream_, std::forward<decltype(items)>(items));
   }
 
+  /// Counts and times a firing, and what it asks of the GPU.
+  template <class Fire>
+  void count_firing(std::size_t items, Fire fire) {
+    fire_on_gpu(items, fire);
+    count(stream_->take_traffic());
+  }
+
+  /// Adds a kernel's counters to the module's at the end of the batch, which saves a wait.
+  void count_later(PendingCounters counters) { pending_counters_.push_back(std::move(counters)); }
+
  private:
+  /// The wait lets other streams have the memory that this one has released.
+  void wait_for_device() final {
+    stream_->wait();
+    for (const PendingCounters& counters : std::exchange(pending_counters_, {}))
+      count(counters.get());
+    count(stream_->take_traffic());
+  }
+
   std::shared_ptr<Stream> stream_;
+  std::vector<PendingCounters> pending_counters_;
   Outlets<ArrayOutlet, Channels...> outlets_;
 };
 
@@ -162,7 +182,7 @@ class Stage : public detail::GpuModule<In, Channels...>, public ArrayInlet<In> {
 
   void end_batch() final {
     if (waiting_ == 0 && !fires_without_items()) return;
-    this->fire_on_gpu(std::exchange(waiting_, 0), [&] {
+    this->count_firing(std::exchange(waiting_, 0), [&] {
       send_up();
       Array<In> items = this->stream().join(std::exchange(parts_, {}));
       fire(std::move(items));
@@ -199,7 +219,7 @@ class HostFedStage : public detail::GpuModule<In, Channels...> {
 
  private:
   void flush() {
-    if (!waiting_.empty()) this->fire_on_gpu(waiting_.size(), [&] { fire(waiting_); });
+    if (!waiting_.empty()) this->count_firing(waiting_.size(), [&] { fire(waiting_); });
     waiting_.clear();
     bytes_ = 0;
   }

@@ -34,7 +34,15 @@ Report& Report::operator+=(const Report& other) {
   for (std::size_t i = 0; i < other.modules.size(); ++i) {
     modules.at(i).counters += other.modules[i].counters;
   }
+  gpu_batches += other.gpu_batches;
+  gpu_host_seconds += other.gpu_host_seconds;
   return *this;
+}
+
+GpuTraffic Report::traffic() const {
+  GpuTraffic sum;
+  for (const ModuleReport& module : modules) sum += module.counters.traffic;
+  return sum;
 }
 
 Wiring::Wiring(const Design& design, const Registry& registry, const std::any& context,
@@ -42,6 +50,7 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
     : stream_(std::move(stream)), columns_(std::make_unique<ColumnStore>()) {
   const std::vector<const ModuleDesign*> modules = registry.check(design, input.type, output.type);
   const auto on_gpu = modules_on_gpu(design, registry);
+  uses_gpu_ = !on_gpu.empty();
   std::vector<Link> links = design.links;
   for (Link& link : links)
     link.fused &= !link.feedback && !on_gpu.contains(link.from) && !on_gpu.contains(link.to);
@@ -137,11 +146,13 @@ void Wiring::drain() {
     }
     for (const auto& queue : group.feedback) queue->end_batch();
   }
+  columns_->end_batch();
   for (const Node& each : nodes_) {
+    each.module->wait_for_device();
     each.module->loop_round_ = 0;
     each.module->recycle_outputs();
   }
-  columns_->end_batch();
+  if (uses_gpu_) ++gpu_batches_;
 }
 
 /// Returns false if nothing was fed back, which ends the loop.
@@ -162,7 +173,7 @@ void Wiring::end_round(const Group& group) {
 }
 
 Report Wiring::report() const {
-  Report report;
+  Report report{.gpu_batches = gpu_batches_};
   for (const Node& each : std::span(nodes_).subspan(1, owned_.size())) {
     report.modules.emplace_back(each.about).counters = each.module->counters_;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -23,6 +24,13 @@ struct ModuleReport {
 /// A report for each module of a design, upstream first.
 struct Report {
   std::vector<ModuleReport> modules;
+  std::uint64_t gpu_batches = 0;  ///< the batches that were run with a module on a GPU
+
+  /// The CPU time of a Runner's `work` on the GPUs' batches, less that of waiting for the GPUs.
+  double gpu_host_seconds = 0;
+
+  /// What all the modules asked of GPUs.
+  GpuTraffic traffic() const;
 
   /// Adds the counters of another graph of the same design.
   Report& operator+=(const Report& other);
@@ -78,6 +86,8 @@ class Wiring {
   std::vector<std::unique_ptr<Module>> owned_;
   std::vector<Node> nodes_;    ///< the input, the modules upstream first, the output
   std::vector<Group> groups_;  ///< upstream first
+  bool uses_gpu_ = false;
+  std::uint64_t gpu_batches_ = 0;
 };
 
 /// The modules and queues that run a design on one thread. The constructor throws if the design is

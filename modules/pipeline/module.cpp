@@ -7,6 +7,7 @@ ModuleCounters& ModuleCounters::operator+=(const ModuleCounters& other) {
   items_on_gpu += other.items_on_gpu;
   firings += other.firings;
   time += other.time;
+  traffic += other.traffic;
   return *this;
 }
 

@@ -24,6 +24,7 @@ struct ModuleCounters {
   std::uint64_t items_on_gpu = 0;
   std::uint64_t firings = 0;
   std::chrono::steady_clock::duration time{};  ///< without the time of the consumers that it fired
+  GpuTraffic traffic;
 
   ModuleCounters& operator+=(const ModuleCounters& other);
 };
@@ -90,6 +91,9 @@ class Module {
   /// is called at the end of every round.
   virtual void end_batch() {}
 
+  /// Called once for each batch, when all its work has been queued. A module on a GPU waits for it.
+  virtual void wait_for_device() {}
+
   /// Called once for each batch, after the last `end_batch`. From its next firing on, the module
   /// may reuse the memory that its emitted items point to.
   virtual void recycle_outputs() {}
@@ -108,6 +112,8 @@ class Module {
     counters.items = 0;
     counters_.lanes += counters;
   }
+
+  void count(const GpuTraffic& traffic) { counters_.traffic += traffic; }
 
   /// Counts and times a firing on a GPU, whose items do not come through `take`.
   template <class Fire>

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <weft/core/host_clock.hpp>
 #include <weft/pipeline/design_selector.hpp>
 #include <weft/pipeline/device_pool.hpp>
 #include <weft/pipeline/graph.hpp>
@@ -67,8 +68,7 @@ class Runner {
       Work& work;
 
       void operator()(Slot& slot) const {
-        attach(*worker, *slot.assignment);
-        work(slot.batch, *worker);
+        work_under(*slot.assignment, *worker, [&] { work(slot.batch, *worker); });
         slot.assignment.reset();
       }
     };
@@ -100,13 +100,19 @@ class Runner {
   /// that throws discards the graphs that it used, with all their counters.
   Report report() const {
     Report sum = empty_report_;
-    for (const auto& worker : idle_) sum += worker->report();
+    for (const auto& worker : idle_) {
+      sum += worker->report();
+      sum.gpu_host_seconds += worker->gpu_host_seconds_;
+    }
     return sum;
   }
 
  private:
-  static void attach(Worker<G>& worker, DevicePool::Assignment& assignment) {
+  static void work_under(DevicePool::Assignment& assignment, Worker<G>& worker, const auto& work) {
     worker.assignment_ = &assignment;
+    const double start = host_seconds();
+    work();
+    if (assignment.side() != Split::kCpu) worker.gpu_host_seconds_ += host_seconds() - start;
   }
 
   std::unique_ptr<Worker<G>> take_worker(bool is_tuning_thread) {

@@ -167,6 +167,7 @@ class Worker {
 
   DevicePool::Assignment* assignment_ = nullptr;  ///< of the current batch
   bool is_tuning_thread_ = false;
+  double gpu_host_seconds_ = 0;
 
   std::map<Key, std::unique_ptr<G>> graphs_;
   std::map<std::size_t, std::size_t> slice_limits_;  ///< in items, for each GPU's side

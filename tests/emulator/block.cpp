@@ -121,7 +121,8 @@ void serve() {
 
 }  // namespace
 
-bool run_block(Place where, std::size_t shared_bytes, const std::function<void()>& thread) {
+bool run_block(Place where, std::span<const unsigned> order, std::size_t shared_bytes,
+               const std::function<void()>& thread) {
   std::vector shared(shared_bytes, std::byte{kPoison});
   block.place = where;
   block.body = &thread;
@@ -129,7 +130,8 @@ bool run_block(Place where, std::size_t shared_bytes, const std::function<void()
   block.running = where.threads;
   block.at_barrier = 0;
   block.warps = {};
-  for (block.place.thread = 0; block.place.thread < where.threads; ++block.place.thread) {
+  for (const unsigned number : order) {
+    block.place.thread = number;
     if (!block.self().fiber) block.self().fiber = std::make_unique<Fiber>(serve);
     block.own_warp().running |= block.own_bit();
     block.give_turn(block.place.thread);

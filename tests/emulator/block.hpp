@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 
 namespace weft::emulator {
 
@@ -20,8 +21,10 @@ struct Place {
   unsigned threads = 1;
 };
 
-/// False if its threads came to wait for each other at different places. One block runs at a time.
-bool run_block(Place where, std::size_t shared_bytes, const std::function<void()>& thread);
+/// Starts the block's threads in the given order. Returns false if they came to wait for each other
+/// at different places. One block runs at a time.
+bool run_block(Place where, std::span<const unsigned> order, std::size_t shared_bytes,
+               const std::function<void()>& thread);
 
 // The rest is for the running thread.
 

@@ -15,6 +15,7 @@ Machine from_environment() {
   Machine described;
   read("WEFT_EMULATED_GPUS", described.gpus);
   read("WEFT_EMULATED_SM", described.architecture);
+  read("WEFT_EMULATED_MULTIPROCESSORS", described.multiprocessors);
   read("WEFT_EMULATED_LAUNCHES", described.launches_left);
   read("WEFT_EMULATED_ALLOCATIONS", described.allocations_left);
   read("WEFT_EMULATED_DOWNLOADS", described.downloads_left);

@@ -8,6 +8,7 @@ namespace weft::emulator {
 struct Machine {
   int gpus = 2;                  ///< WEFT_EMULATED_GPUS; with 0 there is no driver
   int architecture = 90;         ///< WEFT_EMULATED_SM
+  int multiprocessors = 2;       ///< WEFT_EMULATED_MULTIPROCESSORS
   long launches_left = -1;       ///< WEFT_EMULATED_LAUNCHES: all later ones fail
   long allocations_left = -1;    ///< WEFT_EMULATED_ALLOCATIONS: likewise
   long downloads_left = -1;      ///< WEFT_EMULATED_DOWNLOADS: all later ones bring zeros

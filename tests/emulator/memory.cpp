@@ -2,9 +2,8 @@
 
 #include <sys/mman.h>
 
-#include <cstring>
+#include <iterator>
 
-#include "emulator/block.hpp"
 #include "emulator/machine.hpp"
 #include "emulator/sanitizers.hpp"
 
@@ -23,8 +22,7 @@ void* Memory::allocate(int owner, std::size_t bytes) {
       ::mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) return nullptr;
   std::byte* const start = static_cast<std::byte*>(pages) + kMargin;
-  std::memset(pages, kPoison, mapped);
-  tell(__asan_poison_memory_region, pages, kMargin);
+  tell(__asan_poison_memory_region, pages, owner == kHost ? kMargin : kMargin + bytes);
   tell(__asan_poison_memory_region, start + bytes, kMargin);
   if (owner != kHost) ::mprotect(pages, mapped, PROT_NONE);
   allocations_[start] = {owner, bytes};
@@ -46,10 +44,34 @@ std::size_t Memory::used_by(int owner) const {
   return used;
 }
 
-std::optional<int> Memory::owner_of(const void* address, std::size_t bytes) const {
+bool Memory::begin_array(void* start, std::size_t bytes) {
+  auto* const begin = static_cast<std::byte*>(start);
+  const std::optional<int> owner = owner_in(allocations_, begin, bytes);
+  const auto next = arrays_.lower_bound(begin);
+  if (!owner || owner_in(arrays_, begin, 1) ||
+      (next != arrays_.end() && next->first < begin + bytes))
+    return false;
+  arrays_[begin] = {*owner, bytes};
+  return true;
+}
+
+std::size_t Memory::end_array(void* start) {
+  const auto array = arrays_.extract(static_cast<std::byte*>(start));
+  return array ? array.mapped().bytes : 0;
+}
+
+std::optional<int> Memory::owner_of(const void* address) const {
+  return owner_in(allocations_, address, 0);
+}
+
+bool Memory::holds(int owner, const void* start, std::size_t bytes) const {
+  return owner_in(owner == kHost ? allocations_ : arrays_, start, bytes) == owner;
+}
+
+std::optional<int> Memory::owner_in(const Ranges& ranges, const void* address, std::size_t bytes) {
   const auto* begin = static_cast<const std::byte*>(address);
-  const auto after = allocations_.upper_bound(begin);
-  if (after == allocations_.begin()) return std::nullopt;
+  const auto after = ranges.upper_bound(begin);
+  if (after == ranges.begin()) return std::nullopt;
   const auto& [start, allocation] = *std::prev(after);
   if (begin + bytes > start + allocation.bytes) return std::nullopt;
   return allocation.owner;

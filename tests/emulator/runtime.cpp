@@ -3,13 +3,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <numeric>
+#include <random>
 #include <utility>
 #include <vector>
 
 #include "emulator/memory.hpp"
+#include "emulator/sanitizers.hpp"
 
 struct CUstream_st {
   int gpu;
@@ -17,10 +21,13 @@ struct CUstream_st {
   cudaError_t status = cudaSuccess;
 };
 
+struct CUevent_st {
+  cudaStream_t stream = nullptr;
+};
+
 namespace weft::emulator {
 namespace {
 
-constexpr int kMultiprocessors = 2;
 constexpr std::size_t kUsualSharedBytes = 48 << 10;
 constexpr std::size_t kMaxSharedBytes = 64 << 10;
 
@@ -28,12 +35,21 @@ std::mutex mutex;
 Memory memory;
 std::map<std::pair<int, const void*>, std::size_t> shared_bytes_granted;  // by GPU and kernel
 thread_local int current_gpu = 0;
+std::minstd_rand shuffler;
 
 /// Counts down to an injected fault, which then lasts.
 bool is_spent(long& left) {
   if (left <= 0) return left == 0;
   --left;
   return false;
+}
+
+/// The numbers below `count`, in an order that differs from call to call, but not from run to run.
+std::vector<unsigned> shuffled(unsigned count) {
+  std::vector<unsigned> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::shuffle(numbers, shuffler);
+  return numbers;
 }
 
 cudaError_t allocate(int owner, void** result, std::size_t bytes) {
@@ -44,6 +60,23 @@ cudaError_t allocate(int owner, void** result, std::size_t bytes) {
 
 }  // namespace
 
+cudaError_t begin_array(void* start, std::size_t bytes, cudaStream_t stream) {
+  const std::scoped_lock lock(mutex);
+  if (is_spent(machine().allocations_left)) return cudaErrorMemoryAllocation;
+  if (!memory.begin_array(start, bytes)) return cudaErrorInvalidValue;
+  return enqueue_step(stream, [=] {
+    tell(__asan_unpoison_memory_region, start, bytes);
+    std::memset(start, kPoison, bytes);
+  });
+}
+
+void end_array(void* start, cudaStream_t stream) {
+  const std::scoped_lock lock(mutex);
+  const std::size_t bytes = memory.end_array(start);
+  const auto guard = [=] { tell(__asan_poison_memory_region, start, bytes); };
+  stream->work.empty() ? guard() : stream->work.push_back(guard);
+}
+
 bool holds_foreign_address(std::span<const std::byte> argument) {
   const std::scoped_lock lock(mutex);
   const auto page = static_cast<std::uintptr_t>(::sysconf(_SC_PAGESIZE));
@@ -53,7 +86,7 @@ bool holds_foreign_address(std::span<const std::byte> argument) {
     // A word that lies where Linux puts heaps and stacks is taken for an address, if it is mapped.
     const auto number = reinterpret_cast<std::uintptr_t>(address);
     if (number >> 40 < 0x55 || number >> 47 != 0) continue;
-    const std::optional<int> owner = memory.owner_of(address, 0);
+    const std::optional<int> owner = memory.owner_of(address);
     if (owner == current_gpu || owner == Memory::kHost) continue;
     unsigned char resident = 0;
     if (::mincore(address - number % page, 1, &resident) == 0) return true;
@@ -79,8 +112,9 @@ cudaError_t enqueue_grid(const void* kernel, const cudaLaunchConfig_t& config,
   }
   return enqueue_step(config.stream, [config, thread = std::move(thread)] {
     bool sound = !is_spent(machine().launches_left);
-    for (unsigned block = 0; sound && block < config.blocks; ++block) {
-      sound = run_block({block, config.blocks, 0, config.threads}, config.shared_bytes, thread);
+    for (const unsigned block : shuffled(config.blocks)) {
+      sound = sound && run_block({block, config.blocks, 0, config.threads},
+                                 shuffled(config.threads), config.shared_bytes, thread);
     }
     if (!sound) config.stream->status = cudaErrorLaunchFailure;
   });
@@ -99,7 +133,8 @@ const char* cudaGetErrorString(cudaError_t error) {
                     "a kernel failed, or its threads wait for each other for ever",
                     "the stream is another GPU's",
                     "there is no driver",
-                    "invalid device ordinal"}
+                    "invalid device ordinal",
+                    "the stream has work left"}
       .at(error);
 }
 
@@ -117,7 +152,7 @@ cudaError_t cudaSetDevice(int number) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*number*/) {
-  *properties = {"emulator", kMultiprocessors, kMaxSharedBytes};
+  *properties = {"emulator", machine().multiprocessors, kMaxSharedBytes};
   return cudaSuccess;
 }
 
@@ -145,14 +180,11 @@ cudaError_t cudaFreeHost(void* allocation) {
   return cudaSuccess;
 }
 
-cudaError_t cudaMallocAsync(void** result, std::size_t bytes, cudaStream_t stream) {
-  return allocate(stream->gpu, result, bytes);
+cudaError_t cudaMalloc(void** result, std::size_t bytes) {
+  return allocate(current_gpu, result, bytes);
 }
 
-cudaError_t cudaFreeAsync(void* allocation, cudaStream_t stream) {
-  stream->work.emplace_back([allocation] { memory.free(allocation); });
-  return cudaSuccess;
-}
+cudaError_t cudaFree(void* allocation) { return cudaFreeHost(allocation); }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
   *stream = new CUstream_st{current_gpu};
@@ -173,14 +205,36 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return stream->status;
 }
 
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return stream->work.empty() ? stream->status : cudaErrorNotReady;
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
+  *event = new CUevent_st;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  delete event;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  event->stream = stream;
+  return stream->gpu == current_gpu ? cudaSuccess : cudaErrorInvalidResourceHandle;
+}
+
+// It runs all of the stream's work, so an event must be waited for as soon as it is recorded.
+cudaError_t cudaEventSynchronize(cudaEvent_t event) { return cudaStreamSynchronize(event->stream); }
+
 // The host's side must be pinned: a GPU would take other memory, but overlap nothing with the copy.
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
   const std::scoped_lock lock(mutex);
   const bool up = kind == cudaMemcpyHostToDevice;
   const bool down = kind == cudaMemcpyDeviceToHost;
-  if (memory.owner_of(from, bytes) != (up ? Memory::kHost : stream->gpu) ||
-      memory.owner_of(to, bytes) != (down ? Memory::kHost : stream->gpu)) {
+  if (!memory.holds(up ? Memory::kHost : stream->gpu, from, bytes) ||
+      !memory.holds(down ? Memory::kHost : stream->gpu, to, bytes)) {
     return cudaErrorInvalidValue;
   }
   return enqueue_step(stream, [=] {
@@ -193,6 +247,6 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
 
 cudaError_t cudaMemsetAsync(void* start, int byte, std::size_t bytes, cudaStream_t stream) {
   const std::scoped_lock lock(mutex);
-  if (memory.owner_of(start, bytes) != stream->gpu) return cudaErrorInvalidValue;
+  if (!memory.holds(stream->gpu, start, bytes)) return cudaErrorInvalidValue;
   return enqueue_step(stream, [=] { std::memset(start, byte, bytes); });
 }

@@ -1,6 +1,7 @@
 // The GapFill kernel on a GPU, with a thread for each pair. Only .cu files include this.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -47,7 +48,8 @@ inline weft::cuda::Array<CigarRun> fill_some_gaps(weft::cuda::GpuArrays arrays,
   return runs;
 }
 
-/// Aligns as many pairs at a time as have room for their traceback bytes.
+/// Aligns as many pairs at a time as have room for their traceback bytes, and as a slow card aligns
+/// well within the 2 s that a display's watchdog allows a launch.
 inline FlatAlignments fill_gaps(weft::cuda::GpuArrays& arrays,
                                 std::span<const weft::sw::Pair> pairs,
                                 const TwoPieceScores& scores) {
@@ -57,10 +59,11 @@ inline FlatAlignments fill_gaps(weft::cuda::GpuArrays& arrays,
       stream.download(weft::cuda::starts_of(stream, pairs.size(), [=] __device__(std::size_t i) {
         return gap_fill::shape_of(pairs[i]).cost();
       }));
+  const std::size_t max_cells = std::min(stream.gpu().working_memory() / 16, std::size_t{1} << 29);
   const std::span found = arrays.allocate<FlatAlignment>(pairs.size());
   std::vector<weft::cuda::Array<CigarRun>> parts;
   for (std::size_t first = 0, count = 0, runs = 0; first < pairs.size(); first += count) {
-    const std::uint64_t limit = cells[first] + stream.gpu().working_memory() / 16;
+    const std::uint64_t limit = cells[first] + max_cells;
     for (count = 1; first + count < pairs.size() && cells[first + count + 1] <= limit;) ++count;
     parts.push_back(fill_some_gaps({stream, arrays.schedule}, pairs.subspan(first, count), scores,
                                    found.subspan(first), runs));

@@ -13,7 +13,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json describe(const weft::ModuleReport& module) {
-  const auto& [lanes, items_on_gpu, firings, time] = module.counters;
+  const auto& [lanes, items_on_gpu, firings, time, traffic] = module.counters;
   return {{"name", module.name},
           {"kernel", module.kernel},
           {"settings", module.settings},
@@ -21,6 +21,8 @@ Json describe(const weft::ModuleReport& module) {
           {"items", lanes.items},
           {"items_on_gpu", items_on_gpu},
           {"firings", firings},
+          {"launches", traffic.launches},
+          {"waits", traffic.waits},
           {"useful_lane_steps", lanes.useful_lane_steps},
           {"total_lane_steps", lanes.total_lane_steps},
           {"occupancy", lanes.total_lane_steps > 0 ? Json(lanes.occupancy()) : Json()}};
@@ -53,6 +55,17 @@ Json describe(const weft::DeviceShare& share, std::uint64_t reads_per_item) {
   return device;
 }
 
+Json describe_gpu_work(const Outcome& outcome) {
+  const weft::GpuTraffic traffic = outcome.report.traffic();
+  return {{"batches", outcome.report.gpu_batches},
+          {"launches", traffic.launches},
+          {"waits", traffic.waits},
+          {"allocations", traffic.allocations},
+          {"bytes_to_device", traffic.bytes_to_device},
+          {"bytes_to_host", traffic.bytes_to_host},
+          {"host_seconds", outcome.report.gpu_host_seconds}};
+}
+
 }  // namespace
 
 std::string stats_json(const Outcome& outcome, int threads) {
@@ -79,6 +92,7 @@ std::string stats_json(const Outcome& outcome, int threads) {
   }
   for (const weft::DeviceShare& share : outcome.devices)
     stats["devices"].push_back(describe(share, outcome.reads_per_item));
+  if (outcome.report.gpu_batches > 0) stats["gpu"] = describe_gpu_work(outcome);
   for (const auto& module : outcome.report.modules) stats["modules"].push_back(describe(module));
   for (const weft::Link& link : outcome.design.links) stats["links"].push_back(describe(link));
   return stats.dump(2) + '\n';

@@ -22,14 +22,16 @@ enum cudaError_t {
   cudaErrorInvalidResourceHandle,
   cudaErrorInsufficientDriver,
   cudaErrorInvalidDevice,
+  cudaErrorNotReady,
 };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
-enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold };
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
 inline constexpr unsigned cudaStreamNonBlocking = 1;
+inline constexpr unsigned cudaEventBlockingSync = 1;
+inline constexpr unsigned cudaEventDisableTiming = 2;
 
 using cudaStream_t = struct CUstream_st*;
-using cudaMemPool_t = void*;
+using cudaEvent_t = struct CUevent_st*;
 
 struct cudaDeviceProp {
   const char* name;
@@ -45,22 +47,23 @@ cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total);
 
 cudaError_t cudaMallocHost(void** result, std::size_t bytes);
 cudaError_t cudaFreeHost(void* allocation);
-cudaError_t cudaMallocAsync(void** result, std::size_t bytes, cudaStream_t stream);
-cudaError_t cudaFreeAsync(void* allocation, cudaStream_t stream);
+cudaError_t cudaMalloc(void** result, std::size_t bytes);
+cudaError_t cudaFree(void* allocation);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamQuery(cudaStream_t stream);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream);
 cudaError_t cudaMemsetAsync(void* start, int byte, std::size_t bytes, cudaStream_t stream);
 
-// These have nothing to act on here.
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
+
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
-inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t*, int) { return cudaSuccess; }
-inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) {
-  return cudaSuccess;
-}
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value);
 
@@ -78,6 +81,14 @@ struct cudaLaunchConfig_t {
 };
 
 namespace weft::emulator {
+
+// A program that divides a device allocation into arrays itself says where each begins and ends its
+// life. An array starts out poisoned, and AddressSanitizer guards all memory that is in no array.
+
+/// At least this many bytes after an array must be in no other array.
+inline constexpr std::size_t kGuardBytes = 16;
+cudaError_t begin_array(void* start, std::size_t bytes, cudaStream_t stream);
+void end_array(void* start, cudaStream_t stream);
 
 /// Whether it points at memory that this thread's GPU cannot reach.
 bool holds_foreign_address(std::span<const std::byte> argument);
