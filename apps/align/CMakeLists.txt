@@ -39,8 +39,6 @@ endforeach()
 
 weft_find_sources(sources *.cu gpu_*.cpp)
 weft_add_gpu_library(gpualign_gpu ${sources})
-weft_add_gpu_kernel(gpualign_gpu seeding/seed_lookup-inl.hpp gpualign::SeedLookup)
-weft_add_gpu_kernel(gpualign_gpu extension/ungapped_extension-inl.hpp gpualign::UngappedExtension)
 if(TARGET gpualign_gpu)
   target_link_libraries(gpualign_gpu PUBLIC weft_cuda_smith_waterman)
   # Its host code only launches kernels.

@@ -17,7 +17,7 @@ void FreeRanges::add(std::span<std::byte> range) {
 }
 
 void FreeRanges::take_all_of(FreeRanges& other) {
-  for (const auto [start, size] : other.sizes_) add({start, size});
+  for (const auto& [start, size] : other.sizes_) add({start, size});
   other.sizes_.clear();
 }
 

@@ -33,6 +33,9 @@ Gpu::Gpu(int number, std::optional<std::size_t> memory)
   name_ = properties.name;
   multiprocessors_ = properties.multiProcessorCount;
   max_shared_bytes_ = properties.sharedMemPerBlockOptin;
+  int has_timeout = 0;
+  check(cudaDeviceGetAttribute(&has_timeout, cudaDevAttrKernelExecTimeout, number), "be described");
+  has_watchdog_ = has_timeout != 0;
 
   std::size_t free = 0;
   std::size_t total = 0;

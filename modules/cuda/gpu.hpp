@@ -28,6 +28,9 @@ class Gpu {
   unsigned multiprocessors() const { return multiprocessors_; }
   std::size_t max_shared_bytes() const { return max_shared_bytes_; }  ///< for one block
 
+  /// Whether a launch that runs for about 2 s is ended, because the card drives a display.
+  bool has_watchdog() const { return has_watchdog_; }
+
   /// The bytes left for batches, after the arrays that `resident` has uploaded.
   std::size_t working_memory() const { return memory_ - resident_bytes_; }
 
@@ -52,6 +55,7 @@ class Gpu {
   std::string name_;
   unsigned multiprocessors_ = 0;
   std::size_t max_shared_bytes_ = 0;
+  bool has_watchdog_ = false;
   std::size_t memory_ = 0;
   std::optional<Heap> device_heap_;
   Heap pinned_heap_;  ///< for the host's side of copies

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include <weft/cuda/check.hpp>
@@ -67,6 +68,26 @@ Grid full_grid(const Gpu& gpu, void (*kernel)(Parameters...), unsigned threads,
 
 WEFT_DEVICE std::size_t thread_in_grid() {
   return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+/// The time on the GPU's clock.
+WEFT_DEVICE std::uint64_t nanoseconds() {
+#ifdef WEFT_EMULATED_GPU
+  return emulator::nanoseconds();
+#else
+  std::uint64_t time = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+#endif
+}
+
+/// Ends the thread. The block's barriers no longer wait for it.
+WEFT_DEVICE void exit_thread() {
+#ifdef WEFT_EMULATED_GPU
+  emulator::exit_thread();
+#else
+  asm volatile("exit;" ::: "memory");
+#endif
 }
 
 /// The block's shared memory, of the size that its Grid asked for. Kernels declare none of their

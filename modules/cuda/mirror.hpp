@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <type_traits>
@@ -19,6 +20,10 @@ class Mirror {
   template <class... T>
   void operator()(std::span<T>&... arrays) {
     (add(arrays), ...);
+  }
+
+  bool has_outputs() const {
+    return std::ranges::any_of(copies_, [](const auto& copy) { return !copy.second.empty(); });
   }
 
   void download() {

@@ -97,7 +97,7 @@ Work Plan::work() const {
 }
 
 PendingCounters Plan::pending_counters() const {
-  return {batch_.size, stream_.start_download(progress_.data())};
+  return {batch_.size, stream_.start_download(progress_.view())};
 }
 
 }  // namespace weft::cuda

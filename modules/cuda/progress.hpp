@@ -21,7 +21,7 @@ struct PendingCounters {
 
   /// Waits for the kernel.
   Counters get() const {
-    const Progress done = progress.get();
+    const Progress done = progress.values().front();
     return {items, done.useful_lane_steps, done.total_lane_steps};
   }
 };

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kUploadPart = std::size_t{4} << 20;
 
 /// A stream waits rather than hold more pinned memory than this for its uploads, or for a download.
-constexpr std::size_t kMaxPinnedBytes = std::size_t{64} << 20;
+constexpr std::size_t kMaxPinnedBytes = std::size_t{512} << 20;
 
 /// The bytes that an array takes in a heap. The emulator guards some more after it.
 constexpr std::size_t size_in_heap(std::size_t bytes) {
@@ -116,6 +116,7 @@ void Stream::clear(void* memory, std::size_t bytes) {
 }
 
 void Stream::copy(const void* from, void* to, std::size_t bytes) {
+  if (bytes == 0) return;
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, handle()), "copy memory");
 }
 

@@ -64,21 +64,22 @@ class Array {
   std::size_t size_ = 0;
 };
 
-/// A value that is being copied to the host. Several copies can so share one wait. It must be
-/// destroyed before its stream is.
+/// Values that are being copied to pinned memory on the host. Several copies can so share one wait.
+/// It must be destroyed before its stream is.
 template <class T>
 class Download {
  public:
   /// Waits for the stream, unless that has been waited for since the copy was queued.
-  T get() const;
+  std::span<T> values() const;
 
  private:
   friend class Stream;
 
-  Download(detail::HeapMemory pinned, std::uint64_t earlier_waits)
-      : pinned_(std::move(pinned)), earlier_waits_(earlier_waits) {}
+  Download(detail::HeapMemory pinned, std::size_t size, std::uint64_t earlier_waits)
+      : pinned_(std::move(pinned)), size_(size), earlier_waits_(earlier_waits) {}
 
   detail::HeapMemory pinned_;
+  std::size_t size_;
   std::uint64_t earlier_waits_;
 };
 
@@ -134,14 +135,17 @@ class Stream {
   }
   template <class T>
   T fetch(const T* from) {
-    return start_download(from).get();
+    return start_download(std::span(from, 1)).values().front();
   }
 
-  /// Queues the copy of one value to the host, and does not wait.
+  /// Queues the copy of one or more values to the host, and does not wait.
   template <class T>
-  Download<T> start_download(const T* from) {
-    return Download<T>(start_receiving(from, sizeof(T)), calls_of_wait_);
+  Download<T> start_download(std::span<const T> from) {
+    return {start_receiving(from.data(), from.size_bytes()), from.size(), calls_of_wait_};
   }
+
+  /// Copies bytes within the GPU.
+  void copy(const void* from, void* to, std::size_t bytes);
 
   /// Concatenates the parts.
   template <class T>
@@ -175,7 +179,6 @@ class Stream {
   bool is_idle() const;
   void give_back_memory();
   void clear(void* memory, std::size_t bytes);
-  void copy(const void* from, void* to, std::size_t bytes);
   void send(std::span<const std::byte> from, void* to);
   detail::HeapMemory start_receiving(const void* from, std::size_t bytes);
   void receive(const void* from, std::span<std::byte> to);
@@ -194,10 +197,10 @@ class Stream {
 };
 
 template <class T>
-T Download<T>::get() const {
+std::span<T> Download<T>::values() const {
   Stream& stream = *pinned_.get_deleter().stream;
   if (stream.calls_of_wait_ == earlier_waits_) stream.wait();
-  return *static_cast<const T*>(pinned_.get());
+  return {static_cast<T*>(pinned_.get()), size_};
 }
 
 /// Returns the stream in `given`, which a graph's modules share. If `given` is empty, first stores

@@ -17,11 +17,21 @@ void ColumnStore::start_batch(std::size_t parents) {
   }
 }
 
+void ColumnStore::start_return_to_host() {
+  for (auto& [name, each] : entries_) {
+    if (!each.host_is_current && !each.is_temporary) each.on_gpu->start_download();
+  }
+}
+
 void ColumnStore::return_to_host() {
+  finish_gpu_work();
+  start_return_to_host();
   for (auto& [name, each] : entries_) each.on_host(true);
 }
 
 void ColumnStore::end_batch() {
+  finish_gpu_work();
+  for (auto& [name, each] : entries_) each.host_is_current |= each.is_temporary;
   return_to_host();
   batch_arrays_.clear();
 }

@@ -36,6 +36,11 @@ template <class T, Name kName>
 struct Column {
   using Value = T;
   static constexpr bool kIsArena = false;
+  static constexpr bool kStartsEmpty = false;
+
+  /// A column that sets this cannot be read after its batch, and is not copied back from a GPU.
+  static constexpr bool kIsTemporary = false;
+
   static constexpr std::string_view name() { return kName.view(); }
 };
 
@@ -44,6 +49,14 @@ struct Column {
 template <class T, Name kName>
 struct Arena : Column<T, kName> {
   static constexpr bool kIsArena = true;
+  static constexpr bool kStartsEmpty = true;
+};
+
+/// An array that is empty until a stage that writes it gives it its size for the batch: see
+/// HostMemory::resize.
+template <class T, Name kName>
+struct Buffer : Column<T, kName> {
+  static constexpr bool kStartsEmpty = true;
 };
 
 /// A stage's access to an Arena. T is const unless the stage writes it.
@@ -121,20 +134,38 @@ class ColumnStore {
   /// Bytes on a GPU. gpu_memory.cpp implements it.
   struct GpuCopy {
     virtual ~GpuCopy() = default;
-    virtual void download(HostPool& host) const = 0;
+    virtual void start_download() = 0;
+    virtual void download(HostPool& host) = 0;
   };
+
+  /// Firings that are queued on a GPU, and may still change the columns. gpu_transaction.hpp
+  /// implements it.
+  struct GpuWork {
+    virtual ~GpuWork() = default;
+    virtual void finish() = 0;
+  };
+
+  std::unique_ptr<GpuWork> gpu_work;  ///< null unless the graph has run a portable stage on a GPU
 
   struct Entry {
     HostPool host;
     std::shared_ptr<GpuCopy> on_gpu;  ///< null unless the GPU has the current values
     bool host_is_current = true;
     bool is_initialised = false;
+    bool is_temporary = false;
 
     /// Returns the current values in the host's memory.
     HostPool& on_host(bool for_writing);
   };
 
   void start_batch(std::size_t parents);
+
+  void finish_gpu_work() const {
+    if (gpu_work) gpu_work->finish();
+  }
+
+  /// Queues the copies that `end_batch` needs, so that they share a wait with another download.
+  void start_return_to_host();
 
   /// Copies what the GPU has changed to the host, and drops the GPU's copies. A module on a GPU
   /// calls it before it returns to a CPU module, which may be in the middle of writing a column.
@@ -148,7 +179,8 @@ class ColumnStore {
     using T = typename C::Value;
     static_assert(std::is_trivially_copyable_v<T>, "a column is copied to the GPU byte by byte");
     Entry& found = entries_[C::name()];
-    if (!std::exchange(found.is_initialised, true) && !C::kIsArena) {
+    found.is_temporary = C::kIsTemporary;
+    if (!std::exchange(found.is_initialised, true) && !C::kStartsEmpty) {
       found.host.claim(parents_ * sizeof(T));
       std::uninitialized_fill_n(reinterpret_cast<T*>(found.host.data), parents_, T{});
     }
@@ -178,12 +210,22 @@ class HostMemory {
     requires(Columns::template kHas<C>)
   auto column(C /*name*/) const {
     using T = typename Columns::template Value<C>;
+    store_.finish_gpu_work();
     BytePool& pool = store_.entry<C>().on_host(Columns::template kWrites<C>);
     if constexpr (C::kIsArena) {
       return ArenaView<T>{&pool};
     } else {
       return std::span<T>(reinterpret_cast<T*>(pool.data), pool.used / sizeof(T));
     }
+  }
+
+  /// Returns a span of a Buffer. The batch's first call sets its size, and its values are then not
+  /// initialised. Later calls must give the same size.
+  template <class B>
+    requires(Columns::template kWrites<B> && B::kStartsEmpty && !B::kIsArena)
+  auto resize(B buffer, std::size_t count) const {
+    if (column(buffer).empty()) store_.entry<B>().host.claim(count * sizeof(typename B::Value));
+    return column(buffer);
   }
 
   /// For an array that never changes, such as an index. It is copied once for each cuda::Gpu, which

@@ -1,4 +1,5 @@
-// The arrays and loops that an ArrayStage uses on the CPU. gpu_arrays.hpp has the same for a GPU.
+// The arrays and loops that a TileStage or an ArrayStage uses on the CPU. For a GPU, they are in
+// gpu_block_arrays.hpp and gpu_arrays.hpp.
 #pragma once
 
 #include <cstddef>
@@ -69,7 +70,7 @@ class CpuArrays {
 
   /// Runs a kernel that has a `run_reference()`, under the module's schedule. A GPU's executor
   /// takes only write-once kernels with no shapes. For any other kernel, a stage calls a function
-  /// that is overloaded for CpuArrays and cuda::GpuArrays.
+  /// that is overloaded for CpuArrays, and for cuda::BlockArrays or cuda::GpuArrays.
   template <class K>
   void run(const K& kernel) {
     if (kernel.size() == 0) return;
@@ -99,6 +100,27 @@ class CpuArrays {
   std::size_t buffers_used_ = 0;
   std::vector<std::pair<const std::type_info*, std::shared_ptr<void>>> states_;
   Counters counters_;
+};
+
+/// What a TileStage gets for one firing on the CPU.
+template <class Emit>
+struct CpuTileExecutor {
+  CpuArrays& arrays;
+  Emit emit;
+
+  /// Appends `count` values to an Arena. Returns the index of the first, and the values, which are
+  /// not initialised. They must be written before anything else is appended or emitted.
+  template <class T>
+  std::pair<std::size_t, std::span<T>> append(ArenaView<T> arena, std::size_t count) const {
+    const std::size_t first = arena.append(count);
+    return {first, arena.at(first, count)};
+  }
+
+  /// Emits `make(i)` for each i below `count`.
+  template <class Make>
+  void emit_each(std::size_t count, Make make) {
+    for (std::size_t i = 0; i < count; ++i) emit(make(i));
+  }
 };
 
 /// What an ArrayStage gets for one firing on the CPU, apart from its `arrays`.

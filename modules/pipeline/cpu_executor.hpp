@@ -103,7 +103,7 @@ class CpuPerParent final : public CpuStage<S, Aggregate<In, Channels...>> {
   HostScratch scratch_;
 };
 
-/// `Base` is a Stage or an Aggregate.
+/// For a TileStage or an ArrayStage. `Base` is a Stage or an Aggregate.
 template <class S, class Base, class In, class Out>
 class CpuArrayStage : public CpuStage<S, Base> {
  public:
@@ -113,8 +113,13 @@ class CpuArrayStage : public CpuStage<S, Base> {
  protected:
   void run(std::span<In> items) {
     const auto emit = [this](const Out& item) { this->push(Channel<Out>{}, item); };
-    CpuExecutor<typename S::Columns, decltype(emit)> executor(arrays_, this->columns(), emit);
-    S::fire(std::span<const In>(items), this->context_, executor);
+    if constexpr (std::is_base_of_v<TileStage<In, Out>, S>) {
+      CpuTileExecutor<decltype(emit)> executor{arrays_, emit};
+      this->stage().fire(std::span<const In>(items), executor);
+    } else {
+      CpuExecutor<typename S::Columns, decltype(emit)> executor(arrays_, this->columns(), emit);
+      S::fire(std::span<const In>(items), this->context_, executor);
+    }
     this->count(arrays_.end_firing());
   }
 
@@ -144,6 +149,8 @@ template <class S, class In, class... Channels>
 CpuItemStage<S, SIZE_MAX, In, Channels...>* cpu_module_of(const Expand<In, Channels...>*);
 template <class S, class In, class... Channels>
 CpuPerParent<S, In, Channels...>* cpu_module_of(const PerParent<In, Channels...>*);
+template <class S, class In, class Out>
+CpuArrayOfItems<S, In, Out>* cpu_module_of(const TileStage<In, Out>*);
 template <class S, class In, class Out>
 std::conditional_t<S::kWholeFamilies, CpuArrayOfFamilies<S, In, Out>, CpuArrayOfItems<S, In, Out>>*
 cpu_module_of(const ArrayStage<In, Out>*);

@@ -110,10 +110,9 @@ class GpuExecutor : public GpuMemory<Columns> {
   using Push = std::function<void(Array<Out>)>;
 
   /// `push` gets the outputs. Those of `emit_ranges` come in arrays of at most `portion`.
-  GpuExecutor(const std::shared_ptr<Stream>& stream, const Schedule& schedule, ColumnStore& store,
-              std::size_t portion, Push push)
-      : GpuMemory<Columns>(stream, store),
-        arrays(*stream, schedule),
+  GpuExecutor(GpuFiringMemory& memory, const Schedule& schedule, std::size_t portion, Push push)
+      : GpuMemory<Columns>(memory),
+        arrays(memory.stream(), schedule),
         portion_(portion),
         push_(std::move(push)) {}
 
@@ -133,20 +132,20 @@ class GpuExecutor : public GpuMemory<Columns> {
   auto append(C /*arena*/, std::size_t count) {
     using T = typename C::Value;
     const std::span<std::byte> all =
-        this->extend(this->store_.template entry<C>(), count * sizeof(T));
+        this->memory_.extend(this->memory_.store.template entry<C>(), count * sizeof(T));
     const std::size_t first = all.size() / sizeof(T) - count;
     return std::pair(first, std::span(reinterpret_cast<T*>(all.data()) + first, count));
   }
 
   template <class Make>
   void emit_each(std::size_t count, Make make) {
-    this->commit();
+    this->memory_.commit();
     push_(tabulate<Out>(arrays.stream, count, make));
   }
 
   template <class RangeAt>
   void emit_ranges(std::size_t count, RangeAt range_at) {
-    this->commit();
+    this->memory_.commit();
     detail::push_ranges<Out>(arrays.stream, count, range_at, portion_, push_);
   }
 
@@ -157,10 +156,10 @@ class GpuExecutor : public GpuMemory<Columns> {
     return values;
   }
 
-  HostMemory<Columns> host_memory() const { return HostMemory<Columns>(this->store_); }
+  HostMemory<Columns> host_memory() const { return HostMemory<Columns>(this->memory_.store); }
 
   void emit_from_host(std::span<const Out> items) {
-    this->commit();
+    this->memory_.commit();
     push_(arrays.stream.upload(items));
   }
 

@@ -1,60 +1,95 @@
-// The memory for one launch of a Map, Expand or PerParent stage on a GPU.
-//
-// How many items the calls will emit, and how much scratch and arena memory they will use, is not
-// known beforehand. So a launch gets as much for each input as the module's last launch used, and
-// a margin. If that is too little, the launch is repeated with more.
+// The kernel that a set of stages shares. Only .cu files include this.
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
+#include <cstring>
+#include <type_traits>
 
-#include <weft/pipeline/pool.hpp>
+#include <weft/pipeline/gpu_block.hpp>
+#include <weft/pipeline/gpu_transaction.hpp>
 
 namespace weft::cuda::detail {
 
-/// What a thread reports if something went wrong. The host sees the maximum over all threads.
-enum StageFault : unsigned { kTooManyOutputs = 1, kStageFailed = 2 };
+/// A step of stage S, or none. All its bytes are set, even if there is none.
+template <class S>
+struct OptionalStep {
+  OptionalStep() { std::memset(static_cast<void*>(this), 0, sizeof *this); }
 
-/// What all the threads of a launch update, and the host then reads.
-template <std::size_t kChannels>
-struct LaunchTotals {
-  BytePool scratch;
-  std::array<unsigned long long, kChannels> emitted{};
-  unsigned fault = 0;
+  bool is_set;
+  StepSetup setup;
+  union {
+    S stage;
+  };
 };
 
-/// Estimates how much of one kind of memory a module's launches need.
-class RoomEstimate {
+template <class... S>
+struct Steps : OptionalStep<S>... {};
+
+/// Each block runs the steps that are set, in the order of the stages. The launch bounds let a
+/// multiprocessor hold at least 16 warps.
+template <class... S>
+__global__ void __launch_bounds__(kMaxThreads, 2)
+    run_steps(const __grid_constant__ LaunchSetup launch,
+              const __grid_constant__ Steps<S...> steps) {
+  // The count rises during a launch only if it was already high enough, so all threads agree.
+  const volatile unsigned long long& blocks_done = launch.totals->blocks_done;
+  if (blocks_done < launch.earlier_blocks) return;
+  const std::uint64_t deadline =
+      launch.max_nanoseconds == 0 ? 0 : nanoseconds() + launch.max_nanoseconds;
+  const auto run_if_set = [&](const auto& step) {
+    if (step.is_set) run_step(step.stage, step.setup, launch, deadline);
+  };
+  (run_if_set(static_cast<const OptionalStep<S>&>(steps)), ...);
+  if (threadIdx.x == 0) atomicAdd(&launch.totals->blocks_done, 1ULL);
+}
+
+template <class... S>
+class LaunchOf final : public Launch {
  public:
-  /// `min_room` is added to every estimate.
-  explicit RoomEstimate(std::size_t min_room = 32, double per_input = 1)
-      : min_room_(min_room), per_input_(per_input) {}
-
-  std::size_t room() const { return room_; }
-
-  /// Sets the room for the first attempt at a launch. The last launch may not be typical, so the
-  /// room is at most `max_room`.
-  void start(std::size_t inputs, std::size_t max_room) {
-    inputs_ = static_cast<double>(std::max<std::size_t>(inputs, 1));
-    room_ = std::min(static_cast<std::size_t>(per_input_ * inputs_) + min_room_, max_room);
+  /// As many blocks as the GPU runs at once. The host does not know how many items they will get.
+  static Grid grid_on(const Gpu& gpu, const Schedule& schedule) {
+    const unsigned threads = warps_in_block(schedule) * kWarpLanes;
+    return full_grid(gpu, run_steps<S...>, threads,
+                     BlockArrays::shared_bytes(threads, std::max({shared_bytes_per_warp<S>()...})));
   }
 
-  /// Returns whether the room was enough for what an attempt asked for, and enlarges it if not. A
-  /// thread exits when a pool is full, so `demand` is only a lower bound unless `demand_is_exact`.
-  bool covers(std::size_t demand, bool demand_is_exact) {
-    per_input_ = 1.25 * static_cast<double>(demand) / inputs_;
-    if (demand <= room_) return true;
-    room_ = demand_is_exact ? demand : 2 * demand;
-    return false;
+  explicit LaunchOf(Grid grid) : grid_(grid) {}
+
+  /// Whether a step of this stage would run after all those that the launch has.
+  template <class Stage>
+  bool can_add() const {
+    return position_of<Stage>() >= next_position_;
+  }
+
+  template <class Stage>
+  void add(const Stage& stage, const StepSetup& setup) {
+    OptionalStep<Stage>& step = steps_;
+    step.is_set = true;
+    step.setup = setup;
+    std::construct_at(&step.stage, stage);
+    next_position_ = position_of<Stage>() + 1;
+    if (first_ == nullptr) first_ = &step.setup;
+    // A block can have whole families only if the launch's first step gives it whole families.
+    first_->whole_families |= setup.whole_families;
+  }
+
+  unsigned blocks() const override { return grid_.blocks; }
+
+  void start(Stream& stream, const LaunchSetup& setup) override {
+    launch(stream, run_steps<S...>, grid_, setup, steps_);
   }
 
  private:
-  std::size_t min_room_;
-  double per_input_;
-  double inputs_ = 1;
-  std::size_t room_ = 0;
+  template <class Stage>
+  static std::size_t position_of() {
+    const std::array matches{std::is_same_v<Stage, S>...};
+    return std::ranges::find(matches, true) - matches.begin();
+  }
+
+  Grid grid_;
+  Steps<S...> steps_;
+  StepSetup* first_ = nullptr;
+  std::size_t next_position_ = 0;
 };
 
 }  // namespace weft::cuda::detail

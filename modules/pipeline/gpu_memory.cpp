@@ -3,8 +3,7 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
-
-#include <weft/cuda/check.hpp>
+#include <utility>
 
 namespace weft::cuda {
 
@@ -20,99 +19,122 @@ BytePool pool_in(std::span<std::byte> bytes, std::size_t used) {
   return pool;
 }
 
-Array<std::byte> duplicate(Stream& stream, std::span<const std::byte> bytes, std::size_t room) {
-  Array<std::byte> copy = stream.allocate<std::byte>(bytes.size() + room);
-  if (bytes.empty()) return copy;
-  check(cudaMemcpyAsync(copy.data(), bytes.data(), bytes.size(), cudaMemcpyDeviceToDevice,
-                        stream.handle()),
-        "copy an array");
-  return copy;
-}
-
-struct GpuTransaction::Copy final : ColumnStore::GpuCopy {
+struct GpuFiringMemory::Copy final : ColumnStore::GpuCopy {
   Copy(std::shared_ptr<Stream> owner, Array<std::byte> memory, std::size_t size)
       : stream(std::move(owner)), bytes(std::move(memory)), used(size) {}
 
   std::span<std::byte> values() const { return bytes.span().first(used); }
 
-  void download(HostPool& host) const override {
+  /// Returns a copy of the values, with `room` more bytes after them.
+  std::shared_ptr<Copy> duplicate(std::size_t room) const {
+    auto copy = std::make_shared<Copy>(stream, stream->allocate<std::byte>(used + room), used);
+    stream->copy(bytes.data(), copy->bytes.data(), used);
+    return copy;
+  }
+
+  void set_used(std::size_t size) {
+    used = size;
+    coming.reset();
+  }
+
+  void start_download() override {
+    if (!coming && used > 0) coming = stream->start_download(bytes.view().first(used));
+  }
+
+  void download(HostPool& host) override {
     host.claim(used - host.used);
-    if (used > 0) stream->download(bytes.data(), std::span(host.data, used));
+    start_download();
+    if (coming) std::ranges::copy(std::exchange(coming, {})->values(), host.data);
   }
 
   std::shared_ptr<Stream> stream;  ///< declared first, since it must outlive the array
   Array<std::byte> bytes;
   std::size_t used;
+  std::optional<Download<std::byte>> coming;
 };
 
-const std::byte* GpuTransaction::batch_bytes(std::span<const std::byte> array) {
-  std::shared_ptr<ColumnStore::GpuCopy>& copy = store_.copy_of(array);
+const std::byte* GpuFiringMemory::batch_bytes(std::span<const std::byte> array) {
+  std::shared_ptr<ColumnStore::GpuCopy>& copy = store.copy_of(array);
   if (!copy) copy = std::make_shared<Copy>(stream_, stream_->upload(array), array.size());
   return static_cast<Copy&>(*copy).bytes.data();
 }
 
+GpuFiringMemory::Access* GpuFiringMemory::find(const ColumnStore::Entry& entry) {
+  const auto found = std::ranges::find(accesses_, &entry, &Access::entry);
+  return found == accesses_.end() ? nullptr : &*found;
+}
+
 /// Returns the entry's current values on the GPU, with at least `room` free bytes after them.
-std::shared_ptr<GpuTransaction::Copy> GpuTransaction::current(ColumnStore::Entry& entry,
-                                                              std::size_t room) {
+std::shared_ptr<GpuFiringMemory::Copy> GpuFiringMemory::current(ColumnStore::Entry& entry,
+                                                                std::size_t room) {
   auto copy = std::static_pointer_cast<Copy>(entry.on_gpu);
   if (!copy) {
     const std::span values(entry.host.data, entry.host.used);
     copy = std::make_shared<Copy>(stream_, stream_->upload(values), values.size());
   }
-  if (copy->used + room > copy->bytes.size()) {
-    copy = std::make_shared<Copy>(
-        stream_, duplicate(*stream_, copy->values(), std::max(room, copy->used / 2)), copy->used);
-  }
+  if (copy->used + room > copy->bytes.size()) copy = copy->duplicate(room + copy->used / 2);
   entry.on_gpu = copy;
   return copy;
 }
 
-std::span<std::byte> GpuTransaction::column_bytes(ColumnStore::Entry& column, bool writes) {
-  std::shared_ptr<Copy> copy = current(column, 0);
-  if (writes) {
-    const auto earlier = std::ranges::find(accesses_, &column, &Access::written);
-    if (earlier != accesses_.end()) return earlier->copy->values();
-    copy = std::make_shared<Copy>(stream_, duplicate(*stream_, copy->values()), copy->used);
+std::span<std::byte> GpuFiringMemory::column_bytes(ColumnStore::Entry& column, bool writes) {
+  Access* access = find(column);
+  if (access == nullptr) access = &accesses_.emplace_back(Access{&column, current(column, 0)});
+  if (writes && !std::exchange(access->writes, true)) access->copy = access->copy->duplicate(0);
+  return access->copy->values();
+}
+
+std::span<std::byte> GpuFiringMemory::resize(ColumnStore::Entry& buffer, std::size_t bytes) {
+  const std::span<std::byte> values = column_bytes(buffer, true);
+  if (!values.empty()) return values;
+  auto copy = std::make_shared<Copy>(stream_, stream_->allocate<std::byte>(bytes), bytes);
+  return (find(buffer)->copy = std::move(copy))->values();
+}
+
+BytePool* GpuFiringMemory::arena_pool(ColumnStore::Entry& arena, bool writes) {
+  Access* access = find(arena);
+  if (access == nullptr) {
+    const std::shared_ptr<Copy> copy = current(arena, arena_room_);
+    const BytePool pool = pool_in(copy->bytes.span().first(copy->used + arena_room_), copy->used);
+    access = &accesses_.emplace_back(
+        Access{&arena, copy, false, stream_->upload(std::span(&pool, 1))});
   }
-  accesses_.push_back({writes ? &column : nullptr, copy});
-  return copy->values();
+  access->writes |= writes && arena_room_ > 0;
+  return access->pool.data();
 }
 
-BytePool* GpuTransaction::arena_pool(ColumnStore::Entry& arena, bool writes) {
-  const auto earlier = std::ranges::find(accesses_, &arena, &Access::written);
-  if (earlier != accesses_.end()) return earlier->pool.data();
-  const std::size_t room = writes ? arena_room_ : 0;
-  const std::shared_ptr<Copy> copy = current(arena, room);
-  const BytePool pool = pool_in(copy->bytes.span().first(copy->used + room), copy->used);
-  accesses_.push_back({room > 0 ? &arena : nullptr, copy, stream_->upload(std::span(&pool, 1))});
-  return accesses_.back().pool.data();
-}
-
-std::span<std::byte> GpuTransaction::extend(ColumnStore::Entry& arena, std::size_t bytes) {
+std::span<std::byte> GpuFiringMemory::extend(ColumnStore::Entry& arena, std::size_t bytes) {
+  if (Access* const outdated = find(arena)) outdated->entry = nullptr;
   const std::shared_ptr<Copy> copy = current(arena, bytes);
   accesses_.push_back({nullptr, copy});
-  copy->used += bytes;
+  copy->set_used(copy->used + bytes);
   arena.host_is_current = false;
   return copy->values();
 }
 
-std::size_t GpuTransaction::arena_demand() {
-  std::size_t demand = 0;
-  for (auto& [written, copy, pool, appended] : accesses_) {
-    if (written == nullptr || pool.empty()) continue;
-    appended = stream_->fetch(pool.data()).used - copy->used;
-    demand = std::max(demand, appended);
+void GpuFiringMemory::start_reading_arena_sizes() {
+  for (Access& access : accesses_) {
+    if (access.writes && !access.pool.empty())
+      access.final_pool = stream_->start_download(access.pool.view());
   }
-  return demand;
 }
 
-void GpuTransaction::commit() {
-  mirror_.download();
-  for (auto& [written, copy, pool, appended] : accesses_) {
-    if (written == nullptr) continue;
-    copy->used += appended;
-    written->on_gpu = copy;
-    std::exchange(written, nullptr)->host_is_current = false;
+bool GpuFiringMemory::has_full_arena() const {
+  return std::ranges::any_of(accesses_, [](const Access& access) {
+    if (!access.final_pool) return false;
+    const BytePool& pool = access.final_pool->values().front();
+    return pool.used > pool.capacity;
+  });
+}
+
+void GpuFiringMemory::commit() {
+  mirror.download();
+  for (Access& access : accesses_) {
+    ColumnStore::Entry* const entry = std::exchange(access.entry, nullptr);
+    if (entry == nullptr || !access.writes) continue;
+    if (access.final_pool) access.copy->set_used(access.final_pool->values().front().used);
+    entry->on_gpu = access.copy;
+    entry->host_is_current = false;
   }
 }
 

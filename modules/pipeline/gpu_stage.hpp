@@ -14,6 +14,7 @@
 #include <weft/cuda/progress.hpp>
 #include <weft/cuda/stream.hpp>
 #include <weft/pipeline/columns.hpp>
+#include <weft/pipeline/gpu_queue.hpp>
 #include <weft/pipeline/stage.hpp>
 
 namespace weft::cuda {
@@ -61,11 +62,15 @@ class ArrayOutlet final : public Outlet {
   void push(Stream& stream, Array<T> items) {
     if (items.empty()) return;
     if (on_gpu_ != nullptr) return on_gpu_->take_array(std::move(items));
-    arrived_.resize(items.size());
-    stream.download(items.data(), std::span(arrived_));
+    const Download<T> download = stream.start_download(items.view());
+    const std::span<T> arrived = download.values();
     items = {};
-    push(stream, arrived_);
+    push(stream, arrived);
   }
+
+  bool leads_to_host() const { return on_gpu_ == nullptr; }
+  bool takes_queues() const { return dynamic_cast<QueueInlet*>(on_gpu_) != nullptr; }
+  void push(SharedQueue queue) { dynamic_cast<QueueInlet&>(*on_gpu_).take_queue(std::move(queue)); }
 
   void push(Stream& /*stream*/, std::span<T> items) {
     for (std::size_t at = 0; at < items.size(); at += capacity_) {
@@ -92,7 +97,6 @@ class ArrayOutlet final : public Outlet {
   ArrayInlet<T>* on_gpu_ = nullptr;
   Inlet<T>* on_host_ = nullptr;
   std::size_t capacity_ = 0;
-  std::vector<T> arrived_;
 };
 
 namespace detail {
@@ -168,11 +172,22 @@ class Stage : public detail::GpuModule<In, Channels...>, public ArrayInlet<In> {
   /// Whether the module has work at the end of a batch even if no item has arrived.
   virtual bool fires_without_items() const { return false; }
 
+  /// Whether the running firing is one of several, because the module's input is large.
+  bool fires_early() const { return fires_early_; }
+
+  void fire_now(bool early = false) {
+    fires_early_ = early;
+    this->count_firing(std::exchange(waiting_, 0), [&] {
+      send_up();
+      fire(parts_.empty() ? Array<In>() : this->stream().join(std::exchange(parts_, {})));
+    });
+  }
+
  private:
   void note(std::size_t items) {
     waiting_ += items;
     // An aggregate needs all the elements of a parent at once.
-    if (!this->restores_order() && waiting_ * sizeof(In) >= this->portion_bytes()) end_batch();
+    if (!this->restores_order() && waiting_ * sizeof(In) >= this->portion_bytes()) fire_now(true);
   }
 
   void send_up() {
@@ -181,17 +196,13 @@ class Stage : public detail::GpuModule<In, Channels...>, public ArrayInlet<In> {
   }
 
   void end_batch() final {
-    if (waiting_ == 0 && !fires_without_items()) return;
-    this->count_firing(std::exchange(waiting_, 0), [&] {
-      send_up();
-      Array<In> items = this->stream().join(std::exchange(parts_, {}));
-      fire(std::move(items));
-    });
+    if (waiting_ > 0 || fires_without_items()) fire_now();
   }
 
   std::vector<In> on_host_;
   std::vector<Array<In>> parts_;
   std::size_t waiting_ = 0;
+  bool fires_early_ = false;
 };
 
 /// The base of a module that must see its items on the host, since they point into its memory.

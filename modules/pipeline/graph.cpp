@@ -30,9 +30,13 @@ Settings settings_of(const Schedule& schedule, const KernelEntry& kernel, bool f
 }  // namespace
 
 Report& Report::operator+=(const Report& other) {
-  if (modules.empty()) return *this = other;
-  for (std::size_t i = 0; i < other.modules.size(); ++i) {
-    modules.at(i).counters += other.modules[i].counters;
+  auto next = modules.begin();
+  for (const ModuleReport& module : other.modules) {
+    auto own = std::ranges::find(modules, module.name, &ModuleReport::name);
+    if (own == modules.end())
+      own = modules.insert(next, {module.name, module.kernel, module.settings});
+    own->counters += module.counters;
+    next = own + 1;
   }
   gpu_batches += other.gpu_batches;
   gpu_host_seconds += other.gpu_host_seconds;
@@ -52,19 +56,24 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
   const auto on_gpu = modules_on_gpu(design, registry);
   uses_gpu_ = !on_gpu.empty();
   std::vector<Link> links = design.links;
-  for (Link& link : links)
-    link.fused &= !link.feedback && !on_gpu.contains(link.from) && !on_gpu.contains(link.to);
+  for (Link& link : links) {
+    const bool to_gpu = on_gpu.contains(link.to);
+    link.fused &= !link.feedback && on_gpu.contains(link.from) == to_gpu &&
+                  (!to_gpu || std::ranges::count(links, link.to, &Link::to) == 1);
+  }
 
   nodes_.push_back({{.name = std::string(kInput)}, &input.module});
   for (const ModuleDesign* module : modules) {
     const KernelEntry& kernel = registry.at(module->kernel);
     try {
+      const bool is_on_gpu = on_gpu.contains(module->name);
       const bool fused = is_fused_into(*module, links);
-      const Schedule schedule = Schedule::parse(module->settings, kernel.variants, fused);
-      owned_.push_back(on_gpu.contains(module->name)
-                           ? kernel.make_on_gpu(context, schedule, stream_)
-                           : kernel.make(context, schedule));
-      const Settings settings = settings_of(schedule, kernel, fused);
+      const Schedule schedule =
+          Schedule::parse(module->settings, kernel.variants, fused && !is_on_gpu);
+      owned_.push_back(is_on_gpu ? kernel.make_on_gpu(context, schedule, stream_)
+                                 : kernel.make(context, schedule));
+      owned_.back()->has_fused_input_ = fused && is_on_gpu;
+      const Settings settings = settings_of(schedule, kernel, fused && !is_on_gpu);
       nodes_.push_back({{module->name, module->kernel, settings}, owned_.back().get()});
     } catch (const DeviceError&) {
       throw;

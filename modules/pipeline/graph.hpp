@@ -32,7 +32,8 @@ struct Report {
   /// What all the modules asked of GPUs.
   GpuTraffic traffic() const;
 
-  /// Adds the counters of another graph of the same design.
+  /// Adds the counters of another graph's modules to those of the same names, and inserts the
+  /// modules that this report lacks.
   Report& operator+=(const Report& other);
 };
 

@@ -104,6 +104,9 @@ class Module {
   /// Whether items reach this module with their parents in increasing order.
   bool input_in_order() const { return input_in_order_; }
 
+  /// Whether the module is on a GPU, and its only link is a fused one from a module there.
+  bool has_fused_input() const { return has_fused_input_; }
+
   /// The graph's columns and arenas. They are not available in a module's constructor.
   ColumnStore& columns() const { return *columns_; }
 
@@ -119,10 +122,14 @@ class Module {
   template <class Fire>
   void fire_on_gpu(std::size_t items, Fire fire) {
     const Stopwatch::Turn turn(*stopwatch_, counters_);
-    counters_.lanes.items += items;
-    counters_.items_on_gpu += items;
+    count_items_on_gpu(items);
     ++counters_.firings;
     fire();
+  }
+
+  void count_items_on_gpu(std::size_t items) {
+    counters_.lanes.items += items;
+    counters_.items_on_gpu += items;
   }
 
  private:
@@ -135,6 +142,7 @@ class Module {
   ColumnStore* columns_ = nullptr;
   std::size_t loop_round_ = 0;
   bool input_in_order_ = true;
+  bool has_fused_input_ = false;
 };
 
 /// The consumer's end of a link, for items in the host's memory.

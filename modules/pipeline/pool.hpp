@@ -1,7 +1,7 @@
 // The memory behind a stage's scratch space and its arenas, whose sizes are not known beforehand.
 //
 // On the CPU a pool grows. On a GPU it cannot grow during a launch, so a thread that finds it full
-// ends at once. The host then enlarges the pool and repeats the launch: see gpu_launch.hpp.
+// ends at once. The host then enlarges the pool and repeats the launch: see gpu_transaction.hpp.
 #pragma once
 
 #include <cstddef>
@@ -13,6 +13,12 @@
 namespace weft {
 
 struct BytePool {
+  /// Scratch memory is claimed in multiples of this, so that it can hold values of any type.
+  static constexpr std::size_t kAlignment = 16;
+  static constexpr std::size_t aligned(std::size_t bytes) {
+    return (bytes + kAlignment - 1) / kAlignment * kAlignment;
+  }
+
   std::byte* data = nullptr;
   unsigned long long used = 0;  ///< in bytes; above `capacity` if a GPU's thread found it full
   unsigned long long capacity = 0;

@@ -50,7 +50,7 @@ class ScratchSpace {
   [[gnu::noinline]] WEFT_PORTABLE void take_block(std::size_t min_bytes) {
     const std::size_t size =
         std::max({min_bytes, static_cast<std::size_t>(end_ - begin_), +kFirstBlock});
-    const std::size_t bytes = size + size / (2 * kAlignment) * kAlignment;
+    const std::size_t bytes = BytePool::aligned(size + size / 2);
     const std::size_t offset = pool_->claim(bytes);
     next_ = begin_ = pool_->data + offset;
     end_ = begin_ + bytes;

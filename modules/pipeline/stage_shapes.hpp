@@ -9,7 +9,7 @@
 //   registry.add("sieve", weft::stage_entry<Sieve>());  // cpu_executor.hpp
 //   weft::cuda::add_gpu_stage<Sieve>(registry);         // gpu_executor.hpp, in a .cu file
 //
-// A stage derives from one of the four shapes below. Its call operator gets one emitter for each
+// A stage derives from one of the five shapes below. Its call operator gets one emitter for each
 // channel, is constexpr or WEFT_PORTABLE, and does not throw or use the heap. Given the same
 // input, it emits the same items in the same order on both devices, apart from indexes into arenas.
 // A stage may also have these members:
@@ -65,6 +65,7 @@ struct StageShape {
   using Input = In;
   using Context = NoContext;
   using Columns = Uses<>;
+  static constexpr std::size_t kChannels = sizeof...(Channels);
 
   static std::vector<Variant> variants() { return {stage_variant(false)}; }
 };
@@ -156,8 +157,8 @@ struct FamilyOf {
 ///
 /// An `ordinal`, if the elements have one, is unsigned and has at most 32 bits.
 ///
-/// On a GPU one thread works on a family, and `binning` and `balancing` deal the families to the
-/// threads by their numbers of elements. On the CPU the graph's thread takes them in order.
+/// On a GPU one thread works on a family, and `binning` and `balancing` deal a block's families to
+/// its threads by their numbers of elements. On the CPU the graph's thread takes them in order.
 template <Element In, class... Channels>
 struct PerParent : detail::StageShape<In, Channels...> {
   struct PrepareOnCpu {
@@ -168,8 +169,23 @@ struct PerParent : detail::StageShape<In, Channels...> {
   static std::size_t expected_parents(const auto& /*context*/) { return 0; }
 };
 
-/// A stage that works on all the items of a firing at once, usually to prepare the arguments of a
-/// write-once kernel and to emit its results. In place of a call operator it has the host function
+/// A stage that works on many items at once, usually to prepare the arguments of a write-once kernel
+/// and to emit its results. In place of a call operator it has
+///
+///   template <class Executor>
+///   WEFT_PORTABLE void fire(std::span<const In> items, Executor& executor) const;
+///
+/// On the CPU that gets the items of a firing. On a GPU all the threads of a block run it together,
+/// on the block's share. So they must all make the same calls of the executor, and only the bodies
+/// of its loops may write. An executor has the members of CpuTileExecutor, in cpu_arrays.hpp.
+///
+/// With `static constexpr std::size_t kSharedBytesPerWarp`, the stage gets shared memory on a GPU.
+template <class In, class Out>
+struct TileStage : detail::StageShape<In, Channel<Out>> {};
+
+/// A stage like a TileStage whose steps the host directs, at the cost of waiting for a GPU. It can
+/// launch kernels of its own, do part of its work on the host, and emit more items than fit in a
+/// GPU's memory. It has the host function
 ///
 ///   template <class Executor>
 ///   static void fire(std::span<const In> items, Context& context, Executor& executor);

@@ -5,7 +5,7 @@
 namespace weft::testing::stages {
 
 void add_gpu_stages(Registry& registry) {
-  cuda::add_gpu_stage<Sieve>(registry);
+  cuda::add_gpu_stages<Spread, DropThirds, Sieve, Digest>(registry);
   cuda::add_gpu_stage<Tally>(registry);
   cuda::add_gpu_stage<CountUp>(registry);
   cuda::add_gpu_stage<CountUpAsRange>(registry);

@@ -40,6 +40,8 @@ struct Block {
   std::byte* shared = nullptr;
   unsigned running = 0;
   unsigned at_barrier = 0;
+  unsigned votes = 0;         ///< at the barrier that is being filled
+  unsigned votes_counted = 0;  ///< at the last one that was passed
 
   std::array<unsigned, kMaxThreads> turns{};  ///< a ring
   std::size_t turns_given = 0;
@@ -65,6 +67,7 @@ Block block;
 void release_barrier_if_complete() {
   if (block.at_barrier == 0 || block.at_barrier < block.running) return;
   block.at_barrier = 0;
+  block.votes_counted = std::exchange(block.votes, 0);
   ++block.barriers_passed;
   for (unsigned i = 0; i < block.place.threads; ++i) {
     if (std::exchange(block.threads[i].at_barrier, false)) block.give_turn(i);
@@ -128,7 +131,7 @@ bool run_block(Place where, std::span<const unsigned> order, std::size_t shared_
   block.body = &thread;
   block.shared = shared.data();
   block.running = where.threads;
-  block.at_barrier = 0;
+  block.at_barrier = block.votes = 0;
   block.warps = {};
   for (const unsigned number : order) {
     block.place.thread = number;
@@ -153,14 +156,16 @@ void exit_thread() { throw ThreadExit{}; }
 Place place() { return block.place; }
 std::byte* shared_memory() { return block.shared; }
 
-void meet_block() {
+unsigned meet_block(bool vote) {
   char* const barrier = &block.barriers[block.barriers_passed % 2];
   tell(__tsan_release, barrier);
   block.self().at_barrier = true;
   ++block.at_barrier;
+  block.votes += vote ? 1 : 0;
   release_barrier_if_complete();
   block.self().fiber->yield();
   tell(__tsan_acquire, barrier);
+  return block.votes_counted;
 }
 
 Answer meet_warp(std::uint32_t lanes, std::uint64_t offer, unsigned source, bool orders_memory) {

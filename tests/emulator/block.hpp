@@ -34,8 +34,8 @@ std::byte* shared_memory();
 /// Ends the thread, as the PTX instruction `exit` does.
 [[noreturn]] void exit_thread();
 
-/// Waits for all the block's threads that have not ended.
-void meet_block();
+/// Waits for all the block's threads that have not ended. Returns the number that voted true.
+unsigned meet_block(bool vote = false);
 
 struct Answer {
   std::uint64_t offer;  ///< of the lane that was asked for

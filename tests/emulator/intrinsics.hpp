@@ -15,6 +15,7 @@
 #define __device__
 #define __global__
 #define __forceinline__ inline
+#define __grid_constant__
 #define __launch_bounds__(...)
 
 struct dim3 {
@@ -28,6 +29,9 @@ struct dim3 {
 #define gridDim (dim3(::weft::emulator::place().blocks))
 
 inline void __syncthreads() { weft::emulator::meet_block(); }
+inline int __syncthreads_count(int predicate) {
+  return static_cast<int>(weft::emulator::meet_block(predicate != 0));
+}
 inline void __syncwarp(unsigned lanes = ~0U) { weft::emulator::meet_warp(lanes, 0, 0, true); }
 
 inline unsigned __ballot_sync(unsigned lanes, int predicate) {

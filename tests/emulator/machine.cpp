@@ -1,7 +1,10 @@
 #include "emulator/machine.hpp"
 
+#include <chrono>
 #include <cstdlib>
 #include <string>
+
+#include "emulator/sanitizers.hpp"
 
 namespace weft::emulator {
 namespace {
@@ -13,6 +16,10 @@ void read(const char* variable, T& field) {
 
 Machine from_environment() {
   Machine described;
+  // Memory that is never touched costs nothing, unless a sanitizer has to guard it.
+  if (__asan_poison_memory_region == nullptr && __tsan_acquire == nullptr) described.megabytes *= 32;
+  read("WEFT_EMULATED_MEGABYTES", described.megabytes);
+  read("WEFT_EMULATED_WATCHDOG", described.watchdog);
   read("WEFT_EMULATED_GPUS", described.gpus);
   read("WEFT_EMULATED_SM", described.architecture);
   read("WEFT_EMULATED_MULTIPROCESSORS", described.multiprocessors);
@@ -28,6 +35,12 @@ Machine from_environment() {
 Machine& machine() {
   static Machine only = from_environment();
   return only;
+}
+
+std::uint64_t nanoseconds() {
+  static std::uint64_t counted = 0;
+  if (machine().watchdog > 0) return counted += 1000 * machine().watchdog;
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace weft::emulator

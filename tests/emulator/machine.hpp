@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace weft::emulator {
 
@@ -13,7 +14,11 @@ struct Machine {
   long allocations_left = -1;    ///< WEFT_EMULATED_ALLOCATIONS: likewise
   long downloads_left = -1;      ///< WEFT_EMULATED_DOWNLOADS: all later ones bring zeros
   bool faulty_dpx = false;       ///< WEFT_EMULATED_FAULTY_DPX: a maximum of three ignores the last
-  std::size_t memory = 1 << 30;  ///< of each GPU
+  std::size_t megabytes = 1024;  ///< WEFT_EMULATED_MEGABYTES: the memory of each GPU
+
+  /// WEFT_EMULATED_WATCHDOG: unless it is 0, the GPUs drive displays, and their clock advances by
+  /// this many microseconds whenever it is read.
+  long watchdog = 0;
 
   // What has crossed the bus.
   std::size_t bytes_uploaded = 0;
@@ -21,5 +26,8 @@ struct Machine {
 };
 
 Machine& machine();
+
+/// The time on the GPUs' clock.
+std::uint64_t nanoseconds();
 
 }  // namespace weft::emulator

@@ -30,6 +30,7 @@ namespace {
 
 constexpr std::size_t kUsualSharedBytes = 48 << 10;
 constexpr std::size_t kMaxSharedBytes = 64 << 10;
+constexpr std::size_t kMaxPoisonedBytes = 1 << 20;  // a pool is large, and mostly never touched
 
 std::mutex mutex;
 Memory memory;
@@ -66,7 +67,7 @@ cudaError_t begin_array(void* start, std::size_t bytes, cudaStream_t stream) {
   if (!memory.begin_array(start, bytes)) return cudaErrorInvalidValue;
   return enqueue_step(stream, [=] {
     tell(__asan_unpoison_memory_region, start, bytes);
-    std::memset(start, kPoison, bytes);
+    std::memset(start, kPoison, std::min(bytes, kMaxPoisonedBytes));
   });
 }
 
@@ -156,9 +157,14 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*number*/) 
   return cudaSuccess;
 }
 
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int /*number*/) {
+  *value = machine().watchdog > 0 ? 1 : 0;
+  return cudaSuccess;
+}
+
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   const std::scoped_lock lock(mutex);
-  *total = machine().memory;
+  *total = machine().megabytes << 20;
   *free = *total - memory.used_by(current_gpu);
   return cudaSuccess;
 }

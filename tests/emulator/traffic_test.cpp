@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <weft/pipeline/gpu_step.hpp>
 #include <weft/pipeline/testbed.hpp>
 #include <weft_designs/load.hpp>
 
@@ -21,8 +22,7 @@ TEST(Emulator, SeesOnlyTheLastModulesItemsComeBack) {
   const weft::TestRun trial = testbed.run(design_space.gpu_design_for({}));
   const std::size_t segments = trial.report.modules.back().counters.lanes.items * sizeof(Segment);
   const std::size_t others = weft::emulator::machine().bytes_downloaded - before - segments;
-  const std::size_t evidence = kSeeds / 15 * sizeof(Evidence);  // there is a read for 16 seeds
-  EXPECT_LT(others, evidence + 256) << "which is enough for the reads' evidence, and some counts";
+  EXPECT_LT(others, 3 * sizeof(weft::cuda::detail::Totals)) << "only counts may come back";
 }
 
 }  // namespace

@@ -15,6 +15,13 @@ TEST(StageShapes, PerParentSeesWholeFamilies) {
   for (const bool merged : {false, true}) Checks().per_parent_sees_whole_families(merged);
 }
 
+TEST(StageShapes, ATileStageEmitsInOrder) {
+  Checks checks;
+  const std::vector<Item> items{{0, 0, 1}, {0, 1, 3}, {1, 0, 5}, {1, 1, 6}, {2, 0, 7}};
+  EXPECT_TRUE(checks.run(checks.alone("drop_thirds"), items) ==
+              (std::vector{items[0], items[2], items[4]}));
+}
+
 TEST(StageShapes, AnArrayStageMaySeeWholeFamilies) {
   Checks().an_array_stage_sees_whole_families();
 }

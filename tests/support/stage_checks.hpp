@@ -32,6 +32,9 @@ class Checks {
         .add("store_list", stage_entry<StoreList>())
         .add("sum_list", stage_entry<SumList>())
         .add("count_siblings", stage_entry<CountSiblings>())
+        .add("spread", stage_entry<Spread>())
+        .add("drop_thirds", stage_entry<DropThirds>())
+        .add("digest", stage_entry<Digest>())
         .add("faulty", stage_entry<Faulty>());
   }
 

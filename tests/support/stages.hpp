@@ -183,6 +183,34 @@ struct SumList : Map<Item, Channel<Item>> {
   }
 };
 
+/// Makes `number % 40` elements of parent `number`.
+struct Spread : Expand<std::uint32_t, Channel<Item>> {
+  constexpr void operator()(std::uint32_t number, auto& emit) const {
+    for (std::uint32_t i = 0; i < number % 40; ++i) emit(Item{number, i, number + i * i});
+  }
+};
+
+/// Drops the multiples of 3.
+struct DropThirds : TileStage<Item, Item> {
+  template <class Executor>
+  WEFT_PORTABLE void fire(std::span<const Item> items, Executor& executor) const {
+    const std::span kept =
+        executor.arrays.select(items.size(), [&](std::size_t i) { return items[i].value % 3 != 0; });
+    const std::size_t half = kept.size() / 2;
+    executor.emit_each(half, [&](std::size_t i) { return items[kept[i]]; });
+    executor.emit_each(kept.size() - half, [&](std::size_t i) { return items[kept[half + i]]; });
+  }
+};
+
+/// Emits a hash of a family's values that depends on their order, and the family's size.
+struct Digest : PerParent<Item, Channel<Item>> {
+  constexpr void operator()(FamilyOf<Item> family, ScratchSpace& /*scratch*/, auto& emit) const {
+    std::uint32_t hash = 0;
+    for (const Item& item : family.elements) hash = hash * 31 + item.value;
+    emit(Item{family.parent, static_cast<std::uint32_t>(family.elements.size()), hash});
+  }
+};
+
 /// tests/cuda/stages.cu defines this.
 void add_gpu_stages(Registry& registry);
 

@@ -24,7 +24,9 @@ using weft::sw::CigarRun;
 using weft::sw::Edit;
 
 /// What the seed search may have missed, for each read.
-struct EvidenceColumn : weft::Column<Evidence, "evidence"> {};
+struct EvidenceColumn : weft::Column<Evidence, "evidence"> {
+  static constexpr bool kIsTemporary = true;
+};
 
 /// Whether each read is mapped as a long read.
 struct Chained : weft::Column<bool, "chained"> {};

@@ -23,6 +23,7 @@ Json describe(const weft::ModuleReport& module) {
           {"firings", firings},
           {"launches", traffic.launches},
           {"waits", traffic.waits},
+          {"gpu_seconds", traffic.device_seconds},
           {"useful_lane_steps", lanes.useful_lane_steps},
           {"total_lane_steps", lanes.total_lane_steps},
           {"occupancy", lanes.total_lane_steps > 0 ? Json(lanes.occupancy()) : Json()}};

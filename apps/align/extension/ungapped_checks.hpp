@@ -22,7 +22,7 @@ class UngappedExtender {
         axis_(context.database.reference.bases().size()),
         limit_(limit) {}
 
-  UngappedScores scores() const { return scores_; }
+  constexpr UngappedScores scores() const { return scores_; }
 
   /// Writes the ray that goes left to rays[0], and the one that goes right to rays[1].
   constexpr void aim(const Candidate& candidate, const BatchView& reads, Ray* rays) const {
@@ -66,51 +66,55 @@ class UngappedExtender {
   Position limit_;
 };
 
-/// Returns the two Reaches of each candidate.
-template <class Executor>
-std::span<const Reach> extend_all(UngappedExtender extender, std::span<const Candidate> candidates,
-                                  const Context& context, Executor& executor) {
-  const BatchView batch = context.view_in(executor);
-  const std::span rays = executor.arrays.template allocate<Ray>(2 * candidates.size());
-  const std::span reaches = executor.arrays.template allocate<Reach>(rays.size());
-  executor.arrays.for_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
-    extender.aim(candidates[i], batch, &rays[2 * i]);
-  });
-  executor.arrays.run(
-      UngappedExtension(batch.bases, batch.reference, extender.scores(), rays, reaches));
-  return reaches;
-}
-
-template <class Out>
-struct UngappedStage : AlignerStage<weft::ArrayStage<Candidate, Out>> {
+/// The base of a stage that extends each seed by at most `kLimit` bases each way.
+template <class Out, Position kLimit>
+struct UngappedStage : BatchStage<weft::TileStage<Candidate, Out>> {
   static constexpr bool kSizesKnown = weft::SizedKernel<UngappedExtension>;
 
+  UngappedExtender extender;
+
+  UngappedStage(const Context& context, auto& memory)
+      : UngappedStage::BatchStage(context, memory), extender(context, kLimit) {}
+
   static std::vector<weft::Variant> variants() { return UngappedExtension::variants(); }
+
+  /// Returns the two Reaches of each candidate.
+  template <class Arrays>
+  WEFT_PORTABLE std::span<const Reach> extend_all(std::span<const Candidate> candidates,
+                                                  Arrays& arrays) const {
+    const BatchView& view = this->batch;
+    const std::span rays = arrays.template allocate<Ray>(2 * candidates.size());
+    const std::span reaches = arrays.template allocate<Reach>(rays.size());
+    arrays.for_each(candidates.size(),
+                    [&](std::size_t i) { extender.aim(candidates[i], view, &rays[2 * i]); });
+    arrays.run(UngappedExtension(view.bases, view.reference, extender.scores(), rays, reaches));
+    return reaches;
+  }
 };
 
 /// Extends each candidate as far as it goes.
-struct UngappedCheck : UngappedStage<Segment> {
+struct UngappedCheck : UngappedStage<Segment, kMaxReadLength> {
+  using UngappedStage::UngappedStage;
+
   template <class Executor>
-  static void fire(std::span<const Candidate> candidates, Context& context, Executor& executor) {
-    const UngappedExtender extender(context, kMaxReadLength);
-    const std::span reaches = extend_all(extender, candidates, context, executor);
-    executor.emit_each(candidates.size(), [=] WEFT_PORTABLE(std::size_t i) {
+  WEFT_PORTABLE void fire(std::span<const Candidate> candidates, Executor& executor) const {
+    const std::span reaches = extend_all(candidates, executor.arrays);
+    executor.emit_each(candidates.size(), [&](std::size_t i) {
       return extender.join(candidates[i], &reaches[2 * i]);
     });
   }
 };
 
 /// Extends by only 16 bases, which is enough to drop the candidates that match little but a seed.
-struct ShortExtension : UngappedStage<Candidate> {
+struct ShortExtension : UngappedStage<Candidate, 16> {
+  using UngappedStage::UngappedStage;
+
   template <class Executor>
-  static void fire(std::span<const Candidate> candidates, Context& context, Executor& executor) {
-    const UngappedExtender extender(context, 16);
-    const std::span reaches = extend_all(extender, candidates, context, executor);
+  WEFT_PORTABLE void fire(std::span<const Candidate> candidates, Executor& executor) const {
+    const std::span reaches = extend_all(candidates, executor.arrays);
     const std::span kept = executor.arrays.select(
-        candidates.size(),
-        [=] WEFT_PORTABLE(std::size_t i) { return extender.gains_enough(&reaches[2 * i]); });
-    executor.emit_each(kept.size(),
-                       [=] WEFT_PORTABLE(std::size_t i) { return candidates[kept[i]]; });
+        candidates.size(), [&](std::size_t i) { return extender.gains_enough(&reaches[2 * i]); });
+    executor.emit_each(kept.size(), [&](std::size_t i) { return candidates[kept[i]]; });
   }
 };
 

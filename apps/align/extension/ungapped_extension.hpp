@@ -41,7 +41,7 @@ struct UngappedExtension : weft::WriteOnce<40, 16> {
   std::span<const Ray> rays;
   std::span<Reach> reaches;
 
-  UngappedExtension(PackedView read_bases, PackedView reference_bases, UngappedScores scoring,
+  constexpr UngappedExtension(PackedView read_bases, PackedView reference_bases, UngappedScores scoring,
                     std::span<const Ray> wanted, std::span<Reach> results)
       : reads(read_bases.bytes),
         reference(reference_bases.bytes),
@@ -49,7 +49,7 @@ struct UngappedExtension : weft::WriteOnce<40, 16> {
         rays(wanted),
         reaches(results) {}
 
-  std::size_t size() const { return rays.size(); }
+  constexpr std::size_t size() const { return rays.size(); }
   void run(weft::ItemList items, const weft::Schedule& schedule, weft::Counters& counters) const;
 
   /// The definition, in scalar code.

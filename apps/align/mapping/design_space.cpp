@@ -11,6 +11,40 @@
 #include "align/mapping/kernels.hpp"
 
 namespace gpualign {
+namespace {
+
+/// Whether the space lets a parameter have this value. One that the design leaves out may have any.
+bool allows(const weft::designs::Space& space, const std::string& key, std::string_view value) {
+  const auto axis = std::ranges::find(space.axes(), key, &weft::designs::Axis::name);
+  return axis == space.axes().end() || std::ranges::count(axis->values, value) > 0;
+}
+
+/// Fuses the links from cutting a short read's seeds to its triage, where the space allows it. The
+/// seeds of long reads are too uneven for that: their lookups are better divided anew.
+void fuse_seed_search(weft::Design& design, const weft::designs::Space& space) {
+  const auto runs = [&](const std::string& name, std::string_view kernel) {
+    const auto module = std::ranges::find(design.modules, name, &weft::ModuleDesign::name);
+    return module != design.modules.end() && module->kernel == kernel;
+  };
+  for (const weft::ModuleDesign& module : design.modules) {
+    const bool feeds_enumeration = std::ranges::any_of(design.links, [&](const weft::Link& link) {
+      return link.from == module.name && runs(link.to, "enumerate_hits");
+    });
+    const bool is_in_search = module.kernel == "seed_lookup"
+                                  ? feeds_enumeration
+                                  : module.kernel == "enumerate_hits" ||
+                                        module.kernel == "short_extension" ||
+                                        module.kernel == "ungapped_check" || module.kernel == "triage";
+    // The CPU refuses these settings under a fused link, and it checks the GPU with this design.
+    const bool is_planned = module.settings.contains("binning") ||
+                            module.settings.contains("balancing") || module.settings.contains("grain");
+    if (is_in_search && !is_planned && allows(space, module.name + ".link", weft::kFused)) {
+      for (weft::Link& link : design.links) link.fused |= link.to == module.name;
+    }
+  }
+}
+
+}  // namespace
 
 weft::designs::Space DesignSpace::space_for(weft::Features features) const {
   const weft::designs::Space on_cpu = space.given(features);
@@ -23,15 +57,16 @@ weft::Design DesignSpace::gpu_design_for(weft::Features features) const {
   for (const weft::ModuleDesign& module : design_for(features).modules) {
     if (!kernels.at(module.kernel).make_on_gpu) continue;
     const std::string key = fmt::format("{}.{}", module.name, weft::kDevice);
-    const auto axis = std::ranges::find(space.axes(), key, &weft::designs::Axis::name);
     for (const char* device : {"gpu", "both"}) {
-      if (axis != space.axes().end() && std::ranges::count(axis->values, device) == 0) continue;
+      if (!allows(space, key, device)) continue;
       settings.push_back(fmt::format("{}={}", key, device));
       break;
     }
   }
   features.gpu = true;
-  return space.given(features).design(settings);
+  weft::Design design = space.given(features).design(settings);
+  fuse_seed_search(design, space);
+  return design;
 }
 
 std::string_view code_digest() {

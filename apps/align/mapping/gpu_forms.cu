@@ -6,7 +6,33 @@
 #include "align/mapping/kernels.hpp"
 #include "align/search/stages.hpp"
 
+// The lane halves of the write-once kernels come last, since they need the GPU's lane types.
+#include "align/extension/ungapped_extension-inl.hpp"
+#include "align/seeding/seed_lookup-inl.hpp"
+
+template <>
+struct weft::cuda::LanesOf<gpualign::SeedLookup>
+    : std::type_identity<gpualign::on_gpu::SeedLookupLanes> {};
+template <>
+struct weft::cuda::LanesOf<gpualign::UngappedExtension>
+    : std::type_identity<gpualign::on_gpu::UngappedExtensionLanes> {};
+
 namespace gpualign {
+namespace {
+
+template <class... S>
+struct SharingAKernel {
+  template <class Stage>
+  static constexpr bool kHas = (std::is_same_v<Stage, S> || ...);
+
+  static void add_to(weft::Registry& registry) { weft::cuda::add_gpu_stages<S...>(registry); }
+};
+
+/// The stages from a read to its loci, which a design can fuse into one launch.
+using SeedSearch = SharingAKernel<SparseSeeds, DenseSeeds, ThoroughSeeds, LookUpSeeds,
+                                  EnumerateHits, ShortExtension, UngappedCheck, Triage>;
+
+}  // namespace
 
 search::Align search::align_on(weft::cuda::GpuArrays& arrays) {
   return [&arrays](const weft::sw::Options& options, auto pairs, auto alignments) {
@@ -17,8 +43,9 @@ search::Align search::align_on(weft::cuda::GpuArrays& arrays) {
 
 void add_gpu_forms(weft::Registry& registry) {
   const auto add = [&]<class S>(const char* /*name*/, std::type_identity<S>, auto... /*generate*/) {
-    weft::cuda::add_gpu_stage<S>(registry);
+    if constexpr (!SeedSearch::kHas<S>) weft::cuda::add_gpu_stage<S>(registry);
   };
+  SeedSearch::add_to(registry);
   for (const bool exhaustive : {false, true}) list_kernels(exhaustive, add);
   weft::cuda::add_gpu_stage<search::EachTarget>(registry);
   weft::cuda::add_gpu_stage<search::ScoreTargets>(registry);

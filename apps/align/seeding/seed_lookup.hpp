@@ -18,7 +18,7 @@ struct SeedLookup : weft::WriteOnce<14, 16> {
   std::span<const std::uint64_t> keys;
   std::span<Hits> hits;
 
-  SeedLookup(const SeedTable& index, bool with_context, std::span<const std::uint64_t> wanted,
+  constexpr SeedLookup(const SeedTable& index, bool with_context, std::span<const std::uint64_t> wanted,
              std::span<Hits> results)
       : layout(index.layout),
         starts(index.starts),
@@ -27,7 +27,7 @@ struct SeedLookup : weft::WriteOnce<14, 16> {
         keys(wanted),
         hits(results) {}
 
-  std::size_t size() const { return keys.size(); }
+  constexpr std::size_t size() const { return keys.size(); }
   void run(weft::ItemList items, const weft::Schedule& schedule, weft::Counters& counters) const;
 
   /// The definition, in scalar code.
