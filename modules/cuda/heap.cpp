@@ -14,7 +14,8 @@ std::byte* Heap::take(std::size_t bytes, std::uint64_t& allocations) {
   const std::scoped_lock lock(mutex_);
   if (std::byte* const start = free_.take(bytes)) return start;
   // Blocks double in size, but leave room for a large array that may come later.
-  const std::size_t usual = std::min(next_block_, room_ / 2) / kAlignment * kAlignment;
+  const std::size_t most = blocks_.empty() ? room_ : room_ / 2;
+  const std::size_t usual = std::min(next_block_, most) / kAlignment * kAlignment;
   if (!add_block(std::max(bytes, usual))) {
     free_unused_blocks();
     if (!add_block(bytes)) return nullptr;

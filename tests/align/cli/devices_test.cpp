@@ -105,19 +105,15 @@ TEST_F(DeviceChoice, AGpuThatFailsItsCheckIsNotUsed) {
 TEST_F(DeviceChoice, AFailedLaunchOrALackOfMemoryLosesNothing) {
   for (const auto& [fault, cause] :
        {std::pair{"LAUNCHES", "a kernel failed"}, {"ALLOCATIONS", "out of memory"}}) {
-    int midway = 0;
-    for (int spared = 0; spared < 330; spared += 13) {
+    bool midway = false;
+    for (int spared = 0; !midway; spared += spared / 2 + 20) {
       const std::string broken =
           fmt::format("WEFT_EMULATED_{}={} gpualign-emulated --gpus 1 ", fault, spared);
       const std::string log = log_of(broken + "--gpu-after 0 --batch-size 8");
-      if (spared > 0 && log.find("warning") == std::string::npos) break;
-      EXPECT_THAT(log, HasSubstr(cause));
-      if (log.find("done again on the CPU") != std::string::npos && ++midway == 3) {
-        expect_refusal(broken + "--device gpu --db ref.fa -o out.sam a.fq", cause);
-        break;
-      }
+      ASSERT_THAT(log, HasSubstr(cause)) << "no fault came after the opening check";
+      midway = log.find("done again on the CPU") != std::string::npos;
+      if (midway) expect_refusal(broken + "--device gpu --db ref.fa -o out.sam a.fq", cause);
     }
-    EXPECT_GT(midway, 0) << fault;
   }
 }
 
