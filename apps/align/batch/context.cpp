@@ -46,6 +46,7 @@ void Context::load(const Reads& batch, const Libraries& of_batch) {
   starts = starts_;
   facts_.resize(reads().size());
   qualities_.clear();
+  fields_.clear();
   auto run = ambiguous_.begin();  // the first that ends after the read's start
   for (ReadIndex i = 0; i < facts_.size(); ++i) {
     const Read& read = reads()[i];
@@ -65,6 +66,17 @@ std::span<const char> Context::qualities() const {
       std::ranges::copy(read.qualities, qualities_.begin() + starts[i++]);
   }
   return qualities_;
+}
+
+void Context::gather_text() const {
+  if (!fields_.empty()) return;
+  text_.clear();
+  const auto add = [&](std::string_view field) {
+    text_ += field;
+    return ReadText::Field{text_.size() - field.size(), field.size()};
+  };
+  for (const Read& read : reads())
+    fields_.push_back({add(read.name), add(read.bases), add(read.qualities), add(read.comment)});
 }
 
 void Context::attach(weft::ColumnStore& columns) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "align/batch/batch_view.hpp"
+#include "align/batch/read_text.hpp"
 #include "align/index/database.hpp"
 #include "align/input/read_batch.hpp"
 
@@ -34,7 +35,7 @@ class Context : public BatchView {
   /// so the first call gathers them.
   std::span<const char> qualities() const;
 
-  // These three return views in the memory of a stage's device: see weft::HostMemory.
+  // These return views in the memory of a stage's device: see weft::HostMemory.
 
   template <class Memory>
   ReferenceView reference_in(Memory& memory) const {
@@ -68,13 +69,25 @@ class Context : public BatchView {
     return view;
   }
 
+  template <class Memory>
+  ReadText text_in(Memory& memory) const {
+    gather_text();
+    return {memory.per_batch(std::span<const char>(text_)).data(),
+            memory.per_batch(std::span<const ReadText::Fields>(fields_))};
+  }
+
  private:
+  /// Fills `text_` and `fields_` at its first call for a batch.
+  void gather_text() const;
+
   Reads batch_;
   PackedBases packed_;
   std::vector<AmbiguousRun> ambiguous_;
   std::vector<Position> starts_;
   std::vector<ReadFacts> facts_;
   mutable std::string qualities_;
+  mutable std::string text_;
+  mutable std::vector<ReadText::Fields> fields_;
   Libraries libraries_;
 };
 
