@@ -28,8 +28,10 @@ struct Trial {
   std::string alt_contigs;      ///< the ALT contigs' names, one on each line
   bool backwards = false;       ///< the files list the last read first
   std::optional<char> quality;  ///< one quality for every base, in place of a mixture
+  ReadOptions read_options;
   Shard shard;
   Options options;
+  ReadGroup read_group;
   std::optional<std::string> design_file;
   std::vector<std::string> settings;
   std::optional<std::size_t> batch_size;
@@ -56,8 +58,10 @@ struct Trial {
       fasta += fmt::format(">{}\n{}\n", contig_name(i), contigs[i]);
     Job job{.reference = folder.write("ref.fa", fasta),
             .reads = folder.write("reads.fq", fastq(reads)),
+            .read_options = read_options,
             .shard = shard,
             .options = options,
+            .read_group = read_group,
             .design_file = design_file,
             .settings = settings,
             .batch_size = batch_size,

@@ -4,19 +4,19 @@
 #include <vector>
 
 #include "align/output/batch_records.hpp"
+#include "align/output/comparison.hpp"
 #include "gpualign/aligner.hpp"
 
 namespace gpualign {
 
 inline Alignment alignment_of(const AlignmentRecord& record, Alignment::Kind kind, bool proper_pair,
-                              const Context& context, Comparison& comparison) {
+                              const Context& context) {
   const Placement& placement = record.placement;
   const Contig& contig = context.contig(placement.contig);
   const Interval on_read = sequenced_bases(placement, context.length(placement.read));
   std::string cigar;
   context.for_each_run(
       placement, [&](CigarRun run, int, Position) { cigar += weft::sw::to_string({&run, 1}); });
-  comparison.compare(placement);
   return {.read = context.batch().number_of(context.fragment_of(placement.read)),
           .is_mate = context.paired && placement.read % 2 == 1,
           .kind = kind,
@@ -29,7 +29,7 @@ inline Alignment alignment_of(const AlignmentRecord& record, Alignment::Kind kin
           .cigar = std::move(cigar),
           .score = placement.score,
           .mapq = record.quality,
-          .edit_distance = static_cast<std::int64_t>(comparison.edits()),
+          .edit_distance = Comparison(context, placement).edits(),
           .proper_pair = proper_pair};
 }
 
@@ -37,7 +37,6 @@ inline Alignment alignment_of(const AlignmentRecord& record, Alignment::Kind kin
 inline void append_alignments(const BatchRecords& records, std::vector<Alignment>& alignments) {
   using enum Alignment::Kind;
   const Context& context = records.context();
-  Comparison comparison(context);
   for (ReadIndex read = 0; read < context.reads().size(); ++read) {
     const AlignmentRecord* const own = records.primary_of(read);
     if (own == nullptr) continue;
@@ -45,11 +44,11 @@ inline void append_alignments(const BatchRecords& records, std::vector<Alignment
     const bool proper = mate != nullptr && context.is_proper(own->placement, mate->placement);
     for (const AlignmentRecord& part : own->all_parts()) {
       alignments.push_back(
-          alignment_of(part, &part == own ? primary : supplementary, proper, context, comparison));
+          alignment_of(part, &part == own ? primary : supplementary, proper, context));
     }
     if (context.options.secondary_output == SecondaryOutput::in_a_tag) continue;
     for (const AlignmentRecord& other : own->all_others())
-      alignments.push_back(alignment_of(other, secondary, false, context, comparison));
+      alignments.push_back(alignment_of(other, secondary, false, context));
   }
 }
 

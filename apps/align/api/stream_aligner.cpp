@@ -34,7 +34,7 @@ void check_gpu(const Mapping& job, const weft::Design& design, const weft::OpenG
       Reads reads = sample->reads();
       reads.paired = sample == &pairs;
       Mapper({sample->database(), options, job.kernels}, chosen, stream)
-          .run({reads}, {})
+          .run({reads}, {}, Want::output)
           .write(records);
     }
     return std::string(records.text());
@@ -102,7 +102,7 @@ Library StreamAligner::map_portion(
   };
   const Libraries libraries =
       portion.libraries(map_sample).value_or(Libraries(request_.library.value_or(Library())));
-  worker.run(Fragments{reads}, visit, libraries);
+  worker.run(Fragments{reads}, visit, libraries, request_.want);
   return libraries.at(reads.number_of(reads.fragments() - 1));
 }
 

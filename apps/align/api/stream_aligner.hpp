@@ -24,6 +24,7 @@ struct MappingRequest {
   std::optional<Library> library;         ///< the insert sizes, if they are not to be learned
   std::string read_group;                 ///< an ID, or empty
   std::optional<std::size_t> batch_size;  ///< in reads, or in pairs
+  Want want = Want::alignments;           ///< what the handlers use of each batch
 };
 
 /// Where a stream's time went. Only one thread at a time can read, and only one can write.

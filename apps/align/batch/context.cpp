@@ -15,8 +15,8 @@ std::uint64_t hash_of(std::string_view name) {
 
 }  // namespace
 
-Context::Context(const Database& prepared, const Options& chosen)
-    : BatchView{chosen, prepared.reference.view()}, database(prepared) {
+Context::Context(const Database& prepared, const Options& chosen, std::string_view group)
+    : BatchView{chosen, prepared.reference.view()}, database(prepared), read_group(group) {
   if (database.seeds) shape = database.seeds->shape();
 }
 

@@ -16,8 +16,10 @@ namespace gpualign {
 class Context : public BatchView {
  public:
   const Database& database;
+  const std::string_view read_group;  ///< the ID that the records get, or empty
 
-  Context(const Database& prepared, const Options& chosen);
+  /// The database and the ID must outlive this object.
+  Context(const Database& prepared, const Options& chosen, std::string_view group = {});
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 

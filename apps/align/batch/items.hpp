@@ -153,11 +153,18 @@ struct AlignmentRecord {
   std::int32_t quality;
   std::uint32_t parts = 0;
   std::uint32_t others = 0;
+  std::uint32_t parent = placement.parent;
 
-  std::span<const AlignmentRecord> all_parts() const { return std::span(this, 1 + parts); }
-  std::span<const AlignmentRecord> all_others() const {
-    return std::span(this + 1 + parts, others);
+  constexpr std::span<const AlignmentRecord> all_parts() const { return {this, 1 + parts}; }
+  constexpr std::span<const AlignmentRecord> all_others() const {
+    return {this + 1 + parts, others};
   }
 };
+
+/// Calls `visit(record)` for each primary record of such an array.
+template <class Visit>
+constexpr void for_each_primary(std::span<const AlignmentRecord> all, Visit visit) {
+  for (std::size_t i = 0; i < all.size(); i += 1 + all[i].parts + all[i].others) visit(all[i]);
+}
 
 }  // namespace gpualign

@@ -27,6 +27,7 @@ Reference::Reference(std::vector<Contig> contigs, std::span<const std::uint8_t> 
       bases_(packed, contigs_.back().span.end),
       ambiguous_(std::move(ambiguous)) {
   std::ranges::transform(contigs_, spans_.begin(), &Contig::span);
+  for (const Contig& contig : contigs_) list_name(contig.name);
   list_alts();
 }
 
@@ -40,6 +41,7 @@ void Reference::add(std::string name, std::string_view letters) {
   const Position begin = bases_.size();
   bases_.append(letters);
   spans_.push_back({begin, bases_.size()});
+  list_name(name);
   contigs_.push_back({std::move(name), spans_.back()});
   add_ambiguous_runs(letters, begin, ambiguous_);
   if (has_alts()) alts_.push_back(0);
@@ -53,6 +55,11 @@ void Reference::set_alts(const std::unordered_set<std::string>& names) {
 void Reference::list_alts() {
   alts_.resize(std::ranges::any_of(contigs_, &Contig::alt) ? contigs_.size() : 0);
   for (std::size_t i = 0; i < alts_.size(); ++i) alts_[i] = contigs_[i].alt ? 1 : 0;
+}
+
+void Reference::list_name(std::string_view name) {
+  name_letters_.insert(name_letters_.end(), name.begin(), name.end());
+  name_starts_.push_back(name_letters_.size());
 }
 
 std::vector<Interval> Reference::unambiguous_stretches() const {

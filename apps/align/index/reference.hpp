@@ -100,6 +100,16 @@ struct ReferenceView : PackedText {
   }
 };
 
+/// The names of the contigs, in the memory of either device.
+struct ContigNames {
+  std::span<const char> letters;        ///< all names, end to end
+  std::span<const std::size_t> starts;  ///< where each name starts, and the last ends
+
+  constexpr std::string_view operator[](ContigIndex contig) const {
+    return {letters.data() + starts[contig], starts[contig + 1] - starts[contig]};
+  }
+};
+
 /// All contigs, concatenated into one array of packed bases, which is called the axis. A reference
 /// Position is an index into the axis. Ambiguous letters are listed separately.
 class Reference {
@@ -122,6 +132,7 @@ class Reference {
   bool has_alts() const { return !alts_.empty(); }
 
   ReferenceView view() const { return {{bases_.view(), ambiguous_}, spans_, alts_}; }
+  ContigNames names() const { return {name_letters_, name_starts_}; }
 
   std::span<const Contig> contigs() const { return contigs_; }
   const PackedBases& bases() const { return bases_; }
@@ -136,12 +147,15 @@ class Reference {
 
  private:
   void list_alts();
+  void list_name(std::string_view name);
 
   std::vector<Contig> contigs_;
   std::vector<Interval> spans_;
   PackedBases bases_;
   std::vector<AmbiguousRun> ambiguous_;
   std::vector<std::uint8_t> alts_;
+  std::vector<char> name_letters_;
+  std::vector<std::size_t> name_starts_{0};
 };
 
 }  // namespace gpualign

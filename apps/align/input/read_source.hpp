@@ -21,6 +21,8 @@ class ReadSource final : public FragmentSource {
              std::size_t buffer_bytes = kInputBufferBytes, ReadOptions read_options = {},
              std::size_t longest_read = kMaxReadLength);
 
+  bool keeps_comments() const { return read_options_.comments; }
+
   /// The @RG lines of a BAM file.
   std::string read_groups() const { return files_[0].bam() ? files_[0].bam()->read_groups() : ""; }
 

@@ -42,8 +42,10 @@ Outcome map_reads(const Job& job, OutputFile& file, const Listener& listener) {
     setup.progress = [&feed] { return feed.done(); };
     return setup;
   };
+  const Want want = source.keeps_comments() ? Want::alignments : Want::output;
   StreamAligner aligner(database, std::move(design_space),
-                        {job.options, job.library, job.read_group.id, job.batch_size}, make_setup);
+                        {job.options, job.library, job.read_group.id, job.batch_size, want},
+                        make_setup);
   const auto [used, library, seconds] =
       aligner.map(source, job.shard, output.handlers<BatchRecords>(add_to_output));
 

@@ -66,7 +66,7 @@ struct HitFormatter {
     if (database) {
       write_records(found, *job.search, *database, job.options, job.read_group.id, batch.records);
     } else {
-      batch.records.close(batch.records.open(text.size()) << text);
+      batch.records.append(text);
     }
   }
 };

@@ -4,6 +4,7 @@
 #include "align/chaining/gpu_gap_fill.hpp"
 #include "align/mapping/kernel_list.hpp"
 #include "align/mapping/kernels.hpp"
+#include "align/output/format_kernel.hpp"
 #include "align/search/stages.hpp"
 
 // The lane halves of the write-once kernels come last, since they need the GPU's lane types.
@@ -47,6 +48,7 @@ void add_gpu_forms(weft::Registry& registry) {
   };
   SeedSearch::add_to(registry);
   for (const bool exhaustive : {false, true}) list_kernels(exhaustive, add);
+  add_gpu_format(registry);
   weft::cuda::add_gpu_stage<search::EachTarget>(registry);
   weft::cuda::add_gpu_stage<search::ScoreTargets>(registry);
   weft::cuda::add_gpu_stage<search::KeepTop>(registry);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <any>
+#include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -19,6 +21,12 @@ struct Mapping {
   std::string_view read_group;  ///< an ID, or empty
 };
 
+/// What the caller will use of a batch's BatchRecords.
+enum class Want : bool {
+  alignments,  ///< anything
+  output,      ///< only `write` and `tally`, for reads without comments, so a GPU may format them
+};
+
 /// One thread's graph, from a batch of reads to their alignment records.
 class Mapper {
  public:
@@ -26,13 +34,17 @@ class Mapper {
   Mapper(const Mapping& mapping, const weft::Design& design, std::any stream = {});
 
   /// They hold until the next batch, if the reads do. After a throw, the mapper is of no more use.
-  BatchRecords& run(const Fragments& fragments, const Libraries& libraries);
+  BatchRecords& run(const Fragments& fragments, const Libraries& libraries,
+                    Want want = Want::alignments);
 
-  weft::Report report() const { return graph_.report(); }
+  weft::Report report() const;
 
  private:
   Context context_;
   weft::Graph<ReadIndex, AlignmentRecord> graph_;
+  /// The same graph with a module that formats the records. It is made when it is first wanted.
+  std::optional<weft::Graph<ReadIndex, char>> output_graph_;
+  std::function<void()> make_output_graph_;  ///< empty if the records must be formatted on the host
   BatchRecords records_;
   std::vector<ReadIndex> reads_;
 };

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "align/batch/context.hpp"
-#include "align/output/records.hpp"
+#include "align/output/format_kernel.hpp"
+#include "align/output/tags.hpp"
 #include "align/pairing/library_fit.hpp"
 
 namespace gpualign {
@@ -24,20 +27,24 @@ struct Tally {
     lost_modifications += other.lost_modifications;
     return *this;
   }
+  bool operator==(const Tally&) const = default;
 };
 
-/// The alignment records of one batch, looked up by read. It writes them as SAM or PAF, counts
-/// them, and samples their insert sizes.
+/// The results of one batch. It writes them as SAM, BAM or PAF, and counts them. They are either
+/// alignment records, which it also looks up by read, or the output that a GPU has made of them.
 class BatchRecords {
  public:
-  /// `read_group` is an ID, and must outlive this object.
-  BatchRecords(const Context& context, std::string_view read_group)
-      : context_(context), writer_(context, read_group) {}
+  explicit BatchRecords(const Context& context)
+      : context_(context), tags_(context.options.format, !context.read_group.empty()) {}
 
   /// `all` has a primary record for each mapped read, in any order of reads. Each is followed by
   /// the read's supplementary records and then by its other placements. The records must stay valid
   /// while this object is used.
   void assign(std::span<const AlignmentRecord> all);
+
+  /// Takes the outputs of FormatRecords, which must stay valid likewise. Only `write` and `tally`
+  /// may then be called.
+  void assign(std::span<const char> output, std::span<const FormattedRead> reads);
 
   std::span<const AlignmentRecord> all() const { return all_; }
   /// Returns null if the read is unmapped.
@@ -46,17 +53,32 @@ class BatchRecords {
 
   /// Appends an insert size sample for each pair whose mates were both placed with confidence.
   void add_insert_samples(std::vector<InsertSample>& samples) const;
+
+  /// Lost modifications are counted only once the whole batch has been written.
   Tally tally() const;
+
+  /// Appends the records of all fragments. BAM is not compressed, and CRAM is written as SAM.
   void write(TextBuffer& text);
+  /// The same for `count` fragments from number `first` of the batch on.
+  void write(TextBuffer& text, std::size_t first, std::size_t count);
 
  private:
   template <class Visit>
   void for_each_mapped_pair(Visit visit) const;
 
+  /// Returns how many of the reads lost their base modifications.
+  std::size_t write_reads(TextBuffer& text, std::size_t begin, std::size_t end);
+
   const Context& context_;
-  RecordWriter writer_;
   std::span<const AlignmentRecord> all_;
   std::vector<const AlignmentRecord*> records_;  ///< each read's primary record; null if unmapped
+
+  std::string_view output_;
+  std::span<const FormattedRead> formatted_;  ///< empty unless a GPU has written the records
+
+  ReadTags tags_;
+  weft::HostScratch scratch_;
+  std::size_t lost_modifications_ = 0;
 };
 
 }  // namespace gpualign

@@ -1,6 +1,6 @@
 #include "align/output/paf.hpp"
 
-#include "align/output/comparison.hpp"
+#include "align/output/cigar.hpp"
 
 namespace gpualign {
 namespace {
@@ -18,28 +18,35 @@ void put_share(TextCursor& out, std::size_t part, std::size_t whole) {
   for (std::size_t unit = kScale / 10; unit > 0; unit /= 10) out << scaled / unit % 10;
 }
 
-/// The number of differences if each gap counts as one, whatever its length.
-std::size_t gap_compressed_edits(std::span<const Comparison::Run> runs) {
+struct ColumnCounts {
+  std::size_t matches = 0;
   std::size_t edits = 0;
-  for (const auto [operation, length] : runs) {
-    if (operation != '=') edits += operation == 'X' ? length : 1;
-  }
-  return edits;
+  std::size_t differences = 0;  ///< each gap counts as one, whatever its length
+};
+
+ColumnCounts count_columns(Comparison comparison) {
+  ColumnCounts counts;
+  comparison.for_each_run([&](char operation, Position length) {
+    (operation == '=' ? counts.matches : counts.edits) += length;
+    if (operation != '=') counts.differences += operation == 'X' ? length : 1;
+  });
+  return counts;
 }
 
 // The counts are minimap2's. A column with an ambiguous base is never a match. It adds to NM and to
 // nn, but not to the length of the alignment.
 void write_line(const Context& context, const AlignmentRecord& record, char type,
-                Comparison& comparison, TextBuffer& text) {
+                TextBuffer& text) {
   const Placement& placement = record.placement;
   const std::string_view name = context.reads()[placement.read].name;
   const auto& [contig, span, alt] = context.contig(placement.contig);
-  const std::vector<Comparison::Run>& runs = comparison.compare(placement);
+  const Comparison comparison(context, placement);
+  const ColumnCounts counts = count_columns(comparison);
   const Comparison::Ambiguous ambiguous = comparison.ambiguous();
-  const std::size_t matches = comparison.matches() - ambiguous.matches;
-  const std::size_t edits = comparison.edits() + ambiguous.matches;
-  TextCursor out = text.open(name.size() + contig.size() + kRoomForSplitRuns +
-                             TextCursor::kMaxDigits * (runs.size() + 16));
+  const std::size_t matches = counts.matches - ambiguous.matches;
+  const std::size_t edits = counts.edits + ambiguous.matches;
+  TextCursor out = text.open(name.size() + contig.size() + room_for_cigar(context, placement) +
+                             16 * TextCursor::kMaxDigits);
 
   out << name;
   if (context.has_mate(placement.read)) out << '/' << placement.read % 2 + 1;
@@ -50,8 +57,8 @@ void write_line(const Context& context, const AlignmentRecord& record, char type
       << placement.span.begin - span.begin << '\t' << placement.span.end - span.begin << '\t'
       << matches << '\t' << matches + edits - ambiguous.columns << '\t' << record.quality
       << "\tNM:i:" << edits << "\tAS:i:" << placement.score << "\ttp:A:" << type << "\tcg:Z:";
-  comparison.put_operations(out, placement);
-  const std::size_t differences = gap_compressed_edits(runs) + ambiguous.matches;
+  out = put_cigar(out, context, placement, kNoClips);
+  const std::size_t differences = counts.differences + ambiguous.matches;
   put_share(out << "\tnn:i:" << ambiguous.columns << "\tde:f:", differences, matches + differences);
   text.close(out << '\n');
 }
@@ -60,14 +67,11 @@ void write_line(const Context& context, const AlignmentRecord& record, char type
 
 void write_paf(const Context& context, std::span<const AlignmentRecord* const> records,
                TextBuffer& text) {
-  Comparison comparison(context);
   for (const AlignmentRecord* record : records) {
     if (record == nullptr) continue;
-    for (const AlignmentRecord& part : record->all_parts())
-      write_line(context, part, 'P', comparison, text);
+    for (const AlignmentRecord& part : record->all_parts()) write_line(context, part, 'P', text);
     if (context.options.secondary_output == SecondaryOutput::in_a_tag) continue;
-    for (const AlignmentRecord& other : record->all_others())
-      write_line(context, other, 'S', comparison, text);
+    for (const AlignmentRecord& other : record->all_others()) write_line(context, other, 'S', text);
   }
 }
 

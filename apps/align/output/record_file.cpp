@@ -16,20 +16,27 @@
 namespace gpualign {
 namespace {
 
-bool is_text(Format format) { return format != Format::bam && format != Format::cram; }
-
 void expect(bool encoded) {
   if (!encoded) throw weft::Error("htslib cannot encode the records");
 }
 
-/// BAM moves a CIGAR of over 65,535 runs to a tag, and puts two runs in its place: a clip as long
-/// as SEQ, and a skip as long as the alignment. Their lengths must fit in a run too.
-bool bam_can_hold_cigar_of(const bam1_t& record) {
-  constexpr std::uint32_t kMaxRuns = 0xFFFF;
-  constexpr hts_pos_t kMaxRunLength = (1 << 28) - 1;
-  return record.core.n_cigar <= kMaxRuns ||
-         (record.core.l_qseq <= kMaxRunLength &&
-          bam_endpos(&record) - record.core.pos <= kMaxRunLength);
+/// The start of a BAM file, before compression: the header's text, and then its contigs again.
+std::string bam_header_of(sam_hdr_t& header) {
+  std::string bytes = "BAM\1";
+  const auto put_number = [&](auto number) {
+    const auto word = static_cast<std::uint32_t>(number);
+    bytes.append(reinterpret_cast<const char*>(&word), sizeof word);
+  };
+  put_number(sam_hdr_length(&header));
+  bytes.append(sam_hdr_str(&header), sam_hdr_length(&header));
+  put_number(sam_hdr_nref(&header));
+  for (int contig = 0; contig < sam_hdr_nref(&header); ++contig) {
+    const std::string_view name = sam_hdr_tid2name(&header, contig);
+    put_number(name.size() + 1);
+    (bytes += name) += '\0';
+    put_number(sam_hdr_tid2len(&header, contig));
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -37,15 +44,17 @@ bool bam_can_hold_cigar_of(const bam1_t& record) {
 RecordFile::RecordFile(OutputFile& output, Format format, std::string header)
     : output_(output),
       format_(format),
-      compresses_text_(is_text(format) && has_gzip_name(output.name())),
+      compresses_text_(format == Format::bam ||
+                       (format != Format::cram && has_gzip_name(output.name()))),
       header_text_(std::move(header)) {
-  if (is_text(format)) return;
+  if (format != Format::bam && format != Format::cram) return;
   hts_set_log_level(HTS_LOG_OFF);
   header_ = {sam_hdr_parse(header_text_.size(), header_text_.c_str()), sam_hdr_destroy};
   // htslib builds its table of contig names at the first look-up. That is done here, before threads
   // share the header.
   if (!header_ || sam_hdr_name2tid(header_.get(), "") < -1)
     throw weft::Error("the header is not valid SAM");
+  if (format == Format::bam) header_text_ = bam_header_of(*std::exchange(header_, nullptr));
 }
 
 RecordFile::~RecordFile() {
@@ -58,17 +67,17 @@ RecordFile::~RecordFile() {
 // reader of the file tries to fetch the reference.
 void RecordFile::start() {
   if (std::exchange(started_, true)) return;
-  if (format_ == Format::sam)
+  if (format_ == Format::sam || format_ == Format::bam)
     output_.write(compresses_text_ ? bgzf_blocks(header_text_) : header_text_);
   if (!header_) return;
   Descriptor inlet = pipe_.emplace(output_).take_inlet();
   hFILE* const stream = hdopen(inlet.number(), "w");
   expect(stream != nullptr);
   inlet.release();
-  file_ = hts_hopen(stream, "-", format_ == Format::bam ? "wb" : "wc");
+  file_ = hts_hopen(stream, "-", "wc");
   if (file_ == nullptr) hclose_abruptly(stream);
   expect(file_ != nullptr);
-  if (format_ == Format::cram) hts_set_opt(file_, CRAM_OPT_NO_REF, 1);
+  hts_set_opt(file_, CRAM_OPT_NO_REF, 1);
   if (const int threads = tbb::this_task_arena::max_concurrency(); threads > 1)
     hts_set_threads(file_, threads);
   expect(sam_hdr_write(file_, header_.get()) == 0);
@@ -84,10 +93,8 @@ void RecordFile::encode(std::string_view text, Encoded& encoded) const {
     if (count == records.size()) records.emplace_back(bam_init1(), bam_destroy1);
     kstring_t fields{line.size(), line.size() + 1, line.data()};
     bam1_t& record = *records[count++];
-    if (sam_parse1(&fields, header_.get(), &record) < 0 ||
-        (format_ == Format::bam && !bam_can_hold_cigar_of(record))) {
-      throw weft::Error("BAM cannot hold the record {}; write SAM or PAF", excerpt(text));
-    }
+    if (sam_parse1(&fields, header_.get(), &record) < 0)
+      throw weft::Error("CRAM cannot hold the record {}; write SAM or PAF", excerpt(text));
   }
 }
 

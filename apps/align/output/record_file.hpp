@@ -15,11 +15,11 @@ struct sam_hdr_t;
 
 namespace gpualign {
 
-/// Writes records, which it is given as text, to the output. For BAM and CRAM, htslib converts them
-/// from SAM. A text format is compressed if the output's name ends in .gz.
+/// Writes records, as BatchRecords gives them, to the output. BAM is compressed, and so is a text
+/// format if the output's name ends in .gz. For CRAM, htslib converts the records from SAM.
 class RecordFile {
  public:
-  /// One batch's records as BAM structures or compressed text, if the output needs either. Reusing
+  /// One batch's records as htslib's structures or compressed, if the output needs either. Reusing
   /// the object reuses its buffers.
   class Encoded {
     friend class RecordFile;
@@ -52,8 +52,8 @@ class RecordFile {
   OutputFile& output_;
   const Format format_;
   const bool compresses_text_;
-  const std::string header_text_;
-  std::shared_ptr<sam_hdr_t> header_;  ///< null unless the format is BAM or CRAM
+  std::string header_text_;            ///< binary for BAM
+  std::shared_ptr<sam_hdr_t> header_;  ///< null unless the format is CRAM
   bool started_ = false;
   std::optional<OutputPipe> pipe_;
   htsFile* file_ = nullptr;

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstdint>
 
+#include "align/output/bam_tag.hpp"
 #include "align/output/modifications.hpp"
 
 namespace gpualign {
@@ -101,23 +102,29 @@ void ReadTags::check_modifications(std::string_view bases) {
   std::erase_if(tags_, [](const Tag& tag) { return tag.kind == TagKind::modification; });
 }
 
-std::size_t ReadTags::room_for(const SeqPart& part) const {
-  std::size_t room = 0;
-  for (const auto& [text, kind] : tags_)
-    room += 1 + (follows_the_strand(kind) ? kTagPrefixBytes + part.length : text.size());
-  return room;
-}
-
-void ReadTags::put(TextCursor& out, const SeqPart& part) const {
+std::string_view ReadTags::encode(const SeqPart& part) {
+  encoded_.clear();
   for (const Tag& tag : tags_) {
     if (!follows_the_strand(tag.kind)) {
-      if (part.length == read_length_ || !tag.needs_whole_read()) out << '\t' << tag.text;
+      if (part.length == read_length_ || !tag.needs_whole_read()) append(tag.text);
     } else if (part.length > 0) {
-      out << '\t' << tag.text.substr(0, kTagPrefixBytes)
-          << part.of(tag.text.substr(kTagPrefixBytes));
-      if (part.reverse) reverse_tag_value(tag.kind, {out.at - part.length, part.length});
+      clipped_ = tag.text.substr(0, kTagPrefixBytes);
+      clipped_ += part.of(tag.text.substr(kTagPrefixBytes));
+      if (part.reverse) reverse_tag_value(tag.kind, std::span(clipped_).subspan(kTagPrefixBytes));
+      append(clipped_);
     }
   }
+  return encoded_.text();
+}
+
+void ReadTags::append(std::string_view tag) {
+  TextCursor out = encoded_.open(is_bam_ ? room_for_bam_tag(tag) : 1 + tag.size());
+  if (is_bam_) {
+    put_bam_tag(out, tag);
+  } else {
+    out << '\t' << tag;
+  }
+  encoded_.close(out);
 }
 
 }  // namespace gpualign

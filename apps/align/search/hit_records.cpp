@@ -69,7 +69,7 @@ Database database_of(const Targets& targets) {
 void write_records(const QueryHits& found, const Request& request, const Database& database,
                    const Options& options, std::string_view read_group, TextBuffer& text) {
   weft::ColumnStore columns;
-  Context context(database, options);
+  Context context(database, options, read_group);
   context.load(found.reads);
   columns.start_batch(found.reads.all.size());
   context.attach(columns);
@@ -83,7 +83,7 @@ void write_records(const QueryHits& found, const Request& request, const Databas
     for (const Hit* other : std::span(requested).subspan(1))
       all.push_back({placement_of(*other, context, columns)});
   }
-  BatchRecords records(context, read_group);
+  BatchRecords records(context);
   records.assign(all);
   records.write(text);
 }

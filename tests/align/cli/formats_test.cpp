@@ -58,6 +58,19 @@ TEST_F(Formats, BamAndCramHoldTheRecordsOfSam) {
   out("gpualign -q --db ref.fa --format bam /dev/null | samtools view -H | grep -q ^@SQ");
 }
 
+TEST_F(Formats, BamHasTheBytesThatSamtoolsMakesOfSam) {
+  folder.write("odd.fq",
+               "@empty\n\n+\n\n@one\nA\n+\n*\n"
+               "@tags a1:i:255\ta2:i:256\ta3:i:-128\ta4:i:-129\ta5:i:65536\ta6:i:-32769\ta7:i:+0\t"
+               "f1:f:-1e3\tc1:A:x\th1:H:1AE0\tz1:Z:\tz2:Z:a b\tb1:B:c,-1,+3\tb2:B:S,65535\t"
+               "b3:B:f,0,1.5\tb4:B:i,0,0,0,-5\nACGTRYKMBDHVSWN\n+\n!#%IIIIIIIIII~~\n");
+  expect_samtools_bam("--db ref.fa -C odd.fq");
+  out(R"(sed '2~4s/./N/9; 2~8s/.\{8\}/RYKMBDHV/3; 400q' 1.fq >a.fq; sed '2~12s/A/C/g; 400q' 2.fq >b.fq)");
+  expect_samtools_bam(R"(--db ref.fa --eqx -R '@RG\tID:g' a.fq b.fq)");
+  expect_samtools_bam("--db twice.fa r.fa");
+  expect_samtools_bam("--db twice.fa r.fa -a");
+}
+
 TEST_F(Formats, AFailedBinaryOutputNeverLooksComplete) {
   for (const std::string format : {"bam", "cram"}) {
     const std::string map = "gpualign -q --db ref.fa --format " + format;

@@ -33,6 +33,13 @@ class Program : public ::testing::Test {
     return finished.out;
   }
 
+  /// Expects gpualign's BAM to decompress to the bytes that samtools makes of its SAM. It leaves
+  /// the two in x.bam and x.sam.
+  void expect_samtools_bam(const std::string& flags) const {
+    out("map " + flags + " >x.sam; gpualign -q " + flags + R"( -o x.bam
+        cat <(samtools view --no-PG -H x.bam) x.sam | samtools view --no-PG -u | zcat | cmp - <(zcat x.bam))");
+  }
+
   void expect_refusal(const std::string& script, const std::string& cause) const {
     const Finished finished = run(script);
     EXPECT_EQ(finished.status, 1) << script;

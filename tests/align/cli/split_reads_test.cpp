@@ -92,8 +92,8 @@ TEST_F(SplitReads, AMegabaseWithMoreOperationsThanBamCountsSurvives) {
   const std::string genome = random.text(1'000'000);
   folder.write("g.fa", ">g\n" + genome + "\n");
   folder.write("long.fa", ">r\n" + random.mutate(genome, 0.03, 0.04) + "\n");
-  EXPECT_EQ(out(R"(map --db g.fa long.fa >x.sam; gpualign -q --db g.fa long.fa -o x.bam
-                samtools view x.bam | cmp - x.sam; (($(cut -f 6 x.sam | tr -cd MID | wc -c) > 65535))
+  expect_samtools_bam("--db g.fa long.fa");
+  EXPECT_EQ(out(R"((($(cut -f 6 x.sam | tr -cd MID | wc -c) > 65535))
                 samtools calmd x.bam g.fa 2>&1 >/dev/null; cut -f 2,3,5 x.sam)"),
             "0\tg\t60\n");
 }

@@ -1,6 +1,9 @@
+#include <htslib/bgzf.h>
+
 #include <weft/pipeline/testbed.hpp>
 #include <weft_designs/load.hpp>
 
+#include "align/batch/sample.hpp"
 #include "align/mapping/design_space.hpp"
 #include "align/trial.hpp"
 #include "cuda/on_device.hpp"
@@ -92,6 +95,106 @@ TEST_F(OnDevice, LongReadsGiveTheCpusRecordsFromEveryModule) {
     EXPECT_EQ(counters.items_on_gpu, counters.lanes.items) << name;
     EXPECT_TRUE(counters.items_on_gpu > 0 || !name.starts_with("long.")) << name;
   }
+  EXPECT_EQ(trial.outcome.report.modules.back().name, "format");
+}
+
+/// The number of alignment records that GPUs have formatted.
+std::uint64_t formatted_on_gpus(const Outcome& outcome) {
+  const auto module =
+      std::ranges::find(outcome.report.modules, "format", &weft::ModuleReport::name);
+  return module == outcome.report.modules.end() ? 0 : module->counters.items_on_gpu;
+}
+
+/// Where BAM's blocks end depends on the batches. Text stays as it is.
+std::string decompressed(const std::string& output) {
+  const weft::testing::Scratch folder;
+  BGZF* const file = bgzf_open(folder.write("output", output).c_str(), "r");
+  std::string bytes;
+  for (int byte = 0; (byte = bgzf_getc(file)) >= 0;) bytes += static_cast<char>(byte);
+  bgzf_close(file);
+  return bytes;
+}
+
+/// Returns the output.
+std::string expect_the_cpus_output(Trial& trial, bool gpu_formats = true) {
+  std::string expected = decompressed(records_on(Device::cpu, trial));
+  const Tally tally = trial.outcome.tally;
+  EXPECT_TRUE(decompressed(records_on(Device::gpu, trial)) == expected);
+  EXPECT_EQ(trial.outcome.tally, tally);
+  EXPECT_EQ(formatted_on_gpus(trial.outcome) > 0, gpu_formats);
+  return expected;
+}
+
+/// Pairs that are proper, half mapped, unmapped, empty, split, in a repeat and ambiguous.
+Trial trial_of_every_record() {
+  Random random(9);
+  const std::string genome = random.text(1500) + "NRY" + random.text(500);
+  const auto part = [&](std::size_t begin, std::size_t length) {
+    return genome.substr(begin, length);
+  };
+  Trial trial{.contigs = {genome, with_mismatches(part(0, 200), {50})}};
+  trial.devices.gpus = {0};
+  for (const std::string& fragment :
+       {part(300, 300), part(1450, 300), random.text(100) + part(700, 100), random.text(200),
+        std::string(), part(1000, 50) + other_strand(part(400, 50)) + part(1100, 200),
+        part(20, 100) + random.text(100), other_strand(part(800, 40) + "NK" + part(845, 250))})
+    trial.add_pair(fragment, 100);
+  return trial;
+}
+
+TEST_F(OnDevice, SamAndBamAreFormattedThere) {
+  Trial trial = trial_of_every_record();
+  const std::string sam = expect_the_cpus_output(trial);
+  for (const char* tag : {"\tSA:Z:", "\tXA:Z:", "\tMC:Z:"})
+    EXPECT_NE(sam.find(tag), std::string::npos) << tag;
+
+  trial.options.format = Format::bam;
+  trial.options.eqx_cigar = true;
+  trial.options.secondary_output = SecondaryOutput::all;
+  trial.read_group = ReadGroup::parse("@RG\tID:group");
+  EXPECT_NE(expect_the_cpus_output(trial).find("RGZgroup"), std::string::npos);
+
+  trial.mates.clear();
+  trial.read_options.interleaved = true;  // each read then has an absent mate
+  trial.options.soft_clips = true;
+  expect_the_cpus_output(trial);
+}
+
+TEST_F(OnDevice, PafAndCopiedTagsAreFormattedOnTheHost) {
+  Trial trial = trial_of_every_record();
+  trial.reads.resize(1);
+  trial.mates.clear();
+  trial.read_options.comments = true;
+  expect_the_cpus_output(trial, false);
+  trial.read_options.comments = false;
+  trial.options.format = Format::paf;
+  expect_the_cpus_output(trial, false);
+}
+
+TEST_F(OnDevice, AnyRangeOfFragmentsCanBeWritten) {
+  weft::testing::with_threads(1, [] {
+    DesignSpace designs = load_design_space({}, {}, false);
+    linked_gpus().add_forms(designs.kernels);
+    const SampleReads sample({.genome_length = 3000, .reads = 8});
+    Reads reads = sample.reads();
+    reads.paired = true;
+    const Options options;
+    const auto in_parts = [&](const weft::Design& design) {
+      Mapper mapper({sample.database(), options, designs.kernels}, design);
+      BatchRecords& records = mapper.run({reads}, {}, Want::output);
+      std::vector<std::string> parts;
+      for (const auto& [first, count] : {std::pair{0, 1}, {1, 0}, {1, 3}, {0, 4}}) {
+        TextBuffer text;
+        records.write(text, first, count);
+        parts.emplace_back(text.text());
+      }
+      return parts;
+    };
+    const std::vector<std::string> parts = in_parts(designs.gpu_design_for({}));
+    EXPECT_EQ(parts, in_parts(designs.design_for({})));
+    EXPECT_EQ(parts[0] + parts[1] + parts[2], parts[3]);
+    EXPECT_EQ(std::ranges::count(parts[0], '\n'), 2);
+  });
 }
 
 TEST_F(OnDevice, AnExhaustiveSearchGivesTheCpusRecords) {
