@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
+#include <map>
 
 #include <weft/kernels/stock.hpp>
 #include <weft_designs/load.hpp>
@@ -133,6 +135,34 @@ TEST(EnergyMeter, AddsPackagesAndFollowsACounterThatWraps) {
     zone("intel-rapl:0:0", "core\n", "700000\n");
   });
   EXPECT_NEAR(joules, 3.5, 1e-9);
+}
+
+TEST(EnergyMeter, CountsOnlyTheGpuThatTrialsRunOn) {
+  // Millijoules by PCI address. CUDA's first GPU is the second on the bus.
+  static std::map<std::string, unsigned long long> used{{"0000:01:00.0", 0}, {"0000:02:00.0", 0}};
+  const auto find = +[](const char* /*library*/, const char* name) {
+    const auto erased = [](auto function) { return reinterpret_cast<void*>(+function); };
+    const std::map<std::string, void*> functions{
+        {"cuInit", erased([](unsigned) { return 0; })},
+        {"cuDeviceGet", erased([](int* gpu, int ordinal) { return *gpu = 2 - ordinal, 0; })},
+        {"cuDeviceGetPCIBusId", erased([](char* address, int size, int gpu) {
+           return std::snprintf(address, size, "0000:%02d:00.0", gpu), 0;
+         })},
+        {"nvmlInit_v2", erased([] { return 0; })},
+        {"nvmlDeviceGetHandleByPciBusId_v2",
+         erased([](const char* address, void** gpu) { return *gpu = &used.at(address), 0; })},
+        {"nvmlDeviceGetTotalEnergyConsumption", erased([](void* gpu, unsigned long long* total) {
+           return *total = *static_cast<unsigned long long*>(gpu), 0;
+         })}};
+    return functions.at(name);
+  };
+  EnergyMeter meter(testing::Scratch().path("absent"));
+  meter.add_gpu(*find);
+  const double joules = meter.joules_of([] {
+    used["0000:01:00.0"] += 70'000;
+    used["0000:02:00.0"] += 2000;
+  });
+  EXPECT_DOUBLE_EQ(joules, 2);
 }
 
 TEST(Store, LeavesAFileThatIsNotItsOwnUnchanged) {

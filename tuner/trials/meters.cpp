@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <string>
 
@@ -25,9 +26,22 @@ double status_bytes(std::string_view field) {
 }
 
 template <class Signature>
-Signature* nvml(const char* name) {
-  static void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-  return library == nullptr ? nullptr : reinterpret_cast<Signature*>(dlsym(library, name));
+Signature* as(void* function) {
+  return reinterpret_cast<Signature*>(function);
+}
+
+/// The PCI address of CUDA's first GPU, or an empty string. NVML numbers the GPUs in another order,
+/// and ignores CUDA_VISIBLE_DEVICES.
+std::string address_of_first_gpu(EnergyMeter::FindFunction& find) {
+  constexpr const char* kCuda = "libcuda.so.1";
+  auto* const start = as<int(unsigned)>(find(kCuda, "cuInit"));
+  auto* const get = as<int(int*, int)>(find(kCuda, "cuDeviceGet"));
+  auto* const locate = as<int(char*, int, int)>(find(kCuda, "cuDeviceGetPCIBusId"));
+  if (start == nullptr || get == nullptr || locate == nullptr || start(0) != 0) return {};
+  int gpu = 0;
+  std::array<char, 32> address{};
+  if (get(&gpu, 0) != 0 || locate(address.data(), address.size(), gpu) != 0) return {};
+  return address.data();
 }
 
 }  // namespace
@@ -46,22 +60,28 @@ EnergyMeter::EnergyMeter(const std::filesystem::path& powercap) {
   }
 }
 
-void EnergyMeter::add_gpus() {
-  auto* const start = nvml<int()>("nvmlInit_v2");
-  auto* const find = nvml<int(unsigned, void**)>("nvmlDeviceGetHandleByIndex_v2");
-  auto* const read = nvml<int(void*, unsigned long long*)>("nvmlDeviceGetTotalEnergyConsumption");
-  if (start == nullptr || find == nullptr || read == nullptr || start() != 0) return;
+void* EnergyMeter::find_in_driver(const char* library, const char* name) {
+  void* const loaded = dlopen(library, RTLD_NOW);
+  return loaded == nullptr ? nullptr : dlsym(loaded, name);
+}
+
+void EnergyMeter::add_gpu(FindFunction& find) {
+  constexpr const char* kNvml = "libnvidia-ml.so.1";
+  auto* const start = as<int()>(find(kNvml, "nvmlInit_v2"));
+  auto* const get = as<int(const char*, void**)>(find(kNvml, "nvmlDeviceGetHandleByPciBusId_v2"));
+  auto* const read =
+      as<int(void*, unsigned long long*)>(find(kNvml, "nvmlDeviceGetTotalEnergyConsumption"));
+  if (start == nullptr || get == nullptr || read == nullptr || start() != 0) return;
   void* gpu = nullptr;
-  for (unsigned index = 0; find(index, &gpu) == 0; ++index) {
-    if (unsigned long long millijoules = 0; read(gpu, &millijoules) != 0) continue;
-    const auto joules = [read, gpu] {
-      unsigned long long millijoules = 0;
-      read(gpu, &millijoules);
-      return static_cast<double>(millijoules) * 1e-3;
-    };
-    counters_.push_back({joules, 0});
-    min_seconds_ = 0.5;
-  }
+  if (get(address_of_first_gpu(find).c_str(), &gpu) != 0) return;
+  if (unsigned long long millijoules = 0; read(gpu, &millijoules) != 0) return;
+  const auto joules = [read, gpu] {
+    unsigned long long millijoules = 0;
+    read(gpu, &millijoules);
+    return static_cast<double>(millijoules) * 1e-3;
+  };
+  counters_.push_back({joules, 0});
+  min_seconds_ = 0.5;
 }
 
 double EnergyMeter::joules_of(const std::function<void()>& work) const {

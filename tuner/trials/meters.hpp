@@ -7,13 +7,18 @@
 
 namespace weft::tuner {
 
-/// Measures the energy used by all CPU packages that RAPL reports, and all GPUs that NVML reports.
+/// Measures the energy used by all CPU packages that RAPL reports, and by a GPU if one is added.
 class EnergyMeter {
  public:
   explicit EnergyMeter(const std::filesystem::path& powercap = "/sys/class/powercap");
 
-  /// NVML does not survive a fork, so call this in the process that measures.
-  void add_gpus();
+  /// Returns a function of one of the driver's libraries, or null if either is absent.
+  using FindFunction = void*(const char* library, const char* name);
+  static FindFunction find_in_driver;
+
+  /// Adds the GPU that trials run on, which is CUDA's first, if NVML counts its energy. The driver
+  /// does not survive a fork, so call this in the process that measures.
+  void add_gpu(FindFunction& find = find_in_driver);
 
   bool empty() const { return counters_.empty(); }
 

@@ -6,18 +6,21 @@
 #include <map>
 
 #include <weft/core/clock.hpp>
+#include <weft/core/error.hpp>
 #include <weft/cpu/target.hpp>
+#include <weft/pipeline/placement.hpp>
 
 #include "tuner/trials/statistics.hpp"
 
 namespace weft::tuner {
 
 Sampler::Sampler(const Candidate& candidate, const Workload& workload, const Registry& registry,
-                 Objective objective, const EnergyMeter& meter)
-    : candidate_(candidate),
-      objective_(objective),
-      meter_(meter),
-      trial_{.settings = candidate.settings} {
+                 Objective objective)
+    : candidate_(candidate), objective_(objective), trial_{.settings = candidate.settings} {
+  if (objective == Objective::energy) {
+    if (demand_of(candidate.design) != Device::cpu) meter_.add_gpu();
+    if (meter_.empty()) throw Error("the CPU's energy cannot be measured: RAPL is not readable");
+  }
   run_in_arena([&] {
     trial_.bytes = peak_bytes_of([&] {
       harness_ = workload.harness(candidate.design, registry);

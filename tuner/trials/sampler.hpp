@@ -25,7 +25,7 @@ class Sampler {
   /// Runs the batch once to warm up, which also measures peak memory. The arguments must outlive
   /// this.
   Sampler(const Candidate& candidate, const Workload& workload, const Registry& registry,
-          Objective objective, const EnergyMeter& meter);
+          Objective objective);
 
   /// Measures the objective once more, and returns the cost of one batch. A batch that is too short
   /// to measure is run several times.
@@ -40,7 +40,7 @@ class Sampler {
 
   const Candidate& candidate_;
   const Objective objective_;
-  const EnergyMeter& meter_;
+  EnergyMeter meter_;
   std::unique_ptr<Harness> harness_;
   Trial trial_;
   std::vector<double> times_;

@@ -78,7 +78,7 @@ TrialRunner::TrialRunner(const Workload& workload, const Registry& registry, con
       typical_seconds_(options.reference_seconds) {
   const auto find_counters = [] {
     EnergyMeter meter;
-    meter.add_gpus();
+    meter.add_gpu();
     return meter.empty() ? "" : "found";
   };
   if (options.objective == Objective::energy && in_child(find_counters, 60).text != "found") {
@@ -99,9 +99,7 @@ std::vector<Trial> TrialRunner::supervise(std::span<const Candidate> candidates,
   }
   const auto child_work = [&] {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    EnergyMeter meter;
-    if (options_.objective == Objective::energy) meter.add_gpus();
-    return encode(work(meter));
+    return encode(work());
   };
   const auto [outcome, text] = in_child(child_work, allowed);
   std::vector<Trial> trials;
@@ -116,15 +114,15 @@ std::vector<Trial> TrialRunner::supervise(std::span<const Candidate> candidates,
 Trial TrialRunner::run_trial(const Candidate& candidate, const std::optional<Baseline>& baseline,
                              double best) {
   const Objective objective = options_.objective;
-  const auto measure = [&](const EnergyMeter& meter) {
-    Sampler sampler(candidate, workload_, registry_, objective, meter);
+  const auto measure = [&] {
+    Sampler sampler(candidate, workload_, registry_, objective);
     if (sampler.sample() > kMuchSlower * best || objective == Objective::memory)
       return std::vector{sampler.finish()};
     if (!baseline) {
       for (int i = 0; i < kPairs; ++i) sampler.sample();
       return std::vector{sampler.finish()};
     }
-    Sampler baseline_sampler(baseline->candidate, workload_, registry_, objective, meter);
+    Sampler baseline_sampler(baseline->candidate, workload_, registry_, objective);
     std::vector<double> costs;
     while (costs.size() < kPairs &&
            (costs.size() < 2 || std::ranges::min(costs) < kSlower * best)) {
@@ -152,11 +150,11 @@ std::vector<Trial> TrialRunner::sample_in_turn(std::span<const Candidate> candid
             run_trial(candidates[turn % candidates.size()], std::nullopt, kFailed));
     return trials;
   }
-  return supervise(candidates, seconds, [&](const EnergyMeter& meter) {
+  return supervise(candidates, seconds, [&] {
     const double deadline = now() + seconds;
     std::deque<Sampler> samplers;
     for (const Candidate& candidate : candidates)
-      samplers.emplace_back(candidate, workload_, registry_, options_.objective, meter);
+      samplers.emplace_back(candidate, workload_, registry_, options_.objective);
     for (int round = 0; round < kMinRounds || (round < kMaxRounds && now() < deadline); ++round) {
       for (std::size_t i = 0; i < samplers.size(); ++i) {
         const std::size_t turn = round % 2 == 0 ? i : samplers.size() - 1 - i;

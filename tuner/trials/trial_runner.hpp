@@ -43,7 +43,7 @@ class TrialRunner {
                              double seconds);
 
  private:
-  using Work = std::function<std::vector<Trial>(const EnergyMeter&)>;
+  using Work = std::function<std::vector<Trial>()>;
 
   /// Runs `work` in a child process with a time limit. If the child fails, every candidate gets
   /// that outcome.
