@@ -2,8 +2,7 @@
 
 #include <oneapi/tbb/task_arena.h>
 
-#include <chrono>
-#include <numeric>
+#include <algorithm>
 #include <utility>
 
 #include <weft/pipeline/placement.hpp>
@@ -22,10 +21,9 @@ std::optional<Device> device_to_use(std::optional<Device> requested, const Desig
 }  // namespace
 
 DevicePool::Assignment::~Assignment() {
-  piece_.items = items_;
-  const double seconds = now() - start_;
+  finish();
   const std::scoped_lock lock(pool_.mutex_);
-  pool_.split_.record(piece_, seconds);
+  pool_.split_.release(piece_);
 }
 
 void DevicePool::Assignment::start(std::size_t items) {
@@ -33,7 +31,15 @@ void DevicePool::Assignment::start(std::size_t items) {
   items_ += items;
 }
 
-DevicePool::DevicePool(const RunnerSetup& setup, Prepare prepare)
+void DevicePool::Assignment::finish() {
+  if (std::exchange(is_finished_, true)) return;
+  piece_.items = items_;
+  const double seconds = now() - start_;
+  const std::scoped_lock lock(pool_.mutex_);
+  pool_.split_.record(piece_, seconds);
+}
+
+DevicePool::DevicePool(const RunnerSetup& setup, DeviceOpener::Prepare prepare)
     : setup_(setup),
       prepare_(std::move(prepare)),
       device_(device_to_use(setup.devices.device, setup.design)),
@@ -41,64 +47,32 @@ DevicePool::DevicePool(const RunnerSetup& setup, Prepare prepare)
       split_({.threads = tbb::this_task_arena::max_concurrency(),
               .use_cpu = device_ != Device::gpu,
               .alone = setup.cpu_batch,
-              .most = setup.max_batch}) {
+              .most = setup.max_batch,
+              .fills_gpus = setup.fills_gpus}) {
   if (setup.cpu_batch == 0 || setup.max_batch == 0) throw Error("a batch needs at least one item");
+  if (setup.spot_check.one_in == 0) throw Error("a spot check cannot take one item in 0");
   sides_.emplace_back(OpenGpu{kCpuName, [] { return std::any(); }});
-  may_open_later_ = !device_ && setup.min_seconds < setup.devices.gpu_after_seconds;
-  if (device_ != Device::cpu && !may_open_later_) adopt(open_gpus());
+  const double threshold = setup.devices.gpu_after_seconds;
+  if (device_ == Device::cpu || (!device_ && setup.min_seconds < threshold)) return;
+  opener_.emplace(setup_, device_, prepare_);
+  if (threshold == 0) {
+    opener_->wait_for_all();
+  } else if (device_) {
+    opener_->wait_for_first();
+  }
+  adopt_opened_gpus();
 }
 
-// This may run in the background. Other threads read `gpu_design_` only after `adopt`.
-DevicePool::OpenedGpus DevicePool::open_gpus() {
-  try {
-    if (device_) setup_.gpus.expect_a_gpu();
-    if (setup_.gpus.count() == 0) return {};
-    const bool design_asked = device_ && !setup_.devices.device;
-    gpu_design_ = design_asked || !setup_.gpu_design ? setup_.design : setup_.gpu_design();
-    if (!setup_.gpu_design && demand_of(gpu_design_) == Device::cpu) {
-      if (!device_) return {};
-      throw Error("{} puts no module on a GPU", gpu_design_.name);
+void DevicePool::adopt_opened_gpus() {
+  for (DeviceOpener::Result& result : opener_->take_results()) {
+    if (result.gpu) {
+      sides_.emplace_back(std::move(*result.gpu));
+      split_.add_gpu();
+    } else if (device_ == Device::gpu) {
+      throw DeviceError("{}", result.fault);
+    } else {
+      warnings_.push_back(result.fault + "; going on without it");
     }
-  } catch (const Error& error) {
-    return {.faults = {error.what()}};
-  }
-
-  std::vector<int> numbers = setup_.devices.gpus;
-  if (numbers.empty()) {
-    numbers.resize(setup_.gpus.count());
-    std::iota(numbers.begin(), numbers.end(), 0);
-  }
-  OpenedGpus opened;
-  for (const int number : numbers) {
-    try {
-      opened.usable.push_back(open_gpu(number));
-    } catch (const Error& error) {
-      opened.faults.push_back(fmt::format("GPU {}: {}", number, error.what()));
-    }
-  }
-  return opened;
-}
-
-OpenGpu DevicePool::open_gpu(int number) const {
-  if (const int count = setup_.gpus.count(); number < 0 || number >= count)
-    throw DeviceError("there is no such GPU: this machine has {}", count);
-  // The check opens the GPU for itself, so that none of its data stays in the job's memory.
-  if (setup_.check_gpu)
-    setup_.check_gpu(gpu_design_, setup_.gpus.open(number, setup_.devices.memory));
-  OpenGpu gpu = setup_.gpus.open(number, setup_.devices.memory);
-  prepare_(gpu_design_, gpu.new_stream());
-  gpu.name = fmt::format("GPU {} ({})", number, gpu.name);
-  return gpu;
-}
-
-void DevicePool::adopt(OpenedGpus opened) {
-  for (const std::string& fault : opened.faults) {
-    if (device_ == Device::gpu) throw DeviceError("{}", fault);
-    warnings_.push_back(fault + "; going on without it");
-  }
-  for (OpenGpu& gpu : opened.usable) {
-    sides_.emplace_back(std::move(gpu));
-    split_.add_gpu();
   }
 }
 
@@ -113,13 +87,20 @@ bool DevicePool::has_proved_long() const {
 
 Split::Piece DevicePool::next() {
   const std::scoped_lock lock(mutex_);
-  if (may_open_later_ && has_proved_long()) {
-    may_open_later_ = false;
-    opening_ = std::async(std::launch::async, [this] { return open_gpus(); });
-  }
-  if (opening_.valid() && opening_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-    adopt(opening_.get());
+  if (!opener_ && !device_ && has_proved_long()) opener_.emplace(setup_, device_, prepare_);
+  if (opener_) adopt_opened_gpus();
   return split_.next();
+}
+
+// Beside the CPU, the Split itself keeps to its limit, by giving the CPU the next piece.
+std::optional<std::size_t> DevicePool::max_batches() const {
+  if (device_ != Device::gpu || !setup_.fills_gpus) return std::nullopt;
+  return Split::kMaxHeld * opener_->gpus_wanted();
+}
+
+std::string DevicePool::name_of(std::size_t side) const {
+  const std::scoped_lock lock(mutex_);
+  return sides_[side].device.name;
 }
 
 std::any DevicePool::new_stream(std::size_t side) {
@@ -137,6 +118,16 @@ std::shared_mutex& DevicePool::memory_lock(std::size_t side) {
 void DevicePool::count_items(std::size_t side, std::size_t items) {
   const std::scoped_lock lock(mutex_);
   sides_[side].items += items;
+}
+
+DevicePool::Sample DevicePool::sample_to_check(std::size_t side, std::size_t items) {
+  const auto [one_in, min_items] = setup_.spot_check;
+  const std::scoped_lock lock(mutex_);
+  std::size_t& unsampled = sides_[side].unsampled;
+  unsampled += items;
+  const std::size_t count = std::min(std::max(unsampled / one_in, min_items), items);
+  unsampled %= one_in;
+  return {.first = sampler_() % (items - count + 1), .count = count};
 }
 
 void DevicePool::give_up(std::size_t side, const DeviceError& error) {

@@ -10,6 +10,9 @@ namespace weft {
 /// counted in rounds: a round is one piece of work for each thread of the program.
 class DriverSearch {
  public:
+  /// `drivers` is the number to start with.
+  explicit DriverSearch(int drivers = 1) : drivers_(drivers), held_(drivers) {}
+
   int drivers() const { return drivers_; }
 
   /// Records the time of a full-sized piece that began when the GPU had `drivers` threads.
@@ -22,8 +25,8 @@ class DriverSearch {
  private:
   void change_to(int drivers);
 
-  int drivers_ = 1;
-  int held_ = 1;  ///< the best number so far; `drivers_` differs from it during a trial
+  int drivers_;
+  int held_;  ///< the best number so far; `drivers_` differs from it during a trial
   double held_gain_ = 0;
   bool upward_ = true;
   bool climbing_ = true;  ///< the last trial won, so the next need not wait

@@ -58,4 +58,9 @@ Design cpu_side_of(Design design) {
   return design;
 }
 
+Design wholly_on_cpu(Design design) {
+  for (ModuleDesign& module : design.modules) module.settings.erase(std::string(kDevice));
+  return design;
+}
+
 }  // namespace weft

@@ -24,4 +24,7 @@ Device demand_of(const Design& design);
 /// run on the CPU.
 Design cpu_side_of(Design design);
 
+/// Returns the design with every module on the CPU, even those that ask for a GPU.
+Design wholly_on_cpu(Design design);
+
 }  // namespace weft

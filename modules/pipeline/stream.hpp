@@ -5,9 +5,11 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include <algorithm>
 #include <atomic>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <type_traits>
 #include <vector>
 
@@ -23,16 +25,18 @@ namespace weft {
 /// A fixed ring of batches is reused, so memory does not grow with the stream. An exception is
 /// thrown only after all earlier batches are written. So it is always that of the first fault in
 /// the input, however many threads there are. Cancelling the caller's task group does not cut the
-/// stream short.
+/// stream short. `max_batches` limits the size of the ring.
 template <class Batch, class Read, class MakeWorker, class Write>
-auto stream(Read read, MakeWorker make_worker, Write write) {
+auto stream(Read read, MakeWorker make_worker, Write write,
+            std::optional<std::size_t> max_batches = {}) {
   using Worker = std::invoke_result_t<MakeWorker>;
   struct Slot {
     Batch batch;
     std::exception_ptr fault;
   };
   // Two for each thread, so that one slow batch does not leave the others idle.
-  std::vector<Slot> ring(2 * tbb::this_task_arena::max_concurrency());
+  const std::size_t usual_batches = 2 * tbb::this_task_arena::max_concurrency();
+  std::vector<Slot> ring(std::min(usual_batches, max_batches.value_or(usual_batches)));
   tbb::enumerable_thread_specific<Worker> workers;
   std::size_t batches_read = 0;
   // Set as soon as any batch has thrown. No more batches are then read, but those before the faulty

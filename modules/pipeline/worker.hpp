@@ -9,11 +9,13 @@
 #include <map>
 #include <memory>
 #include <shared_mutex>
+#include <string>
 
 #include <weft/core/clock.hpp>
 #include <weft/pipeline/design_selector.hpp>
 #include <weft/pipeline/device_pool.hpp>
 #include <weft/pipeline/graph.hpp>
+#include <weft/pipeline/placement.hpp>
 
 namespace weft {
 
@@ -25,11 +27,25 @@ concept Sliceable = requires(const T items, std::size_t first, std::size_t count
   { items.subspan(first, count) } -> std::same_as<T>;
 };
 
+/// A GPU and the CPU gave different answers for an item. It is no DeviceError, which the CPU could
+/// make up for: the GPU's earlier answers have been written, and may be wrong too.
+class WrongAnswer : public Error {
+ public:
+  WrongAnswer(const std::string& device, std::size_t index)
+      : Error("{} gave another answer than the CPU, so its earlier answers may be wrong too",
+              device),
+        gpu(device),
+        item(index) {}
+
+  std::string gpu;
+  std::size_t item;  ///< its index among the items that were given to the worker
+};
+
 template <class G>
 class Runner;
 
-/// One thread's graphs, one for each device and design that the thread uses. G is a Graph, or a
-/// class around one that has the same `run` and `report`.
+/// The graphs that work on one batch at a time, one for each device and design that they use. G is
+/// a Graph, or a class around one that has the same `run` and `report`.
 template <class G>
 class Worker {
  public:
@@ -44,19 +60,46 @@ class Worker {
   template <Sliceable Items, class Visit, class... Arguments>
   void run(const Items& items, Visit visit, const Arguments&... arguments) {
     assignment_->start(items.size());
-    run_slices(Purpose::job, items, visit, arguments...);
+    run_slices(Purpose::job, items, kNoCheck, visit, arguments...);
   }
 
-  /// The same, for a sample that the program learns from. It is neither counted nor timed.
+  /// Like `run`, but a few items of each slice that a GPU has run are run on the CPU too, before
+  /// the slice is visited. `answers_of(results, first, count)` returns a value that `==` can
+  /// compare, for those items of a slice. If the two devices' answers differ, it throws
+  /// WrongAnswer.
+  template <Sliceable Items, class AnswersOf, class Visit, class... Arguments>
+  void run_checked(const Items& items, AnswersOf answers_of, Visit visit,
+                   const Arguments&... arguments) {
+    const auto check = [&](auto& results, std::size_t first, std::size_t count) {
+      const std::size_t side = assignment_->side();
+      const DevicePool::Sample sample = devices_.sample_to_check(side, count);
+      if (sample.count == 0) return;
+      auto&& expected = graph_for({Purpose::check, Split::kCpu})
+                            .run(items.subspan(first + sample.first, sample.count), arguments...);
+      const auto agree = [&](std::size_t from, std::size_t size) {
+        return answers_of(results, sample.first + from, size) == answers_of(expected, from, size);
+      };
+      if (agree(0, sample.count)) return;
+      std::size_t wrong = 0;
+      while (wrong + 1 < sample.count && agree(wrong, 1)) ++wrong;
+      throw WrongAnswer(devices_.name_of(side), first + sample.first + wrong);
+    };
+    assignment_->start(items.size());
+    run_slices(Purpose::job, items, check, visit, arguments...);
+  }
+
+  /// Like `run`, for a sample that the program learns from. Its items are not counted or timed.
   template <Sliceable Items, class Visit, class... Arguments>
   void run_sample(const Items& items, Visit visit, const Arguments&... arguments) {
-    run_slices(Purpose::sample, items, visit, arguments...);
+    run_slices(Purpose::sample, items, kNoCheck, visit, arguments...);
   }
 
  private:
   friend class Runner<G>;
 
-  enum class Purpose : bool { job, sample };
+  enum class Purpose : std::uint8_t { job, sample, check };
+
+  static constexpr auto kNoCheck = [](auto&&...) {};
 
   struct Key {
     Purpose purpose;
@@ -70,8 +113,9 @@ class Worker {
          std::size_t cpu_batch)
       : devices_(devices), selector_(selector), make_graph_(make_graph), cpu_batch_(cpu_batch) {}
 
-  template <class Items, class Visit, class... Arguments>
-  void run_slices(Purpose purpose, const Items& items, Visit& visit,
+  /// Calls `check(results, first, count)` for each slice that a GPU has run.
+  template <class Items, class Check, class Visit, class... Arguments>
+  void run_slices(Purpose purpose, const Items& items, const Check& check, Visit& visit,
                   const Arguments&... arguments) {
     std::size_t side = assignment_->side();
     for (std::size_t first = 0; first < items.size();) {
@@ -81,6 +125,7 @@ class Worker {
         const double start = now();
         auto&& results = graph_for(key).run(slice, arguments...);
         if (times(key)) selector_.record(now() - start, work_of(slice));
+        if (side != Split::kCpu) check(results, first, count);
         if (purpose == Purpose::job) devices_.count_items(side, count);
         visit(results, first);
         first += count;
@@ -144,19 +189,30 @@ class Worker {
     if (const auto known = graphs_.find(key); known != graphs_.end()) return *known->second;
     const Design& design =
         key.design == 0 ? devices_.design_for(key.side) : selector_.design(key.design);
-    return *graphs_.emplace(key, make_graph_(design, devices_.new_stream(key.side))).first->second;
+    std::unique_ptr<G> graph = key.purpose == Purpose::check
+                                   ? make_graph_(wholly_on_cpu(design), {})
+                                   : make_graph_(design, devices_.new_stream(key.side));
+    return *graphs_.emplace(key, std::move(graph)).first->second;
   }
 
   void drop_graph(const Key& key) {
     const auto entry = graphs_.extract(key);
-    if (entry && key.purpose == Purpose::job) dropped_ += entry.mapped()->report();
+    if (entry) dropped_ += report_of(key, *entry.mapped());
+  }
+
+  /// Of a graph that runs samples or checks, only what it asked of a GPU is counted.
+  static Report report_of(const Key& key, const G& graph) {
+    Report report = graph.report();
+    if (key.purpose == Purpose::job) return report;
+    if (key.side == Split::kCpu) return {};
+    for (ModuleReport& module : report.modules) module.counters = {.traffic = module.counters.traffic};
+    return report;
   }
 
   Report report() const {
     Report sum = dropped_;
-    for (const auto& [key, graph] : graphs_) {
-      if (key.purpose == Purpose::job) sum += graph->report();
-    }
+    for (const auto& [key, graph] : graphs_) sum += report_of(key, *graph);
+    sum.gpu_host_seconds += gpu_host_seconds_;
     return sum;
   }
 

@@ -35,7 +35,7 @@ struct Trial {
   std::optional<std::string> design_file;
   std::vector<std::string> settings;
   std::optional<std::size_t> batch_size;
-  weft::DeviceRequest devices;
+  weft::DeviceRequest devices{.gpu_after_seconds = 0};  ///< no GPU is left opening after a test
   GpuSupport gpus;
   Outcome outcome;
   std::vector<SamRecord> supplementary;

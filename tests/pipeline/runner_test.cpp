@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <latch>
 #include <limits>
 #include <numeric>
 #include <thread>
@@ -24,13 +25,15 @@ using ::testing::HasSubstr;
 struct SimulatedGpu {
   std::size_t max_items = std::numeric_limits<std::size_t>::max();  ///< that fit in its memory
   std::atomic<int> launches_left = std::numeric_limits<int>::max();
+  int first_wrong = std::numeric_limits<int>::max();  ///< it silently triples this and all above
 };
 
 /// Doubles numbers, on the CPU or on the simulated GPU that its stream points to.
 class DoublingGraph {
  public:
-  explicit DoublingGraph(const std::any& stream)
-      : gpu_(stream.has_value() ? std::any_cast<SimulatedGpu*>(stream) : nullptr) {}
+  DoublingGraph(const std::any& stream, std::atomic<std::size_t>& items_on_cpu)
+      : gpu_(stream.has_value() ? std::any_cast<SimulatedGpu*>(stream) : nullptr),
+        items_on_cpu_(items_on_cpu) {}
 
   std::span<const int> run(std::span<const int> numbers) {
     EXPECT_FALSE(std::exchange(has_thrown_, true)) << "a graph that threw was used again";
@@ -39,7 +42,9 @@ class DoublingGraph {
     if (std::ranges::count(numbers, -1) > 0) throw Error("a negative number");
     has_thrown_ = false;
     doubled_.clear();
-    for (const int number : numbers) doubled_.push_back(2 * number);
+    for (const int number : numbers)
+      doubled_.push_back((gpu_ != nullptr && number >= gpu_->first_wrong ? 3 : 2) * number);
+    if (gpu_ == nullptr) items_on_cpu_ += numbers.size();
     report_.modules.front().counters.lanes.items += numbers.size();
     return doubled_;
   }
@@ -48,6 +53,7 @@ class DoublingGraph {
 
  private:
   SimulatedGpu* gpu_;
+  std::atomic<std::size_t>& items_on_cpu_;
   bool has_thrown_ = false;
   std::vector<int> doubled_;
   Report report_{{ModuleReport{.name = "double"}}};
@@ -69,7 +75,7 @@ class Running : public ::testing::Test {
   Doubler make_runner() {
     return {setup, [this](const Design&, const std::any& stream) {
               ++graphs_made;
-              return std::make_unique<DoublingGraph>(stream);
+              return std::make_unique<DoublingGraph>(stream, items_on_cpu);
             }};
   }
 
@@ -89,10 +95,15 @@ class Running : public ::testing::Test {
         [](Batch& batch, Worker<DoublingGraph>& worker) {
           batch.doubled.clear();
           worker.run_sample(batch.numbers.first(1), [](std::span<const int>, std::size_t) {});
-          worker.run(batch.numbers, [&](std::span<const int> doubled, std::size_t first) {
-            EXPECT_EQ(first, batch.doubled.size());
-            batch.doubled.insert(batch.doubled.end(), doubled.begin(), doubled.end());
-          });
+          const auto answers_of = [](std::span<const int> all, std::size_t first,
+                                     std::size_t count) {
+            return std::vector(all.data() + first, all.data() + first + count);
+          };
+          worker.run_checked(
+              batch.numbers, answers_of, [&](std::span<const int> doubled, std::size_t first) {
+                EXPECT_EQ(first, batch.doubled.size());
+                batch.doubled.insert(batch.doubled.end(), doubled.begin(), doubled.end());
+              });
         },
         [&](const Batch& batch) {
           written.insert(written.end(), batch.doubled.begin(), batch.doubled.end());
@@ -124,6 +135,7 @@ class Running : public ::testing::Test {
                     .max_batch = 200};
   std::vector<std::string> warnings;
   std::atomic<int> graphs_made = 0;
+  std::atomic<std::size_t> items_on_cpu = 0;
 };
 
 TEST_F(Running, UsesTheDevicesThatAreAskedFor) {
@@ -168,6 +180,174 @@ TEST_F(Running, DoesWithoutAGpuThatFailsItsCheck) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("GPU 0: it is wrong")));
   setup.devices.device = Device::gpu;
   EXPECT_THROW(make_runner(), DeviceError);
+}
+
+TEST_F(Running, EndsAtAWrongAnswerWhateverTheDeviceThatIsAskedFor) {
+  setup.design.modules.front().settings.clear();
+  setup.gpu_design = [] { return Design{"d", {{"double", "doubling", {{"device", "gpu"}}}}}; };
+  setup.devices.gpu_after_seconds = 0;
+  gpu.first_wrong = 0;
+  std::iota(numbers.begin(), numbers.end(), 1);
+  for (const std::optional<Device> device :
+       {{Device::gpu}, {Device::both}, std::optional<Device>()}) {
+    setup.devices.device = device;
+    std::vector<int> written;
+    EXPECT_THROW(with_threads(4,
+                              [&] {
+                                Doubler runner = make_runner();
+                                expect_doubled(runner, written);
+                              }),
+                 WrongAnswer);
+    EXPECT_THAT(written, ElementsAre()) << "the first batch is the GPU's";
+  }
+}
+
+TEST_F(Running, FindsAGpuThatGoesWrongMidwayAndNamesTheItem) {
+  setup.devices.device = Device::gpu;
+  setup.fills_gpus = true;
+  setup.spot_check.one_in = 1;
+  gpu.first_wrong = 1234;
+  Doubler runner = make_runner();
+  std::vector<int> written;
+  try {
+    expect_doubled(runner, written);
+    FAIL();
+  } catch (const WrongAnswer& wrong) {
+    EXPECT_EQ(wrong.gpu, "GPU 0 (simulated)");
+    EXPECT_EQ(written.size() + wrong.item, 1234);
+  }
+}
+
+TEST_F(Running, ChecksOnlyAsManyItemsAsItIsAskedTo) {
+  setup.devices.device = Device::gpu;
+  setup.fills_gpus = true;
+  const auto items_checked = [&](SpotCheck spot_check) {
+    setup.spot_check = spot_check;
+    items_on_cpu = 0;
+    items_by_device();
+    return items_on_cpu.load();
+  };
+  EXPECT_EQ(items_checked({.one_in = 100}), 50);
+  EXPECT_EQ(items_checked({.one_in = 1000}), 25) << "one of each batch";
+  EXPECT_EQ(items_checked({.one_in = 1000, .min_items = 0}), 5);
+}
+
+TEST_F(Running, KeepsFewFullBatchesForAGpuHoweverManyThreadsItHas) {
+  struct Batch {
+    std::span<const int> numbers;
+    bool was_used = false;
+  };
+  setup.devices.device = Device::gpu;
+  setup.fills_gpus = true;
+  setup.max_batch = 10;
+  int batches_made = 0;
+  with_threads(16, [&] {
+    std::span<const int> rest = numbers;
+    make_runner().run<Batch>(
+        [&](Batch& batch, std::size_t max_items, Device device) {
+          EXPECT_EQ(std::pair(max_items, device), std::pair(setup.max_batch, Device::gpu));
+          batches_made += std::exchange(batch.was_used, true) ? 0 : 1;
+          batch.numbers = rest.first(std::min(max_items, rest.size()));
+          rest = rest.subspan(batch.numbers.size());
+          return !batch.numbers.empty();
+        },
+        [](Batch& batch, Worker<DoublingGraph>& worker) {
+          worker.run(batch.numbers, [](auto&&...) { std::this_thread::yield(); });
+        },
+        [](Batch&) {});
+  });
+  EXPECT_LE(batches_made, Split::kMaxHeld);
+  EXPECT_LE(graphs_made, 2 + Split::kMaxHeld) << "two are made before the first batch";
+}
+
+/// Three GPUs, of which the last does not get past a step until the test lets it.
+class Opening : public Running {
+ protected:
+  Opening() {
+    setup.gpus.count = [] { return 3; };
+    setup.gpus.open = [gpu = &gpu](int number, std::optional<std::size_t>) {
+      return OpenGpu{std::to_string(number), [gpu] { return gpu; }};
+    };
+    setup.devices.device = Device::gpu;
+  }
+  ~Opening() override {
+    while (a_gpu_is_still_opening()) std::this_thread::yield();
+  }
+
+  void before_each_opening(const std::function<void(int number)>& step) {
+    setup.gpus.open = [step, open = setup.gpus.open](int number, std::optional<std::size_t> bytes) {
+      step(number);
+      return open(number, bytes);
+    };
+  }
+
+  void hold_back() {
+    has_arrived.test_and_set();
+    has_arrived.notify_all();
+    may_go_on.wait();
+  }
+
+  std::atomic_flag has_arrived;
+  std::latch may_go_on{1};
+};
+
+TEST_F(Opening, AllGpusOpenAtOnce) {
+  std::latch all_three(3);
+  before_each_opening([&](int) { all_three.arrive_and_wait(); });
+  setup.devices.gpu_after_seconds = 0;
+  EXPECT_THAT(items_by_device(), ::testing::SizeIs(3));
+}
+
+TEST_F(Opening, AJobStartsWithoutASlowGpuAndUsesItOnceItIsReady) {
+  before_each_opening([&](int number) { number == 2 ? hold_back() : void(); });
+  Doubler runner = make_runner();
+  expect_doubled(runner);
+  may_go_on.count_down();
+  while (runner.shares().size() < 3 || runner.shares().back().items == 0) expect_doubled(runner);
+}
+
+TEST_F(Opening, AFinishedJobDoesNotWaitForTheDriver) {
+  setup.design.modules.front().settings.clear();
+  setup.gpu_design = []() -> Design { return ADD_FAILURE() << "it was called too late", Design(); };
+  setup.devices.device.reset();
+  setup.min_seconds = 1000;
+  setup.gpus.count = [&] { return hold_back(), 3; };
+  EXPECT_THAT(items_by_device(), ElementsAre(5000));
+  EXPECT_TRUE(a_gpu_is_still_opening());
+  may_go_on.count_down();
+}
+
+TEST_F(Opening, AGpuThatIsStillBeingCheckedKeepsTheJobsDataAlive) {
+  setup.devices.gpus = {0, 2};
+  setup.owner = std::make_shared<int>();
+  const std::weak_ptr<const void> data = setup.owner;
+  setup.check_gpu = [&](const Design&, const OpenGpu& opened) {
+    opened.name == "2" ? hold_back() : has_arrived.wait(false);
+  };
+  EXPECT_THAT(items_by_device(), ElementsAre(5000));
+  setup.owner.reset();
+  EXPECT_FALSE(data.expired());
+  const int made = graphs_made;
+  may_go_on.count_down();
+  while (a_gpu_is_still_opening()) std::this_thread::yield();
+  EXPECT_TRUE(data.expired());
+  EXPECT_EQ(graphs_made, made) << "the GPU was prepared for a job that had ended";
+}
+
+TEST_F(Opening, WithoutAnOwnerTheRunnerOutlastsItsCallbacks) {
+  setup.devices.gpus = {0, 2};
+  std::atomic<bool> has_returned = false;
+  setup.check_gpu = [&](const Design&, const OpenGpu& opened) {
+    if (opened.name != "2") return has_arrived.wait(false);
+    hold_back();
+    for (int i = 0; i < 100; ++i) std::this_thread::yield();
+    has_returned = true;
+  };
+  {
+    const Doubler runner = make_runner();
+    may_go_on.count_down();
+  }
+  EXPECT_TRUE(has_returned);
 }
 
 TEST_F(Running, RefusesAGpuForADesignThatPutsNothingThere) {

@@ -32,6 +32,7 @@ struct Hardware {
   double core_rate;
   std::vector<SimulatedGpu> gpus;
   double core_slowing = 1;
+  bool fills_gpus = false;
 
   /// In items a second, over every way to give threads to the GPUs.
   double best_rate(bool late) const {
@@ -53,12 +54,18 @@ class Simulation {
  public:
   static constexpr double kHalfTime = 20;
 
+  static constexpr std::size_t kFullPiece = 1 << 18;  ///< if the machine fills its GPUs
+
   std::vector<double> items_done;  ///< by side
+  double items_in_full_pieces = 0;
+  std::size_t max_items_held = 0;
 
   explicit Simulation(Hardware machine)
       : items_done(machine.gpus.size() + 1),
         machine_(std::move(machine)),
-        split_({.threads = machine_.threads, .most = 1 << 20}),
+        split_({.threads = machine_.threads,
+                .most = machine_.fills_gpus ? kFullPiece : 1 << 20,
+                .fills_gpus = machine_.fills_gpus}),
         free_(machine_.threads),
         gpu_free_(machine_.gpus.size()) {
     for (std::size_t i = 0; i < machine_.gpus.size(); ++i) split_.add_gpu();
@@ -79,6 +86,10 @@ class Simulation {
       thread = end_of(piece, start);
       running_.emplace(thread, std::pair(piece, thread - start));
       written.push_back(std::max(written.back(), thread));
+      held_.emplace(written.back(), piece);
+      items_held_ += piece.items;
+      max_items_held = std::max(max_items_held, items_held_);
+      if (piece.items == kFullPiece) items_in_full_pieces += kFullPiece;
     }
     return written.back() / (2 * kHalfTime);
   }
@@ -114,6 +125,10 @@ class Simulation {
       const auto& [piece, seconds] = running_.begin()->second;
       split_.record(piece, seconds);
     }
+    for (; !held_.empty() && held_.begin()->first <= now; held_.erase(held_.begin())) {
+      split_.release(held_.begin()->second);
+      items_held_ -= held_.begin()->second.items;
+    }
   }
 
   Hardware machine_;
@@ -122,6 +137,8 @@ class Simulation {
   std::vector<double> free_;
   std::vector<std::map<double, double>> gpu_free_;
   std::multimap<double, std::pair<Split::Piece, double>> running_;
+  std::multimap<double, Split::Piece> held_;  ///< by the time at which each is written
+  std::size_t items_held_ = 0;
 };
 
 void expect_near_the_best(const Hardware& machine) {
@@ -174,6 +191,43 @@ TEST(Split, FitsTheFixedCostAndTheRate) {
   simulation.run();
   EXPECT_NEAR(simulation.split().fit_of(1).fixed_seconds(), 5e-3, 2e-3);
   EXPECT_NEAR(simulation.split().fit_of(1).seconds_per_item(), 1e-6, 1e-7);
+}
+
+TEST(Split, FillsAFastGpuWithMemoryThatDoesNotGrowWithTheThreads) {
+  for (const int threads : {16, 64}) {
+    Simulation simulation({threads, 2.5e4, {{1e-3, 2e7, 1e7}}, 1, true});
+    EXPECT_LT(simulation.run(), 1.05) << threads;
+    EXPECT_GT(simulation.items_in_full_pieces, 0.98 * simulation.items_done[1]) << threads;
+    EXPECT_LT(simulation.max_items_held, 2 * Split::kMaxHeld * Simulation::kFullPiece) << threads;
+  }
+}
+
+TEST(Split, KeepsTheCpusPiecesSmallBesideAGpuThatIsTooSlowToFill) {
+  Simulation simulation({64, 1e5, {{1e-3, 1e7, 1e6}}, 1, true});
+  EXPECT_LT(simulation.run(), 1.05);
+  EXPECT_LT(simulation.max_items_held, Split::kMaxHeld * Simulation::kFullPiece);
+}
+
+TEST(Split, StartsWithThreeBatchesInFlightOnAGpu) {
+  Split split({.threads = 16, .fills_gpus = true});
+  const std::size_t gpu = split.add_gpu();
+  int on_gpu = 0;
+  for (int i = 0; i < 16; ++i) on_gpu += split.next().side == gpu ? 1 : 0;
+  EXPECT_EQ(on_gpu, 3);
+}
+
+TEST(Split, WithoutTheCpuFillsAllGpusButAMuchSlowerOne) {
+  Split split({.threads = 4, .use_cpu = false, .most = 1000, .fills_gpus = true});
+  const std::vector<double> rates{0, 1000, 900, 100};
+  std::vector<std::size_t> sizes(rates.size());
+  while (split.add_gpu() < 3) continue;
+  for (int i = 0; i < 30; ++i) {
+    const Split::Piece piece = split.next();
+    sizes[piece.side] = piece.items;
+    split.record(piece, static_cast<double>(piece.items) / rates[piece.side]);
+    split.release(piece);
+  }
+  EXPECT_EQ(sizes, (std::vector<std::size_t>{0, 1000, 1000, 100}));
 }
 
 TEST(Split, GivesARetiredGpusWorkToTheCpu) {

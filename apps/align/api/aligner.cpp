@@ -67,10 +67,10 @@ const std::vector<std::string>& Index::warnings() const { return state_->warning
 
 class Aligner::State {
  public:
-  State(Index index, const AlignerOptions& options)
-      : index_(std::move(index)),
-        arena_(thread_count(options.threads)),
-        aligner_(index_.state_->database, load_design_space(std::nullopt, {}, false),
+  State(const Index& index, const AlignerOptions& options)
+      : arena_(thread_count(options.threads)),
+        aligner_({index.state_, &index.state_->database},
+                 load_design_space(std::nullopt, {}, false),
                  {options_from(options), library_from(options)}, default_setup) {}
 
   std::vector<Alignment> map(std::vector<SequenceSource::List> lists) {
@@ -84,7 +84,6 @@ class Aligner::State {
   }
 
  private:
-  const Index index_;  ///< keeps the database alive
   tbb::task_arena arena_;
   StreamAligner aligner_;
 };

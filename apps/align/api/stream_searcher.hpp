@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -36,16 +37,14 @@ class StreamSearcher {
   /// `setup` gives the designs and the devices. `batch_size` is in queries.
   StreamSearcher(search::Targets targets, search::Request request, DesignSpace designs,
                  weft::RunnerSetup setup, std::optional<std::size_t> batch_size = {})
-      : targets_(std::move(targets)),
-        request_(std::move(request)),
-        designs_(std::move(designs)),
+      : data_(new GraphData{std::move(targets), std::move(request), std::move(designs)}),
         runner_(completed(std::move(setup), batch_size),
-                [this](const weft::Design& design, std::any stream) {
-                  return std::make_unique<search::QuerySearch>(scope_, design, designs_.kernels,
-                                                               std::move(stream));
+                [&data = *data_](const weft::Design& design, std::any stream) {
+                  return std::make_unique<search::QuerySearch>(
+                      data.scope, design, data.designs.kernels, std::move(stream));
                 }) {}
 
-  const search::Scope& scope() const { return scope_; }
+  const search::Scope& scope() const { return data_->scope; }
   const weft::Runner<search::QuerySearch>& runner() const { return runner_; }
 
   template <class Results>
@@ -58,7 +57,8 @@ class StreamSearcher {
     };
     // With this many cells of the DP matrix, a batch takes a fraction of a second.
     constexpr std::size_t kBatchCells = 2'000'000'000;
-    const auto max_bytes = std::min<std::size_t>(kBatchCells / targets_.total_length, 1 << 22);
+    const auto max_bytes =
+        std::min<std::size_t>(kBatchCells / data_->targets.total_length, 1 << 22);
     const auto read = [&](Batch& batch, std::size_t max_queries) {
       const bool more = source.next(batch.queries, max_queries, max_bytes);
       batch.done = source.progress();
@@ -76,6 +76,14 @@ class StreamSearcher {
   }
 
  private:
+  /// All that the graphs refer to. A GPU that is still opening shares it, and may outlive the job.
+  struct GraphData {
+    const search::Targets targets;
+    const search::Request request;
+    const DesignSpace designs;
+    const search::Scope scope{request, targets};
+  };
+
   weft::RunnerSetup completed(weft::RunnerSetup setup,
                               std::optional<std::size_t> batch_size) const {
     // A GPU may be slower, since it aligns one hit at a time. So it is used only if asked for.
@@ -83,24 +91,22 @@ class StreamSearcher {
       setup.devices.device = setup.devices.device.value_or(weft::Device::cpu);
     setup.cpu_batch = batch_size.value_or(1024);
     setup.max_batch = batch_size.value_or(setup.max_batch);
-    setup.gpu_design = [this] { return designs_.gpu_design_for({}); };
-    setup.check_gpu = [this](const weft::Design& design, const weft::OpenGpu& gpu) {
-      const search::RandomSearch sample(request_.scoring, 8, 1);
+    setup.gpu_design = [&data = *data_] { return data.designs.gpu_design_for({}); };
+    setup.check_gpu = [&data = *data_](const weft::Design& design, const weft::OpenGpu& gpu) {
+      const search::RandomSearch sample(data.request.scoring, 8, 1);
       const auto hits_under = [&](const weft::Design& chosen, std::any stream) {
-        return search::QuerySearch(sample.context, chosen, designs_.kernels, std::move(stream))
+        return search::QuerySearch(sample.context, chosen, data.designs.kernels, std::move(stream))
             .hits_of(sample.queries);
       };
       if (hits_under(design, gpu.new_stream()) !=
           hits_under(load_search_space().space.design(), {}))
         throw weft::DeviceError("its hits for a sample differ from the CPU's");
     };
+    setup.owner = data_;
     return setup;
   }
 
-  const search::Targets targets_;
-  const search::Request request_;
-  const DesignSpace designs_;
-  const search::Scope scope_{request_, targets_};
+  const std::shared_ptr<const GraphData> data_;
   weft::Runner<search::QuerySearch> runner_;
 };
 

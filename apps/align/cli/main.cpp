@@ -8,6 +8,7 @@
 #include <new>
 #include <optional>
 
+#include <weft/pipeline/device_opener.hpp>
 #include <weft_designs/mistake.hpp>
 
 #include "align/cli/arguments.hpp"
@@ -59,19 +60,12 @@ void carry_out(const Arguments& arguments) {
   });
 }
 
-}  // namespace
-}  // namespace gpualign
-
-int main(int argc, char** argv) {
-  // A closed pipe and a file at its size limit then fail a write, which is handled like any other.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  weft::process::start();
+/// Reports any error, and returns the exit status.
+int run_command(int argc, char** argv) {
   try {
-    if (const auto arguments = gpualign::parse_arguments(argc, argv))
-      gpualign::carry_out(*arguments);
+    if (const auto arguments = parse_arguments(argc, argv)) carry_out(*arguments);
     return EXIT_SUCCESS;
-  } catch (const gpualign::ClosedPipe&) {
+  } catch (const ClosedPipe&) {
     return 128 + SIGPIPE;  // as a shell reports a program that SIGPIPE has ended
   } catch (const weft::designs::Mistake& mistake) {
     std::fprintf(stderr, "%s\n", mistake.what());
@@ -81,4 +75,18 @@ int main(int argc, char** argv) {
     std::fprintf(stderr, "gpualign: error: %s\n", error.what());
   }
   return EXIT_FAILURE;
+}
+
+}  // namespace
+}  // namespace gpualign
+
+int main(int argc, char** argv) {
+  // A closed pipe and a file at its size limit then fail a write, which is handled like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  weft::process::start();
+  const int status = gpualign::run_command(argc, argv);
+  if (!weft::a_gpu_is_still_opening()) return status;
+  std::fflush(nullptr);
+  std::_Exit(status);
 }

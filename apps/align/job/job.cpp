@@ -1,5 +1,6 @@
 #include "align/job/job.hpp"
 
+#include <memory>
 #include <utility>
 
 #include <weft/core/clock.hpp>
@@ -26,10 +27,11 @@ Outcome map_reads(const Job& job, OutputFile& file, const Listener& listener) {
   // The reads are opened before the index is built, so that a mistyped name is reported at once.
   ReadSource source(job.reads, job.mates, kInputBufferBytes, job.read_options,
                     max_read_length(job.options));
-  const Database database = contigs.load(job.options.exhaustive, listener.warn);
+  const auto database =
+      std::make_shared<const Database>(contigs.load(job.options.exhaustive, listener.warn));
 
   const double indexed = weft::now();
-  JobOutput output(job, &database, source, file, listener);
+  JobOutput output(job, database.get(), source, file, listener);
   const auto has_gpu = [&] {
     return job.devices.device != weft::Device::cpu && job.gpus.count() > 0;
   };
@@ -54,7 +56,7 @@ Outcome map_reads(const Job& job, OutputFile& file, const Listener& listener) {
   if (job.mates) files.insert(files.begin() + 1, *job.mates);
   choice->learn(runner.selector(), files, runner.report());
   return {.tally = output.finish(),
-          .options = used->options,
+          .options = used->data->options,
           .library = library,
           .design = runner.design(),
           .history = choice->history(runner.selector()),

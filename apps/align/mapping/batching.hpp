@@ -1,6 +1,7 @@
 // The sizes of a job's batches, and the features of its input by which it chooses a design.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -21,6 +22,20 @@ inline constexpr std::size_t kExhaustiveBatch = 256;
 
 /// The maximum bytes of FASTQ text in one batch of kMappingBatch reads or pairs.
 inline constexpr std::size_t kBatchBytes = std::size_t{4} << 20;
+
+/// A GPU's batch has this many reads, which gives each of an H100's resident threads one, or this
+/// many bases if that takes fewer reads. In case the reads grow longer than those of the prefix, it
+/// also spans at most kGpuBatchBlocks blocks of the input.
+inline constexpr std::size_t kGpuBatchReads = std::size_t{1} << 18;
+inline constexpr std::size_t kGpuBatchBases = std::size_t{80} << 20;
+inline constexpr std::size_t kGpuBatchBlocks = kGpuBatchReads / kMappingBatch;
+
+/// The reads, or pairs, in a GPU's batch, for an input that starts with these reads.
+inline std::size_t gpu_batch_for(const Reads& prefix) {
+  const std::size_t by_bases =
+      kGpuBatchBases * prefix.fragments() / std::max<std::size_t>(prefix.bases.size(), 1);
+  return std::clamp<std::size_t>(by_bases, 1, kGpuBatchReads / (prefix.paired ? 2 : 1));
+}
 
 inline std::size_t usual_batch(bool exhaustive) {
   return exhaustive ? kExhaustiveBatch : kMappingBatch;

@@ -28,6 +28,10 @@ Reads Portion::reads() {
 
 std::optional<Libraries> Portion::libraries(const MapSample& map) const {
   if (!ranges_.front().library) return std::nullopt;
+  std::vector<BlockLibrary*> of_blocks(ranges_.size());
+  std::ranges::transform(ranges_, of_blocks.begin(),
+                         [](const Range& range) { return range.library.get(); });
+  BlockLibrary::map_samples(of_blocks, map);
   Libraries libraries;
   for (const Range& range : ranges_)
     libraries.add(range.block->reads().first_fragment, range.library->get(map));
@@ -52,9 +56,10 @@ Feed::Feed(FragmentSource& source, Shard shard, std::optional<LibraryLearner> le
 
 Reads Feed::prefix() const { return ahead_ ? Reads(ahead_->reads()).take(kPrefix) : Reads(); }
 
-bool Feed::next(Portion& portion, std::size_t fragments) {
+bool Feed::next(Portion& portion, std::size_t fragments, std::size_t allowed_blocks) {
   // Blocks of long reads hold few fragments, so this is what bounds a portion's memory.
-  const std::size_t max_blocks = (fragments * std::min(shard_.count, 4U) - 1) / kMappingBatch + 1;
+  const std::size_t max_blocks =
+      std::max((fragments * std::min(shard_.count, 4U) - 1) / kMappingBatch + 1, allowed_blocks);
   portion.ranges_.clear();
   while (fragments > 0 && portion.ranges_.size() < max_blocks) {
     if (current_.begin >= current_.end) {

@@ -53,8 +53,9 @@ class Feed {
   Reads prefix() const;
 
   /// Gives the portion at most this many fragments of the shard. False at the end. A fault of the
-  /// input is thrown once all the blocks before it have been dealt out.
-  bool next(Portion& portion, std::size_t fragments);
+  /// input is thrown once all the blocks before it have been dealt out. The portion spans at
+  /// most `allowed_blocks`, or as many as these fragments would fill if they were short.
+  bool next(Portion& portion, std::size_t fragments, std::size_t allowed_blocks = 1);
 
   /// The share of the input that has been dealt out, if its size is known.
   std::optional<double> done() const { return current_.done_before; }

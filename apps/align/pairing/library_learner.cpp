@@ -1,6 +1,8 @@
 #include "align/pairing/library_learner.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include <weft/core/error.hpp>
 
@@ -37,22 +39,73 @@ bool BlockSample::is_sampled(std::uint64_t fragment) const {
   return (hash_with(0, fragment) >> 32) * one_in >> 32 == 0;
 }
 
+/// Returns the number of pairs that it added.
+std::size_t BlockSample::add_to(GatheredReads& pairs) const {
+  const Reads reads = reads_if_valid(*block_);
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < reads.fragments(); ++i) {
+    if (!is_sampled(reads.number_of(i)) || reads.all[2 * i + 1].is_absent()) continue;
+    pairs.add(reads, i);
+    ++count;
+  }
+  return count;
+}
+
+void BlockSample::map_locked(std::span<BlockSample* const> samples, const MapSample& map) {
+  GatheredReads pairs;
+  std::vector<BlockSample*> sample_of_pair;
+  for (BlockSample* sample : samples)
+    sample_of_pair.insert(sample_of_pair.end(), sample->add_to(pairs), sample);
+  for (std::size_t pair = 0; const std::optional<InsertSample>& insert : map(pairs.view())) {
+    if (insert) sample_of_pair[pair]->inserts_.push_back(*insert);
+    ++pair;
+  }
+  for (BlockSample* sample : samples) sample->block_.reset();
+}
+
+// It never waits for a lock while it holds another.
+void BlockSample::map_together(std::span<BlockSample* const> samples, const MapSample& map) {
+  std::vector<BlockSample*> claimed;
+  std::vector<std::unique_lock<std::mutex>> locks;
+  for (BlockSample* sample : samples) {
+    if (std::ranges::count(claimed, sample) > 0) continue;
+    std::unique_lock lock(sample->mutex_, std::try_to_lock);
+    if (!lock || !sample->block_) continue;
+    claimed.push_back(sample);
+    locks.push_back(std::move(lock));
+  }
+  if (!claimed.empty()) map_locked(claimed, map);
+}
+
 const std::vector<InsertSample>& BlockSample::inserts(const MapSample& map) {
-  return inserts_.get([&] {
-    const Reads reads = reads_if_valid(*block_);
-    GatheredReads sample;
-    for (std::size_t i = 0; i < reads.fragments(); ++i) {
-      if (is_sampled(reads.number_of(i)) && !reads.all[2 * i + 1].is_absent()) sample.add(reads, i);
+  const std::scoped_lock lock(mutex_);
+  if (block_) map_locked(std::array{this}, map);
+  return inserts_;
+}
+
+void BlockLibrary::map_samples(std::span<BlockLibrary* const> libraries, const MapSample& map) {
+  const auto map_all = [&](const auto& samples_of) {
+    std::vector<BlockSample*> samples;
+    for (BlockLibrary* library : libraries) {
+      for (const std::shared_ptr<BlockSample>& sample : samples_of(*library))
+        samples.push_back(sample.get());
     }
-    std::vector<InsertSample> found;
-    map(sample.view(), found);
-    block_.reset();
-    return found;
-  });
+    BlockSample::map_together(samples, map);
+  };
+  map_all([](BlockLibrary& library) -> const BlockSamples& { return library.usual_; });
+  map_all(
+      [&](BlockLibrary& library) -> const BlockSamples& { return library.first_fit(map).closer; });
 }
 
 const Library& BlockLibrary::get(const MapSample& map) {
   return library_.get([&] {
+    const auto& [library, closer] = first_fit(map);
+    return closer == usual_ ? library : fit(closer, map);
+  });
+}
+
+const BlockLibrary::FirstFit& BlockLibrary::first_fit(const MapSample& map) {
+  return first_fit_.get([&] {
     const Library library = fit(usual_, map);
     const auto is_improper = [&](const InsertSample& sample) {
       return library.weight_of(sample.insert) == kImpossible;
@@ -64,11 +117,10 @@ const Library& BlockLibrary::get(const MapSample& map) {
       const auto improper = static_cast<std::size_t>(std::ranges::count_if(inserts, is_improper));
       if (improper >= 3 && improper * 64 >= inserts.size()) closer[i] = larger_[i];
     }
-    return closer == usual_ ? library : fit(closer, map);
+    return FirstFit{library, std::move(closer)};
   });
 }
 
-/// The latest sample is mapped first: other threads are likely to be doing the earlier ones.
 Library BlockLibrary::fit(const BlockSamples& samples, const MapSample& map) const {
   std::vector<InsertSample> inserts;
   for (std::size_t i = 0;

@@ -10,6 +10,9 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "align/input/read_block.hpp"
@@ -17,8 +20,9 @@
 
 namespace gpualign {
 
-/// Maps pairs under the default library, and adds the inserts of the confident ones.
-using MapSample = std::function<void(const Reads&, std::vector<InsertSample>&)>;
+/// Maps pairs under the default library. It returns each pair's insert, or nullopt if the pair was
+/// not placed with confidence.
+using MapSample = std::function<std::vector<std::optional<InsertSample>>(const Reads&)>;
 
 /// The inserts of a sample of one block. The first thread that needs them maps the sample.
 class BlockSample {
@@ -29,15 +33,24 @@ class BlockSample {
               std::uint64_t sparsest)
       : block_(std::move(block)), dense_fragments_(dense_fragments), sparsest_(sparsest) {}
 
+  /// Maps, in one call of `map`, those of the samples that no thread has mapped or is mapping.
+  static void map_together(std::span<BlockSample* const> samples, const MapSample& map);
+
+  /// Maps the sample, or waits for the thread that is mapping it, unless that has been done.
   const std::vector<InsertSample>& inserts(const MapSample& map);
 
  private:
-  bool is_sampled(std::uint64_t fragment) const;
+  /// The caller holds the samples' locks.
+  static void map_locked(std::span<BlockSample* const> samples, const MapSample& map);
 
-  std::shared_ptr<ReadBlock> block_;  ///< released once it has been sampled
+  bool is_sampled(std::uint64_t fragment) const;
+  std::size_t add_to(GatheredReads& pairs) const;
+
+  std::mutex mutex_;
+  std::shared_ptr<ReadBlock> block_;  ///< null once the sample has been mapped
   std::uint64_t dense_fragments_;
   std::uint64_t sparsest_;
-  Once<std::vector<InsertSample>> inserts_;
+  std::vector<InsertSample> inserts_;
 };
 
 using BlockSamples = std::deque<std::shared_ptr<BlockSample>>;  ///< the latest block first
@@ -50,13 +63,24 @@ class BlockLibrary {
   BlockLibrary(BlockSamples usual, BlockSamples larger)
       : usual_(std::move(usual)), larger_(std::move(larger)) {}
 
+  /// Maps the samples that `get` will need, in at most two calls of `map`. A GPU would take about
+  /// as long for each block's sample as it does for all of them.
+  static void map_samples(std::span<BlockLibrary* const> libraries, const MapSample& map);
+
   const Library& get(const MapSample& map);
 
  private:
+  struct FirstFit {
+    Library library;      ///< fitted to the usual samples
+    BlockSamples closer;  ///< those, with a larger one in place of each that the library fits badly
+  };
+
+  const FirstFit& first_fit(const MapSample& map);
   Library fit(const BlockSamples& samples, const MapSample& map) const;
 
   BlockSamples usual_;
   BlockSamples larger_;
+  Once<FirstFit> first_fit_;
   Once<Library> library_;
 };
 

@@ -71,7 +71,7 @@ TEST_F(DeviceChoice, AutoOpensAGpuWhenAJobGrowsLong) {
 
 TEST_F(DeviceChoice, SeveralGpusShareTheWork) {
   const std::string command =
-      "WEFT_EMULATED_GPUS=3 gpualign-emulated --device gpu --batch-size 20 ";
+      "WEFT_EMULATED_GPUS=3 gpualign-emulated --device gpu --gpu-after 0 --batch-size 20 ";
   log_of(command + "--gpus 2");
   EXPECT_THAT(reads_by_device(), ElementsAre(Pair("GPU 0", Gt(0)), Pair("GPU 1", Gt(0))));
   log_of(command + "--gpus 2,0 -t 1 --gpu-memory 2M");

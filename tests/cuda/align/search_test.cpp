@@ -90,6 +90,14 @@ TEST_F(OnDevice, ADnaSearchGivesTheCpusHitsInSeveralWindowsAndOnBothStrands) {
   trial.expect_the_cpus_hits(3);
 }
 
+TEST_F(OnDevice, ASearchOnBothDevicesGivesQueriesToEach) {
+  SearchTrial trial = protein_trial();
+  const std::string expected = trial.hits_on(Device::cpu);
+  EXPECT_EQ(trial.hits_on(Device::both), expected);
+  EXPECT_GT(trial.outcome.devices.at(0).items, 0);
+  EXPECT_GT(trial.outcome.devices.at(1).items, 0);
+}
+
 TEST_F(OnDevice, ASearchUsesAGpuOnlyForTheModulesThatItIsAskedTo) {
   SearchTrial trial = protein_trial();
   const std::string expected = trial.hits_on(std::nullopt);
