@@ -35,7 +35,7 @@ class Race {
 
   /// Returns reads per second. Throws unless all devices give the same records.
   double rate_on(Device device) {
-    job_.devices.device = device;
+    job_.devices = {.device = device, .gpu_after_seconds = 0};
     const gpualign::Listener strict{
         .warn = [](const std::string& fault) { throw Error("{}", fault); }};
     const double seconds = scale_.median_of([&] {
@@ -60,11 +60,6 @@ class Race {
   int reads_ = 0;
   std::string records_;
 };
-
-void print_split(std::string_view name, std::string_view unit, double both, double cpu,
-                 double gpu) {
-  print_row(name, unit, both, cpu > gpu ? "CPU" : "GPU", std::max(cpu, gpu), "target ratio 0.95");
-}
 
 }  // namespace
 

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Tests and measures Weft on this machine's GPUs, in under 8 minutes, and prints one table.
 # usage: ./run [FOLDER]    the logs go there, or to a new temporary one
+# WEFT_GENOME_BASES sets the size of the generated genome. At 3.1e9 it takes 30 GB of memory, and
+# 20 GB in the temporary folder.
 set -uo pipefail
 bundle=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 logs=${1:-$(mktemp -d)}
@@ -33,6 +35,12 @@ attempt() {
   return $status
 }
 
+# measure NAME SECONDS COMMAND...: the same, with the rows that the command prints.
+measure() {
+  attempt "$@"
+  rows+=$'\n'$(grep $'\t' "$logs/$1.log")
+}
+
 sample=(--db "$bundle/data/lambda/ref.fa.gz" "$bundle"/data/lambda/reads_[12].fq.gz)
 attempt sample-on-cpu 20 "$bundle/bin/gpualign" --device cpu -o "$logs/cpu.sam" "${sample[@]}"
 if attempt sample-on-gpu 30 "$bundle/bin/gpualign" --device gpu -o "$logs/gpu.sam" "${sample[@]}"; then
@@ -41,9 +49,12 @@ fi
 # Without a GPU the tests would all be skipped, and seem to pass.
 if ! grep -q 'there is no GPU' "$logs/sample-on-gpu.log"; then
   attempt tests 120 "$bundle/bin/gpu_tests"
+  # The folder goes even if the benchmark is stopped.
+  genome=$(mktemp -d) || exit
+  trap 'rm -rf "$genome"' EXIT
+  TMPDIR=$genome measure large-genome 200 "$bundle/bin/bench-gpu" --genome "${WEFT_GENOME_BASES:-3.1e9}"
   for program in "$bundle"/bin/bench-{gpu,cub,cufft,cublas}; do
-    attempt "${program##*/}" 200 "$program"
-    rows+=$'\n'$(grep $'\t' "$logs/${program##*/}.log")
+    measure "${program##*/}" 200 "$program"
   done
   for tool in memcheck racecheck; do
     if command -v compute-sanitizer >/dev/null; then

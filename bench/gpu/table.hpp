@@ -8,6 +8,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -46,8 +47,22 @@ inline void print_row(std::string_view name, std::string_view unit, double ours,
   std::fflush(stdout);
 }
 
-/// The body of a benchmark program's `main`. The only flag is --small.
-inline int run_benchmarks(int argc, char** argv, void (*measure)(Scale)) {
+/// Compares the rate on both devices with that of the better one alone.
+inline void print_split(std::string_view name, std::string_view unit, double both, double cpu,
+                        double gpu) {
+  print_row(name, unit, both, cpu > gpu ? "CPU" : "GPU", std::max(cpu, gpu), "target ratio 0.95");
+}
+
+/// Like `print_row`, for a time. Its ratio is inverted, so that a greater ratio is still better.
+inline void print_time_row(std::string_view name, std::string_view unit, double ours,
+                           std::string_view peer, double theirs) {
+  fmt::print("{}\t{}\t{:.2f}\t{}\t{:.2f}\t{:.2f}\t\n", name, unit, ours, peer, theirs,
+             theirs / ours);
+  std::fflush(stdout);
+}
+
+/// The body of a benchmark program's `main`. It reads the flag --small.
+inline int run_benchmarks(int argc, char** argv, const std::function<void(Scale)>& measure) {
   try {
     if (cuda::device_count() == 0) throw Error("there is no GPU, or no driver for it");
     measure({.full = argc < 2 || std::string_view(argv[1]) != "--small"});
@@ -61,5 +76,6 @@ inline int run_benchmarks(int argc, char** argv, void (*measure)(Scale)) {
 /// Returns the rate of the exhaustive search's kernel, in GCUPS.
 double measure_kernels(Scale scale);
 void measure_aligner(Scale scale, double scan_rate);
+void measure_large_genome(Scale scale, std::size_t bases);
 
 }  // namespace weft::bench
