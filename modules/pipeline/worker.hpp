@@ -205,7 +205,8 @@ class Worker {
     Report report = graph.report();
     if (key.purpose == Purpose::job) return report;
     if (key.side == Split::kCpu) return {};
-    for (ModuleReport& module : report.modules) module.counters = {.traffic = module.counters.traffic};
+    for (ModuleReport& module : report.modules)
+      module.counters = {.traffic = module.counters.traffic};
     return report;
   }
 

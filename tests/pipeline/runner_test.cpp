@@ -44,7 +44,12 @@ class DoublingGraph {
     doubled_.clear();
     for (const int number : numbers)
       doubled_.push_back((gpu_ != nullptr && number >= gpu_->first_wrong ? 3 : 2) * number);
-    if (gpu_ == nullptr) items_on_cpu_ += numbers.size();
+    if (gpu_ == nullptr) {
+      items_on_cpu_ += numbers.size();
+    } else {
+      ++report_.gpu_batches;
+      ++report_.modules.front().counters.traffic.launches;
+    }
     report_.modules.front().counters.lanes.items += numbers.size();
     return doubled_;
   }
@@ -230,6 +235,17 @@ TEST_F(Running, ChecksOnlyAsManyItemsAsItIsAskedTo) {
   EXPECT_EQ(items_checked({.one_in = 100}), 50);
   EXPECT_EQ(items_checked({.one_in = 1000}), 25) << "one of each batch";
   EXPECT_EQ(items_checked({.one_in = 1000, .min_items = 0}), 5);
+}
+
+TEST_F(Running, CountsWhatSamplesAskOfAGpuButNotTheirItems) {
+  setup.devices.device = Device::gpu;
+  setup.fills_gpus = true;
+  Doubler runner = make_runner();
+  expect_doubled(runner);
+  const Report report = runner.report();
+  EXPECT_EQ(report.modules.at(0).counters.lanes.items, 5000);
+  EXPECT_EQ(report.gpu_batches, 50) << "25 batches, and a sample of each";
+  EXPECT_EQ(report.traffic().launches, 50);
 }
 
 TEST_F(Running, KeepsFewFullBatchesForAGpuHoweverManyThreadsItHas) {

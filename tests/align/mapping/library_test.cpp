@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "align/api/sequence_source.hpp"
 #include "align/pairing/library_fit.hpp"
 #include "align/trial.hpp"
 #include "support/every_design.hpp"
@@ -160,6 +161,42 @@ TEST(FitLibrary, IgnoresChimerasAndNeedsTenPairs) {
   EXPECT_EQ(library.modes()[0].samples, 909);
   EXPECT_NEAR(static_cast<double>(library.modes()[0].mean), 300, 3);
   EXPECT_NEAR(static_cast<double>(library.modes()[0].deviation), 29, 2);
+}
+
+TEST(LibraryLearner, MapsTheSamplesOfALargePortionInTwoRunsAndLearnsTheSame) {
+  // A read's name is its pair's insert size. The fourth block has many improper pairs.
+  constexpr std::size_t kPairs = 5 * kMappingBatch;
+  Random random(3);
+  std::vector<Sequence> reads(kPairs);
+  for (std::size_t i = 0; i < kPairs; ++i) {
+    const bool is_far = i / kMappingBatch == 3 && random.chance(0.2);
+    reads[i] = {std::to_string(random.between(250, is_far ? 9000 : 350) + i / 400), "A"};
+  }
+  int runs = 0;
+  const MapSample map = [&](const Reads& pairs) {
+    ++runs;
+    std::vector<std::optional<InsertSample>> inserts(pairs.fragments());
+    for (std::size_t i = 0; i < inserts.size(); ++i) {
+      const Position length = std::stoi(std::string(pairs.all[2 * i].name));
+      inserts[i] = {{Orientation::inward, length}, 7919 * length};
+    }
+    return inserts;
+  };
+  const auto means_learned = [&](std::size_t portion_size) {
+    SequenceSource source({{"reads", reads}, {"mates", reads}}, {}, 1);
+    Feed feed(source, {}, LibraryLearner(false));
+    std::vector<std::pair<Position, std::size_t>> means;
+    for (Portion portion; feed.next(portion, portion_size);) {
+      const Libraries libraries = *portion.libraries(map);
+      for (const LibraryBlock& block : libraries.blocks().subspan(1))
+        means.emplace_back(block.library.modes()[0].mean, block.library.modes()[0].samples);
+    }
+    return means;
+  };
+  const auto all_at_once = means_learned(kPairs);
+  EXPECT_EQ(runs, 2);
+  EXPECT_EQ(all_at_once.size(), 5);
+  EXPECT_EQ(all_at_once, means_learned(kMappingBatch));
 }
 
 }  // namespace
