@@ -39,6 +39,20 @@ void DevicePool::Assignment::finish() {
   pool_.split_.record(piece_, seconds);
 }
 
+DevicePool::Turn::Turn(DevicePool& pool, std::size_t side) : pool_(pool), side_(side) {
+  std::unique_lock lock(pool_.mutex_);
+  Side& own = pool_.sides_[side];
+  if (pool_.setup_.fills_gpus && side != Split::kCpu)
+    own.turn_ended.wait(lock, [&] { return own.turns < kMaxRunning; });
+  ++own.turns;
+}
+
+DevicePool::Turn::~Turn() {
+  const std::scoped_lock lock(pool_.mutex_);
+  --pool_.sides_[side_].turns;
+  pool_.sides_[side_].turn_ended.notify_one();
+}
+
 DevicePool::DevicePool(const RunnerSetup& setup, DeviceOpener::Prepare prepare)
     : setup_(setup),
       prepare_(std::move(prepare)),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <condition_variable>
 #include <cstdint>
 #include <deque>
 #include <mutex>
@@ -58,6 +59,24 @@ class DevicePool {
     bool is_finished_ = false;
   };
 
+  /// The right to run a graph on a device. With `fills_gpus`, the constructor sleeps while that GPU
+  /// is running kMaxRunning graphs.
+  class Turn {
+   public:
+    Turn(DevicePool& pool, std::size_t side);
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn();
+
+   private:
+    DevicePool& pool_;
+    std::size_t side_;
+  };
+
+  /// Three full batches keep a GPU's kernels and both directions of its bus busy, and the host
+  /// prepares a fourth. More would only take the GPU's memory.
+  static constexpr int kMaxRunning = Split::kFirstDrivers + 1;
+
   /// Consecutive items of a slice.
   struct Sample {
     std::size_t first = 0;
@@ -105,6 +124,8 @@ class DevicePool {
 
     OpenGpu device;
     std::shared_mutex memory;
+    int turns = 0;
+    std::condition_variable turn_ended;
     std::uint64_t items = 0;
     std::size_t unsampled = 0;  ///< items that no sample has yet been taken for
     bool failed = false;

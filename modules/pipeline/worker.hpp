@@ -74,8 +74,8 @@ class Worker {
       const std::size_t side = assignment_->side();
       const DevicePool::Sample sample = devices_.sample_to_check(side, count);
       if (sample.count == 0) return;
-      auto&& expected = graph_for({Purpose::check, Split::kCpu})
-                            .run(items.subspan(first + sample.first, sample.count), arguments...);
+      auto&& expected = run_graph({Purpose::check, Split::kCpu},
+                                  items.subspan(first + sample.first, sample.count), arguments...);
       const auto agree = [&](std::size_t from, std::size_t size) {
         return answers_of(results, sample.first + from, size) == answers_of(expected, from, size);
       };
@@ -123,7 +123,7 @@ class Worker {
       const auto attempt = [&](const Key& key, std::size_t count) {
         const Items slice = items.subspan(first, count);
         const double start = now();
-        auto&& results = graph_for(key).run(slice, arguments...);
+        auto&& results = run_graph(key, slice, arguments...);
         if (times(key)) selector_.record(now() - start, work_of(slice));
         if (side != Split::kCpu) check(results, first, count);
         if (purpose == Purpose::job) devices_.count_items(side, count);
@@ -140,6 +140,12 @@ class Worker {
         side = Split::kCpu;
       }
     }
+  }
+
+  decltype(auto) run_graph(const Key& key, const auto& slice, const auto&... arguments) {
+    G& graph = graph_for(key);
+    const DevicePool::Turn turn(devices_, key.side);
+    return graph.run(slice, arguments...);
   }
 
   /// The limit on a slice is halved when the slice does not fit, and grows slowly when it does.

@@ -26,6 +26,8 @@ struct SimulatedGpu {
   std::size_t max_items = std::numeric_limits<std::size_t>::max();  ///< that fit in its memory
   std::atomic<int> launches_left = std::numeric_limits<int>::max();
   int first_wrong = std::numeric_limits<int>::max();  ///< it silently triples this and all above
+  std::atomic<int> running = 0;
+  std::atomic<bool> was_crowded = false;
 };
 
 /// Doubles numbers, on the CPU or on the simulated GPU that its stream points to.
@@ -47,6 +49,9 @@ class DoublingGraph {
     if (gpu_ == nullptr) {
       items_on_cpu_ += numbers.size();
     } else {
+      if (++gpu_->running > DevicePool::kMaxRunning) gpu_->was_crowded = true;
+      std::this_thread::yield();
+      --gpu_->running;
       ++report_.gpu_batches;
       ++report_.modules.front().counters.traffic.launches;
     }
@@ -268,10 +273,11 @@ TEST_F(Running, KeepsFewFullBatchesForAGpuHoweverManyThreadsItHas) {
           return !batch.numbers.empty();
         },
         [](Batch& batch, Worker<DoublingGraph>& worker) {
-          worker.run(batch.numbers, [](auto&&...) { std::this_thread::yield(); });
+          worker.run(batch.numbers, [](auto&&...) {});
         },
         [](Batch&) {});
   });
+  EXPECT_FALSE(gpu.was_crowded);
   EXPECT_LE(batches_made, Split::kMaxHeld);
   EXPECT_LE(graphs_made, 2 + Split::kMaxHeld) << "two are made before the first batch";
 }

@@ -22,6 +22,20 @@ double min_seconds_for(const Reads& prefix, const Database& database) {
   return cells / kMaxCellsPerSecond / tbb::this_task_arena::max_concurrency();
 }
 
+/// Whether the design chooses the devices, and keeps some modules on the CPU. A GPU's batch then
+/// takes much of the host's time, so a few large batches would leave most threads idle.
+bool divides_modules(const weft::Design& design) {
+  std::size_t chosen = 0;
+  std::size_t on_gpu = 0;
+  for (const weft::ModuleDesign& module : design.modules) {
+    const auto device = module.settings.find(std::string(weft::kDevice));
+    if (device == module.settings.end()) continue;
+    ++chosen;
+    if (weft::device_named(device->second) != weft::Device::cpu) ++on_gpu;
+  }
+  return chosen > 0 && on_gpu < design.modules.size();
+}
+
 /// In exhaustive mapping against a large reference, one read takes a core longer than a whole batch
 /// takes a GPU. Most batches then go unchecked.
 weft::SpotCheck spot_check_for(const Database& database) {
@@ -79,7 +93,7 @@ weft::RunnerSetup StreamAligner::setup_for(const std::shared_ptr<const GraphData
   const Reads prefix = feed.prefix();
   weft::RunnerSetup setup = make_setup_(*design_space_, feed);
   setup.cpu_batch = request_.batch_size.value_or(usual_batch(options().exhaustive));
-  setup.fills_gpus = !options().exhaustive;
+  setup.fills_gpus = !options().exhaustive && !divides_modules(setup.design);
   setup.max_batch =
       request_.batch_size.value_or(setup.fills_gpus ? gpu_batch_for(prefix) : setup.max_batch);
   setup.min_seconds = min_seconds_for(prefix, *database_);

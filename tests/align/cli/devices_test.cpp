@@ -112,7 +112,8 @@ TEST_F(DeviceChoice, AFailedLaunchOrALackOfMemoryLosesNothing) {
       const std::string log = log_of(broken + "--gpu-after 0 --batch-size 8");
       ASSERT_THAT(log, HasSubstr(cause)) << "no fault came after the opening check";
       midway = log.find("done again on the CPU") != std::string::npos;
-      if (midway) expect_refusal(broken + "--device gpu --batch-size 8 --db ref.fa -o out.sam a.fq", cause);
+      if (midway)
+        expect_refusal(broken + "--device gpu --batch-size 8 --db ref.fa -o out.sam a.fq", cause);
     }
   }
 }
