@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <array>
+#include <chrono>
 #include <fstream>
 #include <string>
 #include <vector>
@@ -104,19 +105,23 @@ double rate_of(const gpualign::Outcome& run) {
          (run.mapping_seconds - run.stream_seconds.starting);
 }
 
+/// The time that the module's blocks measured on the GPU, or else the time of its firings.
+double seconds_of(const ModuleReport& module) {
+  const double on_gpu = module.counters.traffic.device_seconds;
+  return on_gpu > 0 ? on_gpu : std::chrono::duration<double>(module.counters.time).count();
+}
+
 /// Prints each module's time for a read on the GPU, and on one core.
 void print_modules(const gpualign::Outcome& gpu, const gpualign::Outcome& cpu) {
   const auto for_a_read = [](double seconds, const gpualign::Outcome& run) {
     return seconds * 1e9 / static_cast<double>(run.tally.reads);
   };
   for (const ModuleReport& module : gpu.report.modules) {
-    const auto on_cpu = std::ranges::find(cpu.report.modules, module.name, &ModuleReport::name);
-    const std::chrono::duration<double> core_time =
-        on_cpu == cpu.report.modules.end() ? std::chrono::seconds(0) : on_cpu->counters.time;
     if (module.counters.lanes.items == 0) continue;
-    print_time_row("  " + module.name, "ns a read",
-                   for_a_read(module.counters.traffic.device_seconds, gpu), "a core",
-                   for_a_read(core_time.count(), cpu));
+    const auto on_cpu = std::ranges::find(cpu.report.modules, module.name, &ModuleReport::name);
+    const double on_a_core = on_cpu == cpu.report.modules.end() ? 0 : seconds_of(*on_cpu);
+    print_time_row("  " + module.name, "ns a read", for_a_read(seconds_of(module), gpu), "a core",
+                   for_a_read(on_a_core, cpu));
   }
 }
 
