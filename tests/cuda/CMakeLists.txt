@@ -1,6 +1,6 @@
 # The same tests run in the emulator, there again under ThreadSanitizer, and on a GPU.
 add_library(probes_sources INTERFACE)
-target_sources(probes_sources INTERFACE back_end.cpp operators.cu probes.cu stages.cu)
+target_sources(probes_sources INTERFACE back_end.cpp dna_probe.cu operators.cu probes.cu stages.cu)
 add_subdirectory(arithmetic)
 set(modules arithmetic bfs cloud lane_operations spmv)
 list(TRANSFORM modules APPEND _gpu OUTPUT_VARIABLE modules_gpu)

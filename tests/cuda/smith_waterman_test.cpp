@@ -123,6 +123,34 @@ TEST_F(OnDevice, MorePairsThanFitInMemoryStreamThrough) {
   EXPECT_EQ(counters.useful_lane_steps, cases.pairs().size() * 20 * 180);
 }
 
+TEST_F(OnDevice, ALimitOnCellsDividesTheLaunchesAndChangesNoScore) {
+  cuda::Stream stream;
+  Random random(4);
+  const std::vector<Symbol> symbols = Scoring::dna().encode(random.text(400));
+  const cuda::Array<Symbol> sent = stream.upload(std::span(symbols));
+  const auto pairs_in = [](Sequence text) {
+    std::vector<Pair> pairs(12);
+    for (std::size_t i = 0; i < pairs.size(); ++i)
+      pairs[i] = {text.subspan(i, i < 6 ? 20 : 40), text.subspan(3 * i, 300)};
+    return pairs;
+  };
+  const std::vector pairs = pairs_in(sent.view());
+  const cuda::Array<Pair> on_gpu = stream.upload(std::span(pairs));
+  for (const Output output : {Output::score, Output::ends}) {
+    const Options options{.output = output};
+    const auto launches_under = [&](std::uint64_t max_cells) {
+      std::vector<Alignment> actual;
+      const auto found = gpu::find(stream, on_gpu.view(), options, {}, max_cells);
+      for (const gpu::DeviceAlignment& alignment : stream.download(found.alignments))
+        actual.push_back(alignment.with_cigar_from({}));
+      EXPECT_EQ(actual, by_reference(pairs_in(symbols), options));
+      return stream.take_traffic().launches;
+    };
+    const std::uint64_t undivided = launches_under(std::uint64_t{1} << 40);
+    EXPECT_GE(launches_under(20 * 300), undivided + 10);
+  }
+}
+
 TEST_F(OnDevice, FaultyPairsAreRefusedAsOnTheCpu) {
   cuda::Stream stream;
   const std::vector<Symbol> foreign{9};

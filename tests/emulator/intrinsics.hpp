@@ -111,6 +111,9 @@ T atomicMax(T* address, std::type_identity_t<T> value) {
 
 inline int __popc(unsigned bits) { return std::popcount(bits); }
 
+inline unsigned __vmaxs2(unsigned a, unsigned b) {
+  return weft::emulator::by_halves([](auto x, auto y) { return std::max(x, y); }, a, b);
+}
 inline unsigned __viaddmax_s16x2(unsigned a, unsigned b, unsigned c) {
   const auto half = [](std::int16_t x, std::int16_t y, std::int16_t z) {
     return std::max(static_cast<std::int16_t>(x + y), z);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string_view>
 
 #include <weft/kernels/smith_waterman/scoring.hpp>
 
@@ -11,6 +12,8 @@ namespace gpualign {
 /// two affine costs, so that a long gap is not split into several.
 struct TwoPieceScores {
   static constexpr int kAmbiguous = 1;  ///< the cost of a column with an N
+  static constexpr std::string_view kTooLarge =
+      "the scores are too large for long reads: scale them down";
 
   int match = 2;
   int mismatch = 4;
@@ -27,7 +30,14 @@ struct TwoPieceScores {
     return a == b ? match : -mismatch;
   }
 
-  /// Throws unless the score differences between neighbouring DP cells fit in a signed byte.
+  /// Whether the score differences between neighbouring DP cells fit in a signed byte.
+  constexpr bool fit_a_byte() const {
+    const int max_cost =
+        std::max(gaps.open, long_gaps.open) + std::max({mismatch, gaps.extend, long_gaps.extend});
+    return std::max(match + of_gap(1), max_cost) <= INT8_MAX;
+  }
+
+  /// Throws unless `fit_a_byte()`.
   void check() const;
 };
 

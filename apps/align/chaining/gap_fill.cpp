@@ -257,10 +257,7 @@ namespace gpualign {
 HWY_EXPORT(fill_items);
 
 void TwoPieceScores::check() const {
-  const int max_cost =
-      std::max(gaps.open, long_gaps.open) + std::max({mismatch, gaps.extend, long_gaps.extend});
-  if (std::max(match + of_gap(1), max_cost) > 127)
-    throw weft::Error("the scores are too large for long reads: scale them down");
+  if (!fit_a_byte()) throw weft::Error("{}", kTooLarge);
 }
 
 std::vector<weft::Variant> GapFill::variants() {
@@ -291,9 +288,23 @@ void GapFill::run_reference() const {
 
 FlatAlignments fill_gaps(weft::CpuArrays& arrays, std::span<const weft::sw::Pair> pairs,
                          const TwoPieceScores& scores) {
-  return weft::sw::flattened(arrays, pairs.size(), [&](std::span<weft::sw::Alignment> found) {
-    arrays.run(GapFill{scores, pairs, found, arrays.state<GapFill::Workspace>()});
-  });
+  // The kernel takes one set of scores, so the pairs that need a long gap are put last.
+  const std::span ordered = arrays.allocate<weft::sw::Pair>(pairs.size());
+  const std::span places = arrays.allocate<std::size_t>(pairs.size());
+  std::size_t usual = 0;
+  for (std::size_t i = 0, end = pairs.size(); i < pairs.size(); ++i) {
+    places[i] = length_difference(pairs[i]) < kLongGapDifference ? usual++ : --end;
+    ordered[places[i]] = pairs[i];
+  }
+  const auto fill = [&](std::span<weft::sw::Alignment> found) {
+    auto& workspace = arrays.state<GapFill::Workspace>();
+    const TwoPieceScores costlier = with_costlier_long_gaps(scores);
+    arrays.run(GapFill{scores, ordered.first(usual), found.first(usual), workspace});
+    arrays.run(GapFill{costlier, ordered.subspan(usual), found.subspan(usual), workspace});
+  };
+  const FlatAlignments found = weft::sw::flattened(arrays, pairs.size(), fill);
+  const auto in_order = [&](std::size_t i) { return found.all[places[i]]; };
+  return {arrays.tabulate<FlatAlignment>(pairs.size(), in_order), found.runs};
 }
 
 }  // namespace gpualign

@@ -1,6 +1,5 @@
-// The scalar form of the GapFill kernel, and the traceback that all its forms share. The scalar
-// form is the CPU's reference, and is what each thread of a GPU runs. gap_fill.cpp has the
-// recurrence.
+// The scalar reference of the GapFill kernel, and the traceback that the CPU's forms share.
+// gap_fill.cpp has the recurrence.
 #pragma once
 
 #include <algorithm>

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "align/exhaustive/tiles.hpp"
 #include "align/extension/window_alignment.hpp"
@@ -36,6 +37,47 @@ struct TileReference : AlignerStage<weft::ArrayStage<ReadIndex, Window>> {
       const auto contig = static_cast<ContigIndex>(i % contigs.size());
       return ContigWindows{{reads[strand / 2], contig, contigs[contig], 0, strand % 2 == 1},
                            tiles[strand / 2]};
+    });
+  }
+};
+
+/// Emits the windows that reach the minimum score, each with only its score.
+struct ScoreWindows : AlignerStage<weft::ArrayStage<Window, Placement>> {
+  static std::vector<weft::Variant> variants() { return weft::sw::SmithWaterman::variants(); }
+
+  static void preload(Context& context, auto& memory) {
+    context.reference_in(memory);
+    memory.resident(std::span(context.database.symbols));
+  }
+
+  template <class Executor>
+  static void fire(std::span<const Window> windows, Context& context, Executor& executor) {
+    auto& arrays = executor.arrays;
+    const BatchView batch = context.view_in(executor);
+    const weft::sw::Sequence reference = executor.resident(std::span(context.database.symbols));
+    // Consecutive windows of one strand of a read share its symbols, so that the kernels make its
+    // profile only once.
+    const auto queries = arrays.template allocate_each<weft::sw::Symbol>(
+        windows.size(), [=] WEFT_PORTABLE(std::size_t i) {
+          const bool repeats = i > 0 && windows[i].parent == windows[i - 1].parent &&
+                               windows[i].reverse == windows[i - 1].reverse;
+          return repeats ? 0 : batch.length(windows[i].parent);
+        });
+    const std::span pairs =
+        arrays.template tabulate<weft::sw::Pair>(windows.size(), [=] WEFT_PORTABLE(std::size_t i) {
+          const Window& window = windows[i];
+          batch.bases.symbols(batch.start(window.parent, window.reverse), queries[i]);
+          return weft::sw::Pair{
+              queries.values.first(queries.starts[i + 1]).last(batch.length(window.parent)),
+              reference.subspan(window.span.begin, window.span.length())};
+        });
+    const std::span found =
+        align_in(arrays, pairs, weft::sw::Options{.scoring = batch.options.scoring()}).all;
+    const int min_score = batch.options.min_adjusted_score();
+    const std::span kept = arrays.select(
+        windows.size(), [=] WEFT_PORTABLE(std::size_t i) { return found[i].score >= min_score; });
+    executor.emit_each(kept.size(), [=] WEFT_PORTABLE(std::size_t i) {
+      return scored_window(batch, windows[kept[i]], found[kept[i]].score);
     });
   }
 };
@@ -127,9 +169,9 @@ struct RateBest : ByRead<Channel<AlignmentRecord>> {
 
 void list_exhaustive_kernels(auto add) {
   add("tile_reference", kStage<TileReference>);
-  add("score_window", kStage<AlignWindows<Task::score>>);
+  add("score_window", kStage<ScoreWindows>);
   add("best_window", kStage<BestWindow>);
-  add("align_window", kStage<AlignWindows<Task::unbanded>>);
+  add("align_window", kStage<AlignWindows<DnaTask::local>>);
   add("flank_alignment", kStage<FlankAlignment>);
   add("rate_best", kStage<RateBest>);
 }

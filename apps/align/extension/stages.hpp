@@ -14,10 +14,10 @@ void list_extension_kernels(auto add) {
   add("short_extension", kStage<ShortExtension>);
   add("settle", kStage<Settle>);
   add("triage", kStage<Triage>);
-  add("banded_alignment", kStage<AlignWindows<Task::banded>>);
+  add("banded_alignment", kStage<AlignWindows<DnaTask::banded>>);
   add("review", kStage<Review>);
   add("seek_long_gaps", kStage<SeekLongGaps>);
-  add("unbanded_alignment", kStage<AlignWindows<Task::unbanded>>);
+  add("unbanded_alignment", kStage<AlignWindows<DnaTask::local>>);
 }
 
 }  // namespace gpualign

@@ -1,7 +1,7 @@
 #include <weft/kernels/smith_waterman/gpu/in_stage.hpp>
 #include <weft/pipeline/gpu_executor.hpp>
 
-#include "align/chaining/gpu_gap_fill.hpp"
+#include "align/mapping/gpu_dp_forms.hpp"
 #include "align/mapping/kernel_list.hpp"
 #include "align/mapping/kernels.hpp"
 #include "align/search/stages.hpp"
@@ -43,9 +43,10 @@ search::Align search::align_on(weft::cuda::GpuArrays& arrays) {
 
 void add_gpu_forms(weft::Registry& registry) {
   const auto add = [&]<class S>(const char* /*name*/, std::type_identity<S>, auto... /*generate*/) {
-    if constexpr (!SeedSearch::kHas<S>) weft::cuda::add_gpu_stage<S>(registry);
+    if constexpr (!SeedSearch::kHas<S> && !kIsDpStage<S>) weft::cuda::add_gpu_stage<S>(registry);
   };
   SeedSearch::add_to(registry);
+  add_gpu_dp_forms(registry);
   for (const bool exhaustive : {false, true}) list_kernels(exhaustive, add);
   weft::cuda::add_gpu_stage<search::EachTarget>(registry);
   weft::cuda::add_gpu_stage<search::ScoreTargets>(registry);

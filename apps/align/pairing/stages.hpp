@@ -89,7 +89,7 @@ struct SeekMates : FragmentStage<Channel<Placement, "placed">, Channel<Window, "
 
 void list_pairing_kernels(auto add) {
   add("seek_mates", kStage<SeekMates>);
-  add("mate_alignment", kStage<AlignWindows<Task::unbanded>>);
+  add("mate_alignment", kStage<AlignWindows<DnaTask::local>>);
 }
 
 }  // namespace gpualign

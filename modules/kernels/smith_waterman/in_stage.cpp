@@ -13,6 +13,20 @@ FlatAlignments align_in(CpuArrays& arrays, std::span<const Pair> pairs, const Op
   });
 }
 
+Options options_of(DnaTask task, int band, const DnaOptions& options) {
+  Options full{
+      .scoring = Scoring::dna(options.match, options.mismatch, options.gaps, options.ambiguous),
+      .output = Output::cigar};
+  if (has_band(task)) full.band = band;
+  if (is_local(task)) {
+    full.end_bonus = options.end_bonus;
+  } else {
+    full.mode = Mode::extension;
+    full.drop_off = options.drop_off;
+  }
+  return full;
+}
+
 FlatAlignments flattened(CpuArrays& arrays, std::size_t count,
                          const std::function<void(std::span<Alignment>)>& align) {
   // Alignments are never destroyed, so their CIGARs keep their memory.

@@ -37,9 +37,7 @@ Counters align_at_once(cuda::Stream& stream, std::span<const Pair> pairs,
   stream.download(findings.runs.data(), std::span(runs));
   for (auto alignment = alignments.begin();
        const DeviceAlignment& found : stream.download(findings.alignments)) {
-    const auto cigar = std::span(runs).subspan(found.first_run, found.runs);
-    *alignment++ = {found.score,        found.query_begin, found.query_end,
-                    found.target_begin, found.target_end,  {cigar.begin(), cigar.end()}};
+    *alignment++ = found.with_cigar_from(runs);
   }
   return findings.counters;
 }

@@ -21,6 +21,11 @@ struct DeviceAlignment {
   std::uint32_t target_end;
   std::uint32_t first_run;
   std::uint32_t runs;
+
+  Alignment with_cigar_from(std::span<const CigarRun> all_runs) const {
+    const std::span cigar = all_runs.subspan(first_run, runs);
+    return {score, query_begin, query_end, target_begin, target_end, {cigar.begin(), cigar.end()}};
+  }
 };
 
 struct DeviceAlignments {
@@ -31,8 +36,10 @@ struct DeviceAlignments {
 };
 
 /// Aligns pairs that are on the GPU, as are their sequences. Options and symbols are not checked.
+/// A launch takes about `max_cells` cells at most, where a 32-bit cell counts as 8. With 0, only a
+/// GPU that has a display's watchdog gets a limit.
 DeviceAlignments find(cuda::Stream& stream, std::span<const Pair> pairs, const Options& options,
-                      const Schedule& schedule);
+                      const Schedule& schedule, std::uint64_t max_cells = 0);
 
 /// Aligns any number of pairs that are on the host. Throws as sw::check_batch does.
 Counters align(cuda::Stream& stream, std::span<const Pair> pairs, std::span<Alignment> alignments,

@@ -1,5 +1,6 @@
 // Bins the pairs by the kernel configuration that suits each, and runs each bin. Within a bin, the
 // schedule's own binning orders the pairs by their targets' lengths.
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <vector>
@@ -68,6 +69,18 @@ struct Router {
     return {cells.length + 1, std::uint32_t(parts_of(cells.width + 1, kWarpLanes * kWideRows))};
   }
 
+  /// Roughly a pair's time, in cells of the 16-bit kernel. It includes the cells that only pad it.
+  WEFT_DEVICE std::uint64_t work(std::size_t item) const {
+    constexpr std::uint64_t kCostOfAWideCell = 8;
+    const Route own = route(item);
+    if (own.kind == Route::done || own.kind == Route::too_long) return 0;
+    const Shape cells = Grid(batch.pairs[item], batch.options).shape();
+    const std::uint64_t lanes = own.kind == Route::block ? block_threads : own.lanes();
+    const std::uint64_t height = lanes * (packs ? own.packed_rows() : +kWideRows);
+    return (cells.length + 2 * lanes) * std::max<std::uint64_t>(cells.width, height) *
+           (packs ? 1 : kCostOfAWideCell);
+  }
+
   /// Returns the smallest configuration of the 16-bit kernel that holds the query.
   WEFT_DEVICE static Route packed_route(const Grid& grid, unsigned min_bits) {
     for (Route route{Route::packed, min_bits}; route.lane_bits <= kWarpBits; ++route.lane_bits) {
@@ -118,28 +131,51 @@ Routes route_all(Stream& stream, const Router& router, std::size_t pairs) {
   return routes;
 }
 
+/// The 16-bit kernel's cells for each multiprocessor in one launch, if the GPU has a display's
+/// watchdog. At 10 instructions a cell, a multiprocessor that runs 64 x 10^9 a second takes a sixth
+/// of the 2 s that are allowed.
+constexpr std::uint64_t kPackedCellsUnderWatchdog = std::uint64_t{1} << 31;
+
+/// Returns the positions, in the order of the bins, at which a new launch must start. A pair is not
+/// divided, so a launch exceeds `max_cells` by less than one pair.
+std::vector<std::uint64_t> cut_into_launches(Stream& stream, const Router& router,
+                                             std::span<const ItemIndex> order,
+                                             std::uint64_t max_cells) {
+  const Array<std::uint64_t> cells = cuda::starts_of(
+      stream, order.size(), [=] __device__(std::size_t at) { return router.work(order[at]); });
+  const std::span<const std::uint64_t> before = cells.view();
+  return stream.download(cuda::tabulate<std::uint64_t>(
+      stream, total_of(stream, cells) / max_cells, [=] __device__(std::size_t launch) {
+        return cuda::owner_of(before, (launch + 1) * max_cells - 1) + 1;
+      }));
+}
+
 /// Adds to the counters, and returns whether a 16-bit score may have overflowed.
 bool run_bins(Stream& stream, const Router& router, std::size_t pairs, int symbols,
-              const Schedule& schedule, Counters& counters) {
+              const Schedule& schedule, std::uint64_t max_cells, Counters& counters) {
   const Routes routes = route_all(stream, router, pairs);
   const std::vector<std::uint64_t> starts = stream.download(routes.bins.starts);
   const std::vector<unsigned long long> words = stream.download(routes.words);
+  std::vector<std::uint64_t> cuts;
+  if (max_cells > 0) cuts = cut_into_launches(stream, router, routes.bins.order.view(), max_cells);
+  cuts.push_back(pairs);
   bool may_overflow = false;
   for (unsigned number = 0; number < Route::kNumbers; ++number) {
     const Route route = Route::of(number);
-    const Bin bin{{starts[number + 1] - starts[number], routes.shapes.data(),
-                   routes.bins.order.data() + starts[number]},
-                  route.lanes(),
-                  words[number]};
-    if (bin.items.size == 0 || route.kind == Route::done) continue;
+    if (starts[number] == starts[number + 1] || route.kind == Route::done) continue;
     if (route.kind == Route::too_long) throw Error("a pair is too long for scores of 32 bits");
-    if (router.packs) {
-      counters += run_packed(stream, router.batch, bin, route.packed_rows(), symbols, schedule);
-      const int highest = route.packed_rows() * int(bin.lanes) * router.batch.options.highest;
-      may_overflow |= route.kind == Route::packed_in_passes || highest > kMaxPackedScore;
-    } else {
-      counters += run_wide(stream, router.batch, bin, schedule);
+    for (std::uint64_t first = starts[number], end = 0; first < starts[number + 1]; first = end) {
+      end = std::min(*std::ranges::upper_bound(cuts, first), starts[number + 1]);
+      const Bin bin{{end - first, routes.shapes.data(), routes.bins.order.data() + first},
+                    route.lanes(),
+                    words[number]};
+      counters += router.packs ? run_packed(stream, router.batch, bin, route.packed_rows(), symbols,
+                                            schedule)
+                               : run_wide(stream, router.batch, bin, schedule);
     }
+    const int highest = route.packed_rows() * int(route.lanes()) * router.batch.options.highest;
+    may_overflow |=
+        router.packs && (route.kind == Route::packed_in_passes || highest > kMaxPackedScore);
   }
   return may_overflow;
 }
@@ -170,7 +206,9 @@ std::uint64_t min_per_vector_cost(const Schedule& schedule) {
 }  // namespace
 
 DeviceAlignments find(Stream& stream, std::span<const Pair> pairs, const Options& options,
-                      const Schedule& schedule) {
+                      const Schedule& schedule, std::uint64_t max_cells) {
+  if (max_cells == 0 && stream.gpu().has_watchdog())
+    max_cells = kPackedCellsUnderWatchdog * stream.gpu().multiprocessors();
   constexpr std::size_t kUsualRuns = 8;
   constexpr double kUsualTraceKilobytes = 1024;
   const bool traced = options.output == Output::cigar;
@@ -193,10 +231,10 @@ DeviceAlignments find(Stream& stream, std::span<const Pair> pairs, const Options
     Router router{batch, can_pack(options), false, min_per_vector_cost(schedule),
                   cuda::warps_in_block(schedule) * kWarpLanes};
     const int symbols = options.scoring.symbols();
-    if (run_bins(stream, router, pairs.size(), symbols, schedule, findings.counters)) {
+    if (run_bins(stream, router, pairs.size(), symbols, schedule, max_cells, findings.counters)) {
       router.packs = false;
       router.only_overflows = true;
-      run_bins(stream, router, pairs.size(), symbols, schedule, findings.counters);
+      run_bins(stream, router, pairs.size(), symbols, schedule, max_cells, findings.counters);
     }
     if (traced) findings.runs_used = stream.fetch(runs_wanted.data());
   } while (findings.runs_used > findings.runs.size());

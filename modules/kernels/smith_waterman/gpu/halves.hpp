@@ -27,6 +27,9 @@ WEFT_DEVICE int architecture() {
 #endif
 }
 
+/// sm_110 accepts the DPX intrinsics, but nvcc makes several instructions of each.
+WEFT_DEVICE bool has_dpx() { return architecture() >= 90 && architecture() != 110; }
+
 /// The PRMT instruction: each hex digit of `selector` picks a byte of the two words for one byte of
 /// the result. With 8 added, the digit picks that byte's sign, repeated in all 8 bits.
 WEFT_DEVICE std::uint32_t permute(std::uint32_t low, std::uint32_t high, std::uint32_t selector) {
@@ -55,8 +58,12 @@ WEFT_DEVICE Halves max_as_floats(Halves a, Halves b) {
   return (a & greater) | (b & ~greater);
 }
 
+WEFT_DEVICE Halves max2(Halves a, Halves b) {
+  return has_dpx() ? __vmaxs2(a, b) : max_as_floats(a, b);
+}
+
 WEFT_DEVICE Halves max3(Halves a, Halves b, Halves c) {
-  return architecture() >= 90 ? __vimax3_s16x2(a, b, c) : max_as_floats(a, max_as_floats(b, c));
+  return has_dpx() ? __vimax3_s16x2(a, b, c) : max_as_floats(a, max_as_floats(b, c));
 }
 
 /// A cost in both halves, in both signs, so that it can be either subtracted or added.
@@ -69,8 +76,7 @@ struct Cost {
 
 /// max(a - cost, b)
 WEFT_DEVICE Halves sub_max(Halves a, Cost cost, Halves b) {
-  return architecture() >= 90 ? __viaddmax_s16x2(a, cost.negative, b)
-                              : max_as_floats(a - cost.positive, b);
+  return has_dpx() ? __viaddmax_s16x2(a, cost.negative, b) : max_as_floats(a - cost.positive, b);
 }
 
 }  // namespace weft::sw::gpu

@@ -1,4 +1,4 @@
-// The GPU's form of `align_in`. Only .cu files include this.
+// The form of `align_in` for an ArrayStage on a GPU. Only .cu files include this.
 #pragma once
 
 #include <utility>

@@ -145,7 +145,7 @@ WEFT_DEVICE Halves sweep(const Setup& setup, cuda::SubWarp team, const Profile<k
 
 /// With several passes a team is a whole warp, so all its threads make the same number of passes.
 template <int kRows, bool kPasses>
-__global__ void __launch_bounds__(cuda::kMaxThreads)
+__global__ void __launch_bounds__(cuda::kMaxThreads, kPasses ? 1 : 2)
     score_packed(cuda::Work work, std::int64_t* scratch, std::uint64_t words, Setup setup,
                  cuda::SubWarp team) {
   auto* const edges = reinterpret_cast<std::uint32_t*>(scratch + team.number() * words);
