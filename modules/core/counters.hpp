@@ -32,7 +32,8 @@ struct GpuTraffic {
   std::uint64_t allocations = 0;  ///< from CUDA, of device memory or of pinned memory
   std::uint64_t bytes_to_device = 0;
   std::uint64_t bytes_to_host = 0;
-  double device_seconds = 0;  ///< the mean time of a block, summed over the steps of portable stages
+  double device_seconds =
+      0;  ///< the mean time of a block, summed over the steps of portable stages
 
   GpuTraffic& operator+=(const GpuTraffic& other) {
     launches += other.launches;

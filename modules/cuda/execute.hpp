@@ -5,23 +5,15 @@
 
 #include <weft/core/kernel.hpp>
 #include <weft/cuda/mirror.hpp>
-#include <weft/cuda/progress.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft::cuda {
 
-/// Queues a kernel whose arrays are on the GPU, and that has at least one item. `shapes`, if given,
-/// is on the GPU too. The CMake function weft_add_gpu_kernel defines this for each kernel.
-template <class K>
-PendingCounters start(Stream& stream, const K& kernel, const Schedule& schedule,
-                      const Shape* shapes = nullptr);
-
-/// Computes every item of a kernel whose arrays are on the GPU, and waits for it.
+/// Computes every item of a kernel whose arrays are on the GPU. `shapes`, if given, is on the GPU
+/// too. The CMake function weft_add_gpu_kernel defines this for each kernel.
 template <class K>
 Counters run(Stream& stream, const K& kernel, const Schedule& schedule,
-             const Shape* shapes = nullptr) {
-  return kernel.size() == 0 ? Counters{} : start(stream, kernel, schedule, shapes).get();
-}
+             const Shape* shapes = nullptr);
 
 /// Uploads the item shapes of a kernel whose arrays are on the host. Returns an empty array if the
 /// kernel has no shapes.

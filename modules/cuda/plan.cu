@@ -50,21 +50,13 @@ KeyedItems bin(Stream& stream, Plan::ItemsToPlan batch, Strategy strategy) {
   return {};
 }
 
-Array<std::uint64_t> cost_before_each(Stream& stream, Plan::ItemsToPlan batch) {
-  if (batch.shapes == nullptr) {
-    return tabulate<std::uint64_t>(stream, batch.size + 1,
-                                   [] __device__(std::size_t i) { return i; });
-  }
-  return starts_of(stream, batch.size, [=] __device__(std::size_t i) {
-    return batch.shapes[item_at(batch, i)].cost();
-  });
-}
-
 /// Returns the boundaries of the shares. A cut that falls inside an item moves to its nearer end.
 template <class Strategy>
 Array<std::uint32_t> balance(Stream& stream, Plan::ItemsToPlan batch, Strategy strategy,
                              Plan::Crews crews) {
-  const Array<std::uint64_t> costs = cost_before_each(stream, batch);
+  const Array<std::uint64_t> costs = starts_of(stream, batch.size, [=] __device__(std::size_t i) {
+    return batch.shapes == nullptr ? 1 : batch.shapes[item_at(batch, i)].cost();
+  });
   const balancing::Problem work{costs.view(), crews.count, crews.grain};
   const std::size_t shares = strategy.max_shares(crews.count);
   return tabulate<std::uint32_t>(stream, shares + 1, [=] __device__(std::size_t share) {
@@ -77,16 +69,14 @@ Array<std::uint32_t> balance(Stream& stream, Plan::ItemsToPlan batch, Strategy s
 
 }  // namespace
 
-KeyedItems binned(Stream& stream, Plan::ItemsToPlan batch, const Schedule& schedule) {
-  if (batch.shapes == nullptr) return {};
-  return std::visit([&](auto strategy) { return bin(stream, batch, strategy); }, schedule.binning);
-}
-
 Plan::Plan(Stream& stream, ItemsToPlan batch, const Schedule& schedule, Crews crews)
     : stream_(stream), batch_(batch), progress_(stream.zeros<Progress>(1)) {
   expect_indexable(batch.size);
-  bins_ = binned(stream, batch, schedule);
-  if (!bins_.items.empty()) batch_.items = bins_.items.data();
+  if (batch.shapes != nullptr) {
+    bins_ =
+        std::visit([&](auto strategy) { return bin(stream, batch, strategy); }, schedule.binning);
+    if (!bins_.items.empty()) batch_.items = bins_.items.data();
+  }
   crews.grain = std::max<std::uint64_t>(schedule.grain.value_or(crews.grain), 1);
   cuts_ = std::visit([&](auto strategy) { return balance(stream, batch_, strategy, crews); },
                      schedule.balancing);
@@ -96,8 +86,9 @@ Work Plan::work() const {
   return {batch_.items, bins_.keys.data(), cuts_.view(), progress_.data()};
 }
 
-PendingCounters Plan::pending_counters() const {
-  return {batch_.size, stream_.start_download(progress_.view())};
+Counters Plan::counters() const {
+  const Progress progress = stream_.fetch(progress_.data());
+  return {batch_.size, progress.useful_lane_steps, progress.total_lane_steps};
 }
 
 }  // namespace weft::cuda

@@ -10,9 +10,15 @@
 #include <weft/core/portable.hpp>
 #include <weft/cuda/launch.hpp>
 #include <weft/cuda/primitives.hpp>
-#include <weft/cuda/progress.hpp>
 
 namespace weft::cuda {
+
+/// Counters that all crews of a launch update. Their types are those that CUDA's atomics take.
+struct Progress {
+  unsigned shares_taken;
+  unsigned long long useful_lane_steps;
+  unsigned long long total_lane_steps;
+};
 
 /// The view of a Plan that device code uses.
 struct Work {
@@ -71,9 +77,8 @@ class Plan {
 
   Work work() const;
 
-  /// Returns what the kernel counts. Call it after the launch.
-  PendingCounters pending_counters() const;
-  Counters counters() const { return pending_counters().get(); }
+  /// Waits for the kernel, and returns what it counted.
+  Counters counters() const;
 
  private:
   Stream& stream_;
@@ -82,9 +87,5 @@ class Plan {
   Array<std::uint32_t> cuts_;
   Array<Progress> progress_;
 };
-
-/// Returns the items in the order of their bins, and their bins' keys. The items are empty if they
-/// keep their order, and the keys are if there is one bin.
-KeyedItems binned(Stream& stream, Plan::ItemsToPlan batch, const Schedule& schedule);
 
 }  // namespace weft::cuda

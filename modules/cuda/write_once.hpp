@@ -75,17 +75,16 @@ __global__ void run_shares(K kernel, Work work, Strategy strategy) {
 }
 
 template <class K>
-PendingCounters start_lanes(Stream& stream, const K& kernel, const Schedule& schedule,
-                            const Shape* shapes) {
+Counters run_lanes(Stream& stream, const K& kernel, const Schedule& schedule, const Shape* shapes) {
   constexpr std::uint64_t kGrain = 4 * kWarpLanes;  // enough for a warp's lanes to be refilled
   const auto run_under = [&]<class Strategy>(Strategy strategy) {
     const unsigned warps = warps_in_block(schedule);
     const Grid grid = full_grid(stream.gpu(), run_shares<K, Strategy>, warps * kWarpLanes);
     const Plan plan(stream, {kernel.size(), shapes}, schedule, {grid.blocks * warps, kGrain});
     launch(stream, run_shares<K, Strategy>, grid, kernel, plan.work(), strategy);
-    return plan.pending_counters();
+    return plan.counters();
   };
-  return std::visit(run_under, schedule.compaction);
+  return kernel.size() == 0 ? Counters{} : std::visit(run_under, schedule.compaction);
 }
 
 }  // namespace weft::cuda

@@ -228,6 +228,10 @@ class HostMemory {
     return column(buffer);
   }
 
+  /// Whether the device ends a launch after about 2 s. A stage whose work on one item may take a
+  /// thread that long should then throw a DeviceMemoryError, on which a Runner halves the batch.
+  bool has_watchdog() const { return false; }
+
   /// For an array that never changes, such as an index. It is copied once for each cuda::Gpu, which
   /// knows it by its address, so it must outlive the cuda::Gpu.
   template <class T>

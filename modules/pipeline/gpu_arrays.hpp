@@ -52,8 +52,6 @@ class GpuArrays {
   const Schedule& schedule;
   Counters counters;
 
-  std::vector<PendingCounters> pending_counters;  ///< of the kernels that `run` has queued
-
   /// Keeps the array until the end of the firing.
   template <class T>
   std::span<T> keep(Array<T> array) {
@@ -96,7 +94,7 @@ class GpuArrays {
   template <class K>
   void run(const K& kernel) {
     static_assert(!SizedKernel<K>);
-    if (kernel.size() > 0) pending_counters.push_back(cuda::start(stream, kernel, schedule));
+    counters += cuda::run(stream, kernel, schedule);
   }
 
  private:

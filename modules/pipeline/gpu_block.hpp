@@ -101,8 +101,9 @@ struct Emitter {
   }
 
   /// The outputs of earlier calls stay where they are.
-  [[gnu::noinline]] __device__ static std::span<T> moved_to_larger(BytePool& pool, std::span<T> full,
-                                                              std::size_t first) {
+  [[gnu::noinline]] __device__ static std::span<T> moved_to_larger(BytePool& pool,
+                                                                   std::span<T> full,
+                                                                   std::size_t first) {
     const std::size_t size = std::max(2 * full.size(), 256 / sizeof(T) + 1);
     const std::size_t offset = pool.claim(BytePool::aligned(size * sizeof(T)));
     const std::span larger(reinterpret_cast<T*>(pool.data + offset), size);

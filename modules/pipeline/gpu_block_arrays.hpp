@@ -218,8 +218,8 @@ class BlockArrays {
     return static_cast<unsigned>(__syncthreads_count(own)) == blockDim.x;
   }
 
-  /// Each thread sums a range of the values.
-  WEFT_DEVICE void exclusive_sum(std::span<std::uint64_t> values) const {
+  /// Each thread sums a range of the values. No thread can exit in here.
+  [[gnu::noinline]] __device__ static void exclusive_sum(std::span<std::uint64_t> values) {
     std::uint64_t* const sums = shared_memory<Shared>()->sums;
     const std::size_t length = (values.size() + blockDim.x - 1) / blockDim.x;
     const std::size_t begin = threadIdx.x * length;
@@ -227,7 +227,7 @@ class BlockArrays {
     std::uint64_t sum = 0;
     for (std::size_t i = begin; i < end; ++i) sum += values[i];
     sums[threadIdx.x] = sum;
-    sync();
+    __syncthreads();
     sum = 0;
     for (unsigned thread = 0; begin < end && thread < threadIdx.x; ++thread) sum += sums[thread];
     for (std::size_t i = begin; i < end; ++i) {
@@ -235,7 +235,7 @@ class BlockArrays {
       values[i] = sum;
       sum += value;
     }
-    sync();
+    __syncthreads();
   }
 
   BytePool* scratch_;

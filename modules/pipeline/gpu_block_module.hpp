@@ -112,7 +112,8 @@ class BlockModule final : public PortableStage<S, In, Channels...>,
     for (const SharedQueue& queue : inputs) parts.push_back(items_of<In>(stream, *queue));
     Array<In> items = stream.join(std::move(parts));
     if constexpr (kTakesFamilies) put_in_families(stream, items, this->input_in_order());
-    return queue_of(stream, std::move(items), kTakesFamilies ? Origin::sorted_array : Origin::array);
+    return queue_of(stream, std::move(items),
+                    kTakesFamilies ? Origin::sorted_array : Origin::array);
   }
 
   /// After an early firing a consumer gets an array, so that it can fire early too.

@@ -36,8 +36,6 @@ struct HostDrivenModule : PortableStage<S, In, C> {
     fire(executor);
     memory.commit();
     this->count(executor.arrays.counters);
-    for (PendingCounters& counters : executor.arrays.pending_counters)
-      this->count_later(std::move(counters));
   }
 };
 
@@ -108,8 +106,8 @@ void add_gpu_stage(Registry& registry) {
 }
 
 /// The same for several stages, which then share one kernel. Modules of them that are joined by a
-/// fused link run in one launch, if the producer's stage is listed before the consumer's. The kernel
-/// needs as many registers as its largest stage does.
+/// fused link run in one launch, if the producer's stage is listed before the consumer's. The
+/// kernel needs as many registers as its largest stage does.
 template <class... S>
 void add_gpu_stages(Registry& registry) {
   static_assert((detail::RunsInBlocks<S> && ...),

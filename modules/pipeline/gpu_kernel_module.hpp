@@ -30,7 +30,7 @@ class KernelModule : public Base<typename K::Input, Channel<typename K::Output>>
     if constexpr (!std::is_same_v<decltype(kernel.context), typename K::Context>) {
       mirror(kernel.context);
     }
-    this->count_later(start(this->stream(), kernel, schedule_, shapes));
+    this->count(run(this->stream(), kernel, schedule_, shapes));
     return outputs;
   }
 

@@ -96,8 +96,8 @@ BytePool* GpuFiringMemory::arena_pool(ColumnStore::Entry& arena, bool writes) {
   if (access == nullptr) {
     const std::shared_ptr<Copy> copy = current(arena, arena_room_);
     const BytePool pool = pool_in(copy->bytes.span().first(copy->used + arena_room_), copy->used);
-    access = &accesses_.emplace_back(
-        Access{&arena, copy, false, stream_->upload(std::span(&pool, 1))});
+    access =
+        &accesses_.emplace_back(Access{&arena, copy, false, stream_->upload(std::span(&pool, 1))});
   }
   access->writes |= writes && arena_room_ > 0;
   return access->pool.data();

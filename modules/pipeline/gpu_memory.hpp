@@ -95,6 +95,8 @@ class GpuMemory {
     return values_in<T>(memory_.resize(memory_.store.entry<B>(), count * sizeof(T)));
   }
 
+  bool has_watchdog() const { return memory_.stream().gpu().has_watchdog(); }
+
   template <class T>
   std::span<const T> resident(std::span<const T> array) const {
     return memory_.stream().gpu().resident(array);

@@ -27,7 +27,9 @@ constexpr std::uint64_t family_key(const T& element) {
   }
 }
 
-constexpr std::uint32_t parent_in(std::uint64_t key) { return static_cast<std::uint32_t>(key >> 32); }
+constexpr std::uint32_t parent_in(std::uint64_t key) {
+  return static_cast<std::uint32_t>(key >> 32);
+}
 
 struct Tile {
   void* items = nullptr;
@@ -65,7 +67,8 @@ SharedQueue queue_of(Stream& stream, Array<T> items, DeviceQueue::Origin origin)
   const Tile tile{items.data(), items.size(), 0, 0, origin == DeviceQueue::Origin::sorted_array};
   auto memory = std::make_shared<std::pair<Array<Tile>, Array<T>>>(
       stream.upload(std::span(&tile, 1)), std::move(items));
-  return std::make_shared<DeviceQueue>(DeviceQueue{origin, memory->first.view(), tile.size, memory});
+  return std::make_shared<DeviceQueue>(
+      DeviceQueue{origin, memory->first.view(), tile.size, memory});
 }
 
 /// Queues the copying of all the tiles' items to one array on the GPU.

@@ -1,7 +1,7 @@
-// Base classes for modules that run on a GPU. Such a module takes a whole array at a time and emits
-// whole arrays, which stay on the GPU if the next module is there too. It fires at the end of a
-// batch, or sooner if its waiting input reaches 1/64 of the GPU's working memory, so that a batch
-// of any size streams through.
+// Base classes for modules that run on a GPU. Such a module takes and emits whole arrays, or the
+// queues of gpu_queue.hpp, which stay on the GPU if the next module is there too. It fires at the
+// end of a batch, or sooner if its waiting input reaches 1/64 of the GPU's working memory, so that
+// a batch of any size streams through.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include <weft/cuda/progress.hpp>
 #include <weft/cuda/stream.hpp>
 #include <weft/pipeline/columns.hpp>
 #include <weft/pipeline/gpu_queue.hpp>
@@ -130,20 +129,14 @@ class GpuModule : public Module, public Inlet<In> {
     count(stream_->take_traffic());
   }
 
-  /// Adds a kernel's counters to the module's at the end of the batch, which saves a wait.
-  void count_later(PendingCounters counters) { pending_counters_.push_back(std::move(counters)); }
-
  private:
   /// The wait lets other streams have the memory that this one has released.
   void wait_for_device() final {
     stream_->wait();
-    for (const PendingCounters& counters : std::exchange(pending_counters_, {}))
-      count(counters.get());
     count(stream_->take_traffic());
   }
 
   std::shared_ptr<Stream> stream_;
-  std::vector<PendingCounters> pending_counters_;
   Outlets<ArrayOutlet, Channels...> outlets_;
 };
 

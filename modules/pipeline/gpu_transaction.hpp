@@ -38,8 +38,8 @@ class StepModule {
   virtual void throw_fault(StepFault fault) const = 0;
 
   // A module gives up an assumption about its input once that has proved wrong.
-  bool may_fuse = true;        ///< a fused link brings each block whole families, if it needs them
-  bool expects_order = true;   ///< its links are in the order of family_key
+  bool may_fuse = true;       ///< a fused link brings each block whole families, if it needs them
+  bool expects_order = true;  ///< its links are in the order of family_key
 };
 
 /// A kernel, with the steps that it is to run.

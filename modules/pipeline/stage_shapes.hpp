@@ -169,8 +169,8 @@ struct PerParent : detail::StageShape<In, Channels...> {
   static std::size_t expected_parents(const auto& /*context*/) { return 0; }
 };
 
-/// A stage that works on many items at once, usually to prepare the arguments of a write-once kernel
-/// and to emit its results. In place of a call operator it has
+/// A stage that works on many items at once, usually to prepare the arguments of a write-once
+/// kernel and to emit its results. In place of a call operator it has
 ///
 ///   template <class Executor>
 ///   WEFT_PORTABLE void fire(std::span<const In> items, Executor& executor) const;

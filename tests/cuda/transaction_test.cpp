@@ -40,7 +40,8 @@ TEST_F(OnDevice, PoolsThatOverflowLoseNothing) {
   // The first queue alone has 94 KB of items, and a pool starts with 1/16 of the memory.
   constexpr std::size_t kMemory = 1400 << 10;
   for (const bool merged : {false, true})
-    Digests(merged).compare(std::make_shared<cuda::Stream>(std::make_shared<cuda::Gpu>(0, kMemory)));
+    Digests(merged).compare(
+        std::make_shared<cuda::Stream>(std::make_shared<cuda::Gpu>(0, kMemory)));
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ struct Block {
   std::byte* shared = nullptr;
   unsigned running = 0;
   unsigned at_barrier = 0;
-  unsigned votes = 0;         ///< at the barrier that is being filled
+  unsigned votes = 0;          ///< at the barrier that is being filled
   unsigned votes_counted = 0;  ///< at the last one that was passed
 
   std::array<unsigned, kMaxThreads> turns{};  ///< a ring

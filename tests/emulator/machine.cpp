@@ -17,7 +17,8 @@ void read(const char* variable, T& field) {
 Machine from_environment() {
   Machine described;
   // Memory that is never touched costs nothing, unless a sanitizer has to guard it.
-  if (__asan_poison_memory_region == nullptr && __tsan_acquire == nullptr) described.megabytes *= 32;
+  if (__asan_poison_memory_region == nullptr && __tsan_acquire == nullptr)
+    described.megabytes *= 32;
   read("WEFT_EMULATED_MEGABYTES", described.megabytes);
   read("WEFT_EMULATED_WATCHDOG", described.watchdog);
   read("WEFT_EMULATED_GPUS", described.gpus);

@@ -1,9 +1,11 @@
 // Graphs on machines other than the default one.
 #include <weft/cuda/stream.hpp>
 
+#include "align/trial.hpp"
 #include "cuda/digests.hpp"
 #include "cuda/on_device.hpp"
 #include "emulator/machine.hpp"
+#include "support/every_design.hpp"
 
 namespace weft::testing::stages {
 namespace {
@@ -29,6 +31,17 @@ TEST_F(OnAnotherMachine, ALaunchEndsItselfBeforeADisplaysWatchdogWould) {
   graph.compare();
   emulator::machine().watchdog = 100'000;
   EXPECT_THROW(graph.compare(), DeviceMemoryError);  // on which a Runner halves the batch
+}
+
+TEST_F(OnAnotherMachine, AGpuThatDrivesADisplayRefusesAReadThatWouldTakeOneThreadTooLong) {
+  emulator::machine().watchdog = 1;
+  gpualign::testing::Trial trial{.contigs = {Random(1).text(1000)},
+                                 .reads = {Random(2).text(200'001)},
+                                 .gpus = gpualign::linked_gpus()};
+  trial.devices.device = Device::gpu;
+  trial.devices.gpus = {0};
+  EXPECT_TRUE(refuses([&] { with_threads(1, [&] { return trial.sam(); }); },
+                      "drives a display cannot map a read of 200001 bases"));
 }
 
 }  // namespace

@@ -18,8 +18,8 @@ constexpr std::size_t kMargin = 256;
 void* Memory::allocate(int owner, std::size_t bytes) {
   if (owner != kHost && bytes > (machine().megabytes << 20) - used_by(owner)) return nullptr;
   const std::size_t mapped = bytes + 2 * kMargin;
-  void* const pages =
-      ::mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* const pages = ::mmap(nullptr, mapped, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) return nullptr;
   std::byte* const start = static_cast<std::byte*>(pages) + kMargin;
   tell(__asan_poison_memory_region, pages, owner == kHost ? kMargin : kMargin + bytes);

@@ -194,8 +194,8 @@ struct Spread : Expand<std::uint32_t, Channel<Item>> {
 struct DropThirds : TileStage<Item, Item> {
   template <class Executor>
   WEFT_PORTABLE void fire(std::span<const Item> items, Executor& executor) const {
-    const std::span kept =
-        executor.arrays.select(items.size(), [&](std::size_t i) { return items[i].value % 3 != 0; });
+    const std::span kept = executor.arrays.select(
+        items.size(), [&](std::size_t i) { return items[i].value % 3 != 0; });
     const std::size_t half = kept.size() / 2;
     executor.emit_each(half, [&](std::size_t i) { return items[kept[i]]; });
     executor.emit_each(kept.size() - half, [&](std::size_t i) { return items[kept[half + i]]; });

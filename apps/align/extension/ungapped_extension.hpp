@@ -41,8 +41,9 @@ struct UngappedExtension : weft::WriteOnce<40, 16> {
   std::span<const Ray> rays;
   std::span<Reach> reaches;
 
-  constexpr UngappedExtension(PackedView read_bases, PackedView reference_bases, UngappedScores scoring,
-                    std::span<const Ray> wanted, std::span<Reach> results)
+  constexpr UngappedExtension(PackedView read_bases, PackedView reference_bases,
+                              UngappedScores scoring, std::span<const Ray> wanted,
+                              std::span<Reach> results)
       : reads(read_bases.bytes),
         reference(reference_bases.bytes),
         scores(scoring),

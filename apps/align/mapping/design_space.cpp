@@ -30,14 +30,15 @@ void fuse_seed_search(weft::Design& design, const weft::designs::Space& space) {
     const bool feeds_enumeration = std::ranges::any_of(design.links, [&](const weft::Link& link) {
       return link.from == module.name && runs(link.to, "enumerate_hits");
     });
-    const bool is_in_search = module.kernel == "seed_lookup"
-                                  ? feeds_enumeration
-                                  : module.kernel == "enumerate_hits" ||
-                                        module.kernel == "short_extension" ||
-                                        module.kernel == "ungapped_check" || module.kernel == "triage";
+    const bool is_in_search =
+        module.kernel == "seed_lookup"
+            ? feeds_enumeration
+            : module.kernel == "enumerate_hits" || module.kernel == "short_extension" ||
+                  module.kernel == "ungapped_check" || module.kernel == "triage";
     // The CPU refuses these settings under a fused link, and it checks the GPU with this design.
     const bool is_planned = module.settings.contains("binning") ||
-                            module.settings.contains("balancing") || module.settings.contains("grain");
+                            module.settings.contains("balancing") ||
+                            module.settings.contains("grain");
     if (is_in_search && !is_planned && allows(space, module.name + ".link", weft::kFused)) {
       for (weft::Link& link : design.links) link.fused |= link.to == module.name;
     }

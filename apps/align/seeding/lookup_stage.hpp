@@ -29,8 +29,8 @@ struct LookUpSeeds : AlignerStage<weft::TileStage<Seed, SeedHits>> {
     const std::span by_core = arrays.template allocate<Hits>(seeds.size());
     arrays.run(SeedLookup(index, false, keys, by_core));
 
-    const std::span frequent = arrays.select(
-        seeds.size(), [&](std::size_t i) { return seeds[i].narrows(by_core[i]); });
+    const std::span frequent =
+        arrays.select(seeds.size(), [&](std::size_t i) { return seeds[i].narrows(by_core[i]); });
     // For each frequent seed, its place in `frequent`.
     const std::span places = arrays.template allocate<std::uint32_t>(seeds.size());
     const std::span by_context = arrays.template allocate<Hits>(frequent.size());

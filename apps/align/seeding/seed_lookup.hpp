@@ -18,8 +18,8 @@ struct SeedLookup : weft::WriteOnce<14, 16> {
   std::span<const std::uint64_t> keys;
   std::span<Hits> hits;
 
-  constexpr SeedLookup(const SeedTable& index, bool with_context, std::span<const std::uint64_t> wanted,
-             std::span<Hits> results)
+  constexpr SeedLookup(const SeedTable& index, bool with_context,
+                       std::span<const std::uint64_t> wanted, std::span<Hits> results)
       : layout(index.layout),
         starts(index.starts),
         entries(index.entries),

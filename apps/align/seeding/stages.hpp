@@ -31,7 +31,18 @@ struct SparseSeeds : SeedSearchStage<weft::Expand<ReadIndex, Channel<Seed>>> {
 /// Cuts a read into all its seeds.
 struct DenseSeeds
     : SeedSearchStage<weft::Expand<ReadIndex, Channel<Seed>>, weft::ReadsIfWritten<Chained>> {
-  using SeedSearchStage::SeedSearchStage;
+  /// One thread of a GPU cuts a read, and one chains it, at an estimated 2 µs a base.
+  static constexpr Position kMaxLengthUnderWatchdog = 200'000;
+
+  DenseSeeds(Context& context, auto& memory) : SeedSearchStage(context, memory) {
+    if (!memory.has_watchdog()) return;
+    for (ReadIndex read = 0; read + 1 < context.starts.size(); ++read) {
+      if (context.length(read) > kMaxLengthUnderWatchdog) {
+        throw weft::DeviceMemoryError("a GPU that drives a display cannot map a read of {} bases",
+                                      context.length(read));
+      }
+    }
+  }
 
   WEFT_PORTABLE void operator()(ReadIndex read, auto& emit) const {
     evidence[read] = {.round = Round::dense};

@@ -56,6 +56,28 @@ TEST_F(OnDevice, MappingGivesTheCpusRecords) {
   expect_the_cpus_records(trial);
 }
 
+TEST_F(OnDevice, ABatchOfPairsKeepsToItsBudgetOfWaitsLaunchesAndAllocations) {
+  const auto traffic_of = [](int copies) {
+    const Trial batch = awkward_trial(10, 8);
+    Trial trial{.contigs = batch.contigs, .batch_size = batch.reads.size()};
+    trial.devices.gpus = {0};
+    trial.devices.device = Device::gpu;
+    trial.gpus = linked_gpus();
+    for (int copy = 0; copy < copies; ++copy) {
+      trial.reads.insert(trial.reads.end(), batch.reads.begin(), batch.reads.end());
+      trial.mates.insert(trial.mates.end(), batch.mates.begin(), batch.mates.end());
+    }
+    weft::testing::with_threads(1, [&] { return trial.sam(); });
+    const weft::Report& report = trial.outcome.report;
+    const weft::GpuTraffic traffic = report.traffic();
+    EXPECT_GT(report.gpu_batches, copies - 1);
+    EXPECT_LE(traffic.waits, 2 * report.gpu_batches);
+    EXPECT_LE(traffic.launches, 40 * report.gpu_batches);
+    return traffic;
+  };
+  EXPECT_EQ(traffic_of(4).allocations, traffic_of(2).allocations) << "only the first batches may";
+}
+
 /// Noisy and accurate reads on both strands: plain, with two stretches that do not align, with a
 /// long insertion, a long deletion or an inversion, split between two loci, and across an expanded
 /// tandem repeat.
