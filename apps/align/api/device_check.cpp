@@ -127,7 +127,7 @@ CheckSample::Mapped CheckSample::map(const Mapping& job, const weft::Design& des
     SequenceSource source(std::move(lists), {}, genome_.size());
     Feed feed(source, {}, std::nullopt);
     for (Portion portion; feed.next(portion, kMappingBatch);)
-      mapper.run({portion.reads()}, {}, Want::output).write(records);
+      mapper.run(portion.reads(), {}, Want::output).write(records);
   };
   map_all({{"reads", reads_}, {"mates", mates_}});
   map_all({{"reads", singles_}});

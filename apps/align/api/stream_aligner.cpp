@@ -113,16 +113,16 @@ Library StreamAligner::map_portion(
   const auto map_sample = [&](const Reads& pairs) { return inserts_of(pairs, worker); };
   const Libraries libraries =
       portion.libraries(map_sample).value_or(Libraries(request_.library.value_or(Library())));
-  const Reads reads = portion.reads();
+  const RawReads reads = portion.reads();
   try {
-    worker.run_checked(Fragments{reads}, output_of, visit, libraries, request_.want);
+    worker.run_checked(reads, output_of, visit, libraries, request_.want);
   } catch (const weft::WrongAnswer& wrong) {
     throw weft::Error(
         "{} and the CPU give different records for the read {}, so any records that were written "
         "may be wrong; map again with --device cpu",
-        wrong.gpu, excerpt(Fragments{reads}.subspan(wrong.item, 1).reads.all.front().name));
+        wrong.gpu, excerpt(ReadParser().parse(reads.subspan(wrong.item, 1)).all.front().name));
   }
-  return libraries.at(reads.number_of(reads.fragments() - 1));
+  return libraries.at(reads.number_of(reads.size() - 1));
 }
 
 }  // namespace gpualign

@@ -7,7 +7,7 @@
 #include "align/batch/batch_view.hpp"
 #include "align/batch/read_text.hpp"
 #include "align/index/database.hpp"
-#include "align/input/read_batch.hpp"
+#include "align/input/reads.hpp"
 
 namespace gpualign {
 

@@ -10,7 +10,7 @@
 
 #include "align/index/database.hpp"
 #include "align/input/limits.hpp"
-#include "align/input/read_batch.hpp"
+#include "align/input/reads.hpp"
 
 namespace gpualign {
 

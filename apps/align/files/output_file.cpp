@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <weft/core/error.hpp>
@@ -46,6 +47,8 @@ OutputFile::OutputFile(const std::string& path, std::span<const std::string> inp
     descriptor_ = Descriptor(temporary_.emplace(follow_links(path)).create());
   }
   if (!descriptor_.is_open()) fail();
+  has_positions_ = ::fstat(descriptor_.number(), &status) == 0 && S_ISREG(status.st_mode) &&
+                   (::fcntl(descriptor_.number(), F_GETFL) & O_APPEND) == 0;
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -62,14 +65,32 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
+std::uint64_t OutputFile::skip(std::size_t bytes) {
+  const off_t end = ::lseek(descriptor_.number(), static_cast<off_t>(bytes), SEEK_CUR);
+  if (end < 0) fail();
+  return end - bytes;
+}
+
+void OutputFile::write_at(std::uint64_t position, std::string_view bytes) {
+  for (std::size_t written = 0; written < bytes.size();) {
+    const ssize_t count = ::pwrite(descriptor_.number(), &bytes[written], bytes.size() - written,
+                                   static_cast<off_t>(position + written));
+    if (count < 0 && errno != EINTR) fail();
+    written += std::max<ssize_t>(count, 0);
+  }
+}
+
 void OutputFile::commit() {
+  // Output with a hole in it must never be committed.
+  errno = error_;
+  if (errno != 0) fail();
   // A network file system may report a full disk only when the file is closed.
   if (::close(descriptor_.release()) != 0 || (temporary_ && !temporary_->rename())) fail();
 }
 
 void OutputFile::fail() {
   const int error = errno;
-  descriptor_ = Descriptor();  // Output with a hole in it must never be committed.
+  error_ = error;
   if (error == EPIPE) throw ClosedPipe();
   throw weft::Error("{}: cannot write: {}", name_, std::generic_category().message(error));
 }

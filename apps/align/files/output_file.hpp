@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <exception>
 #include <optional>
 #include <span>
@@ -39,6 +41,15 @@ class OutputFile {
 
   void write(std::string_view bytes);
 
+  /// Whether `skip` and `write_at` work: it is a regular file that was not opened for appending.
+  bool has_positions() const { return has_positions_; }
+
+  /// Leaves a gap for `write_at` to fill, and returns its position.
+  std::uint64_t skip(std::size_t bytes);
+
+  /// Several threads may call it at once, and while another calls `write` or `skip`.
+  void write_at(std::uint64_t position, std::string_view bytes);
+
   /// Closes the file and gives it its final name. Call it once. Throws if any write has failed.
   void commit();
 
@@ -50,6 +61,8 @@ class OutputFile {
   /// Nullopt if the output is written directly.
   std::optional<weft::process::TemporaryFile> temporary_;
   Descriptor descriptor_;
+  bool has_positions_ = false;
+  std::atomic<int> error_ = 0;  ///< the errno of a call that has failed
 };
 
 }  // namespace gpualign

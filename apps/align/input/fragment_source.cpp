@@ -17,9 +17,11 @@ bool FragmentSource::next(ReadBatch& batch, std::size_t max_fragments, std::size
     }
   } catch (const weft::Error&) {
     // An earlier fault is the likelier cause: a dropped mate also makes its file end early.
+    batch.close();
     batch.parse();
     throw;
   }
+  batch.close();
   return count > 0;
 }
 

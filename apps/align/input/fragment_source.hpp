@@ -24,7 +24,7 @@ class FragmentSource {
   /// Fills `batch` with the text of at least one fragment, or returns false at the end of the
   /// input. It stops when the batch has `max_fragments`, or when its bases, its qualities and a
   /// sixteenth of its titles reach `max_bytes`. This is the serial part of reading, and
-  /// `ReadBatch::parse` does the rest.
+  /// a ReadParser does the rest.
   bool next(ReadBatch& batch, std::size_t max_fragments, std::size_t max_bytes);
 
   /// The fraction of the input that has been read, or nullopt if its size is unknown.

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "align/input/read_batch.hpp"
+#include "align/input/reads.hpp"
 
 namespace gpualign {
 

@@ -14,8 +14,7 @@ std::optional<std::size_t> Inflater::inflate(std::span<char>& packed, std::span<
   if (std::exchange(between_members_, false)) {
     isal_inflate_init(&state);
     state.crc_flag = ISAL_GZIP;
-    const std::string_view header(packed.data(), packed.size());
-    is_bgzf_ = header.size() >= 14 && (header[3] & 4) != 0 && header.substr(12, 2) == "BC";
+    is_bgzf_ = is_bgzf({packed.data(), packed.size()});
     member_has_text_ = false;
   }
   state.next_in = reinterpret_cast<std::uint8_t*>(packed.data());

@@ -16,6 +16,11 @@ class Inflater {
  public:
   static constexpr std::string_view kSignature = "\x1F\x8B";
 
+  /// Whether the header of a gzip member is that of a BGZF block.
+  static bool is_bgzf(std::string_view header) {
+    return header.size() >= 14 && (header[3] & 4) != 0 && header.substr(12, 2) == "BC";
+  }
+
   Inflater();
 
   /// Decompresses into `text`, and removes what it has consumed from the front of `packed`. Returns

@@ -1,15 +1,25 @@
 #include "align/input/input_file.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <exception>
+#include <utility>
+
 #include <weft/core/error.hpp>
 
-#include "align/input/limits.hpp"
+#include "align/input/bgzf_blocks.hpp"
 
 namespace gpualign {
 namespace {
 
-/// An upper bound on the size of a gzip member's header.
-constexpr std::size_t kHeaderBytes = 8 << 10;
+/// A batch of short reads takes about three chunks of each file, and every thread may be about to
+/// start one. The maximum keeps enough threads at work to outrun any disk.
+std::size_t chunks_to_keep_ahead() {
+  constexpr std::size_t kMaxChunks = 48;
+  const std::size_t threads = arena_threads();
+  return threads == 1 ? 1 : std::min(6 * threads, kMaxChunks);
+}
 
 }  // namespace
 
@@ -20,63 +30,91 @@ void InputFile::read_together(InputFile& first, InputFile& second) {
   second.raw_->read_ahead_in(first.raw_);
 }
 
-std::size_t InputFile::read(std::span<char> buffer) {
-  if (stored_.empty()) {
-    stored_.resize(kInputBufferBytes / 2);
-    top_up();
-    const std::string_view start(unread_.data(), unread_.size());
-    if (start.starts_with(Inflater::kSignature)) inflater_.emplace();
-  }
-  if (inflater_) return inflate(buffer);
-  const std::size_t held = std::min(unread_.size(), buffer.size());
-  std::ranges::copy(unread_.first(held), buffer.begin());
-  unread_ = unread_.subspan(held);
-  return held + read_stored(buffer.subspan(held));
+std::shared_ptr<TextChunk> InputFile::next(std::size_t bytes, Framing framing) {
+  // Nothing is read beyond the first chunk, from which the caller learns the framing.
+  const std::size_t wanted = kind_ == Kind::unknown ? 1 : chunks_to_keep_ahead();
+  if (kind_ == Kind::unknown) kind_ = find_kind();
+  while (ahead_.empty() || (ahead_.size() < wanted && can_read_ahead())) read_ahead(bytes, framing);
+
+  const Ahead first = std::move(ahead_.front());
+  ahead_.pop_front();
+  first.task.finish();
+  stored_begin_ = std::exchange(stored_end_, first.chunk->stored_end);
+  lacks_end_block_ = first.chunk->lacks_end_block;
+  return first.chunk;
 }
 
-std::optional<double> InputFile::progress() const {
+std::optional<double> InputFile::progress(double within_chunk) const {
   if (raw_->size() == 0) return std::nullopt;
-  const auto consumed = static_cast<double>(bytes_read_ - unread_.size());
-  return std::min(1.0, consumed / static_cast<double>(raw_->size()));
+  const double position =
+      std::lerp(static_cast<double>(stored_begin_), static_cast<double>(stored_end_), within_chunk);
+  return std::min(1.0, position / static_cast<double>(raw_->size()));
 }
 
-std::size_t InputFile::read_stored(std::span<char> buffer) {
-  std::size_t filled = 0;
-  while (filled < buffer.size() && !ended_) {
-    const std::size_t count = raw_->read(buffer.subspan(filled));
-    filled += count;
-    ended_ = count == 0;
+InputFile::Kind InputFile::find_kind() {
+  std::array<char, Inflater::kSignature.size()> bytes{};
+  const std::string_view start(bytes.data(), raw_->fill(bytes));
+  raw_->put_back(start);
+  if (start == Inflater::kSignature) return Kind::bgzf;
+  return raw_->size() > 0 ? Kind::plain_file : Kind::plain_pipe;
+}
+
+/// The caller must not be kept waiting for text that it does not need yet.
+bool InputFile::can_read_ahead() {
+  if (has_begun_last_) return false;
+  if (kind_ == Kind::plain_file) return plain_offset_ <= raw_->size();
+  return gzip_thread_ ? gzip_thread_->is_ready() : raw_->is_ready();
+}
+
+/// An error is held back until the caller reaches the chunk in which it lies.
+void InputFile::read_ahead(std::size_t bytes, Framing framing) {
+  Begun begun;
+  try {
+    begun = begin_chunk(bytes);
+    has_begun_last_ = begun.chunk->text().size() < bytes;
+  } catch (const weft::Error&) {
+    begun.fill = [fault = std::current_exception()] { std::rethrow_exception(fault); };
+    has_begun_last_ = true;
   }
-  bytes_read_ += filled;
-  return filled;
+  const auto prepare = [begun, framing] {
+    begun.fill();
+    find_frames(begun.chunk->text(), framing, begun.chunk->frames);
+  };
+  ahead_.push_back({begun.chunk, BackgroundTask(prepare)});
+  if (ahead_.size() > 1) ahead_.back().task.offer();
 }
 
-void InputFile::top_up() {
-  const std::size_t held = unread_.size();
-  std::copy(unread_.begin(), unread_.end(), stored_.begin());
-  unread_ = std::span(stored_).first(held + read_stored(std::span(stored_).subspan(held)));
-}
-
-std::size_t InputFile::inflate(std::span<char> text) {
-  std::size_t filled = 0;
-  while (filled < text.size()) {
-    if (unread_.size() < kHeaderBytes && !ended_) top_up();
-    const bool starved = unread_.empty();
-    if (inflater_->is_between_members()) {
-      if (starved) break;
-      // Tapes and some archivers pad with zeros. But zeros before BGZF's end block mean that blocks
-      // were lost.
-      if (unread_.front() == '\0' && !inflater_->lacks_end_block()) {
-        unread_ = unread_.subspan(1);
-        continue;
-      }
-    }
-    const std::optional<std::size_t> count = inflater_->inflate(unread_, text.subspan(filled));
-    if (!count || (starved && *count == 0 && !inflater_->is_between_members()))
-      throw weft::Error("{}: the compressed data is cut short or damaged", name());
-    filled += *count;
+InputFile::Begun InputFile::begin_chunk(std::size_t bytes) {
+  if (kind_ == Kind::gzip) return {next_gzip_chunk(bytes)};
+  const std::shared_ptr<TextChunk> chunk = pool_.take();
+  if (kind_ == Kind::bgzf) {
+    if (take_bgzf_blocks(*raw_, bytes, *chunk))
+      return {chunk, [chunk, raw = raw_] { inflate_bgzf_blocks(*chunk, raw->name()); }};
+    kind_ = Kind::gzip;
+    return {next_gzip_chunk(bytes)};
   }
-  return filled;
+  const std::span<char> text = chunk->resize(bytes);
+  if (kind_ == Kind::plain_pipe) {
+    chunk->resize(raw_->fill(text));
+    return {chunk};
+  }
+  const std::uint64_t offset = std::exchange(plain_offset_, plain_offset_ + bytes);
+  return {chunk, [chunk, text, offset, raw = raw_] {
+            chunk->stored_end = offset + chunk->resize(raw->fill_from(offset, text)).size();
+          }};
+}
+
+/// The first chunk is inflated here, so a small file, or the end of BGZF, starts no thread.
+std::shared_ptr<TextChunk> InputFile::next_gzip_chunk(std::size_t bytes) {
+  if (!gzip_) {
+    gzip_ = std::make_unique<GzipStream>(name(), raw_->position());
+  } else if (!gzip_thread_ && arena_threads() > 1) {
+    gzip_thread_ = std::make_unique<GzipThread>(*gzip_, pool_, bytes);
+  }
+  if (gzip_thread_) return gzip_thread_->next(*raw_);
+  std::shared_ptr<TextChunk> chunk = pool_.take();
+  gzip_->fill(*chunk, bytes, std::bind_front(&RawInput::fill, raw_.get()));
+  return chunk;
 }
 
 }  // namespace gpualign

@@ -22,8 +22,11 @@ inline constexpr std::size_t kMaxTitleLength = 8 * kMaxReadLength;
 /// Bytes that may be loaded past the end of a read's bases or qualities: one widest SIMD vector.
 inline constexpr std::size_t kReadPadding = 64;
 
-/// Text is read this much at a time: one BGZF block, which stays in cache while it is split into
-/// records.
-inline constexpr std::size_t kInputBufferBytes = std::size_t{64} << 10;
+/// The text in a chunk, which one thread reads or inflates, and frames. It stays in the L2 cache
+/// meanwhile, and is enough work to be worth handing to another thread.
+inline constexpr std::size_t kInputBufferBytes = std::size_t{512} << 10;
+
+/// Compressed data, and what is read ahead from a pipe, is read this much at a time.
+inline constexpr std::size_t kStoredBufferBytes = std::size_t{32} << 10;
 
 }  // namespace gpualign

@@ -12,6 +12,9 @@ namespace {
 /// The first buffer must hold a byte-order mark and the signature of any file type.
 constexpr std::size_t kMinBufferBytes = 8;
 
+/// No title in a chunk of this size is over the limit, so framing need not check.
+constexpr std::size_t kMaxBufferBytes = kMaxTitleLength / 2;
+
 /// Trailing blanks do not count towards a line's length, but are known to be trailing only once the
 /// line ends. So a line may run this far over its limit before `append_line` rejects it.
 constexpr std::size_t kTrailingBlankAllowance = 4096;
@@ -19,7 +22,8 @@ constexpr std::size_t kTrailingBlankAllowance = 4096;
 }  // namespace
 
 LineReader::LineReader(InputFile file, std::size_t buffer_bytes)
-    : file_(std::move(file)), buffer_(std::max(buffer_bytes, kMinBufferBytes)) {
+    : file_(std::move(file)),
+      chunk_bytes_(std::clamp(buffer_bytes, kMinBufferBytes, kMaxBufferBytes)) {
   unread_ = weft::without_byte_order_mark(ahead());
 }
 
@@ -40,10 +44,23 @@ bool LineReader::append_line(std::string& text, std::size_t max_bytes) {
   return text.size() - start <= max_bytes;
 }
 
+void LineReader::frame(Framing framing) {
+  framing_ = framing;
+  find_frames(chunk_->text(), framing, chunk_->frames);
+  frames_ = chunk_->frames;
+}
+
+std::optional<double> LineReader::progress() const {
+  const auto size = static_cast<double>(chunk_->text().size());
+  return file_.progress(unread_.empty() ? 1 : 1 - static_cast<double>(unread_.size()) / size);
+}
+
 void LineReader::refill() {
   if (!ended_) {
-    unread_ = {buffer_.data(), file_.read(buffer_)};
-    ended_ = unread_.size() < buffer_.size();
+    chunk_ = file_.next(chunk_bytes_, framing_);
+    unread_ = chunk_->text();
+    frames_ = chunk_->frames;
+    ended_ = unread_.size() < chunk_bytes_;
   }
   if (!unread_.empty()) {
     last_byte_ = unread_.back();

@@ -1,18 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "align/input/input_file.hpp"
 
 namespace gpualign {
-
-constexpr bool is_space(char byte) {
-  return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
-}
 
 /// Cuts a file into lines, dropping a UTF-8 byte-order mark, line ends and trailing blanks.
 /// A line may be longer than the buffer.
@@ -43,20 +40,42 @@ class LineReader {
   /// than `max_bytes`.
   [[nodiscard]] bool append_line(std::string& text, std::size_t max_bytes);
 
+  /// Has records looked for in the text, for `take_frame`. Call it before the second chunk is read,
+  /// or the chunks that have been read ahead will have no frames.
+  void frame(Framing framing);
+
+  /// If a frame of `chunk()` begins at the next byte, consumes its text and returns it. Otherwise
+  /// it returns null.
+  const Frame* take_frame() {
+    if (ahead().empty()) return nullptr;
+    const std::size_t offset = chunk_->text().size() - unread_.size();
+    while (!frames_.empty() && frames_.front().begin < offset) frames_ = frames_.subspan(1);
+    if (frames_.empty() || frames_.front().begin != offset) return nullptr;
+    skip(frames_.front().end - offset);
+    return frames_.data();
+  }
+
   /// Without this call, BGZF that lacks its end block is refused when its end is reached.
   void allow_missing_end_block() { needs_end_block_ = false; }
 
   /// Once the file has ended: whether its last byte was a newline.
   bool ended_with_newline() const { return last_byte_ == '\n'; }
 
+  /// The fraction of the file that has been consumed, or nullopt if its size is unknown.
+  std::optional<double> progress() const;
+
   const InputFile& file() const { return file_; }
+  const std::shared_ptr<TextChunk>& chunk() const { return chunk_; }
 
  private:
   void refill();
 
   InputFile file_;
-  std::vector<char> buffer_;
-  std::string_view unread_;  ///< The part of `buffer_` that has not been consumed.
+  std::size_t chunk_bytes_;
+  Framing framing_;
+  std::shared_ptr<TextChunk> chunk_;
+  std::string_view unread_;        ///< The part of `chunk_` that has not been consumed.
+  std::span<const Frame> frames_;  ///< Those of `chunk_`, less some that have been passed.
   bool ended_ = false;
   bool needs_end_block_ = true;
   char last_byte_ = '\n';

@@ -43,18 +43,55 @@ RawInput::RawInput(const std::string& path)
     throw unreadable(name_);
   if (S_ISDIR(status.st_mode)) throw weft::Error("{}: is a folder, not a file", name_);
   is_regular_ = S_ISREG(status.st_mode);
-  if (is_regular_) size_ = status.st_size;
+  if (is_regular_) {
+    start_ = std::clamp<off_t>(::lseek(descriptor_.number(), 0, SEEK_CUR), 0, status.st_size);
+    size_ = status.st_size - start_;
+  }
   if (S_ISFIFO(status.st_mode)) ::fcntl(descriptor_.number(), F_SETPIPE_SZ, kPipeBytes);
 }
 
 std::size_t RawInput::read(std::span<char> buffer) {
-  if (backlog_.size() > 0) return backlog_.pop(buffer);
-  std::size_t count = 0;
+  std::size_t count = put_back_.copy(buffer.data(), buffer.size());
+  put_back_.erase(0, count);
+  if (count == 0 && backlog_.size() > 0) count = backlog_.pop(buffer);
   while (count == 0 && !ended_) {
     if (!is_regular_) wait_for_bytes();
     count = read_ready_bytes(buffer);
   }
+  position_ += count;
   return count;
+}
+
+std::size_t RawInput::fill(std::span<char> buffer) {
+  std::size_t filled = 0;
+  while (filled < buffer.size()) {
+    const std::size_t count = read(buffer.subspan(filled));
+    if (count == 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
+void RawInput::put_back(std::string_view bytes) {
+  put_back_.insert(0, bytes);
+  position_ -= bytes.size();
+}
+
+bool RawInput::is_ready() const {
+  pollfd pipe{descriptor_.number(), POLLIN};
+  return is_regular_ || ended_ || backlog_.size() > 0 || ::poll(&pipe, 1, 0) > 0;
+}
+
+std::size_t RawInput::fill_from(std::uint64_t position, std::span<char> buffer) const {
+  std::size_t filled = 0;
+  while (filled < buffer.size()) {
+    const ssize_t count = ::pread(descriptor_.number(), &buffer[filled], buffer.size() - filled,
+                                  static_cast<off_t>(start_ + position + filled));
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) throw unreadable(name_);
+    filled += std::max<ssize_t>(count, 0);
+  }
+  return filled;
 }
 
 // Waits until this pipe is readable, and meanwhile moves the other pipe's data into its backlog.
@@ -74,7 +111,7 @@ void RawInput::wait_for_bytes() {
     if (ready < 0 && errno != EINTR) throw unreadable(name_);
     if (pipes[0].revents != 0) return;
     if (pipes[1].revents != 0) {
-      std::array<char, kInputBufferBytes> bytes;
+      std::array<char, kStoredBufferBytes> bytes;
       if (const std::size_t count = other->read_ready_bytes(bytes); count > 0)
         other->backlog_.push({bytes.data(), count});
     } else if (ready == 0) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "align/files/descriptor.hpp"
 #include "align/input/backlog.hpp"
@@ -25,9 +26,24 @@ class RawInput {
   /// Waits for at least one byte, and returns how many it has read: zero only at the end.
   std::size_t read(std::span<char> buffer);
 
+  /// Fills `buffer`, unless the input ends first. Returns the number of bytes read.
+  std::size_t fill(std::span<char> buffer);
+
+  /// Makes the last bytes that were read the next to be read.
+  void put_back(std::string_view bytes);
+
+  /// Whether there is more to read with no wait, apart from what was put back.
+  bool is_ready() const;
+
+  /// The number of bytes that have been read, and not put back.
+  std::uint64_t position() const { return position_; }
+
+  /// As `fill`, but from any position of a regular file. Several threads may call it at once.
+  std::size_t fill_from(std::uint64_t position, std::span<char> buffer) const;
+
   const std::string& name() const { return name_; }
 
-  /// The file's size in bytes, or zero if it is not a regular file.
+  /// The bytes in the file, or zero if it is not a regular file.
   std::uint64_t size() const { return size_; }
 
  private:
@@ -40,6 +56,9 @@ class RawInput {
   std::string name_;
   Descriptor descriptor_;
   std::uint64_t size_ = 0;
+  std::uint64_t start_ = 0;  ///< standard input may start within a regular file
+  std::uint64_t position_ = 0;
+  std::string put_back_;
   bool is_regular_ = false;
   bool ended_ = false;  ///< The descriptor has ended, but the backlog may still hold bytes.
   std::weak_ptr<RawInput> other_;

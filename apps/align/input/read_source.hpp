@@ -27,7 +27,7 @@ class ReadSource final : public FragmentSource {
   std::string read_groups() const { return files_[0].bam() ? files_[0].bam()->read_groups() : ""; }
 
   /// The fraction of the first file that has been read, or nullopt if its size is unknown.
-  std::optional<double> progress() const override { return files_.front().file().progress(); }
+  std::optional<double> progress() const override { return files_.front().progress(); }
 
   /// Warnings about the files. Call it after `next` has returned false.
   std::vector<std::string> warnings() const;

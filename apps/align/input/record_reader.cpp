@@ -80,11 +80,34 @@ RecordReader::RecordReader(InputFile file, std::size_t max_bases, std::size_t bu
     throw weft::Error("{}: not FASTA or FASTQ: it starts with {}, not with '>' or '@'", name,
                       excerpt_of_line(lines_));
   }
+  lines_.frame({marker_, max_bases_});
+}
+
+bool RecordReader::take_framed(RawRead& read) {
+  if (bam_) return false;
+  const Frame* frame = lines_.take_frame();
+  if (frame == nullptr) {
+    lines_.skip_space();
+    frame = lines_.take_frame();
+    if (frame == nullptr) return false;
+  }
+  const char* const text = chunk()->text().data();
+  read = {{text + frame->begin + 1, frame->title_size},
+          {text + frame->bases, frame->length},
+          {text + frame->qualities, is_fastq() ? frame->length : 0},
+          ++records_,
+          chunk().get()};
+  return true;
 }
 
 bool RecordReader::next(RecordText& text) {
-  if (is_fastq() && take_tidy_fastq(text)) return true;
   if (bam_) return bam_->next(lines_, text, records_);
+  if (RawRead read; take_framed(read)) {
+    text.titles += read.title;
+    text.bases += read.bases;
+    text.qualities += read.qualities;
+    return true;
+  }
   lines_.skip_space();
   if (!lines_.peek()) return false;
   ++records_;
@@ -99,36 +122,6 @@ bool RecordReader::next(RecordText& text) {
       (length == 0 || !lines_.ended_with_newline())) {
     refuse(title, "the compressed data is cut short");
   }
-  return true;
-}
-
-// A shortcut for the usual record: four lines without trailing blanks, all in the buffer. It
-// accepts only records that the general path would split in the same way. Otherwise it returns
-// false and consumes nothing.
-bool RecordReader::take_tidy_fastq(RecordText& text) {
-  constexpr std::string_view kSeparator = "\n+\n";
-  const std::string_view ahead = lines_.ahead();
-  const std::size_t title_end = ahead.find('\n');
-  if (!ahead.starts_with('@') || title_end > kMaxTitleLength) return false;
-  const std::string_view title = ahead.substr(1, title_end - 1);
-
-  const std::string_view body = ahead.substr(title_end + 1);
-  const std::size_t length = body.find('\n');
-  if (length == 0 || length > max_bases_ || !body.substr(length).starts_with(kSeparator))
-    return false;
-  const std::string_view bases = body.substr(0, length);
-  const std::string_view qualities = body.substr(length + kSeparator.size());
-
-  if (qualities.find('\n') != length || title.find('\r') != std::string_view::npos ||
-      bases.front() == '@' || bases.front() == '+' || is_space(ahead[title_end - 1]) ||
-      is_space(bases.back()) || is_space(qualities[length - 1])) {
-    return false;
-  }
-  text.titles.append(title);
-  text.bases.append(bases);
-  text.qualities.append(qualities.substr(0, length));
-  lines_.skip(ahead.size() - qualities.size() + length + 1);
-  ++records_;
   return true;
 }
 

@@ -9,6 +9,7 @@
 #include "align/input/bam_reader.hpp"
 #include "align/input/input_file.hpp"
 #include "align/input/line_reader.hpp"
+#include "align/input/raw_reads.hpp"
 
 namespace gpualign {
 
@@ -27,6 +28,12 @@ class RecordReader {
   /// Appends one record to `text`. Returns false at the end of the file.
   bool next(RecordText& text);
 
+  /// Points `read` at the next record's fields in `chunk()`, without touching its text. That works
+  /// for a record that is not wrapped, and lies within one chunk. For any other it returns false,
+  /// and leaves the record to `next`.
+  bool take_framed(RawRead& read);
+  const std::shared_ptr<TextChunk>& chunk() const { return lines_.chunk(); }
+
   /// After this call, FASTA or FASTQ in BGZF is accepted without its end block, if it ends on a
   /// whole record.
   void allow_missing_end_block() {
@@ -36,11 +43,10 @@ class RecordReader {
   bool is_fastq() const { return marker_ == '@'; }
   const std::optional<BamReader>& bam() const { return bam_; }
   std::uint64_t records() const { return records_; }
+  std::optional<double> progress() const { return lines_.progress(); }
   const InputFile& file() const { return lines_.file(); }
 
  private:
-  /// A fast path for a four-line FASTQ record. If it returns false, it has consumed nothing.
-  bool take_tidy_fastq(RecordText& text);
   std::string_view read_title(std::string& titles);
   std::size_t read_bases(std::string& bases, std::string_view title);
   void read_separator(std::string_view title);

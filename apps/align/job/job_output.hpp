@@ -33,8 +33,7 @@ class JobOutput {
       file_.encode(batch.records.text(), batch.encoded);
     };
     const auto write = [this](OutputBatch& batch, std::optional<double> done) {
-      file_.write(batch.records.text(), batch.encoded);
-      batch.records.clear();
+      file_.write(batch.records, batch.encoded);
       listener_.advance(tally_ += std::exchange(batch.tally, {}), done);
     };
     return {std::move(add), encode, write};

@@ -7,7 +7,7 @@
 
 #include <weft/core/features.hpp>
 
-#include "align/input/read_batch.hpp"
+#include "align/input/reads.hpp"
 
 namespace gpualign {
 

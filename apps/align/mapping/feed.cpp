@@ -6,24 +6,22 @@
 
 #include <weft/core/error.hpp>
 
-#include "align/input/fragments.hpp"
 #include "align/mapping/batching.hpp"
 
 namespace gpualign {
 
-Reads Portion::reads() {
-  if (ranges_.size() == 1 && step_ == 1) {
-    const Range& range = ranges_.front();
-    return Fragments{range.block->reads()}.subspan(range.begin, range.end - range.begin).reads;
-  }
+RawReads Portion::reads() {
+  const Range& front = ranges_.front();
+  const RawReads first = front.block->reads().subspan(front.begin, front.end - front.begin);
+  if (ranges_.size() == 1 && step_ == 1) return first;
   gathered_.clear();
-  std::uint32_t stride = 1;
   for (const Range& range : ranges_) {
-    const Reads& block = range.block->reads();
-    for (std::size_t i = range.begin; i < range.end; i += step_) gathered_.add(block, i);
-    stride = block.stride * step_;
+    const RawReads block = range.block->reads();
+    const std::size_t run = step_ == 1 ? range.end - range.begin : 1;
+    for (std::size_t i = range.begin; i < range.end; i += run * step_)
+      block.subspan(i, run).append_to(gathered_);
   }
-  return gathered_.view(stride);
+  return {gathered_, first.origin, first.first_fragment, first.stride * step_};
 }
 
 std::optional<Libraries> Portion::libraries(const MapSample& map) const {
@@ -40,9 +38,9 @@ std::optional<Libraries> Portion::libraries(const MapSample& map) const {
 
 std::optional<double> Portion::done() const {
   const Range& last = ranges_.back();
-  if (!last.block->done()) return std::nullopt;
-  return std::lerp(last.done_before.value_or(0), *last.block->done(),
-                   static_cast<double>(last.end) / static_cast<double>(last.block->fragments()));
+  if (!last.block->done) return std::nullopt;
+  return std::lerp(last.done_before.value_or(0), *last.block->done,
+                   static_cast<double>(last.end) / static_cast<double>(last.block->reads().size()));
 }
 
 // Every shard reads the whole first block, which tells the kind of reads, and every whole block if
@@ -52,9 +50,10 @@ Feed::Feed(FragmentSource& source, Shard shard, std::optional<LibraryLearner> le
   read_ahead();
   if (!learner_) source_.keep_to(shard);
   if (fault_) std::rethrow_exception(fault_);
+  if (ahead_) ahead_->text.parse();
 }
 
-Reads Feed::prefix() const { return ahead_ ? Reads(ahead_->reads()).take(kPrefix) : Reads(); }
+Reads Feed::prefix() const { return ahead_ ? Reads(ahead_->text.view()).take(kPrefix) : Reads(); }
 
 bool Feed::next(Portion& portion, std::size_t fragments, std::size_t allowed_blocks) {
   // Blocks of long reads hold few fragments, so this is what bounds a portion's memory.
@@ -83,10 +82,10 @@ bool Feed::next(Portion& portion, std::size_t fragments, std::size_t allowed_blo
 bool Feed::advance() {
   if (!ahead_) return false;
   if (current_.block && !learner_) shard_ = Shard();
-  current_.done_before = current_.block ? current_.block->done() : std::nullopt;
+  current_.done_before = current_.block ? current_.block->done : std::nullopt;
   current_.block = std::move(ahead_);
   current_.begin = shard_.first_from(fragments_passed_) - fragments_passed_;
-  current_.end = current_.block->fragments();
+  current_.end = current_.block->reads().size();
   fragments_passed_ += current_.end;
   read_ahead();
   if (learner_) current_.library = learner_->library(ahead_ == nullptr);
@@ -104,8 +103,10 @@ void Feed::read_ahead() {
     fault_ = std::current_exception();
     return;
   }
-  ahead_ = {new ReadBlock(std::move(text), source_.progress()), [this](ReadBlock* block) {
-              spare_memory_.push(std::unique_ptr<ReadBlock>(block)->take_memory());
+  ahead_ = {new ReadBlock{std::move(text), source_.progress()}, [this](ReadBlock* used) {
+              const std::unique_ptr<ReadBlock> block(used);
+              block->text.clear();
+              spare_memory_.push(std::move(block->text));
             }};
   if (learner_) learner_->add(ahead_);
 }

@@ -18,8 +18,8 @@ namespace gpualign {
 /// The reads of one batch. It keeps its memory, and must not outlive the feed that fills it.
 class Portion {
  public:
-  /// Throws at a faulty record. The reads stay valid until the next call, or the next filling.
-  Reads reads();
+  /// The reads stay valid until the next call, or the next filling.
+  RawReads reads();
 
   /// The libraries of the blocks that its reads are from, if the feed learns libraries.
   std::optional<Libraries> libraries(const MapSample& map) const;
@@ -40,7 +40,7 @@ class Portion {
 
   std::vector<Range> ranges_;
   std::uint32_t step_ = 1;  ///< between the fragments that it takes of a range
-  GatheredReads gathered_;
+  std::vector<RawRead> gathered_;
 };
 
 /// One thread at a time may use it.

@@ -63,6 +63,10 @@ BatchRecords& Mapper::run(const Fragments& fragments, const Libraries& libraries
   return records_;
 }
 
+BatchRecords& Mapper::run(const RawReads& raw, const Libraries& libraries, Want want) {
+  return run(Fragments{parser_.parse(raw)}, libraries, want);
+}
+
 weft::Report Mapper::report() const {
   weft::Report report = graph_.report();
   if (output_graph_) report += output_graph_->report();

@@ -9,6 +9,7 @@
 #include <weft/pipeline/graph.hpp>
 
 #include "align/input/fragments.hpp"
+#include "align/input/read_parser.hpp"
 #include "align/output/batch_records.hpp"
 
 namespace gpualign {
@@ -37,9 +38,13 @@ class Mapper {
   BatchRecords& run(const Fragments& fragments, const Libraries& libraries,
                     Want want = Want::alignments);
 
+  /// The same for reads that are not parsed yet. Throws at the first faulty record.
+  BatchRecords& run(const RawReads& raw, const Libraries& libraries, Want want = Want::alignments);
+
   weft::Report report() const;
 
  private:
+  ReadParser parser_;
   Context context_;
   weft::Graph<ReadIndex, AlignmentRecord> graph_;
   /// The same graph with a module that formats the records. It is made when it is first wanted.

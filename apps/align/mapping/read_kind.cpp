@@ -7,7 +7,7 @@
 
 #include "align/chaining/path.hpp"
 #include "align/chaining/qualities.hpp"
-#include "align/input/read_block.hpp"
+#include "align/input/reads.hpp"
 #include "align/mapping/design_space.hpp"
 #include "align/mapping/mapper.hpp"
 

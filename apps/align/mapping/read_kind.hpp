@@ -5,7 +5,7 @@
 
 #include "align/batch/options.hpp"
 #include "align/index/database.hpp"
-#include "align/input/read_batch.hpp"
+#include "align/input/reads.hpp"
 
 namespace gpualign {
 

@@ -98,16 +98,23 @@ void RecordFile::encode(std::string_view text, Encoded& encoded) const {
   }
 }
 
-void RecordFile::write(std::string_view text, const Encoded& encoded) {
+void RecordFile::write(TextBuffer& text, Encoded& encoded) {
   start();
-  if (!header_) return output_.write(compresses_text_ ? encoded.compressed_ : text);
-  for (std::size_t i = 0; i < encoded.count_; ++i)
-    expect(sam_write1(file_, header_.get(), encoded.records_[i].get()) >= 0);
-  pipe_->check();
+  if (header_) {
+    for (std::size_t i = 0; i < encoded.count_; ++i)
+      expect(sam_write1(file_, header_.get(), encoded.records_[i].get()) >= 0);
+    pipe_->check();
+  } else if (compresses_text_) {
+    writer_.write(encoded.compressed_, encoded.compressed_.size());
+  } else {
+    writer_.write(text.memory(), text.text().size());
+  }
+  text.clear();
 }
 
 void RecordFile::finish() {
   start();
+  writer_.finish();
   if (compresses_text_) output_.write(bgzf_end_block());
   if (file_ == nullptr) return;
   expect(hts_close(std::exchange(file_, nullptr)) == 0);

@@ -8,6 +8,8 @@
 
 #include "align/batch/options.hpp"
 #include "align/files/output_pipe.hpp"
+#include "align/files/parallel_writer.hpp"
+#include "align/output/text_buffer.hpp"
 
 struct bam1_t;
 struct htsFile;
@@ -41,7 +43,8 @@ class RecordFile {
   /// Converts or compresses `text` for `write`. Any number of threads may call it at once.
   void encode(std::string_view text, Encoded& encoded) const;
 
-  void write(std::string_view text, const Encoded& encoded);
+  /// Clears `text`. Other threads may still be writing the records when it returns.
+  void write(TextBuffer& text, Encoded& encoded);
 
   /// Writes the end marker. The caller must then call `OutputFile::commit`.
   void finish();
@@ -50,6 +53,7 @@ class RecordFile {
   void start();
 
   OutputFile& output_;
+  ParallelWriter writer_{output_};
   const Format format_;
   const bool compresses_text_;
   std::string header_text_;            ///< binary for BAM

@@ -84,6 +84,9 @@ class TextBuffer {
   std::string_view text() const { return {bytes_.data(), size_}; }
   void clear() { size_ = 0; }
 
+  /// The memory that starts with the text. After exchanging it for another, call `clear`.
+  std::string& memory() { return bytes_; }
+
   TextCursor open(std::size_t max_bytes) {
     if (bytes_.size() < size_ + max_bytes) bytes_.resize((size_ + max_bytes) * 5 / 4);
     return {bytes_.data() + size_};

@@ -20,11 +20,11 @@ constexpr std::uint64_t kLargerOneIn = 8;
 constexpr std::size_t kWantedInserts = 1024;
 constexpr std::size_t kRememberedBlocks = 64;
 
-/// The block's reads, or none if it has a malformed record. That error is reported when the block
-/// itself is mapped.
-Reads reads_if_valid(ReadBlock& block) {
+/// The parsed reads, or none if one is malformed. That error is reported when the read's block is
+/// mapped.
+Reads reads_if_valid(ReadParser& parser, const RawReads& raw) {
   try {
-    return block.reads();
+    return parser.parse(raw);
   } catch (const weft::Error&) {
     return {};
   }
@@ -39,23 +39,26 @@ bool BlockSample::is_sampled(std::uint64_t fragment) const {
   return (hash_with(0, fragment) >> 32) * one_in >> 32 == 0;
 }
 
-/// Returns the number of pairs that it added.
-std::size_t BlockSample::add_to(GatheredReads& pairs) const {
-  const Reads reads = reads_if_valid(*block_);
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < reads.fragments(); ++i) {
-    if (!is_sampled(reads.number_of(i)) || reads.all[2 * i + 1].is_absent()) continue;
-    pairs.add(reads, i);
-    ++count;
+/// Parses only the sampled pairs.
+Reads BlockSample::pairs(ReadParser& parser) const {
+  const RawReads reads = block_->reads();
+  std::vector<RawRead> sample;
+  for (std::size_t i = 0; i < reads.size(); ++i) {
+    if (is_sampled(reads.number_of(i)) && !reads.all[2 * i + 1].is_absent())
+      reads.subspan(i, 1).append_to(sample);
   }
-  return count;
+  return reads_if_valid(parser, {sample, reads.origin});
 }
 
 void BlockSample::map_locked(std::span<BlockSample* const> samples, const MapSample& map) {
+  std::vector<ReadParser> parsers(samples.size());
   GatheredReads pairs;
   std::vector<BlockSample*> sample_of_pair;
-  for (BlockSample* sample : samples)
-    sample_of_pair.insert(sample_of_pair.end(), sample->add_to(pairs), sample);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const Reads own = samples[i]->pairs(parsers[i]);
+    for (std::size_t pair = 0; pair < own.fragments(); ++pair) pairs.add(own, pair);
+    sample_of_pair.insert(sample_of_pair.end(), own.fragments(), samples[i]);
+  }
   for (std::size_t pair = 0; const std::optional<InsertSample>& insert : map(pairs.view())) {
     if (insert) sample_of_pair[pair]->inserts_.push_back(*insert);
     ++pair;

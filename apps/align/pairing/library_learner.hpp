@@ -15,6 +15,7 @@
 #include <span>
 #include <vector>
 
+#include "align/input/once.hpp"
 #include "align/input/read_block.hpp"
 #include "align/pairing/library_fit.hpp"
 
@@ -44,7 +45,7 @@ class BlockSample {
   static void map_locked(std::span<BlockSample* const> samples, const MapSample& map);
 
   bool is_sampled(std::uint64_t fragment) const;
-  std::size_t add_to(GatheredReads& pairs) const;
+  Reads pairs(ReadParser& parser) const;
 
   std::mutex mutex_;
   std::shared_ptr<ReadBlock> block_;  ///< null once the sample has been mapped

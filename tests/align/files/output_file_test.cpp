@@ -14,7 +14,9 @@
 #include <thread>
 #include <vector>
 
+#include "align/files/parallel_writer.hpp"
 #include "align/input/samples.hpp"
+#include "support/every_design.hpp"
 #include "support/scratch.hpp"
 
 namespace gpualign::testing {
@@ -51,6 +53,39 @@ TEST_F(OutputFileTest, AnAbandonedRunLeavesOnlyTheOlderFile) {
   OutputFile(scratch_.write("out", "old"), {}).write("new");
   EXPECT_EQ(scratch_.read("out"), "old");
   EXPECT_EQ(files(), 1);
+}
+
+TEST_F(OutputFileTest, BuffersFromSeveralThreadsLandInOrder) {
+  for (const int flags : {0, O_APPEND}) {
+    const Descriptor file(::open(scratch_.write("out", "").c_str(), O_WRONLY | flags));
+    OutputFile output("/dev/fd/" + std::to_string(file.number()), {});
+    EXPECT_EQ(output.has_positions(), flags == 0);
+    std::string expected = "head";
+    output.write(expected);
+    weft::testing::with_threads(3, [&] {
+      ParallelWriter writer(output);
+      std::string buffer;
+      for (std::size_t i = 0; i < 200; ++i) {
+        buffer.assign(i + 5, static_cast<char>('a' + i % 26));
+        expected.append(buffer, 0, i);
+        writer.write(buffer, i);
+      }
+    });
+    output.write("tail");
+    EXPECT_EQ(scratch_.read("out"), expected + "tail");
+  }
+}
+
+TEST_F(OutputFileTest, AWriteThatFailsOnAnotherThreadIsReported) {
+  const Descriptor file(::open(scratch_.write("out", "").c_str(), O_RDONLY));
+  OutputFile output("/dev/fd/" + std::to_string(file.number()), {});
+  weft::testing::with_threads(2, [&] {
+    ParallelWriter writer(output);
+    std::string buffer = "text";
+    writer.write(buffer, buffer.size());
+    EXPECT_TRUE(says(refusal([&] { writer.finish(); }), "cannot write"));
+  });
+  EXPECT_TRUE(says(refusal([&] { output.commit(); }), "cannot write"));
 }
 
 TEST_F(OutputFileTest, AFailedWriteCannotBeCommitted) {
@@ -95,9 +130,8 @@ TEST_F(OutputFileTest, APipeThatDoesNotBlockGetsAllTheBytes) {
     write_whole("/dev/fd/" + std::to_string(inlet.number()), text);
   });
   const Descriptor outlet(ends[0]);
-  std::string received(text.size(), '\0');
-  InputFile("/dev/fd/" + std::to_string(outlet.number())).read(received);
-  EXPECT_TRUE(received == text);
+  InputFile pipe("/dev/fd/" + std::to_string(outlet.number()));
+  EXPECT_TRUE(pipe.next(text.size())->text() == text);
 }
 
 TEST_F(OutputFileTest, TheLongestFileNameWorks) {

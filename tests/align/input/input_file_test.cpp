@@ -15,6 +15,8 @@
 
 #include "align/input/contig_reader.hpp"
 #include "align/input/samples.hpp"
+#include "support/every_design.hpp"
+#include "support/random.hpp"
 #include "support/scratch.hpp"
 
 namespace gpualign::testing {
@@ -181,13 +183,84 @@ TEST_F(InputFileTest, OneWriterCanFeedBothMatesThroughPipesInAnyRhythm) {
 }
 
 TEST_F(InputFileTest, ProgressRisesFromZeroToOne) {
-  std::string buffer(kInputBufferBytes, 'A');
-  InputFile file(scratch_.write("reads", buffer + buffer));
-  EXPECT_EQ(file.progress(), 0.0);
-  file.read(buffer);
-  EXPECT_EQ(file.progress(), 0.5);
-  file.read(buffer);
-  EXPECT_EQ(file.progress(), 1.0);
+  LineReader lines(InputFile(scratch_.write("reads", std::string(64, 'A'))), 32);
+  for (const double done : {0.0, 0.25, 0.5, 0.75}) {
+    lines.ahead();
+    EXPECT_EQ(lines.progress(), done);
+    lines.skip(16);
+  }
+  EXPECT_EQ(lines.progress(), 1.0);
+}
+
+TEST_F(InputFileTest, ChunksHoldTheTextInOrderOnAnyThreadsFromFilesAndPipes) {
+  const std::string pipe = scratch_.path("pipe");
+  ASSERT_EQ(::mkfifo(pipe.c_str(), 0600), 0);
+  weft::testing::Random random(1);
+  for (int round = 0; round < 48; ++round) {
+    // Plain, gzip, BGZF, and a mix of the last two.
+    const int kind = round % 4;
+    std::string text;
+    std::string stored;
+    for (int members = random.between(1, 40); members > 0; --members) {
+      const std::string more = random.text(random.between(0, 3) * random.between(0, 700), "AC\n");
+      const bool is_bgzf = kind == 2 || (kind == 3 && random.between(0, 9) > 0);
+      text += more;
+      stored += kind == 0 ? more : is_bgzf ? bgzf_block(more) : gzip_member(more);
+    }
+    const bool is_piped = round / 4 % 2 == 1;
+    std::jthread writer;
+    if (is_piped) writer = std::jthread([&] { std::ofstream(pipe) << stored; });
+    InputFile file(is_piped ? pipe : scratch_.write("reads", stored));
+    const auto bytes = static_cast<std::size_t>(random.between(100, 2000));
+    std::string joined;
+    weft::testing::with_threads(1 + round / 8 % 3, [&] {
+      for (std::size_t size = bytes; size >= bytes;) {
+        const std::shared_ptr<TextChunk> chunk = file.next(bytes);
+        joined += chunk->text();
+        size = chunk->text().size();
+      }
+    });
+    ASSERT_EQ(joined, text) << "round " << round;
+  }
+}
+
+TEST_F(InputFileTest, DamageIsReportedOnlyAfterTheChunksBeforeIt) {
+  const std::string text(100, 'A');
+  for (const auto member : {gzip_member, bgzf_block}) {
+    std::string stored;
+    for (int i = 0; i < 40; ++i) stored += member(text);
+    stored[stored.find(text, 30 * member(text).size())] = 'C';
+    InputFile file(scratch_.write("reads", stored));
+    int chunks = 0;
+    const auto read = [&] {
+      while (file.next(text.size())->text() == text) ++chunks;
+    };
+    EXPECT_TRUE(says(refusal([&] { weft::testing::with_threads(3, read); }), "damaged"));
+    EXPECT_EQ(chunks, 30);
+  }
+}
+
+TEST_F(InputFileTest, AFileCanBeDroppedWhileItsPipeIsSilent) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe(ends.data()), 0);
+  const Descriptor outlet(ends[0]);
+  const Descriptor inlet(ends[1]);
+  const std::string stored = gzip_member(std::string(60'000, 'A'));
+  InputFile file("/dev/fd/" + std::to_string(outlet.number()));
+  for (int i = 0; i < 3; ++i)
+    ASSERT_EQ(::write(inlet.number(), stored.data(), stored.size()), std::ssize(stored));
+  weft::testing::with_threads(2, [&] {
+    for (int i = 0; i < 3; ++i) EXPECT_EQ(file.next(40'000)->text().size(), 40'000U);
+  });
+}
+
+TEST_F(InputFileTest, StandardInputIsReadFromWhereItStands) {
+  const Descriptor saved(::dup(STDIN_FILENO));
+  const Descriptor file(::open(scratch_.write("reads", first_ + second_).c_str(), O_RDONLY));
+  ::lseek(file.number(), static_cast<off_t>(first_.size()), SEEK_SET);
+  ::dup2(file.number(), STDIN_FILENO);
+  EXPECT_EQ(read_all("-"), Records{both_[1]});
+  ::dup2(saved.number(), STDIN_FILENO);
 }
 
 }  // namespace

@@ -1,12 +1,15 @@
 #include "align/input/read_source.hpp"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "align/input/samples.hpp"
+#include "support/random.hpp"
 #include "support/scratch.hpp"
 
 namespace gpualign::testing {
@@ -67,6 +70,41 @@ TEST_F(ReadSourceTest, DamagedFastqMeetsTheSameFateWhateverTheBufferAndBatchSize
   }
 }
 
+// No record fits in a buffer of 8 bytes, so none is framed.
+TEST_F(ReadSourceTest, FramingChangesNoRecordNoMessageAndNoEndOfABatch) {
+  const auto fate = [&](std::string_view text, std::size_t buffer) {
+    std::string batches;
+    const std::string message = refusal([&] {
+      ReadSource source = open_pair(text, text, buffer);
+      for (ReadBatch batch; source.next(batch, 5, 60); batches += '|') {
+        for (const auto& [title, bases, qualities, record, chunk] : batch.raw().all)
+          batches += fmt::format("{} [{}] [{}] [{}]\n", record, title, bases, qualities);
+      }
+    });
+    return batches + message;
+  };
+  const std::array<std::string, 2> records{"@a b\nACGT\n+\n@I+I\n@c\r\nGTA\r\n+c\r\n+@I\r\n",
+                                           ">a b\nACGT\n>cd \r\nGTAC\r\n"};
+  weft::testing::Random random(1);
+  for (int round = 0; round < 300; ++round) {
+    std::string text = records[round % 2] + records[round % 2] + records[round % 2];
+    for (int faults = random.between(0, 2); faults > 0; --faults) {
+      text.replace(random.between(8, static_cast<int>(text.size()) - 1), random.between(0, 1),
+                   random.text(random.between(0, 2), "\n\r @>+A"));
+    }
+    ASSERT_EQ(fate(text, random.between(20, 120)), fate(text, 8)) << text;
+  }
+}
+
+TEST_F(ReadSourceTest, UsualRecordsAreNotCopied) {
+  for (const std::string record :
+       {"@a\nAC\n+\nII\n", "@a b\r\nAC\r\n+a b\r\n@I\r\n\r\n", ">a\nAC\n"}) {
+    ReadBatch batch;
+    ASSERT_TRUE(open(record + record + record).next(batch, 2, kUnlimited));
+    for (const RawRead& read : batch.raw().all) EXPECT_NE(read.chunk, nullptr) << record;
+  }
+}
+
 TEST_F(ReadSourceTest, AnEmptyFileHasNoReads) {
   for (const std::string_view text : {"", "\n \r\n", "\xEF\xBB\xBF"}) {
     EXPECT_EQ(read_all(open(text)), Records{});
@@ -81,7 +119,7 @@ TEST_F(ReadSourceTest, BatchesEndAtWhicheverLimitIsReachedFirst) {
     ReadSource source = open_pair(text, text);
     Starts result;
     for (ReadBatch batch; source.next(batch, max_fragments, max_bytes);) {
-      result.push_back(batch.view().first_fragment);
+      result.push_back(batch.raw().first_fragment);
     }
     return result;
   };

@@ -1,10 +1,20 @@
-#include "align/input/read_block.hpp"
+#include "align/input/reads.hpp"
+
+#include <algorithm>
 
 #include "align/input/limits.hpp"
 
 namespace gpualign {
 
-void GatheredReads::clear() { reads_.clear(); }
+Reads Reads::take(std::size_t count) {
+  count = std::min(count, fragments());
+  const std::size_t reads = paired ? 2 * count : count;
+  const std::size_t letters =
+      reads == all.size() ? bases.size() : all[reads].bases.data() - bases.data();
+  const Reads front{all.first(reads), bases.substr(0, letters), paired, first_fragment, stride};
+  *this = {all.subspan(reads), bases.substr(letters), paired, number_of(count), stride};
+  return front;
+}
 
 void GatheredReads::add(const Reads& from, std::size_t fragment) {
   if (reads_.empty()) first_fragment_ = from.number_of(fragment);

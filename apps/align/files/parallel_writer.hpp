@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <string>
+
+#include "align/files/background_task.hpp"
+#include "align/files/output_file.hpp"
+
+namespace gpualign {
+
+/// Appends large buffers to an output. In a regular file, the caller only assigns each buffer its
+/// place, and the other threads of its oneTBB arena write it there. Any other output is written at
+/// once. One thread at a time may use this object.
+class ParallelWriter {
+ public:
+  /// `output` must outlive this object.
+  explicit ParallelWriter(OutputFile& output) : output_(output) {}
+  ParallelWriter(const ParallelWriter&) = delete;
+  ParallelWriter& operator=(const ParallelWriter&) = delete;
+
+  /// Finishes the writes, so that the output of a failed run has no holes.
+  ~ParallelWriter();
+
+  /// Appends the first `size` bytes of the buffer. It may exchange the buffer for one that it has
+  /// written before. It may throw the error of an earlier write.
+  void write(std::string& buffer, std::size_t size);
+
+  /// Returns once everything is written. Throws if a write has failed.
+  void finish();
+
+ private:
+  struct Write {
+    std::string buffer;
+    BackgroundTask task;
+  };
+
+  std::string finish_oldest();
+
+  OutputFile& output_;
+  std::deque<Write> writes_;  ///< the oldest first
+  std::size_t held_bytes_ = 0;  ///< in their buffers
+};
+
+}  // namespace gpualign
