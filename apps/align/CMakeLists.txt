@@ -8,7 +8,7 @@ weft_find_sources(elsewhere api/*.cpp tuning/*.cpp job/*.cpp cli/*.cpp gpu_*.cpp
 list(REMOVE_ITEM sources ${elsewhere})
 add_library(gpualign_core STATIC ${sources})
 weft_embed_digest(gpualign_core aligner_digest.inc
-  index batch seeding extension chaining mapq pairing exhaustive search)
+  index batch parsing seeding extension chaining mapq pairing exhaustive search)
 weft_add_kernel(gpualign_core seeding/seed_lookup-inl.hpp gpualign::SeedLookup)
 weft_add_kernel(gpualign_core extension/ungapped_extension-inl.hpp gpualign::UngappedExtension)
 target_include_directories(gpualign_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/apps>)

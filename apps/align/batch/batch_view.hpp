@@ -37,7 +37,7 @@ struct Cigars : weft::Arena<CigarRun, "cigars"> {};
 /// What the stages need of a read apart from its bases.
 struct ReadFacts {
   std::uint64_t name_hash;
-  bool has_qualities;
+  std::uint32_t name_size;
   bool is_ambiguous;  ///< it has a letter other than A, C, G and T
   bool is_absent;     ///< see Read::is_absent
 };
@@ -62,6 +62,9 @@ struct BatchView {
   std::span<const Evidence> evidence;
   std::span<const bool> chained;
   weft::ArenaView<const CigarRun> cigars;
+
+  constexpr std::size_t read_count() const { return starts.size() - 1; }
+  constexpr std::size_t fragment_count() const { return read_count() / (paired ? 2 : 1); }
 
   constexpr Interval forward_strand(ReadIndex read) const {
     return {starts[read], starts[read + 1]};

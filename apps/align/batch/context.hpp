@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
+#include "align/batch/batch_text.hpp"
 #include "align/batch/batch_view.hpp"
-#include "align/batch/read_text.hpp"
+#include "align/batch/parsed_columns.hpp"
 #include "align/index/database.hpp"
 #include "align/input/reads.hpp"
 
@@ -26,16 +28,17 @@ class Context : public BatchView {
   /// Starts a new batch. The reads are not copied, so they must stay valid until the next call.
   void load(const Reads& batch, const Libraries& of_batch = {});
 
+  /// The same for a graph that starts with the stages of parsing/. The host then has no `batch()`,
+  /// `reads()`, `bases` or `facts`: only the stages' views have the last two.
+  void load_raw(const RawReads& batch, const Libraries& of_batch);
+  bool is_raw() const { return !batch_; }
+
   /// Points `chained` and `cigars` at what the batch's graph left in them, for writing records.
   void attach(weft::ColumnStore& columns);
 
-  const Reads& batch() const { return batch_; }
-  std::span<const Read> reads() const { return batch_.all; }
+  const Reads& batch() const { return batch_.value(); }
+  std::span<const Read> reads() const { return batch().all; }
   const Contig& contig(ContigIndex index) const { return database.reference.contigs()[index]; }
-
-  /// Returns the reads' base qualities, each at the same index as its base. Few batches need them,
-  /// so the first call gathers them.
-  std::span<const char> qualities() const;
 
   // These return views in the memory of a stage's device: see weft::HostMemory.
 
@@ -59,9 +62,15 @@ class Context : public BatchView {
   BatchView view_in(Memory& memory) const {
     BatchView view = *static_cast<const BatchView*>(this);
     view.reference = reference_in(memory);
-    view.bases = {{memory.per_batch(packed_.bytes()).data()}, memory.per_batch(bases.ambiguous)};
     view.starts = memory.per_batch(starts);
-    view.facts = memory.per_batch(facts);
+    if (is_raw()) {
+      view.bases = {{reinterpret_cast<const std::uint8_t*>(memory.column(ParsedBases{}).data())},
+                    memory.column(ParsedRuns{})};
+      view.facts = memory.column(ParsedFacts{});
+    } else {
+      view.bases = {{memory.per_batch(packed_.bytes()).data()}, memory.per_batch(bases.ambiguous)};
+      view.facts = memory.per_batch(facts);
+    }
     view.libraries = memory.per_batch(libraries);
     if constexpr (requires { memory.column(EvidenceColumn{}); })
       view.evidence = memory.column(EvidenceColumn{});
@@ -72,24 +81,30 @@ class Context : public BatchView {
   }
 
   template <class Memory>
+  RawText raw_text_in(Memory& memory) const {
+    return text_.view_in(memory, starts);
+  }
+
+  template <class Memory>
   ReadText text_in(Memory& memory) const {
-    gather_text();
-    return {memory.per_batch(std::span<const char>(text_)).data(),
-            memory.per_batch(std::span<const ReadText::Fields>(fields_))};
+    if (is_raw()) {
+      return {raw_text_in(memory), memory.column(ParsedLetters{}).data(),
+              memory.column(ParsedFacts{})};
+    }
+    if (text_.empty()) text_.assign(reads());
+    return {raw_text_in(memory), memory.per_batch(std::span(batch().bases)).data(),
+            memory.per_batch(facts)};
   }
 
  private:
-  /// Fills `text_` and `fields_` at its first call for a batch.
-  void gather_text() const;
+  void start_batch(const auto& batch, const Libraries& of_batch);
 
-  Reads batch_;
+  std::optional<Reads> batch_ = Reads();
   PackedBases packed_;
   std::vector<AmbiguousRun> ambiguous_;
   std::vector<Position> starts_;
   std::vector<ReadFacts> facts_;
-  mutable std::string qualities_;
-  mutable std::string text_;
-  mutable std::vector<ReadText::Fields> fields_;
+  mutable BatchText text_;  ///< few parsed batches need it, so `text_in` fills it for those
   Libraries libraries_;
 };
 

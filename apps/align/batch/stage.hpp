@@ -18,11 +18,14 @@ using weft::FamilyOf;
 template <class S>
 inline constexpr std::type_identity<S> kStage;
 
-/// The base of a stage that makes its views itself. `Uses` are its columns.
+/// The base of a stage that makes its views itself. `Uses` are its columns, apart from those that
+/// the context's views need.
 template <class Shape, class... Uses>
 struct AlignerStage : Shape {
   using Context = const gpualign::Context;
-  using Columns = weft::Uses<Uses...>;
+  using Columns =
+      weft::Uses<weft::ReadsIfWritten<ParsedLetters>, weft::ReadsIfWritten<ParsedBases>,
+                 weft::ReadsIfWritten<ParsedRuns>, weft::ReadsIfWritten<ParsedFacts>, Uses...>;
 
   static void preload(Context& context, auto& memory) { context.reference_in(memory); }
 };

@@ -50,21 +50,19 @@ struct ChainAnchors
 /// Joins a read's aligned pieces into placements.
 struct StitchPieces
     : BatchStage<weft::PerParent<ChainPiece, Channel<Placement>>, weft::Writes<Cigars>> {
-  std::span<const char> qualities;
+  ReadText text;
   weft::ArenaView<CigarRun> cigars;
 
   StitchPieces(Context& context, auto& memory)
       : BatchStage(context, memory),
-        qualities(memory.per_batch(context.qualities())),
+        text(context.text_in(memory)),
         cigars(memory.column(Cigars{})) {}
 
   WEFT_PORTABLE void operator()(FamilyOf<ChainPiece> family, ScratchSpace& scratch,
                                 auto& emit) const {
     const auto [read, pieces] = family;
-    std::span<const char> own;
-    if (batch.facts[read].has_qualities)
-      own = qualities.subspan(batch.starts[read], batch.length(read));
-    for (const Placement& placement : Stitcher(batch, own, cigars, scratch).stitch(pieces))
+    const std::span<const char> qualities = text.qualities(read);
+    for (const Placement& placement : Stitcher(batch, qualities, cigars, scratch).stitch(pieces))
       emit(placement);
   }
 };

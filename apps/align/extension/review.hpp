@@ -29,7 +29,7 @@ struct Review : FragmentStage<Channel<Placement, "settled">, Channel<Placement, 
     std::optional<UncertainRegion> region;
   };
 
-  static std::size_t expected_parents(Context& context) { return context.batch().fragments(); }
+  static std::size_t expected_parents(Context& context) { return context.fragment_count(); }
 
   WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& /*scratch*/,
                                 auto& settled, auto& unsettled, auto& doubtful) const {

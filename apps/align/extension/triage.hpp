@@ -57,7 +57,7 @@ struct LocusClassifier
 struct Settle : LocusClassifier<Channel<ReadIndex, "unsettled">> {
   using LocusClassifier::LocusClassifier;
 
-  static std::size_t expected_parents(Context& context) { return context.reads().size(); }
+  static std::size_t expected_parents(Context& context) { return context.read_count(); }
 
   WEFT_PORTABLE void operator()(FamilyOf<Segment> family, ScratchSpace& scratch, auto& settled,
                                 auto& gapped, auto& unsettled) const {

@@ -38,7 +38,7 @@ class ParallelWriter {
   std::string finish_oldest();
 
   OutputFile& output_;
-  std::deque<Write> writes_;  ///< the oldest first
+  std::deque<Write> writes_;    ///< the oldest first
   std::size_t held_bytes_ = 0;  ///< in their buffers
 };
 

@@ -7,13 +7,6 @@
 namespace gpualign {
 namespace {
 
-constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
-
-/// Converts each byte from A, C, G or T to 0 to 3, which bits 1 to 3 of the ASCII codes determine.
-constexpr std::uint64_t bases_of(std::uint64_t letters) {
-  return (letters >> 1 ^ letters >> 2) & 3 * kEachByte;
-}
-
 /// Packs the low two bits of each of the eight bytes into 16 bits.
 constexpr std::uint16_t pack_low_bits(std::uint64_t bytes) {
   bytes = (bytes | bytes >> 6) & 0x000F'000F'000F'000F;
@@ -66,8 +59,8 @@ void PackedBases::append(std::string_view letters) {
 }
 
 void PackedBases::append_other_strand() {
-  const Position words = (size_ + 31) / 32;
-  grow_to(2 * 32 * words);
+  grow_to(size_of_both_strands(size_));
+  const Position words = size_ / 2 / 32;
   std::uint8_t* const bytes = bytes_.data() + PackedView::kMargin / 4;
   for (Position i = 0; i < words; ++i) {
     const Word mirrored = reverse_complement(view().word(32 * i), 32);

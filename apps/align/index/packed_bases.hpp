@@ -27,6 +27,11 @@ inline constexpr Word kLowBitOfEachBase = 0x5555'5555'5555'5555;
 /// A mask of the first `count` bases of a word.
 constexpr Word first_bases(int count) { return (Word{1} << 2 * count) - 1; }
 
+/// Converts each byte from A, C, G or T to 0 to 3, which bits 1 to 3 of the ASCII codes determine.
+constexpr std::uint64_t bases_of(std::uint64_t letters) {
+  return (letters >> 1 ^ letters >> 2) & 0x0303'0303'0303'0303;
+}
+
 /// The reverse complement of the first `count` bases.
 WEFT_PORTABLE inline Word reverse_complement(Word word, int count) {
   word = weft::reverse_bytes(~word);
@@ -119,6 +124,7 @@ class PackedBases {
   /// Pads the bases to a multiple of 32, and appends their reverse complement. The base at p then
   /// pairs with the base at size() - 1 - p.
   void append_other_strand();
+  static constexpr Position size_of_both_strands(Position size) { return (size + 31) / 32 * 64; }
 
  private:
   void grow_to(Position size);

@@ -3,36 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdint>
 
 #include "align/files/printable.hpp"
+#include "align/input/letter_rules.hpp"
 
 namespace gpualign {
 namespace {
 
 // Faults are rare. So each check is one pass without a branch, which the compiler vectorises, and
-// only a pass that fails is followed by a search. Hence bytes and bit operations in place of bool.
-using Byte = std::uint8_t;
-
-/// All ones if `first <= byte <= last`, and zero otherwise.
-constexpr Byte within(Byte byte, char first, char last) {
-  return static_cast<Byte>(-(static_cast<Byte>(byte - first) <= static_cast<Byte>(last - first)));
-}
-
-constexpr Byte equal(Byte byte, char letter) { return within(byte, letter, letter); }
-
-constexpr Byte kCaseBit = 'a' ^ 'A';
-
-constexpr Byte upper_case(Byte byte) { return static_cast<Byte>(byte & ~kCaseBit); }
-
-/// Tests for ABCD GH K MN RSTUVW Y, in either case.
-constexpr Byte nucleotide(Byte byte) {
-  const Byte upper = upper_case(byte);
-  return within(upper, 'A', 'D') | within(upper, 'G', 'H') | equal(upper, 'K') |
-         within(upper, 'M', 'N') | within(upper, 'R', 'W') | equal(upper, 'Y');
-}
-
-constexpr Byte visible(Byte byte) { return within(byte, '!', '~'); }
+// only a pass that fails is followed by a search.
+using namespace letter_rules;
 
 constexpr bool is_letter(Byte byte) { return within(upper_case(byte), 'A', 'Z') != 0; }
 
@@ -81,12 +61,8 @@ std::size_t normalise_bases(std::span<char> bases) {
   if (is_plain_dna(bases)) return bases.size();
   Byte all_valid = 0xff;
   for (char& base : bases) {
-    const Byte letter = nucleotide(base);
-    const Byte dot = equal(base, '.');
-    const Byte uracil = equal(upper_case(base), 'U');
-    const int flips = (letter & base & kCaseBit) | (uracil & ('U' ^ 'T')) | (dot & ('.' ^ 'N'));
-    base = static_cast<char>(base ^ flips);
-    all_valid &= letter | dot;
+    all_valid &= valid_base(base);
+    base = static_cast<char>(normalised_base(base));
   }
   return all_valid ? bases.size() : std::ranges::find_if_not(bases, nucleotide) - bases.begin();
 }

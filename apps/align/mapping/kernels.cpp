@@ -9,7 +9,7 @@ namespace gpualign {
 
 void add_aligner_kernels(weft::Registry& registry, bool exhaustive) {
   list_kernels(exhaustive, [&]<class S>(const char* name, std::type_identity<S>, auto... generate) {
-    registry.add(name, weft::stage_entry<S>(generate...));
+    if (!registry.contains(name)) registry.add(name, weft::stage_entry<S>(generate...));
   });
   add_format_kernel(registry);
 }

@@ -3,6 +3,7 @@
 #include <any>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -38,16 +39,23 @@ class Mapper {
   BatchRecords& run(const Fragments& fragments, const Libraries& libraries,
                     Want want = Want::alignments);
 
-  /// The same for reads that are not parsed yet. Throws at the first faulty record.
+  /// The same for reads that are not parsed yet. A GPU that formats their records parses them too.
+  /// Throws at the first faulty record.
   BatchRecords& run(const RawReads& raw, const Libraries& libraries, Want want = Want::alignments);
 
   weft::Report report() const;
 
  private:
+  bool gpu_formats(Want want) const { return want == Want::output && make_output_graph_; }
+  void run_output_graph();
+  std::span<const ReadIndex> all_reads();
+
   ReadParser parser_;
+  int batches_for_host_parser_ = 0;  ///< until the GPU is given raw text again
   Context context_;
   weft::Graph<ReadIndex, AlignmentRecord> graph_;
-  /// The same graph with a module that formats the records. It is made when it is first wanted.
+  /// The same graph with modules that parse the reads and format the records. It is made when it is
+  /// first wanted.
   std::optional<weft::Graph<ReadIndex, char>> output_graph_;
   std::function<void()> make_output_graph_;  ///< empty if the records must be formatted on the host
   BatchRecords records_;

@@ -39,7 +39,7 @@ struct FormatRecords
         text(context.text_in(memory)),
         formatted(memory.resize(Formatted{}, view.facts.size())) {}
 
-  static std::size_t expected_parents(Context& context) { return context.batch().fragments(); }
+  static std::size_t expected_parents(Context& context) { return context.fragment_count(); }
 
   WEFT_PORTABLE bool operator()(FamilyOf<AlignmentRecord> family, ScratchSpace& scratch,
                                 auto& emit) const {

@@ -1,9 +1,12 @@
 #include <htslib/bgzf.h>
 
+#include <gmock/gmock.h>
+
 #include <weft/pipeline/testbed.hpp>
 #include <weft_designs/load.hpp>
 
 #include "align/batch/sample.hpp"
+#include "align/mapping/batching.hpp"
 #include "align/mapping/design_space.hpp"
 #include "align/trial.hpp"
 #include "cuda/on_device.hpp"
@@ -180,6 +183,37 @@ TEST_F(OnDevice, SamAndBamAreFormattedThere) {
   trial.read_options.interleaved = true;  // each read then has an absent mate
   trial.options.soft_clips = true;
   expect_the_cpus_output(trial);
+}
+
+TEST_F(OnDevice, ReadsAreParsedThereOrElseByTheHost) {
+  Random random(10);
+  Trial trial{.contigs = {random.text(2000)}};
+  trial.devices.gpus = {0};
+  // These fill several sections of the batch's bases, and several blocks' shares.
+  for (int i = 0; i < 70; ++i)
+    trial.reads.push_back(random.mutate(trial.contigs[0].substr(20 * i, 150), 0.005, 0, "nuR."));
+  const auto reads_tried = [&] {
+    expect_the_cpus_output(trial);
+    const auto& modules = trial.outcome.report.modules;
+    return std::ranges::find(modules, "parse", &weft::ModuleReport::name)->counters.items_on_gpu;
+  };
+  EXPECT_EQ(reads_tried(), 70);
+
+  trial.reads = {trial.reads[0], random.text(150, "NRY")};  // more runs than there is room for
+  EXPECT_EQ(reads_tried(), 2 + 2);
+}
+
+TEST_F(OnDevice, AFaultyReadGivesTheHostsMessage) {
+  Trial trial{.contigs = {Random(11).text(500)}};
+  trial.devices.gpus = {0};
+  trial.options.format = Format::bam;
+  // The host parses the first block in any case. The shard has only one of its reads.
+  trial.reads.assign(kMappingBatch + 1, "ACGT");
+  trial.reads.back() = "AC\xFFT";
+  trial.shard = {0, kMappingBatch};
+  EXPECT_THAT([&] { records_on(Device::gpu, trial); },
+              ::testing::ThrowsMessage<weft::Error>(::testing::HasSubstr(
+                  "record 4097 ('r4096'): '\\xff' at position 3 is not a base")));
 }
 
 TEST_F(OnDevice, PafAndCopiedTagsAreFormattedOnTheHost) {
