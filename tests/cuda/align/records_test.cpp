@@ -132,7 +132,7 @@ TEST_F(OnDevice, AnIndexAndBatchesLargerThanTheMemoryChangeNoRecord) {
   Trial trial = awkward_trial(6, rounds(100));
   trial.contigs.push_back(Random(7).text(600'000));
   const std::string expected = records_on(Device::cpu, trial);
-  trial.devices.memory = 1 << 20;
+  trial.devices.memory = 1536 << 10;  // one pair's traceback takes up to a third of it
   EXPECT_TRUE(records_on(Device::gpu, trial) == expected);
 }
 

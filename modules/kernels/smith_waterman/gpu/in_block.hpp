@@ -34,7 +34,6 @@ struct BlockAligner {
     jobs = all;
   }
 
-  /// Each warp gets memory for the largest of its crews, and uses it for all of them.
   WEFT_DEVICE void align_all(cuda::BlockArrays& arrays) const {
     const ItemList order = arrays.binned(jobs.size(), [&](std::size_t i) {
       const Demand demand = demand_of(jobs[i].pair);
@@ -45,12 +44,7 @@ struct BlockAligner {
     });
     arrays.for_each(turns.size(), [&](std::size_t first) { gather_crew(turns.subspan(first)); });
     const std::span first_crews = arrays.allocate<const Turn*>(blockDim.x / kWarpLanes);
-    const FlatArrays<Word> memory =
-        arrays.allocate_each<Word>(first_crews.size(), [&](std::size_t warp) {
-          // Both number types take the same words.
-          return link_crews(turns, unsigned(warp), &first_crews[warp],
-                            [](Demand crew) { return Sweep<Narrow>::words_for(crew); });
-        });
+    const FlatArrays<Word> memory = deal(arrays, turns, first_crews);
 
     const unsigned warp = threadIdx.x / kWarpLanes;
     Word* const own_memory = memory[warp].data();
@@ -81,6 +75,21 @@ struct BlockAligner {
   }
 
  private:
+  /// Sets each warp's first crew, and returns its memory, which it uses for all its crews. If that
+  /// would take most of the scratch pool, fewer warps get crews.
+  WEFT_DEVICE static FlatArrays<Word> deal(cuda::BlockArrays& arrays, std::span<Turn> turns,
+                                           std::span<const Turn*> first_crews) {
+    // Both number types take the same words.
+    const auto words_for = [](Demand crew) { return Sweep<Narrow>::words_for(crew); };
+    for (auto warps = unsigned(first_crews.size());; warps /= 2) {
+      const std::span starts = arrays.starts_of(first_crews.size(), [&](std::size_t warp) {
+        return link_crews(turns, unsigned(warp), warps, &first_crews[warp], words_for);
+      });
+      if (warps == 1 || starts.back() * sizeof(Word) <= arrays.scratch()->capacity / 2)
+        return {arrays.allocate<Word>(starts.back()), starts.data()};
+    }
+  }
+
   WEFT_DEVICE Demand demand_of(const Pair& pair) const {
     if (Scale<kTask>{options}.fits_narrow(pair)) return Sweep<Narrow>::demand_of(pair);
     Demand demand = Sweep<Wide>::demand_of(pair);

@@ -44,7 +44,7 @@ struct BandSweep {
   }
 
   static constexpr std::size_t words_for(Demand crew) {
-    return std::size_t(crew.steps) * Lane::kWords * kWarpLanes;
+    return typename Lane::Memory{nullptr, crew.lanes, crew.steps}.size();
   }
 
   static constexpr std::uint64_t cells_of(const Pair& pair) {
@@ -80,6 +80,8 @@ struct BandSweep {
   }
 
  private:
+  WEFT_DEVICE typename Lane::Memory decisions() const { return {memory, crew.lanes, crew.steps}; }
+
   /// The row of the band's first cell in column 0.
   WEFT_DEVICE int top_row() const { return -team.job->pair.diagonal - kBand; }
 
@@ -146,7 +148,7 @@ struct BandSweep {
     Peak<Number, Lane::kSlots> peak(origin);
     const Padded query = team.job->query();
     const int next_row = top_row() + (lag() + 1) * (Lane::kSlots - 1) + 1;
-    Word* decisions = memory + threadIdx.x % kWarpLanes;
+    typename Lane::Memory::Writer writer(decisions());
     // This is over a part and those above it, so the team's last part sees whole columns.
     Word column_max = Number::all(origin);
     const int drop_off = options.drop_off;
@@ -162,8 +164,7 @@ struct BandSweep {
       if constexpr (kTask == DnaTask::extension)
         column_max = Number::from_above(team.above(column_max, Lane::kAllFloor), column_max);
       advance(lane);
-      lane.store(decisions);
-      decisions += Lane::kWords * kWarpLanes;
+      writer.store(lane.decided());
       move_down(lane, next_code);
       const Word highest = peak.note(lane.h, step);
       if constexpr (kTask == DnaTask::extension) {
@@ -182,11 +183,12 @@ struct BandSweep {
 
   WEFT_DEVICE void trace(Job& job) const {
     const int top = top_row();
+    const typename Lane::Memory stored = decisions();
     Walker<kTask>::start(options, job);
     Walker<kTask>::resume(options, job, 0, [&](int row, int column) {
       // Only on a faulty GPU can the walk leave the band.
       const unsigned cell = std::min<unsigned>(row - column - top, 2 * kBand);
-      return Lane::load(memory + threadIdx.x % kWarpLanes, cell, column);
+      return Lane::load(stored, cell, column);
     });
   }
 };

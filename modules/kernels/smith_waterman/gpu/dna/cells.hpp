@@ -16,33 +16,12 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
 
+#include <weft/kernels/smith_waterman/gpu/dna/decisions.hpp>
 #include <weft/kernels/smith_waterman/gpu/dna/job.hpp>
 #include <weft/kernels/smith_waterman/gpu/dna/scale.hpp>
-#include <weft/kernels/smith_waterman/gpu/tiling.hpp>
 
 namespace weft::sw::gpu::dna {
-
-/// A cell's traceback decisions. They are recorded in pairs, so their order matters.
-enum Decision : std::uint8_t {
-  kByGap,               ///< a gap beats the match
-  kByInsertion,         ///< an insertion beats the deletions
-  kDeletionGoesOn,      ///< for the next column, extending the deletion beats opening one here
-  kInsertionGoesOn,     ///< for the next row, extending the insertion beats opening one here
-  kLongDeletionGoesOn,  ///< this and the rest are only for two gap costs
-  kLongInsertionGoesOn,
-  kByLongDeletion,  ///< the deletion at the second cost beats that at the first
-  kByLongInsertion,
-};
-
-struct Decisions {
-  Word bits;
-
-  constexpr bool operator[](int decision) const {
-    return (bits >> (decision % 2 * 16 + decision / 2) & 1) != 0;
-  }
-};
 
 /// The scores and costs, as the inner loop uses them. They are loaded from memory, since nvcc would
 /// otherwise save registers by computing them again in each step.
@@ -83,6 +62,7 @@ class Cells {
   /// The words of decisions that a lane records in each step.
   static constexpr int kWords = int(parts_of(kSlots * 2 * kCosts, 8));
 
+  using Memory = DecisionMemory<kWords>;
   using Gaps = std::array<Word, kCosts>;
   using Slots = std::array<Word, kSlots>;
 
@@ -148,21 +128,16 @@ class Cells {
     return next_e;
   }
 
-  /// Stores the step's decisions. The warp's lanes store each word side by side.
-  WEFT_DEVICE void store(Word* own_decisions) const {
-    WEFT_UNROLL
-    for (int word = 0; word < kWords; ++word)
-      own_decisions[word * cuda::kWarpLanes] = decided_[word];
-  }
+  WEFT_DEVICE const std::array<Word, kWords>& decided() const { return decided_; }
 
-  /// Reads the decisions of a team's `cell`-th cell from the top. `decisions` is where the team's
-  /// first lane stored its first step.
-  WEFT_DEVICE static Decisions load(const Word* decisions, unsigned cell, int column) {
+  /// Reads the decisions of a team's `cell`-th cell from the top. Only its first lane may call
+  /// this.
+  WEFT_DEVICE static Decisions load(const Memory& memory, unsigned cell, int column) {
     const unsigned part = cell / kSlots;
     const unsigned bit = cell % kSlots * 2 * kCosts;
-    const std::size_t step = column + part;
-    const Word word = decisions[(step * kWords + bit / 8) * cuda::kWarpLanes + part / kParts];
-    return {word >> (bit % 8 + (kParts == 1 ? 1 : part % 2) * 8)};
+    const unsigned lane = threadIdx.x % cuda::kWarpLanes + part / kParts;
+    return {*memory.at(lane, column + part, bit / 8) >>
+            (bit % 8 + (kParts == 1 ? 1 : part % 2) * 8)};
   }
 
  private:

@@ -46,15 +46,17 @@ WEFT_DEVICE void gather_crew(std::span<Turn> turns) {
   turns[0].crew = crew;
 }
 
-/// Deals the crews out to the block's warps one by one, and links those that `warp` gets. Returns
-/// the memory that the largest of them needs.
+/// Deals the crews out to `warps` warps one by one, and links those that `warp` gets. Returns the
+/// memory that the largest of them needs.
 template <class WordsFor>
-WEFT_DEVICE std::size_t link_crews(std::span<Turn> turns, unsigned warp, const Turn** link,
-                                   WordsFor words_for) {
+WEFT_DEVICE std::size_t link_crews(std::span<Turn> turns, unsigned warp, unsigned warps,
+                                   const Turn** link, WordsFor words_for) {
   std::size_t words = 0;
+  unsigned next_warp = 0;
   for (std::size_t first = 0; first < turns.size(); first += turns[first].crew_size) {
-    if (warp-- > 0) continue;
-    warp = blockDim.x / kWarpLanes - 1;
+    const bool is_own = next_warp == warp;
+    if (++next_warp == warps) next_warp = 0;
+    if (!is_own) continue;
     *link = &turns[first];
     link = &turns[first].next_crew;
     words = std::max(words, words_for(turns[first].crew));

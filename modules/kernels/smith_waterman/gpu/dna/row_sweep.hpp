@@ -34,8 +34,8 @@ struct RowSweep {
   }
 
   static constexpr std::size_t words_for(Demand crew) {
-    return std::size_t(crew.steps) *
-           (Lane::kWords * kWarpLanes + (crew.passes - 1) * sizeof(Edge) / sizeof(Word));
+    return typename Lane::Memory{nullptr, crew.lanes, crew.steps}.size() +
+           std::size_t(crew.steps) * (crew.passes - 1) * sizeof(Edge) / sizeof(Word);
   }
 
   static constexpr std::uint64_t cells_of(const Pair& pair) {
@@ -68,6 +68,8 @@ struct RowSweep {
   }
 
  private:
+  WEFT_DEVICE typename Lane::Memory decisions() const { return {memory, crew.lanes, crew.steps}; }
+
   /// What a lane passes down: H of its last row, and F of the next.
   struct Edge {
     Word h;
@@ -75,8 +77,7 @@ struct RowSweep {
   };
 
   WEFT_DEVICE Edge* edges_below(int pass) const {
-    return reinterpret_cast<Edge*>(memory + words_for({.steps = crew.steps})) +
-           std::ptrdiff_t{pass} * crew.steps;
+    return reinterpret_cast<Edge*>(memory + decisions().size()) + std::ptrdiff_t{pass} * crew.steps;
   }
 
   /// `above` is H of the row above each part's first slot, and is updated for this column.
@@ -119,7 +120,7 @@ struct RowSweep {
     const unsigned edge_count = has_edges ? width - kPassLag : 0;
     Edge* const edges = edges_below(team.is_first() ? std::max(pass - 1, 0) : pass);
     if (has_edges && team.is_first()) edge = edges[0];
-    Word* decisions = memory + threadIdx.x % kWarpLanes;
+    typename Lane::Memory::Writer writer(decisions());
 
     const auto is_over = [&](int /*step*/) { return out_of_time(); };
     const int steps = take_steps(width, is_over, [&](int step) {
@@ -128,8 +129,7 @@ struct RowSweep {
       if (column < edge_count && team.is_first()) edge = edges[column];
       if (column < edge_count && !team.is_first())
         edges[column] = {lane.h[Lane::kSlots - 1], lane.f};
-      lane.store(decisions);
-      decisions += Lane::kWords * kWarpLanes;
+      writer.store(lane.decided());
       if constexpr (is_local(kTask)) peak.note(lane.h, step);
     });
     if constexpr (is_local(kTask)) {
@@ -143,8 +143,9 @@ struct RowSweep {
 
   /// Walks through the pass that was swept last. Returns whether the alignment is complete.
   WEFT_DEVICE bool trace(Job& job, int pass) const {
+    const typename Lane::Memory stored = decisions();
     return Walker<kTask>::resume(options, job, pass * kPassRows, [&](int row, int column) {
-      return Lane::load(memory + threadIdx.x % kWarpLanes, row - pass * kPassRows, column);
+      return Lane::load(stored, row - pass * kPassRows, column);
     });
   }
 };
