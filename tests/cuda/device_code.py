@@ -3,29 +3,78 @@
 from __future__ import annotations
 
 import argparse
-import collections
+import functools
 import json
+import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-HOT_KERNELS = re.compile(r"score_packed|align_wide|run_shares")
-HOT_SOURCES = re.compile(r"/(packed|wide)\.cu$|/cuda_kernel/")
+HOT_SOURCES = re.compile(r"/(packed|gpu_dp_forms)\.cu$|/cuda_kernel/")
+FOLDER = Path(__file__).resolve().parent
+
+# A pattern in a kernel's name, the name of its row below, and the cells in one step of a lane.
+DP_KERNELS = [
+    (r"score_packed<40, true>", "score_packed, passes", 40),
+    (r"score_packed<40, false>", "score_packed, 40 rows", 40),
+    (r"score_packed<32, false>", "score_packed, 32 rows", 32),
+    (r"score_packed<24, false>", "score_packed, 24 rows", 24),
+    (r"\(DnaTask\)0", "local", 22),
+    (r"\(DnaTask\)1", "banded", 22),
+    (r"\(DnaTask\)2|ExtendEnds", "extension", 22),
+    (r"\(DnaTask\)3|FillGaps", "two_piece", 16),
+]
+
+# The maximum instructions for each cell, on each generation from the one named until the next.
+GENERATIONS = [75, 80, 90, 100, 110, 120]
+MAX_INSTRUCTIONS = {
+    "score_packed, passes": [10.0, 7.1, 5.3, 5.1, 6.8, 6.8],
+    "score_packed, 40 rows": [9.5, 6.7, 4.7, 4.7, 6.4, 6.5],
+    "score_packed, 32 rows": [9.6, 6.8, 4.9, 4.8, 6.5, 6.6],
+    "score_packed, 24 rows": [9.8, 6.9, 5.1, 5.0, 6.7, 6.9],
+    "local": [17.0, 14.0, 12.0, 12.0, 13.5, 13.5],
+    "banded": [17.0, 14.0, 12.0, 12.0, 13.5, 13.5],
+    "extension": [18.0, 14.5, 12.0, 12.5, 14.5, 14.5],
+    "two_piece": [26.0, 21.5, 18.5, 18.5, 21.0, 21.0],
+}
+
+# The maximum registers for each thread. 64 leave room for 32 warps on a multiprocessor, 128 for 16,
+# and 168 for 12.
+MAX_REGISTERS = {"score_packed, passes": 168, "SeedLookupLanes": 64, "UngappedExtensionLanes": 64}
+USUAL_MAX_REGISTERS = 128
 
 
-def output_of(*command: str | Path) -> str:
-    run = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+@dataclass
+class Source:
+    path: str
+    command: list[str]  # with no output and no architecture
+    built: Path  # its object file
+    architectures: list[int]  # those that the object file has
+
+
+@dataclass
+class Kernel:
+    cubin: Path
+    symbol: str
+    registers: int
+    stack_bytes: int  # spills, and what could not be given registers at all
+
+
+def output_of(*command: str | Path, folder: Path | None = None) -> str:
+    run = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                         text=True)
     if run.returncode != 0:
         raise SystemExit(f"{command[0]} failed:\n{run.stdout}")
     return run.stdout
 
 
-def device_sources(build: Path) -> Iterator[tuple[str, list[str]]]:
-    """Each source that nvcc builds, and its command without an output or an architecture."""
+def device_sources(build: Path) -> Iterator[Source]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         if Path(words[0]).name != "nvcc":
@@ -36,7 +85,13 @@ def device_sources(build: Path) -> Iterator[tuple[str, list[str]]]:
                 word = str(Path(entry["directory"], word))
             if not word.startswith("--generate-code"):
                 command.append(word)
-        yield entry["file"], [*command, entry["file"]]
+        yield Source(entry["file"], command, Path(entry["directory"], words[words.index("-o") + 1]),
+                     [int(number) for number in re.findall(r"\bsm_(\d+)", entry["command"])])
+
+
+def command_for_all(sources: list[Source]) -> list[str]:
+    flags = [word for source in sources for word in source.command if word.startswith(("-I", "-D"))]
+    return [*sources[0].command, *dict.fromkeys(flags)]
 
 
 def name_of(symbol: str) -> str:
@@ -44,86 +99,136 @@ def name_of(symbol: str) -> str:
     return re.sub(r"(\w+|\(anonymous namespace\))::", "", name)
 
 
-def spills(command: list[str], architecture: int, scratch: Path) -> Iterator[str]:
-    """A stack frame counts too: it holds what could not be given registers at all."""
-    log = output_of(*command, f"-arch=sm_{architecture}", "-cubin", "-Xptxas=-v", "-o", scratch)
-    kernels = [(symbol, usage) for symbol, usage in re.findall(r"properties for (\S+)\n *(.*)", log)
-               if HOT_KERNELS.search(symbol)]
-    if not kernels:
-        yield f"{command[-1]} has no hot kernel"
-    for symbol, usage in kernels:
-        if re.search(r"\b[1-9]\d* bytes", usage):
-            yield f"{name_of(symbol)} on sm_{architecture}: {usage}"
+def host_calls(sources: list[Source], scratch: Path) -> Iterator[str]:
+    """nvcc makes such a call one through a null pointer, and its optimiser then drops the path.
 
-
-def host_calls(command: list[str], scratch: Path) -> Iterator[str]:
-    """nvcc makes such a call one through a null pointer, and its optimiser then drops the path."""
-    output_of(*command, "-ptx", "-Xcicc=-O0", "-o", scratch)
-    for function in re.split(r"^(?=[.\w ]*\.(?:func|entry)\b)", scratch.read_text(), flags=re.M):
+    The sources are compiled as one, since most of nvcc's time goes to the headers that they share.
+    """
+    joined, ptx = scratch / "all.cu", scratch / "all.ptx"
+    joined.write_text("".join(f'#include "{source.path}"\n' for source in sources))
+    output_of(*command_for_all(sources), joined, "-ptx", "-Xcicc=-O0", "-o", ptx)
+    for function in re.split(r"^(?=[.\w ]*\.(?:func|entry)\b)", ptx.read_text(), flags=re.M):
         if ".callprototype" in function and (symbol := re.search(r"_Z\w+", function)):
             yield f"{name_of(symbol[0])} calls a host function from device code"
 
 
-def joined(commands: list[list[str]], source: Path) -> list[str]:
-    """One command for several sources. Most of nvcc's time goes to the headers that they share."""
-    source.write_text("".join(f'#include "{command[-1]}"\n' for command in commands))
-    flags = [word for command in commands for word in command if word.startswith(("-I", "-D"))]
-    return [*commands[0][:-1], *dict.fromkeys(flags), str(source)]
+def hot_cubins(sources: list[Source], architecture: int, full: bool, scratch: Path) -> list[Path]:
+    """Takes the code from the build if it has this architecture, and otherwise compiles it."""
+    hot = [source for source in sources if HOT_SOURCES.search(source.path)]
+    target = [f"-arch=sm_{architecture}", "-cubin", "-o"]
+    probe = "lane_kernels.cu"
+    if architecture in hot[0].architectures:
+        for source in hot:
+            output_of("cuobjdump", "-xelf", f"sm_{architecture}.", source.built, folder=scratch)
+    elif full:
+        for number, source in enumerate(hot):
+            output_of(*source.command, source.path, *target, scratch / f"{number}.cubin")
+    else:
+        probe = "hot_kernels.cu"
+    output_of(*command_for_all(sources), FOLDER / probe, *target, scratch / "probe.cubin")
+    return sorted(scratch.glob("*.cubin"))
 
 
-def inner_loop(listing: str) -> list[str]:
-    """The operations of the loop with the most packed maxima, among those that hold no other."""
+def kernels_in(cubin: Path) -> Iterator[Kernel]:
+    usage = output_of("cuobjdump", "-res-usage", cubin)
+    for symbol, registers, stack in re.findall(r"Function (\S+):\s+REG:(\d+) STACK:(\d+)", usage):
+        yield Kernel(cubin, symbol, int(registers), int(stack))
+
+
+def warps_that_fit(registers: int) -> int:
+    """Each quarter of a multiprocessor has 512 registers a lane, and gives out 8 at a time."""
+    return 4 * (512 // (-(-registers // 8) * 8))
+
+
+@functools.cache
+def listings_of(cubin: Path) -> dict[str, str]:
+    functions = output_of("cuobjdump", "-sass", cubin).split("Function : ")[1:]
+    return {listing.split(maxsplit=1)[0]: listing for listing in functions}
+
+
+def innermost_loops(kernel: Kernel) -> list[list[str]]:
+    """The operations of each loop that holds no other."""
+    listing = listings_of(kernel.cubin)[kernel.symbol]
     code = [(int(address, 16), text) for address, text
             in re.findall(r"/\*([0-9a-f]{4,})\*/\s+(?:@!?U?P\d )?(.*?) ;", listing)]
     loops = [(int(target[1], 16), address) for address, text in code
              if (target := re.fullmatch(r"BRA(?:\.U)? (?:!?U?P\d, )?0x(\w+)", text))
              and int(target[1], 16) < address]
-    bodies = [[text.split()[0] for address, text in code if first <= address <= last]
-              for first, last in loops
-              if not any(first < inner and end < last for inner, end in loops)]
-    return max((body for body in bodies if any(name.startswith("SHFL.UP") for name in body)),
-               key=lambda body: (sum(name.startswith("LDS") for name in body), -len(body)))
+    return [[text.split()[0] for address, text in code if first <= address <= last]
+            for first, last in loops
+            if not any(first < inner and end < last for inner, end in loops)]
 
 
-def print_counts(command: list[str], architecture: int, scratch: Path) -> None:
-    output_of(*command, f"-arch=sm_{architecture}", "-cubin", "-o", scratch)
-    for listing in output_of("cuobjdump", "-sass", scratch).split("Function : ")[1:]:
-        name = name_of(listing.split()[0])
-        body = inner_loop(listing)
-        shuffles = sum(operation.startswith("SHFL.UP") for operation in body)
-        packed = re.match(r"score_packed<(\d+)", name)
-        cells = int(packed[1]) * shuffles if packed else 8 * shuffles // 2
-        commonest = collections.Counter(operation.split(".")[0] for operation in body)
-        print(f"sm_{architecture}  {name:30} {len(body) / cells:5.2f} a cell:",
-              f"{len(body)} for {cells}, with",
-              ", ".join(f"{count} {operation}" for operation, count in commonest.most_common(5)))
+def instructions_in_a_step(kernel: Kernel) -> float:
+    """Finds the 16-bit sweep, which permutes bytes more than any other loop that shuffles."""
+    def count(body: list[str], prefix: str) -> int:
+        return sum(operation.startswith(prefix) for operation in body)
+
+    # nvcc puts slow paths for divergent warps after the code, and their jumps back look like loops.
+    body = max((body for body in innermost_loops(kernel)
+                if count(body, "SHFL.UP") > 0 and count(body, "EXIT") == 0),
+               key=lambda body: (count(body, "PRMT"), -len(body)))
+    # Only score_packed is unrolled, and it has one shuffle in each step.
+    return len(body) / (count(body, "SHFL.UP") if "score_packed" in kernel.symbol else 1)
+
+
+def faults_of_hot_kernels(cubins: list[Path], architecture: int) -> Iterator[str]:
+    """Also prints each kernel's figures."""
+    generation = max(i for i, first in enumerate(GENERATIONS) if first <= architecture)
+    unseen = set(MAX_INSTRUCTIONS)
+    for kernel in (kernel for cubin in cubins for kernel in kernels_in(cubin)):
+        name = name_of(kernel.symbol)
+        row, cells = next(((row, cells) for pattern, row, cells in DP_KERNELS
+                           if re.search(pattern, name)), ("", 0))
+        if lanes := re.match(r"run_shares<(\w+)", name):
+            row = lanes[1]
+        if not row:
+            continue
+        figures = (f"sm_{architecture} {row if cells else name}: {kernel.registers} registers, "
+                   f"room for {warps_that_fit(kernel.registers)} warps")
+        if kernel.registers > MAX_REGISTERS.get(row, USUAL_MAX_REGISTERS):
+            yield f"{name} has {kernel.registers} registers"
+        if kernel.stack_bytes > 0:
+            yield f"{name} has a stack frame of {kernel.stack_bytes} bytes"
+        if cells:
+            unseen.discard(row)
+            each = instructions_in_a_step(kernel) / cells
+            figures += f", {each:.2f} instructions a cell"
+            if each > (limit := MAX_INSTRUCTIONS[row][generation]):
+                yield f"{name} has {each:.2f} instructions a cell, and may have {limit}"
+        print(figures)
+    yield from (f"there is no kernel for '{row}'" for row in sorted(unseen))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("check", choices=["spills", "host-calls", "counts"])
+    parser.add_argument("check", choices=["hot-kernels", "host-calls"])
     parser.add_argument("build", type=Path)
-    parser.add_argument("architectures", type=int, nargs="*", default=[90])
+    parser.add_argument("architecture", type=int, nargs="?", default=90)
+    parser.add_argument("--full", action="store_true",
+                        help="compile the shipped sources, and not hot_kernels.cu")
     args = parser.parse_args()
 
+    sources = list({source.path: source for source in device_sources(args.build)}.values())
+    if not sources:
+        sys.exit("nvcc builds nothing there")
     faults: list[str] = []
-    sources = dict(device_sources(args.build))
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder, "out")
         if args.check == "host-calls":
             # A generated source reads its kernel's file in a special way, and CUB is not ours.
-            alone = [command for name, command in sources.items() if "/cuda_kernel/" in name]
-            others = [command for name, command in sources.items()
-                      if command not in alone and not name.endswith("/primitives.cu")]
-            for command in [*alone, joined(others, Path(folder, "all.cu"))] if others else alone:
-                faults += host_calls(command, scratch)
-        for source, command in sources.items():
-            for architecture in args.architectures if HOT_SOURCES.search(source) else []:
-                if args.check == "spills":
-                    faults += spills(command, architecture, scratch)
-                elif args.check == "counts" and "/smith_waterman/" in source:
-                    print_counts(command, architecture, scratch)
-    sys.exit("\n".join(faults) or (None if sources else "nvcc builds nothing there"))
+            generated = [source for source in sources if "/cuda_kernel/" in source.path]
+            others = [source for source in sources
+                      if source not in generated and not source.path.endswith("/primitives.cu")]
+            for group in filter(None, [generated, others]):
+                faults += host_calls(group, Path(folder))
+        else:
+            for tools in [Path(sources[0].command[0]).parent, args.build / "cuda-tools/bin"]:
+                os.environ["PATH"] += f"{os.pathsep}{tools.resolve()}"
+            if not (shutil.which("cuobjdump") and shutil.which("nvdisasm")):
+                sys.exit("this needs cuobjdump and nvdisasm, which ./dev test installs")
+            cubins = hot_cubins(sources, args.architecture, args.full, Path(folder))
+            faults += faults_of_hot_kernels(cubins, args.architecture)
+    sys.exit("\n".join(faults) or None)
 
 
 if __name__ == "__main__":
