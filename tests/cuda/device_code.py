@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import collections
 import functools
 import json
 import os
@@ -97,6 +98,20 @@ def command_for_all(sources: list[Source]) -> list[str]:
 def name_of(symbol: str) -> str:
     name = output_of("c++filt", "--no-params", symbol).strip()
     return re.sub(r"(\w+|\(anonymous namespace\))::", "", name)
+
+
+def joinable_groups(sources: list[Source]) -> list[list[Source]]:
+    """A generated source reads its kernel's file in a special way, which works once in a group."""
+    groups = collections.defaultdict(list)
+    readers: collections.Counter[str] = collections.Counter()
+    for source in sources:
+        if "/cuda_kernel/" in source.path:
+            kernel_file = re.findall(r'#include "(.*)"', Path(source.path).read_text())[0]
+            readers[kernel_file] += 1
+            groups[readers[kernel_file]].append(source)
+        elif not source.path.endswith("/primitives.cu"):  # CUB is not ours
+            groups[0].append(source)
+    return list(groups.values())
 
 
 def host_calls(sources: list[Source], scratch: Path) -> Iterator[str]:
@@ -215,11 +230,7 @@ def main() -> None:
     faults: list[str] = []
     with tempfile.TemporaryDirectory() as folder:
         if args.check == "host-calls":
-            # A generated source reads its kernel's file in a special way, and CUB is not ours.
-            generated = [source for source in sources if "/cuda_kernel/" in source.path]
-            others = [source for source in sources
-                      if source not in generated and not source.path.endswith("/primitives.cu")]
-            for group in filter(None, [generated, others]):
+            for group in joinable_groups(sources):
                 faults += host_calls(group, Path(folder))
         else:
             for tools in [Path(sources[0].command[0]).parent, args.build / "cuda-tools/bin"]:
