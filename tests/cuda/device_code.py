@@ -26,7 +26,7 @@ DP_KERNELS = [
     (r"score_packed<40, false>", "score_packed, 40 rows", 40),
     (r"score_packed<32, false>", "score_packed, 32 rows", 32),
     (r"score_packed<24, false>", "score_packed, 24 rows", 24),
-    (r"\(DnaTask\)0", "local", 22),
+    (r"\(DnaTask\)0", "local", 20),
     (r"\(DnaTask\)1", "banded", 22),
     (r"\(DnaTask\)2|ExtendEnds", "extension", 22),
     (r"\(DnaTask\)3|FillGaps", "two_piece", 16),

@@ -88,11 +88,11 @@ TEST_F(OnDevice, TwoPieceAlignmentsEqualTheReference) { try_random_dna({DnaTask:
 TEST_F(OnDevice, ALongQueryIsTracedAcrossPassesEvenWithinAGap) {
   Random random(5);
   Cases cases(Scoring::dna());
-  const std::string query = random.text(780);
-  // Each insertion spans the last row of a pass: 704 or 512 in 16 bits, and half of that in 32.
-  cases.add(query, query.substr(640, 50) + query.substr(715));
+  const std::string query = random.text(720);
+  // Each insertion spans the last row of a pass: 640 or 512 in 16 bits, and half of that in 32.
+  cases.add(query, query.substr(576, 50) + query.substr(651));
   cases.add(query, random.mutate(query.substr(440, 60) + query.substr(525, 60), 0.05, 0.02));
-  cases.add(query.substr(0, 703), query.substr(660, 50));
+  cases.add(query.substr(0, 639), query.substr(596, 50));
   for (const DnaTask task : {DnaTask::local, DnaTask::two_piece}) {
     for (const int match : {2, 126})
       expect_as_the_reference({task}, cases.pairs(),

@@ -26,6 +26,7 @@ struct BlockAligner {
   Table<Narrow> narrow;
   Table<Wide> wide;
   std::span<Job> jobs;
+  FlatArrays<Word> memory;
 
   WEFT_DEVICE void set_up(const DnaOptions& given, std::span<Job> all) {
     options = given;
@@ -34,7 +35,7 @@ struct BlockAligner {
     jobs = all;
   }
 
-  WEFT_DEVICE void align_all(cuda::BlockArrays& arrays) const {
+  WEFT_DEVICE void align_all(cuda::BlockArrays& arrays) {
     const ItemList order = arrays.binned(jobs.size(), [&](std::size_t i) {
       const Demand demand = demand_of(jobs[i].pair);
       return std::uint64_t(demand.steps) * demand.passes;
@@ -44,15 +45,16 @@ struct BlockAligner {
     });
     arrays.for_each(turns.size(), [&](std::size_t first) { gather_crew(turns.subspan(first)); });
     const std::span first_crews = arrays.allocate<const Turn*>(blockDim.x / kWarpLanes);
-    const FlatArrays<Word> memory = deal(arrays, turns, first_crews);
+    const FlatArrays<Word> dealt = deal(arrays, turns, first_crews);
+    if (threadIdx.x == 0) memory = dealt;
+    arrays.sync();
 
     const unsigned warp = threadIdx.x / kWarpLanes;
-    Word* const own_memory = memory[warp].data();
     for (const Turn* first = first_crews[warp]; first != nullptr; first = first->next_crew) {
       if (first->crew.is_wide) {
-        align_crew(arrays, wide, first, own_memory);
+        align_crew(arrays, wide, first);
       } else {
-        align_crew(arrays, narrow, first, own_memory);
+        align_crew(arrays, narrow, first);
       }
     }
     arrays.sync();
@@ -99,7 +101,7 @@ struct BlockAligner {
 
   template <class Number>
   WEFT_DEVICE void align_crew(cuda::BlockArrays& arrays, const Table<Number>& table,
-                              const Turn* first, Word* memory) const {
+                              const Turn* first) const {
     const auto out_of_time = [&] { return __ballot_sync(kWholeWarp, arrays.out_of_time()) != 0; };
     const std::uint64_t steps =
         Sweep<Number>{options, table, first->crew, Team(first), memory}.align(out_of_time);

@@ -20,6 +20,7 @@
 
 #include <weft/kernels/smith_waterman/gpu/dna/crew.hpp>
 #include <weft/kernels/smith_waterman/gpu/dna/walker.hpp>
+#include <weft/pipeline/flat_arrays.hpp>
 
 namespace weft::sw::gpu::dna {
 
@@ -34,7 +35,7 @@ struct BandSweep {
   const Table<Number>& table;
   const Demand& crew;
   Team team;
-  Word* memory;  ///< the warp's
+  const FlatArrays<Word>& memory;  ///< an array for each of the block's warps
 
   /// The steps cover column 0, the columns that the band crosses, and one more for the end bonus.
   static constexpr Demand demand_of(const Pair& pair) {
@@ -80,7 +81,9 @@ struct BandSweep {
   }
 
  private:
-  WEFT_DEVICE typename Lane::Memory decisions() const { return {memory, crew.lanes, crew.steps}; }
+  WEFT_DEVICE typename Lane::Memory decisions() const {
+    return {memory[threadIdx.x / kWarpLanes].data(), crew.lanes, crew.steps};
+  }
 
   /// The row of the band's first cell in column 0.
   WEFT_DEVICE int top_row() const { return -team.job->pair.diagonal - kBand; }

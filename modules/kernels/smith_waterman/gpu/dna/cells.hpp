@@ -55,8 +55,8 @@ class Cells {
  public:
   static constexpr int kCosts = kTask == DnaTask::two_piece ? 2 : 1;
   /// More slots spread a step's shuffles and loads over more cells, but take more registers. With
-  /// 11, a band of 32 fills three lanes almost exactly.
-  static constexpr int kSlots = kCosts == 1 ? 11 : 8;
+  /// 11, a band of 32 fills three lanes almost exactly, and with 10, a read of 150 fills eight.
+  static constexpr int kSlots = has_band(kTask) ? 11 : kCosts == 1 ? 10 : 8;
   static constexpr int kParts = Number::kParts;
   static constexpr int kInLane = kSlots * kParts;
   /// The words of decisions that a lane records in each step.
@@ -169,10 +169,9 @@ class Peak {
 
   /// Returns each part's maximum in this step.
   WEFT_DEVICE Word note(const std::array<Word, kSlots>& h, int step) {
-    static_assert(kSlots % 2 == 1);
-    Word highest = h[0];
+    Word highest = kSlots % 2 == 1 ? h[0] : Number::max(h[0], h[1]);
     WEFT_UNROLL
-    for (int slot = 1; slot < kSlots; slot += 2)
+    for (int slot = 2 - kSlots % 2; slot < kSlots; slot += 2)
       highest = Number::max(highest, h[slot], h[slot + 1]);
     const Word improved = Number::spread(Number::greater(highest, best_));
     best_ = choose(improved, highest, best_);

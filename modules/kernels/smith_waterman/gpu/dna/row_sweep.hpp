@@ -9,6 +9,7 @@
 
 #include <weft/kernels/smith_waterman/gpu/dna/crew.hpp>
 #include <weft/kernels/smith_waterman/gpu/dna/walker.hpp>
+#include <weft/pipeline/flat_arrays.hpp>
 
 namespace weft::sw::gpu::dna {
 
@@ -22,7 +23,7 @@ struct RowSweep {
   const Table<Number>& table;
   const Demand& crew;
   Team team;
-  Word* memory;  ///< the warp's
+  const FlatArrays<Word>& memory;  ///< an array for each of the block's warps
 
   /// A local alignment has one more row and one more column, for the end bonus.
   static constexpr Demand demand_of(const Pair& pair) {
@@ -68,7 +69,9 @@ struct RowSweep {
   }
 
  private:
-  WEFT_DEVICE typename Lane::Memory decisions() const { return {memory, crew.lanes, crew.steps}; }
+  WEFT_DEVICE typename Lane::Memory decisions() const {
+    return {memory[threadIdx.x / kWarpLanes].data(), crew.lanes, crew.steps};
+  }
 
   /// What a lane passes down: H of its last row, and F of the next.
   struct Edge {
@@ -77,7 +80,8 @@ struct RowSweep {
   };
 
   WEFT_DEVICE Edge* edges_below(int pass) const {
-    return reinterpret_cast<Edge*>(memory + decisions().size()) + std::ptrdiff_t{pass} * crew.steps;
+    return reinterpret_cast<Edge*>(decisions().words + decisions().size()) +
+           std::ptrdiff_t{pass} * crew.steps;
   }
 
   /// `above` is H of the row above each part's first slot, and is updated for this column.
