@@ -26,6 +26,7 @@ struct BlockAligner {
   Table<Narrow> narrow;
   Table<Wide> wide;
   std::span<Job> jobs;
+  FlatArrays<Word> memory;
 
   WEFT_DEVICE void set_up(const DnaOptions& given, std::span<Job> all) {
     options = given;
@@ -34,8 +35,7 @@ struct BlockAligner {
     jobs = all;
   }
 
-  /// Each warp gets memory for the largest of its crews, and uses it for all of them.
-  WEFT_DEVICE void align_all(cuda::BlockArrays& arrays) const {
+  WEFT_DEVICE void align_all(cuda::BlockArrays& arrays) {
     const ItemList order = arrays.binned(jobs.size(), [&](std::size_t i) {
       const Demand demand = demand_of(jobs[i].pair);
       return std::uint64_t(demand.steps) * demand.passes;
@@ -45,20 +45,16 @@ struct BlockAligner {
     });
     arrays.for_each(turns.size(), [&](std::size_t first) { gather_crew(turns.subspan(first)); });
     const std::span first_crews = arrays.allocate<const Turn*>(blockDim.x / kWarpLanes);
-    const FlatArrays<Word> memory =
-        arrays.allocate_each<Word>(first_crews.size(), [&](std::size_t warp) {
-          // Both number types take the same words.
-          return link_crews(turns, unsigned(warp), &first_crews[warp],
-                            [](Demand crew) { return Sweep<Narrow>::words_for(crew); });
-        });
+    const FlatArrays<Word> dealt = deal(arrays, turns, first_crews);
+    if (threadIdx.x == 0) memory = dealt;
+    arrays.sync();
 
     const unsigned warp = threadIdx.x / kWarpLanes;
-    Word* const own_memory = memory[warp].data();
     for (const Turn* first = first_crews[warp]; first != nullptr; first = first->next_crew) {
       if (first->crew.is_wide) {
-        align_crew(arrays, wide, first, own_memory);
+        align_crew(arrays, wide, first);
       } else {
-        align_crew(arrays, narrow, first, own_memory);
+        align_crew(arrays, narrow, first);
       }
     }
     arrays.sync();
@@ -81,6 +77,21 @@ struct BlockAligner {
   }
 
  private:
+  /// Sets each warp's first crew, and returns its memory, which it uses for all its crews. If that
+  /// would take most of the scratch pool, fewer warps get crews.
+  WEFT_DEVICE static FlatArrays<Word> deal(cuda::BlockArrays& arrays, std::span<Turn> turns,
+                                           std::span<const Turn*> first_crews) {
+    // Both number types take the same words.
+    const auto words_for = [](Demand crew) { return Sweep<Narrow>::words_for(crew); };
+    for (auto warps = unsigned(first_crews.size());; warps /= 2) {
+      const std::span starts = arrays.starts_of(first_crews.size(), [&](std::size_t warp) {
+        return link_crews(turns, unsigned(warp), warps, &first_crews[warp], words_for);
+      });
+      if (warps == 1 || starts.back() * sizeof(Word) <= arrays.scratch()->capacity / 2)
+        return {arrays.allocate<Word>(starts.back()), starts.data()};
+    }
+  }
+
   WEFT_DEVICE Demand demand_of(const Pair& pair) const {
     if (Scale<kTask>{options}.fits_narrow(pair)) return Sweep<Narrow>::demand_of(pair);
     Demand demand = Sweep<Wide>::demand_of(pair);
@@ -90,7 +101,7 @@ struct BlockAligner {
 
   template <class Number>
   WEFT_DEVICE void align_crew(cuda::BlockArrays& arrays, const Table<Number>& table,
-                              const Turn* first, Word* memory) const {
+                              const Turn* first) const {
     const auto out_of_time = [&] { return __ballot_sync(kWholeWarp, arrays.out_of_time()) != 0; };
     const std::uint64_t steps =
         Sweep<Number>{options, table, first->crew, Team(first), memory}.align(out_of_time);
