@@ -15,12 +15,15 @@
 
 #define WEFT_DEVICE __device__ __forceinline__
 
+// By default nvcc unrolls a loop four times, which costs registers, code and time to compile.
 #ifdef __CUDACC__
 #define WEFT_UNROLL _Pragma("unroll")
 #define WEFT_UNROLL_TWICE _Pragma("unroll 2")
+#define WEFT_UNROLL_NEVER _Pragma("unroll 1")
 #else
 #define WEFT_UNROLL
 #define WEFT_UNROLL_TWICE
+#define WEFT_UNROLL_NEVER
 #endif
 
 namespace weft::cuda {

@@ -58,6 +58,7 @@ struct BlockOutputs {
     const unsigned lane_bits = items.size() < 8 * parts.size() ? 0 : 5;
     arrays.for_each(parts.size() << lane_bits, [&](std::size_t lane) {
       const std::size_t part = lane >> lane_bits;
+      WEFT_UNROLL_NEVER
       for (std::size_t i = lane - (part << lane_bits); i < parts[part].size(); i += 1U << lane_bits)
         items[starts[part] + i] = parts[part][i];
     });
@@ -107,6 +108,7 @@ struct Emitter {
     const std::size_t size = std::max(2 * full.size(), 256 / sizeof(T) + 1);
     const std::size_t offset = pool.claim(BytePool::aligned(size * sizeof(T)));
     const std::span larger(reinterpret_cast<T*>(pool.data + offset), size);
+    WEFT_UNROLL_NEVER
     for (std::size_t i = first; i < full.size(); ++i) larger[i - first] = full[i];
     return larger;
   }
@@ -253,6 +255,7 @@ WEFT_DEVICE void run_step(const S& stage, const StepSetup& step, const LaunchSet
   constexpr unsigned kSharedBytes = shared_bytes_per_warp<S>();
   BlockArrays arrays(step.schedule, launch.scratch, step.totals, kSharedBytes, deadline);
   const BlockOutputs outputs{arrays, launch.totals->queues, step};
+  WEFT_UNROLL_NEVER
   for (std::size_t channel = 0; threadIdx.x == 0 && channel < S::kChannels; ++channel)
     outputs.tile(channel) = {};
 

@@ -98,6 +98,7 @@ class BlockArrays {
 
   template <class Visit>
   WEFT_DEVICE void for_each(std::size_t count, Visit visit) {
+    WEFT_UNROLL_NEVER
     for (std::size_t i = threadIdx.x; i < count; i += blockDim.x) visit(i);
     sync();
   }
@@ -108,6 +109,7 @@ class BlockArrays {
     unsigned& next = shared_memory<Shared>()->next_item;
     if (threadIdx.x == 0) next = blockDim.x;
     sync();
+    WEFT_UNROLL_NEVER
     for (std::size_t i = threadIdx.x; i < count && !out_of_time();
          i = schedule.dynamic ? atomicAdd(&next, 1U) : i + blockDim.x) {
       visit(i);
@@ -125,6 +127,7 @@ class BlockArrays {
   template <class Predicate>
   WEFT_DEVICE bool all_of(std::size_t count, Predicate holds) const {
     bool own = true;
+    WEFT_UNROLL_NEVER
     for (std::size_t i = threadIdx.x; i < count && own; i += blockDim.x) own = holds(i);
     return holds_in_all_threads(own);
   }
@@ -225,11 +228,14 @@ class BlockArrays {
     const std::size_t begin = threadIdx.x * length;
     const std::size_t end = std::min(begin + length, values.size());
     std::uint64_t sum = 0;
+    WEFT_UNROLL_NEVER
     for (std::size_t i = begin; i < end; ++i) sum += values[i];
     sums[threadIdx.x] = sum;
     __syncthreads();
     sum = 0;
+    WEFT_UNROLL_NEVER
     for (unsigned thread = 0; begin < end && thread < threadIdx.x; ++thread) sum += sums[thread];
+    WEFT_UNROLL_NEVER
     for (std::size_t i = begin; i < end; ++i) {
       const std::uint64_t value = values[i];
       values[i] = sum;

@@ -69,6 +69,7 @@ WEFT_DEVICE std::uint64_t share_of(std::uint64_t items) {
 template <class T>
 WEFT_DEVICE std::uint64_t size_of(std::span<const TiledItems<T>> links) {
   std::uint64_t size = 0;
+  WEFT_UNROLL_NEVER
   for (const TiledItems<T>& link : links) size += link.size;
   return size;
 }
@@ -96,6 +97,7 @@ WEFT_DEVICE std::uint64_t first_parent_of(std::uint64_t block, std::span<const T
   if (block == gridDim.x) return UINT64_MAX;
   if (expected_parents > 0) return block * share_of(expected_parents);
   const TiledItems<T>* largest = links.data();
+  WEFT_UNROLL_NEVER
   for (const TiledItems<T>& link : links) largest = link.size > largest->size ? &link : largest;
   const std::uint64_t first = block * share_of(largest->size);
   return first < largest->size ? parent_in(family_key((*largest)[first])) : UINT64_MAX;
@@ -119,6 +121,7 @@ template <class T>
 WEFT_DEVICE std::span<T> gather(BlockArrays& arrays, std::span<const TiledItems<T>> parts,
                                 bool merge) {
   const std::span items = arrays.allocate<T>(size_of(parts));
+  WEFT_UNROLL_NEVER
   for (std::size_t own = 0; own < parts.size(); ++own) {
     const TiledItems<T> part = parts[own];
     const auto items_before = [&](const T& item, std::size_t other) {
@@ -133,6 +136,7 @@ WEFT_DEVICE std::span<T> gather(BlockArrays& arrays, std::span<const TiledItems<
     arrays.for_each(part.size, [&](std::size_t i) {
       const T& item = part[i];
       std::size_t place = i;
+      WEFT_UNROLL_NEVER
       for (std::size_t other = 0; other < parts.size(); ++other)
         place += other == own ? 0 : items_before(item, other);
       items[place] = item;
@@ -157,6 +161,7 @@ WEFT_DEVICE Share<T> take_share(BlockArrays& arrays, const StepSetup& step) {
 
   const std::span links = arrays.allocate<TiledItems<T>>(step.input_count);
   bool by_family = Element<T> && (step.whole_families || links.size() > 1);
+  WEFT_UNROLL_NEVER
   for (std::size_t i = 0; i < links.size(); ++i) {
     const std::span tiles = step.inputs[i];
     const std::span starts =

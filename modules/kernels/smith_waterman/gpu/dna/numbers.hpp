@@ -11,13 +11,6 @@
 
 #include <weft/kernels/smith_waterman/gpu/halves.hpp>
 
-// nvcc unrolls loops four times by default, which costs registers that the sweeps need.
-#ifdef __CUDACC__
-#define WEFT_UNROLL_NEVER _Pragma("unroll 1")
-#else
-#define WEFT_UNROLL_NEVER
-#endif
-
 namespace weft::sw::gpu::dna {
 
 using Word = std::uint32_t;
