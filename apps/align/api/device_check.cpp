@@ -90,7 +90,7 @@ void CheckSample::add_other_pairs() {
   const auto at = [&](std::size_t start, std::size_t length = 100) {
     return genome_.substr(start, length);
   };
-  // The sparse seeds settle these. The second pair fits two places equally well.
+  // Sparse seeds alone place these two pairs. The second pair fits two places equally well.
   add_pair(at(0), at(200).replace(50, 1, "N"));
   add_pair(at(kTwin + 20), at(kTwin + 250));
   // Frequent seeds, and a mate that needs the dense ones.

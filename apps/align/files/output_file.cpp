@@ -47,8 +47,6 @@ OutputFile::OutputFile(const std::string& path, std::span<const std::string> inp
     descriptor_ = Descriptor(temporary_.emplace(follow_links(path)).create());
   }
   if (!descriptor_.is_open()) fail();
-  has_positions_ = ::fstat(descriptor_.number(), &status) == 0 && S_ISREG(status.st_mode) &&
-                   (::fcntl(descriptor_.number(), F_GETFL) & O_APPEND) == 0;
 }
 
 void OutputFile::write(std::string_view bytes) {

@@ -41,8 +41,9 @@ class OutputFile {
 
   void write(std::string_view bytes);
 
-  /// Whether `skip` and `write_at` work: it is a regular file that was not opened for appending.
-  bool has_positions() const { return has_positions_; }
+  /// Whether `skip` and `write_at` may be used. Only a file under a temporary name may have gaps:
+  /// after a failure or a signal, any other would stay behind with them.
+  bool has_positions() const { return temporary_.has_value(); }
 
   /// Leaves a gap for `write_at` to fill, and returns its position.
   std::uint64_t skip(std::size_t bytes);
@@ -61,7 +62,6 @@ class OutputFile {
   /// Nullopt if the output is written directly.
   std::optional<weft::process::TemporaryFile> temporary_;
   Descriptor descriptor_;
-  bool has_positions_ = false;
   std::atomic<int> error_ = 0;  ///< the errno of a call that has failed
 };
 

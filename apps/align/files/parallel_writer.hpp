@@ -9,9 +9,9 @@
 
 namespace gpualign {
 
-/// Appends large buffers to an output. In a regular file, the caller only assigns each buffer its
-/// place, and the other threads of its oneTBB arena write it there. Any other output is written at
-/// once. One thread at a time may use this object.
+/// Appends large buffers to an output. If the output has positions, the caller only assigns each
+/// buffer its place, and the other threads of its oneTBB arena write it there. Any other output is
+/// written at once. One thread at a time may use this object.
 class ParallelWriter {
  public:
   /// `output` must outlive this object.
@@ -19,7 +19,7 @@ class ParallelWriter {
   ParallelWriter(const ParallelWriter&) = delete;
   ParallelWriter& operator=(const ParallelWriter&) = delete;
 
-  /// Finishes the writes, so that the output of a failed run has no holes.
+  /// Finishes the writes, which use its buffers.
   ~ParallelWriter();
 
   /// Appends the first `size` bytes of the buffer. It may exchange the buffer for one that it has
@@ -35,11 +35,13 @@ class ParallelWriter {
     BackgroundTask task;
   };
 
-  std::string finish_oldest();
+  void finish_oldest();
+  std::string take_spare(std::size_t size);
 
   OutputFile& output_;
-  std::deque<Write> writes_;    ///< the oldest first
-  std::size_t held_bytes_ = 0;  ///< in their buffers
+  std::deque<Write> writes_;        ///< the oldest first
+  std::size_t held_bytes_ = 0;      ///< in their buffers
+  std::deque<std::string> spares_;  ///< buffers that have been written
 };
 
 }  // namespace gpualign

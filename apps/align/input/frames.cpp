@@ -16,7 +16,7 @@ std::string_view take_line(std::string_view& rest) {
   return line;
 }
 
-bool is_tidy(std::string_view line) { return !line.empty() && !is_space(line.back()); }
+bool ends_with_non_blank(std::string_view line) { return !line.empty() && !is_space(line.back()); }
 
 std::string_view without_trailing_blanks(std::string_view line) {
   while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
@@ -28,8 +28,8 @@ std::optional<Frame> frame_of(std::string_view text, std::string_view header, st
                               Framing framing) {
   const std::string_view title = without_trailing_blanks(header.substr(1));
   const std::string_view bases = take_line(rest);
-  if (!is_tidy(bases) || bases.size() > framing.max_bases || bases.front() == framing.marker ||
-      title.find('\r') != std::string_view::npos) {
+  if (!ends_with_non_blank(bases) || bases.size() > framing.max_bases ||
+      bases.front() == framing.marker || title.find('\r') != std::string_view::npos) {
     return std::nullopt;
   }
   std::string_view qualities = bases;
@@ -38,7 +38,7 @@ std::optional<Frame> frame_of(std::string_view text, std::string_view header, st
     qualities = take_line(rest);
     if (bases.front() == '+' || !separator.starts_with('+') ||
         (separator.size() > 1 && separator.substr(1) != title) ||
-        qualities.size() != bases.size() || !is_tidy(qualities)) {
+        qualities.size() != bases.size() || !ends_with_non_blank(qualities)) {
       return std::nullopt;
     }
   } else if (!rest.starts_with(framing.marker)) {

@@ -46,7 +46,7 @@ class GzipThread {
   bool is_starved_ = false;  ///< the thread is waiting for `stored_`
   bool stopped_ = false;
   std::deque<std::shared_ptr<TextChunk>> chunks_;
-  std::exception_ptr fault_;  ///< what came in place of the chunk after `chunks_`
+  std::exception_ptr fault_;  ///< the error to throw once `chunks_` is empty
   std::thread thread_;
 };
 

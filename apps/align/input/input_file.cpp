@@ -14,11 +14,12 @@ namespace gpualign {
 namespace {
 
 /// A batch of short reads takes about three chunks of each file, and every thread may be about to
-/// start one. The maximum keeps enough threads at work to outrun any disk.
-std::size_t chunks_to_keep_ahead() {
-  constexpr std::size_t kMaxChunks = 48;
+/// start one. The maximum keeps enough threads at work to outrun any disk. It is low for a pipe,
+/// whose writer may have to feed the mate's pipe just as far.
+std::size_t chunks_to_keep_ahead(bool is_pipe) {
+  const std::size_t max_chunks = is_pipe ? 4 : 48;
   const std::size_t threads = arena_threads();
-  return threads == 1 ? 1 : std::min(6 * threads, kMaxChunks);
+  return threads == 1 ? 1 : std::min(6 * threads, max_chunks);
 }
 
 }  // namespace
@@ -32,11 +33,11 @@ void InputFile::read_together(InputFile& first, InputFile& second) {
 
 std::shared_ptr<TextChunk> InputFile::next(std::size_t bytes, Framing framing) {
   // Nothing is read beyond the first chunk, from which the caller learns the framing.
-  const std::size_t wanted = kind_ == Kind::unknown ? 1 : chunks_to_keep_ahead();
+  const std::size_t wanted = kind_ == Kind::unknown ? 1 : chunks_to_keep_ahead(raw_->size() == 0);
   if (kind_ == Kind::unknown) kind_ = find_kind();
   while (ahead_.empty() || (ahead_.size() < wanted && can_read_ahead())) read_ahead(bytes, framing);
 
-  const Ahead first = std::move(ahead_.front());
+  const PendingChunk first = std::move(ahead_.front());
   ahead_.pop_front();
   first.task.finish();
   stored_begin_ = std::exchange(stored_end_, first.chunk->stored_end);
@@ -56,7 +57,9 @@ InputFile::Kind InputFile::find_kind() {
   const std::string_view start(bytes.data(), raw_->fill(bytes));
   raw_->put_back(start);
   if (start == Inflater::kSignature) return Kind::bgzf;
-  return raw_->size() > 0 ? Kind::plain_file : Kind::plain_pipe;
+  if (raw_->size() == 0) return Kind::plain_pipe;
+  raw_->seek_to_end();
+  return Kind::plain_file;
 }
 
 /// The caller must not be kept waiting for text that it does not need yet.
@@ -68,23 +71,23 @@ bool InputFile::can_read_ahead() {
 
 /// An error is held back until the caller reaches the chunk in which it lies.
 void InputFile::read_ahead(std::size_t bytes, Framing framing) {
-  Begun begun;
+  UnfilledChunk unfilled;
   try {
-    begun = begin_chunk(bytes);
-    has_begun_last_ = begun.chunk->text().size() < bytes;
+    unfilled = begin_chunk(bytes);
+    has_begun_last_ = unfilled.chunk->text().size() < bytes;
   } catch (const weft::Error&) {
-    begun.fill = [fault = std::current_exception()] { std::rethrow_exception(fault); };
+    unfilled.fill = [fault = std::current_exception()] { std::rethrow_exception(fault); };
     has_begun_last_ = true;
   }
-  const auto prepare = [begun, framing] {
-    begun.fill();
-    find_frames(begun.chunk->text(), framing, begun.chunk->frames);
+  const auto prepare = [unfilled, framing] {
+    unfilled.fill();
+    find_frames(unfilled.chunk->text(), framing, unfilled.chunk->frames);
   };
-  ahead_.push_back({begun.chunk, BackgroundTask(prepare)});
+  ahead_.push_back({unfilled.chunk, BackgroundTask(prepare)});
   if (ahead_.size() > 1) ahead_.back().task.offer();
 }
 
-InputFile::Begun InputFile::begin_chunk(std::size_t bytes) {
+InputFile::UnfilledChunk InputFile::begin_chunk(std::size_t bytes) {
   if (kind_ == Kind::gzip) return {next_gzip_chunk(bytes)};
   const std::shared_ptr<TextChunk> chunk = pool_.take();
   if (kind_ == Kind::bgzf) {

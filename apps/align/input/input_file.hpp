@@ -50,16 +50,17 @@ class InputFile {
   const std::string& name() const { return raw_->name(); }
 
  private:
-  /// What the rest of the file is. BGZF turns into gzip near its end.
+  /// What the rest of the file is. BGZF's last blocks are read as ordinary gzip, which checks the
+  /// end block.
   enum class Kind { unknown, plain_file, plain_pipe, bgzf, gzip };
 
   /// A chunk, and what is left to do before it has its text.
-  struct Begun {
+  struct UnfilledChunk {
     std::shared_ptr<TextChunk> chunk;
     std::function<void()> fill = [] {};
   };
 
-  struct Ahead {
+  struct PendingChunk {
     std::shared_ptr<TextChunk> chunk;
     BackgroundTask task;
   };
@@ -67,7 +68,7 @@ class InputFile {
   Kind find_kind();
   bool can_read_ahead();
   void read_ahead(std::size_t bytes, Framing framing);
-  Begun begin_chunk(std::size_t bytes);
+  UnfilledChunk begin_chunk(std::size_t bytes);
   std::shared_ptr<TextChunk> next_gzip_chunk(std::size_t bytes);
 
   std::shared_ptr<RawInput> raw_;
@@ -77,7 +78,7 @@ class InputFile {
   bool has_begun_last_ = false;
   std::unique_ptr<GzipStream> gzip_;
   std::unique_ptr<GzipThread> gzip_thread_;
-  std::deque<Ahead> ahead_;  ///< declared after all that its tasks use
+  std::deque<PendingChunk> ahead_;  ///< declared after all that its tasks use
 
   // Of the latest chunk that `next` returned.
   std::uint64_t stored_begin_ = 0;

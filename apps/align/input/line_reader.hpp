@@ -40,8 +40,8 @@ class LineReader {
   /// than `max_bytes`.
   [[nodiscard]] bool append_line(std::string& text, std::size_t max_bytes);
 
-  /// Has records looked for in the text, for `take_frame`. Call it before the second chunk is read,
-  /// or the chunks that have been read ahead will have no frames.
+  /// Starts searching each chunk for records, which `take_frame` returns. Call it before the second
+  /// chunk is read, or the chunks that have been read ahead will have no frames.
   void frame(Framing framing);
 
   /// If a frame of `chunk()` begins at the next byte, consumes its text and returns it. Otherwise
@@ -75,7 +75,7 @@ class LineReader {
   Framing framing_;
   std::shared_ptr<TextChunk> chunk_;
   std::string_view unread_;        ///< The part of `chunk_` that has not been consumed.
-  std::span<const Frame> frames_;  ///< Those of `chunk_`, less some that have been passed.
+  std::span<const Frame> frames_;  ///< The frames of `chunk_` that have not been skipped yet.
   bool ended_ = false;
   bool needs_end_block_ = true;
   char last_byte_ = '\n';

@@ -94,6 +94,8 @@ std::size_t RawInput::fill_from(std::uint64_t position, std::span<char> buffer) 
   return filled;
 }
 
+void RawInput::seek_to_end() const { ::lseek(descriptor_.number(), 0, SEEK_END); }
+
 // Waits until this pipe is readable, and meanwhile moves the other pipe's data into its backlog.
 // The other pipe may have a separate writer that is simply faster, and must then be held back. So
 // the backlog has a limit. The limit rises after each second in which this pipe gets no data, since

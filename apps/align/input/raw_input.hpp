@@ -41,6 +41,10 @@ class RawInput {
   /// As `fill`, but from any position of a regular file. Several threads may call it at once.
   std::size_t fill_from(std::uint64_t position, std::span<char> buffer) const;
 
+  /// For a regular file that only `fill_from` will read. Another program that shares the descriptor
+  /// then finds it used up, as after `read`.
+  void seek_to_end() const;
+
   const std::string& name() const { return name_; }
 
   /// The bytes in the file, or zero if it is not a regular file.

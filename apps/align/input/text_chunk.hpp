@@ -19,7 +19,7 @@ class TextChunk {
  public:
   std::string_view text() const { return {bytes_.get(), size_}; }
 
-  /// Returns the text, for the caller to fill. It is kept only if it does not grow.
+  /// Returns the text, for the caller to fill. Growing may discard the contents.
   std::span<char> resize(std::size_t size) {
     if (size + kReadPadding > capacity_) {
       capacity_ = size + size / 4 + kReadPadding;  // BGZF's chunks differ in size
@@ -30,7 +30,7 @@ class TextChunk {
 
   std::vector<Frame> frames;
   std::string packed;            ///< the BGZF blocks that it is inflated from, if any
-  std::uint64_t stored_end = 0;  ///< how many of the file's own bytes lead up to its end
+  std::uint64_t stored_end = 0;  ///< the offset of its end in the file as it is stored
   bool lacks_end_block = false;  ///< see Inflater
 
  private:

@@ -19,7 +19,6 @@ struct weft::cuda::LanesOf<gpualign::UngappedExtension>
     : std::type_identity<gpualign::on_gpu::UngappedExtensionLanes> {};
 
 namespace gpualign {
-namespace {
 
 template <class... S>
 struct SharingAKernel {
@@ -32,8 +31,6 @@ struct SharingAKernel {
 /// The stages from a read to its loci, which a design can fuse into one launch.
 using SeedSearch = SharingAKernel<SparseSeeds, DenseSeeds, ThoroughSeeds, LookUpSeeds,
                                   EnumerateHits, ShortExtension, UngappedCheck, Triage>;
-
-}  // namespace
 
 search::Align search::align_on(weft::cuda::GpuArrays& arrays) {
   return [&arrays](const weft::sw::Options& options, auto pairs, auto alignments) {

@@ -73,7 +73,7 @@ class BlockLibrary {
  private:
   struct FirstFit {
     Library library;      ///< fitted to the usual samples
-    BlockSamples closer;  ///< those, with a larger one in place of each that the library fits badly
+    BlockSamples closer;  ///< the usual samples, or a block's larger one where it fits badly
   };
 
   const FirstFit& first_fit(const MapSample& map);

@@ -9,6 +9,7 @@
 #include <array>
 #include <csignal>
 #include <filesystem>
+#include <functional>
 #include <iterator>
 #include <string>
 #include <thread>
@@ -56,10 +57,11 @@ TEST_F(OutputFileTest, AnAbandonedRunLeavesOnlyTheOlderFile) {
 }
 
 TEST_F(OutputFileTest, BuffersFromSeveralThreadsLandInOrder) {
-  for (const int flags : {0, O_APPEND}) {
-    const Descriptor file(::open(scratch_.write("out", "").c_str(), O_WRONLY | flags));
-    OutputFile output("/dev/fd/" + std::to_string(file.number()), {});
-    EXPECT_EQ(output.has_positions(), flags == 0);
+  for (const bool inherited : {false, true}) {
+    const std::string path = scratch_.write("out", "");
+    const Descriptor file(::open(path.c_str(), O_WRONLY));
+    OutputFile output(inherited ? "/dev/fd/" + std::to_string(file.number()) : path, {});
+    EXPECT_EQ(output.has_positions(), !inherited) << "a failure must leave no file with gaps";
     std::string expected = "head";
     output.write(expected);
     weft::testing::with_threads(3, [&] {
@@ -70,34 +72,57 @@ TEST_F(OutputFileTest, BuffersFromSeveralThreadsLandInOrder) {
         expected.append(buffer, 0, i);
         writer.write(buffer, i);
       }
+      writer.finish();
     });
     output.write("tail");
+    output.commit();
     EXPECT_EQ(scratch_.read("out"), expected + "tail");
   }
 }
 
-TEST_F(OutputFileTest, AWriteThatFailsOnAnotherThreadIsReported) {
-  const Descriptor file(::open(scratch_.write("out", "").c_str(), O_RDONLY));
-  OutputFile output("/dev/fd/" + std::to_string(file.number()), {});
+TEST_F(OutputFileTest, ASmallBufferIsNeverExchangedForALargeOne) {
+  OutputFile output(path_, {});
   weft::testing::with_threads(2, [&] {
     ParallelWriter writer(output);
-    std::string buffer = "text";
-    writer.write(buffer, buffer.size());
-    EXPECT_TRUE(says(refusal([&] { writer.finish(); }), "cannot write"));
+    for (int i = 0; i < 50; ++i) {
+      std::string buffer(i % 5 == 0 ? 10'000 : 100, 'a');
+      const std::size_t size = buffer.size();
+      writer.write(buffer, size);
+      EXPECT_LE(buffer.size(), 2 * size);
+    }
+  });
+}
+
+/// Returns the error of `write`, which runs while no file may have more than four bytes.
+std::string refusal_when_full(const std::function<void()>& write) {
+  rlimit usual{};
+  ::getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{.rlim_cur = 4, .rlim_max = usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  ::setrlimit(RLIMIT_FSIZE, &small);
+  std::string message = refusal(write);
+  ::setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+  return message;
+}
+
+TEST_F(OutputFileTest, AWriteThatFailsOnAnotherThreadIsReported) {
+  OutputFile output(path_, {});
+  weft::testing::with_threads(2, [&] {
+    const auto write = [&] {
+      ParallelWriter writer(output);
+      std::string buffer = "too long";
+      writer.write(buffer, buffer.size());
+      writer.finish();
+    };
+    EXPECT_TRUE(says(refusal_when_full(write), "cannot write"));
   });
   EXPECT_TRUE(says(refusal([&] { output.commit(); }), "cannot write"));
 }
 
 TEST_F(OutputFileTest, AFailedWriteCannotBeCommitted) {
   OutputFile output(path_, {});
-  rlimit usual{};
-  ASSERT_EQ(::getrlimit(RLIMIT_FSIZE, &usual), 0);
-  const rlimit small{.rlim_cur = 4, .rlim_max = usual.rlim_max};
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  ::setrlimit(RLIMIT_FSIZE, &small);
-  const std::string message = refusal([&] { output.write("too long"); });
-  ::setrlimit(RLIMIT_FSIZE, &usual);
-  std::signal(SIGXFSZ, handler);
+  const std::string message = refusal_when_full([&] { output.write("too long"); });
   EXPECT_TRUE(says(message, "/out: cannot write: File too large"));
   EXPECT_THROW(output.commit(), weft::Error);
   EXPECT_FALSE(fs::exists(path_));
