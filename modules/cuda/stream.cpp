@@ -123,7 +123,8 @@ void Stream::copy(const void* from, void* to, std::size_t bytes) {
 void Stream::send(std::span<const std::byte> from, void* to) {
   for (std::size_t done = 0; done < from.size(); done += kUploadPart) {
     const std::size_t bytes = std::min(from.size() - done, kUploadPart);
-    if (bytes_being_sent_ + bytes > kMaxPinnedBytes) wait();
+    // A stream that has caught up needs no waiting for, and its earlier parts' memory is free.
+    if (bytes_being_sent_ + bytes > kMaxPinnedBytes || (done > 0 && is_idle())) wait();
     const detail::HeapMemory pinned = reserve_pinned(bytes);
     std::memcpy(pinned.get(), &from[done], bytes);
     check(cudaMemcpyAsync(static_cast<std::byte*>(to) + done, pinned.get(), bytes,

@@ -20,7 +20,6 @@ namespace {
 /// The threads whose jobs have ended. The destructors of their futures wait for them.
 class AbandonedThreads {
  public:
-  /// The object is created late, so at exit it is destroyed before what the threads have set up.
   static AbandonedThreads& all() {
     static AbandonedThreads threads;
     return threads;
@@ -34,6 +33,11 @@ class AbandonedThreads {
     const std::scoped_lock lock(mutex_);
     std::erase_if(threads_, has_ended);
     threads_.push_back(std::move(thread));
+  }
+
+  void wait() {
+    const std::scoped_lock lock(mutex_);
+    threads_.clear();
   }
 
   bool any_is_running() {
@@ -211,5 +215,7 @@ const Design& DeviceOpener::design() const { return task_->design(); }
 std::size_t DeviceOpener::gpus_wanted() const { return task_->gpus_wanted(); }
 
 bool a_gpu_is_still_opening() { return AbandonedThreads::all().any_is_running(); }
+
+void wait_for_opening_gpus() { AbandonedThreads::all().wait(); }
 
 }  // namespace weft

@@ -54,8 +54,11 @@ class DeviceOpener {
   std::future<void> done_;
 };
 
-/// Whether a job has ended while one of its GPUs was opening, and that GPU still is. The process
-/// waits for it at a normal exit, so a program that has nothing left to do may call `std::_Exit`.
+/// Whether a job has ended while one of its GPUs was opening, and that GPU still is.
 bool a_gpu_is_still_opening();
+
+/// Call it before returning from `main`, unless the program ends with `std::_Exit`. A normal exit
+/// waits too, but may first destroy static objects that the opening of a GPU still uses.
+void wait_for_opening_gpus();
 
 }  // namespace weft

@@ -30,7 +30,8 @@ struct LanesOf;
 class BlockArrays {
   struct alignas(16) Shared {
     std::uint64_t sums[kMaxThreads];
-    std::byte* claimed[2];  ///< they are used in turn, so that one barrier is enough
+    /// The last two allocations. Thread 0 writes one while other threads may still read the other.
+    std::byte* claimed[2];
     unsigned next_item;
   };
 
@@ -103,7 +104,8 @@ class BlockArrays {
     sync();
   }
 
-  /// The same under the schedule's balancing, for calls that may be long. Thread i makes call i.
+  /// The same under the schedule's balancing, for calls that may be long. Thread i starts with call
+  /// i.
   template <class Visit>
   WEFT_DEVICE void for_each_balanced(std::size_t count, Visit visit) {
     unsigned& next = shared_memory<Shared>()->next_item;

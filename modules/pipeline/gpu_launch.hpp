@@ -31,7 +31,8 @@ template <class... S>
 __global__ void __launch_bounds__(kMaxThreads, 2)
     run_steps(const __grid_constant__ LaunchSetup launch,
               const __grid_constant__ Steps<S...> steps) {
-  // The count rises during a launch only if it was already high enough, so all threads agree.
+  // If an earlier block has failed, no block of this launch adds to the count. So all threads
+  // agree.
   const volatile unsigned long long& blocks_done = launch.totals->blocks_done;
   if (blocks_done < launch.earlier_blocks) return;
   const std::uint64_t deadline =

@@ -34,23 +34,23 @@ struct GpuFiringMemory::Copy final : ColumnStore::GpuCopy {
 
   void set_used(std::size_t size) {
     used = size;
-    coming.reset();
+    pending.reset();
   }
 
   void start_download() override {
-    if (!coming && used > 0) coming = stream->start_download(bytes.view().first(used));
+    if (!pending && used > 0) pending = stream->start_download(bytes.view().first(used));
   }
 
   void download(HostPool& host) override {
     host.claim(used - host.used);
     start_download();
-    if (coming) std::ranges::copy(std::exchange(coming, {})->values(), host.data);
+    if (pending) std::ranges::copy(std::exchange(pending, {})->values(), host.data);
   }
 
   std::shared_ptr<Stream> stream;  ///< declared first, since it must outlive the array
   Array<std::byte> bytes;
   std::size_t used;
-  std::optional<Download<std::byte>> coming;
+  std::optional<Download<std::byte>> pending;
 };
 
 const std::byte* GpuFiringMemory::batch_bytes(std::span<const std::byte> array) {

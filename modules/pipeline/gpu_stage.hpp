@@ -1,7 +1,7 @@
 // Base classes for modules that run on a GPU. Such a module takes and emits whole arrays, or the
 // queues of gpu_queue.hpp, which stay on the GPU if the next module is there too. It fires at the
-// end of a batch, or sooner if its waiting input reaches 1/64 of the GPU's working memory, so that
-// a batch of any size streams through.
+// end of a batch, or sooner if the arrays that wait for it reach 1/64 of the GPU's working memory.
+// A queue's size is not known, and does not count.
 #pragma once
 
 #include <algorithm>

@@ -42,7 +42,8 @@ std::size_t items_in(std::span<const SharedQueue> queues) {
 struct Transaction::Attempt {
   struct Step {
     Firing firing;
-    std::size_t first_of_launch;  ///< the index of its launch's first step
+    std::size_t first_of_launch;   ///< the index of its launch's first step
+    std::uint64_t earlier_blocks;  ///< those of the launches before its own
     unsigned blocks;
     bool fused;
     bool needs_families;
@@ -55,12 +56,12 @@ struct Transaction::Attempt {
     std::vector<Array<Tile>> tiles;
   };
 
-  Attempt(const std::shared_ptr<Stream>& stream, ColumnStore& store, std::size_t bytes,
-          const Growth& growth)
-      : memory(stream, store, bytes / 8 * growth.arenas + 1),
-        queues(std::make_shared<QueueMemory>(
-            QueueMemory{stream->allocate<std::byte>(bytes * growth.queues)})),
-        scratch(stream->allocate<std::byte>(bytes * growth.scratch)) {
+  Attempt(const std::shared_ptr<Stream>& stream, ColumnStore& store, PoolSizes pool_sizes)
+      : sizes(pool_sizes),
+        memory(stream, store, sizes.arenas),
+        queues(
+            std::make_shared<QueueMemory>(QueueMemory{stream->allocate<std::byte>(sizes.queues)})),
+        scratch(stream->allocate<std::byte>(sizes.scratch)) {
     Totals initial{pool_in(queues->items.span(), 0)};
     for (StepTotals& step : initial.steps) step.scratch = pool_in(scratch.span(), 0);
     totals = stream->upload(std::span(&initial, 1));
@@ -69,6 +70,7 @@ struct Transaction::Attempt {
   /// The host may compute this address, but not read from it.
   StepTotals* totals_of(std::size_t step) const { return totals.data()->steps.data() + step; }
 
+  PoolSizes sizes;
   GpuFiringMemory memory;
   std::shared_ptr<QueueMemory> queues;
   Array<std::byte> scratch;  ///< each launch reuses it
@@ -102,7 +104,9 @@ StepSetup Transaction::add(Firing firing, std::unique_ptr<Launch> launch, bool n
   if (attempt_ && attempt_->steps.size() == Totals::kMaxSteps) finish();
   if (!attempt_) {
     const std::size_t bytes = usual_pool_bytes(stream_->gpu(), items_in(firing.inputs));
-    attempt_ = std::make_unique<Attempt>(stream_, store_, bytes, growth_);
+    const PoolSizes sizes{std::max(bytes, min_sizes_.queues), std::max(bytes, min_sizes_.scratch),
+                          std::max(bytes / 8 + 1, min_sizes_.arenas)};
+    attempt_ = std::make_unique<Attempt>(stream_, store_, sizes);
   }
   std::vector<Attempt::Step>& steps = attempt_->steps;
   const bool fused = launch == nullptr;
@@ -125,7 +129,8 @@ StepSetup Transaction::add(Firing firing, std::unique_ptr<Launch> launch, bool n
                   .whole_families = needs_families};
   std::ranges::transform(firing.inputs, setup.inputs.begin(), &DeviceQueue::tiles);
   const std::size_t first_of_launch = fused ? steps.back().first_of_launch : steps.size();
-  steps.push_back({std::move(firing), first_of_launch, blocks, fused, needs_families});
+  steps.push_back({std::move(firing), first_of_launch, attempt_->blocks_started, blocks, fused,
+                   needs_families});
   return setup;
 }
 
@@ -163,15 +168,15 @@ bool Transaction::try_to_commit() {
   attempt_->memory.start_reading_arena_sizes();
   const Totals totals = stream_->fetch(attempt_->totals.data());
 
-  const bool all_ran = totals.blocks_done == attempt_->blocks_started;
-  if (enlarge_full_pools(totals) || drop_wrong_assumptions(totals, all_ran)) return false;
+  if (enlarge_full_pools(totals) || drop_wrong_assumptions(totals)) return false;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const auto fault = static_cast<StepFault>(totals.steps[i].fault);
     if (fault == kTooSlow)
       throw DeviceMemoryError("the work takes too long for a GPU that drives a display");
     if (fault != kNoFault) steps[i].firing.module->throw_fault(fault);
   }
-  if (!all_ran) throw DeviceError("the GPU did not finish its work, and reports no cause");
+  if (totals.blocks_done != attempt_->blocks_started)
+    throw DeviceError("the GPU did not finish its work, and reports no cause");
 
   attempt_->memory.commit();
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -193,19 +198,22 @@ bool Transaction::enlarge_full_pools(const Totals& totals) {
   const bool queues = is_full(totals.queues);
   const bool scratch = std::ranges::any_of(totals.steps, is_full, &StepTotals::scratch);
   const bool arenas = attempt_->memory.has_full_arena();
-  if (queues) growth_.queues *= 2;
-  if (scratch) growth_.scratch *= 2;
-  if (arenas) growth_.arenas *= 2;
+  if (queues) min_sizes_.queues = 2 * attempt_->sizes.queues;
+  if (scratch) min_sizes_.scratch = 2 * attempt_->sizes.scratch;
+  if (arenas) min_sizes_.arenas = 2 * attempt_->sizes.arenas;
   return queues || scratch || arenas;
 }
 
 /// Returns false if every step that needs whole families is known to have had them. A stage may
-/// fail on part of a family, so no fault of a fused launch is believed until it recurs unfused.
-bool Transaction::drop_wrong_assumptions(const Totals& totals, bool all_ran) {
+/// fail because fusion divided a family, so a fused launch that has failed is repeated unfused
+/// before its fault is reported.
+bool Transaction::drop_wrong_assumptions(const Totals& totals) {
   bool dropped = false;
   for (std::size_t i = 0; const Attempt::Step& step : attempt_->steps) {
+    if (totals.blocks_done < step.earlier_blocks) break;  // its launch did nothing
+    const bool succeeded = totals.blocks_done >= step.earlier_blocks + step.blocks;
     const bool out_of_order = totals.steps[i++].fault == kOutOfOrder;
-    if (step.input_tiles && !(all_ran && has_whole_families(step.input_tiles->values()))) {
+    if (step.input_tiles && !(succeeded && has_whole_families(step.input_tiles->values()))) {
       step.firing.module->may_fuse = false;
       dropped = true;
     } else if (out_of_order && step.needs_families) {

@@ -75,21 +75,21 @@ class Transaction final : public ColumnStore::GpuWork {
  private:
   struct Attempt;
 
-  /// How many times its usual size each pool has. It doubles when the pool is found full.
-  struct Growth {
-    std::size_t queues = 1;
-    std::size_t scratch = 1;
-    std::size_t arenas = 1;
+  /// In bytes.
+  struct PoolSizes {
+    std::size_t queues = 0;
+    std::size_t scratch = 0;
+    std::size_t arenas = 0;  ///< the room to append to each
   };
 
   void start_open_launch();
   bool try_to_commit();
   bool enlarge_full_pools(const Totals& totals);
-  bool drop_wrong_assumptions(const Totals& totals, bool all_ran);
+  bool drop_wrong_assumptions(const Totals& totals);
 
   ColumnStore& store_;
   std::shared_ptr<Stream> stream_;
-  Growth growth_;
+  PoolSizes min_sizes_;               ///< twice the size at which each pool was last found full
   std::unique_ptr<Attempt> attempt_;  ///< null if no step is queued
 };
 

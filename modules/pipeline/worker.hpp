@@ -152,19 +152,24 @@ class Worker {
   void attempt_on_gpu(const Key& key, std::size_t left, const auto& attempt) {
     constexpr std::size_t kNoLimit = std::numeric_limits<std::uint32_t>::max();
     std::size_t& limit = slice_limits_.try_emplace(key.side, kNoLimit).first->second;
-    for (std::size_t count = 0; count != 1;) {
-      count = std::min(limit, left);
+    std::size_t count = std::min(limit, left);
+    try {
+      const std::shared_lock among_other_threads(devices_.memory_lock(key.side));
+      if (count == limit) limit += limit / 64 + 1;
+      return attempt(key, count);
+    } catch (const DeviceMemoryError&) {
+      drop_graph(key);
+    }
+    // Other threads' slices may be what fills the memory, so further halves are tried without them.
+    const std::unique_lock with_all_memory(devices_.memory_lock(key.side));
+    for (;; drop_graph(key)) {
+      limit = count = std::max<std::size_t>(count / 2, 1);
       try {
-        const std::shared_lock among_other_threads(devices_.memory_lock(key.side));
-        if (count == limit) limit += limit / 64 + 1;
         return attempt(key, count);
       } catch (const DeviceMemoryError&) {
-        drop_graph(key);
-        limit = std::max<std::size_t>(count / 2, 1);
+        if (count == 1) throw;
       }
     }
-    const std::unique_lock with_all_memory(devices_.memory_lock(key.side));
-    attempt(key, 1);
   }
 
   /// Chooses the design for a slice on the CPU, and drops the graphs of designs that have lost.

@@ -16,8 +16,8 @@ namespace {
 /// The most reads that a GPU parses in one batch. They must all fit the queue from the input.
 constexpr std::size_t kMaxReadsToParse = std::size_t{1} << 20;
 
-/// What a GPU could not parse is mapped twice, and is likely to go on in the next batches. So the
-/// host parses this many of them.
+/// A batch that a GPU cannot parse is mapped twice, and the next ones probably have similar reads.
+/// So the host parses this many of them.
 constexpr int kBatchesAfterUnusualReads = 32;
 
 /// One GPU thread writes all of a read's records, which would take seconds for an assembly's

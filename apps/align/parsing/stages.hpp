@@ -1,9 +1,9 @@
 // The kernels that do on a device what ReadParser and Context::load do on the host. They do nothing
 // for a batch that the host has parsed.
 //
-// A thread takes one word of the batch's bases, whichever reads it belongs to, so reads of any
-// length divide evenly. The ambiguous runs must be in order, so the first kernel only counts them
-// for each section, and the second lists them.
+// A thread takes one word of the batch's bases, whichever reads it belongs to, so a block's
+// threads share its reads evenly. The ambiguous runs must be in order, so the first kernel only
+// counts them for each section, and the second lists them.
 #pragma once
 
 #include <algorithm>
@@ -110,7 +110,8 @@ struct ParseReads
   }
 
  private:
-  /// An unusual name is left empty, so that the later stages of the void batch are safe from it.
+  /// An unusual name is left empty, so that the later stages run safely. The host discards their
+  /// results.
   WEFT_PORTABLE void parse_title(ReadIndex read) const {
     const std::string_view name = name_in(text.title(read));
     const bool has_mate = paired && !text.is_absent(read ^ 1);
@@ -130,7 +131,7 @@ struct ParseReads
     runs[run] = runs[runs.size() - 1 - run] = {{middle(), middle()}, 'N'};
   }
 
-  /// A faulty base becomes N, so that the later stages of the void batch are safe from it.
+  /// A faulty base becomes N, so that the later stages run safely. The host discards their results.
   WEFT_PORTABLE Summary parse_word(std::size_t word) const {
     using namespace letter_rules;
     const auto begin = static_cast<Position>(word * kBasesPerWord);

@@ -40,17 +40,19 @@ struct BlockAligner {
       const Demand demand = demand_of(jobs[i].pair);
       return std::uint64_t(demand.steps) * demand.passes;
     });
-    const std::span turns = arrays.tabulate<Turn>(order.size(), [&](std::size_t i) {
-      return Turn{&jobs[order[i]], demand_of(jobs[order[i]].pair)};
+    const std::span scheduled = arrays.tabulate<ScheduledJob>(order.size(), [&](std::size_t i) {
+      return ScheduledJob{&jobs[order[i]], demand_of(jobs[order[i]].pair)};
     });
-    arrays.for_each(turns.size(), [&](std::size_t first) { gather_crew(turns.subspan(first)); });
-    const std::span first_crews = arrays.allocate<const Turn*>(blockDim.x / kWarpLanes);
-    const FlatArrays<Word> dealt = deal(arrays, turns, first_crews);
+    arrays.for_each(scheduled.size(),
+                    [&](std::size_t first) { gather_crew(scheduled.subspan(first)); });
+    const std::span first_crews = arrays.allocate<const ScheduledJob*>(blockDim.x / kWarpLanes);
+    const FlatArrays<Word> dealt = deal(arrays, scheduled, first_crews);
     if (threadIdx.x == 0) memory = dealt;
     arrays.sync();
 
     const unsigned warp = threadIdx.x / kWarpLanes;
-    for (const Turn* first = first_crews[warp]; first != nullptr; first = first->next_crew) {
+    for (const ScheduledJob* first = first_crews[warp]; first != nullptr;
+         first = first->next_crew) {
       if (first->crew.is_wide) {
         align_crew(arrays, wide, first);
       } else {
@@ -79,13 +81,14 @@ struct BlockAligner {
  private:
   /// Sets each warp's first crew, and returns its memory, which it uses for all its crews. If that
   /// would take most of the scratch pool, fewer warps get crews.
-  WEFT_DEVICE static FlatArrays<Word> deal(cuda::BlockArrays& arrays, std::span<Turn> turns,
-                                           std::span<const Turn*> first_crews) {
+  WEFT_DEVICE static FlatArrays<Word> deal(cuda::BlockArrays& arrays,
+                                           std::span<ScheduledJob> scheduled,
+                                           std::span<const ScheduledJob*> first_crews) {
     // Both number types take the same words.
     const auto words_for = [](Demand crew) { return Sweep<Narrow>::words_for(crew); };
     for (auto warps = unsigned(first_crews.size());; warps /= 2) {
       const std::span starts = arrays.starts_of(first_crews.size(), [&](std::size_t warp) {
-        return link_crews(turns, unsigned(warp), warps, &first_crews[warp], words_for);
+        return link_crews(scheduled, unsigned(warp), warps, &first_crews[warp], words_for);
       });
       if (warps == 1 || starts.back() * sizeof(Word) <= arrays.scratch()->capacity / 2)
         return {arrays.allocate<Word>(starts.back()), starts.data()};
@@ -101,7 +104,7 @@ struct BlockAligner {
 
   template <class Number>
   WEFT_DEVICE void align_crew(cuda::BlockArrays& arrays, const Table<Number>& table,
-                              const Turn* first) const {
+                              const ScheduledJob* first) const {
     const auto out_of_time = [&] { return __ballot_sync(kWholeWarp, arrays.out_of_time()) != 0; };
     const std::uint64_t steps =
         Sweep<Number>{options, table, first->crew, Team(first), memory}.align(out_of_time);
@@ -109,8 +112,8 @@ struct BlockAligner {
     const std::uint64_t in_lane = steps * Cells<kTask, Number>::kInLane;
     std::uint64_t useful = 0;
     WEFT_UNROLL_NEVER
-    for (const Turn& turn : std::span(first, first->crew_size))
-      useful += std::min(Sweep<Number>::cells_of(turn.job->pair), in_lane * turn.demand.lanes);
+    for (const ScheduledJob& each : std::span(first, first->crew_size))
+      useful += std::min(Sweep<Number>::cells_of(each.job->pair), in_lane * each.demand.lanes);
     arrays.count(useful, in_lane * kWarpLanes);
   }
 };

@@ -22,44 +22,45 @@ struct Demand {
 };
 
 /// A job's place in the order in which the block takes them.
-struct Turn {
+struct ScheduledJob {
   Job* job;
   Demand demand;
   // The crew that would start with this job.
   std::uint32_t crew_size;
   Demand crew;
-  const Turn* next_crew;  ///< of the same warp
+  const ScheduledJob* next_crew;  ///< of the same warp
 };
 
-/// Sets the crew of the first of the turns.
-WEFT_DEVICE void gather_crew(std::span<Turn> turns) {
+/// Sets the crew of the first of the jobs.
+WEFT_DEVICE void gather_crew(std::span<ScheduledJob> scheduled) {
   Demand crew;
   std::uint32_t size = 0;
   WEFT_UNROLL_NEVER
-  for (; size < turns.size(); ++size) {
-    const Demand next = turns[size].demand;
-    if (crew.lanes + next.lanes > int{kWarpLanes} || next.is_wide != turns[0].demand.is_wide) break;
+  for (; size < scheduled.size(); ++size) {
+    const Demand next = scheduled[size].demand;
+    if (crew.lanes + next.lanes > int{kWarpLanes} || next.is_wide != scheduled[0].demand.is_wide)
+      break;
     crew = {crew.lanes + next.lanes, std::max(crew.steps, next.steps),
             std::max(crew.passes, next.passes), next.is_wide};
   }
-  turns[0].crew_size = size;
-  turns[0].crew = crew;
+  scheduled[0].crew_size = size;
+  scheduled[0].crew = crew;
 }
 
 /// Deals the crews out to `warps` warps one by one, and links those that `warp` gets. Returns the
 /// memory that the largest of them needs.
 template <class WordsFor>
-WEFT_DEVICE std::size_t link_crews(std::span<Turn> turns, unsigned warp, unsigned warps,
-                                   const Turn** link, WordsFor words_for) {
+WEFT_DEVICE std::size_t link_crews(std::span<ScheduledJob> scheduled, unsigned warp, unsigned warps,
+                                   const ScheduledJob** link, WordsFor words_for) {
   std::size_t words = 0;
   unsigned next_warp = 0;
-  for (std::size_t first = 0; first < turns.size(); first += turns[first].crew_size) {
+  for (std::size_t first = 0; first < scheduled.size(); first += scheduled[first].crew_size) {
     const bool is_own = next_warp == warp;
     if (++next_warp == warps) next_warp = 0;
     if (!is_own) continue;
-    *link = &turns[first];
-    link = &turns[first].next_crew;
-    words = std::max(words, words_for(turns[first].crew));
+    *link = &scheduled[first];
+    link = &scheduled[first].next_crew;
+    words = std::max(words, words_for(scheduled[first].crew));
   }
   *link = nullptr;
   return words;
@@ -72,8 +73,8 @@ struct Team {
   int rank;
   int size;
 
-  WEFT_DEVICE explicit Team(const Turn* crew) : rank(int(threadIdx.x % kWarpLanes)) {
-    const Turn* own = crew;
+  WEFT_DEVICE explicit Team(const ScheduledJob* crew) : rank(int(threadIdx.x % kWarpLanes)) {
+    const ScheduledJob* own = crew;
     for (; rank >= own->demand.lanes && own + 1 < crew + crew->crew_size; ++own)
       rank -= own->demand.lanes;
     job = own->job;
