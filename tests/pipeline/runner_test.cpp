@@ -292,9 +292,7 @@ class Opening : public Running {
     };
     setup.devices.device = Device::gpu;
   }
-  ~Opening() override {
-    while (a_gpu_is_still_opening()) std::this_thread::yield();
-  }
+  ~Opening() override { wait_for_opening_gpus(); }
 
   void before_each_opening(const std::function<void(int number)>& step) {
     setup.gpus.open = [step, open = setup.gpus.open](int number, std::optional<std::size_t> bytes) {
@@ -351,7 +349,7 @@ TEST_F(Opening, AGpuThatIsStillBeingCheckedKeepsTheJobsDataAlive) {
   EXPECT_FALSE(data.expired());
   const int made = graphs_made;
   may_go_on.count_down();
-  while (a_gpu_is_still_opening()) std::this_thread::yield();
+  wait_for_opening_gpus();
   EXPECT_TRUE(data.expired());
   EXPECT_EQ(graphs_made, made) << "the GPU was prepared for a job that had ended";
 }
