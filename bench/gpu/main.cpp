@@ -1,6 +1,9 @@
 // bench-gpu                   measures the kernels and the aligner
 // bench-gpu --genome BASES    maps reads to a generated genome of that size, and nothing else
 // bench-gpu --small           runs every benchmark at a size that the emulator can take
+#include <cmath>
+#include <cstdlib>
+
 #include "bench/gpu/ragged.hpp"
 
 int main(int argc, char** argv) {
@@ -8,7 +11,7 @@ int main(int argc, char** argv) {
   return run_benchmarks(argc, argv, [&](Scale scale) {
     if (argc > 1 && std::string_view(argv[1]) == "--genome") {
       const double bases = argc == 3 ? std::strtod(argv[2], nullptr) : 0;
-      if (!(bases >= 1e5 && bases <= 1.6e10))
+      if (std::isnan(bases) || bases < 1e5 || bases > 1.6e10)
         throw weft::Error("--genome takes from 1e5 to 1.6e10 bases");
       return measure_large_genome(scale, static_cast<std::size_t>(bases));
     }

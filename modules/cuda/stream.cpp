@@ -111,6 +111,16 @@ detail::HeapMemory Stream::reserve_pinned(std::size_t bytes) {
   return {start, {this, &released_pinned_, size}};
 }
 
+/// No queued work may still use the memory.
+std::shared_ptr<void> Stream::share(detail::HeapMemory pinned) const {
+  const auto give_back = [gpu = gpu_, bytes = pinned.get_deleter().bytes](void* start) {
+    FreeRanges range;
+    range.add({static_cast<std::byte*>(start), bytes});
+    gpu->pinned_heap_.give_back(range);
+  };
+  return {pinned.release(), give_back};
+}
+
 void Stream::clear(void* memory, std::size_t bytes) {
   check(cudaMemsetAsync(memory, 0, bytes, handle()), "clear memory");
 }

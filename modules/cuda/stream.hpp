@@ -72,6 +72,10 @@ class Download {
   /// Waits for the stream, unless that has been waited for since the copy was queued.
   std::span<T> values() const;
 
+  /// Returns an owner of the values' memory, which may outlive the stream and pass to any thread.
+  /// Call it after `values`.
+  std::shared_ptr<void> release() &&;
+
  private:
   friend class Stream;
 
@@ -176,6 +180,7 @@ class Stream {
 
   detail::HeapMemory reserve(std::size_t bytes);
   detail::HeapMemory reserve_pinned(std::size_t bytes);
+  std::shared_ptr<void> share(detail::HeapMemory pinned) const;
   bool is_idle() const;
   void give_back_memory();
   void clear(void* memory, std::size_t bytes);
@@ -201,6 +206,12 @@ std::span<T> Download<T>::values() const {
   Stream& stream = *pinned_.get_deleter().stream;
   if (stream.calls_of_wait_ == earlier_waits_) stream.wait();
   return {static_cast<T*>(pinned_.get()), size_};
+}
+
+template <class T>
+std::shared_ptr<void> Download<T>::release() && {
+  const Stream& stream = *pinned_.get_deleter().stream;
+  return stream.share(std::move(pinned_));
 }
 
 /// Returns the stream in `given`, which a graph's modules share. If `given` is empty, first stores

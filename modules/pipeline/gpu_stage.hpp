@@ -14,6 +14,7 @@
 #include <weft/cuda/stream.hpp>
 #include <weft/pipeline/columns.hpp>
 #include <weft/pipeline/gpu_queue.hpp>
+#include <weft/pipeline/output_keeper.hpp>
 #include <weft/pipeline/stage.hpp>
 
 namespace weft::cuda {
@@ -61,10 +62,12 @@ class ArrayOutlet final : public Outlet {
   void push(Stream& stream, Array<T> items) {
     if (items.empty()) return;
     if (on_gpu_ != nullptr) return on_gpu_->take_array(std::move(items));
-    const Download<T> download = stream.start_download(items.view());
+    Download<T> download = stream.start_download(items.view());
     const std::span<T> arrived = download.values();
     items = {};
-    push(stream, arrived);
+    auto* const keeper = dynamic_cast<OutputKeeper<T>*>(on_host_);
+    keeper != nullptr ? keeper->keep(arrived, std::move(download).release())
+                      : push(stream, arrived);
   }
 
   bool leads_to_host() const { return on_gpu_ == nullptr; }

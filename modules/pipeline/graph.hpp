@@ -5,10 +5,12 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <weft/core/design.hpp>
 #include <weft/core/registry.hpp>
+#include <weft/pipeline/output_keeper.hpp>
 #include <weft/pipeline/stage.hpp>
 
 namespace weft {
@@ -107,12 +109,16 @@ class Graph {
   /// Returns the batch's outputs, which are valid until the next call. The order of items that took
   /// different paths depends on the queues; an Aggregate restores the input's order.
   std::span<Out> run(std::span<const In> batch) {
-    sink_.items.clear();
+    sink_.clear();
     wiring_.start_batch(parents_in(batch));
     source_.feed(batch);
     wiring_.drain();
-    return sink_.items;
+    return sink_.owner ? sink_.kept : sink_.items;
   }
+
+  /// Is not null if the last batch's outputs are still where a GPU has put them. They then stay
+  /// valid for as long as a copy of this is held, on any thread.
+  std::shared_ptr<const void> owner_of_outputs() const { return sink_.owner; }
 
   Report report() const { return wiring_.report(); }
 
@@ -127,9 +133,28 @@ class Graph {
     void fire(std::span<In> items) override { feed(items); }
   };
 
-  struct Sink final : Stage<Out> {
+  /// The outputs are `kept` if they have all come from a GPU at once, and otherwise in `items`.
+  struct Sink final : Stage<Out>, OutputKeeper<Out> {
     std::vector<Out> items;
-    void fire(std::span<Out> more) override { items.insert(items.end(), more.begin(), more.end()); }
+    std::span<Out> kept;
+    std::shared_ptr<void> owner;
+
+    void clear() {
+      items.clear();
+      owner.reset();
+    }
+
+    void fire(std::span<Out> more) override {
+      if (const auto earlier = std::exchange(owner, nullptr))
+        items.assign(kept.begin(), kept.end());
+      items.insert(items.end(), more.begin(), more.end());
+    }
+
+    void keep(std::span<Out> arrived, std::shared_ptr<void> memory) override {
+      if (owner || !items.empty()) return fire(arrived);
+      kept = arrived;
+      owner = std::move(memory);
+    }
   };
 
   Source source_;

@@ -17,6 +17,22 @@ TEST_F(OnDevice, ABatchTakesALaunchForEachModuleAndTwoWaitsAndNoAllocation) {
   }
 }
 
+TEST_F(OnDevice, OutputsOutliveTheirGraphWhileTheirOwnerIsHeld) {
+  Checks checks(Settings{{"device", "gpu"}});
+  add_gpu_stages(checks.registry);
+  const std::vector<Item> first{{0, 0, 1}, {0, 1, 2}};
+  std::span<const Item> outputs;
+  std::shared_ptr<const void> owner;
+  {
+    Graph<Item, Item> graph(checks.alone("drop_thirds"), checks.registry);
+    outputs = graph.run(first);
+    owner = graph.owner_of_outputs();
+    graph.run(std::vector<Item>{{5, 0, 4}, {5, 1, 7}});
+  }
+  ASSERT_NE(owner, nullptr);
+  EXPECT_TRUE(std::ranges::equal(outputs, first));
+}
+
 TEST_F(OnDevice, ModulesJoinedByFusedLinksRunInOneLaunch) {
   Digests graph(false);
   graph.design.set("b.link=fused").set("z.link=fused");

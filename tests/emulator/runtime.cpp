@@ -75,7 +75,8 @@ void end_array(void* start, cudaStream_t stream) {
   const std::scoped_lock lock(mutex);
   const std::size_t bytes = memory.end_array(start);
   const auto guard = [=] { tell(__asan_poison_memory_region, start, bytes); };
-  stream->work.empty() ? guard() : stream->work.push_back(guard);
+  if (stream->work.empty()) return guard();
+  stream->work.emplace_back(guard);
 }
 
 bool holds_foreign_address(std::span<const std::byte> argument) {

@@ -91,7 +91,7 @@ void CheckSample::add_other_pairs() {
     return genome_.substr(start, length);
   };
   // Sparse seeds alone place these two pairs. The second pair fits two places equally well.
-  add_pair(at(0), at(200).replace(50, 1, "N"));
+  add_pair(at(0), at(200).replace(50, 1, 1, 'N'));
   add_pair(at(kTwin + 20), at(kTwin + 250));
   // Frequent seeds, and a mate that needs the dense ones.
   add_pair(at(kMotifs + 110), with_errors(at(kMotifs + 300), 19));

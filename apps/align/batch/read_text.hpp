@@ -56,7 +56,9 @@ class ReadText {
       : raw_(raw), letters_(letters), facts_(facts) {}
 
   constexpr std::string_view name(ReadIndex read) const {
-    return {raw_.title(read).data(), facts_[read].name_size};
+    std::string_view title = raw_.title(read);
+    title.remove_suffix(title.size() - facts_[read].name_size);
+    return title;
   }
   constexpr std::string_view letters(ReadIndex read) const {
     return {letters_ + raw_.starts[read], raw_.length(read)};

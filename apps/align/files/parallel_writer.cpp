@@ -12,24 +12,37 @@ ParallelWriter::~ParallelWriter() {
 }
 
 void ParallelWriter::write(std::string& buffer, std::size_t size) {
-  const std::size_t threads = arena_threads();
-  if (threads == 1 || !output_.has_positions()) return output_.write({buffer.data(), size});
+  if (!is_parallel()) return output_.write({buffer.data(), size});
+  Write& write = add_write(buffer.size());
+  write.buffer = std::exchange(buffer, take_spare(buffer.size()));
+  start(write, {write.buffer.data(), size});
+}
 
+void ParallelWriter::write(std::string_view bytes, std::shared_ptr<const void> owner) {
+  if (!is_parallel()) return output_.write(bytes);
+  Write& write = add_write(bytes.size());
+  write.owner = std::move(owner);
+  start(write, bytes);
+}
+
+bool ParallelWriter::is_parallel() const { return arena_threads() > 1 && output_.has_positions(); }
+
+/// First finishes earlier writes, if there are too many.
+ParallelWriter::Write& ParallelWriter::add_write(std::size_t held_bytes) {
   // A stream has two batches for each thread, and may hand them all over at once. But a GPU's
   // batches are large.
   constexpr std::size_t kMaxHeldBytes = std::size_t{256} << 20;
-  const auto is_full = [&] { return writes_.size() >= 2 * threads || held_bytes_ > kMaxHeldBytes; };
   if (!writes_.empty() && writes_.front().task.is_done()) finish_oldest();
-  while (is_full()) finish_oldest();
-
-  held_bytes_ += buffer.size();
-  const std::uint64_t position = output_.skip(size);
+  while (writes_.size() >= 2 * arena_threads() || held_bytes_ > kMaxHeldBytes) finish_oldest();
   Write& write = writes_.emplace_back();
-  write.buffer = std::exchange(buffer, take_spare(buffer.size()));
-  write.task =
-      BackgroundTask([this, position, bytes = std::string_view(write.buffer.data(), size)] {
-        output_.write_at(position, bytes);
-      });
+  write.held_bytes = held_bytes;
+  held_bytes_ += held_bytes;
+  return write;
+}
+
+void ParallelWriter::start(Write& write, std::string_view bytes) {
+  write.task = BackgroundTask(
+      [this, position = output_.skip(bytes.size()), bytes] { output_.write_at(position, bytes); });
   write.task.offer();
 }
 
@@ -39,8 +52,10 @@ void ParallelWriter::finish() {
 
 void ParallelWriter::finish_oldest() {
   constexpr std::size_t kMaxSpares = 4;
-  writes_.front().task.finish();
-  held_bytes_ -= spares_.emplace_back(std::move(writes_.front().buffer)).size();
+  Write& oldest = writes_.front();
+  oldest.task.finish();
+  held_bytes_ -= oldest.held_bytes;
+  if (!oldest.owner) spares_.push_back(std::move(oldest.buffer));
   writes_.pop_front();
   if (spares_.size() > kMaxSpares) spares_.pop_front();
 }

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <deque>
+#include <memory>
 #include <string>
+#include <string_view>
 
 #include "align/files/background_task.hpp"
 #include "align/files/output_file.hpp"
@@ -26,15 +28,23 @@ class ParallelWriter {
   /// written before. It may throw the error of an earlier write.
   void write(std::string& buffer, std::size_t size);
 
+  /// The same for bytes that stay valid for as long as `owner` is held.
+  void write(std::string_view bytes, std::shared_ptr<const void> owner);
+
   /// Returns once everything is written. Throws if a write has failed.
   void finish();
 
  private:
   struct Write {
+    std::size_t held_bytes = 0;
     std::string buffer;
+    std::shared_ptr<const void> owner;  ///< of the bytes, if they are not in `buffer`
     BackgroundTask task;
   };
 
+  bool is_parallel() const;
+  Write& add_write(std::size_t held_bytes);
+  void start(Write& write, std::string_view bytes);
   void finish_oldest();
   std::string take_spare(std::size_t size);
 

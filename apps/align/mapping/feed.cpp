@@ -15,6 +15,7 @@ RawReads Portion::reads() {
   const RawReads first = front.block->reads().subspan(front.begin, front.end - front.begin);
   if (ranges_.size() == 1 && step_ == 1) return first;
   gathered_.clear();
+  gathered_.reserve(ranges_.size() * front.block->reads().all.size() / step_);
   for (const Range& range : ranges_) {
     const RawReads block = range.block->reads();
     const std::size_t run = step_ == 1 ? range.end - range.begin : 1;

@@ -45,10 +45,7 @@ weft::Design from_text_to_text(weft::Design design) {
     if (link.to == weft::kOutput) link = {link.from, link.channel, format};
   }
   design.chain({weft::kInput, parse}).links.back().capacity = kMaxReadsToParse;
-  design.chain({parse, mark});
-  // The host takes all the bytes at once.
-  design.chain({format, weft::kOutput}).links.back().capacity = SIZE_MAX;
-  return design;
+  return design.chain({parse, mark}).chain({format, weft::kOutput});
 }
 
 }  // namespace
@@ -92,7 +89,7 @@ void Mapper::run_output_graph() {
   if (!output_graph_) make_output_graph_();
   const std::span<const char> output = output_graph_->run(all_reads());
   const weft::HostMemory<weft::Uses<weft::Reads<Formatted>>> memory(output_graph_->columns());
-  records_.assign(output, memory.column(Formatted{}));
+  records_.assign(output, memory.column(Formatted{}), output_graph_->owner_of_outputs());
 }
 
 std::span<const ReadIndex> Mapper::all_reads() {

@@ -34,10 +34,12 @@ void BatchRecords::assign(std::span<const AlignmentRecord> all) {
       all, [&](const AlignmentRecord& record) { records_[record.placement.read] = &record; });
 }
 
-void BatchRecords::assign(std::span<const char> output, std::span<const FormattedRead> reads) {
+void BatchRecords::assign(std::span<const char> output, std::span<const FormattedRead> reads,
+                          const std::shared_ptr<const void>& owner_of_output) {
   all_ = {};
   records_.clear();
   output_ = {output.data(), output.size()};
+  owner_of_output_ = owner_of_output;
   formatted_ = reads;
   lost_modifications_ = 0;
 }
@@ -71,7 +73,7 @@ Tally BatchRecords::tally() const {
 }
 
 void BatchRecords::write(TextBuffer& text) {
-  if (!formatted_.empty()) return text.append(output_);
+  if (!formatted_.empty()) return text.append(output_, owner_of_output_.lock());
   lost_modifications_ = write_reads(text, 0, records_.size());
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -43,8 +44,9 @@ class BatchRecords {
   void assign(std::span<const AlignmentRecord> all);
 
   /// Takes the outputs of FormatRecords, which must stay valid likewise. Only `write` and `tally`
-  /// may then be called.
-  void assign(std::span<const char> output, std::span<const FormattedRead> reads);
+  /// may then be called. If the output has an owner, `write` can share it in place of a copy.
+  void assign(std::span<const char> output, std::span<const FormattedRead> reads,
+              const std::shared_ptr<const void>& owner_of_output = nullptr);
 
   std::span<const AlignmentRecord> all() const { return all_; }
   /// Returns null if the read is unmapped.
@@ -74,6 +76,7 @@ class BatchRecords {
   std::vector<const AlignmentRecord*> records_;  ///< each read's primary record; null if unmapped
 
   std::string_view output_;
+  std::weak_ptr<const void> owner_of_output_;
   std::span<const FormattedRead> formatted_;  ///< empty unless a GPU has written the records
 
   ReadTags tags_;

@@ -106,6 +106,8 @@ void RecordFile::write(TextBuffer& text, Encoded& encoded) {
     pipe_->check();
   } else if (compresses_text_) {
     writer_.write(encoded.compressed_, encoded.compressed_.size());
+  } else if (text.owner()) {
+    writer_.write(text.text(), text.owner());
   } else {
     writer_.write(text.memory(), text.text().size());
   }

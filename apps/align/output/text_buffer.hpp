@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include <weft/core/portable.hpp>
 
@@ -81,20 +83,44 @@ struct TextCursor {
 /// a cursor, and `close` keeps what the cursor wrote. `clear` keeps the capacity.
 class TextBuffer {
  public:
-  std::string_view text() const { return {bytes_.data(), size_}; }
-  void clear() { size_ = 0; }
+  std::string_view text() const {
+    return owner_ ? shared_ : std::string_view(bytes_.data(), size_);
+  }
+
+  void clear() {
+    size_ = 0;
+    owner_.reset();
+  }
+
+  /// Is null unless the text is in shared memory, and not in `memory()`.
+  const std::shared_ptr<const void>& owner() const { return owner_; }
 
   /// The memory that starts with the text. After exchanging it for another, call `clear`.
   std::string& memory() { return bytes_; }
 
   TextCursor open(std::size_t max_bytes) {
+    if (owner_) copy_shared();
     if (bytes_.size() < size_ + max_bytes) bytes_.resize((size_ + max_bytes) * 5 / 4);
     return {bytes_.data() + size_};
   }
   void close(TextCursor cursor) { size_ = cursor.at - bytes_.data(); }
   void append(std::string_view bytes) { close(open(bytes.size()) << bytes); }
 
+  /// The same, but if the bytes have an owner, they are copied only if other text joins them.
+  void append(std::string_view bytes, std::shared_ptr<const void> owner) {
+    if (!owner || !text().empty()) return append(bytes);
+    shared_ = bytes;
+    owner_ = std::move(owner);
+  }
+
  private:
+  [[gnu::cold]] void copy_shared() {
+    size_ = bytes_.assign(shared_).size();
+    owner_.reset();
+  }
+
+  std::string_view shared_;
+  std::shared_ptr<const void> owner_;  ///< of `shared_`
   std::string bytes_;
   std::size_t size_ = 0;
 };

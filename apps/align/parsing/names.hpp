@@ -15,7 +15,8 @@ constexpr std::string_view name_in(std::string_view title) {
   while (size < title.size() && title[size] != ' ' && title[size] != '\t') ++size;
   if (size >= 2 && title[size - 2] == '/' && (title[size - 1] == '1' || title[size - 1] == '2'))
     size -= 2;
-  return {title.data(), size};
+  title.remove_suffix(title.size() - size);
+  return title;
 }
 
 /// Whether SAM can hold the name, and the read's mate has the same.

@@ -70,7 +70,8 @@ TEST_F(OutputFileTest, BuffersFromSeveralThreadsLandInOrder) {
       for (std::size_t i = 0; i < 200; ++i) {
         buffer.assign(i + 5, static_cast<char>('a' + i % 26));
         expected.append(buffer, 0, i);
-        writer.write(buffer, i);
+        const auto shared = std::make_shared<std::string>(buffer, 0, i);
+        i % 3 == 0 ? writer.write(*shared, shared) : writer.write(buffer, i);
       }
       writer.finish();
     });
@@ -100,7 +101,7 @@ std::string refusal_when_full(const std::function<void()>& write) {
   const rlimit small{.rlim_cur = 4, .rlim_max = usual.rlim_max};
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   ::setrlimit(RLIMIT_FSIZE, &small);
-  std::string message = refusal(write);
+  std::string message = refusal([&] { write(); });
   ::setrlimit(RLIMIT_FSIZE, &usual);
   std::signal(SIGXFSZ, handler);
   return message;

@@ -100,7 +100,7 @@ TEST_F(ReadSourceTest, UsualRecordsAreNotCopied) {
   for (const std::string record :
        {"@a\nAC\n+\nII\n", "@a b\r\nAC\r\n+a b\r\n@I\r\n\r\n", ">a\nAC\n"}) {
     ReadBatch batch;
-    ASSERT_TRUE(open(record + record + record).next(batch, 2, kUnlimited));
+    ASSERT_TRUE(open(fmt::format("{0}{0}{0}", record)).next(batch, 2, kUnlimited));
     for (const RawRead& read : batch.raw().all) EXPECT_NE(read.chunk, nullptr) << record;
   }
 }
