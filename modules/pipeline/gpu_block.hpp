@@ -240,20 +240,10 @@ concept RunsInBlocks =
     requires(S* stage) { block_work_of(stage); } && !weft::detail::ReturnsRange<S>;
 
 template <class S>
-constexpr unsigned shared_bytes_per_warp() {
-  if constexpr (requires { S::kSharedBytesPerWarp; }) {
-    return static_cast<unsigned>(BytePool::aligned(S::kSharedBytesPerWarp));
-  } else {
-    return 0;
-  }
-}
-
-template <class S>
 WEFT_DEVICE void run_step(const S& stage, const StepSetup& step, const LaunchSetup& launch,
                           std::uint64_t deadline) {
   const std::uint64_t start = threadIdx.x == 0 ? nanoseconds() : 0;
-  constexpr unsigned kSharedBytes = shared_bytes_per_warp<S>();
-  BlockArrays arrays(step.schedule, launch.scratch, step.totals, kSharedBytes, deadline);
+  BlockArrays arrays(step.schedule, launch.scratch, step.totals, deadline);
   const BlockOutputs outputs{arrays, launch.totals->queues, step};
   WEFT_UNROLL_NEVER
   for (std::size_t channel = 0; threadIdx.x == 0 && channel < S::kChannels; ++channel)

@@ -37,18 +37,12 @@ class BlockArrays {
 
  public:
   /// The bytes of shared memory that a block needs.
-  static constexpr std::size_t shared_bytes(unsigned threads, std::size_t bytes_per_warp) {
-    return sizeof(Shared) + threads / kWarpLanes * bytes_per_warp;
-  }
+  static constexpr std::size_t kSharedBytes = sizeof(Shared);
 
   /// `deadline` is a time of `nanoseconds()`, or 0 for none.
   WEFT_DEVICE BlockArrays(BlockSchedule own_schedule, BytePool* scratch, detail::StepTotals* totals,
-                          unsigned shared_bytes_per_warp = 0, std::uint64_t deadline = 0)
-      : schedule(own_schedule),
-        scratch_(scratch),
-        totals_(totals),
-        deadline_(deadline),
-        shared_bytes_per_warp_(shared_bytes_per_warp) {}
+                          std::uint64_t deadline)
+      : schedule(own_schedule), scratch_(scratch), totals_(totals), deadline_(deadline) {}
 
   const BlockSchedule schedule;
 
@@ -196,13 +190,6 @@ class BlockArrays {
     atomicAdd(&totals_->total_lane_steps, static_cast<unsigned long long>(total));
   }
 
-  /// The shared memory of this thread's warp: the stage's `kSharedBytesPerWarp`.
-  template <class T>
-  WEFT_DEVICE T* shared() const {
-    const std::size_t offset = sizeof(Shared) + threadIdx.x / kWarpLanes * shared_bytes_per_warp_;
-    return reinterpret_cast<T*>(shared_memory<std::byte>() + offset);
-  }
-
   /// Reports a fault to the host. The block ends at the next barrier.
   WEFT_DEVICE void stop(detail::StepFault fault) {
     atomicMax(&totals_->fault, unsigned{fault});
@@ -249,7 +236,6 @@ class BlockArrays {
   BytePool* scratch_;
   detail::StepTotals* totals_;
   std::uint64_t deadline_;
-  unsigned shared_bytes_per_warp_;
   bool turn_ = false;
   bool stopped_ = false;
 };

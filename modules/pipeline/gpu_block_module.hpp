@@ -19,8 +19,7 @@ namespace weft::cuda::detail {
 inline BlockSchedule block_schedule_of(const Schedule& schedule) {
   const auto* const repack = std::get_if<compaction::Repack>(&schedule.compaction);
   const bool refills = std::holds_alternative<compaction::Refill>(schedule.compaction);
-  return {.per_vector = schedule.variant == kPerVector,
-          .binned = !std::holds_alternative<binning::None>(schedule.binning),
+  return {.binned = !std::holds_alternative<binning::None>(schedule.binning),
           .dynamic = !std::holds_alternative<balancing::Static>(schedule.balancing),
           .refill_below = static_cast<float>(repack != nullptr ? repack->below : refills)};
 }

@@ -50,8 +50,7 @@ class LaunchOf final : public Launch {
   /// As many blocks as the GPU runs at once. The host does not know how many items they will get.
   static Grid grid_on(const Gpu& gpu, const Schedule& schedule) {
     const unsigned threads = warps_in_block(schedule) * kWarpLanes;
-    return full_grid(gpu, run_steps<S...>, threads,
-                     BlockArrays::shared_bytes(threads, std::max({shared_bytes_per_warp<S>()...})));
+    return full_grid(gpu, run_steps<S...>, threads, BlockArrays::kSharedBytes);
   }
 
   explicit LaunchOf(Grid grid) : grid_(grid) {}

@@ -14,10 +14,9 @@ namespace weft::cuda {
 
 /// A module's schedule, as the threads of one block follow it.
 struct BlockSchedule {
-  bool per_vector = false;  ///< the variant is per_vector
-  bool binned = false;      ///< items are taken in the order of their sizes, the largest first
-  bool dynamic = false;     ///< a thread that is done takes the next item from a shared counter
-  float refill_below = 1;   ///< a warp's idle lanes get new items when less than this share is busy
+  bool binned = false;     ///< items are taken in the order of their sizes, the largest first
+  bool dynamic = false;    ///< a thread that is done takes the next item from a shared counter
+  float refill_below = 1;  ///< a warp's idle lanes get new items when less than this share is busy
 };
 
 namespace detail {

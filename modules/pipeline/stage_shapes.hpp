@@ -178,8 +178,6 @@ struct PerParent : detail::StageShape<In, Channels...> {
 /// On the CPU that gets the items of a firing. On a GPU all the threads of a block run it together,
 /// on the block's share. So they must all make the same calls of the executor, and only the bodies
 /// of its loops may write. An executor has the members of CpuTileExecutor, in cpu_arrays.hpp.
-///
-/// With `static constexpr std::size_t kSharedBytesPerWarp`, the stage gets shared memory on a GPU.
 template <class In, class Out>
 struct TileStage : detail::StageShape<In, Channel<Out>> {};
 

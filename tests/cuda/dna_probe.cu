@@ -33,7 +33,7 @@ std::vector<sw::Alignment> align_in_a_block(DnaKernel kernel, std::span<const sw
   const cuda::detail::StepTotals start{.scratch = cuda::pool_in(scratch.span(), 0)};
   const auto totals = stream.upload(std::span(&start, 1));
   const auto result = stream.zeros<sw::FlatAlignments>(1);
-  cuda::launch(stream, compiled(kernel), {1, threads, cuda::BlockArrays::shared_bytes(threads, 0)},
+  cuda::launch(stream, compiled(kernel), {1, threads, cuda::BlockArrays::kSharedBytes},
                on_gpu.view(), options, {.binned = binned}, 0, totals.data(), result.data());
 
   const sw::FlatAlignments found = stream.fetch(result.data());

@@ -51,16 +51,11 @@ std::string output_of(BatchRecords& records, std::size_t first, std::size_t coun
 
 std::vector<std::optional<InsertSample>> inserts_of(const Reads& pairs,
                                                     weft::Worker<Mapper>& worker) {
-  std::vector<std::optional<InsertSample>> inserts(pairs.fragments());
-  const auto visit = [&](const BatchRecords& records, std::size_t first) {
-    for (ReadIndex read = 0; read < records.context().reads().size(); read += 2) {
-      const AlignmentRecord* const own = records.primary_of(read);
-      const AlignmentRecord* const mate = records.primary_of(read + 1);
-      if (own != nullptr && mate != nullptr)
-        inserts[first + read / 2] = InsertSample::of(*own, *mate);
-    }
-  };
-  worker.run_sample(Fragments{pairs}, visit, Libraries());
+  std::vector<std::optional<InsertSample>> inserts;
+  worker.run_sample(
+      Fragments{pairs},
+      [&](const BatchRecords& records, std::size_t) { records.add_insert_samples(inserts); },
+      Libraries());
   return inserts;
 }
 

@@ -54,10 +54,11 @@ void BatchRecords::for_each_mapped_pair(Visit visit) const {
   }
 }
 
-void BatchRecords::add_insert_samples(std::vector<InsertSample>& samples) const {
+void BatchRecords::add_insert_samples(std::vector<std::optional<InsertSample>>& samples) const {
+  const std::size_t first = samples.size();
+  samples.resize(first + context_.fragment_count());
   for_each_mapped_pair([&](const AlignmentRecord& a, const AlignmentRecord& b) {
-    if (const std::optional<InsertSample> sample = InsertSample::of(a, b))
-      samples.push_back(*sample);
+    samples[first + context_.fragment_of(a.placement.read)] = InsertSample::of(a, b);
   });
 }
 

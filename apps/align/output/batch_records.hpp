@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -53,8 +54,8 @@ class BatchRecords {
   const AlignmentRecord* primary_of(ReadIndex read) const { return records_[read]; }
   const Context& context() const { return context_; }
 
-  /// Appends an insert size sample for each pair whose mates were both placed with confidence.
-  void add_insert_samples(std::vector<InsertSample>& samples) const;
+  /// Appends each pair's insert size, or nullopt unless both its mates were placed with confidence.
+  void add_insert_samples(std::vector<std::optional<InsertSample>>& samples) const;
 
   /// Lost modifications are counted only once the whole batch has been written.
   Tally tally() const;

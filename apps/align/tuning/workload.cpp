@@ -118,7 +118,11 @@ weft::Workload workload_of(const TuningSetup& setup, std::shared_ptr<const void>
   if (prefix.paired) {
     Mapper mapper({database, input->options, reference.kernels, {}}, reference.design);
     std::vector<InsertSample> samples;
-    mapper.run({prefix}, {}).add_insert_samples(samples);
+    std::vector<std::optional<InsertSample>> of_pairs;
+    mapper.run({prefix}, {}).add_insert_samples(of_pairs);
+    for (const std::optional<InsertSample>& sample : of_pairs) {
+      if (sample) samples.push_back(*sample);
+    }
     input->libraries = Libraries(fit_library(samples));
   }
   input->records = MappingHarness(input, reference.design, reference.kernels).records();
