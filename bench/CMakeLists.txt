@@ -37,3 +37,5 @@ target_include_directories(weft-bench-vqsort PRIVATE ${PROJECT_SOURCE_DIR} ${PRO
 target_include_directories(weft-bench-vqsort SYSTEM PRIVATE ${vqsort_headers})
 target_link_libraries(weft-bench-vqsort PRIVATE ${vqsort} benchmark::benchmark TBB::tbb fmt::fmt)
 weft_check_warnings(weft-bench-vqsort)
+
+add_subdirectory(lane_kernels)

@@ -29,7 +29,8 @@ endif()
 write_basic_package_version_file(${built_package}/weft-config-version.cmake
   COMPATIBILITY SameMajorVersion)
 install(FILES ${built_package}/weft-config-version.cmake DESTINATION ${package_folder})
-foreach(file weft-config.cmake Weft.cmake kernel.cpp.in cuda_kernel.cu.in plug_in.cpp.in)
+foreach(file weft-config.cmake Weft.cmake LaneKernels.cmake CheckDeviceCalls.cmake kernel.cpp.in
+    cuda_kernel.cu.in plug_in.cpp.in lane_kernel.cpp.in lane_kernel.cu.in lane_kernels.hpp.in)
   configure_file(cmake/${file} ${built_package}/${file} COPYONLY)
   install(FILES cmake/${file} DESTINATION ${package_folder})
 endforeach()

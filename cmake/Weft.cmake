@@ -77,19 +77,27 @@ function(weft_add_module name file)
   endforeach()
   target_include_directories(${name} PUBLIC ${folder})
   target_link_libraries(${name} PUBLIC weft::weft)
+  set_target_properties(${name} PROPERTIES
+    LINKER_LANGUAGE CXX POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  weft_add_plug_in(${name} ${libraries} weft/pipeline/gpu_kernel_module.hpp ${module_file} "${gpu_forms}")
+endfunction()
 
+# weft_add_plug_in(NAME LIBRARY HEADER FILE GPU_FORMS): the target NAME_plug_in, whose entry calls
+# NAME::add_kernels from FILE, and then runs the statements GPU_FORMS, which need HEADER.
+function(weft_add_plug_in name library plug_in_header module_file gpu_forms)
   get_target_property(version weft::weft WEFT_PLUG_IN_VERSION)
   set(entry_file ${CMAKE_CURRENT_BINARY_DIR}/kernels/${name}_plug_in.cpp)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plug_in.cpp.in ${entry_file} @ONLY)
   add_library(${name}_plug_in MODULE ${entry_file})
-  target_link_libraries(${name}_plug_in PRIVATE ${libraries})
+  target_link_libraries(${name}_plug_in PRIVATE ${library})
   # A plug-in has its own copy of the library, and shows the program nothing but its entry.
   target_link_options(${name}_plug_in PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
   set_target_properties(${name}_plug_in PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  set_target_properties(${name} ${name}_plug_in PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
     LINKER_LANGUAGE CXX POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 endfunction()
+
+include(${CMAKE_CURRENT_LIST_DIR}/LaneKernels.cmake)
 
 # weft_embed(TARGET NAME FILE...): writes NAME, to be included between braces. It holds one
 # {"file name", "text"} for each file.

@@ -58,7 +58,7 @@ file(GLOB matrices ${PROJECT_SOURCE_DIR}/data/matrices/*)
 weft_embed(weft_smith_waterman matrices.inc ${matrices})
 file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/tables/*.csv)
 weft_embed(weft_core tables.inc ${tables})
-weft_embed_digest(weft_core weft_digest.inc core cpu cuda kernels pipeline strategies)
+weft_embed_digest(weft_core weft_digest.inc core cpu cuda kernels lanes pipeline strategies)
 weft_compile_by_folder(weft_core)
 
 # Plug-ins link these libraries too.
@@ -75,7 +75,7 @@ target_link_libraries(weft_core PUBLIC hwy::hwy TBB::tbb fmt::fmt PRIVATE ${CMAK
 target_compile_features(weft_core PUBLIC cxx_std_20)
 
 # A plug-in shares C++ objects with its program, so its version includes a digest of their headers.
-file(GLOB_RECURSE shared_headers core/*.hpp cuda/*.hpp pipeline/*.hpp strategies/*.hpp)
+file(GLOB_RECURSE shared_headers core/*.hpp cuda/*.hpp lanes/*.hpp pipeline/*.hpp strategies/*.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shared_headers})
 weft_digest(digest "" ${shared_headers})
 set_target_properties(weft PROPERTIES

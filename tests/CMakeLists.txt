@@ -15,9 +15,19 @@ function(weft_add_tests name library)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
+# weft_use_lane_examples(TARGET): lets it include support/lane_examples.hpp.
+set(lane_examples bvh edit_distance forest path_tracer photons runge_kutta)
+function(weft_use_lane_examples target)
+  list(TRANSFORM lane_examples REPLACE .+ "${PROJECT_SOURCE_DIR}/examples/\\0/\\0.design" OUTPUT_VARIABLE files)
+  weft_embed(${target} example_designs.inc ${files})
+  target_link_libraries(${target} PRIVATE ${lane_examples} weft::designs)
+endfunction()
+
 add_subdirectory(lanes)
 weft_add_tests(designs_tests weft::designs designs)
 weft_add_tests(custom_tests "bfs;cloud;spmv;weft::designs" custom)
+weft_use_lane_examples(custom_tests)
+target_compile_definitions(custom_tests PRIVATE WEFT_SIMD_IS_NATIVE=$<STREQUAL:${WEFT_SIMD},native>)
 add_dependencies(custom_tests cloud_plug_in)
 if(WEFT_BUILD_ALIGNER)
   add_subdirectory(align)
@@ -31,7 +41,11 @@ if(WEFT_BUILD_ALIGNER)
   add_subdirectory(cuda)
 endif()
 
-weft_add_tests(weft_tests lane_operations core strategies cpu lanes pipeline select kernels)
+weft_add_tests(lane_kernel_tests "lane_operations;lane_tests" lanes)
+set_source_files_properties(lanes/operators_test.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+
+weft_add_tests(weft_tests weft::weft core strategies cpu pipeline select kernels)
 set_source_files_properties(cpu/lanes_test.cpp kernels/smith_waterman/seqan3_test.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_kernel(weft_tests cpu/walk-inl.hpp weft::testing::Walk)

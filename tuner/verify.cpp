@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <utility>
 
 #include <weft/core/error.hpp>
 #include <weft/pipeline/testbed.hpp>
@@ -10,9 +11,9 @@
 namespace weft::tuner {
 
 void verify(const designs::Space& space, std::span<const designs::Point> points,
-            const Registry& registry, std::size_t items, std::uint64_t seed,
+            const Registry& registry, Sample batch,
             const std::function<void(const std::string&)>& report) {
-  const Testbed testbed(space.design(), registry, items, seed);
+  const Testbed testbed(space.design(), registry, std::move(batch));
   for (const designs::Point& point : points) {
     const auto trial = testbed.run(space.design_at(point));
     const std::string settings = space.settings_at(point);

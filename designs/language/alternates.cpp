@@ -91,6 +91,7 @@ void list_under(const Settings& under, ModuleOutline& module, const Domain& doma
   for (const syntax::Alternate& alternate : assignment.alternates) {
     for (const Value& value : values_of(alternate, domain)) {
       parts.at(value.place).spend(1);
+      module.vocabulary->check_in_each_kernel(domain.key, value, under);
       // A number may be repeated, so that a range can follow its default: 16 | 4..64 times 2.
       if (seen.insert(value.text).second) {
         listing.values.push_back(value);

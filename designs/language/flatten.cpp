@@ -101,17 +101,21 @@ class Flattener {
     if (name == kInput || name == kOutput || instances_.contains(name)) {
       fail(place, fmt::format("the name {} is taken", quote(name)));
     }
-    const auto design = library_.find(module.kernel.text);
+    const auto design =
+        module.kernels.size() == 1 ? library_.find(module.kernels.front().text) : library_.end();
     const Instance instance{outline_.modules.size(),
                             design == library_.end() ? nullptr : design->second.get()};
     instances_.emplace(name, instance);
     if (instance.inner != nullptr) {
       nest(module.name, *instance.inner);
     } else {
-      const KernelEntry& kernel = kernel_at(module.kernel);
-      budget_.at(place).spend(1);
-      outline_.modules.push_back({name, std::make_shared<Vocabulary>(module.kernel.text, kernel)});
-      parts_.push_back({module.name, kernel.input_type, kernel.channels});
+      std::vector<NamedKernel> kernels;
+      kernels.reserve(module.kernels.size());
+      for (const syntax::Word& word : module.kernels) kernels.push_back({word, kernel_at(word)});
+      budget_.at(place).spend(kernels.size());
+      const auto vocabulary = std::make_shared<Vocabulary>(kernels);
+      outline_.modules.push_back({name, vocabulary});
+      parts_.push_back({module.name, vocabulary->input_type(), vocabulary->channels()});
     }
     for (ModuleOutline& added : std::span(outline_.modules).subspan(instance.first_module)) {
       added.place = place;
@@ -124,6 +128,10 @@ class Flattener {
 
   const KernelEntry& kernel_at(const syntax::Word& word) const {
     if (registry_.contains(word.text)) return registry_.at(word.text);
+    if (library_.contains(word.text)) {
+      fail(word.place,
+           fmt::format("{} is a design, and only kernels can be alternates", quote(word.text)));
+    }
     if (word.text == outline_.name) fail(word.place, "a design cannot be a module of itself");
     std::vector<std::string> names = registry_.names();
     std::ranges::move(design_names(), std::back_inserter(names));

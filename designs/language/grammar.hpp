@@ -127,9 +127,9 @@ struct Clause : seq<Token<Force>, Any, opt<Token<IfWord>, Any>> {};
 
 // Designs
 
-struct Module
-    : seq<Token<ModuleWord>, Expect<Token<Name>, "a name for the module">, Expect<Equals, "'='">,
-          Expect<Token<Path>, "a kernel or a design">, opt<Braces>> {};
+struct Kernel : seq<Expect<Token<Path>, "a kernel or a design">, opt<Nested>> {};
+struct Module : seq<Token<ModuleWord>, Expect<Token<Name>, "a name for the module">,
+                    Expect<Equals, "'='">, list<Kernel, Mark<'|'>>, opt<Braces>> {};
 
 struct Arrow : Mark<'-', '>'> {};
 struct Stop : seq<Token<Path>, opt<Braces>> {};

@@ -6,6 +6,7 @@
 #include <tao/pegtl/contrib/parse_tree.hpp>
 #include <utility>
 
+#include <weft/core/design.hpp>
 #include <weft_designs/language/grammar.hpp>
 #include <weft_designs/language/text.hpp>
 
@@ -67,8 +68,8 @@ using Kept = tree::selector<
     tree::store_content::on<grammar::Name, grammar::Path, grammar::Number, grammar::FileName,
                             grammar::Stride, grammar::Force, grammar::Relation, grammar::Range,
                             grammar::Alternate, grammar::Assignment, grammar::Comparison,
-                            grammar::Negation, grammar::Clause, grammar::Module, grammar::Stop,
-                            grammar::Chain, grammar::Derivation, grammar::Design>,
+                            grammar::Negation, grammar::Clause, grammar::Kernel, grammar::Module,
+                            grammar::Stop, grammar::Chain, grammar::Derivation, grammar::Design>,
     tree::fold_one::on<grammar::All, grammar::Any>>;
 
 /// Turns the parse tree into syntax. The grammar has fixed which children a node can have.
@@ -145,11 +146,25 @@ class Builder {
     return result;
   }
 
+  Module module_of(const Node& node) const {
+    Module result{.name = word(node, 0)};
+    Assignment choice{.key = {std::string(kKernel), word(*node.children[1], 0).place}};
+    for (const auto& child : node.children) {
+      if (!child->is_type<grammar::Kernel>()) continue;
+      result.kernels.push_back(word(*child, 0));
+      choice.alternates.push_back(alternate(*child));
+    }
+    result.assignments =
+        result.kernels.size() > 1 ? std::vector{choice} : choice.alternates[0].nested;
+    for (Assignment& each : assignments(node)) result.assignments.push_back(std::move(each));
+    return result;
+  }
+
   Design design(const Node& node) const {
     Design result{.name = word(node, 0)};
     for (const auto& child : node.children) {
       if (child->is_type<grammar::Module>()) {
-        result.modules.push_back({word(*child, 0), word(*child, 1), assignments(*child)});
+        result.modules.push_back(module_of(*child));
       }
       if (child->is_type<grammar::Derivation>()) {
         result.derivation = Derivation{word(*child, 0), assignments(*child)};

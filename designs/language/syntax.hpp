@@ -38,9 +38,10 @@ struct Assignment {
   std::vector<Alternate> alternates;
 };
 
+/// If there are several kernels, the first assignment lists them as the alternates of `kernel`.
 struct Module {
   Word name;
-  Word kernel;
+  std::vector<Word> kernels;
   std::vector<Assignment> assignments;
 };
 

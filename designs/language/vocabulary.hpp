@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@
 #include <weft/strategies/parameter_table.hpp>
 #include <weft/strategies/schedule.hpp>
 #include <weft_designs/language/place.hpp>
+#include <weft_designs/language/syntax.hpp>
 
 namespace weft::designs {
 
@@ -30,10 +32,18 @@ struct Value {
 /// Throws unless `text` is a value of the domain.
 Value value_in(const Domain& domain, std::string_view text, const Place& place = {});
 
-/// The parameters, the ports and the columns of a module of one kernel.
+struct NamedKernel {
+  syntax::Word name;
+  const KernelEntry& entry;
+};
+
+/// The parameters, the ports and the columns of a module. If the module chooses among kernels, it
+/// has the parameter `kernel`, the variants that they all have, and the parameters of each.
+/// `kernel()` is then the first.
 class Vocabulary : public ParameterTable {
  public:
-  Vocabulary(std::string name, const KernelEntry& entry);
+  /// Throws unless each kernel can take the place of the first.
+  explicit Vocabulary(std::span<const NamedKernel> kernels);
 
   const std::string& input_type() const { return input_type_; }
   const std::vector<Port>& channels() const { return channels_; }
@@ -43,7 +53,13 @@ class Vocabulary : public ParameterTable {
   /// As `domain`, but it throws a Mistake at `place`.
   Domain domain_at(std::string_view key, const Place& place) const;
 
+  /// Throws unless the value suits each kernel that has this parameter and that `under` allows.
+  void check_in_each_kernel(std::string_view key, const Value& value, const Settings& under) const;
+
  private:
+  void add_choice(std::span<const NamedKernel> kernels);
+
+  std::vector<ParameterTable> choices_;  ///< empty for a module of one kernel
   std::string input_type_;
   std::vector<Port> channels_;
   std::vector<ColumnUse> columns_;

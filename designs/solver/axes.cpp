@@ -50,7 +50,7 @@ Axes::Axes(const Outline& outline) {
   }
   std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
     const Domain& domain = entry.parameter->domain;
-    return std::tuple(entry.module, domain.key != kLink,
+    return std::tuple(entry.module, domain.key != kKernel, domain.key != kLink,
                       domain.under != kLink || !domain.is_nested(), !domain.picks_variant(),
                       domain.is_nested());
   });

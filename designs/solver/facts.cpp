@@ -66,6 +66,10 @@ Set Facts::exists(std::size_t module, const Domain& domain) {
   Set result = domain.variants.empty() ? kAllPoints : kNoPoints;
   for (const std::string& variant : domain.variants)
     result = sets_.either(result, uses(module, variant));
+  Set in_kernels = domain.kernels.empty() ? kAllPoints : kNoPoints;
+  for (const std::string& kernel : domain.kernels)
+    in_kernels = sets_.either(in_kernels, is(module, kKernel, kernel));
+  result = sets_.both(result, in_kernels);
   return domain.under.empty() ? result
                               : sets_.both(result, is(module, domain.under, domain.alternate));
 }

@@ -77,6 +77,10 @@ Design& Design::set(std::string_view setting) {
     }
     return *this;
   }
+  if (key == kKernel) {
+    module->kernel = value;
+    return *this;
+  }
   std::string& current = module->settings[std::string(key)];
   if (!current.empty() && current != value) {
     const std::string nested = std::string(key) + '.';

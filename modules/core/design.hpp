@@ -22,6 +22,9 @@ inline constexpr std::string_view kLink = "link";
 inline constexpr std::string_view kQueue = "queue";
 inline constexpr std::string_view kFused = "fused";
 
+/// The parameter of a module that chooses among several kernels.
+inline constexpr std::string_view kKernel = "kernel";
+
 /// One module of a design: its name, its kernel and its settings.
 struct ModuleDesign {
   std::string name;
@@ -86,8 +89,9 @@ struct Design {
   Design& feed_back(std::string_view from, std::string_view to, Feedback limits = {});
 
   /// Applies `MODULE.PARAMETER=VALUE`. Changing a value removes the parameters nested under the old
-  /// one. `link` (queue or fused) and `link.capacity` apply to the links into MODULE; a feedback
-  /// link takes only the capacity. MODULE may contain dots: the longest matching name is used.
+  /// one. `kernel` replaces the module's kernel. `link` (queue or fused) and `link.capacity` apply
+  /// to the links into MODULE; a feedback link takes only the capacity. MODULE may contain dots:
+  /// the longest matching name is used.
   Design& set(std::string_view setting);
 
   bool operator==(const Design&) const = default;

@@ -18,6 +18,8 @@ namespace weft {
 struct Port {
   std::string name;
   std::string type;
+
+  bool operator==(const Port&) const = default;
 };
 
 /// How a module uses one of its graph's columns or arenas: see pipeline/columns.hpp.
@@ -28,6 +30,8 @@ struct ColumnUse {
   std::string type;  ///< of its values
   bool is_arena = false;
   Access access = Access::reads;
+
+  bool operator==(const ColumnUse&) const = default;
 };
 
 /// What the links of a graph need to know about one module.

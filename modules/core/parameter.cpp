@@ -11,6 +11,10 @@ namespace weft {
 namespace {
 
 [[noreturn]] void refuse(const Parameter& parameter, const auto& given) {
+  if (!parameter.values().empty()) {
+    throw Error("{} must be one of {}, not '{:.100}'", parameter.name,
+                fmt::join(parameter.values(), ", "), fmt::to_string(given));
+  }
   throw Error("{} must be a {}number from {} to {}, not '{:.100}'", parameter.name,
               parameter.whole ? "whole " : "", parameter.least, parameter.most,
               fmt::to_string(given));
@@ -24,6 +28,7 @@ std::vector<std::string> Parameter::words() const {
 }
 
 bool Parameter::admits(double value) const {
+  if (!values().empty()) return std::ranges::count(values(), value) > 0;
   return value >= least && value <= most && (!whole || value == std::floor(value));
 }
 

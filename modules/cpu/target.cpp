@@ -43,6 +43,14 @@ void use_simd_target(std::string_view name) {
               fmt::join(simd_targets(), ", "));
 }
 
+void expect_simd_target_among(std::int64_t compiled) {
+  if ((compiled & hwy::SupportedTargets()) != 0) return;
+  throw Error(
+      "the kernel was compiled for {} alone, but the SIMD target here is {}: build it with "
+      "-DWEFT_SIMD=all",
+      hwy::TargetName(compiled), simd_target());
+}
+
 std::string_view simd_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(target_bit)()); }
 std::size_t vector_bytes() { return HWY_DYNAMIC_DISPATCH(target_bytes)(); }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,9 @@ std::vector<std::string_view> simd_targets();
 /// Makes every kernel in the process use one of `simd_targets()`. Call it while no kernel is
 /// running.
 void use_simd_target(std::string_view name);
+
+/// Throws unless one of these targets, as a set of Highway's bits, can run here.
+void expect_simd_target_among(std::int64_t compiled);
 
 std::string_view simd_target();
 std::size_t vector_bytes();

@@ -20,7 +20,11 @@ class WarpLanes {
   unsigned long long useful_steps = 0;
   unsigned long long steps = 0;
 
-  WEFT_INLINE WarpLanes(const K& kernel, const Work& work) : kernel_(kernel), work_(work) {}
+  WEFT_INLINE WarpLanes(const K& kernel, const Work& work) : kernel_(kernel), work_(work) {
+    if constexpr (requires { state_.fields(); }) {  // a two-part kernel
+      static_assert(lanes::StateLayout<typename K::State>::kOneWidth);
+    }
+  }
 
   WEFT_INLINE void queue(std::uint32_t begin, std::uint32_t end) {
     next_ = begin;
@@ -50,17 +54,14 @@ class WarpLanes {
   }
 
  private:
-  using State = typename K::State;
-  using Word = typename lanes::StateLayout<State>::Word;
-
   WEFT_INLINE static unsigned own_bit() { return 1U << threadIdx.x % kWarpLanes; }
 
   const K& kernel_;
   const Work& work_;
   std::uint32_t next_ = 0;
   std::uint32_t end_ = 0;
-  Word item_ = 0;
-  State state_{};
+  ItemIndex item_ = 0;
+  typename K::State state_{};
 };
 
 template <class K, class Strategy>

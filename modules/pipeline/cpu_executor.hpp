@@ -181,7 +181,7 @@ KernelEntry stage_entry(decltype(Oracle::generate) generate = {}) {
   oracle.make_reference = [](const std::any& context, const Schedule& /*schedule*/) {
     return std::make_unique<M>(context, std::nullopt);
   };
-  oracle.record = recorder_of<Out>(std::equal_to{});
+  oracle.recorders = {recorder_of<Out>(std::equal_to{})};
   entry.oracle = std::make_shared<Oracle>(std::move(oracle));
   return entry;
 }

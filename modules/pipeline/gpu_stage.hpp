@@ -125,6 +125,12 @@ class GpuModule : public Module, public Inlet<In> {
     outlets_.template get<kChannel>().push(*stream_, std::forward<decltype(items)>(items));
   }
 
+  /// The same, on the channel with this index.
+  template <std::size_t kIndex, class T>
+  void emit_all(Array<T> items) {
+    outlets_.template numbered<kIndex>().push(*stream_, std::move(items));
+  }
+
   /// Counts and times a firing, and what it asks of the GPU.
   template <class Fire>
   void count_firing(std::size_t items, Fire fire) {

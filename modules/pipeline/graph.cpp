@@ -62,6 +62,7 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
                   (!to_gpu || std::ranges::count(links, link.to, &Link::to) == 1);
   }
 
+  const Contexts contexts = Contexts::from(context, design);
   nodes_.push_back({{.name = std::string(kInput)}, &input.module});
   for (const ModuleDesign* module : modules) {
     const KernelEntry& kernel = registry.at(module->kernel);
@@ -70,8 +71,9 @@ Wiring::Wiring(const Design& design, const Registry& registry, const std::any& c
       const bool fused = is_fused_into(*module, links);
       const Schedule schedule =
           Schedule::parse(module->settings, kernel.variants, fused && !is_on_gpu);
-      owned_.push_back(is_on_gpu ? kernel.make_on_gpu(context, schedule, stream_)
-                                 : kernel.make(context, schedule));
+      const std::any& own = contexts.of(module->name);
+      owned_.push_back(is_on_gpu ? kernel.make_on_gpu(own, schedule, stream_)
+                                 : kernel.make(own, schedule));
       owned_.back()->has_fused_input_ = fused && is_on_gpu;
       const Settings settings = settings_of(schedule, kernel, fused && !is_on_gpu);
       nodes_.push_back({{module->name, module->kernel, settings}, owned_.back().get()});

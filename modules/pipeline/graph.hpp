@@ -10,6 +10,7 @@
 
 #include <weft/core/design.hpp>
 #include <weft/core/registry.hpp>
+#include <weft/pipeline/contexts.hpp>
 #include <weft/pipeline/output_keeper.hpp>
 #include <weft/pipeline/stage.hpp>
 
@@ -98,9 +99,9 @@ class Wiring {
 template <class In, class Out>
 class Graph {
  public:
-  /// `context` is a pointer, which is handed to the modules' constructors. If a module needs it, it
-  /// is an error to leave it out. `stream` is a shared_ptr to the cuda::Stream for modules on a
-  /// GPU; without one, they use the first GPU.
+  /// `context` is a pointer, which is handed to the modules' constructors, or else Contexts with
+  /// one for each. If a module needs it, it is an error to leave it out. `stream` is a shared_ptr
+  /// to the cuda::Stream for modules on a GPU; without one, they use the first GPU.
   Graph(const Design& design, const Registry& registry, const std::any& context = {},
         std::any stream = {})
       : wiring_(design, registry, context, {source_, type_name(typeid(In))},

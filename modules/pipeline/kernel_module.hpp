@@ -102,9 +102,9 @@ KernelEntry kernel_entry() {
   }
   if constexpr (requires { K::suite; }) oracle.suite = K::suite;
   if constexpr (requires { K::agree; }) {
-    oracle.record = recorder_of<typename K::Output>(K::agree);
+    oracle.recorders = {recorder_of<typename K::Output>(K::agree)};
   } else {
-    oracle.record = recorder_of<typename K::Output>(std::equal_to{});
+    oracle.recorders = {recorder_of<typename K::Output>(std::equal_to{})};
   }
   using Offering = std::conditional_t<requires { Runner::variants(); }, Runner, K>;
   return {.input_type = type_name(typeid(typename K::Input)),

@@ -48,11 +48,13 @@ class Recording {
   virtual std::string difference_from(const Recording& expected) const = 0;
 };
 
+using Recorder = std::function<std::unique_ptr<Recording>()>;
+
 /// A kernel's hooks for testing and tuning. Any of them may be empty.
 struct Oracle {
   std::function<Sample(std::size_t size, std::uint64_t seed)> generate;
   decltype(KernelEntry::make) make_reference;  ///< a step with no variants is its own reference
-  std::function<std::unique_ptr<Recording>()> record;
+  std::vector<Recorder> recorders;             ///< for the first channel, or for each
   std::function<Sample(const std::string& file)> load;
   std::function<std::vector<SampleSpec>()> suite;  ///< the batches that are worth tuning for
 };
@@ -107,7 +109,7 @@ class RecordingOf final : public Recording, public Stage<T> {
 
 /// Returns a factory of recordings, or an empty function if `agree` cannot compare items of type T.
 template <class T, class Agree>
-decltype(Oracle::record) recorder_of(Agree agree) {
+Recorder recorder_of(Agree agree) {
   if constexpr (std::predicate<Agree, const T&, const T&>) {
     return [agree] { return std::make_unique<detail::RecordingOf<T, Agree>>(agree); };
   } else {

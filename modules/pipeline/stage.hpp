@@ -9,20 +9,14 @@
 #include <tuple>
 #include <type_traits>
 
+#include <weft/core/channel.hpp>
 #include <weft/core/error.hpp>
-#include <weft/core/name.hpp>
 #include <weft/core/registry.hpp>
 #include <weft/pipeline/context.hpp>
 #include <weft/pipeline/module.hpp>
 #include <weft/pipeline/queue.hpp>
 
 namespace weft {
-
-template <class T, Name kName = "out">
-struct Channel {
-  using Item = T;
-  static constexpr std::string_view name() { return kName.view(); }
-};
 
 /// The number of parents in a batch. Each item is a parent, unless the items name their parents.
 template <class In>
@@ -55,6 +49,11 @@ class Outlets {
     return std::get<index_of(kChannel.view())>(outlets_);
   }
 
+  template <std::size_t kIndex>
+  auto& numbered() {
+    return std::get<kIndex>(outlets_);
+  }
+
  private:
   static constexpr std::size_t index_of(std::string_view channel) {
     constexpr std::array<std::string_view, sizeof...(Channels)> kNames{Channels::name()...};
@@ -85,6 +84,12 @@ class Stage : public Consumer<In> {
   template <Name kChannel>
   void emit(const auto& item) {
     queues_.template get<kChannel>().push(item);
+  }
+
+  /// Emits each of the items on the channel with this index.
+  template <std::size_t kIndex>
+  void emit_all(auto items) {
+    for (const auto& item : items) queues_.template numbered<kIndex>().push(item);
   }
 
  private:

@@ -27,23 +27,35 @@ std::string output_type_of(const Design& design, const Registry& registry) {
   return channel == kernel.channels.end() ? "" : channel->type;  // which Registry::check refuses
 }
 
-}  // namespace
-
-const Oracle* find_generator(const Design& design, const Registry& registry) {
+/// The oracle of the first kernel that takes the design's type of input, and that has this hook.
+const Oracle* find_oracle(const Design& design, const Registry& registry, auto hook) {
   const std::string& input = next_to(kInput, design, registry).first.input_type;
   for (const ModuleDesign* module :
        registry.check(design, input, output_type_of(design, registry))) {
     const KernelEntry& kernel = registry.at(module->kernel);
-    if (kernel.oracle && kernel.oracle->generate && kernel.input_type == input)
-      return &*kernel.oracle;
+    if (kernel.oracle && *kernel.oracle.*hook && kernel.input_type == input) return &*kernel.oracle;
   }
   return nullptr;
 }
 
+}  // namespace
+
+const Oracle* find_generator(const Design& design, const Registry& registry) {
+  return find_oracle(design, registry, &Oracle::generate);
+}
+
 const Oracle& generator_of(const Design& design, const Registry& registry) {
   if (const Oracle* oracle = find_generator(design, registry)) return *oracle;
-  throw Error("no kernel of {} generates its input, {}", design.name,
-              next_to(kInput, design, registry).first.input_type);
+  const bool loads = find_oracle(design, registry, &Oracle::load) != nullptr;
+  throw Error("no kernel of {} generates its input, {}{}", design.name,
+              next_to(kInput, design, registry).first.input_type,
+              loads ? ": name a file of items after the design" : "");
+}
+
+Sample load_input(const Design& design, const Registry& registry, const std::string& file) {
+  if (const Oracle* oracle = find_oracle(design, registry, &Oracle::load))
+    return oracle->load(file);
+  throw Error("the first kernel of {} reads no files; it generates its input", design.name);
 }
 
 ReferenceDesign::ReferenceDesign(Design any_point, const Registry& registry)
@@ -107,8 +119,9 @@ Testbed::Testbed(const Design& design, const Registry& registry, Sample sample)
     const KernelEntry& kernel = registry.at(module->kernel);
     // The first kernel to emit this type sets the tolerance for comparing outputs. A filter after
     // it does not change that tolerance.
-    if (!record_ && kernel.oracle && kernel.channels.front().type == output_type_) {
-      record_ = kernel.oracle->record;
+    for (std::size_t i = 0; kernel.oracle && i < kernel.oracle->recorders.size(); ++i) {
+      if (!record_ && kernel.channels[i].type == output_type_)
+        record_ = kernel.oracle->recorders[i];
     }
   }
   if (!record_) {

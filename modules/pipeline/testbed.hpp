@@ -26,6 +26,10 @@ const Oracle* find_generator(const Design& design, const Registry& registry);
 /// Like `find_generator`, but throws if there is no such kernel.
 const Oracle& generator_of(const Design& design, const Registry& registry);
 
+/// Reads a batch from a user's file, through the first kernel of the design that can. Throws if
+/// none can.
+Sample load_input(const Design& design, const Registry& registry, const std::string& file);
+
 /// A copy of a design that runs each kernel's scalar reference, with no strategies. Its output
 /// defines the right answer.
 struct ReferenceDesign {
@@ -58,7 +62,7 @@ class Testbed {
   std::string input_type_;
   std::string output_type_;
   Sample sample_;
-  decltype(Oracle::record) record_;
+  Recorder record_;
   std::unique_ptr<Recording> expected_;
 };
 

@@ -60,6 +60,9 @@ void ParameterDomain::check(std::string_view text) const {
 
 std::string ParameterDomain::why_absent(std::string_view module) const {
   const std::string path = module.empty() ? key : fmt::format("{}.{}", module, key);
+  if (!kernels.empty()) {
+    return fmt::format("{} exists only under kernel = {}", path, fmt::join(kernels, " | "));
+  }
   if (under.empty() && variants.empty()) {
     return fmt::format("{} is nested under an alternate that is never chosen", path);
   }
@@ -94,6 +97,20 @@ ParameterTable::ParameterTable(std::string kernel, std::span<const Variant> vari
   domains_.push_back(domain_of_words(kLink, Link::kKind.words()));
   domains_.push_back(only_under_queue(domain_of_numbers(Link::kCapacity)));
   domains_.back().defaults = {fmt::to_string(Link{}.capacity)};
+  check_own_names();
+}
+
+void ParameterTable::check_own_names() const {
+  for (const Variant& variant : variants_) {
+    for (const Parameter& own : variant.parameters) {
+      if (own.name != kVariant && own.name != kKernel &&
+          std::ranges::count(domains_, own.name, &ParameterDomain::key) == 1) {
+        continue;
+      }
+      throw Error("{} cannot have its own parameter '{}': every module has one of that name",
+                  kernel_, own.name);
+    }
+  }
 }
 
 void ParameterTable::add_variants() {

@@ -40,6 +40,8 @@ struct ParameterDomain {
   /// If not empty, the parameter exists only where one of these variants is in use. The entries
   /// match those of `bounds`.
   std::vector<std::string> variants;
+  /// If not empty, the module chooses among kernels, and only these have the parameter.
+  std::vector<std::string> kernels;
 
   bool is_nested() const { return !under.empty() && key.starts_with(under + '.'); }
   bool picks_variant() const;
@@ -84,16 +86,19 @@ class ParameterTable {
 
   std::string why_excluded(const Variant& variant, const Exclusion& exclusion) const;
 
+ protected:
+  std::vector<ParameterDomain> domains_;
+
  private:
   template <class Kind>
   void add_strategies(const std::string& kind, bool needs_queue);
   void add_variants();
+  void check_own_names() const;
   bool exists(const ParameterDomain& domain, const Settings& settings) const;
   bool is_excluded(std::string_view key, std::string_view value, const Settings& settings) const;
 
   std::string kernel_;
   std::vector<Variant> variants_;
-  std::vector<ParameterDomain> domains_;
 };
 
 }  // namespace weft

@@ -2,13 +2,14 @@
 add_library(probes_sources INTERFACE)
 target_sources(probes_sources INTERFACE back_end.cpp dna_probe.cu operators.cu probes.cu stages.cu)
 add_subdirectory(arithmetic)
-set(modules arithmetic bfs cloud lane_operations spmv)
+set(modules arithmetic bfs cloud lane_operations lane_tests spmv ${lane_examples})
 list(TRANSFORM modules APPEND _gpu OUTPUT_VARIABLE modules_gpu)
 
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS *_test.cpp)
 add_library(cuda_cases OBJECT ${cases})
 target_include_directories(cuda_cases PUBLIC ..)
 target_link_libraries(cuda_cases PUBLIC ${modules} gpualign_jobs GTest::gmock_main)
+weft_use_lane_examples(cuda_cases)
 target_compile_options(cuda_cases PRIVATE ${cold_code})
 
 weft_add_emulated(cases_emulated probes ${modules_gpu})

@@ -78,7 +78,8 @@ def output_of(*command: str | Path, folder: Path | None = None) -> str:
 def device_sources(build: Path) -> Iterator[Source]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
-        if Path(words[0]).name != "nvcc":
+        # The build itself checks the calls of lane kernels.
+        if Path(words[0]).name != "nvcc" or "/lane_kernels/" in entry["file"]:
             continue
         command = [words[0]]
         for word in words[1:words.index("-c")]:

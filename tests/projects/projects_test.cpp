@@ -82,6 +82,31 @@ TEST(NewProject, BuildsAsItIsWritten) {
       HasSubstr("0 steps\n8 steps\n111 steps\n"));
 }
 
+TEST(NewProject, RebuildsOnlyTheKernelThatWasEdited) {
+  const std::string out =
+      with_weft_installed(R"(cp -r "$SOURCE/examples/path_tracer" .; cd path_tracer
+      cmake -B build -G Ninja >&2; cmake --build build >&2; build/path_tracer_demo | sed -n 1p
+      tuner verify path_tracer.design --items 100 >&2
+      echo '// edited' >>camera.hpp; cmake --build build | grep -o '[a-z_]*[.]cpp[.]o')");
+  EXPECT_THAT(out, ::testing::EndsWith("P2 256 256 16\ncamera.cpp.o\n"));
+}
+
+TEST(NewProject, RefusesAKernelThatAGpuWouldRunInPart) {
+  if (shell(Scratch(), "command -v nvcc && test -e '" WEFT_BINARY_DIR "/modules/libweft_cuda.a'")
+          .status != 0) {
+    GTEST_SKIP() << "this build has no CUDA";
+  }
+  const std::string out = with_weft_installed(R"(cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.25)
+project(app CXX CUDA)
+find_package(weft REQUIRED)
+add_compile_definitions(NOT_CONSTEXPR)
+weft_add_kernels(app "$SOURCE/tests/lanes/kernel_mistakes.hpp" Mistaken)
+END
+      cmake -B build -G Ninja; ! cmake --build build --target app_device_calls.checked 2>&1)");
+  EXPECT_THAT(out, HasSubstr("the kernel mistaken calls a function that is not constexpr"));
+}
+
 TEST(Export, BuildsWithoutTheTunerOrSqlite) {
   const std::string out = with_weft_installed(R"(tuner export fft.design -o app/tuned; cd app
       cat >CMakeLists.txt <<'END'

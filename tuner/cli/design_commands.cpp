@@ -1,6 +1,8 @@
 // The subcommands check, list, show, verify and new.
 #include <fmt/core.h>
 
+#include <weft/pipeline/testbed.hpp>
+
 #include "tuner/cli/request.hpp"
 #include "tuner/describe.hpp"
 #include "tuner/scaffold.hpp"
@@ -12,6 +14,7 @@ namespace {
 struct DesignOptions {
   std::optional<std::size_t> sample;
   std::size_t items = 100'000;
+  std::optional<std::string> file;
   bool dot = false;
   std::string folder;
 };
@@ -47,7 +50,12 @@ void try_points(Request& request, const DesignOptions& options) {
   std::vector<designs::Point> points =
       space.sample(options.sample.value_or(kDefaultSample), request.seed);
   std::ranges::sort(points);
-  verify(space, points, request.host().registry, options.items, request.seed, print_line);
+  const Registry& registry = request.host().registry;
+  const Design design = space.design();
+  verify(space, points, registry,
+         options.file ? load_input(design, registry, *options.file)
+                      : generator_of(design, registry).generate(options.items, request.seed),
+         print_line);
 }
 
 void start_project(Request& /*request*/, const DesignOptions& options) {
@@ -83,9 +91,12 @@ void add_design_commands(CLI::App& app, Request& request) {
   shows.add_flag("--dot", of_show.dot, "As Graphviz");
 
   const auto [verifies, of_verify] =
-      with_points("verify", "Run points on a generated batch, against the scalar reference",
-                  try_points, "How many points; 32 by default");
-  verifies.add_option("--items", of_verify.items, "In the batch")
+      with_points("verify", "Run points on a batch, against the scalar reference", try_points,
+                  "How many points; 32 by default");
+  CLI::Option* const file = verifies.add_option("FILE", of_verify.file,
+                                                "The batch's items; by default they are generated");
+  verifies.add_option("--items", of_verify.items, "In a generated batch")
+      ->excludes(file)
       ->check(CLI::Range(0, 100'000'000))
       ->capture_default_str();
 

@@ -33,19 +33,17 @@ designs::Space Subject::given(const Features& features) const {
 std::vector<Input> inputs_of(const Subject& subject, const InputRequest& request) {
   const Design design = subject.given({}).design();
   const Registry& registry = subject.registry;
-  const Oracle& oracle = generator_of(design, registry);
   if (request.database) throw Error("--db is for an aligner's design, and {} is none", design.name);
-  if (!request.files.empty() && !oracle.load)
-    throw Error("the first kernel of {} reads no files; it generates its input", design.name);
 
   std::vector<Input> inputs;
   inputs.reserve(request.files.size());
   for (const std::string& file : request.files) {
-    inputs.push_back(
-        {name_of_files({&file, 1}), source_of_files({&file, 1}),
-         [=, &registry, &oracle] { return workload_of(design, registry, oracle.load(file)); }});
+    inputs.push_back({name_of_files({&file, 1}), source_of_files({&file, 1}), [=, &registry] {
+                        return workload_of(design, registry, load_input(design, registry, file));
+                      }});
   }
   if (!inputs.empty()) return inputs;
+  const Oracle& oracle = generator_of(design, registry);
 
   const std::vector<SampleSpec> plain{{"large", 1 << 14, 1}, {"small", 1 << 10, 1}};
   for (const SampleSpec& order : oracle.suite ? oracle.suite() : plain) {

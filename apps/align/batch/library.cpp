@@ -9,8 +9,7 @@
 namespace gpualign {
 
 Library Library::parse(const std::string& text) {
-  constexpr weft::Parameter kLength{
-      .name = "a length in -I", .least = 0, .most = 1e6, .whole = false};
+  constexpr weft::Parameter kLength{"a length in -I", 0, 1e6, false};
   std::vector<double> numbers;
   for (const std::string_view number : weft::parts_of(text, ','))
     numbers.push_back(kLength.parse(number));

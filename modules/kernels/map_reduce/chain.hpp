@@ -24,7 +24,7 @@ KernelEntry chain_entry(const Source& chain, Agree agree) {
   return {.input_type = type_name(typeid(typename M::Input)),
           .channels = M::channels(),
           .make = [chain](const std::any&, const Schedule&) { return std::make_unique<M>(chain); },
-          .oracle = std::make_shared<Oracle>(Oracle{.record = recorder_of<Out>(agree)})};
+          .oracle = std::make_shared<Oracle>(Oracle{.recorders = {recorder_of<Out>(agree)}})};
 }
 
 }  // namespace detail
