@@ -31,9 +31,9 @@ def less_is_better(case: str, peer: str, unit: str, ours: float, theirs: float,
     return Row(case, peer, unit, ours, theirs, theirs / ours, note)
 
 
-def rows_printed_by(program: Path) -> list[Row]:
+def rows_printed_by(program: Path, *arguments: str) -> list[Row]:
     """Runs a program that prints rows as tab-separated values, and returns them."""
-    run = subprocess.run([program], stdout=subprocess.PIPE, text=True)
+    run = subprocess.run([program, *arguments], stdout=subprocess.PIPE, text=True)
     if run.returncode != 0:
         raise SystemExit(run.returncode)
     lines = (line.split("\t") for line in run.stdout.splitlines())

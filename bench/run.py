@@ -15,6 +15,7 @@ import aligners
 import call_accuracy
 import contests
 import diploid
+import lane_race
 import large_genome
 import live_tuning
 import long_read_accuracy
@@ -44,7 +45,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--only", default="", metavar="PATTERN",
                         help="run the parts whose names match this regular expression: align has "
                         f"'small genomes', '{workloads.TWO_CHROMOSOMES}' and 'searches'; kernels "
-                        "has families such as 'fft'; accuracy has sets such as 'falciparum 1x35', "
+                        f"has '{lane_race.NAME}' and families such as 'fft'; "
+                        "accuracy has sets such as 'falciparum 1x35', "
                         f"'{diploid.NAME}', 'structural HiFi', 'structural nanopore', "
                         f"'{long_read_accuracy.REAL}' and '{search_accuracy.NAME}'")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
@@ -80,10 +82,12 @@ def aligner_rows(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
         yield from aligners.searches(args.gpualign, folder, args.repeats)
 
 
-def kernel_rows(args: argparse.Namespace) -> Iterator[Row]:
+def kernel_rows(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
     yield from contest_rows(ALIGNER_FAMILIES + OTHER_FAMILIES, args)
     if args.wanted("fft error"):
         yield from rows_printed_by(PROGRAMS / "weft-bench-fft-error")
+    if args.wanted(lane_race.NAME):
+        yield from lane_race.measure(PROGRAMS, folder)
 
 
 def accuracy_rows(args: argparse.Namespace, folder: Path) -> list[Row]:
@@ -107,7 +111,7 @@ def measure(args: argparse.Namespace, folder: Path) -> list[Row]:
         case "align":
             return [*aligner_rows(args, folder), *contest_rows(ALIGNER_FAMILIES, args)]
         case "kernels":
-            return list(kernel_rows(args))
+            return list(kernel_rows(args, folder))
         case "accuracy":
             return accuracy_rows(args, folder)
         case "genome":
@@ -118,7 +122,7 @@ def measure(args: argparse.Namespace, folder: Path) -> list[Row]:
         case "tuner":
             return [*recorded_tuning.measure(args.data, folder), *live_tuning.measure(folder),
                     *rows_printed_by(PROGRAMS / "weft-bench-choice")]
-    return [*aligner_rows(args, folder), *kernel_rows(args)]
+    return [*aligner_rows(args, folder), *kernel_rows(args, folder)]
 
 
 def main() -> None:

@@ -38,6 +38,9 @@ function(weft_add_kernels library)
     string(REGEX REPLACE "^.*::" "" kernel_name ${struct})
     string(REGEX REPLACE "([a-z0-9])([A-Z])" "\\1_\\2" kernel_name ${kernel_name})
     string(TOLOWER ${kernel_name} kernel_name)
+    if(additions MATCHES "\"${kernel_name}\"")
+      message(FATAL_ERROR "weft_add_kernels: two kernels would both be named ${kernel_name}")
+    endif()
 
     set(dispatch_file ${folder}/${kernel_name}.cpp)
     configure_file(${templates}/lane_kernel.cpp.in ${dispatch_file} @ONLY)
@@ -83,7 +86,7 @@ function(weft_choose_simd target)
   target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=${native})
   # Reading these headers would take a third of the time to compile a kernel.
   target_precompile_headers(${target} PRIVATE
-    <weft/lanes.hpp> <weft/pipeline/lane_entry.hpp> <weft/cpu/lane_kernel-inl.hpp>)
+    <weft/lanes/value.hpp> <weft/lanes.hpp> <weft/pipeline/lane_entry.hpp> <weft/cpu/lane_kernel-inl.hpp>)
 endfunction()
 
 # weft_check_device_calls(NAME): fails the build of NAME_gpu if a kernel calls a function that is not

@@ -26,7 +26,9 @@ template <class K>
 lanes::OutputOf<K> compute(K kernel, const typename K::Input& input, auto& context) {
   lanes::HostArrays memory;
   kernel.bind(context, memory);
-  return compute(kernel, input);
+  const lanes::OutputOf<K> output = compute(kernel, input);
+  memory.commit();
+  return output;
 }
 
 }  // namespace weft

@@ -25,7 +25,7 @@
 namespace weft::bench {
 namespace {
 
-const int kRounds = getenv("R") ? 1 : 5;  // TEMP
+constexpr int kRounds = 5;
 
 struct Request {
   std::string example;

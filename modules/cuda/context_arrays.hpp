@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <weft/cuda/stream.hpp>
-#include <weft/lanes/live.hpp>
+#include <weft/lanes/host_arrays.hpp>
 
 namespace weft::cuda {
 
@@ -50,10 +50,9 @@ class ContextArrays {
   lanes::SumArray<T> sums(Values& values) {
     const std::span<T> added =
         view_of<T>(copies_.emplace_back(stream_.zeros<std::byte>(std::size(values) * sizeof(T))));
-    writes_.push_back([this, added, host = std::span<T>(values)] {
-      for_each_downloaded(added, [&](std::size_t i, T sum) {
-        if (sum != 0) lanes::detail::add_atomically(host[i], sum);
-      });
+    writes_.push_back([this, added, host = on_host_.sums(values).values] {
+      for_each_downloaded(
+          added, [&](std::size_t i, T sum) { host[i] = lanes::OneLane::add(host[i], sum); });
     });
     return {added};
   }
@@ -61,6 +60,9 @@ class ContextArrays {
   void write_back() {
     for (const auto& write : writes_) write();
   }
+
+  /// Ends a batch: see HostArrays.
+  void commit() { on_host_.commit(); }
 
   /// Drops all but the resident arrays, with any writes that were not yet copied back.
   void release() {
@@ -86,6 +88,7 @@ class ContextArrays {
   }
 
   Stream& stream_;
+  lanes::HostArrays on_host_;
   std::map<std::pair<const void*, std::size_t>, Array<std::byte>> resident_;
   std::vector<Array<std::byte>> copies_;
   std::vector<std::function<void()>> writes_;

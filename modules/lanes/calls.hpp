@@ -15,13 +15,6 @@ namespace weft::lanes {
 /// stack.
 inline constexpr std::size_t kMaxStateBytes = 1024;
 
-struct IsSpan {
-  template <class T>
-  constexpr bool operator()(std::type_identity<T> /*leaf*/) const {
-    return kIsSpan<T>;
-  }
-};
-
 struct IsNotNumber {
   template <class T>
   constexpr bool operator()(std::type_identity<T> /*leaf*/) const {

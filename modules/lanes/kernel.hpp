@@ -77,8 +77,8 @@ using LaneArray = lanes::Array<T, kSize, typename L::BackEnd>;
 template <class In, class... Outputs>
 struct LaneKernel {
   static constexpr bool kEmits = (lanes::kIsChannel<Outputs> && ...);
-  static_assert(kEmits || sizeof...(Outputs) == 1,
-                "a kernel has one type of output, or any number of weft::Channel<...>");
+  static_assert(sizeof...(Outputs) == 1 || (kEmits && sizeof...(Outputs) > 1),
+                "a kernel has one type of output, or one or more of weft::Channel<...>");
 
   using Input = In;
   using Channels =

@@ -24,6 +24,13 @@ inline constexpr bool kIsSpan = false;
 template <class T>
 inline constexpr bool kIsSpan<std::span<const T>> = true;
 
+struct IsSpan {
+  template <class T>
+  constexpr bool operator()(std::type_identity<T> /*leaf*/) const {
+    return kIsSpan<T>;
+  }
+};
+
 template <class T>
 inline constexpr bool kIsArray = false;
 template <class T, std::size_t kSize>
@@ -108,6 +115,8 @@ using InLanes = decltype(load<B>(Addresses<Record, B>{}));
 template <class B, class Record>
 constexpr InLanes<Record, B> load_where(const Mask<std::uint32_t, B>& valid,
                                         const Addresses<Record, B>& records) {
+  static_assert(!has_leaf<Record, IsSpan{}>(),
+                "only an input may hold a span: use indexes in an array");
   if constexpr (B::kLanes == 1) {
     return valid.bits() != 0 ? load<B>(records) : InLanes<Record, B>{};
   } else {

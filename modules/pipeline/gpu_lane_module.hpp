@@ -102,6 +102,8 @@ class LaneModule<K, Base, std::tuple<Each...>> : public Base<typename K::Input, 
     return run_lanes(this->stream(), LaneProgram<K, kForm>{arguments}, schedule_, shapes);
   }
 
+  void recycle_outputs() final { arrays_.commit(); }
+
   void end_firing(const Counters& steps) {
     this->count(steps);
     arrays_.write_back();

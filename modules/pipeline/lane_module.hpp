@@ -32,8 +32,7 @@ class LaneModule<K, std::tuple<Each...>> final : public Stage<typename K::Input,
   using Input = K::Input;
 
   void fire(std::span<Input> inputs) override {
-    HostArrays memory;
-    const LaneBatch<K> batch{configured_.bound_to(memory), inputs.data(), configured_.form};
+    const LaneBatch<K> batch{configured_.bound_to(arrays_), inputs.data(), configured_.form};
     AnyKernel kernel{.size = inputs.size()};
     for (const Input& input : inputs) check_input<K>(input);
     if constexpr (kHasShapes<K>) {
@@ -45,6 +44,8 @@ class LaneModule<K, std::tuple<Each...>> final : public Stage<typename K::Input,
       run_returning(batch, kernel);
     }
   }
+
+  void recycle_outputs() override { arrays_.commit(); }
 
   void run_returning(const LaneBatch<K>& batch, AnyKernel& kernel) {
     OutputSink<K> sink{room_for<0>(kernel.size)};
@@ -97,6 +98,7 @@ class LaneModule<K, std::tuple<Each...>> final : public Stage<typename K::Input,
   }
 
   Configured<K> configured_;
+  HostArrays arrays_;
   AnyKernelRunner runner_;
   RunLanes<K> run_;
   std::tuple<std::vector<typename Each::Item>...> outputs_;

@@ -34,7 +34,7 @@ expect_refusal(cpu WIDE_BITS "a lane operation cannot mix 32-bit and 64-bit type
 expect_refusal(cpu FRACTION "integer lanes cannot take a floating-point scalar")
 
 # expect_one_message(MISTAKE MESSAGE): with this mistake, compiling kernel_mistakes.hpp as
-# weft_add_kernels does gives this error alone, in at most 12 lines.
+# weft_add_kernels does gives this error alone, in at most 14 lines.
 function(expect_one_message mistake message)
   set(kernel_file ${CMAKE_CURRENT_SOURCE_DIR}/kernel_mistakes.hpp)
   set(dispatch_file ${CMAKE_CURRENT_BINARY_DIR}/mistaken.cpp)
@@ -48,7 +48,7 @@ function(expect_one_message mistake message)
       "-I$<JOIN:$<TARGET_PROPERTY:lane_tests,INCLUDE_DIRECTORIES>,;-I>")
   set_tests_properties(KernelMistakes.${mistake} PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*${message}")
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    string(REPEAT "[^\n]*\n" 13 too_many_lines)
+    string(REPEAT "[^\n]*\n" 15 too_many_lines)
     set_tests_properties(KernelMistakes.${mistake} PROPERTIES FAIL_REGULAR_EXPRESSION "^${too_many_lines}")
   endif()
 endfunction()

@@ -92,8 +92,11 @@ class SurveyCase {
 
   void expect_answers(Registry registry, const Settings& settings) const {
     std::vector<lane_tests::Visit> visits;
+    bool fails = false;
     const auto keep = [&](const lane_tests::Visit& visit) {
-      return visits.push_back(visit), false;
+      if (fails) throw DeviceError("a test");
+      visits.push_back(visit);
+      return false;
     };
     const auto none = [](const lane_tests::Visit&) { return lane_tests::Summary{}; };
     registry.add("keep", each<lane_tests::Visit>().filter(keep).map(none).entry());
@@ -105,6 +108,11 @@ class SurveyCase {
     EXPECT_TRUE(visits == visits_);
     EXPECT_EQ(atlas.visits, expected_.visits);
     EXPECT_EQ(atlas.heights, expected_.heights);
+
+    if (visits.empty()) return;
+    fails = true;  // a batch that fails adds nothing, since a Runner would run it again
+    EXPECT_THROW(graph.run(batch_.items), DeviceError);
+    EXPECT_EQ(atlas.visits, expected_.visits);
   }
 
  private:
