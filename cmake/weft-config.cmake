@@ -4,6 +4,7 @@ find_dependency(TBB 2021 CONFIG)
 find_dependency(fmt 9 CONFIG)
 
 include(${CMAKE_CURRENT_LIST_DIR}/weft-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/weft-search.cmake OPTIONAL)
 if(CMAKE_CUDA_COMPILER_LOADED AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/weft-cuda.cmake)
   find_dependency(CUDAToolkit 12.8)
   include(${CMAKE_CURRENT_LIST_DIR}/weft-cuda.cmake)

@@ -27,6 +27,7 @@ struct Input : memory_input<> {
 
   std::shared_ptr<const Source> file;
   std::size_t nesting = 0;
+  bool allows_text = false;  ///< whether a value may be a Text
 };
 
 /// The words in single quotes within `wanted` are the candidates for the "did you mean" hint.
@@ -86,6 +87,16 @@ struct Number : seq<opt<one<'-'>>, plus<digit>, opt<one<'.'>, plus<digit>>,
                     opt<one<'e', 'E'>, opt<one<'+', '-'>>, plus<digit>>, not_at<identifier_other>> {
 };
 
+/// A value for a program that is neither a number nor a name, such as `-O2` or `"two words"`.
+struct TextAllowed : success {
+  static bool match(Input& input) { return input.allows_text; }
+};
+struct TextLetter : sor<identifier_other, one<'.', '+', '-', '/', ':', '@', '%'>> {};
+struct Quoted : seq<one<'"'>, star<not_one<'"', '\n'>>, Expect<one<'"'>, "a closing quote">> {};
+struct Unquoted : seq<not_at<sor<Number, Path>, sor<two<'.'>, not_at<TextLetter>>>,
+                      sor<seq<one<'-'>, star<sor<TextLetter, one<'='>>>>, plus<TextLetter>>> {};
+struct Text : seq<TextAllowed, sor<Quoted, Unquoted>> {};
+
 using Equals = Token<seq<one<'='>, not_at<one<'='>>>>;
 using Separator = opt<Token<one<',', ';'>>>;
 
@@ -104,8 +115,8 @@ struct Stride : sor<TAO_PEGTL_KEYWORD("step"), TAO_PEGTL_KEYWORD("times")> {};
 struct ExpectNumber : Expect<Token<Number>, "a number"> {};
 struct Range : seq<Mark<'.', '.'>, ExpectNumber, opt<Token<Stride>, not_at<Equals>, ExpectNumber>> {
 };
-struct Alternate
-    : sor<seq<Token<Number>, opt<Range>>, seq<Token<Path>, not_at<Equals>, opt<Nested>>> {};
+struct Alternate : sor<seq<not_at<Text>, Token<Number>, opt<Range>>,
+                       seq<Token<sor<Text, Path>>, not_at<Equals>, opt<Nested>>> {};
 struct Assignment : seq<Token<Path>, opt<Token<TAO_PEGTL_KEYWORD("from")>, ExpectNumber>,
                         Expect<Equals, "'=' after a parameter, or '|' between alternates">,
                         list<Expect<Alternate, "a word or a number">, Mark<'|'>>> {};
@@ -116,7 +127,7 @@ struct Any;
 struct Factor;
 
 struct Relation : sor<seq<one<'=', '!'>, one<'='>>, seq<one<'<', '>'>, opt<one<'='>>>> {};
-struct Operand : Expect<Token<sor<Number, Path>>, "a parameter, a feature or a value"> {};
+struct Operand : Expect<Token<sor<Text, Number, Path>>, "a parameter, a feature or a value"> {};
 struct Comparison : seq<Operand, Expect<Token<Relation>, "one of == != < <= > >=">, Operand> {};
 struct Negation : seq<Token<NotWord>, Deeper<Factor>> {};
 struct Group : seq<Mark<'('>, Deeper<Any>, Expect<Mark<')'>, "'and', 'or' or ')'">> {};
@@ -149,5 +160,8 @@ struct Import : seq<Token<ImportWord>, Expect<one<'"'>, "a file's name in double
 
 struct File
     : seq<Blanks, star<sor<Import, Design>, Separator>, Expect<eof, "'import' or 'design'">> {};
+
+struct Parameters : seq<Blanks, star<sor<Clause, Assignment>, Separator>,
+                        Expect<eof, "a parameter, 'require' or 'prefer'">> {};
 
 }  // namespace weft::designs::grammar

@@ -69,7 +69,8 @@ using Kept = tree::selector<
                             grammar::Stride, grammar::Force, grammar::Relation, grammar::Range,
                             grammar::Alternate, grammar::Assignment, grammar::Comparison,
                             grammar::Negation, grammar::Clause, grammar::Kernel, grammar::Module,
-                            grammar::Stop, grammar::Chain, grammar::Derivation, grammar::Design>,
+                            grammar::Stop, grammar::Chain, grammar::Derivation, grammar::Design,
+                            grammar::Text>,
     tree::fold_one::on<grammar::All, grammar::Any>>;
 
 /// Turns the parse tree into syntax. The grammar has fixed which children a node can have.
@@ -85,6 +86,14 @@ class Builder {
       } else {
         result.imports.push_back(word(*child));
       }
+    }
+    return result;
+  }
+
+  Parameters parameters(const Node& node) const {
+    Parameters result{assignments(node)};
+    for (const auto& child : node.children) {
+      if (child->is_type<grammar::Clause>()) result.clauses.push_back(clause(*child));
     }
     return result;
   }
@@ -183,6 +192,12 @@ class Builder {
 File parse(const std::shared_ptr<const Source>& source) {
   grammar::Input input(source);
   return Builder(source).file(*tree::parse<grammar::File, Kept>(input));
+}
+
+Parameters parse_parameters(const std::shared_ptr<const Source>& source) {
+  grammar::Input input(source);
+  input.allows_text = true;
+  return Builder(source).parameters(*tree::parse<grammar::Parameters, Kept>(input));
 }
 
 }  // namespace syntax

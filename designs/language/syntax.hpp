@@ -90,7 +90,14 @@ struct File {
   std::vector<Design> designs;
 };
 
-/// Throws a Mistake at the first syntax error.
+/// A program's parameters and clauses, which belong to no design. Quoted words keep their quotes.
+struct Parameters {
+  std::vector<Assignment> assignments;
+  std::vector<Clause> clauses;
+};
+
+/// These throw a Mistake at the first syntax error.
 File parse(const std::shared_ptr<const Source>& source);
+Parameters parse_parameters(const std::shared_ptr<const Source>& source);
 
 }  // namespace weft::designs::syntax

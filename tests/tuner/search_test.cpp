@@ -12,7 +12,7 @@
 #include "tuner/explore/effects.hpp"
 #include "tuner/explore/live_space.hpp"
 #include "tuner/search/listed_space.hpp"
-#include "tuner/trials/statistics.hpp"
+#include "tuner/store/statistics.hpp"
 
 namespace weft::tuner {
 namespace {

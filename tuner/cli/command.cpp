@@ -10,6 +10,7 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   tuner explore
   tuner explore map_reads.design --db ref.fa reads.fq
+  tuner explore --run './solve {tile}' --param 'tile = 4..512 times 2'
   tuner predict sort.design --workload giant
   tuner report -o report.html
   tuner list map_reads.design --sample 5 --seed 1
@@ -23,7 +24,9 @@ Built in: map_reads, search, top_hits, seed_filter, sort, fft, gemm and reduce, 
 
 void run_command(Host host, int argc, const char* const* argv) {
   Request request(std::move(host));
-  CLI::App app("Finds the fastest point of a design, and predicts it for new inputs.", "tuner");
+  CLI::App app(
+      "Finds the fastest point of a design or of any program, and predicts it for new inputs.",
+      "tuner");
   app.footer(kExamples)->require_subcommand(1)->set_version_flag("--version",
                                                                  "tuner " WEFT_VERSION);
   add_explore_command(app, request);

@@ -6,11 +6,12 @@
 #include <weft_designs/language/outline.hpp>
 
 #include "process/threads.hpp"
-#include "tuner/cli/request.hpp"
+#include "tuner/cli/explore_program.hpp"
 #include "tuner/exchange/design_file.hpp"
 #include "tuner/exchange/save.hpp"
 #include "tuner/explore/explain.hpp"
 #include "tuner/explore/explore.hpp"
+#include "tuner/explore/noise.hpp"
 
 namespace weft::tuner {
 namespace {
@@ -19,7 +20,7 @@ constexpr double kDefaultSeconds = 115;
 
 struct ExploreOptions {
   SearchOptions search;
-  Objective objective = Objective::time;
+  ProgramOptions program;
   std::optional<double> seconds;
   std::vector<std::string> threads;
   bool quiet = false;
@@ -61,17 +62,21 @@ struct Explorer {
   Machine machine = request.calibrate();
   Progress progress{options.quiet};
 
-  void tune(Subject subject, std::span<const Input> inputs, std::optional<double> seconds,
+  void tune(const Subject& subject, std::span<const Input> inputs, std::optional<double> seconds,
             const std::filesystem::path& design_file) {
-    subject.setup.objective = options.objective;
     const std::vector<TuningResult> results =
         explore(subject, inputs, search, seconds, machine, store, progress);
     fmt::print("{}", results.size() == 1 ? explain(results.front()) : summarise(results));
+    std::vector<std::string> remedies{
+        "--items N             with more items makes each run longer"};
+    if (search.threads.front() > 1)
+      remedies.emplace_back("--threads 1           needs only one free core");
+    fmt::print("{}", noise_advice(results, std::move(remedies)));
     publish_table(subject, store, request.store_file);
 
     const Settings winner = overall_winner(results);
     save(design_file,
-         fmt::format("# Tuned for {} with {} threads and {}.\n{}", name_of(options.objective),
+         fmt::format("# Tuned for {} with {} threads and {}.\n{}", name_of(request.objective),
                      winner.at(kRunThreads), winner.at(kRunSimd),
                      design_file_of(subject.space, winner, design_file)));
     fmt::print("\nThe design is in {}\n", design_file.native());
@@ -126,23 +131,35 @@ void explore_shipped(Request& request, const ExploreOptions& options) {
   }
 }
 
+/// Returns the budget, which has a default if nothing else would end the search.
+std::optional<std::size_t> budget_of(const ExploreOptions& options) {
+  const bool ends = options.search.budget || options.seconds || options.search.plateau ||
+                    options.search.strategy == Strategy::exhaustive;
+  return ends ? options.search.budget : kDefaultBudget;
+}
+
 void explore_design(Request& request, const ExploreOptions& options) {
-  if (request.file.empty()) return explore_shipped(request, options);
-  Subject subject = request.subject();
+  const Subject subject = request.subject();
   const std::vector<Input> inputs = request.inputs_for(subject);
   const std::filesystem::path output =
       request.output.empty() ? subject.space.name() + ".tuned.design" : request.output;
-  request.expect_free(output);
-  if (is_directory(output) || !is_directory(absolute(output).parent_path()))
-    throw Error("cannot write {}: it must be a file in a folder that exists", output.native());
+  request.expect_writable(output);
   // Called only to throw now, and not after the trials, if the design cannot be imported.
   design_file_of(subject.space, {}, output);
 
   Explorer explorer{request, options};
-  const bool unbounded = !options.search.budget && !options.seconds && !options.search.plateau;
-  if (unbounded && options.search.strategy != Strategy::exhaustive)
-    explorer.search.budget = kDefaultBudget;
+  explorer.search.budget = budget_of(options);
   explorer.tune(subject, inputs, options.seconds, output);
+}
+
+void explore_request(Request& request, const ExploreOptions& options) {
+  if (!options.program.run)
+    return request.file.empty() ? explore_shipped(request, options)
+                                : explore_design(request, options);
+  SearchOptions search = options.search;
+  search.seed = request.seed;
+  search.budget = budget_of(options);
+  explore_program(request, options.program, search, options.seconds, options.quiet);
 }
 
 }  // namespace
@@ -150,16 +167,16 @@ void explore_design(Request& request, const ExploreOptions& options) {
 void add_explore_command(CLI::App& app, Request& request) {
   const CLI::Validator count = whole_number(1, 1e9);
   const CLI::Validator seconds = CLI::Range(0.001, 1e7).description("");
-  const auto [command, options] =
-      add_command(app, "explore", "Search a design; without one, tune all that are built in",
-                  request, explore_design);
+  const auto [command, options] = add_command(
+      app, "explore", "Search a design or a program; with neither, all built-in designs", request,
+      explore_request);
   SearchOptions& search = options.search;
   request.takes_space(command);
   request.takes_inputs(command);
   request.takes_store(command);
   command
       .add_option("-o,--output", request.output,
-                  "The design to write; NAME.tuned.design by default")
+                  "Where to write the winner; NAME.tuned.design for a design by default")
       ->type_name("FILE");
   command
       .add_option("--budget", search.budget,
@@ -178,7 +195,7 @@ void add_explore_command(CLI::App& app, Request& request) {
       ->type_name("SETTINGS")
       ->allow_extra_args(false);
   add_choice(command, "--search", search.strategy, kStrategies, "How to choose the next point");
-  add_choice(command, "--objective", options.objective, kObjectives, "What to make least");
+  request.takes_objective(command, "What to make least");
   command
       .add_option("-t,--threads", options.threads,
                   "Counts to try, or all; one for each core by default")
@@ -192,8 +209,18 @@ void add_explore_command(CLI::App& app, Request& request) {
   command.add_option("--trial-time", search.trial_seconds, "After which a trial has hung")
       ->check(seconds)
       ->type_name("SECONDS");
+  command
+      .add_option("--sample-time", search.sample_seconds,
+                  "Of a sample; chosen from the noise by default")
+      ->check(seconds)
+      ->type_name("SECONDS");
+  command
+      .add_option("--finals-time", search.finals_seconds, "At most, while noise hides the result")
+      ->check(seconds)
+      ->type_name("SECONDS");
   request.takes_seed(command);
   command.add_flag("-q,--quiet", options.quiet, "Show no progress");
+  add_program_options(command, options.program);
 }
 
 }  // namespace weft::tuner

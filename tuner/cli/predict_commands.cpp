@@ -5,6 +5,7 @@
 #include <weft/core/text.hpp>
 
 #include "tuner/cli/request.hpp"
+#include "tuner/explore/sizing.hpp"
 #include "tuner/predict/assess.hpp"
 #include "tuner/predict/predict.hpp"
 #include "tuner/store/adviser.hpp"
@@ -46,8 +47,10 @@ void predict_design(Request& request, const PredictOptions& options) {
   const auto& [database, files, workload, items] = request.input;
   if (!database && files.empty() && !workload && !items && !traits_of(request.stated()).empty())
     return fmt::print("{}", predict(subject, nullptr, studies, machine));
-  for (const Input& input : request.inputs_for(subject))
-    fmt::print("{}", predict(subject, &input, studies, machine));
+  for (const Input& input : request.inputs_for(subject)) {
+    const Input sized = sized_as_before(subject, input, studies).value_or(input);
+    fmt::print("{}", predict(subject, &sized, studies, machine));
+  }
 }
 
 void assess_design(Request& request, const PredictOptions& /*options*/) {
@@ -72,6 +75,7 @@ void add_predict_commands(CLI::App& app, Request& request) {
   request.takes_space(command);
   request.takes_inputs(command);
   request.takes_store(command);
+  request.takes_objective(command, "Use the store's studies of this objective");
   const std::string group = "From a table, in place of a DESIGN";
   CLI::Option* const table =
       command.add_option("--table", options.table, "CSV of features, and of each design's time");

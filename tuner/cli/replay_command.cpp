@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "tuner/cli/objective_choice.hpp"
 #include "tuner/cli/request.hpp"
 #include "tuner/exchange/replay.hpp"
 
@@ -11,12 +10,15 @@ struct ReplayOptions {
   std::vector<std::string> priors;
   std::size_t budget = kDefaultBudget;
   Strategy strategy = Strategy::guided;
+  ObjectiveChoice objective;
 };
 
 void replay_space(Request& request, const ReplayOptions& options) {
-  const Recorded space = Recorded::read(options.space);
-  std::vector<Recorded> priors(options.priors.size());
-  std::ranges::transform(options.priors, priors.begin(), Recorded::read);
+  const Recorded space = Recorded::read(options.space, options.objective);
+  std::vector<Recorded> priors;
+  priors.reserve(options.priors.size());
+  for (const std::string& file : options.priors)
+    priors.push_back(Recorded::read(file, options.objective));
   replay(space, priors, options.strategy, options.budget, request.seed,
          [&](const Observation& trial) {
            fmt::print("{}\n", configuration_at(space.axes, trial.point));
@@ -41,6 +43,7 @@ void add_replay_command(CLI::App& app, Request& request) {
       ->type_name("FILE")
       ->allow_extra_args(false);
   add_choice(replays, "--search", of_replay.strategy, kStrategies, "How to choose the next point");
+  add_objective_choice(replays, of_replay.objective);
   request.takes_seed(replays);
 }
 

@@ -26,15 +26,15 @@ CLI::Option* Request::takes_file(CLI::App& command) {
 
 CLI::Option* Request::takes_space(CLI::App& command) {
   CLI::Option* const design = takes_file(command);
-  command.add_option("--name", name_, "Which of the file's designs; the last by default");
-  command.add_option("--set", settings_, "Pin a parameter; may be repeated")
+  command.add_option("--name", name, "Which of the file's designs; the last by default");
+  command.add_option("--set", pinned, "Pin a parameter; may be repeated")
       ->type_name("MODULE.PARAM=VALUE")
       ->allow_extra_args(false);
   command.add_option("--forbid", forbidden, "Rule out a value; may be repeated")
       ->type_name("MODULE.PARAM=VALUE")
       ->allow_extra_args(false);
-  for (const auto& [name, value] : kFeatures) {
-    command.add_option(fmt::format("--{}", name), features_.*value)
+  for (const auto& [feature, value] : kFeatures) {
+    command.add_option(fmt::format("--{}", feature), features_.*value)
         ->check(CLI::Range(0.0, 1e18).description(""))
         ->group("Features of the input");
   }
@@ -66,6 +66,13 @@ void Request::takes_seed(CLI::App& command) {
       ->type_name("S");
 }
 
+void Request::takes_objective(CLI::App& command, const char* help) {
+  command.add_option("--objective", objective.name, help)
+      ->check(CLI::IsMember({Objective::time.name, Objective::cpu_time.name, Objective::memory.name,
+                             Objective::energy.name}))
+      ->type_name("");
+}
+
 designs::Sources Request::sources() {
   return {host_.built_in,
           [this](const std::filesystem::path& path) {
@@ -89,15 +96,17 @@ std::vector<designs::Space> Request::spaces_in(const std::string& design_file) {
 }
 
 Subject Request::subject() {
-  return subject_of(designs::load(file, host_.registry, sources(), name_));
+  return subject_of(designs::load(file, host_.registry, sources(), name));
 }
 
 Subject Request::subject_of(const designs::Space& whole) {
   std::string code = host_.code;
   for (const std::string& plug_in : plug_ins_) code += digest_of(contents_of(plug_in));
   features_.gpu = has_gpu();
-  return {whole.pinned(settings_).without(forbidden).given(features_), whole, host_.registry,
-          setup_of(whole, code), features_};
+  Setup setup = setup_of(whole, code);
+  setup.objective = objective;
+  return {whole.pinned(pinned).without(forbidden).given(features_), whole, host_.registry,
+          std::move(setup), features_};
 }
 
 bool Request::has_inputs_for(const Subject& subject) const {
@@ -139,6 +148,12 @@ void Request::expect_free(const std::filesystem::path& target) const {
     if (each.empty() || resolved(each) != resolved(target)) continue;
     throw Error("the output would replace {}", each);
   }
+}
+
+void Request::expect_writable(const std::filesystem::path& target) const {
+  expect_free(target);
+  if (is_directory(target) || !is_directory(absolute(target).parent_path()))
+    throw Error("cannot write {}: it must be a file in a folder that exists", target.native());
 }
 
 }  // namespace weft::tuner

@@ -22,7 +22,10 @@ class Request {
   std::string store_file = default_store();
   std::string output;
   std::uint64_t seed = 1;
+  std::string name;  ///< of one of the file's designs
+  std::vector<std::string> pinned;
   std::vector<std::string> forbidden;
+  Objective objective;
   InputRequest input;
 
   // Each of these adds a group of options to a subcommand.
@@ -31,10 +34,11 @@ class Request {
   void takes_inputs(CLI::App& command);
   void takes_store(CLI::App& command);
   void takes_seed(CLI::App& command);
+  void takes_objective(CLI::App& command, const char* help);
 
   const Host& host() const { return host_; }
   const Features& stated() const { return features_; }
-  bool narrows() const { return !name_.empty() || !settings_.empty() || !forbidden.empty(); }
+  bool narrows() const { return !name.empty() || !pinned.empty() || !forbidden.empty(); }
 
   /// Returns the space of each design in a file.
   std::vector<designs::Space> spaces_in(const std::string& design_file);
@@ -52,13 +56,14 @@ class Request {
   /// Throws if writing `target` would replace a file that the command reads.
   void expect_free(const std::filesystem::path& target) const;
 
+  /// The same, and throws too unless `target` is a file in a folder that exists.
+  void expect_writable(const std::filesystem::path& target) const;
+
  private:
   designs::Sources sources();
   bool has_gpu();
 
   Host host_;
-  std::string name_;
-  std::vector<std::string> settings_;
   Features features_;
   std::vector<std::string> design_files_;  ///< the design file, and those that it imports
   std::vector<std::string> plug_ins_;

@@ -4,6 +4,7 @@
 #include <weft/core/error.hpp>
 #include <weft_designs/language/text.hpp>
 
+#include "tuner/cli/objective_choice.hpp"
 #include "tuner/cli/request.hpp"
 #include "tuner/exchange/library.hpp"
 #include "tuner/exchange/recorded.hpp"
@@ -14,6 +15,7 @@
 #include "tuner/store/adviser.hpp"
 #include "tuner/store/store.hpp"
 #include "tuner/store/tabulate.hpp"
+#include "tuner/store/verdict.hpp"
 
 namespace weft::tuner {
 namespace {
@@ -24,6 +26,7 @@ struct StoreOptions {
   Format format = Format::by_name;
   std::optional<std::int64_t> study;
   std::vector<std::string> files;
+  ObjectiveChoice objective;
 };
 
 /// Returns the stored studies of every build, narrowed by the DESIGN and --study arguments if they
@@ -45,28 +48,32 @@ void report(Request& request, const StoreOptions& options) {
 
 void import_files(Request& request, const StoreOptions& options) {
   for (const std::string& file : options.files) {
-    const Study study = Recorded::read(file).as_study();
+    const Study study = Recorded::read(file, options.objective).as_study();
     Store store = Store::open_or_create(request.store_file);
     const std::int64_t id = store.enrol(study);
     const bool known = !store.trials_of(id).empty();
     if (!known) store.add(id, study.trials);
-    fmt::print("study {}: {} trials of {}, {} failed{}\n", id, study.trials.size(),
+    fmt::print("study {}: {} trials of {}, {} failed{}. The objective is {}.\n", id,
+               study.trials.size(),
                designs::printable(study.setup.design + " on " + study.setup.machine),
                std::ssize(study.trials) - std::ranges::count_if(study.trials, &Trial::succeeded),
-               known ? "; the store had them already" : "");
+               known ? "; the store had them already" : "",
+               designs::printable(name_of(study.setup.objective)));
   }
 }
 
 void export_choices(Request& request, Format format) {
   if (request.file.empty()) throw Error("export needs a DESIGN, unless the format is t4 or csv");
   const Subject subject = request.subject();
-  std::optional<Table> table =
-      tabulate(stored_studies(request.store_file, subject.setup), default_line(subject.space));
+  const std::vector<Study> studies = stored_studies(request.store_file, subject.setup);
+  std::optional<Table> table = tabulate(studies, default_line(subject.space));
   if (!table) table = shipped_table(subject.space.name());
   if (!table)
     throw Error("the store has no current trials of {}; run tuner explore", subject.space.name());
   if (format == Format::table) return save(request.output, table->text());
   write_library(request.output, subject.space, *table);
+  for (const Study& study : studies)
+    fmt::print("{}: {}\n", designs::printable(study.input), verdict_text(study));
 }
 
 void export_store(Request& request, const StoreOptions& options) {
@@ -110,6 +117,7 @@ void add_store_commands(CLI::App& app, Request& request) {
   const auto [exports, of_export] =
       writer("export", "Write the chosen designs as a CMake library, or the trials as T4 or CSV",
              export_store, "A folder, or a .json or .csv file");
+  request.takes_objective(exports, "Choose designs from the store's studies of this objective");
   add_choice(exports, "--format", of_export.format, kFormats,
              "By default, as the output's name suggests");
 
@@ -117,6 +125,7 @@ void add_store_commands(CLI::App& app, Request& request) {
       app, "import", "Add Kernel Tuner caches or T4 results to the store", request, import_files);
   imports.add_option("FILES", of_import.files, "Plain or gzipped")->required()->type_name("FILE");
   request.takes_store(imports);
+  add_objective_choice(imports, of_import.objective);
 }
 
 }  // namespace weft::tuner

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,17 +11,25 @@
 
 namespace weft::tuner {
 
+/// What the user says of a file's objective. The file, or the objective's name, decides the rest.
+struct ObjectiveChoice {
+  std::optional<std::string> name;
+  std::optional<bool> maximised;
+};
+
 struct Recorded {
   struct Entry {
     Point point;
     Outcome outcome = Outcome::correct;
-    double seconds = kFailed;
-    std::vector<double> samples;
+    double cost = kFailed;  ///< of the objective
+    std::optional<double> seconds;
+    std::vector<double> samples;  ///< only if the objective is time
   };
 
   std::string kernel;
   std::string device;
   std::string problem;
+  Objective objective;
   std::string digest;  ///< a digest of the file's text
 
   /// Each value is held as its JSON text. A string has no quotes, unless it would then parse as
@@ -29,7 +38,7 @@ struct Recorded {
   std::vector<Entry> entries;  ///< a point may have several entries
 
   /// Reads either format, plain or gzipped. Otherwise throws an Error with the file and the cause.
-  static Recorded read(const std::filesystem::path& file);
+  static Recorded read(const std::filesystem::path& file, const ObjectiveChoice& choice = {});
 
   Study as_study() const;
 };

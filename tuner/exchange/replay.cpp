@@ -16,11 +16,11 @@ Prior prior_from(const Recorded& other, const SearchSpace& search_space) {
   bool helps = false;
   for (const Recorded::Entry& entry : other.entries) {
     const auto& [point, cost] = trials.emplace_back(Observation{
-        project(settings_at(entry.point, other.axes), search_space.axes()), entry.seconds});
+        project(settings_at(entry.point, other.axes), search_space.axes()), entry.cost});
     helps |= cost != kFailed && std::ranges::count(point, kAbsent) < std::ssize(point);
   }
   if (!helps) {
-    throw Error("the prior {} has no timed trial that shares a setting with the space",
+    throw Error("the prior {} has no successful trial that shares a setting with the space",
                 other.kernel);
   }
   return Prior::of_trials(search_space, trials);
@@ -32,7 +32,7 @@ void replay(const Recorded& space, std::span<const Recorded> priors, Strategy st
             std::size_t budget, std::uint64_t seed,
             const std::function<void(const Observation&)>& visit) {
   std::map<Point, double> costs;
-  for (const Recorded::Entry& entry : space.entries) costs.emplace(entry.point, entry.seconds);
+  for (const Recorded::Entry& entry : space.entries) costs.emplace(entry.point, entry.cost);
   const auto points = std::views::keys(costs);
   const ListedSpace search_space(space.axes, {points.begin(), points.end()});
 

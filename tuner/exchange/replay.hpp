@@ -11,7 +11,7 @@ namespace weft::tuner {
 
 /// Simulates a search on a recorded space: each trial looks up the recorded time instead of running
 /// the point. `visit` is called with each trial. The search may use all the times in `priors`.
-/// Throws if a prior has no timed trial that shares a setting with the space.
+/// Throws if a prior has no successful trial that shares a setting with the space.
 void replay(const Recorded& space, std::span<const Recorded> priors, Strategy strategy,
             std::size_t budget, std::uint64_t seed,
             const std::function<void(const Observation&)>& visit);

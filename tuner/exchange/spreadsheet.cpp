@@ -37,11 +37,14 @@ std::string spreadsheet_of(std::span<const Study> studies) {
     for (const Trial& trial : trials) {
       text += fmt::format("\n{},{},{},{},{},{},{},{},{},{}", id, csv::cell(setup.design),
                           csv::cell(input), csv::cell(setup.machine), csv::cell(setup.build),
-                          name_of(setup.objective), csv::cell(trial.time), name_of(trial.phase),
-                          name_of(trial.outcome), csv::cell(trial.fault));
-      const auto cost = trial.succeeded() ? std::optional(trial.cost) : std::nullopt;
+                          csv::cell(name_of(setup.objective)), csv::cell(trial.time),
+                          name_of(trial.phase), name_of(trial.outcome), csv::cell(trial.fault));
+      const auto cost =
+          trial.succeeded() ? std::optional(setup.objective.value_of(trial.cost)) : std::nullopt;
+      const auto expected =
+          trial.expected ? std::optional(setup.objective.value_of(*trial.expected)) : std::nullopt;
       for (const auto& number :
-           {cost, trial.seconds, trial.bytes, trial.joules, trial.expected, trial.modelled})
+           {cost, trial.seconds, trial.bytes, trial.joules, expected, trial.modelled})
         text += number ? fmt::format(",{:.7g}", *number) : ",";
       for (const std::string& name : features)
         text += traits.contains(name) ? fmt::format(",{:.7g}", traits.at(name)) : ",";

@@ -24,7 +24,8 @@ struct Effect {
 
 /// Fits log(cost) of the successful trials as a sum of one term for each setting. A search clusters
 /// its trials around good points, so plain means would credit a value with the effects of the
-/// values that it was tried with. Returns the parameters that varied, greatest spread first.
+/// values that it was tried with. Returns the parameters that varied, greatest spread first. It
+/// leaves out those that seem to have an effect, but only one that noise could explain.
 std::vector<Effect> effects_in(std::span<const Trial> trials);
 
 }  // namespace weft::tuner

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <deque>
 #include <map>
-#include <ranges>
 
 #include <weft/core/clock.hpp>
 #include <weft/core/error.hpp>
@@ -12,82 +11,72 @@
 #include <weft_designs/language/outline.hpp>
 
 #include "tuner/exchange/save.hpp"
+#include "tuner/explore/sizing.hpp"
+#include "tuner/explore/tunable_design.hpp"
 #include "tuner/store/adviser.hpp"
 #include "tuner/store/tabulate.hpp"
 
 namespace weft::tuner {
-namespace {
 
-/// Returns the points that are always tried, and included in the finals. One is the default: the
-/// predictor's table compares every input with it, even if a `prefer` clause has made another point
-/// the baseline. The others are the predictor's current choices, so that exploring cannot end with
-/// a worse choice than before.
-std::vector<Settings> hints_for(const Subject& subject, const TuningSession& session,
-                                const SearchOptions& options, std::span<const Study> studies) {
-  constexpr std::size_t kAdvised = 2;
-  const Settings run{{kRunThreads, std::to_string(options.threads.front())},
-                     {kRunSimd, options.targets.front()}};
-  std::vector<Settings> hints;
-  const auto add = [&](const designs::Space& space, const Point& point) {
-    hints.push_back(settings_at(point, space.axes()));
-    hints.back().insert(run.begin(), run.end());
-  };
-  if (subject.setup.objective != Objective::time) return hints;
-  if (subject.space.size() > 0) add(subject.space, subject.space.default_point());
-  if (options.strategy != Strategy::guided) return hints;
-
-  Traits traits = session.study().traits;
-  add_run(traits, run);
-  const designs::Space& space = session.space().space();
-  if (const std::optional<Advice> advice = advise(space, studies, traits)) {
-    for (const Advice::Option& option : advice->options | std::views::take(kAdvised))
-      add(space, option.point);
-  }
-  return hints;
-}
-
-}  // namespace
-
-std::vector<TuningResult> explore(const Subject& subject, std::span<const Input> inputs,
-                                  const SearchOptions& options, std::optional<double> seconds,
-                                  const Machine& machine, Store& store, Progress& progress) {
-  const bool alone = inputs.size() == 1;
+std::vector<TuningResult> explore_each(
+    std::size_t count, const std::function<std::shared_ptr<Tunable>(std::size_t)>& make,
+    const SearchOptions& options, std::optional<double> seconds, Store& store, Progress& progress) {
+  constexpr double kSamplesInTime = 1000;  // samples are kept so short that this many fit
+  constexpr double kOpenFinalsSeconds = 30;
+  constexpr int kMostRounds = 5000;
+  const bool alone = count == 1;
   const double start = now();
   const double end_of_search = start + (alone ? 0.8 : 0.5) * seconds.value_or(HUGE_VAL);
   const auto share_until = [&](double deadline, std::size_t done) {
-    return (deadline - now()) / static_cast<double>(inputs.size() - done);
+    return (deadline - now()) / static_cast<double>(count - done);
   };
+  const double max_sample_seconds =
+      std::min(share_until(start + seconds.value_or(HUGE_VAL), 0) / kSamplesInTime,
+               TrialRunner::kMaxSampleSeconds);
 
-  std::vector<Study> known = store.studies([&](const Study& study) {
-    return study.setup.design == subject.setup.design &&
-           study.setup.objective == subject.setup.objective;
-  });
-  std::vector<Study> current;
-  std::ranges::copy_if(known, std::back_inserter(current),
-                       [&](const Study& study) { return study.setup == subject.setup; });
-
+  std::vector<Study> known;
   std::deque<TuningSession> sessions;
   std::vector<Settings> winners;
-  for (const Input& input : inputs) {
-    progress.begin(subject.setup, input.name, options.budget);
-    TuningSession& session = sessions.emplace_back(subject, input, options, machine, store);
-    const double deadline = now() + share_until(end_of_search, sessions.size() - 1);
-    session.search(known, hints_for(subject, session, options, current), deadline,
+  for (std::size_t i = 0; i < count; ++i) {
+    TuningSession& session = sessions.emplace_back(make(i), options, max_sample_seconds, store);
+    const auto is_related = [&own = session.study().setup](const Study& study) {
+      return study.setup.design == own.design && study.setup.objective == own.objective;
+    };
+    if (i == 0) known = store.studies(is_related);
+    session.search(known, now() + share_until(end_of_search, i),
                    std::bind_front(&Progress::advance, &progress));
     known.push_back(session.study());
     std::ranges::move(session.leaders(1), std::back_inserter(winners));
   }
 
-  const double end =
-      seconds ? start + *seconds : now() + std::clamp(0.25 * (now() - start), 1.0, 60.0);
+  const double searched = now() - start;
+  const double end = seconds ? start + *seconds : now() + std::clamp(0.25 * searched, 1.0, 60.0);
+  const double end_if_open = options.finals_seconds ? now() + *options.finals_seconds
+                             : seconds ? end
+                                       : now() + std::max(searched, kOpenFinalsSeconds);
   std::vector<TuningResult> results;
   for (TuningSession& session : sessions) {
-    progress.finals(session.study().input);
-    results.push_back(
-        session.finals(winners, alone ? 6 : 1, 0.7 * share_until(end, results.size())));
+    progress.finals(session.study());
+    FinalsTime time{0.7 * std::max(share_until(std::min(end, end_if_open), results.size()), 0.0),
+                    share_until(end_if_open, results.size())};
+    if (options.finals_seconds) time.max_rounds = kMostRounds;
+    results.push_back(session.finals(winners, alone ? 8 : 1, time));
   }
   progress.end();
   return results;
+}
+
+std::vector<TuningResult> explore(const Subject& subject, std::span<const Input> inputs,
+                                  const SearchOptions& options, std::optional<double> seconds,
+                                  const Machine& machine, Store& store, Progress& progress) {
+  const auto make = [&](std::size_t i) {
+    progress.begin(subject.setup, inputs[i].name, options.budget);
+    std::optional<Input> input = inputs[i];
+    if (input->scaled) input = sized_as_before(subject, *input, store.studies_of(subject.setup));
+    return std::make_shared<TunableDesign>(
+        subject, input ? *input : sized_by_timing(subject, inputs[i], options), options, machine);
+  };
+  return explore_each(inputs.size(), make, options, seconds, store, progress);
 }
 
 Settings overall_winner(std::span<const TuningResult> results) {
@@ -101,9 +90,10 @@ Settings overall_winner(std::span<const TuningResult> results) {
     if (result.finalists.empty())
       throw Error("no point of {} ran correctly on {}", result.study.setup.design,
                   result.study.input);
-    for (const auto& [trial, ratio] : result.finalists) {
-      ++records[trial.settings].inputs;
-      records[trial.settings].log_ratios += std::log(ratio.median);
+    for (const Verdict::Finalist& finalist : result.finalists) {
+      Record& record = records[finalist.trial.settings];
+      ++record.inputs;
+      record.log_ratios += std::log(result.trusted_ratio(finalist));
     }
   }
   if (results.size() == 1) return results.front().winner().trial.settings;

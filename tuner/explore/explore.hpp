@@ -3,14 +3,22 @@
 #include <optional>
 #include <vector>
 
+#include <weft/select/machine.hpp>
+
 #include "tuner/explore/progress.hpp"
+#include "tuner/explore/subject.hpp"
 #include "tuner/explore/tuning_session.hpp"
 
 namespace weft::tuner {
 
-/// Tunes the subject on each input. It first searches each input in turn, with the earlier ones as
-/// priors. Then it runs each input's finals, which include the winners of the other inputs, so that
-/// the predictor learns how every winner performs on every input.
+/// Tunes `count` tunables of one setup, which `make` returns one at a time. It first searches each
+/// in turn, with the earlier ones as priors. Then it runs each one's finals, which include the
+/// winners of the others, so that the predictor learns how every winner performs on every input.
+std::vector<TuningResult> explore_each(
+    std::size_t count, const std::function<std::shared_ptr<Tunable>(std::size_t)>& make,
+    const SearchOptions& options, std::optional<double> seconds, Store& store, Progress& progress);
+
+/// Tunes the subject on each input.
 std::vector<TuningResult> explore(const Subject& subject, std::span<const Input> inputs,
                                   const SearchOptions& options, std::optional<double> seconds,
                                   const Machine& machine, Store& store, Progress& progress);

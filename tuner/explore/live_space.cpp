@@ -53,12 +53,6 @@ std::vector<Point> LiveSpace::neighbours(const Point& point) const {
   return found;
 }
 
-std::optional<Point> LiveSpace::find(const Settings& settings) const {
-  Point point = project(settings, axes_);
-  if (settings_at(point, axes_) != settings || !contains(point)) return std::nullopt;
-  return point;
-}
-
 Point LiveSpace::starting_from(const std::string& line) const {
   const designs::Space narrow = space_.pinned({line});
   const std::optional<Point> point =

@@ -6,7 +6,7 @@
 #include <weft_designs/space.hpp>
 
 #include "tuner/explore/search_options.hpp"
-#include "tuner/trials/sampler.hpp"
+#include "tuner/trials/design_executor.hpp"
 
 namespace weft::tuner {
 
@@ -28,9 +28,6 @@ class LiveSpace final : public SearchSpace {
   /// `without_run` is its inverse.
   Point with_run(Point point, std::size_t run = 0) const;
   static Point without_run(const Point& point) { return {point.begin(), point.end() - 2}; }
-
-  /// Returns the point that has exactly these settings, or nullopt.
-  std::optional<Point> find(const Settings& settings) const;
 
   /// Returns the default point once the settings in `line`, such as `a.b=1 c.d=2`, are pinned.
   /// Throws if that point is not in this space.

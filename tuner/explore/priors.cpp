@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
-
-#include <weft_designs/language/outline.hpp>
 
 namespace weft::tuner {
 namespace {
@@ -27,8 +24,8 @@ double dissimilarity(const Study& study, const Study& other) {
 
 }  // namespace
 
-std::vector<Prior> priors_for(const LiveSpace& space, const Study& study,
-                              std::span<const Study> others) {
+std::vector<Prior> priors_from(std::span<const Study> others, const Study& study,
+                               const SearchSpace& space, const Settings& fallbacks) {
   std::vector<const Study*> nearest;
   for (const Study& other : others) {
     if (other.id != study.id) nearest.push_back(&other);
@@ -36,27 +33,20 @@ std::vector<Prior> priors_for(const LiveSpace& space, const Study& study,
   std::ranges::stable_sort(nearest, {},
                            [&](const Study* other) { return dissimilarity(study, *other); });
 
+  const Point fallback = project(fallbacks, space.axes());
   std::vector<Prior> priors;
   for (const Study* other : nearest) {
     if (priors.size() == kMaxStudies) break;
     std::vector<Observation> trials;
     for (const Trial& trial : other->standings()) {
       Point point = project(trial.settings, space.axes());
-      // A thread count or SIMD target that is not in this space is replaced by the default.
-      for (int& value : point | std::views::drop(point.size() - 2)) value = std::max(value, 0);
-      trials.push_back({std::move(point), trial.cost});
+      const bool is_related = std::ranges::count(point, kAbsent) < std::ssize(point);
+      for (std::size_t i = 0; i < point.size(); ++i)
+        point[i] = point[i] == kAbsent ? fallback[i] : point[i];
+      if (is_related) trials.push_back({std::move(point), trial.cost});
     }
     if (trials.size() >= kMinTrials && trials.front().cost != kFailed)
       priors.push_back(Prior::of_trials(space, trials));
-  }
-
-  const auto preferences = static_cast<double>(
-      std::ranges::count(space.space().outline().clauses, false, &designs::Clause::required));
-  if (preferences > 0) {
-    priors.push_back({[&space, preferences](const Point& point) {
-      const auto kept = static_cast<double>(space.space().score(LiveSpace::without_run(point)));
-      return (1 + kept / preferences) / 2;
-    }});
   }
   return priors;
 }

@@ -3,15 +3,15 @@
 #include <span>
 #include <vector>
 
-#include "tuner/explore/live_space.hpp"
+#include "tuner/store/trial.hpp"
 
 namespace weft::tuner {
 
-/// Returns the priors for a search: one from each of the few `others` that are most similar to
-/// `study`, and one from the design's `prefer` clauses, if it has any. The other studies may be of
+/// Returns a prior from each of the few `others` that are most similar to `study`. They may be of
 /// another build, machine or version of the design, since their costs only guide the search and are
-/// never taken as results. `space` must outlive the priors.
-std::vector<Prior> priors_for(const LiveSpace& space, const Study& study,
-                              std::span<const Study> others);
+/// never taken as results. A trial whose value for a parameter is not in `space` gets the value
+/// from `fallbacks`, if that has one.
+std::vector<Prior> priors_from(std::span<const Study> others, const Study& study,
+                               const SearchSpace& space, const Settings& fallbacks = {});
 
 }  // namespace weft::tuner

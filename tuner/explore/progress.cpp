@@ -6,13 +6,21 @@
 #include <weft_designs/language/text.hpp>
 
 namespace weft::tuner {
+namespace {
+
+std::string title_of(const Setup& setup, const std::string& input) {
+  if (setup.digest.starts_with(kOfProgram)) return setup.design;
+  return fmt::format("{} on {}", setup.design, input);
+}
+
+}  // namespace
 
 Progress::Progress(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Progress::begin(const Setup& setup, const std::string& input,
                      std::optional<std::size_t> budget) {
   setup_ = setup;
-  title_ = fmt::format("{} on {}", setup.design, input);
+  title_ = title_of(setup, input);
   budget_ = budget;
   first_.reset();
   show(title_, false);
@@ -22,19 +30,19 @@ void Progress::advance(std::size_t tried, const Trial& last, const Trial* best) 
   const std::string count = budget_ ? fmt::format("{}/{}", tried, *budget_) : std::to_string(tried);
   if (!last.succeeded()) {
     show(fmt::format("{}: trial {} {} ({}): {}", title_, count, name_of(last.outcome), last.fault,
-                     line_of(last.settings)),
+                     changes_of(last.settings, {})),
          true);
   }
   if (best == nullptr) return;
   if (!first_) first_ = *best;
-  show(fmt::format("{}: trial {}, best {} ({:.2f}x) {}", title_, count,
-                   cost_text(best->cost, setup_.objective), first_->cost / best->cost,
+  show(fmt::format("{}: trial {}, best so far {} {}", title_, count,
+                   cost_text(best->cost, setup_.objective),
                    changes_of(best->settings, first_->settings)),
        !terminal_ && last.settings == best->settings);
 }
 
-void Progress::finals(const std::string& input) {
-  show(fmt::format("{} on {}: finals", setup_.design, input), false);
+void Progress::finals(const Study& study) const {
+  show(title_of(study.setup, study.input) + ": finals", false);
 }
 
 void Progress::end() const { show("", false); }

@@ -15,7 +15,7 @@ class Progress {
 
   void begin(const Setup& setup, const std::string& input, std::optional<std::size_t> budget);
   void advance(std::size_t tried, const Trial& last, const Trial* best);
-  void finals(const std::string& input);
+  void finals(const Study& study) const;
   void end() const;
 
  private:

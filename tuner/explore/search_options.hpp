@@ -23,6 +23,10 @@ struct SearchOptions {
   std::optional<std::size_t> plateau;
   /// The time after which a trial counts as hung.
   std::optional<double> trial_seconds;
+  /// The minimum length of a sample. By default it is chosen from the noise.
+  std::optional<double> sample_seconds;
+  /// The longest that the finals go on while noise leaves their result open.
+  std::optional<double> finals_seconds;
 };
 
 }  // namespace weft::tuner

@@ -47,11 +47,17 @@ std::vector<Input> inputs_of(const Subject& subject, const InputRequest& request
 
   const std::vector<SampleSpec> plain{{"large", 1 << 14, 1}, {"small", 1 << 10, 1}};
   for (const SampleSpec& order : oracle.suite ? oracle.suite() : plain) {
-    const std::size_t size = request.items.value_or(order.size);
-    inputs.push_back(
-        {order.name, fmt::format("{} items, seed {}", size, order.seed), [=, &registry, &oracle] {
-           return workload_of(design, registry, oracle.generate(size, order.seed));
-         }});
+    const auto scaled = [=, &registry, &oracle, items = request.items](std::size_t scale) {
+      const std::size_t size = scale * items.value_or(order.size);
+      return Input{order.name,
+                   fmt::format("{} items, seed {}{}", size, order.seed, scale > 1 ? ", sized" : ""),
+                   [=, &registry, &oracle] {
+                     return workload_of(design, registry, oracle.generate(size, order.seed));
+                   }};
+    };
+    inputs.push_back(scaled(1));
+    // A kernel's own suite has its sizes on purpose.
+    if (!oracle.suite && !request.items && inputs.size() == 1) inputs.back().scaled = scaled;
   }
   return chosen_from(std::move(inputs), request);
 }

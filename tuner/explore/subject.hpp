@@ -19,6 +19,9 @@ struct Input {
   std::string source;
   /// Makes the batch and computes the reference answer, so it may be slow.
   std::function<Workload()> make;
+  /// Returns the input with so many times the items. It is set only if the tuner may choose the
+  /// size.
+  std::function<Input(std::size_t)> scaled;
 };
 
 /// Which inputs the user wants: files, or else generated ones.

@@ -4,33 +4,19 @@
 #include <utility>
 
 #include <weft/core/clock.hpp>
-#include <weft/cpu/target.hpp>
-
-#include "tuner/explore/priors.hpp"
 
 namespace weft::tuner {
 
-const TuningResult::Finalist& TuningResult::winner() const {
-  const auto gains = std::ranges::find_if(finalists, &Ratio::is_a_gain, &Finalist::ratio);
-  if (gains != finalists.end()) return *gains;
-  return *std::ranges::find(finalists, baseline,
-                            [](const Finalist& each) { return each.trial.settings; });
-}
-
-TuningSession::TuningSession(const Subject& subject, const Input& input,
-                             const SearchOptions& options, const Machine& machine, Store& store)
-    : subject_(subject),
+TuningSession::TuningSession(std::shared_ptr<Tunable> tunable, const SearchOptions& options,
+                             double max_sample_seconds, Store& store)
+    : tunable_(std::move(tunable)),
+      space_(tunable_->space()),
       options_(options),
-      machine_(machine),
       store_(store),
-      start_time_(now()),
-      workload_(input.make()),
-      space_(subject.given(workload_.features), options),
-      starts_{space_.default_point()},
-      runner_(workload_, subject.registry,
-              {subject.setup.objective, options.trial_seconds, now() - start_time_}),
-      study_{0, subject.setup, input.name, input.source, traits_of(workload_.features)} {
-  for (const std::string& line : options.starts) starts_.push_back(space_.starting_from(line));
+      starts_(tunable_->starts()),
+      study_(tunable_->study()),
+      runner_(tunable_->executor(),
+              {study_.setup.objective, options.seed, options.sample_seconds, max_sample_seconds}) {
   study_.id = store.enrol(study_);
   load_new_trials();
   gained_at_ = resumed_ = tried_.size();
@@ -46,21 +32,29 @@ void TuningSession::load_new_trials() {
       observations_.push_back({*point, trial.cost});
       if (search_) search_->tell(observations_.back());
     }
-    if (trial.succeeded() && (!baseline_ || *point == starts_.front()))
-      baseline_ = {space_.candidate_at(*point), trial.cost};
-    if (trial.succeeded() && (!best_ || trial.cost < best_->cost)) {
+    if (!trial.succeeded()) failed_.insert(trial.settings);
+    if (!failed_.contains(trial.settings)) {
+      if (!baseline_ || *point == starts_.front()) baseline_ = {trial.settings, trial.cost};
       if (!best_ || trial.cost < kGain * best_->cost) gained_at_ = tried_.size();
-      best_ = trial;
+      if (!best_ || trial.cost < best_->cost) best_ = trial;
     }
     study_.trials.push_back(std::move(trial));
   }
+  replace_failed_baseline();
+}
+
+void TuningSession::replace_failed_baseline() {
+  if (!baseline_ || !failed_.contains(baseline_->settings)) return;
+  const auto sound = std::ranges::find_if(
+      study_.trials, [&](const Trial& trial) { return !failed_.contains(trial.settings); });
+  baseline_.reset();
+  if (sound != study_.trials.end()) baseline_ = {sound->settings, sound->cost};
 }
 
 void TuningSession::record(std::span<Trial> trials) {
   for (Trial& trial : trials) {
-    const Point point = *space_.find(trial.settings);
-    if (trial.succeeded()) build_model(space_.candidate_at(point).design);
-    if (model_) trial.modelled = modelled(point);
+    if (trial.succeeded()) build_model(trial.settings);
+    trial.modelled = tunable_->modelled(*space_.find(trial.settings));
     if (trial.phase != Phase::finals || study_.setup.objective == Objective::memory) continue;
     // Finalists share a process, so their peak memory is taken from their trials in the search.
     const auto alone = std::ranges::find(study_.trials, trial.settings, &Trial::settings);
@@ -70,36 +64,23 @@ void TuningSession::record(std::span<Trial> trials) {
   load_new_trials();
 }
 
-/// Building the machine model runs `design` in this process, so the design must already have
-/// succeeded in a child process.
-void TuningSession::build_model(const Design& design) {
-  if (model_) return;
-  model_.emplace(machine_, workload_, design, subject_.registry);
-  add_survival(study_.traits, model_->report());
+void TuningSession::build_model(const Settings& point) {
+  if (!tunable_->build_model(point, study_.traits)) return;
   store_.enrol(study_);
   search_.reset();  // so that the next search has the model as a prior
 }
 
-double TuningSession::modelled(const Point& point) const {
-  const Candidate candidate = space_.candidate_at(point);
-  return model_->seconds(candidate.design, candidate.threads, vector_bytes_of(candidate.simd));
-}
-
 std::optional<Search::Proposal> TuningSession::propose(std::span<const Study> others) {
-  for (const std::vector<Point>* given : {&starts_, &hints_}) {
+  for (const std::vector<Point>* given : {&starts_, &std::as_const(hints_)}) {
     for (const Point& point : *given) {
       if (!tried_.contains(point)) return Search::Proposal{point};
     }
   }
   if (!search_) {
-    std::vector<Prior> priors;
-    if (options_.strategy == Strategy::guided) {
-      priors = priors_for(space_, study_, others);
-      if (model_ && study_.setup.objective != Objective::memory)
-        priors.push_back(
-            Prior::of_model(space_, [this](const Point& each) { return modelled(each); }));
-    }
-    search_ = make_search(options_.strategy, space_, std::move(priors), options_.seed);
+    const bool guided = options_.strategy == Strategy::guided;
+    search_ = make_search(options_.strategy, space_,
+                          guided ? tunable_->priors(study_, others) : std::vector<Prior>(),
+                          options_.seed);
     for (const Observation& observation : observations_) search_->tell(observation);
   }
   return search_->ask();
@@ -115,12 +96,12 @@ std::optional<Stop> TuningSession::reason_to_stop(double deadline) const {
   return std::nullopt;
 }
 
-void TuningSession::search(std::span<const Study> others, const std::vector<Settings>& hints,
-                           double deadline, const Listener& listener) {
-  for (const Settings& hint : hints) {
+void TuningSession::search(std::span<const Study> others, double deadline,
+                           const Listener& listener) {
+  for (const Settings& hint : tunable_->hints(study_, others)) {
     if (const std::optional<Point> point = space_.find(hint)) hints_.push_back(*point);
   }
-  if (baseline_) build_model(baseline_->candidate.design);
+  if (baseline_) build_model(baseline_->settings);
   for (;;) {
     const std::optional<Stop> reason = reason_to_stop(deadline);
     const std::optional<Search::Proposal> next = reason ? std::nullopt : propose(others);
@@ -128,7 +109,7 @@ void TuningSession::search(std::span<const Study> others, const std::vector<Sett
       stop_ = reason.value_or(Stop::exhausted);
       return;
     }
-    Trial trial = runner_.run_trial(space_.candidate_at(next->point), baseline_,
+    Trial trial = runner_.run_trial(settings_at(next->point, space_.axes()), baseline_,
                                     best_ ? best_->cost : kFailed);
     trial.expected = next->expected_cost;
     record({&trial, 1});
@@ -144,39 +125,42 @@ std::vector<Settings> TuningSession::leaders(std::size_t count) const {
   return found;
 }
 
-TuningResult TuningSession::finals(const std::vector<Settings>& other_winners, std::size_t leaders,
-                                   double seconds) {
-  TuningResult result{
-      .axes = {space_.axes().begin(), space_.axes().end()}, .resumed = resumed_, .stop = stop_};
-  if (baseline_) {
-    result.baseline = baseline_->candidate.settings;
-    std::set<Point> points(starts_.begin(), starts_.end());
-    for (const Point& hint : hints_) {
-      if (tried_.contains(hint)) points.insert(hint);
-    }
-    for (const std::vector<Settings>& some : {this->leaders(leaders), other_winners}) {
-      for (const Settings& settings : some) {
-        if (const std::optional<Point> point = space_.find(settings)) points.insert(*point);
-      }
-    }
-    for (const Trial& trial : study_.trials) {
-      if (!trial.succeeded() || trial.settings == result.baseline)
-        points.erase(*space_.find(trial.settings));
-    }
-    std::vector<Candidate> challengers;
-    challengers.reserve(points.size());
-    for (const Point& point : points) challengers.push_back(space_.candidate_at(point));
-
-    std::vector<Trial> trials = runner_.compare(*baseline_, challengers, seconds);
-    record(trials);
-    for (const Trial& trial : trials) {
-      if (trial.succeeded())
-        result.finalists.push_back({trial, Ratio::of(trial.samples, trials.front().samples)});
-    }
-    std::ranges::stable_sort(result.finalists, {},
-                             [](const auto& each) { return each.trial.cost; });
+std::vector<Settings> TuningSession::challengers(std::vector<Settings> wanted) const {
+  if (std::optional<Settings> usual = tunable_->default_for(wanted.front()))
+    wanted.push_back(std::move(*usual));
+  for (const Point& start : starts_) wanted.push_back(settings_at(start, space_.axes()));
+  for (const Point& hint : hints_) {
+    if (tried_.contains(hint)) wanted.push_back(settings_at(hint, space_.axes()));
   }
-  result.study = study_;
+  std::set<Settings> seen{baseline_->settings};
+  std::erase_if(wanted, [&](const Settings& each) {
+    return failed_.contains(each) || !space_.find(each) || !seen.insert(each).second;
+  });
+  return wanted;
+}
+
+TuningResult TuningSession::finals(const std::vector<Settings>& other_winners, std::size_t leaders,
+                                   const FinalsTime& time) {
+  constexpr double kMinSamples = 15;
+  const double start = now();
+  Verdict verdict;
+  // If the baseline fails in the finals, they are run again with the next baseline.
+  while (baseline_ && verdict.finalists.empty()) {
+    const std::size_t known = failed_.size();
+    const double affordable = time.longest / (kMinSamples * best_->seconds.value_or(0));
+    std::vector<Settings> wanted = this->leaders(
+        static_cast<std::size_t>(std::clamp(affordable, 1.0, static_cast<double>(leaders))));
+    wanted.insert(wanted.end(), other_winners.begin(), other_winners.end());
+    std::vector<Trial> trials = run_finals(runner_, *baseline_, challengers(wanted), time);
+    record(trials);
+    verdict = Verdict::of(trials);
+    if (failed_.size() == known) break;
+  }
+  TuningResult result{std::move(verdict), study_, {space_.axes().begin(), space_.axes().end()}};
+  result.resumed = resumed_;
+  result.stop = stop_;
+  result.sample_seconds = runner_.sample_seconds();
+  result.finals_seconds = now() - start;
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include <weft/cpu/target.hpp>
@@ -9,6 +10,7 @@
 #include <weft_designs/language/text.hpp>
 
 #include "tuner/store/adviser.hpp"
+#include "tuner/store/verdict.hpp"
 
 namespace weft::tuner {
 namespace {
@@ -46,6 +48,15 @@ std::string by_model(const designs::Space& space, const Cost& cost) {
       space.settings_at(best), usual / cost(best));
 }
 
+/// Says whether trials on this very input back the prediction.
+std::string evidence_for(const Input* input, std::span<const Study> studies) {
+  const auto study = std::ranges::find_if(studies, [&](const Study& each) {
+    return input != nullptr && each.input == input->name && each.source == input->source;
+  });
+  if (study == studies.end()) return "# No trial on this input has confirmed the forecast.\n";
+  return fmt::format("# Measured on this input: {}\n", verdict_text(*study));
+}
+
 }  // namespace
 
 std::string predict(const Subject& subject, const Input* input, std::span<const Study> studies,
@@ -72,6 +83,7 @@ std::string predict(const Subject& subject, const Input* input, std::span<const 
                 : space.settings_at(space.default_point()) +
                       "\n# No neighbours, and no input to model: this is the default.\n";
   }
+  text += evidence_for(input, studies);
   text += fmt::format("# For {}:",
                       input == nullptr ? "the features given" : designs::printable(input->name));
   for (const auto& [name, value] : traits) text += fmt::format(" {}={:.4g}", name, value);

@@ -11,8 +11,17 @@
 namespace weft::tuner {
 namespace {
 
-svg::Dimension dimension_of(std::string title, Objective objective) {
-  return {std::move(title), [objective](double cost) { return cost_text(cost, objective, 3); }};
+/// The marks on this dimension are the objective's values, and not its costs.
+svg::Dimension dimension_of(std::string title, const Objective& objective) {
+  return {std::move(title),
+          [objective](double value) { return cost_text(objective.cost_of(value), objective, 3); }};
+}
+
+void costs_to_values(svg::Scatter& chart, double svg::Mark::* coordinate,
+                     const Objective& objective) {
+  for (std::vector<svg::Mark>* marks : {&chart.dots, &chart.line}) {
+    for (svg::Mark& mark : *marks) mark.*coordinate = objective.value_of(mark.*coordinate);
+  }
 }
 
 /// Drops grey dots evenly, since an imported study may have more trials than a page can show. All
@@ -27,9 +36,8 @@ void thin_out(std::vector<svg::Mark>& dots) {
 
 /// Draws time against another measure, with the Pareto front in colour.
 std::string trade_off(std::span<const Trial> standings, std::optional<double> Trial::* measure,
-                      Objective against) {
-  svg::Scatter chart{dimension_of("time", Objective::time),
-                     dimension_of(std::string(name_of(against)), against)};
+                      const Objective& against) {
+  svg::Scatter chart{dimension_of("time", Objective::time), dimension_of(against.name, against)};
   for (const Trial& trial : standings) {
     if (trial.seconds && trial.*measure)
       chart.dots.push_back({*trial.seconds, *(trial.*measure), 0,
@@ -54,9 +62,8 @@ std::string figure(std::string_view title, std::string_view body, std::string_vi
 }
 
 std::string progress_figure(const Study& study) {
-  const Objective objective = study.setup.objective;
-  svg::Scatter chart{
-      {"trial"}, dimension_of(std::string(name_of(objective)), objective), {}, {}, true};
+  const Objective& objective = study.setup.objective;
+  svg::Scatter chart{{"trial"}, dimension_of(objective.name, objective), {}, {}, true};
   double count = 0;
   for (const Trial& trial : study.trials) {
     if (trial.phase == Phase::finals && count > 0) continue;
@@ -68,15 +75,19 @@ std::string progress_figure(const Study& study) {
     if (!chart.line.empty()) chart.line.push_back({count, chart.line.back().y});
     chart.line.push_back({count, trial.cost});
   }
-  const std::string title = fmt::format("Best {} against trials", name_of(objective));
+  const std::string title = fmt::format("Best {} against trials", objective.name);
   if (chart.line.empty()) return figure(title, "", "No trial of the search succeeded.");
   chart.line.push_back({count, chart.line.back().y});
   thin_out(chart.dots);
-  return figure(title, chart.draw(), "Each dot is a trial. The line is the best so far.");
+  costs_to_values(chart, &svg::Mark::y, objective);
+  return figure(
+      title, chart.draw() + svg::legend({{svg::kGrey, "a trial"}, {svg::kBlue, "the best so far"}}),
+      "A trial of the search has few samples, so the best of many is partly luck. Only the finals "
+      "confirm a gain.");
 }
 
 std::string forecast_figure(const Study& study) {
-  const Objective objective = study.setup.objective;
+  const Objective& objective = study.setup.objective;
   svg::Scatter chart{dimension_of("measured", objective), dimension_of("predicted", objective)};
   for (const Trial& trial : study.trials) {
     if (!trial.succeeded() || trial.phase != Phase::search) continue;
@@ -85,7 +96,7 @@ std::string forecast_figure(const Study& study) {
     if (trial.expected) chart.dots.push_back({trial.cost, *trial.expected, 1, "k-NN"});
   }
   const char* const title = "Predicted against measured";
-  if (chart.dots.empty()) return figure(title, "", "These trials came with no predictions.");
+  if (chart.dots.empty()) return {};
   const auto [leftmost, rightmost] = std::ranges::minmax(chart.dots, {}, &svg::Mark::x);
   // The line y = x is drawn in segments, since it is a curve if only one axis is logarithmic.
   constexpr int kSegments = 32;
@@ -93,21 +104,29 @@ std::string forecast_figure(const Study& study) {
     const double cost = leftmost.x * std::pow(rightmost.x / leftmost.x, 1.0 * i / kSegments);
     chart.line.push_back({cost, cost});
   }
-  return figure(title, chart.draw(),
-                "Blue is the k-NN forecast before each trial, and orange the machine model. On the "
-                "line they would be exact.");
+  for (const auto coordinate : {&svg::Mark::x, &svg::Mark::y})
+    costs_to_values(chart, coordinate, objective);
+  std::vector<std::pair<int, std::string>> meanings;
+  for (const auto& [colour, meaning] :
+       {std::pair(svg::kBlue, "the search's forecast before the trial"),
+        std::pair(svg::kOrange, "the machine model")}) {
+    if (std::ranges::count(chart.dots, colour, &svg::Mark::colour) > 0)
+      meanings.emplace_back(colour, meaning);
+  }
+  return figure(title, chart.draw() + svg::legend(meanings), "On the line, a forecast is exact.");
 }
 
 std::string effects_figure(std::span<const Trial> standings) {
   constexpr std::size_t kMaxLevels = 4;
   const char* const title = "Each parameter's effect";
   const std::vector<Effect> effects = effects_in(standings);
-  if (effects.empty()) return figure(title, "", "No parameter varied.");
+  if (effects.empty())
+    return figure(title, "", "No parameter has an effect that stands out from the noise.");
   const double widest = std::max(effects.front().spread(), 1.1) - 1;
   std::vector<svg::Bar> bars;
   int colour = 0;
   for (const auto& [parameter, levels] : effects) {
-    colour = colour == 1 ? 3 : 1;
+    colour = colour == svg::kBlue ? svg::kGrey : svg::kBlue;
     for (std::size_t i = 0; i < levels.size(); ++i) {
       if (i + 1 >= kMaxLevels && i + 1 < levels.size()) continue;
       bars.push_back(
@@ -117,7 +136,8 @@ std::string effects_figure(std::span<const Trial> standings) {
   }
   return figure(title, svg::bars(bars),
                 "The cost of a value over its parameter's best, with the others allowed for. Of "
-                "many values, it shows the best three and the worst.");
+                "many values, it shows the best three and the worst. Blue and grey only set one "
+                "parameter apart from the next.");
 }
 
 std::string occupancy_figure(const Trial& best) {
@@ -129,19 +149,21 @@ std::string occupancy_figure(const Trial& best) {
            fmt::format("{:.0f}% in {}", 100 * occupancy, cost_text(seconds, Objective::time, 3))});
   }
   const char* const title = "Occupancy by module";
-  if (bars.empty()) return figure(title, "", "No module counted its lanes.");
+  if (bars.empty()) return {};
   return figure(title, svg::bars(bars),
-                "The share of lane steps that served an item, under the best point.");
+                "The share of lane steps that served an item, under the winner.");
 }
 
 std::string trade_off_figures(std::span<const Trial> standings) {
   const std::string memory = trade_off(standings, &Trial::bytes, Objective::memory);
   const std::string energy = trade_off(standings, &Trial::joules, Objective::energy);
-  return figure("Time, memory and energy", memory + energy,
-                fmt::format("{}{}",
-                            memory.empty() ? "Memory was not measured."
-                                           : "No point beats a blue one on both counts.",
-                            energy.empty() ? " Energy was not measured." : ""));
+  if (memory.empty() && energy.empty()) return {};
+  return figure("Time, memory and energy",
+                memory + energy +
+                    svg::legend({{svg::kBlue, "no trial measured less of both"},
+                                 {svg::kGrey, "any other point"}}),
+                fmt::format("{}{}", memory.empty() ? "Memory was not measured." : "",
+                            energy.empty() ? "Energy was not measured." : ""));
 }
 
 }  // namespace weft::tuner

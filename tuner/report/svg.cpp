@@ -139,4 +139,46 @@ std::string bars(const std::vector<Bar>& all) {
   return framed(y, body);
 }
 
+std::string error_bars(const std::vector<Interval>& all, std::string_view axis_title) {
+  constexpr double kRow = 32;
+  constexpr std::size_t kMaxLetters = 64;
+  Scatter extent{.dots = {{1, 0}}};
+  for (const Interval& each : all) {
+    extent.dots.push_back({each.value, 0});
+    if (std::isfinite(each.high))
+      extent.dots.insert(extent.dots.end(), {{each.low, 0}, {each.high, 0}});
+  }
+  const Scale across(extent, &Mark::x, 12, kWidth - 12, false);
+  const double bottom = kRow * static_cast<double>(all.size()) + 4;
+  std::string body = fmt::format(R"(<path class="axis" d="M{:.1f} 0V{}"/>)", across(1), bottom);
+  for (const double tick : across.ticks()) {
+    body += fmt::format(R"(<path class="grid" d="M{:.1f} 0V{}"/>)", across(tick), bottom);
+    body += text_at(across(tick), bottom + 14, "middle", fmt::format("{:g}", tick));
+  }
+  double y = 0;
+  for (const auto& [label, value, low, high, note, colour] : all) {
+    y += kRow;
+    const bool bounded = std::isfinite(high);
+    const std::string shown =
+        fmt::format("{:.{}}{}", label, kMaxLetters, label.size() > kMaxLetters ? "..." : "");
+    body += fmt::format(R"(<g><title>{}</title>{}{}<g class="c{}">)", escaped(label),
+                        text_at(2, y - 18, "start", shown),
+                        text_at(kWidth - 2, y - 18, "end", note), colour);
+    if (bounded) {
+      body += fmt::format(R"(<path class="bar" d="M{:.1f} {}v8m0 -4H{:.1f}m0 -4v8"/>)", across(low),
+                          y - 12, across(high));
+    }
+    body += fmt::format(R"(<circle{} cx="{:.1f}" cy="{}" r="4"/></g></g>)",
+                        bounded ? "" : R"( class="hollow")", across(value), y - 8);
+  }
+  return framed(bottom + 34, body + text_at(kWidth / 2, bottom + 29, "middle", axis_title));
+}
+
+std::string legend(const std::vector<std::pair<int, std::string>>& meanings) {
+  std::string text = R"(<p class="legend">)";
+  for (const auto& [colour, meaning] : meanings)
+    text += fmt::format(R"(<span><b class="c{}">&#9679;</b> {}</span> )", colour, escaped(meaning));
+  return text + "</p>";
+}
+
 }  // namespace weft::tuner::svg

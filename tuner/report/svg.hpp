@@ -17,6 +17,9 @@ struct Dimension {
   std::function<std::string(double)> label;  ///< formats a tick; a plain number by default
 };
 
+/// The first few colours. The page's style sheet defines them all.
+enum Colour { kGrey, kBlue, kOrange, kGreen };
+
 struct Mark {
   double x;
   double y;
@@ -46,5 +49,21 @@ struct Bar {
 };
 
 std::string bars(const std::vector<Bar>& all);
+
+/// A ratio with its confidence interval. `high` is infinite if it has none.
+struct Interval {
+  std::string label;
+  double value;
+  double low;
+  double high;
+  std::string note;
+  int colour;
+};
+
+/// Draws a row for each interval, on an axis that is marked at 1.
+std::string error_bars(const std::vector<Interval>& all, std::string_view axis_title);
+
+/// Returns HTML that says what each colour means.
+std::string legend(const std::vector<std::pair<int, std::string>>& meanings);
 
 }  // namespace weft::tuner::svg

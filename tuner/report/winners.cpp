@@ -106,8 +106,9 @@ std::string winners_figures(const Table& table) {
                     fmt::format("{}, else {}: +{:.0f}%", letter_of(below), letter_of(above),
                                 100 * (gain - 1))});
   }
-  return figure(title, chart.draw(), "Each dot is an input, in the colour of its best design.") +
-         figure("The features that decide it", svg::bars(bars) + legend,
+  return figure(title, chart.draw() + legend,
+                "Each dot is an input, in the colour of its best design.") +
+         figure("The features that decide it", svg::bars(bars),
                 "The speed that one test of a feature gains, on these inputs, over the best single "
                 "design.");
 }

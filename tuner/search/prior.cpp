@@ -66,4 +66,10 @@ Prior Prior::of_model(const SearchSpace& space, std::function<double(const Point
   return prior;
 }
 
+Prior Prior::of_preferences(std::size_t clauses, std::function<std::size_t(const Point&)> kept) {
+  return {[clauses, kept = std::move(kept)](const Point& point) {
+    return (1 + static_cast<double>(kept(point)) / static_cast<double>(clauses)) / 2;
+  }};
+}
+
 }  // namespace weft::tuner

@@ -33,6 +33,9 @@ struct Prior {
   /// Makes a prior from a cost model. It evaluates the model at a few hundred random points to find
   /// the scale of the speeds.
   static Prior of_model(const SearchSpace& space, std::function<double(const Point&)> cost);
+
+  /// Makes a prior from `prefer` clauses. `kept` returns how many of them a point does not break.
+  static Prior of_preferences(std::size_t clauses, std::function<std::size_t(const Point&)> kept);
 };
 
 }  // namespace weft::tuner

@@ -15,18 +15,19 @@ class RandomSearch final : public Search {
     for (;; ++next_) {
       if (next_ == drawn_.size()) drawn_ = space_.sample(2 * next_ + 64, seed_);
       if (next_ == drawn_.size()) return std::nullopt;
-      if (!told_.contains(drawn_[next_])) return Proposal{drawn_[next_]};
+      if (taken_.insert(drawn_[next_]).second) return Proposal{drawn_[next_]};
     }
   }
 
-  void tell(const Observation& trial) override { told_.insert(trial.point); }
+  void tell(const Observation& trial) override { skip(trial.point); }
+  void skip(const Point& point) { taken_.insert(point); }
 
  private:
   const SearchSpace& space_;
   const std::uint64_t seed_;
   std::vector<Point> drawn_;
   std::size_t next_ = 0;
-  std::set<Point> told_;
+  std::set<Point> taken_;
 };
 
 }  // namespace weft::tuner

@@ -55,7 +55,28 @@ class GuidedSearch final : public Search {
   }
 
   std::optional<Proposal> ask() override {
-    if (tried_.empty() && !suggestions_.empty()) {
+    ++asks_;
+    std::optional<Proposal> proposal = choose();
+    if (!proposal) return std::nullopt;
+    random_search_.skip(proposal->point);
+    node_of(proposal->point).proposed = true;
+    return proposal;
+  }
+
+ private:
+  struct Node {
+    const Point* point = nullptr;
+    EncodedPoint encoded;
+    std::optional<double> cost;
+    std::optional<std::vector<Node*>> neighbours;
+    bool proposed = false;
+    std::size_t rated_at = 0;  ///< the value of `asks_` when it was last rated
+    double speed = 0;
+    double improvement = 0;
+  };
+
+  std::optional<Proposal> choose() {
+    if (tried_.empty() && asks_ == 1 && !suggestions_.empty()) {
       return Proposal{*std::ranges::max(suggestions_, {}, [](const Node* node) {
                          return std::reduce(node->encoded.prior_speeds.begin(),
                                             node->encoded.prior_speeds.end());
@@ -70,17 +91,6 @@ class GuidedSearch final : public Search {
     if (best.speed <= 0) return Proposal{*best.point};
     return Proposal{*best.point, *tried_.front()->cost / (best.speed * best.speed)};
   }
-
- private:
-  struct Node {
-    const Point* point = nullptr;
-    EncodedPoint encoded;
-    std::optional<double> cost;
-    std::optional<std::vector<Node*>> neighbours;
-    std::size_t rated_after = 0;  ///< the number of trials when it was last rated
-    double speed = 0;
-    double improvement = 0;
-  };
 
   Node& node_of(const Point& point) {
     const auto [entry, is_new] = nodes_.try_emplace(point);
@@ -133,7 +143,7 @@ class GuidedSearch final : public Search {
   }
 
   void rate(Node& node) {
-    if (node.cost || std::exchange(node.rated_after, tried_.size()) == tried_.size()) return;
+    if (node.cost || node.proposed || std::exchange(node.rated_at, asks_) == asks_) return;
     const Forecaster::Estimate estimate = forecaster_.at(node.encoded);
     node.speed = estimate.speed;
     node.improvement = expected_improvement(estimate);
@@ -147,6 +157,7 @@ class GuidedSearch final : public Search {
   RandomSearch random_search_;
   const std::vector<Point> pool_;
   std::size_t next_in_pool_ = 0;
+  std::size_t asks_ = 0;
 
   std::map<Point, Node> nodes_;
   std::vector<Node*> suggestions_;

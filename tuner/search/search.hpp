@@ -22,7 +22,7 @@ class Search {
 
   virtual ~Search() = default;
 
-  /// Returns a point that has not been passed to `tell`, or nullopt if none is left.
+  /// Returns a point that has been neither returned nor told, or nullopt if none is left.
   virtual std::optional<Proposal> ask() = 0;
 
   /// Reports a point's cost. It may be any point of the space, even one that `ask` did not propose,

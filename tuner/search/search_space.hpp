@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,6 +15,28 @@ namespace weft::tuner {
 using designs::Axis;
 using designs::kAbsent;
 using designs::Point;
+
+inline Settings settings_at(const Point& point, std::span<const Axis> axes) {
+  Settings settings;
+  for (std::size_t i = 0; i < point.size(); ++i) {
+    if (point[i] != kAbsent) settings[axes[i].name] = axes[i].values[point[i]];
+  }
+  return settings;
+}
+
+/// Returns the point on these axes that has the settings. An axis gets kAbsent if the settings do
+/// not name it, or give it a value that it lacks.
+inline Point project(const Settings& settings, std::span<const Axis> axes) {
+  Point point(axes.size(), kAbsent);
+  for (std::size_t i = 0; i < point.size(); ++i) {
+    const auto& [name, values, numbers] = axes[i];
+    const auto setting = settings.find(name);
+    if (setting == settings.end()) continue;
+    const auto value = std::ranges::find(values, setting->second);
+    if (value != values.end()) point[i] = static_cast<int>(value - values.begin());
+  }
+  return point;
+}
 
 /// The set of points that a search may try. Each axis is a parameter, and a point holds for each
 /// axis the index of its value, or kAbsent. A search space knows nothing of costs.
@@ -29,12 +53,13 @@ class SearchSpace {
 
   /// Returns the points that a local search can reach from `point` in one step.
   virtual std::vector<Point> neighbours(const Point& point) const = 0;
+
+  /// Returns the point that has exactly these settings, or nullopt.
+  std::optional<Point> find(const Settings& settings) const {
+    Point point = project(settings, axes());
+    if (settings_at(point, axes()) != settings || !contains(point)) return std::nullopt;
+    return point;
+  }
 };
-
-Settings settings_at(const Point& point, std::span<const Axis> axes);
-
-/// Returns the point on these axes that has the settings. An axis gets kAbsent if the settings do
-/// not name it, or give it a value that it lacks.
-Point project(const Settings& settings, std::span<const Axis> axes);
 
 }  // namespace weft::tuner

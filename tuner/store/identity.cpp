@@ -12,7 +12,6 @@
 #include <weft_designs/language/outline.hpp>
 
 namespace weft::tuner {
-namespace {
 
 std::string this_machine() {
   std::string model = "CPU";
@@ -23,8 +22,6 @@ std::string this_machine() {
   }
   return fmt::format("{} x{}", model, std::thread::hardware_concurrency());
 }
-
-}  // namespace
 
 /// FNV-1a.
 std::string digest_of(std::string_view text) {

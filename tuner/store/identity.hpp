@@ -15,6 +15,9 @@ namespace weft::tuner {
 /// Returns a hash of the text, in hexadecimal. It is not a cryptographic hash.
 std::string digest_of(std::string_view text);
 
+/// Returns the CPU's model and number of threads, for Setup::machine.
+std::string this_machine();
+
 /// Returns the Setup for this build and machine. `space` must be as its file defines it, with
 /// nothing pinned. `code` is a digest of the kernels that are not part of the library.
 Setup setup_of(const designs::Space& space, std::string_view code);

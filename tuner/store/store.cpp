@@ -108,15 +108,19 @@ std::int64_t Store::enrol(const Study& study) {
 
 void Store::add(std::int64_t study, std::span<const Trial> trials) {
   in_transaction(database_, [&] {
+    Statement clock(database_, "SELECT strftime('%Y-%m-%dT%H:%M:%fZ')");
+    clock.step();
+    const std::string time = clock.text();
     for (const Trial& trial : trials) {
       Statement(
           database_,
           "INSERT INTO trials (study, settings, phase, outcome, fault, cost, samples, seconds,"
-          " bytes, joules, expected, modelled, counters) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+          " bytes, joules, expected, modelled, counters, time) VALUES "
+          "(?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
           study, dumped(trial.settings), name_of(trial.phase), name_of(trial.outcome), trial.fault,
           trial.succeeded() ? std::optional(trial.cost) : std::nullopt, dumped(trial.samples),
           trial.seconds, trial.bytes, trial.joules, trial.expected, trial.modelled,
-          dumped(trial.counters))
+          dumped(trial.counters), time)
           .step();
     }
   });
@@ -141,12 +145,11 @@ std::vector<Trial> Store::trials_of(std::int64_t study, std::int64_t after) cons
 std::vector<Study> Store::studies(const std::function<bool(const Study&)>& wanted) const {
   std::vector<Study> found;
   for (Statement row(database_, "SELECT * FROM studies ORDER BY id"); row.step();) {
-    Study study{
-        row.integer(),
-        {row.text(), row.text(), row.text(), row.text(), word_in<Objective>(row, kObjectives)},
-        row.text(),
-        row.text(),
-        json_in<Traits>(row)};
+    Study study{row.integer(),
+                {row.text(), row.text(), row.text(), row.text(), Objective::named(row.text())},
+                row.text(),
+                row.text(),
+                json_in<Traits>(row)};
     if (!wanted || wanted(study)) found.push_back(std::move(study));
   }
   for (Study& study : found) study.trials = trials_of(study.id);

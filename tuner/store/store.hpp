@@ -27,6 +27,7 @@ class Store {
   /// its trials. An existing one gains any traits that it lacked.
   std::int64_t enrol(const Study& study);
 
+  /// Adds the trials with consecutive ids and one time, by which a round of finals is known.
   void add(std::int64_t study, std::span<const Trial> trials);
 
   /// Returns the study's trials whose ids are greater than `after`.

@@ -3,14 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <map>
 #include <sstream>
 
 #include <weft/cpu/target.hpp>
 
 namespace weft::tuner {
+
+void Trial::extend(Trial later) {
+  if (!succeeded()) return;
+  if (later.succeeded())
+    later.samples.insert(later.samples.begin(), samples.begin(), samples.end());
+  *this = std::move(later);
+}
 
 std::vector<Trial> Study::standings() const {
   std::map<Settings, const Trial*> latest;
@@ -25,11 +34,11 @@ std::vector<Trial> Study::standings() const {
   return ranked;
 }
 
-const Trial& best_of(std::span<const Trial> standings) {
-  const auto closer = std::ranges::find_if(standings, [](const Trial& trial) {
-    return trial.succeeded() && trial.phase != Phase::search;
-  });
-  return closer == standings.end() ? standings.front() : *closer;
+double seconds_at(const std::string& time) {
+  std::tm minute{};
+  const char* const seconds = strptime(time.c_str(), "%Y-%m-%dT%H:%M:", &minute);
+  if (seconds == nullptr) return 0;
+  return static_cast<double>(timegm(&minute)) + std::strtod(seconds, nullptr);
 }
 
 std::vector<ModuleCount> counters_of(const Report& report, double runs) {
@@ -59,11 +68,18 @@ Settings settings_in(std::string_view line) {
   return settings;
 }
 
+std::string setting_text(std::string_view name, std::string_view value) {
+  const std::string_view marks = value.starts_with('-') ? "_.+-/:@%=" : "_.+-/:@%";
+  const bool plain = !value.empty() && std::ranges::all_of(value, [&](unsigned char letter) {
+    return std::isalnum(letter) != 0 || marks.find(static_cast<char>(letter)) != marks.npos;
+  });
+  return fmt::format("{0}={2}{1}{2}", name, value, plain ? "" : "\"");
+}
+
 std::string changes_of(const Settings& settings, const Settings& from) {
   std::vector<std::string> words;
   for (const auto& [name, value] : settings) {
-    if (!from.contains(name) || from.at(name) != value)
-      words.push_back(fmt::format("{}={}", name, value));
+    if (!from.contains(name) || from.at(name) != value) words.push_back(setting_text(name, value));
   }
   return fmt::to_string(fmt::join(words, " "));
 }
@@ -72,16 +88,6 @@ void add_run(Traits& traits, const Settings& settings) {
   if (!settings.contains(kRunThreads) || !settings.contains(kRunSimd)) return;
   traits[kThreads] = std::strtod(settings.at(kRunThreads).c_str(), nullptr);
   traits[kVectorBytes] = static_cast<double>(vector_bytes_of(settings.at(kRunSimd)));
-}
-
-std::string cost_text(double cost, Objective objective, int digits) {
-  const auto in = [&](double unit, const char* prefix, const char* name) {
-    return fmt::format("{:.{}g} {}{}", cost / unit, cost / unit < 999 ? digits : 6, prefix, name);
-  };
-  if (objective == Objective::memory) return cost < 1e6 ? in(1e3, "k", "B") : in(1e6, "M", "B");
-  const char* const name = objective == Objective::time ? "s" : "J";
-  if (cost >= 1 || cost == 0) return in(1, "", name);
-  return cost >= 1e-3 ? in(1e-3, "m", name) : in(1e-6, "u", name);
 }
 
 }  // namespace weft::tuner

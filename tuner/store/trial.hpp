@@ -15,13 +15,11 @@
 #include <weft/select/traits.hpp>
 
 #include "tuner/search/prior.hpp"
+#include "tuner/store/objective.hpp"
 
 namespace weft::tuner {
 
-enum class Objective { time, memory, energy };
-inline constexpr std::array<std::string_view, 3> kObjectives{"time", "memory", "energy"};
-
-/// How a trial ended. `uncompiled` and `excluded` come only from imported files.
+/// How a trial ended. `uncompiled` is a failed build. `excluded` comes only from imported files.
 enum class Outcome { correct, wrong, crashed, hung, uncompiled, excluded };
 inline constexpr std::array<std::string_view, 6> kOutcomes{"correct", "wrong",      "crashed",
                                                            "hung",    "uncompiled", "excluded"};
@@ -31,7 +29,6 @@ inline constexpr std::array<std::string_view, 6> kOutcomes{"correct", "wrong",  
 enum class Phase { search, finals, online };
 inline constexpr std::array<std::string_view, 3> kPhases{"search", "finals", "online"};
 
-inline std::string_view name_of(Objective value) { return kObjectives[static_cast<int>(value)]; }
 inline std::string_view name_of(Outcome value) { return kOutcomes[static_cast<int>(value)]; }
 inline std::string_view name_of(Phase value) { return kPhases[static_cast<int>(value)]; }
 
@@ -55,8 +52,8 @@ struct Trial {
   Outcome outcome = Outcome::correct;
   std::string fault;
 
-  /// The cost of one batch, in seconds, bytes or joules, according to the objective. It is
-  /// corrected for drift in the machine's speed, but `samples` are not.
+  /// The objective's cost for one batch or run. It is corrected for drift in the machine's speed,
+  /// but `samples` are not.
   double cost = kFailed;
   std::vector<double> samples;
   std::optional<double> seconds;
@@ -68,6 +65,10 @@ struct Trial {
   std::string time;  ///< when it was stored
 
   bool succeeded() const { return outcome == Outcome::correct; }
+
+  /// Replaces this with a later trial of the same point, but keeps its samples in front of the new
+  /// ones. A failure of either one stands.
+  void extend(Trial later);
 };
 
 /// The conditions of a study. Trials can be compared only if their setups are equal.
@@ -76,13 +77,17 @@ struct Setup {
   std::string digest;  ///< a digest of the design's graph and alternates
   std::string build;   ///< a digest of the kernels' code
   std::string machine;
-  Objective objective = Objective::time;
+  Objective objective;
 
   bool operator==(const Setup&) const = default;
 };
 
 /// The value of Setup::digest and Setup::build in a study that was imported from another tuner.
 inline constexpr const char* kImported = "imported";
+
+/// Setup::digest starts with this in a study of a program. Its settings are the program's own
+/// parameters, and include no run settings.
+inline constexpr std::string_view kOfProgram = "program ";
 
 struct Study {
   std::int64_t id = 0;
@@ -97,10 +102,8 @@ struct Study {
   std::vector<Trial> standings() const;
 };
 
-/// Returns the cheapest successful trial that was made after the search, or else the first of
-/// `standings`. The best of many quick search trials is partly luck, so a more precise measurement
-/// is preferred. `standings` must not be empty.
-const Trial& best_of(std::span<const Trial> standings);
+/// Returns a Trial::time as seconds since 1970.
+double seconds_at(const std::string& time);
 
 /// Returns each module's mean counts for one batch, from a report that covers `runs` batches.
 std::vector<ModuleCount> counters_of(const Report& report, double runs);
@@ -109,13 +112,13 @@ std::vector<ModuleCount> counters_of(const Report& report, double runs);
 std::string line_of(const Settings& settings);
 Settings settings_in(std::string_view line);
 
+/// Returns `NAME=VALUE`, with the value in quotes if the design language needs them.
+std::string setting_text(std::string_view name, std::string_view value);
+
 /// Returns the settings that are absent from `from` or differ in it, as `a=1 b=2`.
 std::string changes_of(const Settings& settings, const Settings& from);
 
 /// Adds to `traits` the thread count and vector width that a trial's run settings give.
 void add_run(Traits& traits, const Settings& settings);
-
-/// A cost with its unit, such as `1.25 ms`.
-std::string cost_text(double cost, Objective objective, int digits = 4);
 
 }  // namespace weft::tuner

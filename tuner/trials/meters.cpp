@@ -51,10 +51,12 @@ EnergyMeter::EnergyMeter(const std::filesystem::path& powercap) {
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(powercap, absent)) {
     const std::filesystem::path& zone = entry.path();
-    // The other zones are parts of a package, or duplicates of one, and would count twice.
-    const bool is_package = zone.filename().native().starts_with("intel-rapl:") &&
-                            first_in<std::string>(zone / "name", "").starts_with("package");
-    if (!is_package || first_in(zone / "energy_uj", -1.0) < 0) continue;
+    // DRAM is listed under a package, but is not part of its count. The other zones are parts of a
+    // package, duplicates of one, or the whole platform, and would count twice.
+    const auto kind = first_in<std::string>(zone / "name", "");
+    const bool counts = zone.filename().native().starts_with("intel-rapl:") &&
+                        (kind.starts_with("package") || kind == "dram");
+    if (!counts || first_in(zone / "energy_uj", -1.0) < 0) continue;
     counters_.push_back({[zone] { return first_in(zone / "energy_uj", 0.0) * kMicro; },
                          first_in(zone / "max_energy_range_uj", 0.0) * kMicro});
   }

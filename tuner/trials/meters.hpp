@@ -3,11 +3,18 @@
 
 #include <filesystem>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 namespace weft::tuner {
 
-/// Measures the energy used by all CPU packages that RAPL reports, and by a GPU if one is added.
+inline constexpr std::string_view kNoEnergyCounters =
+    "energy cannot be measured here: no RAPL counter in /sys/class/powercap is readable (they "
+    "often "
+    "need root), and NVML shows no GPU that counts energy";
+
+/// Measures the energy used by all CPU packages that RAPL reports, by their memory, and by a GPU if
+/// one is added.
 class EnergyMeter {
  public:
   explicit EnergyMeter(const std::filesystem::path& powercap = "/sys/class/powercap");

@@ -1,60 +1,68 @@
-// Measures candidates, always in a child process, on a machine whose speed drifts.
+// Measures points on a machine that is noisy, and whose speed drifts.
 //
-// To cancel the drift, each sample is paired with a sample of a baseline: a candidate whose cost is
-// already fixed. A candidate's cost is the baseline's cost times the median ratio of the pairs.
+// To cancel the drift, each sample is paired with a sample of a baseline: a point whose cost is
+// already fixed. A point's cost is the baseline's cost times the median ratio of the pairs. To
+// outlast the noise, a sample repeats its point for as long as the baseline's samples need to
+// agree.
 #pragma once
 
 #include <optional>
+#include <random>
 #include <span>
 #include <vector>
 
-#include "tuner/trials/sampler.hpp"
+#include "tuner/trials/executor.hpp"
 
 namespace weft::tuner {
 
-/// The candidate whose samples are paired with those of the others.
+/// The point whose samples are paired with those of the others.
 struct Baseline {
-  Candidate candidate;
+  Settings settings;
   double cost;
 };
 
 class TrialRunner {
  public:
+  static constexpr double kMinSampleSeconds = 1e-3;
+  static constexpr double kMaxSampleSeconds = 64e-3;
+
   struct Options {
-    Objective objective = Objective::time;
-    /// The time after which a trial counts as hung.
-    std::optional<double> trial_seconds;
-    /// The time taken to compute the reference answer. Without `trial_seconds`, the time limit is
-    /// scaled from this until a trial has succeeded.
-    double reference_seconds = 0;
+    Objective objective;
+    std::uint64_t seed = 1;
+    /// The minimum length of a sample. By default it is chosen from the noise, up to the maximum.
+    std::optional<double> sample_seconds;
+    double max_sample_seconds = kMaxSampleSeconds;
   };
 
-  /// `workload` and `registry` must outlive this. Throws if the objective cannot be measured here.
-  TrialRunner(const Workload& workload, const Registry& registry, const Options& options);
+  /// `executor` must outlive this.
+  TrialRunner(Executor& executor, Options options);
 
-  /// Measures one candidate. It takes fewer samples if the candidate clearly costs more than
-  /// `best`, the lowest cost so far.
-  Trial run_trial(const Candidate& candidate, const std::optional<Baseline>& baseline, double best);
+  /// Measures one point. It takes fewer samples if the point clearly costs more than `best`, the
+  /// lowest cost so far.
+  Trial run_trial(const Settings& point, const std::optional<Baseline>& baseline, double best);
 
-  /// Samples the baseline and the challengers in turn, in several processes, for about `seconds`.
-  /// Returns a trial for each, the baseline's first. Samples at the same index form a pair; a slow
-  /// challenger has fewer samples. If the baseline fails, returns only the failed trials.
-  std::vector<Trial> compare(const Baseline& baseline, std::span<const Candidate> challengers,
-                             double seconds);
+  /// Takes rounds of samples: at least `min_rounds`, and then up to `max_rounds` within `seconds`.
+  /// A round samples each point once, in a random order. The first point is the baseline. Returns a
+  /// trial for each point. If the failure of one stopped all, that one has failed and the others
+  /// have no samples.
+  std::vector<Trial> sample_in_turn(std::span<const Settings> points, int min_rounds,
+                                    int max_rounds, double seconds);
+
+  /// The minimum length of a sample so far.
+  double sample_seconds() const { return sample_seconds_.value_or(kMinSampleSeconds); }
+
+  /// Sets the trial's cost, and the measure of the same kind.
+  void set_cost(Trial& trial, double cost) const;
 
  private:
-  using Work = std::function<std::vector<Trial>()>;
+  void choose_sample_seconds(const Settings& baseline);
+  Trial sample_alone(const Settings& point, int samples, double seconds);
+  Trial sample_in_pairs(const Settings& point, const Baseline& baseline, double best);
 
-  /// Runs `work` in a child process with a time limit. If the child fails, every candidate gets
-  /// that outcome.
-  std::vector<Trial> supervise(std::span<const Candidate> candidates, double extra_seconds,
-                               const Work& work) const;
-  std::vector<Trial> sample_in_turn(std::span<const Candidate> candidates, double seconds);
-
-  const Workload& workload_;
-  const Registry& registry_;
-  Options options_;
-  double typical_seconds_;  ///< the duration of a typical trial, which scales the time limit
+  Executor& executor_;
+  const Options options_;
+  std::optional<double> sample_seconds_;
+  std::mt19937_64 random_;
 };
 
 }  // namespace weft::tuner

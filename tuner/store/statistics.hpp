@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace weft::tuner {
+
+double median_of(std::vector<double> values);
+
+/// Returns each sample over the baseline's sample of the same index. The excess of the longer list
+/// is ignored.
+std::vector<double> paired_ratios(std::span<const double> samples,
+                                  std::span<const double> baseline);
+
+/// The ratio of one point's cost to another's, estimated from samples that were taken in pairs.
+struct Ratio {
+  double median = 1;
+
+  /// A 99% confidence interval for the true median, under any distribution of noise. It holds even
+  /// if the sampling went on until the result looked clear. It needs at least 11 pairs.
+  double at_least = 0;
+  double at_most = HUGE_VAL;
+
+  /// `rivals` is the number of points that were compared with this baseline. The interval is
+  /// widened so that all of theirs hold together, since the best of many is partly luck.
+  static Ratio of(std::span<const double> samples, std::span<const double> baseline,
+                  std::size_t rivals = 1);
+
+  bool is_bounded() const { return std::isfinite(at_most); }
+
+  /// A gain under 1% does not count, since it may come from the chance layout of memory.
+  bool is_a_gain() const { return at_most < 0.99; }
+
+  /// Returns the median, moved towards 1 by as much as noise could explain it. Without an interval,
+  /// a loss is believed and a gain is not.
+  double weighed() const;
+};
+
+}  // namespace weft::tuner

@@ -1,0 +1,122 @@
+#include "tuner/trials/finals.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include <weft/core/clock.hpp>
+
+#include "tuner/store/statistics.hpp"
+
+namespace weft::tuner {
+namespace {
+
+/// A heat is the rounds of one process. All the finalists run in the first few heats.
+constexpr int kHeats = 3;
+constexpr int kMinRoundsInHeat = 5;
+constexpr int kMaxRoundsInHeat = 20;
+/// An open result gets this many rounds even if the time is up, since fewer can rarely decide it.
+constexpr std::size_t kMinRoundsIfOpen = 30;
+
+class Finals {
+ public:
+  Finals(TrialRunner& runner, const Baseline& baseline, std::span<const Settings> challengers)
+      : runner_(runner), baseline_cost_(baseline.cost), running_(challengers.size()) {
+    trials_.push_back({.settings = baseline.settings});
+    for (const Settings& settings : challengers) trials_.push_back({.settings = settings});
+    std::iota(running_.begin(), running_.end(), 1);
+  }
+
+  std::size_t rounds() const { return trials_.front().samples.size(); }
+
+  /// Samples the baseline and the challengers that are still running. Returns false if a failure
+  /// has left it without samples.
+  bool run_heat(int min_rounds, double seconds) {
+    std::vector<Settings> points{trials_.front().settings};
+    for (const std::size_t i : running_) points.push_back(trials_[i].settings);
+    std::vector<Trial> heat = runner_.sample_in_turn(points, min_rounds, kMaxRoundsInHeat, seconds);
+    const bool sampled = !heat.front().samples.empty();
+    trials_.front().extend(std::move(heat.front()));
+    for (std::size_t i = 0; i < running_.size(); ++i)
+      trials_[running_[i]].extend(std::move(heat[i + 1]));
+    std::erase_if(running_, [&](std::size_t i) { return !trials_[i].succeeded() || failed(); });
+    std::ranges::stable_sort(running_, {}, [&](std::size_t i) { return ratio_of(i).median; });
+    return sampled;
+  }
+
+  bool failed() const { return !trials_.front().succeeded(); }
+
+  /// Drops each challenger that was well behind the leader in three quarters of its rounds.
+  void drop_the_slow() {
+    constexpr double kWellBehind = 1.15;
+    if (running_.empty()) return;
+    const double leader = std::min(ratio_of(running_.front()).median, 1.0);
+    std::erase_if(running_, [&](std::size_t i) {
+      std::vector<double> ratios = paired_ratios(trials_[i].samples, trials_.front().samples);
+      std::ranges::sort(ratios);
+      return ratios[ratios.size() / 4] > kWellBehind * leader;
+    });
+  }
+
+  /// Keeps the best few challengers that may yet prove a gain. Returns false if there is none, or
+  /// if one that is ahead of them all has already proved its own.
+  bool keep_the_open() {
+    constexpr std::size_t kMaxKept = 3;
+    const auto confirmed =
+        std::ranges::find_if(running_, [&](std::size_t i) { return ratio_of(i).is_a_gain(); });
+    running_.erase(confirmed, running_.end());
+    std::erase_if(running_, [&](std::size_t i) {
+      const Ratio ratio = ratio_of(i);
+      return ratio.at_least > (ratio.median < 0.98 ? 0.97 : 0.9);
+    });
+    running_.resize(std::min(running_.size(), kMaxKept));
+    return !running_.empty();
+  }
+
+  std::vector<Trial> results() const {
+    std::vector<Trial> results;
+    for (std::size_t i = 0; i < trials_.size(); ++i) {
+      if (trials_[i].succeeded() && (failed() || trials_[i].samples.empty())) continue;
+      Trial& trial = results.emplace_back(trials_[i]);
+      trial.phase = Phase::finals;
+      runner_.set_cost(trial, baseline_cost_ * ratio_of(i).median);
+    }
+    return results;
+  }
+
+ private:
+  Ratio ratio_of(std::size_t i) const {
+    return Ratio::of(trials_[i].samples, trials_.front().samples, trials_.size() - 1);
+  }
+
+  TrialRunner& runner_;
+  const double baseline_cost_;
+  std::vector<Trial> trials_;         ///< the baseline's first
+  std::vector<std::size_t> running_;  ///< the challengers that are still sampled, the best first
+};
+
+}  // namespace
+
+std::vector<Trial> run_finals(TrialRunner& runner, const Baseline& baseline,
+                              std::span<const Settings> challengers, const FinalsTime& time) {
+  const double deadline = now() + time.longest;
+  Finals finals(runner, baseline, challengers);
+  int spoilt = 0;  // heats that a failure left without samples
+  for (int heats = 0; heats < kHeats && spoilt < kHeats && !finals.failed();) {
+    if (finals.run_heat(kMinRoundsInHeat, challengers.empty() ? 0 : time.usual / kHeats)) {
+      finals.drop_the_slow();
+      ++heats;
+    } else {
+      ++spoilt;
+    }
+  }
+  const auto has_time = [&] {
+    return finals.rounds() < kMinRoundsIfOpen ||
+           (now() < deadline && std::cmp_less(finals.rounds(), time.max_rounds));
+  };
+  while (spoilt < kHeats && has_time() && finals.keep_the_open())
+    spoilt += finals.run_heat(2 * kMinRoundsInHeat, 0) ? 0 : 1;
+  return finals.results();
+}
+
+}  // namespace weft::tuner
