@@ -20,8 +20,10 @@ import large_genome
 import live_tuning
 import long_read_accuracy
 import mapping_accuracy
+import noisy_tuning
 import recorded_tuning
 import search_accuracy
+import stencil_tuning
 import workloads
 from report import Row, rows_printed_by, table
 
@@ -121,6 +123,7 @@ def measure(args: argparse.Namespace, folder: Path) -> list[Row]:
                     for row in rows_printed_by(PROGRAMS / f"bench-{name}")]
         case "tuner":
             return [*recorded_tuning.measure(args.data, folder), *live_tuning.measure(folder),
+                    stencil_tuning.measure(folder), *noisy_tuning.measure(folder),
                     *rows_printed_by(PROGRAMS / "weft-bench-choice")]
     return [*aligner_rows(args, folder), *kernel_rows(args, folder)]
 

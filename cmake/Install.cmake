@@ -48,7 +48,7 @@ if(WEFT_BUILD_ALIGNER)
   # A man page is made from the program's own help, so the two cannot differ.
   find_program(HELP2MAN help2man)
   set(gpualign_purpose "align DNA reads, or search a database of sequences")
-  set(tuner_purpose "find the fastest point of a Weft design")
+  set(tuner_purpose "find the fastest point of a Weft design, or of any program")
   foreach(program gpualign tuner)
     install(FILES cmake/completion.bash
       DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME ${program})

@@ -31,7 +31,7 @@ target_compile_definitions(custom_tests PRIVATE WEFT_SIMD_IS_NATIVE=$<STREQUAL:$
 add_dependencies(custom_tests cloud_plug_in)
 if(WEFT_BUILD_ALIGNER)
   add_subdirectory(align)
-  weft_add_tests(tuner_tests tuner_program tuner)
+  weft_add_tests(tuner_tests tuner_core tuner)
   add_dependencies(tuner_tests tuner gpualign cloud_plug_in)
   # These build other projects against the installed library, which sanitizers would not link with.
   if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)

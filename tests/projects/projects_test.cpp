@@ -156,6 +156,7 @@ void follow(const std::string& name, const std::string& afterwards = "") {
 
 TEST(Manual, TheTutorialDoesWhatItSays) { follow("tutorial.md"); }
 TEST(Manual, TheLibrarysPageDoesWhatItSays) { follow("library.md"); }
+TEST(Manual, ThePageOnTuningProgramsDoesWhatItSays) { follow("tuning_programs.md"); }
 TEST(Manual, TheRunnersPageDoesWhatItSays) { follow("runner.md"); }
 
 TEST(Manual, TheAlignersLibraryDoesWhatItsPageSaysWithoutSqlite) {

@@ -44,7 +44,7 @@ TEST_F(Exchange, ReadsACacheHoweverItsRunEnded) {
     ASSERT_EQ(recorded.entries.size(), 4);
     EXPECT_THAT(recorded.entries[0].samples, ::testing::ElementsAre(0.0015, 0.0025));
     EXPECT_EQ(recorded.entries[1].outcome, Outcome::uncompiled);
-    EXPECT_EQ(recorded.entries[2].seconds, kFailed);
+    EXPECT_EQ(recorded.entries[2].cost, kFailed);
     EXPECT_EQ(recorded.entries[3].seconds, 0.0005);
   }
 }
@@ -59,6 +59,40 @@ TEST_F(Exchange, ReadsT4AsItIsReallyWritten) {
   EXPECT_EQ(recorded.entries.at(0).seconds, 2);
   EXPECT_EQ(recorded.entries.at(1).outcome, Outcome::crashed);
   EXPECT_EQ(recorded.entries.at(2).outcome, Outcome::wrong);
+}
+
+/// A cache in which x=1 takes the least time, x=2 the least energy, and x=3 has the highest rate.
+std::string cache_tuned_for(const std::string& objective, bool named_last = false) {
+  const std::string named = fmt::format(R"("objective": "{}")", objective);
+  const std::string entries = R"("cache": {
+      "1": {"x": 1, "time": 1, "nvml_energy": 9, "GFLOP/s": 10, "merit": 5, "gap": 0},
+      "2": {"x": 2, "time": 2, "nvml_energy": 3, "GFLOP/s": 20, "merit": 4, "gap": 1},
+      "3": {"x": 3, "time": 3, "nvml_energy": 6, "GFLOP/s": 40, "merit": 8, "gap": 2},
+      "4": {"x": 4, "nvml_energy": "CompilationFailedConfig", "GFLOP/s": -1.7e308}})";
+  return fmt::format(R"({{"tune_params_keys": ["x"], {}, {}}})", named_last ? entries : named,
+                     named_last ? named : entries);
+}
+
+TEST_F(Exchange, KeepsTheObjectiveAndItsDirection) {
+  const auto best_in = [&](const std::string& text, const ObjectiveChoice& choice = {}) {
+    const Study study = Recorded::read(folder.write("b.json", text), choice).as_study();
+    const Trial best = study.standings().front();
+    EXPECT_FALSE(study.trials.back().succeeded());
+    return fmt::format("{}: x={} at {}", name_of(study.setup.objective), best.settings.at("x"),
+                       cost_text(best.cost, study.setup.objective));
+  };
+  EXPECT_EQ(best_in(cache_tuned_for("time")), "time: x=1 at 1 ms");
+  EXPECT_EQ(best_in(cache_tuned_for("nvml_energy")), "nvml_energy: x=2 at 3");
+  EXPECT_EQ(best_in(cache_tuned_for("nvml_energy", true)), "nvml_energy: x=2 at 3");
+  EXPECT_EQ(best_in(cache_tuned_for("merit"), {.maximised = false}), "merit: x=2 at 4");
+  EXPECT_EQ(best_in(cache_tuned_for("merit"), {"time"}), "time: x=1 at 1 ms");
+  EXPECT_EQ(best_in(cache_tuned_for("GFLOP/s")), "GFLOP/s (maximised): x=3 at 40");
+  EXPECT_EQ(best_in(out("tuner import b.json >log; tuner export --format t4 -o -")),
+            "GFLOP/s (maximised): x=3 at 40");
+  for (const auto& [objective, words] :
+       {std::pair("merit", "give --maximise or --minimise"),
+        std::pair("gap", "needs values above 0"), std::pair("power", "no entry has a value")})
+    EXPECT_TRUE(testing::refuses([&] { best_in(cache_tuned_for(objective)); }, words));
 }
 
 TEST_F(Exchange, NamesTheCauseOfABadFile) {

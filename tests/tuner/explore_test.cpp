@@ -9,10 +9,14 @@ namespace {
 
 using Explore = Program;
 
+/// Keeps a busy machine from lengthening the trials.
+const std::string kQuick = " --sample-time 0.001 --finals-time 0.1";
+
 TEST_F(Explore, TunesTheAlignerOnAUsersFilesAndChangesNoRecord) {
-  EXPECT_THAT(out("tuner explore map_reads.design --db ref.fa 1.fq 2.fq --items 64 --budget 4 -q"),
-              ::testing::AllOf(HasSubstr("on 1.fq 2.fq ref.fa: 4 points tried"),
-                               HasSubstr("What to try next")));
+  EXPECT_THAT(
+      out("tuner explore map_reads.design --db ref.fa 1.fq 2.fq --items 64 --budget 4 -q" + kQuick),
+      ::testing::AllOf(HasSubstr("on 1.fq 2.fq ref.fa: 4 points tried"),
+                       HasSubstr("What to try next")));
   out(R"(pairs() { map --db ref.fa 1.fq 2.fq "$@"; }; pairs --fixed >plain
       pairs --design map_reads.tuned.design | cmp - plain
       cp trials.db before; pairs --stats s.json | cmp - plain; cmp trials.db before)");
@@ -20,8 +24,8 @@ TEST_F(Explore, TunesTheAlignerOnAUsersFilesAndChangesNoRecord) {
   EXPECT_THAT(out("tuner predict map_reads.design --db ref.fa 1.fq 2.fq --items 64"),
               HasSubstr("1.00  1.fq 2.fq ref.fa:"));
   const std::string page = out("tuner report -o -");
-  for (const char* title : {"Best time against", "Predicted against", "effect", "Occupancy by",
-                            "wins where", "memory and energy"})
+  for (const char* title : {"Verdicts", "The finals", "Best time against", "Predicted against",
+                            "effect", "Occupancy by", "wins where", "memory and energy"})
     EXPECT_THAT(page, HasSubstr(title));
 }
 
@@ -32,13 +36,14 @@ TEST_F(Explore, WithoutADesignTunesEachShippedOneThatRunsAlone) {
 
 TEST_F(Explore, TunesAnExhaustiveSearch) {
   EXPECT_THAT(out("head -n 20 ref.fa >r.fa; tuner explore search.design --db r.fa 1.fq --items 2 "
-                  "--budget 2 -q"),
+                  "--budget 2 -q" +
+                  kQuick),
               HasSubstr("2 points tried; the budget"));
 }
 
 TEST_F(Explore, TunesAPlugInWhoseNewBuildStartsAfresh) {
   const std::string explore =
-      "tuner explore cloud.design --items 64 --budget 2 -q -o out/best.design;";
+      "tuner explore cloud.design --items 64 --budget 2 -q -o out/best.design" + kQuick + ";";
   EXPECT_THAT(
       out("mkdir build out; cp $SOURCE/examples/cloud/cloud.design .; cp " WEFT_BINARY_DIR
           "/examples/cloud/cloud.so build;" +
@@ -49,7 +54,7 @@ TEST_F(Explore, TunesAPlugInWhoseNewBuildStartsAfresh) {
 
 TEST_F(Explore, KeepsToWhatIsPinnedAndForbidden) {
   EXPECT_EQ(
-      out(R"(tuner explore reduce.design --name scan --items 64 --search exhaustive -q --threads 1,2 \
+      out(R"(tuner explore reduce.design --name scan --items 64 --search exhaustive -q --threads 1,2 --sample-time 0.001 --finals-time 0.1 \
         --set 'scan.binning=none scan.link.capacity=64' --forbid 'scan.balancing=merge_path scan.balancing=static' >log
       tuner export -o - --format csv | grep ,search, | grep -oE '[a-z_]+,none,cpu,queue,64,.*' | cut -d, -f1,7 | sort)"),
       "equal_cost,1\nequal_cost,2\nstealing,1\nstealing,2\n");
@@ -57,14 +62,27 @@ TEST_F(Explore, KeepsToWhatIsPinnedAndForbidden) {
 
 TEST_F(Explore, SharesAStoreAndResumesAfterAKill) {
   EXPECT_THAT(
-      out(R"(for seed in 1 2; do tuner explore gemm.design --items 8 --budget 1000 -q --seed $seed & done
+      out(R"(for seed in 1 2; do tuner explore gemm.design --items 8 --budget 1000 -q --sample-time 0.001 --seed $seed & done
       until [[ $(tuner export -o - --format csv 2>/dev/null | wc -l) -gt 6 ]]; do
         [[ $(jobs -r | wc -l) == 2 ]]; sleep 0.05
       done
       kill -9 $(jobs -p); wait
-      tuner explore gemm.design --items 8 --budget 3 -q)"),
+      tuner explore gemm.design --items 8 --budget 3 -q --sample-time 0.001 --finals-time 0.1)"),
       ::testing::ContainsRegex("[0-9]+ of them from the store"));
   EXPECT_EQ(out("ls trials.db.tables | grep -c '^gemm-.*csv$'"), "1\n");
+}
+
+TEST_F(Explore, SizesAGeneratedInputOnceAndMeasuresCpuTime) {
+  const std::string explore = "tuner explore a.design --objective cpu_time --budget 2 -q" + kQuick;
+  EXPECT_THAT(out("echo 'design a { module e = escape_time { grain = 1 | 2 } input -> e -> output "
+                  "}' >a.design;" +
+                  explore + " >log;" + explore),
+              HasSubstr("2 of them from the store"));
+  EXPECT_EQ(out("tuner export -o - --format csv | tail -n +2 | cut -d, -f1,6 | uniq"),
+            "1,cpu_time\n");
+  EXPECT_THAT(out("tuner predict a.design --objective cpu_time"),
+              HasSubstr("Measured on this input"));
+  EXPECT_THAT(out("tuner predict a.design"), HasSubstr("No trial on this input has confirmed"));
 }
 
 TEST_F(Explore, PredictsFromTheModelWhenNothingIsKnown) {

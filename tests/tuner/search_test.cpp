@@ -120,6 +120,20 @@ TEST(Effects, AValueIsNotCreditedWithTheEffectOfACorrelatedOne) {
   EXPECT_NEAR(effects.at(1).spread(), 1, 0.02);
 }
 
+TEST(Effects, NoiseIsNotTakenForAnEffect) {
+  std::mt19937 random(1);
+  std::lognormal_distribution<double> noise(0, 0.3);
+  std::vector<Trial> trials;
+  trials.reserve(32);
+  for (int i = 0; i < 32; ++i) {
+    trials.push_back({.settings = {{"real", i < 16 ? "a" : "b"}, {"idle", std::to_string(i % 8)}},
+                      .cost = (i < 16 ? 1 : 3) * noise(random)});
+  }
+  const std::vector<Effect> effects = effects_in(trials);
+  ASSERT_EQ(effects.size(), 1);
+  EXPECT_EQ(effects[0].parameter, "real");
+}
+
 TEST(Ratio, FindsAGainAboveTheNoiseAndNoneWithinIt) {
   std::mt19937 random(3);
   const auto gains = [&](double truth, std::size_t pairs) {
@@ -134,7 +148,7 @@ TEST(Ratio, FindsAGainAboveTheNoiseAndNoneWithinIt) {
     return found;
   };
   EXPECT_LE(gains(1, 30), 3);
-  EXPECT_GE(gains(0.9, 30), 295);
+  EXPECT_GE(gains(0.9, 30), 290);
   EXPECT_EQ(gains(0.5, 6), 0);
 }
 

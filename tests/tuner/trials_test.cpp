@@ -14,6 +14,7 @@
 #include "tuner/explore/explain.hpp"
 #include "tuner/explore/explore.hpp"
 #include "tuner/store/identity.hpp"
+#include "tuner/trials/meters.hpp"
 
 namespace weft::tuner {
 namespace {
@@ -117,7 +118,7 @@ TEST_F(Exploring, StartsWhereItIsToldAndStopsOnAPlateau) {
   EXPECT_TRUE(refuses([&] { explore_grains("1 | 2"); }, "not a point of the space"));
 }
 
-TEST(EnergyMeter, AddsPackagesAndFollowsACounterThatWraps) {
+TEST(EnergyMeter, AddsPackagesAndTheirMemoryAndFollowsACounterThatWraps) {
   const testing::Scratch folder;
   const auto zone = [&](const std::string& name, const char* kind, const char* microjoules) {
     std::filesystem::create_directory(folder.path(name));
@@ -129,12 +130,16 @@ TEST(EnergyMeter, AddsPackagesAndFollowsACounterThatWraps) {
   zone("intel-rapl:0", "package-0\n", "1000000\n");
   zone("intel-rapl:1", "package-1\n", "9000000\n");
   zone("intel-rapl:0:0", "core\n", "0\n");
+  zone("intel-rapl:0:1", "dram\n", "0\n");
+  zone("intel-rapl:2", "psys\n", "0\n");
   const double joules = EnergyMeter(folder.path("")).joules_of([&] {
     zone("intel-rapl:0", "package-0\n", "3000000\n");
     zone("intel-rapl:1", "package-1\n", "500000\n");
     zone("intel-rapl:0:0", "core\n", "700000\n");
+    zone("intel-rapl:0:1", "dram\n", "250000\n");
+    zone("intel-rapl:2", "psys\n", "9000000\n");
   });
-  EXPECT_NEAR(joules, 3.5, 1e-9);
+  EXPECT_NEAR(joules, 3.75, 1e-9);
 }
 
 TEST(EnergyMeter, CountsOnlyTheGpuThatTrialsRunOn) {

@@ -22,7 +22,7 @@ std::vector<TuningResult> explore_each(
     std::size_t count, const std::function<std::shared_ptr<Tunable>(std::size_t)>& make,
     const SearchOptions& options, std::optional<double> seconds, Store& store, Progress& progress) {
   constexpr double kSamplesInTime = 1000;  // samples are kept so short that this many fit
-  constexpr double kOpenFinalsSeconds = 30;
+  constexpr double kOpenFinalsSeconds = 10;
   constexpr int kMostRounds = 5000;
   const bool alone = count == 1;
   const double start = now();

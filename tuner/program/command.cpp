@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <utility>
@@ -96,8 +97,11 @@ bool Command::names(std::string_view placeholder) const {
 }
 
 std::string Command::program() const {
-  const auto first = std::ranges::find_if(
-      words_, [](const std::string& word) { return word.find('=') == std::string::npos; });
+  constexpr std::array kLaunchers{"sh", "bash", "env", "exec", "python", "python3"};
+  const auto first = std::ranges::find_if(words_, [&](const std::string& word) {
+    return !word.empty() && !word.starts_with('-') && word.find('=') == std::string::npos &&
+           std::ranges::count(kLaunchers, word) == 0;
+  });
   return first == words_.end() ? "program" : std::filesystem::path(*first).filename().native();
 }
 

@@ -28,7 +28,7 @@ class Command {
   const std::string& text() const { return text_; }
   bool names(std::string_view placeholder) const;
 
-  /// Returns the first word that is not a variable's assignment, without its folder.
+  /// Returns the name of the program or script that the command runs, without its folder.
   std::string program() const;
 
   /// Returns the value of each placeholder. A parameter that is absent has its first value.

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -89,6 +90,7 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Strea
     if (group > 0) kill(-group, SIGKILL);
     return nullptr;
   });
+  prctl(PR_SET_CHILD_SUBREAPER, 1);  // so that the group's orphans can be waited for
   const double start = now();
   const pid_t child = group = spawn(arguments, streams);
   // The child is not reaped yet, so that its id cannot pass to another group before the kill.
@@ -115,8 +117,12 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Strea
   int status = 0;
   rusage usage{};
   wait4(child, &status, 0, &usage);
+  while (waitpid(-child, nullptr, 0) > 0) continue;
   result.cpu_seconds = seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime);
   result.bytes = 1024 * static_cast<double>(usage.ru_maxrss);
+  rusage own{};
+  getrusage(RUSAGE_SELF, &own);
+  result.bytes_are_exact = usage.ru_maxrss > own.ru_maxrss;
   if (status == 0 || result.outcome == Outcome::hung) return result;
 
   result.outcome = Outcome::crashed;

@@ -21,7 +21,10 @@ struct ProcessResult {
   std::string fault;                   ///< with a line of its errors
   double seconds = 0;
   double cpu_seconds = 0;
-  double bytes = 0;  ///< the peak resident memory of the largest process
+  /// The peak resident memory of the largest process. A process inherits the tuner's peak, so any
+  /// less than that cannot be seen.
+  double bytes = 0;
+  bool bytes_are_exact = false;
 };
 
 /// Runs a program in a process group of its own. The whole group is killed when the program ends,

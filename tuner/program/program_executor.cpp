@@ -31,7 +31,7 @@ class ProgramSampler final : public Sampler {
       const ProgramExecutor::Run run = executor_.run_once(trial_.settings, checked_);
       trial_.outcome = run.outcome;
       trial_.fault = run.fault;
-      trial_.bytes = std::max(trial_.bytes.value_or(0), run.bytes);
+      if (run.bytes_are_exact) trial_.bytes = std::max(trial_.bytes.value_or(0), run.bytes);
       seconds += run.seconds;
       costs += run.cost;
     }

@@ -14,7 +14,7 @@ namespace {
 /// The marks on this dimension are the objective's values, and not its costs.
 svg::Dimension dimension_of(std::string title, const Objective& objective) {
   return {std::move(title),
-          [objective](double value) { return cost_text(objective.cost_of(value), objective, 3); }};
+          [objective](double value) { return cost_text(objective.cost_of(value), objective); }};
 }
 
 void costs_to_values(svg::Scatter& chart, double svg::Mark::* coordinate,

@@ -78,7 +78,7 @@ std::string section_of(const Study& study, bool open) {
 std::string chapter_of(std::span<const Study> studies) {
   const Setup& setup = studies.front().setup;
   std::string text =
-      fmt::format("<h2>{}</h2><p class=\"about\">For {}, on {}. Version {}, build {}.</p>\n",
+      fmt::format("<h2>{}</h2><p class=\"about\">For {}, on {}. Digest {}, build {}.</p>\n",
                   escaped(setup.design), escaped(name_of(setup.objective)), escaped(setup.machine),
                   escaped(setup.digest), escaped(setup.build));
   for (const Study& study : studies) text += section_of(study, &study == studies.data());

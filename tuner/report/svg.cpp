@@ -158,6 +158,7 @@ std::string error_bars(const std::vector<Interval>& all, std::string_view axis_t
   double y = 0;
   for (const auto& [label, value, low, high, note, colour] : all) {
     y += kRow;
+    body += fmt::format(R"(<path class="grid" d="M0 {}H{}"/>)", y + 1, kWidth);
     const bool bounded = std::isfinite(high);
     const std::string shown =
         fmt::format("{:.{}}{}", label, kMaxLetters, label.size() > kMaxLetters ? "..." : "");

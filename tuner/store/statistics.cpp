@@ -29,6 +29,11 @@ Ratio Ratio::of(std::span<const double> samples, std::span<const double> baselin
 
   Ratio ratio{median_of(ratios)};
   const auto pairs = static_cast<double>(ratios.size());
+  if (const std::size_t quarter = ratios.size() / 4; ratios.size() >= 5) {
+    constexpr double kErrorOverRange = 0.93;  // for the interquartile range of normal noise
+    const double range = std::log(ratios[ratios.size() - 1 - quarter] / ratios[quarter]);
+    ratio.error = kErrorOverRange * range / std::sqrt(pairs);
+  }
   double log_odds = pairs * std::log(2) - std::log(pairs + 1);
   for (std::size_t outside = 0; log_odds >= -std::log(risk); ++outside) {
     ratio.at_least = ratios[outside];
@@ -39,11 +44,9 @@ Ratio Ratio::of(std::span<const double> samples, std::span<const double> baselin
 }
 
 double Ratio::weighed() const {
-  constexpr double kErrorsInInterval = 7;  // the interval spans about 3.5 standard errors each way
-  if (!is_bounded()) return std::max(median, 1.0);
+  if (!std::isfinite(error)) return std::max(median, 1.0);
   const double signal = std::pow(std::log(median), 2);
-  const double noise = std::pow(std::log(at_most / at_least) / kErrorsInInterval, 2);
-  return signal == 0 ? 1 : std::pow(median, signal / (signal + noise));
+  return signal == 0 ? 1 : std::pow(median, signal / (signal + error * error));
 }
 
 }  // namespace weft::tuner

@@ -23,6 +23,9 @@ struct Ratio {
   double at_least = 0;
   double at_most = HUGE_VAL;
 
+  /// The standard error of log(median), which needs five pairs.
+  double error = HUGE_VAL;
+
   /// `rivals` is the number of points that were compared with this baseline. The interval is
   /// widened so that all of theirs hold together, since the best of many is partly luck.
   static Ratio of(std::span<const double> samples, std::span<const double> baseline,
@@ -33,8 +36,11 @@ struct Ratio {
   /// A gain under 1% does not count, since it may come from the chance layout of memory.
   bool is_a_gain() const { return at_most < 0.99; }
 
-  /// Returns the median, moved towards 1 by as much as noise could explain it. Without an interval,
-  /// a loss is believed and a gain is not.
+  /// Whether the interval allows a gain of 5% or more.
+  bool may_hide_a_gain() const { return 1.05 * at_least <= 1; }
+
+  /// Returns the median, moved towards 1 by as much as noise could explain it. With too few pairs
+  /// to tell, a loss is believed and a gain is not.
   double weighed() const;
 };
 

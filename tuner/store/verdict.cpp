@@ -69,12 +69,13 @@ double Verdict::trusted_ratio(const Finalist& finalist) const {
 
 std::optional<double> Verdict::hidden_gain() const {
   if (winner().ratio.is_a_gain()) return std::nullopt;
-  double lowest = 1;
+  std::optional<double> greatest;
   for (const auto& [trial, ratio] : finalists) {
     // A finalist without an interval was dropped early. That hides nothing if it was slower.
-    if (ratio.is_bounded() || ratio.median < 1) lowest = std::min(lowest, ratio.at_least);
+    if (ratio.may_hide_a_gain() && (ratio.is_bounded() || ratio.median < 1))
+      greatest = std::max(greatest.value_or(1), 1 / ratio.at_least);
   }
-  return 1.05 * lowest <= 1 ? std::optional(1 / lowest) : std::nullopt;
+  return greatest;
 }
 
 std::string Verdict::text() const {

@@ -15,8 +15,9 @@ namespace {
 constexpr int kHeats = 3;
 constexpr int kMinRoundsInHeat = 5;
 constexpr int kMaxRoundsInHeat = 20;
-/// An open result gets this many rounds even if the time is up, since fewer can rarely decide it.
-constexpr std::size_t kMinRoundsIfOpen = 30;
+/// A point that seems to gain gets this many rounds even if the time is up, since fewer can rarely
+/// confirm it.
+constexpr std::size_t kMinRoundsIfOpen = 40;
 
 class Finals {
  public:
@@ -46,7 +47,8 @@ class Finals {
 
   bool failed() const { return !trials_.front().succeeded(); }
 
-  /// Drops each challenger that was well behind the leader in three quarters of its rounds.
+  /// Drops each challenger that was well behind the leader in three quarters of its rounds. One
+  /// that seems to beat the baseline stays until it has an interval.
   void drop_the_slow() {
     constexpr double kWellBehind = 1.15;
     if (running_.empty()) return;
@@ -54,22 +56,23 @@ class Finals {
     std::erase_if(running_, [&](std::size_t i) {
       std::vector<double> ratios = paired_ratios(trials_[i].samples, trials_.front().samples);
       std::ranges::sort(ratios);
-      return ratios[ratios.size() / 4] > kWellBehind * leader;
+      return ratios[ratios.size() / 4] > kWellBehind * (ratio_of(i).is_bounded() ? leader : 1);
     });
   }
 
-  /// Keeps the best few challengers that may yet prove a gain. Returns false if there is none, or
-  /// if one that is ahead of them all has already proved its own.
-  bool keep_the_open() {
-    constexpr std::size_t kMaxKept = 3;
+  /// Keeps the challengers that noise leaves open, and that are ahead of any confirmed gain. Once
+  /// the time is up, it keeps only the best few that seem to gain. Returns false if none is left.
+  bool keep_the_open(bool has_time) {
+    constexpr std::size_t kMaxInOvertime = 2;
     const auto confirmed =
         std::ranges::find_if(running_, [&](std::size_t i) { return ratio_of(i).is_a_gain(); });
     running_.erase(confirmed, running_.end());
     std::erase_if(running_, [&](std::size_t i) {
       const Ratio ratio = ratio_of(i);
-      return ratio.at_least > (ratio.median < 0.98 ? 0.97 : 0.9);
+      const bool seems_to_gain = ratio.median < 0.98;
+      return !seems_to_gain && !(has_time && ratio.may_hide_a_gain());
     });
-    running_.resize(std::min(running_.size(), kMaxKept));
+    if (!has_time) running_.resize(std::min(running_.size(), kMaxInOvertime));
     return !running_.empty();
   }
 
@@ -110,12 +113,12 @@ std::vector<Trial> run_finals(TrialRunner& runner, const Baseline& baseline,
       ++spoilt;
     }
   }
-  const auto has_time = [&] {
-    return finals.rounds() < kMinRoundsIfOpen ||
-           (now() < deadline && std::cmp_less(finals.rounds(), time.max_rounds));
-  };
-  while (spoilt < kHeats && has_time() && finals.keep_the_open())
-    spoilt += finals.run_heat(2 * kMinRoundsInHeat, 0) ? 0 : 1;
+  while (spoilt < kHeats && std::cmp_less(finals.rounds(), time.max_rounds)) {
+    const bool has_time = now() < deadline;
+    if (!has_time && finals.rounds() >= kMinRoundsIfOpen) break;
+    if (!finals.keep_the_open(has_time)) break;
+    spoilt += finals.run_heat(kMinRoundsInHeat, 0) ? 0 : 1;
+  }
   return finals.results();
 }
 

@@ -17,7 +17,7 @@ struct FinalsTime {
 
 /// Compares the challengers with the baseline. They are sampled in rounds, a few rounds in each
 /// process, and those that are clearly slower drop out. If noise then leaves the result open, the
-/// best few go on until it is decided or the time is up.
+/// others go on until it is decided or the time is up.
 ///
 /// Returns a trial for each point, the baseline's first. Samples at the same index form a pair, and
 /// a challenger that dropped out has fewer. If the baseline fails, returns only the failed trials,
