@@ -69,7 +69,7 @@ TEST_F(AnyProgram, GoesOnAfterEachKindOfFailureAndLeavesNoProcess) {
     esac)");
   EXPECT_THAT(
       out(R"(tune --param 'x = fails | plain | hangs | strays | lies | zero | mute | unbuilt' \
-        --build 'test {x} != unbuilt -a -d {build_dir}' --run 'sh p {x}' --check 'grep -q right' --trial-time 1
+        --build 'test {x} != unbuilt -a -d {build_dir}' --run 'sh p {x}' --check 'grep -q right' --trial-time 1 --start x=plain
       for pid in $(<pids); do [[ ! -e /proc/$pid ]]; done)"),
       AllOf(HasSubstr("8 points tried, 3 wrong, 1 crashed, 1 hung, 1 uncompiled"),
             HasSubstr("gains 2.00x"), EndsWith("Best: x=strays\n")));

@@ -17,13 +17,25 @@
 #include "tuner/store/tabulate.hpp"
 
 namespace weft::tuner {
+namespace {
+
+/// Returns the time for the finals of all the inputs, after a search that took `searched` seconds.
+FinalsTime finals_time(const SearchOptions& options, std::optional<double> seconds,
+                       double searched) {
+  constexpr int kMostRounds = 5000;
+  const double usual = seconds ? *seconds - searched : std::clamp(0.25 * searched, 1.0, 60.0);
+  if (const std::optional<double> limit = options.finals_seconds)
+    return {std::min(usual, *limit), *limit, *limit, kMostRounds};
+  if (seconds) return {usual, usual, usual};
+  return {usual, std::max(usual, 5.0), std::max(searched, 60.0)};
+}
+
+}  // namespace
 
 std::vector<TuningResult> explore_each(
     std::size_t count, const std::function<std::shared_ptr<Tunable>(std::size_t)>& make,
     const SearchOptions& options, std::optional<double> seconds, Store& store, Progress& progress) {
   constexpr double kSamplesInTime = 1000;  // samples are kept so short that this many fit
-  constexpr double kOpenFinalsSeconds = 10;
-  constexpr int kMostRounds = 5000;
   const bool alone = count == 1;
   const double start = now();
   const double end_of_search = start + (alone ? 0.8 : 0.5) * seconds.value_or(HUGE_VAL);
@@ -49,18 +61,17 @@ std::vector<TuningResult> explore_each(
     std::ranges::move(session.leaders(1), std::back_inserter(winners));
   }
 
-  const double searched = now() - start;
-  const double end = seconds ? start + *seconds : now() + std::clamp(0.25 * searched, 1.0, 60.0);
-  const double end_if_open = options.finals_seconds ? now() + *options.finals_seconds
-                             : seconds ? end
-                                       : now() + std::max(searched, kOpenFinalsSeconds);
+  const FinalsTime total = finals_time(options, seconds, now() - start);
+  const double finals_start = now();
   std::vector<TuningResult> results;
   for (TuningSession& session : sessions) {
     progress.finals(session.study());
-    FinalsTime time{0.7 * std::max(share_until(std::min(end, end_if_open), results.size()), 0.0),
-                    share_until(end_if_open, results.size())};
-    if (options.finals_seconds) time.max_rounds = kMostRounds;
-    results.push_back(session.finals(winners, alone ? 8 : 1, time));
+    const auto share_of = [&](double all) {
+      return std::max(share_until(finals_start + all, results.size()), 0.0);
+    };
+    results.push_back(session.finals(winners, alone ? 8 : 1,
+                                     {0.7 * share_of(total.usual), share_of(total.patient),
+                                      share_of(total.longest), total.max_rounds}));
   }
   progress.end();
   return results;

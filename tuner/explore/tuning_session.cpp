@@ -141,15 +141,18 @@ std::vector<Settings> TuningSession::challengers(std::vector<Settings> wanted) c
 
 TuningResult TuningSession::finals(const std::vector<Settings>& other_winners, std::size_t leaders,
                                    const FinalsTime& time) {
+  // Slow points leave time for fewer leaders.
+  constexpr double kMinLeaders = 3;
   constexpr double kMinSamples = 15;
   const double start = now();
   Verdict verdict;
   // If the baseline fails in the finals, they are run again with the next baseline.
   while (baseline_ && verdict.finalists.empty()) {
     const std::size_t known = failed_.size();
-    const double affordable = time.longest / (kMinSamples * best_->seconds.value_or(0));
-    std::vector<Settings> wanted = this->leaders(
-        static_cast<std::size_t>(std::clamp(affordable, 1.0, static_cast<double>(leaders))));
+    const double affordable =
+        std::max(kMinLeaders, time.longest / (kMinSamples * best_->seconds.value_or(0)));
+    std::vector<Settings> wanted =
+        this->leaders(static_cast<std::size_t>(std::min(affordable, static_cast<double>(leaders))));
     wanted.insert(wanted.end(), other_winners.begin(), other_winners.end());
     std::vector<Trial> trials = run_finals(runner_, *baseline_, challengers(wanted), time);
     record(trials);

@@ -9,13 +9,6 @@ double median_of(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-std::vector<double> paired_ratios(std::span<const double> samples,
-                                  std::span<const double> baseline) {
-  std::vector<double> ratios(std::min(samples.size(), baseline.size()));
-  for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] = samples[i] / baseline[i];
-  return ratios;
-}
-
 /// This is a sequential sign test. Each ratio is above the true median with probability 1/2. If k
 /// of n ratios are, then 2^n / ((n + 1) * choose(n, k)) is the likelihood ratio of a coin of
 /// unknown bias against a fair one. It is a martingale, so by Ville's inequality the chance that it
@@ -23,7 +16,8 @@ std::vector<double> paired_ratios(std::span<const double> samples,
 Ratio Ratio::of(std::span<const double> samples, std::span<const double> baseline,
                 std::size_t rivals) {
   const double risk = 0.01 / static_cast<double>(std::max<std::size_t>(rivals, 1));
-  std::vector<double> ratios = paired_ratios(samples, baseline);
+  std::vector<double> ratios(std::min(samples.size(), baseline.size()));
+  for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] = samples[i] / baseline[i];
   if (ratios.empty()) return {};
   std::ranges::sort(ratios);
 

@@ -9,11 +9,6 @@ namespace weft::tuner {
 
 double median_of(std::vector<double> values);
 
-/// Returns each sample over the baseline's sample of the same index. The excess of the longer list
-/// is ignored.
-std::vector<double> paired_ratios(std::span<const double> samples,
-                                  std::span<const double> baseline);
-
 /// The ratio of one point's cost to another's, estimated from samples that were taken in pairs.
 struct Ratio {
   double median = 1;
@@ -26,10 +21,14 @@ struct Ratio {
   /// The standard error of log(median), which needs five pairs.
   double error = HUGE_VAL;
 
+  /// Pairs the samples by index, and ignores the excess of the longer list.
   /// `rivals` is the number of points that were compared with this baseline. The interval is
   /// widened so that all of theirs hold together, since the best of many is partly luck.
   static Ratio of(std::span<const double> samples, std::span<const double> baseline,
                   std::size_t rivals = 1);
+
+  /// Returns the median, moved up by so many standard errors.
+  double moved_by(double errors) const { return median * std::exp(errors * error); }
 
   bool is_bounded() const { return std::isfinite(at_most); }
 

@@ -15,9 +15,20 @@ namespace {
 constexpr int kHeats = 3;
 constexpr int kMinRoundsInHeat = 5;
 constexpr int kMaxRoundsInHeat = 20;
-/// A point that seems to gain gets this many rounds even if the time is up, since fewer can rarely
-/// confirm it.
-constexpr std::size_t kMinRoundsIfOpen = 40;
+/// When the time is up, this many points that seem to gain may still go on to this many rounds,
+/// since fewer can rarely confirm a gain.
+constexpr std::size_t kMaxInOvertime = 2;
+constexpr std::size_t kRoundsInOvertime = 40;
+
+enum class TimeLeft { plenty, some, none };
+
+/// The less time is left, the more promising a challenger has to be.
+bool is_worth_more(const Ratio& ratio, TimeLeft time) {
+  const bool seems_to_gain = ratio.moved_by(1) < 0.98;
+  const bool may_gain_much = ratio.moved_by(-2) < 1 / 1.15;
+  return seems_to_gain || (time != TimeLeft::none && may_gain_much) ||
+         (time == TimeLeft::plenty && (ratio.median < 0.98 || ratio.may_hide_a_gain()));
+}
 
 class Finals {
  public:
@@ -47,32 +58,26 @@ class Finals {
 
   bool failed() const { return !trials_.front().succeeded(); }
 
-  /// Drops each challenger that was well behind the leader in three quarters of its rounds. One
-  /// that seems to beat the baseline stays until it has an interval.
+  /// Drops each challenger that is well behind the leader. One that may beat the baseline stays
+  /// until it has an interval.
   void drop_the_slow() {
     constexpr double kWellBehind = 1.15;
     if (running_.empty()) return;
     const double leader = std::min(ratio_of(running_.front()).median, 1.0);
     std::erase_if(running_, [&](std::size_t i) {
-      std::vector<double> ratios = paired_ratios(trials_[i].samples, trials_.front().samples);
-      std::ranges::sort(ratios);
-      return ratios[ratios.size() / 4] > kWellBehind * (ratio_of(i).is_bounded() ? leader : 1);
+      const Ratio ratio = ratio_of(i);
+      return ratio.moved_by(-3) > kWellBehind * (ratio.is_bounded() ? leader : 1);
     });
   }
 
-  /// Keeps the challengers that noise leaves open, and that are ahead of any confirmed gain. Once
-  /// the time is up, it keeps only the best few that seem to gain. Returns false if none is left.
-  bool keep_the_open(bool has_time) {
-    constexpr std::size_t kMaxInOvertime = 2;
+  /// Keeps the challengers that are worth more samples and are ahead of any confirmed gain. Returns
+  /// false if none is left.
+  bool keep_the_open(TimeLeft time) {
     const auto confirmed =
         std::ranges::find_if(running_, [&](std::size_t i) { return ratio_of(i).is_a_gain(); });
     running_.erase(confirmed, running_.end());
-    std::erase_if(running_, [&](std::size_t i) {
-      const Ratio ratio = ratio_of(i);
-      const bool seems_to_gain = ratio.median < 0.98;
-      return !seems_to_gain && !(has_time && ratio.may_hide_a_gain());
-    });
-    if (!has_time) running_.resize(std::min(running_.size(), kMaxInOvertime));
+    std::erase_if(running_, [&](std::size_t i) { return !is_worth_more(ratio_of(i), time); });
+    if (time == TimeLeft::none) running_.resize(std::min(running_.size(), kMaxInOvertime));
     return !running_.empty();
   }
 
@@ -102,7 +107,7 @@ class Finals {
 
 std::vector<Trial> run_finals(TrialRunner& runner, const Baseline& baseline,
                               std::span<const Settings> challengers, const FinalsTime& time) {
-  const double deadline = now() + time.longest;
+  const double start = now();
   Finals finals(runner, baseline, challengers);
   int spoilt = 0;  // heats that a failure left without samples
   for (int heats = 0; heats < kHeats && spoilt < kHeats && !finals.failed();) {
@@ -114,9 +119,10 @@ std::vector<Trial> run_finals(TrialRunner& runner, const Baseline& baseline,
     }
   }
   while (spoilt < kHeats && std::cmp_less(finals.rounds(), time.max_rounds)) {
-    const bool has_time = now() < deadline;
-    if (!has_time && finals.rounds() >= kMinRoundsIfOpen) break;
-    if (!finals.keep_the_open(has_time)) break;
+    TimeLeft left = now() - start < time.patient ? TimeLeft::plenty : TimeLeft::some;
+    if (now() - start >= time.longest) left = TimeLeft::none;
+    if (left == TimeLeft::none && finals.rounds() >= kRoundsInOvertime) break;
+    if (!finals.keep_the_open(left)) break;
     spoilt += finals.run_heat(kMinRoundsInHeat, 0) ? 0 : 1;
   }
   return finals.results();

@@ -11,8 +11,9 @@ namespace weft::tuner {
 /// How long the finals take. The rounds that a verdict needs are taken whatever these say.
 struct FinalsTime {
   double usual = 0;    ///< seconds for comparing all the finalists
-  double longest = 0;  ///< seconds in all, if noise leaves the result open
-  int max_rounds = 240;
+  double patient = 0;  ///< seconds in all, while noise may hide a small gain
+  double longest = 0;  ///< seconds in all, while a point seems to gain or may hide a large gain
+  int max_rounds = 400;
 };
 
 /// Compares the challengers with the baseline. They are sampled in rounds, a few rounds in each
