@@ -16,6 +16,9 @@ from tuner import log, tuner
 RUNS = 20
 AT_ONCE = 4  # the runs add to each other's load
 
+# Equal points would keep the finals open for a minute. A planted gain gets the defaults.
+FLAGS_IF_PLANTED = {True: [], False: ["--finals-time", "5"]}
+
 # Point 5 does 1/1.2 of the others' work, if there is a second argument.
 PROGRAM = """
 #include <stdlib.h>
@@ -27,7 +30,9 @@ int main(int argc, char** argv) {
 }
 """
 
-# Every capacity holds the whole batch, so they are all equally fast.
+# Every capacity holds the whole batch, so they are all equally fast. On this workload, the larger
+# sorting network gains about 1.2x.
+WORKLOAD = ["--workload", "power_law 1..65536"]
 DESIGN = """
 design noisy {{
   module m = sort {{ binning = none  network = {networks} }}
@@ -59,7 +64,8 @@ def claims_on_program(program: Path, store: Path, seed: int, planted: bool) -> l
     """Returns whether explore and the report each claim a gain. If one is planted, a claim counts
     only for the right point."""
     said = tuner("explore", "-q", "--store", store, "--seed", seed, "--param", "point = 1..8",
-                 "--run", f"'{program}' {{point}} {'planted' if planted else ''}")
+                 "--run", f"'{program}' {{point}} {'planted' if planted else ''}",
+                 *FLAGS_IF_PLANTED[planted])
     right = not planted or said.endswith("Best: point=5\n")
     return [right and gain_in(text) > 1
             for text in [said, tuner("report", "--store", store, "-o", "-")]]
@@ -74,11 +80,12 @@ def claims_on_design(design: Path, store: Path, seed: int, planted: bool) -> lis
     def is_claim(settings: str) -> bool:
         return "m.network=16" in settings if planted else "capacity=65536" not in settings
 
-    said = run("explore", "-q", "--seed", seed, "-o", store.with_suffix(".design"))
+    said = run("explore", *WORKLOAD, "-q", "--seed", seed, "-o", store.with_suffix(".design"),
+               *FLAGS_IF_PLANTED[planted])
     table = run("export", "--format", "table", "-o", "-").splitlines()[0].split(",")
     return [gain_in(said) > 1 and is_claim(said.partition("Best:")[2].splitlines()[0]),
             gain_in(run("report", "-o", "-")) > 1,
-            is_claim(run("predict").splitlines()[0]),
+            is_claim(run("predict", *WORKLOAD).splitlines()[0]),
             any(is_claim(column) for column in table if "=" in column)]
 
 
@@ -104,8 +111,8 @@ def measure(folder: Path) -> list[Row]:
     equal, unequal = folder / "design.design", folder / "design.planted"
     equal.write_text(DESIGN.format(networks="4"))
     unequal.write_text(DESIGN.format(networks="4 | 16"))
-    quiet_gain = gain_in(tuner("explore", unequal, "-q", "--store", folder / "quiet.db",
-                               "-o", folder / "quiet.design"))
+    quiet_gain = gain_in(tuner("explore", unequal, *WORKLOAD, "-q",
+                               "--store", folder / "quiet.db", "-o", folder / "quiet.design"))
     return [count(folder, claims_on_program, program, False, "explore and report"),
             count(folder, claims_on_design, equal, False, "explore, predict, export and report"),
             count(folder, claims_on_program, program, True, "1.2x"),

@@ -72,7 +72,7 @@ TEST(AskAndTell, NamesEachMistake) {
            {"tile = 1 | 2  require tile > 2", "nothing satisfies"}})
     EXPECT_TRUE(testing::refuses([&] { return Tuner(space); }, words));
 
-  Tuner tuner("a = 1 | 2");
+  Tuner tuner({{"a", {"1", "2"}}});
   EXPECT_TRUE(testing::refuses([&] { tuner.tell({{"a", "3"}}, 1); }, "not a point"));
   EXPECT_TRUE(testing::refuses([&] { tuner.tell({{"a", "1"}}, std::nan("")); }, "above 0"));
   tuner.tell({{"a", "1"}}, Tuner::kFailed);

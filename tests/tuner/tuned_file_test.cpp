@@ -23,7 +23,7 @@ struct TunedFile : Program {
   }
 
   static std::string explore(const std::string& arguments) {
-    return "tuner explore --items 8 --budget 1 -q >log " + arguments + ";";
+    return "tuner explore --items 8 --budget 1 --finals-time 0.1 -q >log " + arguments + ";";
   }
 };
 

@@ -145,6 +145,17 @@ TEST_F(Verdicts, TheLatestFinalsDecideAndAPointThatFailsLaterLosesItsWin) {
   EXPECT_THAT(verdict_text(store.studies().at(0)), HasSubstr("No gain"));
 }
 
+TEST_F(Verdicts, ARunningProgramsRivalNeedsFourWins) {
+  const auto online = [](double cost, std::size_t samples) {
+    return Trial{.settings = costing(cost),
+                 .phase = Phase::online,
+                 .cost = cost,
+                 .samples = std::vector(samples, cost)};
+  };
+  store.add(id, std::vector{online(1, 1), online(0.5, 3), online(0.8, 4)});
+  EXPECT_THAT(table().designs, ::testing::ElementsAre(line_of(costing(1)), line_of(costing(0.8))));
+}
+
 TEST_F(Verdicts, AreReadFromTheFinalsOfAReleasedStore) {
   std::filesystem::copy_file(WEFT_SOURCE_DIR "/tests/released/0.1.0/trials.db", folder.path("old"));
   const std::vector<Study> studies = Store::open(folder.path("old"))->studies();

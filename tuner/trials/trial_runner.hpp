@@ -24,7 +24,7 @@ struct Baseline {
 class TrialRunner {
  public:
   static constexpr double kMinSampleSeconds = 1e-3;
-  static constexpr double kMaxSampleSeconds = 64e-3;
+  static constexpr double kMaxSampleSeconds = 32e-3;
 
   struct Options {
     Objective objective;
