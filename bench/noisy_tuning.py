@@ -14,9 +14,10 @@ from report import Row, more_is_better
 from tuner import log, tuner
 
 RUNS = 20
-AT_ONCE = 4  # the runs add to each other's load
 
-# Equal points would keep the finals open for a minute. A planted gain gets the defaults.
+# Runs go side by side to save time, and so add to each other's load. Equal points would keep the
+# finals open for minutes, so theirs are cut short. A planted gain gets the defaults.
+AT_ONCE_IF_PLANTED = {True: 2, False: 4}
 FLAGS_IF_PLANTED = {True: [], False: ["--finals-time", "5"]}
 
 # Point 5 does 1/1.2 of the others' work, if there is a second argument.
@@ -99,7 +100,7 @@ def count(folder: Path, claims: Callable[[Path, Path, int, bool], list[bool]], s
         made = claims(subject, folder / f"{subject.stem}-{planted}-{seed}.db", seed, planted)
         return all(made) if planted else not any(made)
 
-    with every_core_busy(), ThreadPoolExecutor(AT_ONCE) as pool:
+    with every_core_busy(), ThreadPoolExecutor(AT_ONCE_IF_PLANTED[planted]) as pool:
         right = sum(pool.map(is_right, range(RUNS)))
     return more_is_better(case, "every run", "runs right", right, RUNS, note)
 

@@ -27,7 +27,7 @@ FinalsTime finals_time(const SearchOptions& options, std::optional<double> secon
   if (const std::optional<double> limit = options.finals_seconds)
     return {std::min(usual, *limit), *limit, *limit, kMostRounds};
   if (seconds) return {usual, usual, usual};
-  return {usual, std::max(usual, 5.0), std::max(searched, 60.0)};
+  return {usual, std::max(usual, 5.0), std::max(searched, 120.0)};
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ std::string noise_advice(std::span<const TuningResult> results,
   if (first->study.setup.objective == Objective::time)
     remedies.emplace_back("--objective cpu_time  leaves out the time spent waiting for a core");
   remedies.push_back(fmt::format("--finals-time {:<7.0f} takes more samples; the search resumes",
-                                 std::max(120.0, std::ceil(4 * first->finals_seconds))));
+                                 std::max(300.0, std::ceil(4 * first->finals_seconds))));
   const double sample_seconds =
       std::max(first->sample_seconds, first->winner().trial.seconds.value_or(0));
   remedies.push_back(

@@ -25,7 +25,7 @@ enum class TimeLeft { plenty, some, none };
 /// The less time is left, the more promising a challenger has to be.
 bool is_worth_more(const Ratio& ratio, TimeLeft time) {
   const bool seems_to_gain = ratio.moved_by(1) < 0.98;
-  const bool may_gain_much = ratio.moved_by(-2) < 1 / 1.15;
+  const bool may_gain_much = ratio.moved_by(-3) < 1 / 1.15;
   return seems_to_gain || (time != TimeLeft::none && may_gain_much) ||
          (time == TimeLeft::plenty && (ratio.median < 0.98 || ratio.may_hide_a_gain()));
 }

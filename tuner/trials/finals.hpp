@@ -13,7 +13,7 @@ struct FinalsTime {
   double usual = 0;    ///< seconds for comparing all the finalists
   double patient = 0;  ///< seconds in all, while noise may hide a small gain
   double longest = 0;  ///< seconds in all, while a point seems to gain or may hide a large gain
-  int max_rounds = 600;
+  int max_rounds = 1000;
 };
 
 /// Compares the challengers with the baseline. They are sampled in rounds, a few rounds in each
