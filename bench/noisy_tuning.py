@@ -18,7 +18,7 @@ RUNS = 20
 # Runs go side by side to save time, and so add to each other's load. Equal points would keep the
 # finals open for minutes, so theirs are cut short. A planted gain gets the defaults.
 AT_ONCE_IF_PLANTED = {True: 2, False: 4}
-FLAGS_IF_PLANTED = {True: [], False: ["--finals-time", "5"]}
+FLAGS_IF_PLANTED: dict[bool, list[str]] = {True: [], False: ["--finals-time", "5"]}
 
 # Point 5 does 1/1.2 of the others' work, if there is a second argument.
 PROGRAM = """

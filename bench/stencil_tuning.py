@@ -34,7 +34,7 @@ def costs_in(store: Path, phase: str) -> dict[str, float]:
 
 
 def measure(folder: Path) -> Row:
-    """The winners of the searches are timed afresh beside the exhaustive search's, several times."""
+    """The searches' winners are timed afresh, several times, beside the exhaustive search's."""
     log("searching the stencil whole, and then a tenth of it")
     whole = folder / "stencil-whole.db"
     best = tune(whole, "--search", "exhaustive", "--sample-time", 0.001)
