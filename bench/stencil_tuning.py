@@ -12,7 +12,7 @@ from statistics import geometric_mean, median
 from report import Row, more_is_better
 from tuner import ROOT, TUNER, log, tuner
 
-SEEDS = 5
+SEEDS = 10
 RACES = 5
 PARAMETERS = ["tile_x", "tile_y", "unroll"]
 

@@ -62,7 +62,7 @@ std::vector<Trial> simulated_finals(double cost, double noise, unsigned seed, in
   SimulatedMachine machine(noise, seed);
   TrialRunner runner(machine, {.seed = seed, .sample_seconds = TrialRunner::kMinSampleSeconds});
   std::vector<Settings> challengers{costing(cost, 1)};
-  while (challengers.size() < 8) challengers.push_back(costing(1, std::ssize(challengers) + 1));
+  for (int copy = 2; copy <= 8; ++copy) challengers.push_back(costing(1, copy));
   return run_finals(runner, {costing(1), 1}, challengers, {0, 0, HUGE_VAL, max_rounds});
 }
 

@@ -80,7 +80,7 @@ void explore_program(const Request& request, const ProgramOptions& options,
 
   Store store = Store::open_or_create(request.store_file);
   Progress progress(quiet);
-  const auto identified = [&](std::size_t /*input*/) {
+  const auto identified = [&](std::size_t /*input*/) -> const auto& {
     program->identify(request.name, options.dependencies);
     progress.begin(program->study().setup, "", search.budget);
     return program;

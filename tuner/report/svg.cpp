@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <weft/core/text.hpp>
 #include <weft_designs/language/text.hpp>
 
 namespace weft::tuner::svg {
@@ -79,6 +80,17 @@ std::string label_of(const Dimension& dimension, double value) {
   return dimension.label ? dimension.label(value) : fmt::format("{:g}", value);
 }
 
+/// Breaks the text at blanks, into lines that leave room for a note on their right.
+std::vector<std::string> wrapped(std::string_view text) {
+  constexpr std::size_t kMaxLetters = 60;
+  std::vector<std::string> lines;
+  for (const std::string_view word : parts_of(text, ' ')) {
+    if (lines.empty() || lines.back().size() + word.size() > kMaxLetters) lines.emplace_back();
+    lines.back().append(word) += ' ';
+  }
+  return lines;
+}
+
 std::string framed(double height, const std::string& body) {
   return fmt::format(R"(<svg role="img" viewBox="0 0 {} {}">{}</svg>)", kWidth, height, body);
 }
@@ -140,8 +152,7 @@ std::string bars(const std::vector<Bar>& all) {
 }
 
 std::string error_bars(const std::vector<Interval>& all, std::string_view axis_title) {
-  constexpr double kRow = 32;
-  constexpr std::size_t kMaxLetters = 64;
+  constexpr double kLine = 13;
   Scatter extent{.dots = {{1, 0}}};
   for (const Interval& each : all) {
     extent.dots.push_back({each.value, 0});
@@ -149,30 +160,27 @@ std::string error_bars(const std::vector<Interval>& all, std::string_view axis_t
       extent.dots.insert(extent.dots.end(), {{each.low, 0}, {each.high, 0}});
   }
   const Scale across(extent, &Mark::x, 12, kWidth - 12, false);
-  const double bottom = kRow * static_cast<double>(all.size()) + 4;
-  std::string body = fmt::format(R"(<path class="axis" d="M{:.1f} 0V{}"/>)", across(1), bottom);
-  for (const double tick : across.ticks()) {
-    body += fmt::format(R"(<path class="grid" d="M{:.1f} 0V{}"/>)", across(tick), bottom);
-    body += text_at(across(tick), bottom + 14, "middle", fmt::format("{:g}", tick));
-  }
+  std::string rows;
   double y = 0;
   for (const auto& [label, value, low, high, note, colour] : all) {
-    y += kRow;
-    body += fmt::format(R"(<path class="grid" d="M0 {}H{}"/>)", y + 1, kWidth);
+    rows += text_at(kWidth - 2, y + kLine, "end", note);
+    for (const std::string& line : wrapped(label)) rows += text_at(2, y += kLine, "start", line);
+    y += 19;
     const bool bounded = std::isfinite(high);
-    const std::string shown =
-        fmt::format("{:.{}}{}", label, kMaxLetters, label.size() > kMaxLetters ? "..." : "");
-    body += fmt::format(R"(<g><title>{}</title>{}{}<g class="c{}">)", escaped(label),
-                        text_at(2, y - 18, "start", shown),
-                        text_at(kWidth - 2, y - 18, "end", note), colour);
     if (bounded) {
-      body += fmt::format(R"(<path class="bar" d="M{:.1f} {}v8m0 -4H{:.1f}m0 -4v8"/>)", across(low),
-                          y - 12, across(high));
+      rows += fmt::format(R"(<path class="bar c{}" d="M{:.1f} {}v8m0 -4H{:.1f}m0 -4v8"/>)", colour,
+                          across(low), y - 13, across(high));
     }
-    body += fmt::format(R"(<circle{} cx="{:.1f}" cy="{}" r="4"/></g></g>)",
-                        bounded ? "" : R"( class="hollow")", across(value), y - 8);
+    rows += fmt::format(R"(<circle class="c{}{}" cx="{:.1f}" cy="{}" r="4"/>)", colour,
+                        bounded ? "" : " hollow", across(value), y - 9);
+    rows += fmt::format(R"(<path class="grid" d="M0 {}H{}"/>)", y, kWidth);
   }
-  return framed(bottom + 34, body + text_at(kWidth / 2, bottom + 29, "middle", axis_title));
+  std::string axis = fmt::format(R"(<path class="axis" d="M{:.1f} 0V{}"/>)", across(1), y);
+  for (const double tick : across.ticks()) {
+    axis += fmt::format(R"(<path class="grid" d="M{:.1f} 0V{}"/>)", across(tick), y);
+    axis += text_at(across(tick), y + 14, "middle", fmt::format("{:g}", tick));
+  }
+  return framed(y + 34, axis + rows + text_at(kWidth / 2, y + 29, "middle", axis_title));
 }
 
 std::string legend(const std::vector<std::pair<int, std::string>>& meanings) {
