@@ -115,6 +115,10 @@ void list_under(const Settings& under, ModuleOutline& module, const Domain& doma
 
 }  // namespace
 
+std::vector<Value> expand(const syntax::Alternate& alternate, const Domain& domain) {
+  return values_of(alternate, domain);
+}
+
 void list_alternates(ModuleOutline& module, const Domain& domain,
                      const syntax::Assignment& assignment, Budget& parts) {
   list_under({}, module, domain, assignment, parts);

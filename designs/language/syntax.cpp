@@ -65,12 +65,11 @@ using Node = tree::node;
 template <class Rule>
 using Kept = tree::selector<
     Rule,
-    tree::store_content::on<grammar::Name, grammar::Path, grammar::Number, grammar::FileName,
-                            grammar::Stride, grammar::Force, grammar::Relation, grammar::Range,
-                            grammar::Alternate, grammar::Assignment, grammar::Comparison,
-                            grammar::Negation, grammar::Clause, grammar::Kernel, grammar::Module,
-                            grammar::Stop, grammar::Chain, grammar::Derivation, grammar::Design,
-                            grammar::Text>,
+    tree::store_content::on<
+        grammar::Name, grammar::Path, grammar::Number, grammar::FileName, grammar::Stride,
+        grammar::Force, grammar::Relation, grammar::Range, grammar::Alternate, grammar::Assignment,
+        grammar::Comparison, grammar::Negation, grammar::Clause, grammar::Kernel, grammar::Module,
+        grammar::Stop, grammar::Chain, grammar::Derivation, grammar::Design, grammar::Text>,
     tree::fold_one::on<grammar::All, grammar::Any>>;
 
 /// Turns the parse tree into syntax. The grammar has fixed which children a node can have.

@@ -28,11 +28,7 @@ Value value_at(const syntax::Word& word) {
 
 std::vector<Value> values_in_range(const syntax::Word& key, const syntax::Alternate& range) {
   constexpr double kLargest = std::numeric_limits<double>::max();
-  ModuleOutline module;
-  Budget parts = Budget::of_parts();
-  list_alternates(module, {.key = key.text, .bounds = {{key.text, -kLargest, kLargest, false}}},
-                  {key, {range}}, parts);
-  return module.parameters.front().listings.front().values;
+  return expand(range, {.key = key.text, .bounds = {{key.text, -kLargest, kLargest, false}}});
 }
 
 Domain domain_of(std::size_t index) { return {.key = std::to_string(index)}; }
