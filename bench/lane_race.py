@@ -30,15 +30,17 @@ def tuned_point(example: str, folder: Path) -> str:
     tuned = folder / f"{example}.tuned.design"
     tuner("explore", design, "-q", "--store", folder / f"{example}.db", "--threads", 1,
           "--objective", "cpu_time", "--items", 32_768, "--set", EXAMPLES[example], "-o", tuned)
-    return " ".join(map("=".join, re.findall(r"^ *(\w+\.[\w.]+) *= *(\w+)", tuned.read_text(), re.M)))
+    settings = re.findall(r"^ *(\w+\.[\w.]+) *= *(\w+)", tuned.read_text(), re.M)
+    return " ".join(map("=".join, settings))
 
 
 def measure(programs: Path, folder: Path) -> Iterator[Row]:
+    race = programs / "weft-bench-lane-kernels"
     over_scalar = []
     for example in EXAMPLES:
         log(f"tuning and racing {example}")
         point = tuned_point(example, folder)
-        default, _, *tuned = rows_printed_by(programs / "weft-bench-lane-kernels", example, "", point)
+        default, _, *tuned = rows_printed_by(race, example, "", point)
         yield from tuned
         yield Row(example, "default point", default.unit, tuned[0].ours, default.ours,
                   default.ours / tuned[0].ours)

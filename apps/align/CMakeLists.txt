@@ -9,8 +9,8 @@ list(REMOVE_ITEM sources ${elsewhere})
 add_library(gpualign_core STATIC ${sources})
 weft_embed_digest(gpualign_core aligner_digest.inc
   index batch parsing seeding extension chaining mapq pairing exhaustive search)
-weft_add_kernel(gpualign_core seeding/seed_lookup-inl.hpp gpualign::SeedLookup)
-weft_add_kernel(gpualign_core extension/ungapped_extension-inl.hpp gpualign::UngappedExtension)
+weft_add_lane_code(gpualign_core seeding/seed_lookup.hpp gpualign::BucketSearch)
+weft_add_lane_code(gpualign_core extension/ungapped_extension.hpp gpualign::RayExtension)
 target_include_directories(gpualign_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/apps>)
 target_link_libraries(gpualign_core
   PUBLIC weft_smith_waterman weft_sort weft_language weft_process

@@ -45,6 +45,11 @@ struct EmitSink<std::tuple<Each...>> {
 template <class K>
 using CpuSink = std::conditional_t<K::kEmits, EmitSink<typename K::Channels>, OutputSink<K>>;
 
+/// Runs these items of the batch on the best SIMD target. The build defines it for each kernel.
+template <class K>
+void run_on_simd(const LaneBatch<K>& batch, CpuSink<K>& sink, ItemList items,
+                 const Schedule& schedule, Counters& counters);
+
 template <class K>
 using RunLanes = void (*)(const LaneBatch<K>&, CpuSink<K>&, ItemList, const Schedule&, Counters&);
 

@@ -11,7 +11,7 @@
 #include <tuple>
 #include <utility>
 
-#include <weft/lanes/calls.hpp>
+#include <weft/cpu/lane_work.hpp>
 
 namespace weft::cuda {
 
@@ -93,6 +93,13 @@ struct LaneProgram : LaneArguments<K> {
   __device__ void finish(const State& state, ItemIndex /*item*/, Truth /*live*/) const {
     Call::finish(this->kernel, state.own, Live{true, state.item, this->sink});
   }
+};
+
+/// The program of a LaneWork whose arrays are on the GPU.
+template <class K>
+struct WorkProgram : LaneProgram<K, 0> {
+  __device__ explicit WorkProgram(const LaneWork<K>& work)
+      : LaneProgram<K, 0>{{work.kernel, work.inputs, {work.outputs.data()}}} {}
 };
 
 template <class K, std::size_t kForm = 0>

@@ -64,6 +64,16 @@ class SharedArray {
     return load_where<B>(valid, records);
   }
 
+  /// Starts to load elements into the CPU's cache. The index is a scalar, or lanes.
+  template <class Index>
+  constexpr void prefetch(const Index& index) const {
+    if constexpr (Scalar<Index>) {
+      __builtin_prefetch(values_.data() + std::min<std::size_t>(index, size()));
+    } else if constexpr (Index::BackEnd::kLanes > 1) {
+      for (const auto place : Index::BackEnd::scalars(index.pack)) prefetch(place);
+    }
+  }
+
  private:
   std::span<const T> values_;
 };

@@ -18,6 +18,8 @@ namespace weft::cuda {
 ///
 ///   template <>
 ///   struct weft::cuda::LanesOf<my::Kernel> : std::type_identity<my::on_gpu::KernelLanes> {};
+///
+/// For a LaneWork of the lane kernel K, the type is WorkProgram<K>.
 template <class K>
 struct LanesOf;
 

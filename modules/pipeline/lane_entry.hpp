@@ -156,8 +156,8 @@ constexpr auto recorders_of(std::type_identity<std::tuple<Each...>> /*channels*/
 
 }  // namespace detail
 
-/// `kRun` is the kernel's SIMD code, for the `targets` in this set of Highway's bits.
-template <class K, RunLanes<K> kRun>
+/// `targets` are those that the kernel is compiled for, as a set of Highway's bits.
+template <class K>
 KernelEntry entry_of(std::int64_t targets) {
   static_assert(
       form_count<K>() >= 1 && form_count<K>() <= 64,
@@ -175,7 +175,7 @@ KernelEntry entry_of(std::int64_t targets) {
       .of_step = {K::kOperationsPerStep, K::kBytesPerStep},
       .sizes_known = kHasShapes<K>,
       .make = [](const std::any& context, const Schedule& schedule) -> std::unique_ptr<Module> {
-        return std::make_unique<LaneModule<K>>(context, schedule, kRun);
+        return std::make_unique<LaneModule<K>>(context, schedule, run_on_simd<K>);
       },
       .make_reference = detail::make_reference<K>,
       .load = detail::load_sample<K>};

@@ -47,7 +47,7 @@ MAX_INSTRUCTIONS = {
 
 # The maximum registers for each thread. 64 leave room for 32 warps on a multiprocessor, 128 for 16,
 # and 168 for 12.
-MAX_REGISTERS = {"score_packed, passes": 168, "SeedLookupLanes": 64, "UngappedExtensionLanes": 64}
+MAX_REGISTERS = {"score_packed, passes": 168, "BucketSearch": 64, "RayExtension": 64}
 USUAL_MAX_REGISTERS = 128
 
 
@@ -196,7 +196,7 @@ def faults_of_hot_kernels(cubins: list[Path], architecture: int) -> Iterator[str
         name = name_of(kernel.symbol)
         row, cells = next(((row, cells) for pattern, row, cells in DP_KERNELS
                            if re.search(pattern, name)), ("", 0))
-        if lanes := re.match(r"run_shares<(\w+)", name):
+        if lanes := re.match(r"run_shares<(?:WorkProgram<)?(\w+)", name):
             row = lanes[1]
         if not row:
             continue

@@ -1,17 +1,18 @@
-// The aligner's write-once kernels by themselves, for device_code.py. No target builds this file.
+// The aligner's lane kernels by themselves, for device_code.py. No target builds this file.
 #include <utility>
 
+#include <weft/cuda/lane_program.hpp>
 #include <weft/cuda/write_once.hpp>
 
-// The lane halves come last, since they need the GPU's lane types.
-#include "align/extension/ungapped_extension-inl.hpp"
-#include "align/seeding/seed_lookup-inl.hpp"
+#include "align/extension/ungapped_extension.hpp"
+#include "align/seeding/seed_lookup.hpp"
 
 namespace weft::testing {
 
 auto lane_kernels() {
-  return std::pair(&cuda::run_shares<gpualign::on_gpu::SeedLookupLanes, compaction::Repack>,
-                   &cuda::run_shares<gpualign::on_gpu::UngappedExtensionLanes, compaction::Repack>);
+  return std::pair(
+      &cuda::run_shares<cuda::WorkProgram<gpualign::BucketSearch>, compaction::Repack>,
+      &cuda::run_shares<cuda::WorkProgram<gpualign::RayExtension>, compaction::Repack>);
 }
 
 }  // namespace weft::testing

@@ -5,28 +5,26 @@
 
 namespace gpualign {
 
-void UngappedExtension::run_reference() const {
-  const auto base = [](const std::uint8_t* bases, Position position) {
+Reach RayExtension::scalar(const Ray& ray) const {
+  const auto base = [](PackedView bases, Position position) {
     position += PackedView::kMargin;
-    return bases[position / 4] >> position % 4 * 2 & 3;
+    return bases.bytes[position / 4] >> position % 4 * 2 & 3;
   };
-  for (std::size_t i = 0; i < rays.size(); ++i) {
-    // A ray is a stretch of a read to extend along, in either direction. `shift` is its diagonal.
-    const auto [from, to, shift] = rays[i];
-    const auto length = static_cast<int>(std::abs(to - from));
-    Reach& best = reaches[i] = {};
-    int score = 0;
-    int done = 0;
-    while (done < length && best.max_score_drop <= scores.drop_off) {
-      const Position at = to < from ? from - 1 - done : from + done;
-      score += base(reads, at) == base(reference, at + shift) ? scores.match : -scores.mismatch;
-      ++done;
-      if (score > best.score) best = {done, score, best.max_score_drop};
-      best.max_score_drop = std::max(best.max_score_drop, best.score - score);
-    }
-    if (done == length && score + scores.end_bonus > best.score)
-      best = {done, score, best.max_score_drop};
+  const auto [from, to, shift] = ray;
+  const auto length = static_cast<int>(std::abs(to - from));
+  Reach best;
+  int score = 0;
+  int done = 0;
+  while (done < length && best.max_score_drop <= scores.drop_off) {
+    const Position at = to < from ? from - 1 - done : from + done;
+    score += base(reads, at) == base(reference, at + shift) ? scores.match : -scores.mismatch;
+    ++done;
+    if (score > best.score) best = {done, score, best.max_score_drop};
+    best.max_score_drop = std::max(best.max_score_drop, best.score - score);
   }
+  if (done == length && score + scores.end_bonus > best.score)
+    best = {done, score, best.max_score_drop};
+  return best;
 }
 
 }  // namespace gpualign

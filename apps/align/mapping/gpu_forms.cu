@@ -1,3 +1,4 @@
+#include <weft/cuda/lane_program.hpp>
 #include <weft/kernels/smith_waterman/gpu/in_stage.hpp>
 #include <weft/pipeline/gpu_executor.hpp>
 
@@ -7,16 +8,12 @@
 #include "align/output/format_kernel.hpp"
 #include "align/search/stages.hpp"
 
-// The lane halves of the write-once kernels come last, since they need the GPU's lane types.
-#include "align/extension/ungapped_extension-inl.hpp"
-#include "align/seeding/seed_lookup-inl.hpp"
-
 template <>
 struct weft::cuda::LanesOf<gpualign::SeedLookup>
-    : std::type_identity<gpualign::on_gpu::SeedLookupLanes> {};
+    : std::type_identity<WorkProgram<gpualign::BucketSearch>> {};
 template <>
 struct weft::cuda::LanesOf<gpualign::UngappedExtension>
-    : std::type_identity<gpualign::on_gpu::UngappedExtensionLanes> {};
+    : std::type_identity<WorkProgram<gpualign::RayExtension>> {};
 
 namespace gpualign {
 

@@ -2,17 +2,16 @@
 
 namespace gpualign {
 
-void SeedLookup::run_reference() const {
-  const int ignored = layout.place_bits + ignored_bits;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    const std::uint64_t bucket = layout.bucket(keys[i]);
-    const std::uint64_t wanted = layout.entry(keys[i], 0, false) >> ignored;
-    hits[i] = {.first = starts[bucket]};
-    for (std::uint32_t entry = starts[bucket]; entry < starts[bucket + 1]; ++entry) {
-      if (entries[entry] >> ignored < wanted) ++hits[i].first;
-      if (entries[entry] >> ignored == wanted) ++hits[i].count;
-    }
+Hits BucketSearch::scalar(std::uint64_t key) const {
+  const std::uint64_t bucket = key >> rest_bits;
+  const std::uint64_t wanted = (key & ((std::uint64_t{1} << rest_bits) - 1)) >> ignored_bits;
+  Hits hits{.first = starts[bucket]};
+  for (std::uint32_t entry = starts[bucket]; entry < starts[bucket + 1]; ++entry) {
+    const std::uint64_t found = entries[entry] >> (place_bits + ignored_bits);
+    if (found < wanted) ++hits.first;
+    if (found == wanted) ++hits.count;
   }
+  return hits;
 }
 
 }  // namespace gpualign
