@@ -38,6 +38,7 @@ inline std::vector<Exclusion> without_compaction(
 struct Demand {
   double operations = 0;
   double bytes = 0;
+  double gathers = 0;  ///< the words, among those bytes, that a lane loads from its own address
 };
 
 /// Describes one implementation of a kernel, such as `per_lane`: the settings that it cannot run

@@ -37,7 +37,7 @@ struct WriteOnce {
   static std::vector<Variant> variants() {
     const auto demand = [](Shape shape) {
       const auto steps = static_cast<double>(shape.cost());
-      return Demand{steps * kOperationsPerStep, steps * kBytesPerStep};
+      return Demand{steps * kOperationsPerStep, steps * kBytesPerStep, steps * kBytesPerStep / 4};
     };
     return {{.name = kPerLane, .parameters = {kPrefetch}, .demand = demand}};
   }

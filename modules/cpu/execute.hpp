@@ -53,6 +53,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
   } else if (schedule.variant_from.empty() && schedule.shape_log == nullptr) {
     return detail::run_in_order(kernel, schedule);
   }
+  const ShapeLog::Timer whole(schedule.shape_log, &ShapeLog::seconds);
   const std::size_t workers = tbb::this_task_arena::max_concurrency();
   std::vector<Shape> shapes;
   if constexpr (SizedKernel<K>) {
@@ -64,6 +65,7 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
   if (schedule.shape_log != nullptr) schedule.shape_log->add(kernel.size(), shapes, costs);
   const Plan plan(kernel.size(), shapes, schedule, costs, workers);
 
+  const ShapeLog::Timer after_planning(schedule.shape_log, &ShapeLog::kernel_seconds);
   std::vector<Counters> counters(plan.shares());
   const auto run_whole_items = [&](std::size_t share) {
     Counters own;  // local, because adjacent entries of `counters` share a cache line

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include <weft/kernels/ragged_modules.hpp>
+#include <weft/kernels/ragged_workloads.hpp>
 #include <weft/kernels/smith_waterman/reference.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/pipeline/kernel_module.hpp>
@@ -53,9 +54,32 @@ struct SmithWatermanModule {
       workload.sequences.push_back(query);
       workload.sequences.push_back(target);
     }
-    for (std::size_t i = 0; i < size; ++i) {
-      workload.items.push_back({workload.sequences[2 * i], workload.sequences[2 * i + 1]});
+    return paired(std::move(workload));
+  }
+
+  /// Each line of the file has the lengths of a query and of its target. Both are random, and the
+  /// query copies the target as far as that goes, with substitutions.
+  static Workload load(const std::string& file) {
+    const auto lengths = detail::LengthDistributions{.dimensions = 2, .work = 1 << 24}.read(file);
+    std::mt19937_64 random(1);
+    const auto base = [&] { return static_cast<sw::Symbol>(random() % 4); };
+    Workload workload;
+    for (std::size_t i = 0; i < lengths[0].size(); ++i) {
+      std::vector<sw::Symbol> target(lengths[1][i]);
+      std::ranges::generate(target, base);
+      std::vector<sw::Symbol> query(lengths[0][i]);
+      for (std::size_t j = 0; j < query.size(); ++j)
+        query[j] = j < target.size() && random() % 25 != 0 ? target[j] : base();
+      workload.sequences.push_back(query);
+      workload.sequences.push_back(target);
     }
+    return paired(std::move(workload));
+  }
+
+  /// Makes an item of each two consecutive sequences.
+  static Workload paired(Workload workload) {
+    for (std::size_t i = 0; i < workload.sequences.size(); i += 2)
+      workload.items.push_back({workload.sequences[i], workload.sequences[i + 1]});
     return workload;
   }
 

@@ -1,58 +1,48 @@
-// The machine model predicts a design's time on one input, without running that design.
+// The machine model predicts the time of any point of a design on one input, from one run of one
+// point (profile.hpp).
 //
-// The real binning and balancing strategies are applied to the shapes of the input's items, and the
-// real compaction strategy drives a simulated vector that only counts its steps. That gives the
-// lanes' occupancy and the threads' imbalance. A bin's time is then the longer of its compute time,
-// at that occupancy, and its memory time. The model ignores caches and a variant's own parameters.
+// That run calibrates the cost of each kernel (kernel_cost.hpp). The rest of its time, such as that
+// of plain stages and of copying items, is taken to be the same for every point. So are the effects
+// of a kernel's own parameters, of which the model knows nothing.
 #pragma once
 
 #include <map>
 #include <string>
-#include <vector>
 
-#include <weft/cpu/shape_log.hpp>
 #include <weft/pipeline/workload.hpp>
+#include <weft/select/kernel_cost.hpp>
 #include <weft/select/machine.hpp>
+#include <weft/select/profile.hpp>
 
 namespace weft {
 
 /// Not thread-safe.
 class Model {
  public:
-  /// Runs the workload once on the CPU, under `design`, to see what reaches each module.
-  Model(const Machine& machine, const Workload& workload, Design design, const Registry& registry);
+  /// Runs the workload on the CPU, under `design`. The registry must outlive the model.
+  Model(const Machine& machine, const Workload& workload, const Design& design,
+        const Registry& registry);
+
+  /// Uses a profile of `design` that was taken earlier, on this process's SIMD target.
+  Model(const Machine& machine, Profile profile, const Design& design, const Registry& registry,
+        bool graph_for_each_thread);
 
   /// Predicts the time of `point`, which is the constructor's design with any settings.
   double seconds(const Design& point, std::size_t threads, std::size_t vector_bytes) const;
 
-  /// The report of the constructor's run.
+  /// The report of the profiled run.
   const Report& report() const { return report_; }
 
  private:
-  struct Load {
-    std::vector<Variant> variants;
-    ShapeLog shape_log;
-    bool sized =
-        true;  ///< if false, the shape log's shapes are guesses, hidden from the strategies
-    double plain_seconds = 0;  ///< the measured time of a module that has no cost estimate
-  };
+  Execution execution_of(const ModuleDesign& module, const Design& point, std::size_t workers,
+                         std::size_t vector_bytes) const;
 
-  struct Setting {
-    Schedule schedule;
-    std::size_t firing;  ///< the items in one run of the module
-    std::size_t workers;
-    std::size_t lanes;
-  };
-
-  double on_cpu(const Load& load, const Setting& setting) const;
-  double on_gpu(const Load& load, const Setting& setting) const;
-  double one_firing(const Load& load, const Setting& setting, std::span<const Shape> shapes) const;
-
-  Machine machine_;
+  const Registry& registry_;
   bool graph_for_each_thread_;
   Report report_;
-  std::map<std::string, Load> loads_;
-  mutable std::map<std::string, double> known_;  ///< caches each module's time, by its settings
+  double other_seconds_;                         ///< outside the kernels
+  std::map<std::string, KernelCost> kernels_;    ///< by module, if it has strategies and got items
+  mutable std::map<std::string, double> known_;  ///< caches each kernel's time, by its execution
 };
 
 }  // namespace weft

@@ -34,6 +34,7 @@ class CountingLanes {
     for_each_lane(live, [&](std::size_t lane) {
       leap = {std::min(leap.length, left_[lane].length), std::max(leap.width, left_[lane].width)};
     });
+    ++stops;
     counters.total_lane_steps += leap.cost() * kLanes;
     LaneMask finished = 0;
     for_each_lane(live, [&](std::size_t lane) {
@@ -44,6 +45,7 @@ class CountingLanes {
   }
 
   Counters counters;
+  std::size_t stops = 0;
 
  private:
   ItemList rest_;
@@ -51,17 +53,22 @@ class CountingLanes {
   std::array<Shape, kLanes> left_;
 };
 
+template <std::size_t kCount>
+LaneUse simulate_at_least(ItemList items, std::span<const Shape> shapes,
+                          const Compaction& compaction, std::size_t lanes) {
+  if constexpr (kCount < std::numeric_limits<LaneMask>::digits) {
+    if (lanes > kCount) return simulate_at_least<2 * kCount>(items, shapes, compaction, lanes);
+  }
+  CountingLanes<kCount> set(items, shapes);
+  std::visit([&](const auto& strategy) { strategy(set); }, compaction);
+  return {set.counters, set.stops};
+}
+
 }  // namespace
 
-double occupancy_of(ItemList items, std::span<const Shape> shapes, const Compaction& compaction,
-                    std::size_t lanes) {
-  const auto count = [&](auto set) {
-    std::visit([&](const auto& strategy) { strategy(set); }, compaction);
-    return set.counters.useful_lane_steps == 0 ? 1 : set.counters.occupancy();
-  };
-  if (lanes <= 4) return count(CountingLanes<4>(items, shapes));
-  if (lanes <= 8) return count(CountingLanes<8>(items, shapes));
-  return count(CountingLanes<16>(items, shapes));
+LaneUse simulate_lanes(ItemList items, std::span<const Shape> shapes, const Compaction& compaction,
+                       std::size_t lanes) {
+  return simulate_at_least<2>(items, shapes, compaction, lanes);
 }
 
 }  // namespace weft

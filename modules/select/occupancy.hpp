@@ -7,9 +7,14 @@
 
 namespace weft {
 
-/// Returns the fraction of lane steps that would be useful if these items ran one to a lane, under
-/// `compaction`, in a vector of 4, 8 or 16 lanes.
-double occupancy_of(ItemList items, std::span<const Shape> shapes, const Compaction& compaction,
-                    std::size_t lanes);
+struct LaneUse {
+  Counters counters;
+  std::size_t stops;  ///< the times that the vector leaves its loop, because some item has finished
+};
+
+/// Simulates these items running one to a lane, under `compaction`. `lanes` is a power of two from
+/// 2 to 64.
+LaneUse simulate_lanes(ItemList items, std::span<const Shape> shapes, const Compaction& compaction,
+                       std::size_t lanes);
 
 }  // namespace weft

@@ -1,14 +1,12 @@
 #include <weft/select/predictor.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
-#include <set>
+#include <numeric>
 #include <utility>
 
 #include <weft/core/error.hpp>
-#include <weft/select/cholesky.hpp>
 
 namespace weft {
 namespace {
@@ -31,6 +29,18 @@ std::vector<double> slowdowns_of(std::span<const double> times) {
   return slowdowns;
 }
 
+double sum_of(std::span<const double> values) { return std::reduce(values.begin(), values.end()); }
+
+/// Whether `losses` are lower than `others`, on the same cases, by over two standard errors.
+bool are_clearly_lower(std::span<const double> losses, std::span<const double> others) {
+  const double gain = sum_of(others) - sum_of(losses);
+  const double mean_gain = gain / static_cast<double>(losses.size());
+  double variance = 0;
+  for (std::size_t i = 0; i < losses.size(); ++i)
+    variance += std::pow(others[i] - losses[i] - mean_gain, 2);
+  return gain > 2 * std::sqrt(variance);
+}
+
 }  // namespace
 
 std::size_t Forecast::best(double margin) const {
@@ -38,165 +48,144 @@ std::size_t Forecast::best(double margin) const {
   return *fastest + margin < slowdowns.front() ? fastest - slowdowns.begin() : 0;
 }
 
-Predictor::Predictor(Table table) : table_(std::move(table)) {
+Predictor::Predictor(Table table) : table_(std::move(table)), index_(table_) {
   if (table_.rows.empty() || table_.designs.empty()) throw Error("the table is empty");
-  for (const std::string& feature : table_.features()) {
-    Vector values;
-    for (const Table::Row& row : table_.rows) {
-      if (row.traits.contains(feature)) values.push_back(row.traits.at(feature));
-    }
-    if (std::ranges::min(values) == std::ranges::max(values)) continue;
-    Scale scale{feature, std::numeric_limits<double>::max(), 0, 0};
-    for (const double value : values) {
-      if (value != 0) scale.unit = std::min(scale.unit, std::abs(value));
-    }
-    const auto count = static_cast<double>(values.size());
-    for (double& value : values) scale.mean += (value = std::asinh(value / scale.unit)) / count;
-    for (const double value : values) scale.deviation += std::pow(value - scale.mean, 2) / count;
-    scale.deviation = std::sqrt(scale.deviation);
-    if (std::isnormal(scale.deviation)) scales_.push_back(scale);
-  }
   for (const Table::Row& row : table_.rows) {
-    for (double& value : standard_.emplace_back(standardised(row.traits)))
-      value = std::isnan(value) ? 0 : value;
     slowdowns_.push_back(slowdowns_of(row.times));
-    if (!row.modelled.empty()) modelled_.push_back(slowdowns_of(row.modelled));
+    if (std::ranges::any_of(row.modelled, [](double time) { return std::isfinite(time); }))
+      modelled_.push_back(slowdowns_of(row.modelled));
   }
   if (modelled_.size() < table_.rows.size()) modelled_.clear();
   fit_ = best_fit();
-  use_metric(fit_.shrinkage);
 }
 
-Predictor::Vector Predictor::standardised(const Traits& traits) const {
-  Vector place(scales_.size());
-  std::ranges::transform(scales_, place.begin(), [&](const Scale& scale) {
-    const auto trait = traits.find(scale.feature);
-    if (trait == traits.end()) return std::nan("");
-    return (std::asinh(trait->second / scale.unit) - scale.mean) / scale.deviation;
-  });
-  return place;
-}
-
-Predictor::Vector Predictor::whitened(Vector place) const {
-  cholesky::solve(root_, place);
-  return place;
-}
-
-/// Uses the Mahalanobis distance, so that correlated features are not counted twice, and a change
-/// in their ratio does count.
-void Predictor::use_metric(double shrinkage) {
-  const std::size_t side = scales_.size();
-  const double share = (1 - shrinkage) / static_cast<double>(standard_.size());
-  root_.assign(side * side, 0);
-  for (std::size_t i = 0; i < side; ++i) {
-    root_[i * side + i] = shrinkage;
-    for (const Vector& row : standard_) {
-      for (std::size_t j = 0; j <= i; ++j) root_[i * side + j] += share * row[i] * row[j];
-    }
+/// `modelled` has the model's slowdowns on the new input. Their root mean square difference from a
+/// cluster's counts as one more feature.
+void Predictor::add_model_distances(Matches& matches, const Vector& modelled) const {
+  constexpr double kDeviation = 0.05;  // the difference that counts as one standard deviation
+  for (auto& [cluster, distance] : matches) {
+    const Vector& theirs = modelled_[index_.rows_in(cluster).front()];
+    double mean_square = 0;
+    for (std::size_t i = 0; i < theirs.size(); ++i)
+      mean_square += std::pow(modelled[i] - theirs[i], 2) / static_cast<double>(theirs.size());
+    distance = std::hypot(distance, std::sqrt(mean_square) / kDeviation);
   }
-  cholesky::factor(root_, side);
-  places_.clear();
-  for (const Vector& row : standard_) places_.push_back(whitened(row));
 }
 
-std::vector<Forecast::Neighbour> Predictor::nearest(
-    const Vector& place, const std::vector<Vector>& places, std::size_t count,
-    const std::function<bool(std::size_t)>& is_left_out) {
-  std::vector<Forecast::Neighbour> all;
-  all.reserve(places.size());
-  for (std::size_t row = 0; row < places.size(); ++row) {
-    double squares = 0;
-    for (std::size_t i = 0; i < place.size(); ++i) {
-      const double gap = place[i] - places[row][i];
-      squares += std::isnan(gap) ? 0 : gap * gap;
-    }
-    if (!is_left_out || !is_left_out(row)) all.push_back({row, squares, 0});
-  }
-  const auto end = all.begin() + static_cast<std::ptrdiff_t>(std::min(count, all.size()));
-  std::ranges::partial_sort(all, end, {},
-                            [](const auto& each) { return std::pair(each.distance, each.row); });
-  all.erase(end, all.end());
-  for (Forecast::Neighbour& each : all) each.distance = std::sqrt(each.distance);
-  return all;
-}
-
-/// A neighbour's weight is the inverse of its distance, up to a bound for those that are very near.
-Forecast Predictor::blend(std::span<const Forecast::Neighbour> neighbours, const Vector& modelled,
+/// A cluster's weight is the inverse square of its distance, up to a bound for those that are very
+/// near. Its rows share that weight.
+Forecast Predictor::blend(std::span<const RowIndex::Match> nearest, const Vector& modelled,
                           double trust) const {
-  Forecast forecast{Vector(table_.designs.size()), {neighbours.begin(), neighbours.end()}};
-  const double near = 0.1 * neighbours.back().distance + 1e-9;
+  Forecast forecast{Vector(table_.designs.size())};
+  forecast.neighbours.reserve(nearest.size());
+  const double very_near = 0.02 * nearest.back().distance + 1e-9;
   double total = 0;
-  for (auto& [row, distance, weight] : forecast.neighbours) total += weight = 1 / (distance + near);
+  for (const auto [cluster, distance] : nearest) {
+    const double weight = 1 / std::pow(distance + very_near, 2);
+    const std::span rows = index_.rows_in(cluster);
+    for (const std::size_t row : rows)
+      forecast.neighbours.push_back({row, distance, weight / static_cast<double>(rows.size())});
+    total += weight;
+  }
+  Vector corrected;
   for (auto& [row, distance, weight] : forecast.neighbours) {
     weight /= total;
-    for (std::size_t i = 0; i < forecast.slowdowns.size(); ++i) {
-      const double shift = trust == 0 ? 0 : trust * (modelled[i] - modelled_[row][i]);
-      forecast.slowdowns[i] += weight * (slowdowns_[row][i] + shift);
-    }
+    corrected = slowdowns_[row];
+    for (std::size_t i = 0; trust > 0 && i < corrected.size(); ++i)
+      corrected[i] += trust * (modelled[i] - modelled_[row][i]);
+    const double best = std::ranges::min(corrected);
+    for (std::size_t i = 0; i < corrected.size(); ++i)
+      forecast.slowdowns[i] += weight * std::exp(corrected[i] - best);
   }
+  for (double& mean : forecast.slowdowns) mean = std::log(mean);
   return forecast;
 }
 
-Predictor::Fit Predictor::best_fit() {
-  constexpr std::array<std::size_t, 8> kCounts{1, 2, 4, 6, 10, 16, 24, 40};
-  constexpr std::size_t kMaxTested = 2048;
-  const std::size_t rows = table_.rows.size();
-  const Vector trusts = modelled_.empty() ? Vector{0} : Vector{0, 0.25, 0.5, 1};
-  // With too few rows for cross-validation, the machine model is trusted fully.
-  Fit best{.trust = trusts.back()};
-  if (rows < 3) return best;
+std::vector<Predictor::TestCase> Predictor::test_cases(std::size_t neighbours) const {
+  constexpr std::size_t kMaxCases = 2048;
+  constexpr double kSimilar = 10 * RowIndex::kSame;
+  const auto family_of = [&](std::size_t row) { return table_.rows[row].family(); };
+  const bool has_families = std::ranges::any_of(
+      table_.rows, [&](const Table::Row& row) { return row.family() != family_of(0); });
 
-  std::set<std::string_view> families;
-  for (const Table::Row& row : table_.rows) families.insert(row.family());
-  double min_loss = std::numeric_limits<double>::infinity();
-  for (const double shrinkage : {1.0, 0.2, 0.02}) {
-    use_metric(shrinkage);
-    Vector losses(kCounts.size() * trusts.size());
-    for (std::size_t row = 0; row < rows; row += rows / kMaxTested + 1) {
-      const std::vector all =
-          nearest(places_[row], places_, kCounts.back(), [&](std::size_t other) {
-            return families.size() < 3 ? other == row
-                                       : table_.rows[other].family() == table_.rows[row].family();
-          });
-      const Vector& modelled = modelled_.empty() ? slowdowns_[row] : modelled_[row];
-      for (std::size_t i = 0; i < losses.size(); ++i) {
-        const std::span some =
-            std::span(all).first(std::min(kCounts[i / trusts.size()], all.size()));
-        losses[i] += slowdowns_[row][blend(some, modelled, trusts[i % trusts.size()]).best()];
-      }
-    }
-    for (std::size_t i = 0; i < losses.size(); ++i) {
-      if (losses[i] >= min_loss) continue;
-      min_loss = losses[i];
-      best = {shrinkage, kCounts[i / trusts.size()], trusts[i % trusts.size()]};
-    }
+  std::vector<TestCase> cases;
+  const std::size_t stride = index_.clusters() / kMaxCases + 1;
+  for (std::size_t cluster = 0; cluster < index_.clusters(); cluster += stride) {
+    const std::size_t row = index_.rows_in(cluster).front();
+    Matches others = index_.distances_from(table_.rows[row].traits);
+    std::erase_if(others, [&](const RowIndex::Match& other) {
+      return other.distance < kSimilar ||
+             (has_families &&
+              std::ranges::count(index_.rows_in(other.cluster), family_of(row), family_of) > 0);
+    });
+    if (!modelled_.empty()) add_model_distances(others, modelled_[row]);
+    keep_nearest(others, neighbours);
+    if (!others.empty()) cases.push_back({row, others});
   }
+  return cases;
+}
+
+/// A case's loss is the time of the design that is picked for it, over its best time.
+Predictor::Vector Predictor::losses_on(std::span<const TestCase> cases, Fit fit) const {
+  Vector losses;
+  for (const auto& [row, nearest] : cases) {
+    const Forecast forecast =
+        blend(std::span(nearest).first(std::min(fit.neighbours, nearest.size())),
+              modelled_.empty() ? Vector() : modelled_[row], fit.trust);
+    losses.push_back(std::exp(slowdowns_[row][forecast.best()]));
+  }
+  return losses;
+}
+
+Predictor::Fit Predictor::best_fit() const {
+  // Where cross-validation cannot tell, k is the square root of the table's size, as is usual, and
+  // the machine model is trusted fully.
+  const auto usual = static_cast<std::size_t>(std::ceil(std::sqrt(index_.clusters())));
+  Fit best{usual, modelled_.empty() ? 0.0 : 1.0};
+  const std::vector<TestCase> cases = test_cases(3 * usual);
+  Vector lowest = losses_on(cases, best);
+  const auto consider = [&](Fit fit, const auto& is_better) {
+    Vector losses = losses_on(cases, fit);
+    if (!is_better(losses, lowest)) return;
+    best = fit;
+    lowest = std::move(losses);
+  };
+  const auto are_lower = [](const Vector& a, const Vector& b) { return sum_of(a) < sum_of(b); };
+  for (const double trust : {0.5, 0.25, 0.0}) {
+    if (trust < best.trust) consider({usual, trust}, are_lower);
+  }
+  // A few large losses decide these sums, so another k can score well by luck.
+  for (const std::size_t neighbours : {3 * usual, (usual + 2) / 3})
+    consider({neighbours, best.trust}, are_clearly_lower);
   return best;
 }
 
 Forecast Predictor::forecast(const Traits& traits, std::span<const double> modelled) const {
+  Matches nearest = index_.distances_from(traits);
   // If the table has this very input, the other neighbours are ignored.
-  constexpr double kSameInput = 0.005;
-  Vector place = standardised(traits);
-  const bool whole = std::ranges::none_of(place, [](double value) { return std::isnan(value); });
-  std::vector near = whole ? nearest(whitened(std::move(place)), places_, fit_.neighbours, {})
-                           : nearest(place, standard_, fit_.neighbours, {});
-  if (near.front().distance < kSameInput)
-    std::erase_if(near, [](const auto& each) { return each.distance >= kSameInput; });
-  return blend(near, slowdowns_of(modelled), modelled.empty() ? 0 : fit_.trust);
+  const auto differs = [](const RowIndex::Match& each) { return each.distance >= RowIndex::kSame; };
+  if (!std::ranges::all_of(nearest, differs)) std::erase_if(nearest, differs);
+
+  const bool uses_model = !modelled.empty() && !modelled_.empty();
+  const Vector modelled_slowdowns = slowdowns_of(modelled);
+  if (uses_model) add_model_distances(nearest, modelled_slowdowns);
+  keep_nearest(nearest, fit_.neighbours);
+  return blend(nearest, modelled_slowdowns, uses_model ? fit_.trust : 0);
 }
 
 bool Predictor::covers(const Traits& traits, const Forecast& forecast) const {
   constexpr double kNextToNothing = 0.1;
-  double excess = 0;
-  for (const auto& [name, theirs] : table_.rows[forecast.neighbours.front().row].traits) {
-    const auto own = traits.find(name);
-    if (own == traits.end()) continue;
-    const double ratio =
-        (std::abs(own->second) + kNextToNothing) / (std::abs(theirs) + kNextToNothing);
-    excess += std::abs(std::log(ratio)) - std::log(3);
-  }
-  return excess <= 0;
+  return std::ranges::any_of(forecast.neighbours, [&](const Forecast::Neighbour& neighbour) {
+    double excess = 0;
+    for (const auto& [name, theirs] : table_.rows[neighbour.row].traits) {
+      const auto own = traits.find(name);
+      if (own == traits.end()) continue;
+      const double ratio =
+          (std::abs(own->second) + kNextToNothing) / (std::abs(theirs) + kNextToNothing);
+      excess += std::abs(std::log(ratio)) - std::log(3);
+    }
+    return excess <= 0;
+  });
 }
 
 }  // namespace weft

@@ -1,23 +1,28 @@
 // Picks a design for a new input by k-nearest-neighbour regression, from a table of the times that
 // designs took on other inputs.
 //
-// A design's slowdown on an input is the log of its time over the best time on that input. The
-// forecast slowdown is a weighted mean over the k nearest inputs. Averaging slowdowns, and not
-// votes, favours a design that is never far behind. If the machine model (model.hpp) has
-// predictions too, they adjust for the difference between the new input and its neighbours:
+// A design's slowdown on an input is the log of its time over the best time on that input. Its
+// forecast is the log of the expected ratio of those times, over the k nearest inputs:
 //
-//   forecast = mean(slowdown of a neighbour) + trust * (modelled here - mean(modelled there))
+//   forecast = log(weighted mean of exp(slowdown of a neighbour))
 //
-// k, the trust and the distance metric are chosen by cross-validation on the table. Rows of one
-// family (see Table::Row) are often near copies, so where there are several families, a whole
-// family is left out at a time.
+// Times have heavy tails: a design that usually wins by 20% may now and then be 50 times as slow. A
+// mean of the logs would hide such a loss, while this mean counts all of it.
+//
+// If the machine model (model.hpp) has predictions too, they are used twice. Inputs on which it
+// predicts different slowdowns count as further apart. And each neighbour's slowdowns are corrected
+// for the difference that remains, by trust * (modelled here - modelled there).
+//
+// k and the trust are chosen by cross-validation on the table. A row is left out together with its
+// family (see Table::Row) and with all rows of similar features, since these would predict it
+// better than any row predicts a new input.
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <span>
 #include <vector>
 
+#include <weft/select/row_index.hpp>
 #include <weft/select/table.hpp>
 
 namespace weft {
@@ -51,46 +56,36 @@ class Predictor {
   /// machine model's time for each design.
   Forecast forecast(const Traits& traits, std::span<const double> modelled = {}) const;
 
-  /// Whether the table has a similar input: the nearest neighbour's features are, on average,
-  /// within a factor of three of `traits`.
+  /// Whether the table has a similar input: some neighbour's features are, on average, within a
+  /// factor of three of `traits`.
   bool covers(const Traits& traits, const Forecast& forecast) const;
 
  private:
   using Vector = std::vector<double>;
-
-  /// How one feature is standardised. Features span orders of magnitude, but may be 0 or negative,
-  /// so they are scaled by asinh: it is logarithmic above `unit`, the smallest nonzero magnitude in
-  /// the table, and linear below.
-  struct Scale {
-    std::string feature;
-    double unit = 1;
-    double mean = 0;
-    double deviation = 1;
-  };
+  using Matches = std::vector<RowIndex::Match>;
 
   struct Fit {
-    double shrinkage = 1;  ///< 0 keeps the features' correlations, and 1 treats them as independent
     std::size_t neighbours = 1;
     double trust = 0;
   };
 
-  Vector standardised(const Traits& traits) const;  ///< NaN for a missing feature
-  Vector whitened(Vector place) const;
-  void use_metric(double shrinkage);
-  static std::vector<Forecast::Neighbour> nearest(
-      const Vector& place, const std::vector<Vector>& places, std::size_t count,
-      const std::function<bool(std::size_t)>& is_left_out);
-  Forecast blend(std::span<const Forecast::Neighbour> neighbours, const Vector& modelled,
+  /// A row to be predicted in cross-validation, and the nearest clusters that it may use.
+  struct TestCase {
+    std::size_t row;
+    Matches nearest;
+  };
+
+  void add_model_distances(Matches& matches, const Vector& modelled) const;
+  Forecast blend(std::span<const RowIndex::Match> nearest, const Vector& modelled,
                  double trust) const;
-  Fit best_fit();
+  std::vector<TestCase> test_cases(std::size_t neighbours) const;
+  Vector losses_on(std::span<const TestCase> cases, Fit fit) const;
+  Fit best_fit() const;
 
   Table table_;
-  std::vector<Scale> scales_;
-  std::vector<Vector> standard_;   ///< each row's standardised features
+  RowIndex index_;
   std::vector<Vector> slowdowns_;  ///< by row, and then by design
   std::vector<Vector> modelled_;   ///< the model's slowdowns; empty unless every row has them
-  Vector root_;                    ///< the Cholesky factor of the features' correlations
-  std::vector<Vector> places_;     ///< each row's whitened features, for Euclidean distances
   Fit fit_;
 };
 

@@ -9,8 +9,6 @@
 #include <weft/kernels/sort/sort.hpp>
 #include <weft/kernels/stock.hpp>
 #include <weft/pipeline/online_tuner.hpp>
-#include <weft/pipeline/testbed.hpp>
-#include <weft/select/model.hpp>
 #include <weft/select/selector.hpp>
 #include <weft/select/tables.hpp>
 
@@ -86,6 +84,49 @@ TEST(Predictor, ExtrapolatesWithTheModelBeyondItsRows) {
       << "the row shows that the model flatters b twofold";
 }
 
+TEST(Predictor, AvoidsADesignThatUsuallyWinsButIsSometimesFarSlower) {
+  const auto pick = [](double rare_time) {
+    Table table{{"risky", "steady"}};
+    for (int n = 0; n < 400; ++n)
+      table.rows.push_back({"", {{"n", 100 + n}}, {n % 16 == 0 ? rare_time : 1, 1.3}});
+    return Predictor(table).forecast({{"n", 600}}).best();
+  };
+  EXPECT_EQ(pick(2), 0);
+  EXPECT_EQ(pick(25), 1) << "although its mean log time is the higher";
+}
+
+TEST(Predictor, CountsNearCopiesOfARowAsOneNeighbour) {
+  Table table{{"a", "b"}};
+  for (int n = 1; n <= 30; ++n) table.rows.push_back({"", {{"n", 1000 * n}}, {1, 2}});
+  for (int copy = 0; copy < 200; ++copy)
+    table.rows.push_back({"", {{"n", 15'300 + copy / 200.0}}, {1.2, 1}});
+  const Forecast forecast = Predictor(table).forecast({{"n", 15'650}});
+  EXPECT_EQ(forecast.best(), 0);
+  double of_copies = 0;
+  for (const auto& [row, distance, weight] : forecast.neighbours)
+    of_copies += row >= 30 ? weight : 0;
+  EXPECT_GT(of_copies, 0.2);
+  EXPECT_LT(of_copies, 0.5);
+}
+
+TEST(Predictor, PrefersNeighboursOnWhichTheModelAgrees) {
+  // The model has the right sign, but sees only a part of b's loss.
+  Table table{{"a", "b"}};
+  for (int n = 1; n <= 12; ++n) {
+    table.rows.push_back(n % 4 == 0 ? Table::Row{"", {{"n", n}}, {2, 1}, {2, 1}}
+                                    : Table::Row{"", {{"n", n}}, {1, 20}, {1, 2}});
+  }
+  const Predictor predictor(table);
+  EXPECT_EQ(predictor.forecast({{"n", 5.5}}, std::vector<double>{2, 1}).best(), 1);
+  EXPECT_EQ(predictor.forecast({{"n", 5.5}}, std::vector<double>{1, 2}).best(), 0);
+}
+
+TEST(Predictor, LearnsToIgnoreAModelThatTheTableContradicts) {
+  Table table{{"a", "b"}};
+  for (int n = 1; n <= 12; ++n) table.rows.push_back({"", {{"n", n}}, {1.1, 1}, {1, std::exp(n)}});
+  EXPECT_EQ(Predictor(table).forecast({{"n", 13}}, std::vector{1.0, std::exp(13)}).best(), 1);
+}
+
 /// Runs the tuner on noisy, drifting costs. Returns the share of batches that it gave to designs
 /// other than the leader.
 double run_batches(OnlineTuner& tuner, int batches, const std::vector<double>& costs) {
@@ -129,27 +170,6 @@ TEST(Selector, PrefersTheUsersTableWhereThatKnowsTheInput) {
   EXPECT_EQ(choose(text, {.count = 1e6}), sort::default_schedule().settings());
   EXPECT_EQ(choose("input.count,mine.binning=odd\n100,3\n", {.count = 90}),
             sort::default_schedule().settings());
-}
-
-TEST(Model, SeesWhatStrategiesDoToLanesAndThreads) {
-  Registry registry;
-  add_stock_kernels(registry);
-  const Machine machine{1e9, 1e12, 1e-10, 1e-9, 1e-8};
-  const auto gain = [&](const char* kernel, std::uint64_t seed, std::size_t threads,
-                        const char* slow, const char* fast) {
-    Design design{"d", {{"m", kernel}}};
-    design.chain({kInput, "m", kOutput}).set("m.link.capacity=65536");
-    const Testbed testbed(design, registry, 512, seed);
-    const Workload workload{[&](const Design& point, const Registry& kernels) {
-      return testbed.harness(point, kernels);
-    }};
-    const Model model(machine, workload, design, registry);
-    return model.seconds(Design(design).set(slow), threads, 64) /
-           model.seconds(Design(design).set(fast), threads, 64);
-  };
-  EXPECT_GT(gain("escape_time", 1, 1, "m.compaction=none", "m.compaction=refill"), 1.5);
-  EXPECT_GT(gain("fft", 0, 1, "m.binning=none", "m.binning=sorted"), 1.2);
-  EXPECT_GT(gain("gemm", 11, 8, "m.balancing=static", "m.balancing=merge_path"), 1.2);
 }
 
 }  // namespace

@@ -21,13 +21,14 @@ const Schedule& schedule_for(std::span<const std::size_t> offsets, bool gpu) {
 }
 
 std::vector<Variant> variants() {
-  const auto demand = [](double operations) {
+  const auto demand = [](double operations, double overhead) {
     return [=](Shape shape) {
-      return Demand{operations * shape.length * std::bit_width(shape.length), 16.0 * shape.length};
+      return Demand{overhead + operations * shape.length * std::bit_width(shape.length),
+                    16.0 * shape.length};
     };
   };
-  return {{kPerLane, without_compaction(), {kRadix, kLargestPrime, kLaneLength}, demand(4)},
-          {kPerVector, without_compaction(), {kRadix, kLargestPrime}, demand(6)}};
+  return {{kPerLane, without_compaction(), {kRadix, kLargestPrime, kLaneLength}, demand(4, 0)},
+          {kPerVector, without_compaction(), {kRadix, kLargestPrime}, demand(5, 1200)}};
 }
 
 template <class T>

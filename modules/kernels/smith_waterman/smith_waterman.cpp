@@ -105,7 +105,7 @@ std::vector<Variant> SmithWaterman::variants() {
       {.name = kPerVector,
        .exclusions = without_compaction("one alignment fills the vector, so no lane ends early"),
        .parameters = {kTraceKilobytes},
-       .demand = demand(36, 5)}};
+       .demand = demand(88, 5)}};
 }
 
 SmithWaterman::SmithWaterman(const Options& options, std::span<const Pair> pairs,
