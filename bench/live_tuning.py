@@ -1,4 +1,4 @@
-"""Measures the tuner's search and predictor on Weft's own kernels and on the aligner."""
+"""Measures the tuner's search on Weft's own kernels and on the aligner."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 from report import Row, more_is_better
-from tables import measure_table, runs_here
-from tuner import RAGGED, Subject, log
+from tuner import Subject, log
 
 SEEDS = 3
 
@@ -56,22 +55,6 @@ def search_a_tenth(subject: Subject, workload: str, pins: str) -> Row:
         f"{median(space.values()) / least:.2f}x the best")
 
 
-def leave_families_out(folder: Path) -> list[Row]:
-    scores: dict[str, dict[str, float]] = {}
-    for name in [*RAGGED, "map_reads", "search"]:
-        subject = Subject(name, folder)
-        measure_table(subject, runs_here(), 20)
-        lines = subject.run("assess", "table").splitlines()[1:]
-        scores[name] = {line[7:]: 100 * float(line[:5]) for line in lines}
-    scores["mean"] = {method: geometric_mean(each[method] for each in scores.values())
-                      for method in scores["sort"]}
-    return [more_is_better(f"unseen family: {name}", "best fixed", "% of oracle",
-                           each["k-NN and model"], each["best fixed"],
-                           ", ".join(f"{method} {each[method]:.1f}"
-                                     for method in ["k-NN alone", "model alone", "default"]))
-            for name, each in scores.items()]
-
-
 def measure(folder: Path) -> list[Row]:
-    return [*(search_a_tenth(Subject(name, folder), workload, pins)
-              for name, workload, pins in SPACES), *leave_families_out(folder)]
+    return [search_a_tenth(Subject(name, folder), workload, pins)
+            for name, workload, pins in SPACES]

@@ -1,22 +1,19 @@
-"""Measures the tuner's search and predictor on search spaces and matrices timed by others."""
+"""Measures the tuner's search on search spaces timed by others."""
 
 from __future__ import annotations
 
-import csv
 import gzip
 import json
 import math
 import os
-import random
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import geometric_mean, mean
+from statistics import mean
 
-from report import Row, less_is_better, more_is_better
+from report import Row, more_is_better
 from tuner import log, tuner
 
 SEEDS = 30
-FOLDS = 10
 
 
 def key_of(configuration: dict[str, object]) -> str:
@@ -67,37 +64,9 @@ def replays(spaces: list[Path], budget: int, with_priors: bool) -> list[Row]:
             for name, (ours, theirs) in found.items()]
 
 
-def cross_validate(table: Path, folder: Path) -> Row:
-    features = ["rows", "cols", "nnzs"]
-    with table.open(newline="") as file:
-        rows = list(csv.DictReader(file))
-    designs = [name for name in rows[0] if name not in features]
-    random.Random(1).shuffle(rows)
-
-    def write(name: str, columns: list[str], some: list[dict[str, str]]) -> Path:
-        with (folder / name).open("w", newline="") as file:
-            csv.writer(file).writerows([columns, *([row[key] for key in columns] for row in some)])
-        return folder / name
-
-    def slowdown(row: dict[str, str], design: str) -> float:
-        return float(row[design]) / min(float(row[each]) for each in designs)
-
-    slowdowns: list[float] = []
-    for fold in range(FOLDS):
-        known = [row for i, row in enumerate(rows) if i % FOLDS != fold]
-        picks = tuner("predict", "--table", write("known.csv", features + designs, known),
-                      "--features", ",".join(features),
-                      "--query", write("query.csv", features, rows[fold::FOLDS]))
-        slowdowns += map(slowdown, rows[fold::FOLDS], picks.splitlines())
-    fixed = min(geometric_mean(slowdown(row, design) for row in rows) for design in designs)
-    return less_is_better(f"predict {table.stem}", "best fixed", "% of oracle's time",
-                          100 * geometric_mean(slowdowns), 100 * fixed, f"{FOLDS} folds")
-
-
-def measure(data: Path, folder: Path) -> list[Row]:
+def measure(data: Path) -> list[Row]:
     spaces = sorted((data / "tuning").glob("*.json.gz"))
     if not spaces:
         log(f"skipping the recorded spaces: there are none in {data / 'tuning'}")
         return []
-    return [*replays(spaces, 100, False), *replays(spaces, 25, True),
-            cross_validate(data / "tuning" / "spmv_schedules.csv", folder)]
+    return [*replays(spaces, 100, False), *replays(spaces, 25, True)]

@@ -19,8 +19,11 @@ import large_genome
 import live_tuning
 import long_read_accuracy
 import mapping_accuracy
+import matrix_prediction
+import model_error
 import recorded_tuning
 import search_accuracy
+import unseen_families
 import workloads
 from report import Row, rows_printed_by, table
 
@@ -102,6 +105,17 @@ def accuracy_rows(args: argparse.Namespace, folder: Path) -> list[Row]:
     return rows + targets
 
 
+def prediction_rows(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
+    if args.wanted("matrices"):
+        yield from matrix_prediction.measure(args.data, folder)
+    if args.wanted("unseen families"):
+        yield from unseen_families.measure(folder)
+    if args.wanted("machine model"):
+        yield from model_error.measure(folder)
+    if args.wanted("choice"):
+        yield from rows_printed_by(PROGRAMS / "weft-bench-choice")
+
+
 def measure(args: argparse.Namespace, folder: Path) -> list[Row]:
     match args.suite:
         case "align":
@@ -116,8 +130,8 @@ def measure(args: argparse.Namespace, folder: Path) -> list[Row]:
             return [row for name in ["gpu", "cub", "cufft", "cublas"]
                     for row in rows_printed_by(PROGRAMS / f"bench-{name}")]
         case "tuner":
-            return [*recorded_tuning.measure(args.data, folder), *live_tuning.measure(folder),
-                    *rows_printed_by(PROGRAMS / "weft-bench-choice")]
+            return [*recorded_tuning.measure(args.data), *live_tuning.measure(folder),
+                    *prediction_rows(args, folder)]
     return [*aligner_rows(args, folder), *kernel_rows(args)]
 
 

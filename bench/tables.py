@@ -6,6 +6,7 @@ import argparse
 import math
 import os
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from tuner import RAGGED, ROOT, Subject, log
@@ -34,10 +35,11 @@ def few_that_suffice(rows: list[dict[str, str]]) -> list[str]:
     return chosen
 
 
-def measure_table(subject: Subject, runs: list[list[str]], seconds: float) -> None:
+def measure_table(subject: Subject, runs: list[list[str]], seconds: float,
+                  files: Sequence[str] = ()) -> None:
     """Searches each input under each set of flags in `runs`. Then measures the best few designs on
-    all of them, into the store named `table`."""
-    flags = ["--workload", "all", "--time", str(seconds)]
+    all of them, into the store named `table`. If there are no `files`, the inputs are generated."""
+    flags = [*(files or ["--workload", "all"]), "--time", str(seconds)]
     if subject.name in RAGGED:
         flags += ["--set", f"{subject.name}.link.capacity=65536"]
     log(f"measuring a table for {subject.name}")

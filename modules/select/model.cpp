@@ -52,7 +52,8 @@ double Model::seconds(const Design& point, std::size_t threads, std::size_t vect
         execution_of(module, point, graph_for_each_thread_ ? 1 : threads, vector_bytes);
     std::string key =
         fmt::format("{} {} {} {}", module.name, execution.firing, execution.workers, vector_bytes);
-    for (const auto& [name, value] : execution.schedule.settings()) key += ' ' + name + '=' + value;
+    for (const auto& [name, value] : execution.schedule.settings())
+      key += fmt::format(" {}={}", name, value);
     const auto [known, is_new] = known_.try_emplace(key);
     if (is_new) known->second = kernel->second.seconds(execution);
     total += known->second;
