@@ -56,6 +56,7 @@ add_library(tuner_core STATIC
   exchange/t4.cpp
   explore/effects.cpp
   explore/explain.cpp
+  explore/ranking.cpp
   explore/explore.cpp
   explore/live_space.cpp
   explore/noise.cpp

@@ -83,9 +83,11 @@ TEST(Finals, SayWhenNoiseHidesTheResultAndNameTheFlagsThatHelp) {
   EXPECT_EQ(quiet.winner().trial.samples.size(), 15);
   EXPECT_EQ(noise_advice({&quiet, 1}, {}), "");
   const TuningResult noisy{Verdict::of(simulated_finals(1, 0.5, 1, 30))};
-  EXPECT_THAT(noise_advice({&noisy, 1}, {}),
-              ::testing::AllOf(HasSubstr("noise may hide up to"), HasSubstr("--objective cpu_time"),
-                               HasSubstr("--finals-time"), HasSubstr("--sample-time")));
+  EXPECT_THAT(noisy.text(), HasSubstr("noise may hide up to"));
+  EXPECT_THAT(
+      noise_advice({&noisy, 1}, {}),
+      ::testing::AllOf(HasSubstr("Noise hides the result."), HasSubstr("--objective cpu_time"),
+                       HasSubstr("--finals-time"), HasSubstr("--sample-time")));
 }
 
 TEST(TrialRunner, LengthensItsSamplesUntilTheyOutlastTheNoise) {

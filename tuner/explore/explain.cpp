@@ -9,6 +9,7 @@
 #include <weft_designs/language/text.hpp>
 
 #include "tuner/explore/effects.hpp"
+#include "tuner/explore/ranking.hpp"
 
 namespace weft::tuner {
 namespace {
@@ -31,8 +32,7 @@ std::string heading_of(const TuningResult& result, std::span<const Trial> standi
 }
 
 std::string gain_of(const Ratio& ratio) {
-  if (ratio.is_a_gain() || ratio.median > 1.1) return fmt::format("{:.2f}x", 1 / ratio.median);
-  return "none";
+  return ratio.is_a_gain() ? fmt::format("{:.2f}x", 1 / ratio.median) : "none";
 }
 
 std::string changes_in(const Trial& trial, const TuningResult& result) {
@@ -40,23 +40,10 @@ std::string changes_in(const Trial& trial, const TuningResult& result) {
   return changes_of(trial.settings, result.baseline);
 }
 
-std::string ranking_of(const TuningResult& result) {
-  const Objective objective = result.study.setup.objective;
-  std::string text = fmt::format("\nrank {:>11} {:>6} {:>7}  changes from the baseline\n",
-                                 name_of(objective), "gain", "samples");
-  int rank = 0;
-  for (const auto& [trial, ratio] : result.finalists) {
-    text += fmt::format("{:4} {:>11} {:>6} {:7}  {}\n", ++rank, cost_text(trial.cost, objective),
-                        gain_of(ratio), trial.samples.size(), changes_in(trial, result));
-  }
-  const auto& [winner, ratio] = result.winner();
-  text +=
-      ratio.is_a_gain()
-          ? fmt::format("\nThe winner gains {:.2f}x, and at least {:.2f}x with 99% confidence.\n",
-                        1 / ratio.median, 1 / ratio.at_most)
-          : "\nNo gain: no point beats the baseline by more than the noise.\n";
-  return text + fmt::format("Best: {}\nRun with {} threads and {}.\n", line_of(winner.settings),
-                            winner.settings.at(kRunThreads), winner.settings.at(kRunSimd));
+std::string best_of(const TuningResult& result) {
+  const Settings& best = result.winner().trial.settings;
+  return fmt::format("Best: {}\nRun with {} threads and {}.\n", line_of(best), best.at(kRunThreads),
+                     best.at(kRunSimd));
 }
 
 Lines what_mattered(std::span<const Effect> effects) {
@@ -142,7 +129,7 @@ std::string explain(const TuningResult& result) {
   if (result.finalists.empty()) return heading_of(result, standings);
   const std::vector<Effect> effects = effects_in(standings);
   return fmt::format("{}{}\nWhich parameters mattered:\n  {}\n\nWhat to try next:\n  {}\n",
-                     heading_of(result, standings), ranking_of(result),
+                     heading_of(result, standings), ranking_of(result) + best_of(result),
                      fmt::join(what_mattered(effects), "\n  "),
                      fmt::join(what_next(result, standings, effects), "\n  "));
 }

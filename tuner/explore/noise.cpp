@@ -26,7 +26,7 @@ std::string noise_advice(std::span<const TuningResult> results,
       fmt::format("--sample-time {:<7.2g} makes each sample longer", 4 * sample_seconds));
   std::ranges::move(other_remedies, std::back_inserter(remedies));
   const std::string where =
-      results.size() == 1 ? ". " + first->text()
+      results.size() == 1 ? "."
                           : fmt::format(" on {} of {} inputs.",
                                         std::ranges::count_if(results, is_hidden), results.size());
   return fmt::format("\nNoise hides the result{} These would help:\n  {}\n", where,
