@@ -45,10 +45,12 @@ def measure_table(subject: Subject, runs: list[list[str]], seconds: float,
     log(f"measuring a table for {subject.name}")
     for run in runs:
         subject.explore("search", *flags, *run)
-    starts = [word for design in few_that_suffice(subject.rows("search", "table"))
-              for word in ("--start", design)]
+    designs = few_that_suffice(subject.rows("search", "table"))
+    starts = [word for design in designs for word in ("--start", design)]
+    # A table needs two points, even if the default won on every input.
+    budget = 1 if len(designs) > 1 else 2
     for run in runs:
-        subject.explore("table", *flags, *run, "--budget", 1, *starts)
+        subject.explore("table", *flags, *run, "--budget", budget, *starts)
 
 
 def main() -> None:
