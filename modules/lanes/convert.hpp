@@ -41,7 +41,7 @@ constexpr Value<To, B> integer_to_float(const Value<From, B>& x) {
 template <class To, class From, class B>
 constexpr Value<To, B> float_to_integer(const Value<From, B>& x) {
   using Limits = std::numeric_limits<To>;
-  constexpr From kPastMax = static_cast<From>(Limits::max() / 2 + 1) * 2;
+  constexpr From kPastMax = static_cast<From>(Limits::max() / 2 + 1) * 2;  // NOLINT(*-division)
   const auto too_large = x >= kPastMax;
   const Value<From, B> in_range = select(too_large | isnan(x), 0, max(x, Limits::min()));
   Value<To, B> result;

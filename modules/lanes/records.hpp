@@ -47,7 +47,7 @@ template <class T, class Record, std::size_t kLanes>
 constexpr const T& in_lane(std::size_t lane, const T& member,
                            const std::array<const Record*, kLanes>& records) {
   if constexpr (kLanes == 1) {
-    return member;
+    return member;  // NOLINT(bugprone-return-const-ref-from-parameter)
   } else {
     const auto bytes = [](const auto* address) { return reinterpret_cast<const char*>(address); };
     return *reinterpret_cast<const T*>(bytes(records[lane]) + (bytes(&member) - bytes(records[0])));
@@ -86,7 +86,7 @@ constexpr auto load_member(const T& member, const Addresses<Record, B>& records,
     } else {
       std::array<Stored<Number>, B::kLanes> numbers{};
       for (std::size_t lane = 0; lane < B::kLanes; ++lane) {
-        numbers[lane] = static_cast<Number>(in_lane(lane, member, records));
+        numbers[lane] = static_cast<Number>(in_lane(lane, member, records));  // NOLINT(*-misuse)
       }
       bits.pack = B::template reinterpret<WordFor<T>>(B::from_scalars(numbers));
     }

@@ -54,8 +54,10 @@ class OperatorChecks {
     for (std::size_t first = 0; first < numbers.size() * numbers.size(); first += B::kLanes) {
       OperatorChecks checks;
       for (std::size_t lane = 0; lane < B::kLanes; ++lane) {
+        // NOLINTBEGIN(bugprone-signed-char-misuse): std::int8_t is a number here
         checks.as_[lane] = numbers[(first + lane) % numbers.size()];
         checks.bs_[lane] = numbers[(first + lane) / numbers.size()];
+        // NOLINTEND(bugprone-signed-char-misuse)
       }
       checks.check_all();
       if (::testing::Test::HasFailure()) return;
