@@ -47,8 +47,8 @@ TEST(Schedule, EverySettingReachesItsFieldAndComesBack) {
   EXPECT_EQ(std::get<binning::Geometric>(schedule.binning).ratio, 1.25);
   EXPECT_EQ(std::get<balancing::Stealing>(schedule.balancing).shares, 3);
   EXPECT_EQ(std::get<compaction::Repack>(schedule.compaction).below, 0.3);
-  EXPECT_EQ(schedule.value_or({"prefetch"}, 0), 16);
-  EXPECT_EQ(schedule.value_or({"absent"}, 7), 7);
+  EXPECT_EQ(schedule.value_or({"prefetch", 0, 256}, 0), 16);
+  EXPECT_EQ(schedule.value_or({"absent", 0, 9}, 7), 7);
   EXPECT_EQ(schedule.settings(), settings);
 }
 
