@@ -71,7 +71,7 @@ template <class B, class Sink>
 inline constexpr bool kIsLive<Live<B, Sink>> = true;
 
 template <class T>
-constexpr void expect_live() {
+constexpr auto expect_live() {
   static_assert(kIsLive<T>,
                 "any, emit and scatter take `live & mask`, where `auto live` is the "
                 "second parameter of step or finish");

@@ -159,14 +159,16 @@ using Common = std::conditional_t<Scalar<X>, Y, X>;
 template <Numbers V>
 using MaskFor = Mask<WordFor<typename V::Number>, typename V::BackEnd>;
 
+// These return `auto` so that they are checked at once, before any error that the mistake leads to.
+
 template <Numbers V>
-constexpr void expect_integers() {
+constexpr auto expect_integers() {
   static_assert(std::integral<typename V::Number>,
                 "this operation needs integer lanes: use convert, or reinterpret for the bits");
 }
 
 template <Numbers V>
-constexpr void expect_floats() {
+constexpr auto expect_floats() {
   static_assert(std::floating_point<typename V::Number>,
                 "this function needs floating-point lanes: use convert<float> or convert<double>");
 }

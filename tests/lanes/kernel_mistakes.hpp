@@ -53,6 +53,8 @@ struct Mistaken : weft::LaneKernel<float, float> {
     s.x = std::sqrt(s.x);
 #elif defined(INTEGER_LOG)
     s.steps = log(s.steps);
+#elif defined(FLOAT_BITS)
+    s.x = s.x & 1;
 #elif defined(UNLISTED_PARAMETER)
     s.steps += L::value(kUnroll);
 #elif defined(EMIT_WITHOUT_LIVE)
