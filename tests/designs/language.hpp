@@ -23,7 +23,7 @@ inline const Registry& kernels() {
     add_stock_kernels(all);
     KernelEntry tuned = each<int>().entry();
     tuned.variants = all.at("smith_waterman").variants;
-    tuned.variants.front().parameters.push_back({"width", 0, 10'000});
+    tuned.variants.front().parameters.emplace_back("width", 0, 10'000);
     all.add("tuned", tuned)
         .add("parity", entry_for<Parity>())
         .add("negate", each<int>().map(std::negate{}).entry())
