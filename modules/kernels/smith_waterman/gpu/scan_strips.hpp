@@ -1,0 +1,190 @@
+// The cells of a scan that one lane holds: a column of each of two strips, in the low and the high
+// halves of its registers. With clamp(x) keeping x from 0 to kScanCeiling, ../scan.hpp's recurrence
+// is computed as
+//
+//   M(i, j) = clamp(H(i-1, j-1) + s(i, j))
+//   H(i, j) = max(M(i, j), T(i-1, j), T(i, j-1))                          gapless: H = M
+//   T(i, j) = clamp(max(M(i, j) - open, T(i-1, j), T(i, j-1)) - extend)
+//
+//                      lane 0                      lane 1
+//                      low strip    high strip     low strip    high strip
+//   register 0         row 0        row R          row 2R       row 3R
+//   register R - 1     row R - 1    row 2R - 1     row 3R - 1   row 4R - 1
+//   step, if gapped    k            k - 1          k - 2        k - 3
+//
+// Without gaps a cell needs only the column before it, so all strips are at the same step.
+//
+// A value x is held as the half-precision number x / 256. All sums are then exact, and the GPU's
+// saturating addition, which keeps its result from 0 to 1, clamps at no cost. The sums also leave
+// the integer pipeline to the maxima. Those can compare the bits as integers, since at most one
+// operand is negative.
+#pragma once
+
+#include <array>
+
+#include <weft/cuda/teams.hpp>
+#include <weft/kernels/smith_waterman/gpu/halves.hpp>
+#include <weft/kernels/smith_waterman/gpu/scan_pass.hpp>
+
+namespace weft::sw::gpu {
+
+WEFT_DEVICE Halves add_floats(Halves a, Halves b) {
+  return same_bits<Halves>(__hadd2(same_bits<__half2>(a), same_bits<__half2>(b)));
+}
+
+WEFT_DEVICE Halves add_and_clamp(Halves a, Halves b) {
+  return same_bits<Halves>(__hadd2_sat(same_bits<__half2>(a), same_bits<__half2>(b)));
+}
+
+/// Half-precision numbers from 4 to 8 are 1 / 256 apart, so 6 + x / 256 has the bits kSix + x.
+inline constexpr int kSix = 0x4600;
+inline constexpr int kMinusSix = 0xC600;
+static_assert(kScanCeiling == 256);
+
+WEFT_DEVICE Halves to_floats(int low, int high) {
+  return add_floats(Halves(kSix + low) | Halves(kSix + high) << 16, both(kMinusSix));
+}
+
+WEFT_DEVICE Halves to_integers(Halves floats) {
+  return add_floats(floats, both(kSix)) - both(kSix);
+}
+
+/// One lane's scores against each symbol. In shared memory, the quads of kProfileLanes lanes
+/// alternate, so each of those lanes keeps to its own four banks, whichever symbol it looks up.
+template <int kRows>
+struct LaneProfile {
+  static constexpr unsigned kQuads = kRows / 4;
+  static constexpr unsigned kStride = kQuads * kProfileLanes;  ///< from one symbol to the next
+
+  Quad* quads;
+
+  WEFT_DEVICE Quad& at(unsigned symbol, unsigned quad) const {
+    return quads[symbol * kStride + quad * kProfileLanes];
+  }
+
+  WEFT_DEVICE std::array<Halves, kRows> scores(ScanStep step, unsigned column) const {
+    const unsigned symbol = permute(step & ~kLastStep, 0, 0x4440 + column);
+    std::array<Halves, kRows> words;
+    WEFT_UNROLL
+    for (unsigned i = 0; i < kQuads; ++i) {
+      const Quad quad = at(symbol, i);
+      WEFT_UNROLL
+      for (unsigned j = 0; j < 4; ++j) words[4 * i + j] = quad[j];
+    }
+    return words;
+  }
+};
+
+/// How a lane's two strips get the values of the row above each: the low strip from the lane
+/// before, and the high strip from the low one. A strip that starts a query gets zeros.
+class StripLinks {
+ public:
+  WEFT_DEVICE StripLinks(cuda::SubWarp team, Strip low, Strip high)
+      : team_(team),
+        // 0xD selects the sign of the lane's own low half, which is never set.
+        zeros_((low.continues ? 0 : 0x00DD) | (high.continues ? 0 : 0xDD00)) {}
+
+  /// Returns the `value` of the lane before, or in the first lane `edge`. Leaves `value` in `edge`.
+  WEFT_DEVICE std::uint32_t pass_on(std::uint32_t value, std::uint32_t& edge) const {
+    const std::uint32_t shifted = team_.shift(value);
+    const std::uint32_t received = team_.lane() == 0 ? edge : shifted;
+    edge = value;
+    return received;
+  }
+
+  /// Returns half number `half` of `received` for the low strip, and the low half of `last_row` for
+  /// the high strip.
+  WEFT_DEVICE Halves above(std::uint32_t received, unsigned half, Halves last_row) const {
+    const unsigned selector = 0x5410 + 0x22 * half;
+    return permute(received, last_row, (selector & ~((zeros_ & 0x1111) * 0xF)) | zeros_);
+  }
+
+ private:
+  cuda::SubWarp team_;
+  unsigned zeros_;
+};
+
+template <int kRows>
+class GaplessStrips {
+ public:
+  /// The two of the lane's rows whose scores share a word of its profile.
+  static constexpr std::array<int, 2> rows_in_word(int word) { return {word, kRows + word}; }
+
+  WEFT_DEVICE explicit GaplessStrips(GapCosts /*gaps*/) {}
+
+  /// Sweeps one step, and raises `best` to its highest M. In the team's first lane `edge` has what
+  /// the pass before left for this step, and in the last lane it gets what the next pass needs.
+  WEFT_DEVICE void advance(LaneProfile<kRows> profile, const StripLinks& links, ScanStep step,
+                           ScanStep /*step_before*/, Quad& edge, Halves& best) {
+    WEFT_UNROLL
+    for (unsigned column = 0; column < kColumnsInStep; ++column) {
+      const std::array<Halves, kRows> scores = profile.scores(step, column);
+      const Halves corner = links.above(links.pass_on(h_.back(), edge[column]), 1, h_.back());
+      WEFT_UNROLL
+      for (int i = kRows - 1; i >= 0; --i) {
+        h_[i] = add_and_clamp(i > 0 ? h_[i - 1] : corner, scores[i]);
+        if (i % 2 == 0) best = max3(h_[i], h_[i + 1], best);
+      }
+    }
+  }
+
+ private:
+  std::array<Halves, kRows> h_{};
+};
+
+template <int kRows>
+class GappedStrips {
+ public:
+  static constexpr std::array<int, 2> rows_in_word(int word) { return {2 * word, 2 * word + 1}; }
+
+  WEFT_DEVICE explicit GappedStrips(GapCosts gaps)
+      : open_(to_floats(-gaps.open, -gaps.open)), extend_(to_floats(-gaps.extend, -gaps.extend)) {}
+
+  /// As in GaplessStrips, but the high strip sweeps `step_before`, and `edge` gets what the next
+  /// pass needs for the step before that.
+  WEFT_DEVICE void advance(LaneProfile<kRows> profile, const StripLinks& links, ScanStep step,
+                           ScanStep step_before, Quad& edge, Halves& best) {
+    // No gap may reach the next target. So in the last two columns of a target's last step, which
+    // are its last column at most and then padding, extending a gap costs the whole ceiling.
+    constexpr Halves kMinusOne = both(0xBC00);
+    const Halves ending = permute(step, step_before, 0xFFBB);
+    const Halves extend_at_end = (kMinusOne & ending) | (extend_ & ~ending);
+    WEFT_UNROLL
+    for (unsigned column = 0; column < kColumnsInStep; ++column) {
+      const std::array<Halves, kRows> low = profile.scores(step, column);
+      const std::array<Halves, kRows> high = profile.scores(step_before, column);
+      const Halves extend = column < kColumnsInStep - 2 ? extend_ : extend_at_end;
+      const std::uint32_t received =
+          links.pass_on(permute(last_h_[column], last_t_[column], 0x7632), edge[column]);
+      Halves diagonal = corner_;
+      corner_ = links.above(received, 0, last_h_[column]);
+      Halves t = links.above(received, 1, last_t_[column]);
+      Halves m_above = 0;
+      WEFT_UNROLL
+      for (int i = 0; i < kRows; ++i) {
+        const Halves m = add_and_clamp(
+            diagonal, permute(low[i / 2], high[(kRows + i) / 2], i % 2 == 0 ? 0x5410 : 0x7632));
+        diagonal = h_[i];
+        h_[i] = max3(m, t, t_[i]);
+        t_[i] = t = add_and_clamp(max3(add_floats(m, open_), t, t_[i]), extend);
+        if (i % 2 == 1) best = max3(m_above, m, best);
+        m_above = m;
+      }
+      last_h_[column] = h_.back();
+      last_t_[column] = t;
+    }
+  }
+
+ private:
+  Halves open_;  ///< negated, as is `extend_`
+  Halves extend_;
+  std::array<Halves, kRows> h_{};
+  std::array<Halves, kRows> t_{};
+  Halves corner_ = 0;  ///< H of the row above the first
+
+  // The last row, in each column of the latest step.
+  std::array<Halves, kColumnsInStep> last_h_{};
+  std::array<Halves, kColumnsInStep> last_t_{};
+};
+
+}  // namespace weft::sw::gpu
