@@ -1,4 +1,5 @@
 // Measures kernels on data that is already on the GPU, against the CPU with all its threads.
+#include <array>
 #include <cmath>
 #include <complex>
 #include <random>
@@ -8,6 +9,7 @@
 #include <weft/cpu/execute.hpp>
 #include <weft/cuda/execute.hpp>
 #include <weft/kernels/smith_waterman/gpu/align.hpp>
+#include <weft/kernels/smith_waterman/gpu/scan.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/kernels/write_once/escape_time.hpp>
 
@@ -76,20 +78,56 @@ double measure(Scale scale, std::string_view name, const Workload& workload,
   return rate;
 }
 
-/// Random proteins, whose lengths are log-normal with a median of 300.
-Workload proteins(Scale scale, Random& random) {
+constexpr std::array kProteinQueryLengths{144, 222, 375, 567, 850, 1000, 2005, 3564};
+
+/// Random proteins: targets whose lengths are log-normal with a median of 300, and then queries.
+Workload proteins(int targets, Random& random) {
   constexpr const char* kLetters = "ARNDCQEGHILKMFPSTWYV";
   Workload workload{{.scoring = sw::Scoring::protein()}};
   std::mt19937 engine(random.between(0, 1000));
   std::lognormal_distribution<double> lengths(std::log(300), 0.65);
-  const int targets = scale.pick(200'000, 2);
   for (int i = 0; i < targets; ++i)
     workload.add(random.text(static_cast<int>(lengths(engine)) + 1, kLetters));
-  for (const int length : {144, 222, 375, 567, 850, 1000, 2005, 3564}) {
+  for (const int length : kProteinQueryLengths) {
     const std::size_t query = workload.add(random.text(length, kLetters));
     for (int target = 0; target < targets; ++target) workload.pairs.emplace_back(query, target);
   }
   return workload;
+}
+
+/// Prints the GPU's rate for a scan of `proteins`. The CPU scans only the first targets, which also
+/// checks the GPU's scores.
+void measure_scan(Scale scale, std::string_view name, sw::ScanKind kind, const Workload& workload,
+                  int goal) {
+  const RaggedView<const sw::Symbol> all = workload.sequences.view();
+  const std::size_t count = all.size() - kProteinQueryLengths.size();
+  const RaggedView queries(all.values(), all.offsets().subspan(count));
+  const RaggedView sample(all.values(), all.offsets().first(count / scale.pick(17, 1) + 1));
+  const sw::Scoring& scoring = workload.options.scoring;
+  std::vector<sw::ScanScore> expected(queries.size() * sample.size());
+  const double on_cpu =
+      scale.time([&] { execute(sw::Scan({scoring, kind, queries, sample, expected})); });
+
+  cuda::Stream stream;
+  const auto symbols = stream.upload(all.values());
+  const auto offsets = stream.upload(all.offsets().first(count + 1));
+  cuda::Array<sw::ScanScore> scores;
+  Counters counters;
+  const double on_gpu = scale.time([&] {
+    scores = sw::gpu::scan(stream, scoring, kind, queries, {symbols.view(), offsets.view()}, {},
+                           counters);
+    stream.wait();
+  });
+  const std::vector<sw::ScanScore> found = stream.download(scores);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (found[i / sample.size() * count + i % sample.size()] != expected[i])
+      throw Error("{}: a wrong score", name);
+  }
+  const auto rate = [&](std::size_t targets, double seconds) {
+    return static_cast<double>(queries.covered().size() * all.offsets()[targets]) / 1e9 / seconds;
+  };
+  print_row(name, "GCUPS", rate(count, on_gpu), "CPU", rate(sample.size(), on_cpu),
+            fmt::format("occupancy {:.2f}; target {} on an H100", counters.occupancy(), goal));
 }
 
 Workload reads_and_windows(Scale scale, Random& random) {
@@ -142,7 +180,11 @@ void measure_compaction(Scale scale, Random& random) {
 
 double measure_kernels(Scale scale) {
   Random random(1);
-  measure(scale, "protein scores", proteins(scale, random), "; target 5700 on an H100");
+  measure(scale, "protein scores", proteins(scale.pick(200'000, 2), random),
+          "; target 5700 on an H100");
+  const Workload database = proteins(scale.pick(486'000, 2), random);  // as large as Swiss-Prot
+  measure_scan(scale, "protein scan: gapped", sw::ScanKind::gapped, database, 5800);
+  measure_scan(scale, "protein scan: gapless", sw::ScanKind::gapless, database, 15'000);
   Workload reads = reads_and_windows(scale, random);
   measure(scale, "150x220 scores", reads, "; target 3000 on an H100");
   reads.options.output = sw::Output::cigar;

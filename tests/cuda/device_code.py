@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-HOT_SOURCES = re.compile(r"/(packed|gpu_dp_forms)\.cu$|/cuda_kernel/")
+HOT_SOURCES = re.compile(r"/(packed|scan_pass|gpu_dp_forms)\.cu$|/cuda_kernel/")
 FOLDER = Path(__file__).resolve().parent
 
 # A pattern in a kernel's name, the name of its row below, and the cells in one step of a lane.
@@ -26,6 +26,10 @@ DP_KERNELS = [
     (r"score_packed<40, false>", "score_packed, 40 rows", 40),
     (r"score_packed<32, false>", "score_packed, 32 rows", 32),
     (r"score_packed<24, false>", "score_packed, 24 rows", 24),
+    *((rf"scan_panels<\(ScanKind\)1, {rows}>", f"gapped scan, {rows} rows", 2 * rows)
+      for rows in [8, 16, 20, 24]),
+    *((rf"scan_panels<\(ScanKind\)0, {rows}>", f"gapless scan, {rows} rows", 2 * rows)
+      for rows in [8, 16, 20, 24, 28, 32, 40, 52]),
     (r"\(DnaTask\)0", "local", 20),
     (r"\(DnaTask\)1", "banded", 22),
     (r"\(DnaTask\)2|ExtendEnds", "extension", 22),
@@ -39,6 +43,18 @@ MAX_INSTRUCTIONS = {
     "score_packed, 40 rows": [9.5, 6.7, 4.7, 4.7, 6.4, 6.5],
     "score_packed, 32 rows": [9.6, 6.8, 4.9, 4.8, 6.5, 6.6],
     "score_packed, 24 rows": [9.8, 6.9, 5.1, 5.0, 6.7, 6.9],
+    "gapped scan, 24 rows": [7.2, 5.0, 4.3, 4.2, 5.0, 5.5],
+    "gapped scan, 20 rows": [7.5, 5.2, 4.5, 4.4, 5.2, 5.7],
+    "gapped scan, 16 rows": [7.5, 5.3, 4.6, 4.6, 5.4, 5.9],
+    "gapped scan, 8 rows": [8.6, 6.2, 5.4, 5.3, 6.1, 6.6],
+    "gapless scan, 52 rows": [2.0, 1.5, 1.3, 1.2, 1.5, 1.5],
+    "gapless scan, 40 rows": [2.1, 1.6, 1.3, 1.3, 1.6, 1.6],
+    "gapless scan, 32 rows": [2.2, 1.6, 1.4, 1.4, 1.6, 1.6],
+    "gapless scan, 28 rows": [2.2, 1.6, 1.4, 1.3, 1.6, 1.6],
+    "gapless scan, 24 rows": [2.3, 1.7, 1.5, 1.4, 1.7, 1.7],
+    "gapless scan, 20 rows": [2.4, 1.8, 1.6, 1.5, 1.8, 1.7],
+    "gapless scan, 16 rows": [2.6, 1.9, 1.7, 1.6, 1.9, 1.9],
+    "gapless scan, 8 rows": [3.3, 2.7, 2.5, 2.3, 2.6, 2.5],
     "local": [17.0, 14.0, 12.0, 12.0, 13.5, 13.5],
     "banded": [17.0, 14.0, 12.0, 12.0, 13.5, 13.5],
     "extension": [18.0, 14.5, 12.0, 12.5, 14.5, 14.5],
@@ -184,8 +200,9 @@ def instructions_in_a_step(kernel: Kernel) -> float:
     body = max((body for body in innermost_loops(kernel)
                 if count(body, "SHFL.UP") > 0 and count(body, "EXIT") == 0),
                key=lambda body: (count(body, "PRMT"), -len(body)))
-    # Only score_packed is unrolled, and it has one shuffle in each step.
-    return len(body) / (count(body, "SHFL.UP") if "score_packed" in kernel.symbol else 1)
+    # Only these are unrolled, and they have one shuffle for each column.
+    unrolled = re.search("score_packed|scan_panels", kernel.symbol)
+    return len(body) / (count(body, "SHFL.UP") if unrolled else 1)
 
 
 def faults_of_hot_kernels(cubins: list[Path], architecture: int) -> Iterator[str]:

@@ -3,6 +3,7 @@
 #include <array>
 
 #include <weft/kernels/smith_waterman/gpu/packed.cu>
+#include <weft/kernels/smith_waterman/gpu/scan_pass.cu>
 
 #include "cuda/dna_kernel.hpp"
 #include "cuda/lane_kernels.cu"

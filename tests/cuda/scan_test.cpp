@@ -81,11 +81,15 @@ TEST_F(OnDevice, ScansEqualTheReferenceInEveryShape) {
   int seed = 0;
   testing::on_every_architecture([&] {
     cuda::Stream stream;
-    for (int round = 0; round < testing::rounds(24); ++round, ++seed) {
+    for (int round = 0; round < testing::rounds(48); ++round, ++seed) {
       SCOPED_TRACE(seed);
       Random random(seed);
       ScanInput input{seed % 5 == 1 ? random_matrix(random) : random_scoring(random)};
-      ScanShape shape{kStripRows[seed % 6], 32U >> seed / 6 % 6, unsigned(random.between(1, 3))};
+      const ScanKind kind = kBothScans[seed % 2];
+      ScanShape shape{.rows = random.pick(kStripRows),
+                      .lanes = 32U >> seed / 2 % 6,
+                      .groups = unsigned(random.between(1, 3))};
+      while (shape.rows > max_strip_rows(kind)) shape.rows = random.pick(kStripRows);
       while (shape.profile_bytes(input.scoring.symbols()) > stream.gpu().max_shared_bytes())
         shape.lanes /= 2;
       input.add_random(random, random.between(1, 5), int(shape.rows_in_panel()) * 3 / 2,
@@ -93,7 +97,7 @@ TEST_F(OnDevice, ScansEqualTheReferenceInEveryShape) {
       ScanChoices choices{shape};
       if (random.chance(0.2)) choices.max_cells = 100'000;
       const Schedule schedule{.block = random.pick(std::array{32, 64, 96})};
-      for (const ScanKind kind : kBothScans) input.check(stream, kind, choices, schedule);
+      input.check(stream, kind, choices, schedule);
     }
   });
 }
@@ -155,13 +159,14 @@ TEST_F(OnDevice, AScanCountsTheCellsThatItSweeps) {
 
 TEST(ScanShape, KeepsALargeGpuBusyDespiteOneLongTarget) {
   const Ragged<Symbol> queries(std::vector<std::size_t>(200, 370));
-  ScanConditions conditions{.symbols = 25,
+  ScanConditions conditions{.kind = ScanKind::gapped,
+                            .symbols = 25,
                             .columns = 178'000'000,
                             .longest_target = 35'000,
                             .threads = 132 * kScanThreads,
                             .max_profile_bytes = 112 << 10};
   const ScanLayout layout(queries.view(), fastest_shape(queries.view(), conditions), 25);
-  EXPECT_LT(layout.rows.size(), queries.values().size() * 105 / 100);
+  EXPECT_LT(layout.rows.size(), queries.values().size() * 110 / 100);
   conditions.columns /= 50;
   EXPECT_GE(fastest_shape(queries.view(), conditions).groups, 8);
 }

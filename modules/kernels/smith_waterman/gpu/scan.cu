@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <weft/cuda/algorithms.hpp>
+#include <weft/kernels/smith_waterman/gpu/halves.hpp>
 #include <weft/kernels/smith_waterman/gpu/scan_pass.hpp>
 #include <weft/kernels/smith_waterman/gpu/tiling.hpp>
 
@@ -95,9 +96,10 @@ void scatter_scores(cuda::Stream& stream, Cohorts cohorts, CohortRange portion,
 
 cuda::Array<ScanTable> upload_scan_table(cuda::Stream& stream, const Scoring& scoring) {
   ScanTable table;
-  for (auto& row : table) row.fill(-kScanCeiling);
+  for (auto& row : table) row.fill(scan_value(-kScanCeiling));
   for (Symbol query = 0; query < scoring.symbols(); ++query)
-    std::copy_n(scoring.row(query), scoring.symbols(), table[query].begin());
+    std::ranges::transform(std::span(scoring.row(query), scoring.symbols()), table[query].begin(),
+                           scan_value);
   return stream.upload(std::span(&table, 1));
 }
 
@@ -159,11 +161,13 @@ class PortionScanner {
     const auto shares_taken = stream_.zeros<unsigned>(panels());
     const auto edges = stream_.allocate<Quad>(edge_rows() * packed.size());
     const auto best = stream_.zeros<unsigned>(queries_ * cohorts * cohorts_.teams);
+    const ScanGaps gaps{both(scan_value(-scoring_.gaps().open)),
+                        both(scan_value(-scoring_.gaps().extend))};
 
     for (std::size_t number = 0, first_panel = 0; first_panel < panels(); ++number) {
       const ScanPass pass{.table = table_.data(),
                           .padding = scoring_.symbols(),
-                          .gaps = scoring_.gaps(),
+                          .gaps = gaps,
                           .panels = layout_.panels_in(number),
                           .strips = strips_.data() + first_panel * shape_.strips_in_panel(),
                           .rows = rows_.data() + first_panel * shape_.rows_in_panel(),
@@ -214,14 +218,15 @@ class PortionScanner {
   std::vector<std::uint64_t> first_steps_ = stream_.download(first_steps_on_gpu_);
 };
 
-ScanConditions conditions_of(cuda::Stream& stream, const Scoring& scoring,
+ScanConditions conditions_of(cuda::Stream& stream, const Scoring& scoring, ScanKind kind,
                              const DeviceTargets& targets, const cuda::KeyedItems& sorted) {
   constexpr std::size_t kBlocks = kScanThreads / cuda::kMaxThreads;  // on a multiprocessor
   constexpr std::size_t kReservedBytes = 1024;  // of shared memory, by CUDA for each block
   const auto begin = stream.start_download(targets.offsets.first(1));
   const auto end = stream.start_download(targets.offsets.last(1));
   const std::uint64_t least_key = stream.fetch(sorted.keys.data());
-  return {.symbols = scoring.symbols(),
+  return {.kind = kind,
+          .symbols = scoring.symbols(),
           .columns = end.values().front() - begin.values().front(),
           .longest_target = targets.symbols.size() - least_key,
           .threads = std::size_t{stream.gpu().multiprocessors()} * kScanThreads,
@@ -255,7 +260,7 @@ cuda::Array<ScanScore> scan_with(const ScanChoices& choices, cuda::Stream& strea
 
   cuda::Array<ScanScore> scores = stream.allocate<ScanScore>(queries.size() * count);
   const cuda::KeyedItems sorted = sort_targets(stream, targets);
-  const ScanConditions conditions = conditions_of(stream, scoring, targets, sorted);
+  const ScanConditions conditions = conditions_of(stream, scoring, kind, targets, sorted);
   const ScanShape shape = choices.shape ? *choices.shape : fastest_shape(queries, conditions);
   const Cohorts cohorts{targets, sorted.items.view(), cuda::kWarpLanes / shape.lanes};
   const PortionScanner scanner(stream, scoring, kind, queries, shape, cohorts);

@@ -51,6 +51,7 @@ ScanShape fastest_shape(RaggedView<const Symbol> queries, const ScanConditions& 
         static_cast<double>(conditions.columns * lanes) / static_cast<double>(conditions.threads);
     for (const unsigned rows : kStripRows) {
       ScanShape shape{rows, lanes, 1};
+      if (rows > max_strip_rows(conditions.kind)) break;
       if (shape.profile_bytes(conditions.symbols) > conditions.max_profile_bytes) break;
       for (; shape.groups <= queries.size(); shape.groups *= 2) {
         const std::vector<unsigned> passes = count_panels(queries, order, shape);

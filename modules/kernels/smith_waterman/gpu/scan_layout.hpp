@@ -19,12 +19,15 @@
 #include <vector>
 
 #include <weft/core/ragged.hpp>
-#include <weft/kernels/smith_waterman/scoring.hpp>
+#include <weft/kernels/smith_waterman/scan.hpp>
 
 namespace weft::sw::gpu {
 
-/// The heights of strip for which there is a kernel.
-inline constexpr std::array<unsigned, 6> kStripRows{8, 16, 20, 24, 28, 32};
+/// The heights of strip for which there is a kernel, up to `max_strip_rows`.
+inline constexpr std::array<unsigned, 8> kStripRows{8, 16, 20, 24, 28, 32, 40, 52};
+
+/// A lane has 128 registers. A row takes two of them with gaps, and one without.
+constexpr unsigned max_strip_rows(ScanKind kind) { return kind == ScanKind::gapped ? 24 : 52; }
 
 /// Shared memory serves 16-byte loads to this many lanes at once. A narrower team's profile is
 /// repeated to this width, so that no two of those lanes read the same bank.
@@ -46,6 +49,7 @@ struct ScanShape {
 
 /// What the best shape depends on, apart from the queries.
 struct ScanConditions {
+  ScanKind kind;
   unsigned symbols;
   std::size_t columns;  ///< of all the targets
   std::size_t longest_target;

@@ -23,8 +23,8 @@ WEFT_DEVICE LaneProfile<kRows> build_profile(const ScanPass& pass, cuda::SubWarp
   const unsigned symbols = pass.padding + 1;
   const unsigned width = std::max(team.size(), +kProfileLanes);
   const unsigned place = threadIdx.x % width;
-  const Part part{cuda::shared_memory<Quad>() + place / kProfileLanes * symbols * Part::kStride +
-                  place % kProfileLanes};
+  const Part part{place / kProfileLanes * symbols * Part::kStride +
+                  place % kProfileLanes * unsigned{sizeof(Quad)}};
   const Symbol* const rows =
       pass.rows + 2 * (std::size_t{panel} * team.size() + team.lane()) * kRows;
   // The threads that will read the same part each write some of it.
@@ -34,7 +34,7 @@ WEFT_DEVICE LaneProfile<kRows> build_profile(const ScanPass& pass, cuda::SubWarp
     const unsigned word = i % kRows;
     const auto [low, high] = Strips::rows_in_word(int(word));
     part.at(symbol, word / 4)[word % 4] =
-        to_floats((*pass.table)[rows[low]][symbol], (*pass.table)[rows[high]][symbol]);
+        (*pass.table)[rows[low]][symbol] | Halves{(*pass.table)[rows[high]][symbol]} << 16;
   }
   __syncthreads();
   return part;
@@ -45,23 +45,16 @@ template <ScanKind kKind, int kRows>
 WEFT_DEVICE void sweep_share(const ScanPass& pass, cuda::SubWarp team, LaneProfile<kRows> profile,
                              unsigned panel, unsigned share) {
   constexpr unsigned kLag = steps_to_drain(kKind, 1);  // of each lane behind the one before it
+  const unsigned teams = team.teams_in_crew();
   const ShareStart start = pass.shares[share];
   const unsigned steps = pass.shares[share + 1].step - start.step;
-  const unsigned teams = team.teams_in_crew();
   const unsigned first = start.step * teams + team.place_in_crew();
+  const auto is_in_share = [&](unsigned at) { return at - first < steps * teams; };
   const Strip* const own = pass.strips + 2 * (std::size_t{panel} * team.size() + team.lane());
-  const std::size_t first_edge = panel * pass.steps.size() + first;
   const bool reads_edges = team.lane() == 0 && own[0].continues;
   const bool writes_edges = team.lane() == team.size() - 1 && panel < pass.panels_that_go_on;
+  Quad* const edges = pass.edges + panel * pass.steps.size();
   const ScanStep padding = pass.padding * 0x0101'0101U;
-
-  // Each step is fetched while the one before it is swept.
-  ScanStep next_step = padding;
-  Quad next_edge{};
-  const auto fetch = [&](unsigned at) {
-    next_step = at < steps ? pass.steps[first + at * teams] : padding;
-    if (reads_edges && at < steps) next_edge = pass.edges[first_edge + at * teams];
-  };
 
   Halves best = 0;
   const unsigned first_target = start.cohort * teams + team.place_in_crew();
@@ -77,17 +70,23 @@ WEFT_DEVICE void sweep_share(const ScanPass& pass, cuda::SubWarp team, LaneProfi
   const StripLinks links(team, own[0], own[1]);
   StripsFor<kKind, kRows> strips(pass.gaps);
   ScanStep step = padding;
-  unsigned at = 0U - kLag * team.lane();  // wraps around, so steps before the first are padding
-  fetch(at);
+  unsigned at = first - kLag * team.lane() * teams;  // may wrap around
+  // Each step, and what the pass before left for it, is fetched during the step before.
+  ScanStep next_step = is_in_share(at) ? pass.steps[at] : padding;
+  Quad next_edge{};
+  if (reads_edges) next_edge = edges[at];
   WEFT_UNROLL_NEVER
-  for (unsigned left = steps + steps_to_drain(kKind, team.size()); left > 0; --left, ++at) {
+  for (unsigned left = steps + steps_to_drain(kKind, team.size()); left > 0; --left) {
     const ScanStep high_step = kLag > 0 ? step : next_step;
     step = next_step;
-    Quad edge = next_edge;
-    fetch(at + 1);
+    const unsigned edge_at = at - kLag * teams;
+    at += teams;
+    next_step = is_in_share(at) ? pass.steps[at] : padding;
     team.sync();  // the last lane overwrites the edges that the first has read
+    Quad edge = next_edge;
     strips.advance(profile, links, step, high_step, edge, best);
-    if (writes_edges && at - kLag < steps) pass.edges[first_edge + (at - kLag) * teams] = edge;
+    if (reads_edges && is_in_share(at)) next_edge = edges[at];
+    if (writes_edges && is_in_share(edge_at)) edges[edge_at] = edge;
     if ((step & kLastStep) != 0) finish_target(0);
     if ((high_step & kLastStep) != 0) finish_target(1);
   }
@@ -110,21 +109,21 @@ __global__ void __launch_bounds__(cuda::kMaxThreads, kScanThreads / cuda::kMaxTh
 
 using PassKernel = void (*)(ScanPass, cuda::SubWarp);
 
-template <std::size_t kIndex = 0>
-PassKernel kernel_for(ScanKind kind, unsigned rows) {
+template <ScanKind kKind, std::size_t kIndex = 0>
+PassKernel kernel_for(unsigned rows) {
   constexpr int kRows = kStripRows[kIndex];
-  if constexpr (kIndex + 1 < kStripRows.size()) {
-    if (rows != kRows) return kernel_for<kIndex + 1>(kind, rows);
+  if constexpr (kRows < max_strip_rows(kKind)) {
+    if (rows > kRows) return kernel_for<kKind, kIndex + 1>(rows);
   }
-  return kind == ScanKind::gapped ? scan_panels<ScanKind::gapped, kRows>
-                                  : scan_panels<ScanKind::gapless, kRows>;
+  return scan_panels<kKind, kRows>;
 }
 
 }  // namespace
 
 void run_pass(cuda::Stream& stream, ScanKind kind, ScanShape shape, const ScanPass& pass,
               const Schedule& schedule) {
-  const PassKernel kernel = kernel_for(kind, shape.rows);
+  const PassKernel kernel = kind == ScanKind::gapped ? kernel_for<ScanKind::gapped>(shape.rows)
+                                                     : kernel_for<ScanKind::gapless>(shape.rows);
   // By default a block is as large as it may be, so that the most warps share a profile.
   const unsigned warps = schedule.block.value_or(cuda::kMaxThreads) / cuda::kWarpLanes;
   cuda::Grid grid = cuda::full_grid(stream.gpu(), kernel, warps * cuda::kWarpLanes,

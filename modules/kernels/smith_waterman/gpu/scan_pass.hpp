@@ -13,6 +13,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -30,9 +31,26 @@ inline constexpr ScanStep kLastStep = 1U << 31;
 /// The kernel's values saturate here, and the padding symbol costs this much against any other.
 inline constexpr int kScanCeiling = kMaxScanScore + 1;
 
+/// The bits of the half-precision number x / kScanCeiling, which is how the kernel holds x.
+using ScanValue = std::uint16_t;
+
+constexpr ScanValue scan_value(int x) {
+  if (x == 0) return 0;
+  const auto magnitude = static_cast<unsigned>(x < 0 ? -x : x);
+  const auto log = static_cast<unsigned>(std::bit_width(magnitude)) - 1;
+  return ScanValue((x < 0 ? 0x8000 : 0) | (log + 7) << 10 | (magnitude << (10 - log) & 0x3FF));
+}
+static_assert(scan_value(kScanCeiling) == 0x3C00);
+
 /// A score for each symbol of a query, and then of a target.
 using ScanTable =
-    std::array<std::array<std::int16_t, Scoring::kMaxSymbols + 1>, Scoring::kMaxSymbols + 1>;
+    std::array<std::array<ScanValue, Scoring::kMaxSymbols + 1>, Scoring::kMaxSymbols + 1>;
+
+/// The negated gap costs, each as a ScanValue in both halves of a word.
+struct ScanGaps {
+  std::uint32_t open;
+  std::uint32_t extend;
+};
 
 /// Four registers that are loaded or stored with one instruction.
 struct alignas(16) Quad : std::array<std::uint32_t, 4> {};
@@ -47,7 +65,7 @@ struct ShareStart {
 struct ScanPass {
   const ScanTable* table;
   unsigned padding;  ///< the symbol after the alphabet's last
-  GapCosts gaps;
+  ScanGaps gaps;
 
   unsigned panels;
   const Strip* strips;

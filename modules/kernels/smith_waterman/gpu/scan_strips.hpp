@@ -36,17 +36,11 @@ WEFT_DEVICE Halves add_and_clamp(Halves a, Halves b) {
   return same_bits<Halves>(__hadd2_sat(same_bits<__half2>(a), same_bits<__half2>(b)));
 }
 
-/// Half-precision numbers from 4 to 8 are 1 / 256 apart, so 6 + x / 256 has the bits kSix + x.
-inline constexpr int kSix = 0x4600;
-inline constexpr int kMinusSix = 0xC600;
-static_assert(kScanCeiling == 256);
-
-WEFT_DEVICE Halves to_floats(int low, int high) {
-  return add_floats(Halves(kSix + low) | Halves(kSix + high) << 16, both(kMinusSix));
-}
-
-WEFT_DEVICE Halves to_integers(Halves floats) {
-  return add_floats(floats, both(kSix)) - both(kSix);
+/// Undoes scan_value in each half. Half-precision numbers from 4 to 8 are 1 / 256 apart, so the
+/// bits of 4 + x / 256 are those of 4, plus x.
+WEFT_DEVICE Halves to_integers(Halves values) {
+  constexpr Halves kFour = both(0x4400);
+  return add_floats(values, kFour) - kFour;
 }
 
 /// One lane's scores against each symbol. In shared memory, the quads of kProfileLanes lanes
@@ -54,12 +48,13 @@ WEFT_DEVICE Halves to_integers(Halves floats) {
 template <int kRows>
 struct LaneProfile {
   static constexpr unsigned kQuads = kRows / 4;
-  static constexpr unsigned kStride = kQuads * kProfileLanes;  ///< from one symbol to the next
+  static constexpr unsigned kStride = kQuads * kProfileLanes * sizeof(Quad);  ///< for a symbol
 
-  Quad* quads;
+  unsigned first_byte;
 
   WEFT_DEVICE Quad& at(unsigned symbol, unsigned quad) const {
-    return quads[symbol * kStride + quad * kProfileLanes];
+    const unsigned byte = first_byte + symbol * kStride;
+    return reinterpret_cast<Quad*>(cuda::shared_memory<std::byte>() + byte)[quad * kProfileLanes];
   }
 
   WEFT_DEVICE std::array<Halves, kRows> scores(ScanStep step, unsigned column) const {
@@ -110,7 +105,7 @@ class GaplessStrips {
   /// The two of the lane's rows whose scores share a word of its profile.
   static constexpr std::array<int, 2> rows_in_word(int word) { return {word, kRows + word}; }
 
-  WEFT_DEVICE explicit GaplessStrips(GapCosts /*gaps*/) {}
+  WEFT_DEVICE explicit GaplessStrips(ScanGaps /*gaps*/) {}
 
   /// Sweeps one step, and raises `best` to its highest M. In the team's first lane `edge` has what
   /// the pass before left for this step, and in the last lane it gets what the next pass needs.
@@ -137,8 +132,7 @@ class GappedStrips {
  public:
   static constexpr std::array<int, 2> rows_in_word(int word) { return {2 * word, 2 * word + 1}; }
 
-  WEFT_DEVICE explicit GappedStrips(GapCosts gaps)
-      : open_(to_floats(-gaps.open, -gaps.open)), extend_(to_floats(-gaps.extend, -gaps.extend)) {}
+  WEFT_DEVICE explicit GappedStrips(ScanGaps gaps) : gaps_(gaps) {}
 
   /// As in GaplessStrips, but the high strip sweeps `step_before`, and `edge` gets what the next
   /// pass needs for the step before that.
@@ -146,29 +140,31 @@ class GappedStrips {
                            ScanStep step_before, Quad& edge, Halves& best) {
     // No gap may reach the next target. So in the last two columns of a target's last step, which
     // are its last column at most and then padding, extending a gap costs the whole ceiling.
-    constexpr Halves kMinusOne = both(0xBC00);
+    constexpr Halves kWholeCeiling = both(scan_value(-kScanCeiling));
     const Halves ending = permute(step, step_before, 0xFFBB);
-    const Halves extend_at_end = (kMinusOne & ending) | (extend_ & ~ending);
+    const Halves extend_at_end = (kWholeCeiling & ending) | (gaps_.extend & ~ending);
     WEFT_UNROLL
     for (unsigned column = 0; column < kColumnsInStep; ++column) {
       const std::array<Halves, kRows> low = profile.scores(step, column);
       const std::array<Halves, kRows> high = profile.scores(step_before, column);
-      const Halves extend = column < kColumnsInStep - 2 ? extend_ : extend_at_end;
+      const Halves extend = column < kColumnsInStep - 2 ? gaps_.extend : extend_at_end;
       const std::uint32_t received =
           links.pass_on(permute(last_h_[column], last_t_[column], 0x7632), edge[column]);
-      Halves diagonal = corner_;
+      const auto match = [&](int i, Halves diagonal) {
+        const unsigned selector = i % 2 == 0 ? 0x5410 : 0x7632;
+        return add_and_clamp(diagonal, permute(low[i / 2], high[(kRows + i) / 2], selector));
+      };
+      Halves m = match(0, corner_);
       corner_ = links.above(received, 0, last_h_[column]);
       Halves t = links.above(received, 1, last_t_[column]);
-      Halves m_above = 0;
       WEFT_UNROLL
       for (int i = 0; i < kRows; ++i) {
-        const Halves m = add_and_clamp(
-            diagonal, permute(low[i / 2], high[(kRows + i) / 2], i % 2 == 0 ? 0x5410 : 0x7632));
-        diagonal = h_[i];
+        // The next row reads this row's H before it is replaced, so H can stay in its register.
+        const Halves m_below = i + 1 < kRows ? match(i + 1, h_[i]) : 0;
         h_[i] = max3(m, t, t_[i]);
-        t_[i] = t = add_and_clamp(max3(add_floats(m, open_), t, t_[i]), extend);
-        if (i % 2 == 1) best = max3(m_above, m, best);
-        m_above = m;
+        t_[i] = t = add_and_clamp(max3(add_floats(m, gaps_.open), t, t_[i]), extend);
+        if (i % 2 == 0) best = max3(m, m_below, best);
+        m = m_below;
       }
       last_h_[column] = h_.back();
       last_t_[column] = t;
@@ -176,8 +172,7 @@ class GappedStrips {
   }
 
  private:
-  Halves open_;  ///< negated, as is `extend_`
-  Halves extend_;
+  ScanGaps gaps_;
   std::array<Halves, kRows> h_{};
   std::array<Halves, kRows> t_{};
   Halves corner_ = 0;  ///< H of the row above the first
