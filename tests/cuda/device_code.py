@@ -27,9 +27,9 @@ DP_KERNELS = [
     (r"score_packed<32, false>", "score_packed, 32 rows", 32),
     (r"score_packed<24, false>", "score_packed, 24 rows", 24),
     *((rf"scan_panels<\(ScanKind\)1, {rows}>", f"gapped scan, {rows} rows", 2 * rows)
-      for rows in [8, 16, 20, 24]),
+      for rows in [8, 12, 16, 20, 24]),
     *((rf"scan_panels<\(ScanKind\)0, {rows}>", f"gapless scan, {rows} rows", 2 * rows)
-      for rows in [8, 16, 20, 24, 28, 32, 40, 52]),
+      for rows in [8, 12, 16, 20, 24, 28, 32, 40, 52]),
     (r"\(DnaTask\)0", "local", 20),
     (r"\(DnaTask\)1", "banded", 22),
     (r"\(DnaTask\)2|ExtendEnds", "extension", 22),
@@ -46,6 +46,7 @@ MAX_INSTRUCTIONS = {
     "gapped scan, 24 rows": [7.2, 5.0, 4.3, 4.2, 5.0, 5.5],
     "gapped scan, 20 rows": [7.5, 5.2, 4.5, 4.4, 5.2, 5.7],
     "gapped scan, 16 rows": [7.5, 5.3, 4.6, 4.6, 5.4, 5.9],
+    "gapped scan, 12 rows": [7.9, 5.6, 4.9, 4.7, 5.5, 6.1],
     "gapped scan, 8 rows": [8.6, 6.2, 5.4, 5.3, 6.1, 6.6],
     "gapless scan, 52 rows": [2.0, 1.5, 1.3, 1.2, 1.5, 1.5],
     "gapless scan, 40 rows": [2.1, 1.6, 1.3, 1.3, 1.6, 1.6],
@@ -54,6 +55,7 @@ MAX_INSTRUCTIONS = {
     "gapless scan, 24 rows": [2.3, 1.7, 1.5, 1.4, 1.7, 1.7],
     "gapless scan, 20 rows": [2.4, 1.8, 1.6, 1.5, 1.8, 1.7],
     "gapless scan, 16 rows": [2.6, 1.9, 1.7, 1.6, 1.9, 1.9],
+    "gapless scan, 12 rows": [2.8, 2.2, 2.0, 1.8, 2.0, 2.1],
     "gapless scan, 8 rows": [3.3, 2.7, 2.5, 2.3, 2.6, 2.5],
     "local": [17.0, 14.0, 12.0, 12.0, 13.5, 13.5],
     "banded": [17.0, 14.0, 12.0, 12.0, 13.5, 13.5],

@@ -97,9 +97,10 @@ void scatter_scores(cuda::Stream& stream, Cohorts cohorts, CohortRange portion,
 cuda::Array<ScanTable> upload_scan_table(cuda::Stream& stream, const Scoring& scoring) {
   ScanTable table;
   for (auto& row : table) row.fill(scan_value(-kScanCeiling));
-  for (Symbol query = 0; query < scoring.symbols(); ++query)
-    std::ranges::transform(std::span(scoring.row(query), scoring.symbols()), table[query].begin(),
-                           scan_value);
+  for (Symbol query = 0; query < scoring.symbols(); ++query) {
+    for (Symbol target = 0; target < scoring.symbols(); ++target)
+      table[query][target] = scan_value(scoring(query, target));
+  }
   return stream.upload(std::span(&table, 1));
 }
 

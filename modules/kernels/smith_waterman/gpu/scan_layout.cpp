@@ -39,9 +39,7 @@ ScanShape fastest_shape(RaggedView<const Symbol> queries, const ScanConditions& 
   constexpr unsigned kOverheadRows = 3;
   // Narrower teams would move too many bytes between passes for each cell.
   constexpr unsigned kMinLanesForPasses = 8;
-  // No pass ends before its longest target does. Once the other warps are done, that target's warp
-  // is taken to run twice as fast.
-  const double min_columns = static_cast<double>(conditions.longest_target) / 2;
+  const auto longest = static_cast<double>(conditions.longest_target);
 
   const std::vector<std::uint32_t> order = longest_first(queries);
   ScanShape fastest{kStripRows.front(), kMinLanesForPasses, 1};
@@ -56,13 +54,16 @@ ScanShape fastest_shape(RaggedView<const Symbol> queries, const ScanConditions& 
       for (; shape.groups <= queries.size(); shape.groups *= 2) {
         const std::vector<unsigned> passes = count_panels(queries, order, shape);
         double time = 0;
-        for (const unsigned panels : passes)
-          time += (rows + kOverheadRows) * std::max(panels * columns_for_team, min_columns);
+        for (const unsigned panels : passes) {
+          // If the longest target outlasts the other work, its warp then runs about twice as fast.
+          const double columns = panels * columns_for_team;
+          time += (rows + kOverheadRows) * (columns + std::max(longest - columns, 0.0) / 2);
+        }
         if (time < least_time && (passes.size() == 1 || lanes >= kMinLanesForPasses)) {
           least_time = time;
           fastest = shape;
         }
-        if (shape.groups * columns_for_team >= min_columns) break;  // more would only take memory
+        if (shape.groups * columns_for_team >= longest) break;  // more would only take memory
       }
     }
   }

@@ -24,7 +24,7 @@
 namespace weft::sw::gpu {
 
 /// The heights of strip for which there is a kernel, up to `max_strip_rows`.
-inline constexpr std::array<unsigned, 8> kStripRows{8, 16, 20, 24, 28, 32, 40, 52};
+inline constexpr std::array<unsigned, 9> kStripRows{8, 12, 16, 20, 24, 28, 32, 40, 52};
 
 /// A lane has 128 registers. A row takes two of them with gaps, and one without.
 constexpr unsigned max_strip_rows(ScanKind kind) { return kind == ScanKind::gapped ? 24 : 52; }

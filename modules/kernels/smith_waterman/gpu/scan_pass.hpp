@@ -31,7 +31,7 @@ inline constexpr ScanStep kLastStep = 1U << 31;
 /// The kernel's values saturate here, and the padding symbol costs this much against any other.
 inline constexpr int kScanCeiling = kMaxScanScore + 1;
 
-/// The bits of the half-precision number x / kScanCeiling, which is how the kernel holds x.
+/// The kernel holds a value x as the bits of the half-precision number x / kScanCeiling.
 using ScanValue = std::uint16_t;
 
 constexpr ScanValue scan_value(int x) {
@@ -77,14 +77,14 @@ struct ScanPass {
 
   /// For each panel and each of `steps`, what the panel's last row leaves for the next pass.
   Quad* edges;
-  unsigned panels_that_go_on;  ///< the first so many have a next pass
+  unsigned panels_that_go_on;  ///< how many of the first panels have a next pass
 
   /// For each query, a row with the highest score so far of each team of each cohort.
   unsigned* best;
   unsigned best_in_row;
 };
 
-/// The threads that each multiprocessor has registers for.
+/// The kernels leave each multiprocessor registers for at least this many threads.
 inline constexpr unsigned kScanThreads = 512;
 
 /// The steps that a team takes after a share's last, until its last strip has caught up.

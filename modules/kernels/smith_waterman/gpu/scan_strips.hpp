@@ -75,9 +75,7 @@ struct LaneProfile {
 class StripLinks {
  public:
   WEFT_DEVICE StripLinks(cuda::SubWarp team, Strip low, Strip high)
-      : team_(team),
-        // 0xD selects the sign of the lane's own low half, which is never set.
-        zeros_((low.continues ? 0 : 0x00DD) | (high.continues ? 0 : 0xDD00)) {}
+      : team_(team), starts_((low.continues ? 0 : 0x00FF) | (high.continues ? 0 : 0xFF00)) {}
 
   /// Returns the `value` of the lane before, or in the first lane `edge`. Leaves `value` in `edge`.
   WEFT_DEVICE std::uint32_t pass_on(std::uint32_t value, std::uint32_t& edge) const {
@@ -90,13 +88,15 @@ class StripLinks {
   /// Returns half number `half` of `received` for the low strip, and the low half of `last_row` for
   /// the high strip.
   WEFT_DEVICE Halves above(std::uint32_t received, unsigned half, Halves last_row) const {
+    constexpr unsigned kZeros =
+        0xDDDD;  // the sign of the low half of `last_row`, which is never set
     const unsigned selector = 0x5410 + 0x22 * half;
-    return permute(received, last_row, (selector & ~((zeros_ & 0x1111) * 0xF)) | zeros_);
+    return permute(received, last_row, (selector & ~starts_) | (kZeros & starts_));
   }
 
  private:
   cuda::SubWarp team_;
-  unsigned zeros_;
+  unsigned starts_;  ///< masks a selector's digits for each strip that starts a query
 };
 
 template <int kRows>
@@ -138,10 +138,10 @@ class GappedStrips {
   /// pass needs for the step before that.
   WEFT_DEVICE void advance(LaneProfile<kRows> profile, const StripLinks& links, ScanStep step,
                            ScanStep step_before, Quad& edge, Halves& best) {
-    // No gap may reach the next target. So in the last two columns of a target's last step, which
-    // are its last column at most and then padding, extending a gap costs the whole ceiling.
+    // No gap may reach the next target. In a target's last step the fourth column is padding, and
+    // the third is at most the target's last, whose gaps lead to no M. So T is made 0 in both.
     constexpr Halves kWholeCeiling = both(scan_value(-kScanCeiling));
-    const Halves ending = permute(step, step_before, 0xFFBB);
+    const Halves ending = permute(step, step_before, 0xFFBB);  // each kLastStep, as a mask
     const Halves extend_at_end = (kWholeCeiling & ending) | (gaps_.extend & ~ending);
     WEFT_UNROLL
     for (unsigned column = 0; column < kColumnsInStep; ++column) {
