@@ -133,7 +133,7 @@ class VectorAligner {
   /// Returns the first cell of a column that has its maximum score. `best` has each lane's maximum.
   HWY_INLINE ScoredCell peak_of(V best, std::int64_t column) {
     const typename C::D d;
-    const V peak = broadcast_last(spread_gaps<T>(best, 0));
+    const V peak = broadcast_last(spread_gaps<T>(best, 0, hn::Zero(d)));
     for (std::int64_t row = first_row(column);; row += kLanes) {
       const auto lane = hn::FindFirstTrue(d, hn::Eq(hn::LoadU(d, &h(row, column)), peak));
       if (lane >= 0) return {scale_.score(hn::GetLane(peak)), row + lane, column};

@@ -40,31 +40,50 @@ HWY_INLINE V shift_up(V vector, V fill) {
   }
 }
 
+/// Gives each lane the value of the last lane in its block of 16 bytes.
+template <class V>
+HWY_INLINE V broadcast_last_in_blocks(V vector) {
+  const hn::DFromV<V> d;
+  const hn::Repartition<std::uint32_t, decltype(d)> words;
+  constexpr std::size_t kBytes = sizeof(hn::TFromV<V>);
+  constexpr std::uint32_t kLastLane = kBytes == 1   ? 0x0F0F0F0F
+                                      : kBytes == 2 ? 0x0F0E0F0E
+                                                    : 0x0F0E0D0C;
+  return hn::BitCast(d,
+                     hn::TableLookupBytes(hn::BitCast(words, vector), hn::Set(words, kLastLane)));
+}
+
 template <class V>
 HWY_INLINE V broadcast_last(V vector) {
   const hn::DFromV<V> d;
   const hn::Repartition<std::uint32_t, decltype(d)> words;
   const auto last = hn::IndicesFromVec(words, hn::Set(words, hn::MaxLanes(words) - 1));
-  const auto word = hn::TableLookupLanes(hn::BitCast(words, vector), last);
-  if constexpr (sizeof(hn::TFromV<V>) == 4) {
-    return hn::BitCast(d, word);
-  } else {
-    constexpr std::uint32_t kTopLane = sizeof(hn::TFromV<V>) == 1 ? 0x03030303 : 0x03020302;
-    return hn::BitCast(d, hn::TableLookupBytes(word, hn::Set(words, kTopLane)));
-  }
+  return broadcast_last_in_blocks(
+      hn::BitCast(d, hn::TableLookupLanes(hn::BitCast(words, vector), last)));
 }
 
 /// Returns, in each lane, the maximum over that lane and all lower lanes, after subtracting
-/// `extend` for each lane of distance.
+/// `extend` for each lane of distance. Lane i of each block of `block_ramp` is (i + 1) * extend.
+///
+/// It works within blocks of 16 bytes first, and then from block to block, because a shuffle that
+/// crosses blocks takes up to eight times as long.
 template <class T, std::size_t kBy = 1>
-HWY_INLINE typename Cells<T>::V spread_gaps(typename Cells<T>::V offered, int extend) {
+HWY_INLINE typename Cells<T>::V spread_gaps(typename Cells<T>::V offered, int extend,
+                                            typename Cells<T>::V block_ramp) {
   using C = Cells<T>;
+  constexpr std::size_t kBlock = 16 / sizeof(T);
   if constexpr (kBy == C::kLanes) {
     return offered;
   } else {
-    const auto carried =
-        C::minus(shift_up<kBy>(offered, C::all(C::kFloor)), C::all(std::int64_t{kBy} * extend));
-    return spread_gaps<T, 2 * kBy>(hn::Max(offered, carried), extend);
+    typename C::V carried = C::all(C::kFloor);
+    if constexpr (kBy < kBlock) {
+      carried = hn::CombineShiftRightLanes<kBlock - kBy>(typename C::D(), offered, carried);
+      carried = C::minus(carried, C::all(std::int64_t{kBy} * extend));
+    } else {
+      carried = shift_up<kBy>(broadcast_last_in_blocks(offered), carried);
+      carried = C::minus(carried, hn::Add(block_ramp, C::all(std::int64_t{kBy - kBlock} * extend)));
+    }
+    return spread_gaps<T, 2 * kBy>(hn::Max(offered, carried), extend, block_ramp);
   }
 }
 
@@ -87,16 +106,18 @@ HWY_INLINE typename Cells<T>::V sweep_slice(ColumnSlice<T> slice, GapCosts gaps,
   const typename C::D d;
   const C cells = C::costing(gaps);
   const V floor = C::all(C::kFloor);
-  std::array<T, C::kLanes> costs;
+  HWY_ALIGN std::array<T, C::kLanes> costs;
   for (std::size_t i = 0; i < C::kLanes; ++i) costs[i] = static_cast<T>((i + 1) * gaps.extend);
   const V ramp = hn::LoadU(d, costs.data());
+  const V block_ramp = hn::LoadDup128(d, costs.data());
 
   V carry = C::all(slice.f);
   V best = floor;
   for (std::size_t at = 0; at < slice.rows; at += C::kLanes) {
     const V by_match = C::plus(hn::LoadU(d, slice.h + at), hn::LoadU(d, slice.scores + at));
     V e = hn::LoadU(d, slice.e + at);
-    const V from_within = spread_gaps<T>(C::minus(hn::Max(by_match, e), cells.open), gaps.extend);
+    const V from_within =
+        spread_gaps<T>(C::minus(hn::Max(by_match, e), cells.open), gaps.extend, block_ramp);
     const V next_f = hn::Max(from_within, C::minus(carry, ramp));
     V f = shift_up<1>(next_f, carry);
     carry = broadcast_last(next_f);
