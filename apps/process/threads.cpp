@@ -6,7 +6,8 @@
 #include <cmath>
 #include <fstream>
 #include <limits>
-#include <string>
+
+#include "process/cgroups.hpp"
 
 namespace weft::process {
 namespace {
@@ -26,15 +27,6 @@ double quota_of_group(const fs::path& group) {
   return quota > 0 && period > 0 ? quota / period : kNoQuota;
 }
 
-/// Returns the lowest quota of the mount point `group` and of each cgroup along `path` below it. In
-/// a container, `path` may be the host's, and only the mount point may exist.
-double lowest_quota(fs::path group, const fs::path& path) {
-  double lowest = quota_of_group(group);
-  for (const fs::path& part : path.relative_path())
-    lowest = std::min(lowest, quota_of_group(group /= part));
-  return lowest;
-}
-
 }  // namespace
 
 int default_threads() {
@@ -44,15 +36,8 @@ int default_threads() {
 
 std::optional<int> cpu_quota(const fs::path& root) {
   double lowest = kNoQuota;
-  std::ifstream groups(root / "proc/self/cgroup");
-  // Each line is NUMBER:CONTROLLERS:PATH. The line for cgroup v2 lists no controllers.
-  for (std::string number, controllers, path; std::getline(groups, number, ':') &&
-                                              std::getline(groups, controllers, ':') &&
-                                              std::getline(groups, path);) {
-    const bool is_v2 = controllers.empty();
-    if (is_v2 || ("," + controllers + ",").find(",cpu,") != std::string::npos)
-      lowest = std::min(lowest, lowest_quota(root / "sys/fs/cgroup" / (is_v2 ? "" : "cpu"), path));
-  }
+  for (const fs::path& group : cgroups_of("cpu", root))
+    lowest = std::min(lowest, quota_of_group(group));
   return lowest < kNoQuota ? std::optional(static_cast<int>(std::ceil(lowest))) : std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "process/memory.hpp"
 #include "support/scratch.hpp"
 
 namespace weft::process {
@@ -16,6 +17,7 @@ class CpuQuota : public ::testing::Test {
     root_.write(name, text);
   }
   std::optional<int> quota() const { return cpu_quota(root_.path("")); }
+  std::size_t memory() const { return available_memory(root_.path("")); }
 
  private:
   testing::Scratch root_;
@@ -44,6 +46,21 @@ TEST_F(CpuQuota, OfVersion1IsFoundInAContainerThatSeesOnlyItsOwnGroup) {
   EXPECT_EQ(quota(), std::nullopt);
   write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "200000\n");
   EXPECT_EQ(quota(), 2);
+}
+
+using AvailableMemory = CpuQuota;
+
+TEST_F(AvailableMemory, IsTheMachinesOrTheLowestLimitOfACgroup) {
+  const std::size_t installed = memory();
+  EXPECT_GT(installed, 1 << 28);
+  write("proc/self/cgroup", "4:memory:/job\n0::/job/step\n");
+  write("sys/fs/cgroup/job/step/memory.max", "max\n");
+  write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "9223372036854771712\n");
+  EXPECT_EQ(memory(), installed);
+  write("sys/fs/cgroup/job/memory.max", "2000000\n");
+  EXPECT_EQ(memory(), 2'000'000);
+  write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "1000000\n");
+  EXPECT_EQ(memory(), 1'000'000);
 }
 
 }  // namespace
