@@ -10,7 +10,7 @@
 #include "align/mapping/design_space.hpp"
 #include "align/mapping/gpu_back_end.hpp"
 #include "align/mapping/kernels.hpp"
-#include "align/search/stages.hpp"
+#include "align/search/kernels.hpp"
 #include "align/tuning/workload.hpp"
 #include "process/start.hpp"
 #include "tuner/cli/host.hpp"

@@ -11,7 +11,7 @@
 #include <weft_designs/load.hpp>
 
 #include "align/mapping/kernels.hpp"
-#include "align/search/stages.hpp"
+#include "align/search/kernels.hpp"
 #include "align/trial.hpp"
 #include "support/refuses.hpp"
 

@@ -31,7 +31,8 @@ TEST_F(Explore, TunesTheAlignerOnAUsersFilesAndChangesNoRecord) {
 
 TEST_F(Explore, WithoutADesignTunesEachShippedOneThatRunsAlone) {
   EXPECT_EQ(out("tuner explore --items 2 --budget 1 -q >log; ls trials.db.designs | cut -d. -f1"),
-            "fft\ngemm\nmap_reads\nreduce\nscan\nsearch\nseed_filter\nsort\ntop_hits\n");
+            "dna_fast\nfft\ngemm\nmap_reads\nprotein_exact\nprotein_fast\nprotein_"
+            "high\nreduce\nscan\nsearch\nseed_filter\nsort\ntop_hits\n");
 }
 
 TEST_F(Explore, TunesAnExhaustiveSearch) {

@@ -18,7 +18,8 @@ constexpr const char* kExamples = R"(Examples:
   tuner verify seed_filter.design --set extend.link=fused
   tuner new my_kernel
 
-Built in: map_reads, search, top_hits, seed_filter, sort, fft, gemm and reduce, each with .design.)";
+Built in: map_reads, search, top_hits, protein_exact, protein_high, protein_fast, dna_fast,
+seed_filter, sort, fft, gemm and reduce, each with .design.)";
 
 }  // namespace
 

@@ -1,9 +1,12 @@
 #include "align/api/options.hpp"
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <algorithm>
 #include <array>
 #include <limits>
 #include <string_view>
+#include <utility>
 
 #include <weft/core/error.hpp>
 #include <weft/core/parameter.hpp>
@@ -12,6 +15,7 @@
 #include "align/input/limits.hpp"
 #include "align/search/published.hpp"
 #include "align/search/significance.hpp"
+#include "process/memory.hpp"
 #include "process/threads.hpp"
 
 namespace gpualign {
@@ -55,7 +59,7 @@ std::optional<int> checked(std::string_view name, std::optional<int> value, int 
 weft::sw::Scoring scoring_from(const SearcherOptions& given) {
   const std::optional<int> open = checked("gap_open", given.gap_open, 0, kMaxGapOpen);
   const std::optional<int> extend = checked("gap_extend", given.gap_extend, 1, kMaxColumnScore);
-  if (given.protein) {
+  if (given.protein || given.translate) {
     if (given.match || given.mismatch)
       throw weft::Error("protein is scored by a matrix, and not by match and mismatch");
     return search::protein_scoring(given.matrix.value_or("BLOSUM62"), open, extend);
@@ -65,6 +69,17 @@ weft::sw::Scoring scoring_from(const SearcherOptions& given) {
       checked("match", given.match, 1, kMaxColumnScore).value_or(search::kBlastnMatch),
       checked("mismatch", given.mismatch, 1, kMaxColumnScore).value_or(search::kBlastnMismatch),
       {open.value_or(search::kBlastnGaps.open), extend.value_or(search::kBlastnGaps.extend)});
+}
+
+search::Sensitivity sensitivity_named(std::string_view name, const weft::sw::Scoring& scoring) {
+  const auto* const known = std::ranges::find(search::kSensitivityNames, name);
+  if (known == search::kSensitivityNames.end())
+    throw weft::Error("the sensitivity is exact, high or fast, and not {}", excerpt(name));
+  const auto sensitivity =
+      static_cast<search::Sensitivity>(known - search::kSensitivityNames.begin());
+  if (sensitivity == search::Sensitivity::high && scoring.is_dna())
+    throw weft::Error("the sensitivity high is only for protein; DNA has exact and fast");
+  return sensitivity;
 }
 
 }  // namespace
@@ -102,7 +117,22 @@ search::Request request_from(const SearcherOptions& given) {
   if (checked("max_hsps", given.max_hsps, 1, kNoLimit)) request.max_hsps = *given.max_hsps;
   if (!given.max_targets && !given.max_evalue && search::Significance::of(request.scoring))
     request.max_evalue = 10;
+  request.sensitivity = sensitivity_named(given.sensitivity.value_or("exact"), request.scoring);
+  if (given.genetic_code && !given.translate)
+    throw weft::Error("a genetic code is only for queries that are translated");
+  if (given.translate) request.translation.emplace(given.genetic_code.value_or(1));
   return request;
+}
+
+int threads_within(std::optional<std::size_t> memory, int threads) {
+  const std::size_t room = memory.value_or(SIZE_MAX) / search::MemoryBudget::kMinBytesForAThread;
+  if (room == 0) throw weft::Error("the memory must be 128M or more; give a unit, as in 8G");
+  return static_cast<int>(std::min<std::size_t>(room, threads));
+}
+
+search::MemoryBudget budget_of(std::optional<std::size_t> memory, std::filesystem::path temp) {
+  return search::MemoryBudget(memory ? *memory : weft::process::available_memory() / 2,
+                              tbb::this_task_arena::max_concurrency(), std::move(temp));
 }
 
 int thread_count(int threads) {

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <optional>
 
 #include "align/batch/options.hpp"
+#include "align/search/memory_budget.hpp"
 #include "align/search/request.hpp"
 #include "gpualign/aligner.hpp"
 
@@ -28,6 +30,14 @@ Options options_from(const AlignerOptions& given, Options options = {},
 /// Returns a search with BLAST's default for each option that is not given. Throws if a score or a
 /// count is not valid.
 search::Request request_from(const SearcherOptions& given);
+
+/// The number of threads for a search: as many of `threads` as `memory` has room for. Throws if it
+/// has room for none.
+int threads_within(std::optional<std::size_t> memory, int threads);
+
+/// The budget of a search on the threads of the current oneTBB arena. By default it has half of the
+/// memory that the process may use.
+search::MemoryBudget budget_of(std::optional<std::size_t> memory, std::filesystem::path temp);
 
 /// The number of threads for an option `threads`, in which 0 asks for the default.
 int thread_count(int threads);

@@ -1,6 +1,5 @@
 #include <oneapi/tbb/task_arena.h>
 
-#include <functional>
 #include <utility>
 
 #include <weft_designs/rivals.hpp>
@@ -14,22 +13,24 @@
 namespace gpualign {
 namespace {
 
-void append_hits(const search::Scope& scope, const search::QueryHits& found,
-                 std::vector<SearchHit>& hits) {
-  for (std::size_t query = 0; query < found.queries.size(); ++query) {
-    found.describe(query, scope, [&](const search::Hit& hit, const search::HitText& text) {
+void append_hits(const search::QueryHits& found, std::vector<SearchHit>& hits) {
+  for (std::size_t query = 0; query < found.reads.all.size(); ++query) {
+    found.describe(query, [&](const search::Hit& hit, const search::HitText& text) {
+      const search::Range in_query =
+          search::range_in_query(hit, text.query_length, found.search.request);
       hits.push_back({.query = found.reads.number_of(query),
                       .target = std::string(first_word(text.title)),
                       .start = hit.alignment.target_begin,
                       .end = hit.alignment.target_end,
                       .reverse = text.reverse,
-                      .query_start = static_cast<std::int64_t>(text.query_start - 1),
-                      .query_end = static_cast<std::int64_t>(text.query_end),
+                      .query_start = in_query.begin,
+                      .query_end = in_query.end,
                       .cigar = weft::sw::to_string(hit.alignment.cigar),
                       .identities = static_cast<std::int64_t>(text.identities),
                       .score = text.score,
                       .bit_score = text.bits,
-                      .evalue = text.expected});
+                      .evalue = text.expected,
+                      .frame = text.frame});
     });
   }
 }
@@ -38,16 +39,17 @@ void append_hits(const search::Scope& scope, const search::QueryHits& found,
 
 struct Searcher::State {
   State(const std::string& database, const SearcherOptions& options)
-      : arena(thread_count(options.threads)) {
+      : arena(threads_within(options.memory, thread_count(options.threads))) {
     if (options.max_evalue && !(*options.max_evalue > 0))
       throw weft::Error("max_evalue must be above 0");
     const search::Request request = request_from(options);
-    search::Targets targets = search::Targets::read(
-        database, request.scoring, [&](const std::string& text) { warnings.push_back(text); });
-    const DesignSpace designs = load_search_space();
+    const DesignSpace designs = load_search_space(request);
     const weft::designs::Rivals rivals(designs.space);
     arena.execute([&] {
-      searcher.emplace(std::move(targets), request, designs,
+      const search::MemoryBudget budget = budget_of(options.memory, options.temp);
+      search::TargetStore store(database, request, budget,
+                                [&](const std::string& text) { warnings.push_back(text); });
+      searcher.emplace(request, std::move(store), budget, designs,
                        weft::RunnerSetup{.design = rivals.first(), .rivals = rivals});
     });
   }
@@ -61,14 +63,16 @@ Searcher::Searcher(const std::filesystem::path& database, const SearcherOptions&
     : state_(std::make_shared<State>(database, options)) {}
 
 std::vector<SearchHit> Searcher::search(std::span<const Sequence> queries) const {
-  const search::Scope& scope = state_->searcher->scope();
-  const Alphabet alphabet = scope.request.scoring.is_dna() ? Alphabet::dna : Alphabet::protein;
+  const Alphabet alphabet =
+      state_->searcher->shared().request.has_dna_queries() ? Alphabet::dna : Alphabet::protein;
+  std::size_t bytes = 0;
+  for (const Sequence& query : queries) bytes += query.letters.size();
   SequenceSource source({{"queries", queries}}, {.alphabet = alphabet, .naming = Naming::whole},
                         kMaxReadLength);
   std::vector<SearchHit> all;
   state_->arena.execute([&] {
-    state_->searcher->search<std::vector<SearchHit>>(
-        source, {.add = std::bind_front(append_hits, std::cref(scope)), .write = append_to(all)});
+    state_->searcher->search<std::vector<SearchHit>>(source, bytes,
+                                                     {.add = append_hits, .write = append_to(all)});
   });
   return all;
 }

@@ -26,7 +26,9 @@ constexpr const char* kExamples = R"(Examples:
   gpualign mem -t 8 -p ref.gix pairs.fq.gz -o out.bam    # in bwa's order
   gpualign --db ref.gix nanopore.fq.gz -o out.bam        # any length, with no preset
   gpualign --db genes.fa --exhaustive -o best.sam queries.fa
-  gpualign --db uniprot.fa --protein --exhaustive --top 5 queries.fa > hits.tsv
+  gpualign --db uniprot.fa --protein --top 5 queries.fa > hits.tsv
+  gpualign index --protein uniprot.fa -o uniprot.gip
+  gpualign --db uniprot.gip --protein --translate --sensitivity fast reads.fq > hits.tsv
   gpualign --db ref.fa --set extend.binning=geometric --stats run.json reads.fq > out.sam)";
 
 void add_common(CLI::App& app, Arguments& arguments) {
@@ -137,7 +139,7 @@ void add_alignment(CLI::App& app, Arguments& arguments, bool as_bwa) {
       ->type_name("FILE");
   add_reads(app, job);
   add_scoring(app, job.options);
-  add_search(app);
+  add_search(app, job);
   add_running(app, arguments);
   add_tuning(app, job.tuning);
   add_devices(app, job.devices);
@@ -162,6 +164,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
         ->required()
         ->type_name("FILE");
     app.get_option("-o")->description("The index, such as ref.gix")->required();
+    app.add_flag("--protein", arguments.indexes_proteins,
+                 "Save a database of proteins, such as uniprot.gip");
   } else {
     add_records(app, arguments);
     add_alignment(app, arguments, command == "mem");

@@ -11,6 +11,7 @@ namespace gpualign {
 /// The parsed command line of gpualign.
 struct Arguments {
   bool indexes = false;  ///< `gpualign index`: save the reference's index, and align nothing
+  bool indexes_proteins = false;
   Job job;
   std::string output = "-";
   std::optional<std::string> stats;

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "align/files/printable.hpp"
 #include "align/mapping/read_kind.hpp"
 
 namespace gpualign {
@@ -46,6 +47,11 @@ void Console::show_progress(const Tally& tally, std::optional<double> done) {
   if (done) {
     const std::string filled(static_cast<std::size_t>(*done * kBarWidth), '#');
     bar = fmt::format("[{:.<{}}] {:3.0f}%  ", filled, kBarWidth, 100 * *done);
+    if (!first_progress_) first_progress_.emplace(now, *done);
+    if (const auto [since, done_then] = *first_progress_; *done > done_then) {
+      const std::chrono::duration<double> elapsed = now - since;
+      bar += duration_text(elapsed.count() * (1 - *done) / (*done - done_then)) + " left  ";
+    }
   }
   say("{}{}{} reads, {:.1f}% mapped", kEraseLine, bar, tally.reads,
       percent(tally.mapped, tally.reads));

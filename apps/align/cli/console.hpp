@@ -3,6 +3,7 @@
 #include <chrono>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "align/job/job.hpp"
 
@@ -28,6 +29,9 @@ class Console {
   const bool shows_progress_;
   bool progress_on_screen_ = false;
   std::chrono::steady_clock::time_point next_progress_;
+
+  /// The time of the first report of progress, and the fraction that was done then.
+  std::optional<std::pair<std::chrono::steady_clock::time_point, double>> first_progress_;
 };
 
 }  // namespace gpualign

@@ -28,7 +28,7 @@ std::optional<T> given(const CLI::App& app, const char* flag) {
 void add_reads(CLI::App& app, Job& job);
 void add_records(CLI::App& app, Arguments& arguments);
 void add_scoring(CLI::App& app, Options& options);
-void add_search(CLI::App& app);  ///< Call it after `add_scoring`.
+void add_search(CLI::App& app, Job& job);  ///< Call it after `add_scoring`.
 
 /// Applies the preset and the scoring flags to `options`, and returns those that were given.
 AlignerOptions settle_scoring(const CLI::App& app, Options& options);

@@ -18,6 +18,7 @@
 #include "align/files/bgzf.hpp"
 #include "align/files/paths.hpp"
 #include "align/index/index_file.hpp"
+#include "align/search/database/target_store.hpp"
 #include "process/start.hpp"
 
 namespace gpualign {
@@ -48,7 +49,11 @@ void index(const Arguments& arguments) {
   OutputFile output(arguments.output, arguments.inputs);
   Console console(arguments.verbosity);
   const auto warn = [&](const std::string& message) { console.warn(message); };
-  save_index(DatabaseFile(arguments.job.reference).load(false, warn), output);
+  if (arguments.indexes_proteins) {
+    search::save_proteins(arguments.job.reference, output, warn);
+  } else {
+    save_index(DatabaseFile(arguments.job.reference).load(false, warn), output);
+  }
   output.commit();
 }
 

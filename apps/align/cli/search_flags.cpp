@@ -25,14 +25,22 @@ void refuse_other_compression(const std::filesystem::path& output) {
 
 }  // namespace
 
-void add_search(CLI::App& app) {
-  app.option_defaults()->group(
-      "Database search, which is exhaustive, and scores DNA as -A 2 -B 3 -O 5 -E 2");
+void add_search(CLI::App& app, Job& job) {
+  app.option_defaults()->group("Database search, which scores DNA as -A 2 -B 3 -O 5 -E 2");
   app.add_flag("--protein")->description("The queries and the database are protein");
+  app.add_flag("--translate")
+      ->description("The queries are DNA, read in six frames, and the database is protein");
+  app.add_option("--genetic-code")
+      ->description("The number of NCBI's translation table; 1 by default")
+      ->transform(whole_number(1, 1000))
+      ->type_name("N")
+      ->needs("--translate");
+  app.add_option("--sensitivity")
+      ->description("exact by default; high and fast filter the targets first")
+      ->type_name("exact|high|fast");
   app.add_option("--matrix")
-      ->description("BLOSUM62 by default; another of NCBI's, or a file")
-      ->type_name("NAME|FILE")
-      ->needs("--protein");
+      ->description("For protein: BLOSUM62 by default; another of NCBI's, or a file")
+      ->type_name("NAME|FILE");
   app.add_option("--top")
       ->description("The most targets for a query")
       ->transform(whole_number(1, 1'000'000'000))
@@ -48,7 +56,14 @@ void add_search(CLI::App& app) {
   app.add_option("--columns")
       ->description("Of blast6, such as 'std score qlen slen qcovhsp stitle'")
       ->type_name("NAMES");
-  app.get_option("--protein")->excludes("-A")->excludes("-B");
+  app.add_option("--memory", job.memory, "The most to use, such as 8G; by default half of all")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->type_name("SIZE");
+  app.add_option("--temp", job.temp, "For a FASTA database that does not fit; $TMPDIR by default")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("DIR");
+  for (const char* flag : {"--protein", "--translate"})
+    app.get_option(flag)->excludes("-A")->excludes("-B");
 }
 
 void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments& arguments) {
@@ -64,10 +79,12 @@ void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments&
   refuse_other_compression(arguments.stats.value_or(""));
   if (std::isnan(given<double>(app, "--evalue").value_or(0)))
     throw weft::Error("--evalue must be above 0");
-  const bool protein = app.count("--protein") > 0;
+  const bool translate = app.count("--translate") > 0;
+  const bool protein = app.count("--protein") > 0 || translate;
+  if (!protein && app.count("--matrix") > 0) throw weft::Error("--matrix requires --protein");
   const std::optional<int> top = given<int>(app, "--top");
   const bool as_blast = protein || app.count("--evalue") + app.count("--columns") > 0 ||
-                        (!top && app.count("--max-hsps") > 0);
+                        (!top && app.count("--max-hsps") + app.count("--sensitivity") > 0);
   job.options.format = format.value_or(as_blast ? Format::blast6 : Format::sam);
   job.options.exhaustive |= top.has_value();
   const bool records = !is_of_blast(job.options.format);
@@ -75,12 +92,18 @@ void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments&
     throw weft::Error("--protein and --columns need --format blast6 or pairwise");
   // With --top 1, paired reads go to the mapper and not to the database search, because only the
   // mapper pairs mates.
-  const bool maps_pairs = top == 1 && (job.mates || job.read_options.interleaved);
-  if (records && !as_blast && (!top || maps_pairs)) return;
+  const bool maps_pairs =
+      top == 1 && (job.mates || job.read_options.interleaved) && app.count("--sensitivity") == 0;
+  if (records && !as_blast && (!top || maps_pairs)) {
+    if (job.memory || !job.temp.empty())
+      throw weft::Error("--memory and --temp are only for a database search");
+    return;
+  }
 
+  arguments.threads = threads_within(job.memory, arguments.threads);
   job.options.secondary_output = SecondaryOutput::all;
   job.options.min_score = std::max(scores.min_score.value_or(1), 1);
-  job.read_options.alphabet = protein ? Alphabet::protein : Alphabet::dna;
+  job.read_options.alphabet = protein && !translate ? Alphabet::protein : Alphabet::dna;
   job.read_options.naming = records ? Naming::whole_for_sam : Naming::whole;
   const std::optional<std::string> matrix = given<std::string>(app, "--matrix");
   if (matrix && std::filesystem::exists(*matrix)) arguments.inputs.push_back(*matrix);
@@ -93,7 +116,10 @@ void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments&
                                        .gap_extend = scores.gap_extend,
                                        .max_targets = top,
                                        .max_hsps = given<int>(app, "--max-hsps"),
-                                       .max_evalue = given<double>(app, "--evalue")}));
+                                       .max_evalue = given<double>(app, "--evalue"),
+                                       .sensitivity = given<std::string>(app, "--sensitivity"),
+                                       .translate = translate,
+                                       .genetic_code = given<int>(app, "--genetic-code")}));
   if (records) {  // The SAM and PAF writers take the scores from the job's options.
     job.options.match = search.scoring(0, 0);
     job.options.mismatch = -search.scoring(0, 1);

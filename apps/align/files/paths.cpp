@@ -4,6 +4,7 @@
 
 #include <cctype>
 #include <charconv>
+#include <fstream>
 #include <system_error>
 
 namespace gpualign {
@@ -47,6 +48,14 @@ std::optional<FileIdentity> FileIdentity::of(const std::string& path, int standa
   const std::filesystem::path target = follow_links(path);
   if (::stat((target.parent_path() / ".").c_str(), &status) != 0) return std::nullopt;
   return FileIdentity{status.st_dev, status.st_ino, target.filename()};
+}
+
+bool starts_with(const std::string& path, std::string_view signature) {
+  if (std::error_code absent; path == "-" || !std::filesystem::is_regular_file(path, absent))
+    return false;
+  std::string start(signature.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == signature;
 }
 
 std::string ending_of(const std::filesystem::path& path) {

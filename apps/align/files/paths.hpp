@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace gpualign {
 
@@ -31,6 +32,9 @@ struct FileIdentity {
 
   bool operator==(const FileIdentity&) const = default;
 };
+
+/// Whether the path names a regular file whose first bytes are `signature`.
+bool starts_with(const std::string& path, std::string_view signature);
 
 /// The extension of a file's name, in lower case, without its dot.
 std::string ending_of(const std::filesystem::path& path);

@@ -35,4 +35,10 @@ std::string printable_path(std::string_view path) {
   return path.empty() ? "''" : escape(path, 0xff);
 }
 
+std::string duration_text(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 100 * 60) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
 }  // namespace gpualign

@@ -5,12 +5,11 @@
 
 #include <array>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <sstream>
 
 #include <weft/core/error.hpp>
 
+#include "align/files/paths.hpp"
 #include "align/files/printable.hpp"
 
 namespace gpualign {
@@ -169,13 +168,7 @@ void save_index(const Database& database, OutputFile& output) {
   database.expect_unchanged();
 }
 
-bool is_index_file(const std::string& path) {
-  if (std::error_code absent; path == "-" || !std::filesystem::is_regular_file(path, absent))
-    return false;
-  std::string start(kIndexSignature.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == kIndexSignature;
-}
+bool is_index_file(const std::string& path) { return starts_with(path, kIndexSignature); }
 
 Database load_index(const std::string& path, const Warn& warn) {
   const auto file = std::make_shared<const MappedFile>(path);

@@ -3,11 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "align/files/descriptor.hpp"
+#include "align/files/scratch_file.hpp"
 
 namespace gpualign {
 
@@ -28,7 +29,7 @@ class Backlog {
   std::size_t memory_bytes_;
   std::deque<std::string> chunks_;  ///< the bytes in memory, all older than those in the file
   std::size_t in_memory_ = 0;
-  Descriptor file_;
+  std::optional<ScratchFile> file_;
   off_t file_begin_ = 0;
   off_t file_end_ = 0;
 };

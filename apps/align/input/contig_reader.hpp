@@ -30,6 +30,9 @@ class ContigReader {
   /// or throws there if the file had no bases at all.
   bool next(ContigText& contig);
 
+  /// After this call, a contig may have the name of one that was read before it.
+  void forget_names() { record_by_name_.clear(); }
+
   /// One line for each contig skipped so far.
   const std::vector<std::string>& warnings() const { return warnings_; }
 

@@ -35,6 +35,8 @@ constexpr std::array kMistakenFiles = {
     Signature{"\0@"sv, kUtf16},
     Signature{"\0>"sv, kUtf16},
     Signature{kIndexSignature, "an index, which only --db takes, and only as a plain file"},
+    Signature{kProteinFileSignature,
+              "a protein database, which only --db takes, with --protein and as a plain file"},
     Signature{"CRAM", "CRAM; convert it with 'samtools fastq'"},
     Signature{"@HD\tVN:", "SAM; convert it with 'samtools fastq'"},
     Signature{"@SQ\tSN:", "SAM; convert it with 'samtools fastq'"},

@@ -16,6 +16,9 @@ namespace gpualign {
 /// The first bytes of a saved index (.gix).
 inline constexpr std::string_view kIndexSignature = "\x89GIX\r\n\x1A\n";
 
+/// The first bytes of a saved protein database.
+inline constexpr std::string_view kProteinFileSignature = "\x89GIP\r\n\x1A\n";
+
 /// Splits a FASTA, FASTQ or BAM file into records, each with a title (its name and comment), bases
 /// and qualities. It checks their structure and leaves their letters to the caller, who may check
 /// them on another thread.

@@ -26,7 +26,9 @@ struct Job {
   Shard shard;
   Options options;
   std::optional<search::Request> search;  ///< set for a database search, and not for mapping
-  std::optional<Library> library;         ///< the insert sizes, if they are not to be learned
+  std::optional<std::size_t> memory;      ///< the most bytes that a search may use
+  std::string temp;                ///< the folder for what does not fit, or empty for the system's
+  std::optional<Library> library;  ///< the insert sizes, if they are not to be learned
   ReadGroup read_group;
   std::string header_lines;
   std::string command_line;

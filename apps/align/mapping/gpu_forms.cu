@@ -6,7 +6,7 @@
 #include "align/mapping/kernel_list.hpp"
 #include "align/mapping/kernels.hpp"
 #include "align/output/format_kernel.hpp"
-#include "align/search/stages.hpp"
+#include "align/search/kernels.hpp"
 
 template <>
 struct weft::cuda::LanesOf<gpualign::SeedLookup>
@@ -29,13 +29,6 @@ struct SharingAKernel {
 using SeedSearch = SharingAKernel<SparseSeeds, DenseSeeds, ThoroughSeeds, LookUpSeeds,
                                   EnumerateHits, ShortExtension, UngappedCheck, Triage>;
 
-search::Align search::align_on(weft::cuda::GpuArrays& arrays) {
-  return [&arrays](const weft::sw::Options& options, auto pairs, auto alignments) {
-    arrays.counters +=
-        weft::sw::gpu::align(arrays.stream, pairs, alignments, options, arrays.schedule);
-  };
-}
-
 void add_gpu_forms(weft::Registry& registry) {
   const auto add = [&]<class S>(const char* /*name*/, std::type_identity<S>, auto... /*generate*/) {
     if constexpr (!SeedSearch::kHas<S> && !kIsDpStage<S>) weft::cuda::add_gpu_stage<S>(registry);
@@ -44,10 +37,7 @@ void add_gpu_forms(weft::Registry& registry) {
   add_gpu_dp_forms(registry);
   for (const bool exhaustive : {false, true}) list_kernels(exhaustive, add);
   add_gpu_format(registry);
-  weft::cuda::add_gpu_stage<search::EachTarget>(registry);
-  weft::cuda::add_gpu_stage<search::ScoreTargets>(registry);
-  weft::cuda::add_gpu_stage<search::KeepTop>(registry);
-  weft::cuda::add_gpu_stage<search::AlignTargets>(registry);
+  search::add_gpu_forms(registry);
 }
 
 }  // namespace gpualign

@@ -65,6 +65,19 @@ class Neighbourhood {
   std::array<std::uint32_t, weft::sw::Scoring::kMaxSymbols + 1> counts_{};
 };
 
+/// The best score of any stretch from `first` on against the letters one unit earlier. It has no
+/// branch, and so quickly rules out most units of a tandem repeat.
+int best_against_itself(Sequence sequence, std::size_t first, std::size_t unit,
+                        const weft::sw::Scoring& scoring) {
+  int best = 0;
+  int stretch = 0;
+  for (std::size_t i = first; i < sequence.size(); ++i) {
+    stretch = std::max(stretch + scoring(sequence[i], sequence[i - unit]), 0);
+    best = std::max(best, stretch);
+  }
+  return best;
+}
+
 }  // namespace
 
 Composition::Composition(const weft::sw::Scoring& scoring, const Ungapped& ungapped)
@@ -131,6 +144,7 @@ std::vector<InRepeat> Composition::repeats_in(Sequence sequence, std::size_t beg
   std::vector<InRepeat> repeats(end - begin);
   for (std::size_t unit = 1; unit <= longest_unit_; ++unit) {
     std::size_t unmarked = std::max(first, unit);
+    if (best_against_itself(sequence.first(last), unmarked, unit, scoring_) < threshold) continue;
     int score = 0;
     int best = 0;
     for (std::size_t i = unmarked; i < last; ++i) {

@@ -1,7 +1,7 @@
 #include "align/search/criteria.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <cmath>
 #include <limits>
 #include <string>
 
@@ -9,6 +9,7 @@
 
 #include "align/files/printable.hpp"
 #include "align/output/other_strand.hpp"
+#include "align/search/alphabets.hpp"
 
 namespace gpualign::search {
 namespace {
@@ -24,6 +25,23 @@ constexpr double kMaxHitsByChance = 1000;
 /// its adjusted score is at least its raw score minus this much for each point by which it falls
 /// short of an exact match.
 constexpr std::int64_t kCostOfAMissingPoint = 2;
+
+/// A query of m letters needs an alignment with no gaps that scores ln(m) plus this many nats to
+/// pass a filter. About one unrelated protein in forty has one.
+constexpr double kGaplessNats = 7.1;
+
+/// It must also score this share of what a hit needs. Nearly every hit has such a part, and under a
+/// strict E-value far fewer unrelated proteins do. That adds at most `kMaxMoreNats`, by which
+/// hardly any are left.
+constexpr double kMaxMoreNats = 4;
+constexpr double kGaplessShare = 0.45;
+
+/// A hit of this many bits is so long or so close that it holds many seeds.
+constexpr double kStrongBits = 38;
+
+/// With no maximum E-value, a search first looks only at targets whose score chance would reach
+/// this many times as often as there are targets to report.
+constexpr std::size_t kChanceHitsForEachWanted = 16;
 
 constexpr double kNoStatistic = std::numeric_limits<double>::quiet_NaN();
 
@@ -52,37 +70,52 @@ int self_score(weft::sw::Sequence symbols, const weft::sw::Scoring& scoring) {
 
 /// Target lengths from the shortest to the longest, each a quarter more than the one before. An
 /// E-value changes little over such a step, so these lengths represent all the targets.
-std::vector<std::size_t> sampled_lengths_of(const Targets& targets) {
-  if (targets.lengths.empty()) return {1};
-  const auto [shortest, longest] = std::ranges::minmax(targets.lengths);
+std::vector<std::size_t> sampled_lengths_of(const DatabaseSize& database) {
   std::vector<std::size_t> lengths;
-  for (std::size_t length = shortest; length < longest; length += length / 4 + 1)
+  for (std::size_t length = database.shortest; length < database.longest; length += length / 4 + 1)
     lengths.push_back(length);
-  lengths.push_back(std::max(longest, 1U));
+  lengths.push_back(std::max(database.longest, 1U));
   return lengths;
 }
 
 }  // namespace
 
-Criteria::Criteria(const Request& request, const Targets& targets)
+Criteria::Criteria(const Request& request, const DatabaseSize& database)
     : request_(request),
-      targets_(targets),
+      database_(database),
       significance_(Significance::of(request.scoring)),
-      sampled_lengths_(sampled_lengths_of(targets)) {
+      sampled_lengths_(sampled_lengths_of(database)) {
   if (significance_) {
     composition_.emplace(request.scoring, significance_->ungapped());
-    if (request.scoring.is_dna())
-      std::ranges::transform(targets.symbols, std::back_inserter(at_contents_), at_content_of);
-  } else if (request.max_evalue) {
+  } else if (request.max_evalue || request.sensitivity != Sensitivity::exact) {
     throw weft::Error(
         "these scores have no E-values, because unrelated sequences align from end to end: make "
-        "mismatches or gaps cost more, or leave out --evalue");
+        "mismatches or gaps cost more, or leave out {}",
+        request.max_evalue ? "--evalue" : "--sensitivity");
+  }
+}
+
+void Criteria::add_query(std::string_view name, std::string_view letters,
+                         std::vector<Query>& queries) const {
+  if (!request_.translation) {
+    if (!scores_nucleotides(request_.scoring) && looks_like_dna(letters)) {
+      throw weft::Error("{}: it looks like DNA, and --protein takes only protein; try --translate",
+                        excerpt(name));
+    }
+    return queries.push_back(query_of(name, letters));
+  }
+  for (std::uint8_t frame = 0; frame < ReadingFrame::kCount; ++frame) {
+    std::string residues = request_.translation->translate(letters, {frame});
+    if (request_.scoring.letters().find('*') == std::string::npos)
+      std::ranges::replace(residues, '*', 'X');
+    Query& query = queries.emplace_back(query_of(name, residues));
+    query.frame = frame;
+    query.translation = std::move(residues);
   }
 }
 
 Query Criteria::query_of(std::string_view name, std::string_view letters) const {
   const weft::sw::Scoring& scoring = request_.scoring;
-  refuse_dna_as_protein(excerpt(name), {&letters, 1}, scoring);
   std::string other(scoring.is_dna() ? letters : "");
   reverse_complement_letters(letters.substr(0, other.size()), other.data());
   Query query{{encode(name, letters, scoring), encode(name, other, scoring)}};
@@ -104,40 +137,69 @@ Query Criteria::query_of(std::string_view name, std::string_view letters) const 
 
 std::vector<NumberedQuery> Criteria::numbered(std::span<const Query> queries) const {
   std::vector<NumberedQuery> items;
-  for (std::uint32_t number = 0; const Query& query : queries) {
+  for (std::size_t number = 0; const Query& query : queries) {
     const int threshold = takes_any_best_hit() ? request_.min_score : query.min_score;
-    items.push_back({number++, static_cast<std::uint32_t>(query.size()),
-                     std::ssize(query) * request_.scoring.highest() >= threshold, &query});
+    items.push_back({static_cast<std::uint32_t>(number++ / request_.frames()),
+                     static_cast<std::uint32_t>(query.size()),
+                     std::ssize(query) * request_.scoring.highest() >= threshold,
+                     min_filter_score(query), &query});
   }
   return items;
 }
 
-int Criteria::min_score(const Query& query, std::uint32_t target) const {
-  return min_score(query, targets_.lengths[target], bias_of(query, target));
+bool Criteria::reports_only_strong_hits(const Query& query) const {
+  return significance_->bits(min_score_on_mean_target(query)) >= kStrongBits;
 }
 
-int Criteria::min_further_score(const Query& query, std::uint32_t target) const {
+int Criteria::min_score_on_mean_target(const Query& query) const {
+  if (takes_any_best_hit()) return request_.min_score;
+  return min_score(query, database_.letters / database_.targets, {});
+}
+
+int Criteria::min_filter_score(const Query& query) const {
+  if (request_.scoring.is_dna() || !significance_ || query.size() == 0) return request_.min_score;
+  if (request_.sensitivity != Sensitivity::exact) {
+    const double nats = std::log(static_cast<double>(query.size())) + kGaplessNats;
+    const double lambda = significance_->ungapped().lambda;
+    const double score = std::clamp(kGaplessShare * min_score_on_mean_target(query), nats / lambda,
+                                    (nats + kMaxMoreNats) / lambda);
+    return std::min(static_cast<int>(std::ceil(score)), query.min_score);
+  }
+  if (!takes_any_best_hit()) return query.min_score;
+  const std::size_t by_chance = kChanceHitsForEachWanted * request_.top;
+  if (by_chance >= database_.targets) return request_.min_score;
+  const int likely = significance_->min_score(
+      static_cast<double>(by_chance), size_of(query, database_.letters / database_.targets));
+  return std::max(std::min({likely, query.min_score, query.exact_score}), request_.min_score);
+}
+
+int Criteria::min_score(const Query& query, const Target& target) const {
+  return min_score(query, target.size(), bias_of(query, target));
+}
+
+int Criteria::min_further_score(const Query& query, const Target& target) const {
   if (!significance_) return 1;
-  const std::size_t length = targets_.lengths[target];
+  const std::size_t length = target.size();
   return significance_->min_score(kMaxHitsByChance,
                                   {query.size(), length, request_.strands() * length});
 }
 
-BaseBias Criteria::bias_of(const Query& query, std::uint32_t target) const {
-  if (at_contents_.empty()) return {};
-  return {request_.scoring, significance_->ungapped(), query.at_content, at_contents_[target]};
+BaseBias Criteria::bias_of(const Query& query, const Target& target) const {
+  if (!significance_ || !request_.scoring.is_dna()) return {};
+  return {request_.scoring, significance_->ungapped(), query.at_content, target.at_content};
 }
 
-int Criteria::min_score_behind_bias(const Query& query, std::uint32_t target) const {
+int Criteria::min_score_behind_bias(const Query& query, const Target& target) const {
   if (takes_any_best_hit() || request_.scoring.is_dna()) return query.min_score;
-  return significance_->min_score(kClearlySignificant, size_of(query, targets_.lengths[target]));
+  return significance_->min_score(kClearlySignificant, size_of(query, target.size()));
 }
 
-bool Criteria::admits(const Query& query, Hit& hit, bool is_best_of_target) const {
-  const weft::sw::Pair pair{query.symbols[hit.reverse], targets_.symbols[hit.target]};
+bool Criteria::admits(const Query& query, const Target& target, Hit& hit,
+                      bool is_best_of_target) const {
+  const weft::sw::Pair pair{query.symbols[hit.reverse], target.symbols};
   const int score = hit.alignment.score;
   const int unbiased =
-      std::min(bias_of(query, hit.target).discounted(score),
+      std::min(bias_of(query, target).discounted(score),
                composition_ ? composition_->corrected_score(pair, hit.alignment) : score);
   hit.corrected_score = std::max(unbiased, score_as_near_copy(query, score));
   if (score < request_.min_score) return false;
@@ -157,7 +219,7 @@ double Criteria::bits(const Hit& hit) const {
 }
 
 double Criteria::expected(const Query& query, const Hit& hit) const {
-  const SearchSize size = size_of(query, targets_.lengths[hit.target]);
+  const SearchSize size = size_of(query, hit.excerpt.length);
   return significance_ ? significance_->expected(hit.corrected_score, size) : kNoStatistic;
 }
 
@@ -181,7 +243,7 @@ int Criteria::min_score(const Query& query, std::size_t target_length, BaseBias 
 }
 
 SearchSize Criteria::size_of(const Query& query, std::size_t target_length) const {
-  return {query.size(), target_length, request_.strands() * targets_.total_length};
+  return {query.size(), target_length, request_.strands() * database_.letters};
 }
 
 /// The minimum score at which a hit is reported as an exact match, whatever its adjusted score.

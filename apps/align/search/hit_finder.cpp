@@ -56,16 +56,23 @@ int longest_stall(const weft::sw::Pair& pair, const weft::sw::Alignment& alignme
 
 }  // namespace
 
-HitFinder::HitFinder(const weft::sw::Scoring& scoring, Align align, const Task& task,
+void move_out_of(const Box& box, weft::sw::Alignment& alignment) {
+  alignment.query_begin += box.query.begin;
+  alignment.query_end += box.query.begin;
+  alignment.target_begin += box.target.begin;
+  alignment.target_end += box.target.begin;
+}
+
+HitFinder::HitFinder(const weft::sw::Scoring& scoring, const Align& align, Task task,
                      std::span<const Probe> probes)
-    : align_(std::move(align)),
-      task_(task),
+    : align_(align),
+      task_(std::move(task)),
       parent_(probes.front().parent),
       target_(probes.front().target),
       screen_options_(repeat_screen_options(scoring)),
       options_{.scoring = scoring} {
   for (const Probe& probe : probes) put_back({probe.window});
-  if (task.holds_pieces) find_all_in_tiles();
+  if (task_.holds_pieces) find_all_in_tiles();
 }
 
 std::optional<Hit> HitFinder::next() {
@@ -94,6 +101,8 @@ std::optional<Hit> HitFinder::best_of_the_remains() {
     }
     const Window best = remains.front();
     put_back(std::move(remains));
+    if (auto first = std::exchange(task_.first, std::nullopt))
+      return Hit{parent_, target_, best.reverse, std::move(*first)};
     return aligned(best, Output::cigar);
   }
   return std::nullopt;
@@ -111,8 +120,7 @@ bool HitFinder::cut_out_hits(Remains& remains) const {
   const bool reverse = remains.front().reverse;
   const auto hits = hits_in(remains.front().box, reverse);
   const auto is_needless = [&](const Box& box) {
-    const std::int64_t pairs = std::min(box.query.size(), box.target.size());
-    return pairs * options_.scoring.highest() < task_.min_score ||
+    return !task_.may_hold_a_hit(box, options_.scoring) ||
            std::ranges::any_of(remains, [&](const Window& each) { return each.box.holds(box); });
   };
   for (const auto hit : hits) {
@@ -136,11 +144,18 @@ bool HitFinder::cut_out_hits(Remains& remains) const {
 void HitFinder::score(Remains& remains) {
   for (Window& window : remains) {
     if (window.score != kUnscored) continue;
-    window.score = aligned(window, Output::score).alignment.score;
+    window.score = score_of(window);
     if (window.score >= task_.min_score && !passes_screen(window)) window.score = 0;
   }
   std::erase_if(remains, [&](const Window& window) { return window.score < task_.min_score; });
   std::ranges::sort(remains, {}, &Window::rank);
+}
+
+int HitFinder::score_of(const Window& window) {
+  for (const Window& known : task_.scored) {
+    if (known.box == window.box && known.reverse == window.reverse) return known.score;
+  }
+  return aligned(window, Output::score).alignment.score;
 }
 
 bool HitFinder::passes_screen(const Window& window) const {
@@ -263,10 +278,7 @@ Hit HitFinder::aligned(const Window& window, Output output, std::int64_t diagona
   options_.band = band;
   Hit hit{parent_, target_, window.reverse};
   align_(options_, {&pair, 1}, {&hit.alignment, 1});
-  hit.alignment.query_begin += query.begin;
-  hit.alignment.query_end += query.begin;
-  hit.alignment.target_begin += target.begin;
-  hit.alignment.target_end += target.begin;
+  move_out_of(window.box, hit.alignment);
   return hit;
 }
 

@@ -20,6 +20,9 @@ namespace gpualign::search {
 using Align = std::function<void(const weft::sw::Options&, std::span<const weft::sw::Pair>,
                                  std::span<weft::sw::Alignment>)>;
 
+/// Converts an alignment's positions from those within a box to those of the whole sequences.
+void move_out_of(const Box& box, weft::sw::Alignment& alignment);
+
 class HitFinder {
  public:
   struct Task {
@@ -29,10 +32,21 @@ class HitFinder {
     int min_score;
     /// Whether the windows are tiles, which may hold only pieces of an alignment: see tiling.hpp.
     bool holds_pieces;
+
+    // The caller may compute these two for many targets at once. They change no result.
+    std::optional<weft::sw::Alignment> first;  ///< the best alignment in the best window
+    std::vector<Window> scored;  ///< any windows with their scores, or bounds below `min_score`
+
+    /// Whether a box is large enough for an alignment with `min_score`.
+    bool may_hold_a_hit(const Box& box, const weft::sw::Scoring& scoring) const {
+      const std::int64_t pairs = std::min(box.query.size(), box.target.size());
+      return pairs * scoring.highest() >= min_score;
+    }
   };
 
   /// `probes` are the scored windows of one query against one target. There must be at least one.
-  HitFinder(const weft::sw::Scoring& scoring, Align align, const Task& task,
+  /// `align` must outlive this object.
+  HitFinder(const weft::sw::Scoring& scoring, const Align& align, Task task,
             std::span<const Probe> probes);
 
   /// Returns the next hit, from the best down, or nullopt after the last. Its adjusted score is not
@@ -51,6 +65,7 @@ class HitFinder {
   void put_back(Remains remains);
   bool cut_out_hits(Remains& remains) const;
   void score(Remains& remains);
+  int score_of(const Window& window);
   bool passes_screen(const Window& window) const;
 
   void find_all_in_tiles();
@@ -69,7 +84,7 @@ class HitFinder {
   using Hits = std::multimap<std::uint32_t, Hit>;  ///< keyed by the hit's end in the target
   std::vector<Hits::const_iterator> hits_in(const Box& box, bool reverse) const;
 
-  const Align align_;
+  const Align& align_;
   Task task_;
   const std::uint32_t parent_;
   const std::uint32_t target_;

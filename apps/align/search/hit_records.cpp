@@ -59,13 +59,6 @@ Request with_a_rival(Request request) {
   return request;
 }
 
-Database database_of(const Targets& targets) {
-  Reference reference;
-  for (std::size_t i = 0; i < targets.titles.size(); ++i)
-    reference.add(std::string(first_word(targets.titles[i])), targets.letters[i]);
-  return {std::move(reference), true};
-}
-
 void write_records(const QueryHits& found, const Request& request, const Database& database,
                    const Options& options, std::string_view read_group, TextBuffer& text) {
   weft::ColumnStore columns;

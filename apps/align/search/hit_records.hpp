@@ -6,9 +6,6 @@
 
 namespace gpualign::search {
 
-/// Converts DNA targets to the `Database` that the SAM and PAF writers need.
-Database database_of(const Targets& targets);
-
 /// Returns the request with at least two targets and two hits on each, because a mapping quality
 /// needs the second best hit.
 Request with_a_rival(Request request);

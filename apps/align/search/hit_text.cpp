@@ -88,8 +88,12 @@ const std::map<std::string, Column>& known_columns() {
       {"score", field_of<&HitText::score>},
       {"qlen", field_of<&HitText::query_length>},
       {"slen", field_of<&HitText::target_length>},
+      {"qframe", field_of<&HitText::frame>},
       {"qcovhsp",
-       [](const HitText& hit) { return coverage_of(hit.query_end - hit.query_start + 1, hit); }},
+       [](const HitText& hit) {
+         const auto [first, last] = std::minmax(hit.query_start, hit.query_end);
+         return coverage_of(last - first + 1, hit);
+       }},
       {"qcovs", [](const HitText& hit) { return coverage_of(hit.covered, hit); }},
       {"sstrand", strand_of},
       {"positive", field_of<&HitText::positives>},
@@ -105,65 +109,69 @@ const std::map<std::string, Column>& known_columns() {
   return columns;
 }
 
-std::string marks_between(std::string_view query_row, std::string_view target_row,
-                          const weft::sw::Scoring& scoring) {
-  std::string marks(query_row.size(), ' ');
-  for (std::size_t i = 0; i < marks.size(); ++i) {
-    if (query_row[i] == target_row[i]) {
-      marks[i] = scoring.is_dna() ? '|' : query_row[i];
-    } else if (!scoring.is_dna() && query_row[i] != '-' && target_row[i] != '-') {
-      const auto pair = scoring.encode(std::string{query_row[i], target_row[i]});
-      if (scoring(pair[0], pair[1]) > 0) marks[i] = '+';
+/// Fills in the rows and the counts, from the aligned letters of both sequences.
+void add_columns(std::span<const weft::sw::CigarRun> cigar, std::string_view query,
+                 std::string_view target, const weft::sw::Scoring& scoring, HitText& text) {
+  using weft::sw::Edit;
+  const std::vector query_symbols = scoring.encode(query);
+  const std::vector target_symbols = scoring.encode(target);
+  const auto mark = [&](std::size_t row, std::size_t column) {
+    if (query[row] == target[column]) return scoring.is_dna() ? '|' : query[row];
+    return !scoring.is_dna() && scoring(query_symbols[row], target_symbols[column]) > 0 ? '+' : ' ';
+  };
+  std::size_t row = 0;
+  std::size_t column = 0;
+  for (const auto [edit, length] : cigar) {
+    for (std::uint32_t i = 0; i < length; ++i) {
+      text.marks += edit == Edit::match ? mark(row, column) : ' ';
+      text.query_row += edit == Edit::deletion ? '-' : query[row++];
+      text.target_row += edit == Edit::insertion ? '-' : target[column++];
     }
+    text.gaps += edit == Edit::match ? 0 : length;
+    text.gap_opens += edit == Edit::match ? 0 : 1;
   }
-  return marks;
+  text.positives = text.marks.size() - std::ranges::count(text.marks, ' ');
+  text.identities = text.positives - std::ranges::count(text.marks, '+');
 }
 
 }  // namespace
 
-HitText::HitText(const Hit& hit, std::string_view name, std::string_view letters,
-                 const Targets& targets, const weft::sw::Scoring& scoring)
-    : query(name),
-      title(targets.titles[hit.target]),
-      query_length(letters.size()),
-      target_length(targets.letters[hit.target].size()),
-      is_dna(scoring.is_dna()),
+HitText::HitText(const Hit& hit, const Read& read, std::string_view letters, const Request& request)
+    : query(read.name),
+      title(hit.excerpt.title),
+      query_length(read.bases.size()),
+      target_length(hit.excerpt.length),
+      is_dna(request.scoring.is_dna()),
       reverse(hit.reverse),
+      frame(request.translation ? ReadingFrame{hit.frame}.number() : 0),
       score(hit.alignment.score) {
-  using weft::sw::Edit;
-  weft::sw::Alignment alignment = hit.alignment;
-  std::string target = targets.letters[hit.target].substr(
-      alignment.target_begin, alignment.target_end - alignment.target_begin);
-  query_start = reverse ? query_length - alignment.query_end + 1 : alignment.query_begin + 1;
-  query_end = reverse ? query_length - alignment.query_begin : alignment.query_end;
-  target_start = reverse ? alignment.target_end : alignment.target_begin + 1;
-  target_end = reverse ? alignment.target_begin + 1 : alignment.target_end;
-  if (reverse) {
-    reverse_complement_letters(std::string(target), target.data());
-    std::ranges::reverse(alignment.cigar);
-  }
+  const Range in_query = range_in_query(hit, query_length, request);
+  query_start = in_query.begin + 1;
+  query_end = in_query.end;
+  if (frame < 0) std::swap(query_start, query_end);
+  target_start = hit.alignment.target_begin + 1;
+  target_end = hit.alignment.target_end;
 
-  const auto extend = [](std::string& row, std::string_view& rest, bool gap, std::size_t length) {
-    row += gap ? std::string(length, '-') : rest.substr(0, length);
-    rest.remove_prefix(gap ? 0 : length);
-  };
-  std::string_view of_query = letters.substr(query_start - 1);
-  std::string_view of_target = target;
-  for (const auto [edit, length] : alignment.cigar) {
-    extend(query_row, of_query, edit == Edit::deletion, length);
-    extend(target_row, of_target, edit == Edit::insertion, length);
-    gaps += edit == Edit::match ? 0 : length;
-    gap_opens += edit == Edit::match ? 0 : 1;
+  std::string target = hit.excerpt.letters;
+  std::vector cigar = hit.alignment.cigar;
+  if (reverse) {
+    std::swap(target_start, target_end);
+    reverse_complement_letters(hit.excerpt.letters, target.data());
+    std::ranges::reverse(cigar);
   }
-  marks = marks_between(query_row, target_row, scoring);
-  positives = marks.size() - std::ranges::count(marks, ' ');
-  identities = positives - std::ranges::count(marks, '+');
+  const Range rows = hit.box_on(false, letters.size()).query;
+  add_columns(cigar, letters.substr(rows.begin, rows.size()), target, request.scoring, *this);
 }
 
-std::size_t letters_covered_by(std::span<const Hit> hits, std::size_t query_length) {
+Range range_in_query(const Hit& hit, std::size_t query_length, const Request& request) {
+  return request.translation ? ReadingFrame{hit.frame}.bases_of(hit.box().query, query_length)
+                             : hit.box_on(false, query_length).query;
+}
+
+std::size_t letters_covered_by(std::span<const Hit> hits, std::size_t query_length,
+                               const Request& request) {
   std::vector<Range> ranges;
-  // Each hit's range in the query, counted along the query's forward strand.
-  for (const Hit& hit : hits) ranges.push_back(hit.box_on(false, query_length).query);
+  for (const Hit& hit : hits) ranges.push_back(range_in_query(hit, query_length, request));
   std::ranges::sort(ranges);
   std::size_t covered = 0;
   std::uint32_t reached = 0;
@@ -204,19 +212,25 @@ void write_pairwise(const HitText& hit, std::string& text) {
   text += fmt::format(
       "{} against {}\n  Score {}, {} bits, E {}. Identities {}/{} ({:.0f}%), gaps {}{}\n\n",
       hit.query, title_of(hit), hit.score, bits_of(hit), expected_of(hit), hit.identities, length,
-      percent_of(hit.identities, length), hit.gaps, hit.reverse ? ", minus strand" : "");
+      percent_of(hit.identities, length), hit.gaps,
+      hit.frame != 0 ? fmt::format(", frame {:+}", hit.frame)
+      : hit.reverse  ? ", minus strand"
+                     : "");
   const std::size_t digits =
-      std::to_string(std::max({hit.query_end, hit.target_start, hit.target_end})).size();
+      std::to_string(std::max({hit.query_start, hit.query_end, hit.target_start, hit.target_end}))
+          .size();
   const auto put_row = [&](const char* label, const std::string& row, std::int64_t& next,
                            int step) {
     const std::int64_t first = next;
     next += step * (std::ssize(row) - std::ranges::count(row, '-'));
-    text += fmt::format("{:<7} {:>{}} {} {}\n", label, first, digits, row, next - step);
+    const std::int64_t last = step > 0 ? next - 1 : next + 1;
+    text += fmt::format("{:<7} {:>{}} {} {}\n", label, first, digits, row, last);
   };
   auto in_query = static_cast<std::int64_t>(hit.query_start);
   auto in_target = static_cast<std::int64_t>(hit.target_start);
+  const int query_step = hit.frame == 0 ? 1 : hit.frame > 0 ? 3 : -3;
   for (std::size_t at = 0; at < length; at += kWidth) {
-    put_row("Query", hit.query_row.substr(at, kWidth), in_query, 1);
+    put_row("Query", hit.query_row.substr(at, kWidth), in_query, query_step);
     text += std::string(9 + digits, ' ') + hit.marks.substr(at, kWidth) + '\n';
     put_row("Target", hit.target_row.substr(at, kWidth), in_target, hit.reverse ? -1 : 1);
     text += '\n';

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -21,6 +22,7 @@ struct Strands {
   weft::sw::Sequence operator[](bool is_reverse) const { return is_reverse ? reverse : forward; }
 };
 
+/// A query, or one reading frame of a query that is translated.
 struct Query {
   Strands symbols;
   /// `symbols` with N for each base that copies a tandem repeat's previous unit. It is empty for
@@ -32,15 +34,18 @@ struct Query {
   /// be significant through tandem repeats alone.
   int min_unscreened_score = 0;
   int min_score = 1;  ///< No hit that scores less is reported, except as the best of its target.
+  std::uint8_t frame = 0;   ///< the index of its ReadingFrame
+  std::string translation;  ///< that frame's letters; empty unless the query is translated
 
   std::size_t size() const { return symbols.forward.size(); }
 };
 
 struct NumberedQuery {
-  std::uint32_t parent;  ///< the query's number in its batch
+  std::uint32_t parent;  ///< the query's number in its batch, which all its frames share
   std::uint32_t length;
-  bool may_have_hits;  ///< false if even a perfect match would score too little
-  const Query* query;  ///< in the host's memory: a GPU only copies the pointer
+  bool may_have_hits;    ///< false if even a perfect match would score too little
+  int min_filter_score;  ///< what a target must score in the design's filter, if it has one
+  const Query* query;    ///< in the host's memory: a GPU only copies the pointer
 };
 
 /// A box on one strand of the query, with the score of its best alignment.
@@ -76,6 +81,20 @@ struct Probe {
   bool operator==(const Probe&) const = default;
 };
 
+inline Box box_of(const weft::sw::Alignment& alignment) {
+  return {{alignment.target_begin, alignment.target_end},
+          {alignment.query_begin, alignment.query_end}};
+}
+
+/// What a report needs of a hit's target, which may no longer be in memory by then.
+struct TargetExcerpt {
+  std::string title;
+  std::string letters;       ///< the aligned ones
+  std::uint32_t length = 0;  ///< of the whole target
+
+  bool operator==(const TargetExcerpt&) const = default;
+};
+
 /// An alignment of a query to a target. Its query positions count along the strand that is aligned.
 struct Hit {
   std::uint32_t parent = 0;
@@ -83,11 +102,15 @@ struct Hit {
   bool reverse = false;
   weft::sw::Alignment alignment;
   int corrected_score = 0;  ///< the adjusted score, which gives the E-value: see `Criteria::admits`
+  std::uint8_t frame = 0;
 
-  Box box() const {
-    return {{alignment.target_begin, alignment.target_end},
-            {alignment.query_begin, alignment.query_end}};
-  }
+  // These two are set once the hit has left the graph.
+  int best_on_target = 0;  ///< the score by which the target is ranked
+  TargetExcerpt excerpt;
+
+  TargetRank target_rank() const { return {-best_on_target, target}; }
+
+  Box box() const { return box_of(alignment); }
 
   /// The hit's box, with its query positions counted along the given strand.
   Box box_on(bool is_reverse, std::size_t query_length) const {
@@ -104,6 +127,7 @@ struct StoredHit {
   std::uint32_t target;
   Window window;
   int corrected_score;
+  std::uint8_t frame;
   std::size_t first_run;
   std::size_t runs;
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <numeric>
 #include <random>
-#include <ranges>
+#include <utility>
 
+#include <weft/core/portable.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
 
 #include "align/search/published.hpp"
@@ -134,9 +136,22 @@ double Significance::expected(int score, const SearchSize& size) const {
 
 int Significance::min_score(double max_evalue, const SearchSize& size) const {
   constexpr int kBeyondAnyScore = 1 << 20;  // the E-value underflows to 0 far below this score
-  return *std::ranges::partition_point(std::views::iota(1, kBeyondAnyScore), [&](int score) {
-    return expected(score, size) > max_evalue;
-  });
+  const auto falls_short = [&](int score) { return expected(score, size) > max_evalue; };
+
+  // The E-value falls by a little more than lambda nats for each point, which gives a close guess.
+  const auto improved = [&](double score, double evalue) {
+    const double step = std::log(evalue / max_evalue) / gapped_.lambda;
+    return static_cast<int>(std::clamp(score + step, 1.0, double{kBeyondAnyScore}));
+  };
+  const int for_whole_area =
+      improved(0, gapped_.k * static_cast<double>(size.query) * static_cast<double>(size.database));
+  int low = improved(for_whole_area, expected(for_whole_area, size));
+  int high = low + 1;
+  for (int step = 1; low > 0 && !falls_short(low); step *= 2)
+    high = std::exchange(low, std::max(low - step, 0));
+  for (int step = 1; high < kBeyondAnyScore && falls_short(high); step *= 2)
+    low = std::exchange(high, std::min(high + step, kBeyondAnyScore));
+  return weft::first_where(low + 1, high, std::not_fn(falls_short));
 }
 
 std::size_t Significance::longest_by_chance(int score) const {

@@ -1,37 +1,22 @@
 // The modules of top_hits.design. A query is scored against every target, its best targets are
-// kept, and only those are aligned.
+// kept, and only those are aligned. The other designs for search replace the first module with one
+// of filters/stages.hpp.
 //
 // Thresholds come from exp and log, which a GPU rounds differently. So ScoreTargets and
 // AlignTargets make their decisions on the host, and run only Smith-Waterman on their device.
 #pragma once
 
-#include <weft/kernels/smith_waterman/smith_waterman.hpp>
 #include <weft/pipeline/cpu_arrays.hpp>
 
 #include "align/batch/stage.hpp"
-#include "align/search/criteria.hpp"
 #include "align/search/hit_finder.hpp"
-#include "align/search/tiling.hpp"
-
-namespace weft::cuda {
-class GpuArrays;
-}
+#include "align/search/scope.hpp"
 
 namespace gpualign::search {
 
-inline constexpr const char* kBuiltInDesign = "built-in:top_hits.design";
-
-/// The read-only state that the modules share. The request and the targets must outlive it.
-struct Scope {
-  const Request& request;
-  const Targets& targets;
-  Criteria criteria{request, targets};
-  Tiling tiling{request.scoring, criteria.significance()};
-};
-
-// Smith-Waterman on a module's device. mapping/gpu_forms.cu defines the overload for a GPU.
-Align align_on(weft::CpuArrays& arrays);
-Align align_on(weft::cuda::GpuArrays& arrays);
+// Smith-Waterman on a module's device. gpu_forms.cu defines the overload for a GPU.
+Align align_on(weft::CpuArrays& arrays, const Scope& scope);
+Align align_on(weft::cuda::GpuArrays& arrays, const Scope& scope);
 
 /// The probes of one query against one target: one for each window, and for DNA on each strand.
 struct ProbesOfTarget {
@@ -52,21 +37,27 @@ struct EachTarget : weft::ArrayStage<NumberedQuery, Probe> {
 
   template <class Executor>
   static void fire(std::span<const NumberedQuery> queries, const Scope& scope, Executor& executor) {
-    const std::span lengths = executor.per_batch(std::span(scope.targets.lengths));
+    const std::span lengths = executor.per_batch(scope.targets->lengths());
+    const std::uint32_t first_number = scope.targets->first_number();
     const Tiling tiling = scope.tiling;
     const std::size_t strands = scope.request.strands();
     executor.emit_ranges(queries.size() * lengths.size(), [=] WEFT_PORTABLE(std::size_t i) {
       const NumberedQuery& query = queries[i / lengths.size()];
-      const auto target = static_cast<std::uint32_t>(i % lengths.size());
-      return ProbesOfTarget{{query.parent, target, query.query},
-                            tiling.grid(query.length, lengths[target]),
+      const auto index = static_cast<std::uint32_t>(i % lengths.size());
+      return ProbesOfTarget{{query.parent, first_number + index, query.query},
+                            tiling.grid(query.length, lengths[index]),
                             query.may_have_hits ? strands : 0};
     });
   }
 };
 
-/// Each query's best score so far on its current target, whose probes may span several firings.
-struct LeadingScores : weft::Column<int, "leading_scores"> {};
+/// A query's best score so far on its current target, whose probes may span several firings.
+struct Leader {
+  std::uint32_t target;
+  int score;
+};
+
+struct LeadingScores : weft::Column<Leader, "leading_scores"> {};
 
 /// Scores the probes, and emits those that may hold a hit.
 struct ScoreTargets : weft::ArrayStage<Probe, Probe> {
@@ -76,12 +67,13 @@ struct ScoreTargets : weft::ArrayStage<Probe, Probe> {
   static std::vector<weft::Variant> variants() { return weft::sw::SmithWaterman::variants(); }
 
   static void fire(std::span<const Probe> probes, const Scope& scope, auto& executor) {
-    executor.emit_from_host(promising(executor.to_host(probes), scope, align_on(executor.arrays),
+    executor.emit_from_host(promising(executor.to_host(probes), scope,
+                                      align_on(executor.arrays, scope),
                                       executor.host_memory().column(LeadingScores{})));
   }
 
   static std::vector<Probe> promising(std::span<const Probe> probes, const Scope& scope,
-                                      const Align& align, std::span<int> leading_scores);
+                                      const Align& align, std::span<Leader> leaders);
 };
 
 /// Emits the probes of the targets that may be among the top N, grouped by target with the best
@@ -124,7 +116,8 @@ struct AlignTargets : weft::ArrayStage<Probe, StoredHit> {
   static void fire(std::span<const Probe> probes, const Scope& scope, auto& executor) {
     const auto on_host = executor.to_host(probes);
     for (std::span<const Probe> rest = on_host; !rest.empty();) {
-      executor.emit_from_host(hits(take_run(rest, &Probe::parent), scope, align_on(executor.arrays),
+      executor.emit_from_host(hits(take_run(rest, &Probe::parent), scope,
+                                   align_on(executor.arrays, scope),
                                    executor.host_memory().column(Cigars{})));
     }
   }
@@ -132,9 +125,5 @@ struct AlignTargets : weft::ArrayStage<Probe, StoredHit> {
   static std::vector<StoredHit> hits(std::span<const Probe> probes, const Scope& scope,
                                      const Align& align, weft::ArenaView<CigarRun> cigars);
 };
-
-/// Registers the modules' kernels. Their graph takes a `NumberedQuery` for each query, and emits
-/// hits, ordered by query, then by target from the best down, and then by score.
-void add_kernels(weft::Registry& registry);
 
 }  // namespace gpualign::search

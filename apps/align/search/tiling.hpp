@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include <weft/core/portable.hpp>
 #include <weft/kernels/smith_waterman/scoring.hpp>
 
 #include "align/search/box.hpp"
@@ -33,6 +34,16 @@ class Cuts {
             static_cast<std::uint32_t>(rest_ * (i + 1) / count_ + overlap_)};
   }
 
+  /// The indexes of the ranges that contain `part`.
+  Range holding(Range part) const {
+    const auto first_that = [&](auto holds) {
+      return weft::first_where(0U, static_cast<std::uint32_t>(count_),
+                               [&](std::uint32_t i) { return holds((*this)[i]); });
+    };
+    return {first_that([&](Range range) { return range.end >= part.end; }),
+            first_that([&](Range range) { return range.begin > part.begin; })};
+  }
+
  private:
   std::size_t overlap_;
   std::size_t rest_;
@@ -49,6 +60,16 @@ class Tiling {
     constexpr std::size_t size() const { return query.size() * target.size(); }
     constexpr Box operator[](std::size_t i) const {
       return {target[i / query.size()], query[i % query.size()]};
+    }
+
+    /// Visits the index of each window that contains `box`, in rising order.
+    void for_each_holding(const Box& box, const auto& visit) const {
+      const Range columns = target.holding(box.target);
+      const Range rows = query.holding(box.query);
+      for (std::size_t column = columns.begin; column < columns.end; ++column) {
+        for (std::size_t row = rows.begin; row < rows.end; ++row)
+          visit(column * query.size() + row);
+      }
     }
   };
 

@@ -202,6 +202,17 @@ TEST_F(InMemory, DnaIsSearchedAsFromFiles) {
   EXPECT_EQ(best.search(queries).front().cigar, "200M");
 }
 
+TEST_F(InMemory, ATranslatedHitHasItsFrameAndCountsBases) {
+  sequences_of({"KMWCHFYWKDE"}, "db.fa");
+  const Searcher searcher(folder.path("db.fa"),
+                          {.max_evalue = 1e-3, .sensitivity = "fast", .translate = true});
+  const std::vector<Sequence> queries{{"q", other_strand("GATGTGGTGTCATTTTTATTGGAAAGATGAACC")}};
+  const std::vector<SearchHit> hits = searcher.search(queries);
+  ASSERT_EQ(hits.size(), 1);
+  EXPECT_EQ(std::tie(hits[0].frame, hits[0].query_start, hits[0].query_end, hits[0].cigar),
+            std::tuple(-2, 2, 32, "10M"));
+}
+
 TEST_F(InMemory, ProteinIsSearchedAsFromFilesBySeveralThreads) {
   constexpr const char* kAminoAcids = "ACDEFGHIKLMNPQRSTVWY";
   std::vector<std::string> targets;

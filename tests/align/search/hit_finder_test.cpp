@@ -29,8 +29,8 @@ std::vector<Range> ranges_between(const std::vector<Box>& hits, Range Box::* sid
 TEST(HitFinder, EachHitIsTheBestAlignmentThatOverlapsNoEarlierOne) {
   constexpr int kMinScore = 14;
   const weft::sw::Options options{.scoring = weft::sw::Scoring::dna(2, 3, {5, 2})};
-  const auto align = [](const weft::sw::Options& how, std::span<const weft::sw::Pair> pairs,
-                        std::span<weft::sw::Alignment> alignments) {
+  const Align align = [](const weft::sw::Options& how, std::span<const weft::sw::Pair> pairs,
+                         std::span<weft::sw::Alignment> alignments) {
     alignments.front() = weft::sw::align_reference(pairs.front(), how);
   };
   weft::testing::Random random(1);

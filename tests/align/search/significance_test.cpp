@@ -49,5 +49,19 @@ TEST(Significance, AnExactMatchOfAPrimerIsAsLikelyAsCountingSays) {
   }
 }
 
+TEST(Significance, TheMinimumScoreIsTheFirstWithinTheEValue) {
+  const Significance significance = Significance::of(weft::sw::Scoring::protein()).value();
+  for (const std::size_t query : {0, 1, 9, 50, 350, 35'000}) {
+    for (const std::size_t target : {1, 20, 400, 1'000'000}) {
+      for (const double evalue : {1e-300, 1e-20, 1e-3, 10.0, 1e12}) {
+        const SearchSize size{query, target, 200'000'000};
+        int first = 1;
+        while (significance.expected(first, size) > evalue) ++first;
+        EXPECT_EQ(significance.min_score(evalue, size), first) << query << ' ' << target;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace gpualign::search

@@ -14,6 +14,7 @@ struct SearchTrial {
   std::vector<std::string> queries;
   search::Request request;
   std::vector<std::string> settings;
+  std::optional<std::size_t> batch_size;
   Outcome outcome;
 
   static std::string fasta(const std::vector<std::string>& sequences) {
@@ -28,12 +29,13 @@ struct SearchTrial {
     Job job{.reference = folder.write("targets.fa", fasta(targets)),
             .reads = folder.write("queries.fa", fasta(queries)),
             .settings = settings,
+            .batch_size = batch_size,
             .devices = {.device = device, .gpu_after_seconds = 0},
             .gpus = linked_gpus()};
     job.search = request;
     job.search->columns = "std score qseq sseq";
     job.options.format = Format::blast6;
-    job.read_options.alphabet = request.scoring.is_dna() ? Alphabet::dna : Alphabet::protein;
+    job.read_options.alphabet = request.has_dna_queries() ? Alphabet::dna : Alphabet::protein;
     OutputFile output(folder.path("hits.tsv"), {});
     outcome = weft::testing::with_threads(1, [&] { return gpualign::run(job, output); });
     output.commit();
@@ -79,6 +81,38 @@ TEST_F(OnDevice, AProteinSearchGivesTheCpusHits) {
   trial.expect_the_cpus_hits(6);
 }
 
+TEST_F(OnDevice, EveryFilterOfProteinsGivesTheCpusHits) {
+  SearchTrial trial = protein_trial();
+  trial.request.max_evalue = 1e-3;
+  for (const auto sensitivity : {search::Sensitivity::high, search::Sensitivity::fast}) {
+    trial.request.sensitivity = sensitivity;
+    trial.expect_the_cpus_hits(6);
+  }
+}
+
+TEST_F(OnDevice, ATranslatedSearchGivesTheCpusHits) {
+  Random random(3);
+  SearchTrial trial{.queries = {random.text(100)},
+                    .request = {.scoring = weft::sw::Scoring::protein(), .top = 2}};
+  const search::GeneticCode& code = trial.request.translation.emplace();
+  for (const std::uint32_t frame : {1, 3, 5})
+    trial.targets.push_back(code.translate(trial.queries[0], {frame}) + "MKV");
+  trial.expect_the_cpus_hits(2);
+}
+
+TEST_F(OnDevice, ADatabaseIsCopiedToTheGpuOnlyOnceIfItFits) {
+  SearchTrial trial = protein_trial();
+  trial.request.max_evalue = 1e-3;
+  const auto bytes_for = [&](std::size_t batches) {
+    trial.queries.assign(batches, "MWCHFYWKDE");
+    trial.hits_on(Device::gpu);
+    return trial.outcome.report.traffic().bytes_to_device;
+  };
+  trial.batch_size = 1;
+  trial.targets.assign(20, std::string(500, 'A'));
+  EXPECT_LT(bytes_for(3) - bytes_for(2), 20 * 500);
+}
+
 TEST_F(OnDevice, ADnaSearchGivesTheCpusHitsInSeveralWindowsAndOnBothStrands) {
   Random random(2);
   const std::string gene = random.text(30) + "CACACACACACACACACACACACACACACA" + random.text(20);
@@ -87,6 +121,8 @@ TEST_F(OnDevice, ADnaSearchGivesTheCpusHitsInSeveralWindowsAndOnBothStrands) {
                     .queries = {gene},
                     .request = {.scoring = weft::sw::Scoring::dna(2, 3, {5, 2}), .top = 3}};
   trial.request.max_evalue = 1e-3;
+  trial.expect_the_cpus_hits(3);
+  trial.request.sensitivity = search::Sensitivity::fast;
   trial.expect_the_cpus_hits(3);
 }
 

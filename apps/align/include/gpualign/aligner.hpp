@@ -122,16 +122,21 @@ class Aligner {
 
 /// Each option that is left out has the default of the command line's flag, which is named here.
 struct SearcherOptions {
-  int threads = 0;                      ///< -t; 0 for every core that the process may use
-  bool protein = false;                 ///< --protein
-  std::optional<std::string> matrix{};  ///< --matrix, for protein
-  std::optional<int> match{};           ///< -A, for DNA
-  std::optional<int> mismatch{};        ///< -B, for DNA
-  std::optional<int> gap_open{};        ///< -O
-  std::optional<int> gap_extend{};      ///< -E
-  std::optional<int> max_targets{};     ///< --top
-  std::optional<int> max_hsps{};        ///< --max-hsps
-  std::optional<double> max_evalue{};   ///< --evalue
+  int threads = 0;                           ///< -t; 0 for every core that the process may use
+  bool protein = false;                      ///< --protein
+  std::optional<std::string> matrix{};       ///< --matrix, for protein
+  std::optional<int> match{};                ///< -A, for DNA
+  std::optional<int> mismatch{};             ///< -B, for DNA
+  std::optional<int> gap_open{};             ///< -O
+  std::optional<int> gap_extend{};           ///< -E
+  std::optional<int> max_targets{};          ///< --top
+  std::optional<int> max_hsps{};             ///< --max-hsps
+  std::optional<double> max_evalue{};        ///< --evalue
+  std::optional<std::string> sensitivity{};  ///< --sensitivity: "exact", "high" or "fast"
+  bool translate = false;                    ///< --translate
+  std::optional<int> genetic_code{};         ///< --genetic-code
+  std::optional<std::size_t> memory{};       ///< --memory, in bytes; the returned hits do not count
+  std::filesystem::path temp{};              ///< --temp
 };
 
 /// A local alignment of a query to a sequence of the database.
@@ -148,6 +153,7 @@ struct SearchHit {
   int score = 0;
   double bit_score = 0;  ///< NaN, like `evalue`, under scores that have no such statistics
   double evalue = 0;
+  int frame = 0;  ///< 1 to 3 or -1 to -3 for a translated query, whose CIGAR counts residues
 
   bool operator==(const SearchHit&) const = default;
 };
@@ -155,7 +161,8 @@ struct SearchHit {
 /// Searches a database of DNA or protein with Smith-Waterman, on the CPU.
 class Searcher {
  public:
-  /// Reads the database from a FASTA file, plain or gzipped, or for DNA from a saved index.
+  /// Reads the database from a FASTA file, plain or gzipped, or from one that `gpualign index`
+  /// saved.
   explicit Searcher(const std::filesystem::path& database, const SearcherOptions& options = {});
 
   /// The hits are in the order of the queries, then of their targets from the best down, and then

@@ -1,0 +1,38 @@
+#include "align/files/scratch_file.hpp"
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include <weft/core/error.hpp>
+
+#include "align/files/printable.hpp"
+
+namespace gpualign {
+
+ScratchFile::ScratchFile(std::string reason, std::filesystem::path folder)
+    : reason_(std::move(reason)), folder_(std::move(folder)) {
+  const char* const usual = std::getenv("TMPDIR");
+  if (folder_.empty()) folder_ = usual != nullptr ? usual : "/tmp";
+  std::string name = folder_ / "gpualign.XXXXXX";
+  descriptor_ = Descriptor(::mkostemp(name.data(), O_CLOEXEC));
+  if (!descriptor_.is_open() || ::unlink(name.c_str()) != 0) fail();
+}
+
+void ScratchFile::append(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor(), bytes.data(), bytes.size());
+    if (count <= 0) fail();
+    bytes.remove_prefix(count);
+  }
+}
+
+void ScratchFile::fail() const {
+  const std::string cause = std::generic_category().message(errno);
+  throw weft::Error("{}, and the temporary folder {} cannot hold it: {}", reason_,
+                    printable_path(folder_.string()), cause);
+}
+
+}  // namespace gpualign
