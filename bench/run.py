@@ -23,6 +23,7 @@ import mapping_accuracy
 import matrix_prediction
 import model_error
 import noisy_tuning
+import protein_search
 import recorded_tuning
 import search_accuracy
 import stencil_tuning
@@ -45,7 +46,8 @@ def parse_arguments() -> argparse.Namespace:
         epilog=f"The larger references, their reads and the peers' indexes are kept in {CACHE}, "
         "with their results for accuracy. Delete it after changing a peer or a simulation.")
     parser.add_argument("suite", nargs="?", help="the first two by default",
-                        choices=["align", "kernels", "accuracy", "genome", "gpu", "tuner"])
+                        choices=["align", "kernels", "accuracy", "search", "genome", "gpu",
+                                 "tuner"])
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
     parser.add_argument("--only", default="", metavar="PATTERN",
                         help="run the parts whose names match this regular expression: align has "
@@ -53,7 +55,8 @@ def parse_arguments() -> argparse.Namespace:
                         f"has '{lane_race.NAME}' and families such as 'fft'; "
                         "accuracy has sets such as 'falciparum 1x35', "
                         f"'{diploid.NAME}', 'structural HiFi', 'structural nanopore', "
-                        f"'{long_read_accuracy.REAL}' and '{search_accuracy.NAME}'")
+                        f"'{long_read_accuracy.REAL}' and '{search_accuracy.NAME}'; search has "
+                        "'exact', 'high', 'fast', 'translated' and 'scop40'")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
                         help="genomes, variants and tuning spaces; their cases are skipped if "
                         "absent")
@@ -61,7 +64,7 @@ def parse_arguments() -> argparse.Namespace:
                         help="in each simulated set of 'small genomes', and of genome")
     parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
     parser.add_argument("--gpualign", type=Path, default=PROGRAMS / aligners.OURS, metavar="PATH",
-                        help="the program for align and accuracy to measure")
+                        help="the program for align, accuracy and search to measure")
     parser.add_argument("--peers", nargs="+", choices=aligners.PEERS,
                         default=list(filter(shutil.which, aligners.PEERS)),
                         help="the mappers for align to time; by default those on the PATH")
@@ -111,7 +114,13 @@ def accuracy_rows(args: argparse.Namespace, folder: Path) -> list[Row]:
     return rows + targets
 
 
-def search_rows(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
+def protein_rows(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
+    yield from protein_search.measure(args.gpualign, CACHE, folder, args.wanted, args.repeats)
+    if args.wanted("scop40"):
+        yield from search_accuracy.measure_filters(args.gpualign, args.data, folder)
+
+
+def tuner_search_rows(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
     if args.wanted("replay"):
         yield from recorded_tuning.measure(args.data)
     if args.wanted("a tenth"):
@@ -141,13 +150,15 @@ def measure(args: argparse.Namespace, folder: Path) -> list[Row]:
             return list(kernel_rows(args, folder))
         case "accuracy":
             return accuracy_rows(args, folder)
+        case "search":
+            return list(protein_rows(args, folder))
         case "genome":
             return list(large_genome.measure(PROGRAMS, folder, args.pairs))
         case "gpu":
             return [row for name in ["gpu", "cub", "cufft", "cublas"]
                     for row in rows_printed_by(PROGRAMS / f"bench-{name}")]
         case "tuner":
-            return [*search_rows(args, folder), *prediction_rows(args, folder)]
+            return [*tuner_search_rows(args, folder), *prediction_rows(args, folder)]
     return [*aligner_rows(args, folder), *kernel_rows(args, folder)]
 
 

@@ -1,10 +1,11 @@
-"""Scores the hits of gpualign and of blastp on SCOP40, whose domains have known relatives."""
+"""Scores the hits of gpualign and of its peers on SCOP40, whose domains have known relatives."""
 
 from __future__ import annotations
 
 import gzip
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -82,23 +83,61 @@ def rows_of(ours: Figures, theirs: Figures, queries: int) -> list[Row]:
     return rows
 
 
-def measure(program: Path, data: Path, folder: Path, first: int = FIRST_QUERY) -> list[Row]:
-    """Searches all the domains with every sixteenth one, from `first`, under default settings."""
+class Scop40:
+    """All the domains as a database, and every sixteenth one as a query."""
+
+    def __init__(self, published: Path, folder: Path) -> None:
+        text = gzip.decompress(published.read_bytes()).decode()
+        entries = text.split(">")[1:]
+        self.domains = [entry.split()[0] for entry in entries]
+        self.names = self.domains[FIRST_QUERY::STRIDE]
+        self.database, self.queries = folder / "scop40.fa", folder / "scop40_queries.fa"
+        self.database.write_text(text)
+        self.queries.write_text("".join(">" + entry for entry in entries[FIRST_QUERY::STRIDE]))
+
+    def figures(self, *command: object) -> Figures:
+        """Runs a command that prints BLAST's table."""
+        table = self.database.with_suffix(".tsv")
+        aligners.run(list(map(str, command)), table)
+        return figures_of(table, self.names, self.domains)
+
+    def of_ours(self, program: Path, sensitivity: str) -> Figures:
+        return self.figures(program, "--protein", "--sensitivity", sensitivity,
+                            "--db", self.database, self.queries)
+
+    def of_blastp(self) -> Figures:
+        aligners.run(["makeblastdb", "-dbtype", "prot", "-in", str(self.database)],
+                     Path("/dev/null"))
+        return self.figures("blastp", "-outfmt", "6", "-db", self.database, "-query", self.queries)
+
+    def of_diamond(self) -> Figures:
+        return self.figures("diamond", "blastp", "--very-sensitive", "--quiet", "-e", 10, "-k", 500,
+                            "-d", self.database, "-q", self.queries)
+
+
+def scop40_in(data: Path, folder: Path) -> Scop40 | None:
     published = data / "scop40" / "scop40.fa.gz"
     if not published.exists():
         print(f"bench: skipping scop40, which is not in {data}", file=sys.stderr)
-        return []
-    print(f"bench: {NAME}", file=sys.stderr)
-    text = gzip.decompress(published.read_bytes()).decode()
-    entries = text.split(">")[1:]
-    domains = [entry.split()[0] for entry in entries]
-    database, queries = folder / "scop40.fa", folder / "scop40_queries.fa"
-    database.write_text(text)
-    queries.write_text("".join(">" + entry for entry in entries[first::STRIDE]))
+        return None
+    print("bench: scop40", file=sys.stderr)
+    return Scop40(published, folder)
 
-    ours, theirs = folder / "scop40.gpualign.tsv", folder / "scop40.blastp.tsv"
-    aligners.run([str(program), "--protein", "--db", str(database), str(queries)], ours)
-    aligners.run(["makeblastdb", "-dbtype", "prot", "-in", str(database)], Path("/dev/null"))
-    aligners.run(["blastp", "-outfmt", "6", "-db", str(database), "-query", str(queries)], theirs)
-    names = domains[first::STRIDE]
-    return rows_of(figures_of(ours, names, domains), figures_of(theirs, names, domains), len(names))
+
+def measure(program: Path, data: Path, folder: Path) -> list[Row]:
+    """Scores the exact search, under default settings."""
+    if not (scop := scop40_in(data, folder)):
+        return []
+    return rows_of(scop.of_ours(program, "exact"), scop.of_blastp(), len(scop.names))
+
+
+def measure_filters(program: Path, data: Path, folder: Path) -> Iterator[Row]:
+    if not (scop := scop40_in(data, folder)):
+        return
+    for sensitivity, peer, theirs, share in [("high", "blastp", scop.of_blastp(), 0.97),
+                                             ("fast", "diamond", scop.of_diamond(), 1)]:
+        ours = scop.of_ours(program, sensitivity)
+        yield more_is_better(
+            f"{sensitivity}, SCOP40", peer, "% ROC1", 100 * ours.roc1, 100 * theirs.roc1,
+            outcome(ours.roc1 >= share * theirs.roc1, f"at least {share:.0%}; {ours.true:,} true "
+                    f"hits at E <= {SIGNIFICANT} against {theirs.true:,}"))

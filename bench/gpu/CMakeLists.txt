@@ -1,4 +1,5 @@
-add_library(gpu_benchmarks OBJECT aligner.cpp kernels.cpp large_genome.cpp main.cpp ragged.cpp)
+add_library(gpu_benchmarks OBJECT
+  aligner.cpp kernels.cpp large_genome.cpp main.cpp protein_search.cpp ragged.cpp)
 target_include_directories(gpu_benchmarks PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(gpu_benchmarks PUBLIC gpualign_jobs weft::weft)
 weft_check_warnings(gpu_benchmarks)

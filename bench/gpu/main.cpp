@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
       return measure_large_genome(scale, static_cast<std::size_t>(bases));
     }
     measure_aligner(scale, measure_kernels(scale));
+    measure_protein_search(scale);
     // At full size, --genome, bench-cub, bench-cufft and bench-cublas measure what is below.
     if (scale.full) return;
     measure_large_genome(scale, 100'000);

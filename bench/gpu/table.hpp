@@ -76,6 +76,7 @@ inline int run_benchmarks(int argc, char** argv, const std::function<void(Scale)
 /// Returns the rate of the exhaustive search's kernel, in GCUPS.
 double measure_kernels(Scale scale);
 void measure_aligner(Scale scale, double scan_rate);
+void measure_protein_search(Scale scale);
 void measure_large_genome(Scale scale, std::size_t bases);
 
 }  // namespace weft::bench
