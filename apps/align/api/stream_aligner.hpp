@@ -34,6 +34,11 @@ struct StreamSeconds {
   double reading = 0;
   double working = 0;  ///< summed over the threads
   double writing = 0;
+
+  StreamSeconds& operator+=(const StreamSeconds& more) {
+    return *this = {starting + more.starting, reading + more.reading, working + more.working,
+                    writing + more.writing};
+  }
 };
 
 /// Use it in one oneTBB arena. Several threads may each map a stream at once.

@@ -85,7 +85,7 @@ struct BatchView {
   }
 
   constexpr bool is_proper(const Placement& a, const Placement& b) const {
-    return library(a.read).is_proper(a, b);
+    return options.pairs_mates && library(a.read).is_proper(a, b);
   }
 
   /// The seed whose core starts at a position of a read's forward strand, or nullopt if that core

@@ -20,6 +20,9 @@ enum class SecondaryOutput : std::uint8_t {
   all,        ///< write all that were found as records, unless the read is in a proper pair
 };
 
+/// Whether records have minimap2's tag cs, and how it gives the stretches that match.
+enum class CsTag : std::uint8_t { none, counts, letters };
+
 enum class ReadKind : std::uint8_t { short_reads, hifi, nanopore, assembly };
 
 /// Errors in 10,000 bases. Each base of a gap is an error, but a gap has at most 16.
@@ -36,6 +39,13 @@ struct Options {
   int min_score = 30;  ///< `-T`: the minimum local score of a reported alignment
   bool exhaustive = false;
 
+  bool rescues_mates =
+      true;                 ///< align a mate beside its partner, if the seeds did not put it there
+  bool pairs_mates = true;  ///< If not, each mate is placed by itself, and no pair is proper.
+  /// How much less likely an improper pair is than a proper one, in Phred units. The default is as
+  /// much as three substitutions in a good read.
+  int improper_phreds = 80;
+
   std::optional<ReadKind> kind;  ///< from the preset, or else from a sample of the reads
   ErrorRate typical_errors = kUnknownErrors;  ///< of the sample's long reads, if they mapped
 
@@ -45,6 +55,15 @@ struct Options {
 
   Format format = Format::sam;
   SecondaryOutput secondary_output = SecondaryOutput::in_a_tag;
+  // As in bwa, the other placements that are reported must score this share of the best. XA is left
+  // out if there are more of them than this, or than the second limit with one on an ALT contig.
+  int min_percent_of_others = 80;
+  int max_others = 5;
+  int max_others_with_alts = 200;
+  bool first_part_is_primary =
+      false;  ///< of a split read: the part at its 5' end, and not the best
+  CsTag cs_tag = CsTag::none;
+  bool paf_has_cigar = true;
   bool eqx_cigar = false;   ///< write = and X in CIGARs, in place of M
   bool soft_clips = false;  ///< soft-clip secondary and supplementary records too
   /// Flag the other parts of a split read as secondary, for tools that reject supplementary

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <set>
+#include <utility>
 
 #include <weft/core/error.hpp>
 #include <weft/core/text.hpp>
@@ -21,9 +23,11 @@ namespace {
 
 constexpr const char* kExamples = R"(Examples:
   gpualign --db ref.fa reads.fq > out.sam
-  gpualign --db ref.fa.gz -R '@RG\tID:a\tSM:s' r1.fq.gz r2.fq.gz | samtools sort -o out.bam
+  gpualign --db ref.fa.gz -R '@RG\tID:a\tSM:s' r1.fq.gz r2.fq.gz -o out.bam
   gpualign index ref.fa -o ref.gix
-  gpualign mem -t 8 -p ref.gix pairs.fq.gz -o out.bam    # in bwa's order
+  gpualign --db ref.gix --sort --mark-duplicates -o out.bam r1.fq.gz r2.fq.gz
+  gpualign mem -t 8 -p ref.gix pairs.fq.gz -o out.bam    # with bwa's flags
+  gpualign minimap2 -cx asm5 ref.fa assembly.fa          # with minimap2's
   gpualign --db ref.gix nanopore.fq.gz -o out.bam        # any length, with no preset
   gpualign --db genes.fa --exhaustive -o best.sam queries.fa
   gpualign --db uniprot.fa --protein --top 5 queries.fa > hits.tsv
@@ -31,7 +35,8 @@ constexpr const char* kExamples = R"(Examples:
   gpualign --db uniprot.gip --protein --translate --sensitivity fast reads.fq > hits.tsv
   gpualign --db ref.fa --set extend.binning=geometric --stats run.json reads.fq > out.sam)";
 
-void add_common(CLI::App& app, Arguments& arguments) {
+void add_common(CLI::App& app, Arguments& arguments, Dialect dialect) {
+  if (dialect == Dialect::bwa) app.set_help_flag("--help", "Print this help message and exit");
   app.set_version_flag("--version", "gpualign " WEFT_VERSION);
   app.add_option("-o,--output", arguments.output,
                  "In place of standard output; text is compressed if it ends in .gz")
@@ -42,7 +47,9 @@ void add_common(CLI::App& app, Arguments& arguments) {
       ->transform(whole_number(1, kMaxThreads));
   app.add_option("-v", arguments.verbosity, "1: errors; 2: warnings; 3: progress and a summary")
       ->transform(whole_number(0, 9));
-  app.add_flag_callback("-q,--quiet", [&] { arguments.verbosity = 2; }, "The same as -v 2");
+  app.add_flag_callback(
+      dialect == Dialect::own ? "-q,--quiet" : "--quiet", [&] { arguments.verbosity = 2; },
+      "The same as -v 2");
 }
 
 void add_running(CLI::App& app, Arguments& arguments) {
@@ -124,25 +131,62 @@ void add_devices(CLI::App& app, weft::DeviceRequest& request) {
       ->capture_default_str();
 }
 
-void add_alignment(CLI::App& app, Arguments& arguments, bool as_bwa) {
+void add_indexing(CLI::App& app, Arguments& arguments) {
+  app.add_option("REFERENCE", arguments.job.reference, "FASTA, plain or gzipped, or an older index")
+      ->required()
+      ->type_name("FILE");
+  app.get_option("-o")->description("The index, such as ref.gix");
+  app.add_flag("--protein", arguments.indexes_proteins,
+               "Save a database of proteins, such as uniprot.gip");
+  add_bwa_index_flags(app);
+}
+
+void add_alignment(CLI::App& app, Arguments& arguments, Dialect dialect,
+                   std::vector<std::string>& files) {
   Job& job = arguments.job;
   app.footer(kExamples);
+  add_records(app, arguments);
   app.option_defaults()->group("Options");
-  app.add_option(as_bwa ? "REFERENCE" : "--db", job.reference,
+  app.add_option(dialect == Dialect::own ? "--db" : "REFERENCE", job.reference,
                  "FASTA, plain or gzipped, or an index")
       ->required()
       ->type_name("FILE");
-  app.add_option("READS", job.reads, "FASTQ, FASTA or BAM, plain or gzipped; - for standard input")
-      ->required()
-      ->type_name("FILE");
-  app.add_option("MATES", job.mates, "The other read of each pair, in the same order")
+  app.add_option("READS", files,
+                 "FASTQ, FASTA or BAM, plain or gzipped, and perhaps a file of the mates; - for "
+                 "standard input")
+      ->required(dialect != Dialect::minimap2)
       ->type_name("FILE");
   add_reads(app, job);
   add_scoring(app, job.options);
-  add_search(app, job);
+  add_sorting(app, arguments);
+  add_search(app);
   add_running(app, arguments);
   add_tuning(app, job.tuning);
   add_devices(app, job.devices);
+  if (dialect == Dialect::bwa) add_bwa_flags(app, job.options);
+  if (dialect == Dialect::minimap2) add_minimap2_flags(app, arguments);
+}
+
+void settle_alignment(const CLI::App& app, Arguments& arguments, Dialect dialect,
+                      const std::vector<std::string>& files) {
+  Job& job = arguments.job;
+  const AlignerOptions scores = settle_scoring(app, dialect, job.options);
+  if (dialect != Dialect::minimap2) {
+    settle_lanes(app, files, job);
+  } else if (!files.empty()) {
+    settle_minimap2_files(app, files, job);
+    settle_minimap2_output(app, job);
+  } else if (arguments.saved_index) {
+    arguments.indexes = true;
+    arguments.output = *std::exchange(arguments.saved_index, std::nullopt);
+    return;
+  } else {
+    throw weft::Error("READS or -d is required (see --help)");
+  }
+  if (dialect == Dialect::bwa) settle_bwa_files(job);
+  const bool writes_paf = dialect == Dialect::minimap2 && app.count("-a") == 0;
+  settle_format(app, scores, writes_paf ? Format::paf : Format::sam, arguments);
+  check_sorting(job);
 }
 
 }  // namespace
@@ -153,23 +197,21 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   job.tuning.store = weft::default_store();
   const std::string command = argc > 1 ? argv[1] : "";
   arguments.indexes = command == "index";
-  const int skipped = arguments.indexes || command == "mem" ? 1 : 0;
+  const Dialect dialect = command == "mem"        ? Dialect::bwa
+                          : command == "minimap2" ? Dialect::minimap2
+                                                  : Dialect::own;
+  const int skipped = arguments.indexes || dialect != Dialect::own ? 1 : 0;
+  const auto is_minimap2s = [](std::string_view word) { return word.starts_with("-ax"); };
+  if (dialect == Dialect::bwa && std::any_of(argv, argv + argc, is_minimap2s))
+    throw weft::Error(
+        "-ax is minimap2's, and in bwa -a means something else; use 'gpualign minimap2'");
 
   CLI::App app(arguments.indexes ? "Saves the index of a reference, for --db."
                                  : "Aligns DNA reads to a reference, or searches a database.",
                skipped == 1 ? "gpualign " + command : "gpualign");
-  add_common(app, arguments);
-  if (arguments.indexes) {
-    app.add_option("REFERENCE", job.reference, "FASTA, plain or gzipped, or an older index")
-        ->required()
-        ->type_name("FILE");
-    app.get_option("-o")->description("The index, such as ref.gix")->required();
-    app.add_flag("--protein", arguments.indexes_proteins,
-                 "Save a database of proteins, such as uniprot.gip");
-  } else {
-    add_records(app, arguments);
-    add_alignment(app, arguments, command == "mem");
-  }
+  std::vector<std::string> files;
+  add_common(app, arguments, dialect);
+  arguments.indexes ? add_indexing(app, arguments) : add_alignment(app, arguments, dialect, files);
   try {
     app.parse(argc - skipped, argv + skipped);
   } catch (const CLI::Success& answered) {
@@ -179,7 +221,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     throw weft::Error("{} (see --help)", printable_path(error.what()));
   }
 
-  if (!arguments.indexes) settle_format(app, settle_scoring(app, job.options), arguments);
+  arguments.indexes ? settle_index_name(app, arguments)
+                    : settle_alignment(app, arguments, dialect, files);
   job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
   std::ranges::copy(inputs_of(job), std::back_inserter(arguments.inputs));
   return arguments;

@@ -15,6 +15,9 @@ struct Arguments {
   Job job;
   std::string output = "-";
   std::optional<std::string> stats;
+  std::optional<std::string> metrics;
+  std::optional<std::string>
+      saved_index;  ///< minimap2's -d: where to save the index before mapping
   int threads = 1;
   int verbosity = 3;  ///< as in bwa: 2 adds warnings, and 3 adds progress and a summary
 

@@ -37,6 +37,11 @@ void Console::warn(std::string_view message) {
   if (warns_) say("gpualign: warning: {}\n", message);
 }
 
+void Console::note(std::string_view message) {
+  erase_progress();
+  if (!quiet_) say("gpualign: {}\n", message);
+}
+
 void Console::show_progress(const Tally& tally, std::optional<double> done) {
   constexpr int kBarWidth = 30;
   const auto now = std::chrono::steady_clock::now();
@@ -69,6 +74,10 @@ void Console::summarise(const Outcome& outcome, bool paired) {
   if (quiet_) return;
   say("gpualign: {} reads, {:.2f}% mapped", reads, percent(mapped, reads));
   if (paired || proper > 0) say(", {:.2f}% in proper pairs", percent(proper, reads));
+  std::uint64_t duplicates = 0;
+  for (const DuplicateCounts& library : outcome.duplicates)
+    duplicates += library.single_duplicates + library.paired_duplicates;
+  if (!outcome.duplicates.empty()) say(", {:.2f}% duplicates", percent(duplicates, reads));
   const char* lead = "; insert size";
   for (const InsertMode& mode : outcome.library.modes()) {
     if (mode.samples == 0) continue;

@@ -18,6 +18,7 @@ class Console {
   ~Console() { erase_progress(); }
 
   void warn(std::string_view message);
+  void note(std::string_view message);
   void show_progress(const Tally& tally, std::optional<double> done);
   void summarise(const Outcome& outcome, bool paired);
 

@@ -43,8 +43,10 @@ std::vector<std::string> inputs_of(const Job& job) {
   if (std::error_code absent;
       std::filesystem::is_regular_file(job.design_file.value_or(""), absent))
     add_design_files(*job.design_file, {}, files);
-  files.insert(files.end(), {job.reference, alt_file_beside(job.reference).value_or(""), job.reads,
-                             job.mates.value_or(""), job.design_file.value_or("")});
+  files.insert(files.end(), {job.reference, alt_file_beside(job.reference).value_or(""),
+                             job.index_beside.value_or(""), job.design_file.value_or("")});
+  for (const Lane& lane : job.lanes())
+    files.insert(files.end(), {lane.reads, lane.mates.value_or("")});
   std::erase(files, "");
   return files;
 }
@@ -56,14 +58,25 @@ void check_files(const Arguments& arguments) {
     inputs.insert(inputs.end(), {store, store + "-journal"});
   }
   std::vector<std::string> outputs{arguments.output};
-  if (arguments.stats) outputs.push_back(*arguments.stats);
+  for (const auto& more : {arguments.stats, arguments.metrics, arguments.saved_index}) {
+    if (more) outputs.push_back(*more);
+  }
+  if (arguments.job.output.sorts && arguments.output != "-") {
+    for (const std::string_view ending : kIndexEndings)
+      outputs.push_back(arguments.output + std::string(ending));
+  }
 
   std::ranges::for_each(inputs, refuse_if_not_open);
   std::ranges::for_each(outputs, refuse_if_not_open);
   for (const std::string& output : outputs) refuse_to_overwrite(output, inputs);
-  const std::optional<FileIdentity> records = FileIdentity::of(arguments.output, STDOUT_FILENO);
-  if (records && arguments.stats && records == FileIdentity::of(*arguments.stats, STDOUT_FILENO))
-    throw weft::Error("--stats and the records would go to the same place");
+  std::vector<FileIdentity> places;
+  for (const std::string& output : outputs) {
+    const std::optional<FileIdentity> place = FileIdentity::of(output, STDOUT_FILENO);
+    if (!place) continue;
+    if (std::ranges::count(places, *place) > 0)
+      throw weft::Error("{}: two outputs would go to the same place", printable_path(output));
+    places.push_back(*place);
+  }
 }
 
 }  // namespace gpualign

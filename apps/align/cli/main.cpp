@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
+#include <functional>
 #include <new>
 #include <optional>
 
@@ -24,30 +26,37 @@
 namespace gpualign {
 namespace {
 
-void align(Arguments arguments) {
-  arguments.job.gpus = linked_gpus();
-  OutputFile records(arguments.output, arguments.inputs);
-  std::optional<OutputFile> stats;
-  if (arguments.stats) stats.emplace(*arguments.stats, arguments.inputs);
-
-  Console console(arguments.verbosity);
-  const Listener listener{
-      [&](const std::string& message) { console.warn(message); },
-      [&](const Tally& tally, std::optional<double> done) { console.show_progress(tally, done); }};
-  const Outcome outcome = run(arguments.job, records, listener);
-
-  records.commit();
-  if (stats) {
-    const std::string json = stats_json(outcome, arguments.threads);
-    stats->write(has_gzip_name(*arguments.stats) ? bgzf_blocks(json) + bgzf_end_block() : json);
-    stats->commit();
+/// A small output of text, which is compressed if its name asks for that.
+class ReportFile {
+ public:
+  ReportFile(const std::optional<std::string>& path, const Arguments& arguments) {
+    if (path) file_.emplace(*path, arguments.inputs);
   }
-  console.summarise(outcome, arguments.job.mates.has_value());
+
+  void write(const auto& make_text) {
+    if (!file_) return;
+    const std::string text = make_text();
+    file_->write(has_gzip_name(file_->name()) ? bgzf_blocks(text) + bgzf_end_block() : text);
+    file_->commit();
+  }
+
+ private:
+  std::optional<OutputFile> file_;
+};
+
+/// Gives the records their name, and then their index. Any index of an earlier file goes first.
+void commit_with_index(OutputFile& records, const SortedFileIndex& index,
+                       const Arguments& arguments) {
+  OutputFile file(arguments.output + index.ending, arguments.inputs);
+  file.write(index.bytes);
+  for (const std::string_view ending : kIndexEndings)
+    std::filesystem::remove(arguments.output + std::string(ending));
+  records.commit();
+  file.commit();
 }
 
-void index(const Arguments& arguments) {
-  OutputFile output(arguments.output, arguments.inputs);
-  Console console(arguments.verbosity);
+void save_index_to(const std::string& path, const Arguments& arguments, Console& console) {
+  OutputFile output(path, arguments.inputs);
   const auto warn = [&](const std::string& message) { console.warn(message); };
   if (arguments.indexes_proteins) {
     search::save_proteins(arguments.job.reference, output, warn);
@@ -57,11 +66,33 @@ void index(const Arguments& arguments) {
   output.commit();
 }
 
+void align(Arguments arguments, Console& console) {
+  arguments.job.gpus = linked_gpus();
+  OutputFile records(arguments.output, arguments.inputs);
+  ReportFile stats(arguments.stats, arguments);
+  ReportFile metrics(arguments.metrics, arguments);
+  if (arguments.saved_index) {
+    save_index_to(*arguments.saved_index, arguments, console);
+    arguments.job.reference = *arguments.saved_index;
+  }
+  const Outcome outcome = run(arguments.job, records,
+                              {.warn = std::bind_front(&Console::warn, &console),
+                               .advance = std::bind_front(&Console::show_progress, &console),
+                               .note = std::bind_front(&Console::note, &console)});
+
+  outcome.index ? commit_with_index(records, *outcome.index, arguments) : records.commit();
+  stats.write([&] { return stats_json(outcome, arguments.threads); });
+  metrics.write([&] { return duplicate_metrics(outcome.duplicates, records.name()); });
+  console.summarise(outcome, arguments.job.mates.has_value());
+}
+
 void carry_out(const Arguments& arguments) {
   check_files(arguments);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, arguments.threads);
   tbb::task_arena(arguments.threads).execute([&] {
-    arguments.indexes ? index(arguments) : align(arguments);
+    Console console(arguments.verbosity);
+    arguments.indexes ? save_index_to(arguments.output, arguments, console)
+                      : align(arguments, console);
   });
 }
 

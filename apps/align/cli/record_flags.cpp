@@ -1,5 +1,7 @@
 // The flags that say what is read, and what is written.
+#include <algorithm>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "align/cli/flags.hpp"
@@ -48,9 +50,10 @@ void add_records(CLI::App& app, Arguments& arguments) {
       ->check(CLI::IsMember(std::vector<std::string>(kFormatNames.begin(), kFormatNames.end()),
                             CLI::ignore_case))
       ->type_name("");
-  app.add_option_function<std::string>(
-      "-R", [&](const std::string& line) { job.read_group = ReadGroup::parse(line); },
-      R"(A read group, such as '@RG\tID:a\tSM:s')");
+  app.add_option("-R")
+      ->description(R"(A read group, such as '@RG\tID:a\tSM:s'; give one for each lane)")
+      ->type_name("TEXT")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   app.add_option_function<std::vector<std::string>>(
          "-H", add_lines, "A header line, or a file of them; may be repeated")
       ->type_name("TEXT")
@@ -61,7 +64,7 @@ void add_records(CLI::App& app, Arguments& arguments) {
            options.secondary_output =
                wanted ? SecondaryOutput::secondary : SecondaryOutput::in_a_tag;
          },
-         "Up to five near-best placements as records, in place of XA")
+         "A few near-best placements as records, in place of XA")
       ->type_name("yes|no");
   app.add_flag_callback(
       "-a", [&] { options.secondary_output = SecondaryOutput::all; },
@@ -71,6 +74,27 @@ void add_records(CLI::App& app, Arguments& arguments) {
   app.add_flag("-M", options.parts_as_secondary,
                "Flag the lesser parts of a split read as secondary");
   app.add_flag("-j", job.ignores_alts, "Treat ALT contigs like any others");
+}
+
+void settle_lanes(const CLI::App& app, const std::vector<std::string>& files, Job& job) {
+  const std::vector<std::string>& groups = app["-R"]->results();
+  const std::size_t lanes = std::max<std::size_t>(groups.size(), 1);
+  const bool has_mates = files.size() == 2 * lanes;
+  if (files.size() != lanes && !has_mates) {
+    throw weft::Error(
+        "there are {} files of reads and {} read groups; give one -R for each lane, and "
+        "then each lane's file, or each lane's two",
+        files.size(), groups.size());
+  }
+  for (auto file = files.begin(); file != files.end();) {
+    Lane& lane = job.more_lanes.emplace_back(*file++);
+    if (has_mates) lane.mates = *file++;
+    if (!groups.empty()) lane.read_group = ReadGroup::parse(groups[job.more_lanes.size() - 1]);
+  }
+  const Lane first = job.more_lanes.front();
+  job.more_lanes.erase(job.more_lanes.begin());
+  std::tie(job.reads, job.mates, job.read_group) =
+      std::tie(first.reads, first.mates, first.read_group);
 }
 
 }  // namespace gpualign

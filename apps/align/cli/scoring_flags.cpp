@@ -35,7 +35,7 @@ void add_scoring(CLI::App& app, Options& options) {
                "Use no seeds: find the true best local alignment");
 }
 
-AlignerOptions settle_scoring(const CLI::App& app, Options& options) {
+AlignerOptions settle_scoring(const CLI::App& app, Dialect dialect, Options& options) {
   const std::optional<std::string> preset = given<std::string>(app, "-x");
   // A flag may have two values, as in -O 4,24. In minimap2 they are the two pieces of a two-piece
   // affine gap cost. In bwa they are for deletions and insertions, or for the two ends of a read.
@@ -44,7 +44,8 @@ AlignerOptions settle_scoring(const CLI::App& app, Options& options) {
   const auto costs_of = [&](const char* flag, bool is_gap_cost) -> Costs {
     const auto values = given<std::vector<int>>(app, flag);
     if (!values) return {};
-    const bool two_pieces = is_gap_cost && preset && preset != "sr";
+    const bool two_pieces =
+        is_gap_cost && (dialect == Dialect::minimap2 || (preset && preset != "sr"));
     if (values->size() > 2) throw weft::Error("{} takes at most two costs", flag);
     if (values->front() != values->back() && !two_pieces) {
       throw weft::Error("{}: the two costs must be equal{}", flag,
@@ -58,9 +59,14 @@ AlignerOptions settle_scoring(const CLI::App& app, Options& options) {
                         .match = given<int>(app, "-A"),
                         .mismatch = given<int>(app, "-B"),
                         .gap_open = open,
-                        .gap_extend = extend,
-                        .clip = costs_of("-L", false).first,
-                        .min_score = given<int>(app, "-T")};
+                        .gap_extend = extend};
+  if (dialect == Dialect::minimap2) {
+    settle_minimap2_scores(app, scores);
+  } else {
+    scores.clip = costs_of("-L", false).first;
+    scores.min_score = given<int>(app, "-T");
+  }
+  if (dialect == Dialect::bwa) settle_bwa_scores(app, scores, options);
   options = options_from(scores, options, long_open, long_extend);
   return scores;
 }

@@ -25,7 +25,7 @@ void refuse_other_compression(const std::filesystem::path& output) {
 
 }  // namespace
 
-void add_search(CLI::App& app, Job& job) {
+void add_search(CLI::App& app) {
   app.option_defaults()->group("Database search, which scores DNA as -A 2 -B 3 -O 5 -E 2");
   app.add_flag("--protein")->description("The queries and the database are protein");
   app.add_flag("--translate")
@@ -56,17 +56,12 @@ void add_search(CLI::App& app, Job& job) {
   app.add_option("--columns")
       ->description("Of blast6, such as 'std score qlen slen qcovhsp stitle'")
       ->type_name("NAMES");
-  app.add_option("--memory", job.memory, "The most to use, such as 8G; by default half of all")
-      ->transform(CLI::AsSizeValue(false).description(""))
-      ->type_name("SIZE");
-  app.add_option("--temp", job.temp, "For a FASTA database that does not fit; $TMPDIR by default")
-      ->check(CLI::ExistingDirectory.description(""))
-      ->type_name("DIR");
   for (const char* flag : {"--protein", "--translate"})
     app.get_option(flag)->excludes("-A")->excludes("-B");
 }
 
-void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments& arguments) {
+void settle_format(const CLI::App& app, const AlignerOptions& scores, Format usual,
+                   Arguments& arguments) {
   Job& job = arguments.job;
   const std::filesystem::path output = arguments.output;
   const std::string ending = ending_of(has_gzip_name(output) ? output.stem() : output);
@@ -85,7 +80,7 @@ void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments&
   const std::optional<int> top = given<int>(app, "--top");
   const bool as_blast = protein || app.count("--evalue") + app.count("--columns") > 0 ||
                         (!top && app.count("--max-hsps") + app.count("--sensitivity") > 0);
-  job.options.format = format.value_or(as_blast ? Format::blast6 : Format::sam);
+  job.options.format = format.value_or(as_blast ? Format::blast6 : usual);
   job.options.exhaustive |= top.has_value();
   const bool records = !is_of_blast(job.options.format);
   if (records && (protein || app.count("--columns") > 0))
@@ -94,11 +89,7 @@ void settle_format(const CLI::App& app, const AlignerOptions& scores, Arguments&
   // mapper pairs mates.
   const bool maps_pairs =
       top == 1 && (job.mates || job.read_options.interleaved) && app.count("--sensitivity") == 0;
-  if (records && !as_blast && (!top || maps_pairs)) {
-    if (job.memory || !job.temp.empty())
-      throw weft::Error("--memory and --temp are only for a database search");
-    return;
-  }
+  if (records && !as_blast && (!top || maps_pairs)) return;
 
   arguments.threads = threads_within(job.memory, arguments.threads);
   job.options.secondary_output = SecondaryOutput::all;

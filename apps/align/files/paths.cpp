@@ -50,6 +50,11 @@ std::optional<FileIdentity> FileIdentity::of(const std::string& path, int standa
   return FileIdentity{status.st_dev, status.st_ino, target.filename()};
 }
 
+bool is_plain_file(const std::string& path) {
+  std::error_code absent;
+  return path != "-" && !descriptor_named(path) && std::filesystem::is_regular_file(path, absent);
+}
+
 bool starts_with(const std::string& path, std::string_view signature) {
   if (std::error_code absent; path == "-" || !std::filesystem::is_regular_file(path, absent))
     return false;

@@ -33,6 +33,10 @@ struct FileIdentity {
   bool operator==(const FileIdentity&) const = default;
 };
 
+/// Whether the path names a regular file by a name of its own, and not as "-" or /dev/stdin do. It
+/// can then be read more than once.
+bool is_plain_file(const std::string& path);
+
 /// Whether the path names a regular file whose first bytes are `signature`.
 bool starts_with(const std::string& path, std::string_view signature);
 

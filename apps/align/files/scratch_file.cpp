@@ -29,6 +29,15 @@ void ScratchFile::append(std::string_view bytes) {
   }
 }
 
+std::string ScratchFile::read(std::uint64_t position, std::size_t bytes) const {
+  std::string text(bytes, '\0');
+  if (::pread(descriptor(), text.data(), bytes, static_cast<off_t>(position)) != std::ssize(text))
+    fail();
+  return text;
+}
+
+std::string ScratchFile::contents() const { return read(0, std::filesystem::file_size(path())); }
+
 void ScratchFile::fail() const {
   const std::string cause = std::generic_category().message(errno);
   throw weft::Error("{}, and the temporary folder {} cannot hold it: {}", reason_,

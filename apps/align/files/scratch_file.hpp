@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -17,8 +19,14 @@ class ScratchFile {
   /// means $TMPDIR, or else /tmp.
   explicit ScratchFile(std::string reason, std::filesystem::path folder = {});
 
+  const std::filesystem::path& folder() const { return folder_; }
   int descriptor() const { return descriptor_.number(); }
   void append(std::string_view bytes);
+  std::string read(std::uint64_t position, std::size_t bytes) const;
+  std::string contents() const;
+
+  /// A path by which a library in this process can open the file.
+  std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor()); }
 
   /// Gives up the file, for reading.
   Descriptor release() && { return std::move(descriptor_); }

@@ -2,13 +2,27 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
 #include <utility>
+
+#include <weft/core/error.hpp>
 
 #include "align/files/printable.hpp"
 #include "align/index/index_file.hpp"
 #include "align/input/alt_file.hpp"
 
 namespace gpualign {
+namespace {
+
+bool have_the_same_contigs(const Reference& a, const Reference& b) {
+  const auto contig = [](const Contig& each) { return std::tie(each.name, each.span); };
+  const auto run = [](const AmbiguousRun& each) { return std::tie(each.span, each.letter); };
+  return std::ranges::equal(a.contigs(), b.contigs(), {}, contig, contig) &&
+         std::ranges::equal(a.ambiguous(), b.ambiguous(), {}, run, run) &&
+         std::ranges::equal(a.bases().bytes(), b.bases().bytes());
+}
+
+}  // namespace
 
 Database::Database(Reference contigs, bool exhaustive) : reference(std::move(contigs)) {
   if (exhaustive) {
@@ -45,9 +59,31 @@ DatabaseFile::DatabaseFile(std::string path, bool ignores_alts)
 }
 
 Database DatabaseFile::load(bool exhaustive, const Warn& warn) {
+  return with_alts(load_contigs(exhaustive, warn), warn);
+}
+
+Database DatabaseFile::load_with_seeds_of(const std::string& saved, const Warn& warn) {
+  Reference reference = read_reference(fasta_.value());
+  std::ranges::for_each(fasta_->warnings(), warn);
+  std::optional<Database> database;
+  try {
+    if (!is_index_file(saved)) throw weft::Error("{}: it is not an index", printable_path(saved));
+    database = load_index(saved, warn);
+    if (!have_the_same_contigs(database->reference, reference)) {
+      throw weft::Error("{}: it was not made from {} as that is now; 'gpualign index' renews it",
+                        printable_path(saved), printable_path(path_));
+    }
+    database->reference.set_alts({});
+  } catch (const weft::Error& error) {
+    warn(fmt::format("{}; the reference is indexed in memory instead", error.what()));
+    database.emplace(std::move(reference), false);
+  }
+  return with_alts(std::move(*database), warn);
+}
+
+Database DatabaseFile::with_alts(Database database, const Warn& warn) const {
   const std::optional<std::string> alt_file = ignores_alts_ ? std::nullopt : alt_file_beside(path_);
   const auto alts = alt_file ? read_alt_names(*alt_file) : std::unordered_set<std::string>();
-  Database database = load_contigs(exhaustive, warn);
   warn_of_contig_names(database.reference, warn);
   if (alt_file || ignores_alts_) database.reference.set_alts(alts);
   if (alt_file && !database.reference.has_alts())

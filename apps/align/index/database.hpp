@@ -51,8 +51,13 @@ class DatabaseFile {
   /// Reads the rest of the file. It may be called only once.
   Database load(bool exhaustive, const Warn& warn = [](const std::string&) {});
 
+  /// Like `load` for mapping, but takes the seeds from the index `saved` if that holds exactly this
+  /// FASTA file's contigs. The result then has a `file`. If not, a warning says why.
+  Database load_with_seeds_of(const std::string& saved, const Warn& warn);
+
  private:
   Database load_contigs(bool exhaustive, const Warn& warn);
+  Database with_alts(Database database, const Warn& warn) const;
 
   std::string path_;
   bool ignores_alts_;

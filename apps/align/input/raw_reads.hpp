@@ -27,6 +27,7 @@ struct ReadOptions {
   bool comments = false;     ///< keep each title's comment
   Alphabet alphabet = Alphabet::dna;
   Naming naming = Naming::fragment;
+  bool pairs_are_optional = false;  ///< interleaved input with no pair gets no warning
 };
 
 /// What it takes to parse the reads of a source, and to word its errors.

@@ -9,7 +9,7 @@ namespace gpualign {
 
 ReadSource::ReadSource(const std::string& reads, const std::optional<std::string>& mates,
                        std::size_t buffer_bytes, ReadOptions read_options, std::size_t longest_read)
-    : expects_pairs_(read_options.interleaved) {
+    : expects_pairs_(read_options.interleaved && !read_options.pairs_are_optional) {
   if (read_options.interleaved && mates)
     throw weft::Error("-p takes one file, which has both mates");
   if (reads == "-" && mates == "-") {

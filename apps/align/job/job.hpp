@@ -11,22 +11,35 @@
 #include "align/files/output_file.hpp"
 #include "align/input/read_source.hpp"
 #include "align/mapping/gpu_back_end.hpp"
+#include "align/output/bam_index.hpp"
 #include "align/output/header.hpp"
+#include "align/output/output_request.hpp"
+#include "align/output/sorting/duplicate_metrics.hpp"
 #include "align/search/request.hpp"
 #include "align/tuning/design_choice.hpp"
 
 namespace gpualign {
 
-struct Job {
-  std::string reference;
-  bool ignores_alts = false;  ///< ALT contigs are then like any others
+/// Reads that are mapped together, with insert sizes of their own.
+struct Lane {
   std::string reads;
   std::optional<std::string> mates;
+  ReadGroup read_group;
+};
+
+struct Job {
+  std::string reference;
+  std::optional<std::string> index_beside;  ///< is used if it was made from `reference`
+  bool ignores_alts = false;                ///< ALT contigs are then like any others
+  std::string reads;
+  std::optional<std::string> mates;
+  std::vector<Lane> more_lanes;
   ReadOptions read_options;
   Shard shard;
   Options options;
+  OutputRequest output;
   std::optional<search::Request> search;  ///< set for a database search, and not for mapping
-  std::optional<std::size_t> memory;      ///< the most bytes that a search may use
+  std::optional<std::size_t> memory;      ///< the most bytes for sorting, or for a search
   std::string temp;                ///< the folder for what does not fit, or empty for the system's
   std::optional<Library> library;  ///< the insert sizes, if they are not to be learned
   ReadGroup read_group;
@@ -39,6 +52,12 @@ struct Job {
   weft::DeviceRequest devices;
   GpuSupport gpus;
   TuningRequest tuning;
+
+  std::vector<Lane> lanes() const {
+    std::vector<Lane> all{{reads, mates, read_group}};
+    all.insert(all.end(), more_lanes.begin(), more_lanes.end());
+    return all;
+  }
 };
 
 struct Outcome {
@@ -53,6 +72,8 @@ struct Outcome {
   double reference_seconds = 0;      ///< to read and index the reference
   double mapping_seconds = 0;
   StreamSeconds stream_seconds;
+  std::optional<SortedFileIndex> index;  ///< for the caller to write beside the output
+  std::vector<DuplicateCounts> duplicates;
 };
 
 /// Callbacks for a job's warnings and progress. Calls never overlap.
@@ -61,6 +82,7 @@ struct Listener {
   /// `done` is the fraction of the input that is done, if its size is known.
   std::function<void(const Tally&, std::optional<double> done)> advance =
       [](const Tally&, std::optional<double>) {};
+  std::function<void(const std::string&)> note = [](const std::string&) {};
 };
 
 /// A runner's setup with the job's devices, for the caller to add the designs to.

@@ -1,64 +1,61 @@
 #pragma once
 
-#include <algorithm>
+#include <functional>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "align/job/job.hpp"
-#include "align/output/record_file.hpp"
+#include "align/output/sorting/record_sorter.hpp"
 
 namespace gpualign {
 
 /// The output of one batch of reads.
 struct OutputBatch {
   TextBuffer records;
-  RecordFile::Encoded encoded;
+  std::string encoded;
+  DuplicateFinder::Signatures signatures;
   Tally tally;
 };
+
+/// The job's options, with the format in which its records are made.
+Options options_for_records(const Job& job);
 
 /// Writes the batches of a job to its file, counts their reads, and reports the progress.
 class JobOutput {
  public:
-  /// `database` is null for BLAST's formats, which have no header. The source, the file and the
-  /// listener must outlive this object.
+  /// `database` is null for BLAST's formats, which have no header. `source` has the first lane's
+  /// reads. The database, the file and the listener must outlive this object.
   JobOutput(const Job& job, const Database* database, const ReadSource& source, OutputFile& file,
-            const Listener& listener)
-      : source_(source),
-        listener_(listener),
-        file_(file, job.options.format, database != nullptr ? header_of(job, *database) : "") {}
+            const Listener& listener);
 
   /// `add` appends to a batch's records and counts.
   template <class Found>
   BatchHandlers<Found, OutputBatch> handlers(std::function<void(Found&, OutputBatch&)> add) {
-    const auto encode = [this](OutputBatch& batch) {
-      file_.encode(batch.records.text(), batch.encoded);
-    };
-    const auto write = [this](OutputBatch& batch, std::optional<double> done) {
-      file_.write(batch.records, batch.encoded);
-      listener_.advance(tally_ += std::exchange(batch.tally, {}), done);
-    };
-    return {std::move(add), encode, write};
+    return {std::move(add), std::bind_front(&JobOutput::prepare, this),
+            std::bind_front(&JobOutput::write, this)};
   }
 
-  /// Ends the file, gives the warnings about the input, and returns the counts of all batches.
-  Tally finish() {
-    file_.finish();
-    std::ranges::for_each(source_.warnings(), listener_.warn);
-    if (tally_.reads == 0) listener_.warn("the input holds no reads");
-    return tally_;
-  }
+  /// Call it after the last batch of each lane. It gives the warnings about that input.
+  void end_lane(const ReadSource& source);
+
+  /// Ends the file, and sets the outcome's counts and index.
+  void finish(Outcome& outcome);
 
  private:
-  /// The SAM header. If the job gives a read group, it replaces those of the input.
-  std::string header_of(const Job& job, const Database& database) const {
-    const std::string groups = job.read_group.id.empty() ? source_.read_groups() : "";
-    return sam_header(database.reference, job.read_group, groups + job.header_lines,
-                      job.command_line);
-  }
+  void prepare(OutputBatch& batch) const;
+  void write(OutputBatch& batch, std::optional<double> done);
+  void report(std::optional<double> done_of_step) const;
 
-  const ReadSource& source_;
   const Listener& listener_;
+  const std::string header_;
   RecordFile file_;
+  std::optional<RecordSorter> sorter_;
   Tally tally_;
+
+  // For the progress, each lane is one step, and so is the writing of sorted records.
+  const std::size_t steps_;
+  std::size_t steps_done_ = 0;
 };
 
 }  // namespace gpualign

@@ -65,7 +65,8 @@ struct HitFormatter {
       });
     }
     if (database) {
-      write_records(found, *job.search, *database, job.options, job.read_group.id, batch.records);
+      write_records(found, *job.search, *database, options_for_records(job), job.read_group.id,
+                    batch.records);
     } else {
       batch.records.append(text);
     }
@@ -109,7 +110,8 @@ class LongSearchNotice {
 
 Outcome run(const Job& job, OutputFile& file, const Listener& listener) {
   const Request& request = *job.search;
-  if (job.mates) throw weft::Error("a database search takes one file of queries");
+  if (job.mates || !job.more_lanes.empty())
+    throw weft::Error("a database search takes one file of queries");
 
   const double start = weft::now();
   DesignSpace designs = load_search_space(request, job.design_file, job.settings);
@@ -147,16 +149,17 @@ Outcome run(const Job& job, OutputFile& file, const Listener& listener) {
   if (totals) listener.advance({}, 0);
   searcher.search(source, totals ? std::optional(totals->bytes) : std::nullopt, handlers);
 
-  const Tally tally = output.finish();
+  output.end_lane(source);
   too_short.warn(request, listener);
-  return {.tally = tally,
-          .design = searcher.runner().design(),
-          .history = history_of(searcher.runner().selector(), rivals),
-          .report = searcher.runner().report(),
-          .devices = searcher.runner().shares(),
-          .reads_per_item = source.paired() ? 2U : 1U,
-          .reference_seconds = loaded - start,
-          .mapping_seconds = weft::now() - loaded};
+  Outcome outcome{.design = searcher.runner().design(),
+                  .history = history_of(searcher.runner().selector(), rivals),
+                  .report = searcher.runner().report(),
+                  .devices = searcher.runner().shares(),
+                  .reads_per_item = source.paired() ? 2U : 1U,
+                  .reference_seconds = loaded - start};
+  output.finish(outcome);
+  outcome.mapping_seconds = weft::now() - loaded;
+  return outcome;
 }
 
 }  // namespace gpualign::search

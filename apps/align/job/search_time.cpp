@@ -1,7 +1,6 @@
 #include "align/job/search_time.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <vector>
 
 #include <weft/core/clock.hpp>
@@ -34,9 +33,7 @@ double cells_in_a_second(const weft::sw::Scoring& scoring) {
 
 std::optional<QueryTotals> count_queries(const Job& job) {
   constexpr std::size_t kSampleBytes = std::size_t{16} << 20;
-  if (std::error_code absent; job.reads == "-" || descriptor_named(job.reads) ||
-                              !std::filesystem::is_regular_file(job.reads, absent))
-    return std::nullopt;
+  if (!is_plain_file(job.reads)) return std::nullopt;
   ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.read_options);
   source.keep_to(job.shard);
   QueryTotals totals;

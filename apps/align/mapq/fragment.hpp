@@ -75,19 +75,19 @@ class Fragment {
   WEFT_PORTABLE AlignmentRecord record(std::size_t which) const {
     const Mate& self = mates_[which];
     const Mate& other = mates_[1 - which];
+    const bool has_mate = other.chosen && batch_.options.pairs_mates;
     // `support` is the total weight of the other mate, given one placement of this read whose
     // partners weigh `partners`. If that placement has no partner, one of the other mate's unseen
     // loci may be one. This is ruled out only for the chosen placement, beside which mate rescue
     // searched.
     const auto support = [&](Phred partners, bool chosen) {
-      if (!other.chosen) return 0;
-      const Phred seen = phred_sum(partners, other.total_weight + kImproper);
+      if (!has_mate) return 0;
+      const Phred seen = phred_sum(partners, other.total_weight + improper_weight());
       return partners != kImpossible || chosen ? seen : phred_sum(seen, other.unseen_weight);
     };
     AlignmentRecord record{self.placement()};
     Phred rest = self.unseen_weight + support(kImpossible, false);
-    if (other.chosen)
-      rest = phred_sum(rest, self.unseen_weight + weight_without_partner(1 - which));
+    if (has_mate) rest = phred_sum(rest, self.unseen_weight + weight_without_partner(1 - which));
     for (std::size_t i = 0; i < self.placements.size(); ++i) {
       if (!compete(self.placement(), self.placements[i])) continue;
       const Choice& rival = self.choices[i];
@@ -102,9 +102,8 @@ class Fragment {
   }
 
  private:
-  /// The weight of an improper pair against that of a proper one: three substitutions in a good
-  /// read.
-  static constexpr Phred kImproper = -80 * kPhred;
+  /// The weight of an improper pair against that of a proper one.
+  constexpr Phred improper_weight() const { return -batch_.options.improper_phreds * kPhred; }
 
   constexpr bool compete(const Placement& a, const Placement& b) const {
     return &a != &b && gpualign::compete(a, b, batch_.length(a.read));
@@ -155,7 +154,8 @@ class Fragment {
     auto& [first, second] = mates_;
     for (const Mate& mate : mates_)
       best_weight_ += mate.chosen ? mate.choices[*mate.chosen].weight : 0;
-    if (first.placements.empty() || second.placements.empty()) return;
+    if (first.placements.empty() || second.placements.empty() || !batch_.options.pairs_mates)
+      return;
 
     const Library& library = batch_.library(first.placements.front().read);
     const auto is_reported = [&](const Placement& placement, const Choice& own,
@@ -196,7 +196,7 @@ class Fragment {
 
   const BatchView& batch_;
   std::array<Mate, 2> mates_{Mate{}, Mate{}};
-  Phred best_weight_ = kImproper;
+  Phred best_weight_ = improper_weight();
   bool proper_ = false;
 };
 

@@ -53,6 +53,19 @@ WEFT_PORTABLE inline void add_parts(const BatchView& batch, const Fragment::Mate
   }
 }
 
+/// Makes the part that starts nearest to the read's 5' end its primary record.
+WEFT_PORTABLE inline void put_first_part_first(const BatchView& batch, AlignmentRecord& primary,
+                                               std::span<AlignmentRecord> parts) {
+  const auto start_of = [&](const AlignmentRecord& part) {
+    return sequenced_bases(part.placement, batch.length(part.placement.read)).begin;
+  };
+  AlignmentRecord* first = &primary;
+  for (AlignmentRecord& part : parts) {
+    if (start_of(part) < start_of(*first)) first = &part;
+  }
+  std::swap(primary, *first);
+}
+
 /// For a read that is mapped to the primary assembly, appends placements on ALT contigs: the best
 /// one, if it beats those on the primary assembly, and any for bases that no other part covers.
 WEFT_PORTABLE inline void add_alt_parts(const BatchView& batch, const Fragment::Mate& mate,

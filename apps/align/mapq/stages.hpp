@@ -36,8 +36,9 @@ struct ChoosePlacement : FragmentStage<Channel<AlignmentRecord>> {
       ScratchVector<Placement> others(scratch);
       if (mate.all.size() > 1) {
         add_parts(batch, mate, parts, scratch);
+        if (batch.options.first_part_is_primary) put_first_part_first(batch, record, parts);
         add_alt_parts(batch, mate, parts);
-        list_others(mate, fragment.is_proper(), parts, others);
+        list_others(mate, record, fragment.is_proper(), parts, others);
       }
       record.parts = static_cast<std::uint32_t>(parts.size());
       record.others = static_cast<std::uint32_t>(others.size());
@@ -58,31 +59,32 @@ struct ChoosePlacement : FragmentStage<Channel<AlignmentRecord>> {
            depth_within(batch, chosen) * batch.options.substitution() <= loss;
   }
 
-  /// Collects the alternative placements to report. As in bwa, they must score at least 80% of the
-  /// chosen one, and XA lists at most five, or 200 if one of them is on an ALT contig.
-  WEFT_PORTABLE void list_others(const Fragment::Mate& mate, bool is_proper,
-                                 std::span<const AlignmentRecord> parts,
+  /// Collects the alternatives to the primary record that are reported.
+  WEFT_PORTABLE void list_others(const Fragment::Mate& mate, const AlignmentRecord& primary,
+                                 bool is_proper, std::span<const AlignmentRecord> parts,
                                  ScratchVector<Placement>& others) const {
-    constexpr std::size_t kFew = 5;
-    constexpr std::size_t kFewWithAlts = 200;
-    const SecondaryOutput wanted = batch.options.secondary_output;
-    const bool all = wanted == SecondaryOutput::all;
+    const Options& options = batch.options;
+    const bool all = options.secondary_output == SecondaryOutput::all;
     if (all && is_proper) return;
-    const Placement& chosen = mate.placement();
+    const Placement& chosen = primary.placement;
     for (const Placement& other : mate.all) {
       const auto is_this = [&](const AlignmentRecord& part) {
         return part.placement.span == other.span && part.placement.reverse == other.reverse;
       };
-      if (&other != &chosen &&
-          (all || std::int64_t{5} * other.score >= std::int64_t{4} * chosen.score) &&
+      if (!(is_this(primary) && other.begin == chosen.begin && other.end == chosen.end) &&
+          (all || std::int64_t{100} * other.score >=
+                      std::int64_t{options.min_percent_of_others} * chosen.score) &&
           compete(other, chosen, batch.length(chosen.read)) &&
-          reaches(batch, other, batch.options.min_score) && ranges::none_of(parts, is_this)) {
+          reaches(batch, other, options.min_score) && ranges::none_of(parts, is_this)) {
         others.push_back(other);
       }
     }
-    if (all || others.size() <= kFew) return;
-    if (wanted == SecondaryOutput::secondary) return others.truncate(kFew);
-    if (others.size() > kFewWithAlts || !is_on_alt_contig(batch, others.back())) others.clear();
+    if (all || std::ssize(others) <= options.max_others) return;
+    if (options.secondary_output == SecondaryOutput::secondary)
+      return others.truncate(options.max_others);
+    if (std::ssize(others) > options.max_others_with_alts ||
+        !is_on_alt_contig(batch, others.back()))
+      others.clear();
   }
 };
 

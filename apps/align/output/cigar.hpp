@@ -93,4 +93,38 @@ WEFT_GPU_NOINLINE WEFT_PORTABLE inline Position put_differences(TextCursor& curs
   return edits;
 }
 
+/// An upper bound on the bytes of cs, or 0 if records have none. A mismatch takes three.
+constexpr std::size_t room_for_cs(const BatchView& batch, const Placement& placement) {
+  if (batch.options.cs_tag == CsTag::none) return 0;
+  return 3 * (placement.span.length() + placement.bases()) + sizeof "\tcs:Z:";
+}
+
+/// Writes the value of minimap2's tag cs, and returns its end. It has `:N` or `=BASES` for matches,
+/// `*` and both bases for a mismatch, and `+` or `-` and the bases of a gap.
+WEFT_GPU_NOINLINE WEFT_PORTABLE inline TextCursor put_cs(TextCursor out, const BatchView& batch,
+                                                         const Placement& placement) {
+  const Comparison letters(batch, placement);
+  const auto lower = [](char letter) {
+    return static_cast<char>(is_ambiguous(letter) ? 'n' : letter | ' ');
+  };
+  Position offset = placement.begin;
+  Position position = placement.span.begin;
+  Comparison(letters).for_each_run([&](char operation, Position length) {
+    const bool counts = operation == '=' && batch.options.cs_tag == CsTag::counts;
+    if (operation != 'X')
+      out << (counts ? ':' : operation == '=' ? '=' : operation == 'I' ? '+' : '-');
+    if (counts) out << length;
+    for (Position at = 0; !counts && at < length; ++at) {
+      if (operation == '=') out << letters.reference_letter(position + at);
+      if (operation == 'X') out << '*';
+      if (operation == 'X' || operation == 'D')
+        out << lower(letters.reference_letter(position + at));
+      if (operation == 'X' || operation == 'I') out << lower(letters.read_letter(offset + at));
+    }
+    if (operation != 'D') offset += length;
+    if (operation != 'I') position += length;
+  });
+  return out;
+}
+
 }  // namespace gpualign

@@ -41,6 +41,12 @@ class Comparison {
     return letter_at(batch_.reference, in_reference_, position);
   }
 
+  // A read's ambiguous runs have the letters of its forward strand on both strands.
+  WEFT_PORTABLE char read_letter(Position offset) const {
+    const char letter = letter_at(batch_.bases, in_read_, start_ + offset);
+    return placement_.reverse && is_ambiguous(letter) ? complement_letter(letter) : letter;
+  }
+
   /// Calls `visit(operation, length)` for each run of the CIGAR without its clips, with = and X in
   /// place of M. This and `edits` use up the object, as if they called `matches_from`.
   template <class Visit>
@@ -120,10 +126,8 @@ class Comparison {
     stop_position_ = position + distance_to(in_reference_, position);
   }
 
-  // A read's ambiguous runs have the letters of its forward strand on both strands.
   WEFT_PORTABLE bool letters_match(Position offset, Position position) const {
-    char letter = letter_at(batch_.bases, in_read_, start_ + offset);
-    if (placement_.reverse && is_ambiguous(letter)) letter = complement_letter(letter);
+    const char letter = read_letter(offset);
     return letter != 'N' && letter == reference_letter(position);
   }
 

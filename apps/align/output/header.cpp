@@ -28,14 +28,6 @@ bool is_tagged_value(std::string_view field) {
 
 std::string with_tabs(std::string text) { return weft::replaced(std::move(text), "\\t", "\t"); }
 
-/// The value of a header line's field with this tag, or an empty string if there is none.
-std::string_view value_of(std::string_view tag, std::string_view line) {
-  for (const std::string_view field : weft::parts_of(line, '\t')) {
-    if (field.starts_with(tag) && is_tagged_value(field)) return field.substr(3);
-  }
-  return {};
-}
-
 bool is_header_line(std::string_view line) {
   if (line.starts_with("@CO\t")) return true;
   const std::vector<std::string_view> fields = weft::parts_of(line, '\t');
@@ -43,7 +35,7 @@ bool is_header_line(std::string_view line) {
       {{"@HD", "VN"}, {"@SQ", "SN"}, {"@RG", "ID"}, {"@PG", "ID"}}};
   return std::ranges::all_of(fields | std::views::drop(1), is_tagged_value) &&
          std::ranges::any_of(kNeeds, [&](const auto& need) {
-           return fields.front() == need.first && !value_of(need.second, line).empty();
+           return fields.front() == need.first && !header_value(need.second, line).empty();
          });
 }
 
@@ -57,8 +49,8 @@ std::string contig_lines(const Reference& reference, const std::vector<std::stri
     if (given.empty()) {
       fmt::format_to(std::back_inserter(text), "@SQ\tSN:{}\tLN:{}{}\n", name, span.length(),
                      alt ? "\tAH:*" : "");
-    } else if (value_of("SN", given[i]) == name &&
-               value_of("LN", given[i]) == std::to_string(span.length())) {
+    } else if (header_value("SN", given[i]) == name &&
+               header_value("LN", given[i]) == std::to_string(span.length())) {
       text += fmt::format("{}\n", given[i]);
     } else {
       throw weft::Error("-H: @SQ line {} is not of the contig {}, of {} bases", i + 1,
@@ -68,7 +60,24 @@ std::string contig_lines(const Reference& reference, const std::vector<std::stri
   return text;
 }
 
+/// An @HD line that says that the records are sorted by position, whatever order it gave.
+std::string as_sorted(std::string_view line) {
+  std::string sorted;
+  for (const std::string_view field : weft::parts_of(line, '\t')) {
+    if (!field.starts_with("SO:") && !field.starts_with("GO:") && !field.starts_with("SS:"))
+      sorted += fmt::format("{}\t", field);
+  }
+  return sorted + "SO:coordinate";
+}
+
 }  // namespace
+
+std::string_view header_value(std::string_view tag, std::string_view line) {
+  for (const std::string_view field : weft::parts_of(line, '\t')) {
+    if (field.starts_with(tag) && is_tagged_value(field)) return field.substr(3);
+  }
+  return {};
+}
 
 ReadGroup ReadGroup::parse(std::string_view text) {
   constexpr std::string_view kStart = "@RG\t";
@@ -111,29 +120,28 @@ std::string header_lines_in(const std::string& argument) {
   return lines;
 }
 
-std::string sam_header(const Reference& reference, const ReadGroup& group, std::string_view more,
-                       std::string_view command_line) {
+std::string sam_header(const Reference& reference, std::string_view more,
+                       std::string_view command_line, bool is_sorted) {
   std::string_view first = "@HD\tVN:1.6\tSO:unsorted\tGO:query";
   std::vector<std::string_view> contigs;
   std::string rest;
   std::set<std::string> ids;
-  std::vector<std::string_view> lines = weft::parts_of(more, '\n');
-  lines.insert(lines.begin(), group.line);
-  for (const std::string_view line : lines) {
+  for (const std::string_view line : weft::parts_of(more, '\n')) {
     if (line.starts_with("@HD")) {
       first = line;
     } else if (line.starts_with("@SQ")) {
       contigs.push_back(line);
     } else if (!line.empty()) {
       rest += fmt::format("{}\n", line);
-      const std::string id = fmt::format("{} {}", line.substr(0, 3), value_of("ID", line));
+      const std::string id = fmt::format("{} {}", line.substr(0, 3), header_value("ID", line));
       if (!line.starts_with("@CO") && !ids.insert(id).second)
         throw weft::Error("the header would have {} twice", excerpt(id));
     }
   }
   std::string id = "gpualign";
   for (int i = 1; ids.contains("@PG " + id); ++i) id = fmt::format("gpualign.{}", i);
-  std::string text = fmt::format("{}\n{}{}@PG\tID:{}\tPN:gpualign\tVN:" WEFT_VERSION "\tCL:", first,
+  std::string text = fmt::format("{}\n{}{}@PG\tID:{}\tPN:gpualign\tVN:" WEFT_VERSION "\tCL:",
+                                 is_sorted ? as_sorted(first) : std::string(first),
                                  contig_lines(reference, contigs), rest, id);
   for (const char byte : command_line) {
     if (byte == '\t') {

@@ -24,7 +24,10 @@ std::string header_lines_in(const std::string& argument);
 /// Returns the whole header. `more` holds further lines: an @HD line among them replaces the
 /// default one, and @SQ lines replace the generated ones. Throws if those @SQ lines do not list the
 /// reference's contigs in order, or if two read groups have the same ID.
-std::string sam_header(const Reference& reference, const ReadGroup& group, std::string_view more,
-                       std::string_view command_line);
+std::string sam_header(const Reference& reference, std::string_view more,
+                       std::string_view command_line, bool is_sorted);
+
+/// The value of a header line's field with this tag, or an empty string if there is none.
+std::string_view header_value(std::string_view tag, std::string_view line);
 
 }  // namespace gpualign

@@ -46,7 +46,7 @@ void write_line(const Context& context, const AlignmentRecord& record, char type
   const std::size_t matches = counts.matches - ambiguous.matches;
   const std::size_t edits = counts.edits + ambiguous.matches;
   TextCursor out = text.open(name.size() + contig.size() + room_for_cigar(context, placement) +
-                             16 * TextCursor::kMaxDigits);
+                             room_for_cs(context, placement) + 16 * TextCursor::kMaxDigits);
 
   out << name;
   if (context.has_mate(placement.read)) out << '/' << placement.read % 2 + 1;
@@ -56,10 +56,12 @@ void write_line(const Context& context, const AlignmentRecord& record, char type
       << (placement.reverse ? "\t-\t" : "\t+\t") << contig << '\t' << span.length() << '\t'
       << placement.span.begin - span.begin << '\t' << placement.span.end - span.begin << '\t'
       << matches << '\t' << matches + edits - ambiguous.columns << '\t' << record.quality
-      << "\tNM:i:" << edits << "\tAS:i:" << placement.score << "\ttp:A:" << type << "\tcg:Z:";
-  out = put_cigar(out, context, placement, kNoClips);
+      << "\tNM:i:" << edits << "\tAS:i:" << placement.score << "\ttp:A:" << type;
+  if (context.options.paf_has_cigar)
+    out = put_cigar(out << "\tcg:Z:", context, placement, kNoClips);
   const std::size_t differences = counts.differences + ambiguous.matches;
   put_share(out << "\tnn:i:" << ambiguous.columns << "\tde:f:", differences, matches + differences);
+  if (context.options.cs_tag != CsTag::none) out = put_cs(out << "\tcs:Z:", context, placement);
   text.close(out << '\n');
 }
 

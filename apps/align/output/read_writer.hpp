@@ -63,7 +63,8 @@ class ReadWriter {
     if (result_.mate != nullptr) room += room_for_place(result_.mate->placement);
     if (result_.own == nullptr) return room;
     const Placement& placement = result_.own[record].placement;
-    room += room_for_place(placement) + room_for_differences(placement);
+    room +=
+        room_for_place(placement) + room_for_differences(placement) + room_for_cs(view_, placement);
     if (record > 0) return room;
     for (const AlignmentRecord& other : listed_)
       room += room_for_place(other.placement) + 2 * TextCursor::kMaxDigits;
@@ -168,6 +169,8 @@ class ReadWriter {
         return out;
       });
       sink.put_integer("NM", edits);
+      if (view_.options.cs_tag != CsTag::none)
+        put_text("cs", [&](TextCursor out) { return put_cs(out, view_, *here); });
     }
     if (const AlignmentRecord* const mate = result_.mate) {
       put_text("MC", [&](TextCursor out) { return put_cigar(out, view_, mate->placement); });

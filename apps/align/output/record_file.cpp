@@ -1,24 +1,20 @@
 #include "align/output/record_file.hpp"
 
-#include <htslib/hfile.h>
+#include <htslib/kstring.h>
 #include <htslib/sam.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <cstdint>
+#include <new>
 #include <utility>
 
 #include <weft/core/error.hpp>
 
 #include "align/files/bgzf.hpp"
 #include "align/files/paths.hpp"
-#include "align/files/printable.hpp"
+#include "align/output/bam_record.hpp"
 
 namespace gpualign {
 namespace {
-
-void expect(bool encoded) {
-  if (!encoded) throw weft::Error("htslib cannot encode the records");
-}
 
 /// The start of a BAM file, before compression: the header's text, and then its contigs again.
 std::string bam_header_of(sam_hdr_t& header) {
@@ -41,86 +37,79 @@ std::string bam_header_of(sam_hdr_t& header) {
 
 }  // namespace
 
-RecordFile::RecordFile(OutputFile& output, Format format, std::string header)
+RecordFile::RecordFile(OutputFile& output, Format format, const OutputRequest& request,
+                       const Reference* reference, std::string header, std::filesystem::path temp)
     : output_(output),
       format_(format),
-      compresses_text_(format == Format::bam ||
-                       (format != Format::cram && has_gzip_name(output.name()))),
+      request_(request),
+      reference_(reference),
+      temp_(std::move(temp)),
+      compresses_(format == Format::bam ||
+                  (format != Format::cram && has_gzip_name(output.name()))),
       header_text_(std::move(header)) {
-  if (format != Format::bam && format != Format::cram) return;
+  if (format_of_records(format, request) != Format::bam) return;
   hts_set_log_level(HTS_LOG_OFF);
   header_ = {sam_hdr_parse(header_text_.size(), header_text_.c_str()), sam_hdr_destroy};
   // htslib builds its table of contig names at the first look-up. That is done here, before threads
   // share the header.
   if (!header_ || sam_hdr_name2tid(header_.get(), "") < -1)
     throw weft::Error("the header is not valid SAM");
-  if (format == Format::bam) header_text_ = bam_header_of(*std::exchange(header_, nullptr));
+  if (format == Format::bam) header_text_ = bam_header_of(*header_);
 }
 
-RecordFile::~RecordFile() {
-  if (file_ == nullptr) return;
-  pipe_->cut();
-  hts_close(file_);
+void RecordFile::encode(std::string_view records, std::string& encoded) const {
+  if (converts_to_sam()) records = encoded = sam_of(records);
+  if (compresses_) encoded = bgzf_blocks(records, request_.level);
 }
 
-// Writes the header at the first call. CRAM is written without reference compression, so that no
-// reader of the file tries to fetch the reference.
+void RecordFile::write(TextBuffer& records, std::string& encoded) {
+  start();
+  if (index_) index_->add(records.text(), encoded);
+  if (cram_) {
+    cram_->write(records.text());
+  } else if (compresses_ || converts_to_sam()) {
+    writer_.write(encoded, encoded.size());
+  } else if (records.owner()) {
+    writer_.write(records.text(), records.owner());
+  } else {
+    writer_.write(records.memory(), records.text().size());
+  }
+  records.clear();
+}
+
+std::optional<SortedFileIndex> RecordFile::finish() {
+  start();
+  if (cram_) return cram_->finish();
+  writer_.finish();
+  std::optional<SortedFileIndex> index;
+  if (index_) index = index_->finish(ScratchFile("BAM's index needs a file", temp_));
+  if (compresses_) output_.write(bgzf_end_block());
+  return index;
+}
+
+std::string RecordFile::sam_of(std::string_view bam_records) const {
+  const std::unique_ptr<bam1_t, void (*)(bam1_t*)> record(bam_init1(), bam_destroy1);
+  kstring_t line = KS_INITIALIZE;
+  const std::unique_ptr<kstring_t, void (*)(kstring_t*)> owner(&line, ks_free);
+  if (!record) throw std::bad_alloc();
+  std::string text;
+  while (!bam_records.empty()) {
+    BamRecord::take(bam_records).copy_to(*record);
+    if (sam_format1(header_.get(), record.get(), &line) < 0) throw std::bad_alloc();
+    text.append(line.s, line.l) += '\n';
+  }
+  return text;
+}
+
+/// Writes the header at the first call.
 void RecordFile::start() {
   if (std::exchange(started_, true)) return;
-  if (format_ == Format::sam || format_ == Format::bam)
-    output_.write(compresses_text_ ? bgzf_blocks(header_text_) : header_text_);
-  if (!header_) return;
-  Descriptor inlet = pipe_.emplace(output_).take_inlet();
-  hFILE* const stream = hdopen(inlet.number(), "w");
-  expect(stream != nullptr);
-  inlet.release();
-  file_ = hts_hopen(stream, "-", "wc");
-  if (file_ == nullptr) hclose_abruptly(stream);
-  expect(file_ != nullptr);
-  hts_set_opt(file_, CRAM_OPT_NO_REF, 1);
-  if (const int threads = tbb::this_task_arena::max_concurrency(); threads > 1)
-    hts_set_threads(file_, threads);
-  expect(sam_hdr_write(file_, header_.get()) == 0);
-}
-
-void RecordFile::encode(std::string_view text, Encoded& encoded) const {
-  if (compresses_text_) encoded.compressed_ = bgzf_blocks(text);
-  auto& records = encoded.records_;
-  std::size_t& count = encoded.count_;
-  std::string& line = encoded.line_;
-  for (count = 0; header_ && !text.empty(); text.remove_prefix(line.size() + 1)) {
-    line = text.substr(0, text.find('\n'));
-    if (count == records.size()) records.emplace_back(bam_init1(), bam_destroy1);
-    kstring_t fields{line.size(), line.size() + 1, line.data()};
-    bam1_t& record = *records[count++];
-    if (sam_parse1(&fields, header_.get(), &record) < 0)
-      throw weft::Error("CRAM cannot hold the record {}; write SAM or PAF", excerpt(text));
-  }
-}
-
-void RecordFile::write(TextBuffer& text, Encoded& encoded) {
-  start();
-  if (header_) {
-    for (std::size_t i = 0; i < encoded.count_; ++i)
-      expect(sam_write1(file_, header_.get(), encoded.records_[i].get()) >= 0);
-    pipe_->check();
-  } else if (compresses_text_) {
-    writer_.write(encoded.compressed_, encoded.compressed_.size());
-  } else if (text.owner()) {
-    writer_.write(text.text(), text.owner());
-  } else {
-    writer_.write(text.memory(), text.text().size());
-  }
-  text.clear();
-}
-
-void RecordFile::finish() {
-  start();
-  writer_.finish();
-  if (compresses_text_) output_.write(bgzf_end_block());
-  if (file_ == nullptr) return;
-  expect(hts_close(std::exchange(file_, nullptr)) == 0);
-  pipe_->finish();
+  if (format_ == Format::cram) cram_.emplace(output_, header_, *reference_, request_, temp_);
+  if (format_ != Format::sam && format_ != Format::bam) return;
+  const std::string header = compresses_ ? bgzf_blocks(header_text_, request_.level) : header_text_;
+  output_.write(header);
+  if (format_ == Format::bam && request_.sorts && output_.has_positions())
+    index_.emplace(reference_->contigs(), header.size());
 }
 
 }  // namespace gpualign

@@ -1,66 +1,60 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "align/batch/options.hpp"
-#include "align/files/output_pipe.hpp"
 #include "align/files/parallel_writer.hpp"
+#include "align/output/cram_writer.hpp"
 #include "align/output/text_buffer.hpp"
-
-struct bam1_t;
-struct htsFile;
-struct sam_hdr_t;
 
 namespace gpualign {
 
+/// The format in which the records for a file are made. CRAM and sorted SAM are converted from BAM.
+constexpr Format format_of_records(Format of_file, const OutputRequest& request) {
+  return of_file == Format::cram || request.sorts ? Format::bam : of_file;
+}
+
 /// Writes records, as BatchRecords gives them, to the output. BAM is compressed, and so is a text
-/// format if the output's name ends in .gz. For CRAM, htslib converts the records from SAM.
+/// format if the output's name ends in .gz.
 class RecordFile {
  public:
-  /// One batch's records as htslib's structures or compressed, if the output needs either. Reusing
-  /// the object reuses its buffers.
-  class Encoded {
-    friend class RecordFile;
+  /// `reference` is null for a format with no header. Nothing is written before the first `write`
+  /// or `finish`. The output and the reference must outlive this object.
+  RecordFile(OutputFile& output, Format format, const OutputRequest& request,
+             const Reference* reference, std::string header, std::filesystem::path temp);
 
-    std::vector<std::shared_ptr<bam1_t>> records_;
-    std::size_t count_ = 0;
-    std::string line_;
-    std::string compressed_;
-  };
+  /// Converts or compresses the records for `write`, if the file needs either. Any number of
+  /// threads may call it at once.
+  void encode(std::string_view records, std::string& encoded) const;
 
-  /// Nothing is written before the first `write` or `finish`. `output` must outlive this object.
-  RecordFile(OutputFile& output, Format format, std::string header);
-  RecordFile(const RecordFile&) = delete;
-  RecordFile& operator=(const RecordFile&) = delete;
+  /// Clears `records`. Other threads may still be writing them when it returns.
+  void write(TextBuffer& records, std::string& encoded);
 
-  /// If `finish` was not called, the file gets no end marker, so that it does not look complete.
-  ~RecordFile();
-
-  /// Converts or compresses `text` for `write`. Any number of threads may call it at once.
-  void encode(std::string_view text, Encoded& encoded) const;
-
-  /// Clears `text`. Other threads may still be writing the records when it returns.
-  void write(TextBuffer& text, Encoded& encoded);
-
-  /// Writes the end marker. The caller must then call `OutputFile::commit`.
-  void finish();
+  /// Writes the end marker, and returns the index of sorted BAM or CRAM in a regular file. The
+  /// caller must then call `OutputFile::commit`.
+  std::optional<SortedFileIndex> finish();
 
  private:
+  bool converts_to_sam() const { return format_ == Format::sam && request_.sorts; }
+  std::string sam_of(std::string_view bam_records) const;
   void start();
 
   OutputFile& output_;
   ParallelWriter writer_{output_};
   const Format format_;
-  const bool compresses_text_;
+  const OutputRequest request_;
+  const Reference* const reference_;
+  const std::filesystem::path temp_;
+  const bool compresses_;
   std::string header_text_;            ///< binary for BAM
-  std::shared_ptr<sam_hdr_t> header_;  ///< null unless the format is CRAM
+  std::shared_ptr<sam_hdr_t> header_;  ///< null unless the records are made as BAM
   bool started_ = false;
-  std::optional<OutputPipe> pipe_;
-  htsFile* file_ = nullptr;
+  std::optional<BamIndex> index_;
+  std::optional<CramWriter> cram_;
 };
 
 }  // namespace gpualign

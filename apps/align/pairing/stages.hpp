@@ -23,7 +23,7 @@ struct SeekMates : FragmentStage<Channel<Placement, "placed">, Channel<Window, "
   WEFT_PORTABLE void operator()(FamilyOf<Placement> family, ScratchSpace& scratch, auto& placed,
                                 auto& missing) const {
     const std::span placements = family.elements;
-    if (!batch.paired || is_plain_pair(placements)) {
+    if (!batch.paired || !batch.options.rescues_mates || is_plain_pair(placements)) {
       for (const Placement& placement : placements) placed(placement);
       return;
     }

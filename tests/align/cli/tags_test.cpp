@@ -82,8 +82,9 @@ class InputTags : public Program {
 TEST_F(InputTags, EveryMethylationCallOfASplitReadLandsOnItsBase) {
   const auto [tags, calls] = methylation();
   write_bam(line(4, split, tags));
-  for (const std::string flags : {"in.bam", "in.bam -Y", "in.bam -M", "in.bam --format cram",
-                                  "-C <(samtools fastq -T MM,ML,MN in.bam 2>/dev/null)"})
+  for (const std::string flags :
+       {"in.bam", "in.bam -Y", "in.bam -M", "in.bam --format cram --sort --embed-reference",
+        "-C <(samtools fastq -T MM,ML,MN in.bam 2>/dev/null)"})
     EXPECT_EQ(calls_in_pileup(flags), calls) << flags;
 
   write_bam(line(16, other_strand(split), tags, "1500M"));
@@ -197,8 +198,8 @@ TEST_F(InputTags, FloatsKeepEveryBitInEachFormat) {
   }
   write_bam(line(4, genome.substr(3000, 100), text));
   for (const std::string name : {"x.sam", "x.bam", "x.cram"}) {
-    const std::string bam =
-        out(fmt::format("gpualign -q --db g.fa in.bam -o {0}; samtools view -b {0} | zcat", name));
+    const std::string bam = out(fmt::format(
+        "gpualign -q --db g.fa in.bam -o {0}; samtools view -T g.fa -b {0} | zcat", name));
     EXPECT_NE(bam.find(bytes), std::string::npos) << name;
     EXPECT_NE(bam.find("rqf" + bytes.substr(0, sizeof(float))), std::string::npos) << name;
   }

@@ -78,7 +78,8 @@ TEST_F(Translation, AFrameshiftGivesTwoHitsOnOneTargetAndCountsAsOneTarget) {
   const std::string second = gene().substr(0, 120);
   write({GeneticCode().translate(second, {}), GeneticCode().translate(first + second, {})},
         {first + "A" + second});
-  EXPECT_EQ(search("--translate --top 1 --columns 'sseqid qframe qcovs'"), "1\t1\t100\n1\t2\t100\n");
+  EXPECT_EQ(search("--translate --top 1 --columns 'sseqid qframe qcovs'"),
+            "1\t1\t100\n1\t2\t100\n");
   EXPECT_EQ(search("--translate --top 1 --max-hsps 1 --columns qframe"), "1\n");
 }
 
