@@ -1,6 +1,6 @@
 # Completes the commands and flags of gpualign and tuner, from what --help says of them.
 _weft_complete() {
-  local program=$1 word=$2 command=() commands='index mem minimap2' words
+  local program=$1 word=$2 command=() commands='index mem merge minimap2' words
   [[ $program != *tuner ]] || commands=$("$program" --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]*\) .*/\1/p')
   [[ " ${commands//$'\n'/ } " != *" ${COMP_WORDS[1]} "* ]] || command=("${COMP_WORDS[1]}")
   if [[ $word == -* ]]; then

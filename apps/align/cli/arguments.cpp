@@ -26,6 +26,7 @@ constexpr const char* kExamples = R"(Examples:
   gpualign --db ref.fa.gz -R '@RG\tID:a\tSM:s' r1.fq.gz r2.fq.gz -o out.bam
   gpualign index ref.fa -o ref.gix
   gpualign --db ref.gix --sort --mark-duplicates -o out.bam r1.fq.gz r2.fq.gz
+  gpualign merge --db ref.gix --mark-duplicates -o out.bam shard1.bam shard2.bam
   gpualign mem -t 8 -p ref.gix pairs.fq.gz -o out.bam    # with bwa's flags
   gpualign minimap2 -cx asm5 ref.fa assembly.fa          # with minimap2's
   gpualign --db ref.gix nanopore.fq.gz -o out.bam        # any length, with no preset
@@ -152,8 +153,8 @@ void add_alignment(CLI::App& app, Arguments& arguments, Dialect dialect,
       ->required()
       ->type_name("FILE");
   app.add_option("READS", files,
-                 "FASTQ, FASTA or BAM, plain or gzipped, and perhaps a file of the mates; - for "
-                 "standard input")
+                 "FASTQ or FASTA, plain or gzipped, or BAM, SAM or CRAM, and perhaps a file of "
+                 "the mates; - for standard input")
       ->required(dialect != Dialect::minimap2)
       ->type_name("FILE");
   add_reads(app, job);
@@ -200,18 +201,24 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   const Dialect dialect = command == "mem"        ? Dialect::bwa
                           : command == "minimap2" ? Dialect::minimap2
                                                   : Dialect::own;
-  const int skipped = arguments.indexes || dialect != Dialect::own ? 1 : 0;
+  const bool merges = command == "merge";
+  const int skipped = arguments.indexes || merges || dialect != Dialect::own ? 1 : 0;
   const auto is_minimap2s = [](std::string_view word) { return word.starts_with("-ax"); };
   if (dialect == Dialect::bwa && std::any_of(argv, argv + argc, is_minimap2s))
     throw weft::Error(
         "-ax is minimap2's, and in bwa -a means something else; use 'gpualign minimap2'");
 
   CLI::App app(arguments.indexes ? "Saves the index of a reference, for --db."
+               : merges          ? "Sorts the records of several BAM files into one file."
                                  : "Aligns DNA reads to a reference, or searches a database.",
                skipped == 1 ? "gpualign " + command : "gpualign");
   std::vector<std::string> files;
   add_common(app, arguments, dialect);
-  arguments.indexes ? add_indexing(app, arguments) : add_alignment(app, arguments, dialect, files);
+  if (arguments.indexes) {
+    add_indexing(app, arguments);
+  } else {
+    merges ? add_merging(app, arguments) : add_alignment(app, arguments, dialect, files);
+  }
   try {
     app.parse(argc - skipped, argv + skipped);
   } catch (const CLI::Success& answered) {
@@ -221,8 +228,11 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     throw weft::Error("{} (see --help)", printable_path(error.what()));
   }
 
-  arguments.indexes ? settle_index_name(app, arguments)
-                    : settle_alignment(app, arguments, dialect, files);
+  if (arguments.indexes) {
+    settle_index_name(app, arguments);
+  } else {
+    merges ? settle_merging(app, arguments) : settle_alignment(app, arguments, dialect, files);
+  }
   job.command_line = fmt::to_string(fmt::join(argv, argv + argc, " "));
   std::ranges::copy(inputs_of(job), std::back_inserter(arguments.inputs));
   return arguments;

@@ -44,7 +44,9 @@ std::vector<std::string> inputs_of(const Job& job) {
       std::filesystem::is_regular_file(job.design_file.value_or(""), absent))
     add_design_files(*job.design_file, {}, files);
   files.insert(files.end(), {job.reference, alt_file_beside(job.reference).value_or(""),
-                             job.index_beside.value_or(""), job.design_file.value_or("")});
+                             job.index_beside.value_or(""), job.design_file.value_or(""),
+                             job.cram_reference.value_or("")});
+  files.insert(files.end(), job.merged.begin(), job.merged.end());
   for (const Lane& lane : job.lanes())
     files.insert(files.end(), {lane.reads, lane.mates.value_or("")});
   std::erase(files, "");

@@ -41,6 +41,7 @@ inline void accept_and_ignore(CLI::App& app, const std::string& program,
 }
 
 void add_reads(CLI::App& app, Job& job);
+void add_format(CLI::App& app);
 void add_records(CLI::App& app, Arguments& arguments);
 void add_scoring(CLI::App& app, Options& options);
 void add_sorting(CLI::App& app, Arguments& arguments);
@@ -48,6 +49,9 @@ void add_search(CLI::App& app);  ///< Call it after `add_scoring`.
 
 /// Applies the preset and the scoring flags to `options`, and returns those that were given.
 AlignerOptions settle_scoring(const CLI::App& app, Dialect dialect, Options& options);
+
+/// The format that `--format` or else the output's name gives, if either does.
+std::optional<Format> format_asked_for(const CLI::App& app, const std::filesystem::path& output);
 
 /// Chooses the output format, and decides from the format and the search flags whether the job is a
 /// database search. `scores` is what `settle_scoring` returned. `usual` is the format of a mapping
@@ -60,6 +64,10 @@ void settle_lanes(const CLI::App& app, const std::vector<std::string>& files, Jo
 
 /// Throws if the flags for sorting do not suit the format.
 void check_sorting(const Job& job);
+
+/// The flags of `gpualign merge`.
+void add_merging(CLI::App& app, Arguments& arguments);
+void settle_merging(const CLI::App& app, Arguments& arguments);
 
 void add_bwa_flags(CLI::App& app, Options& options);
 void add_bwa_index_flags(CLI::App& app);

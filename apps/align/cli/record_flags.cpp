@@ -33,6 +33,17 @@ void add_reads(CLI::App& app, Job& job) {
          "--shard", [&](const std::string& text) { job.shard = shard_in(text); },
          "Only every Nth read or pair, from the Ith")
       ->type_name("I/N");
+  app.add_option("--cram-reference", job.cram_reference,
+                 "What reads in CRAM were aligned to, if not the same reference")
+      ->type_name("FILE");
+}
+
+void add_format(CLI::App& app) {
+  app.add_option("--format")
+      ->description("By default, as the output's name ends, or else sam")
+      ->check(CLI::IsMember(std::vector<std::string>(kFormatNames.begin(), kFormatNames.end()),
+                            CLI::ignore_case))
+      ->type_name("");
 }
 
 void add_records(CLI::App& app, Arguments& arguments) {
@@ -45,11 +56,7 @@ void add_records(CLI::App& app, Arguments& arguments) {
       if (!argument.starts_with('@')) arguments.inputs.push_back(argument);
     }
   };
-  app.add_option("--format")
-      ->description("By default, as the output's name ends, or else sam")
-      ->check(CLI::IsMember(std::vector<std::string>(kFormatNames.begin(), kFormatNames.end()),
-                            CLI::ignore_case))
-      ->type_name("");
+  add_format(app);
   app.add_option("-R")
       ->description(R"(A read group, such as '@RG\tID:a\tSM:s'; give one for each lane)")
       ->type_name("TEXT")

@@ -60,10 +60,7 @@ void add_search(CLI::App& app) {
     app.get_option(flag)->excludes("-A")->excludes("-B");
 }
 
-void settle_format(const CLI::App& app, const AlignerOptions& scores, Format usual,
-                   Arguments& arguments) {
-  Job& job = arguments.job;
-  const std::filesystem::path output = arguments.output;
+std::optional<Format> format_asked_for(const CLI::App& app, const std::filesystem::path& output) {
   const std::string ending = ending_of(has_gzip_name(output) ? output.stem() : output);
   const std::optional<Format> format =
       format_named(given<std::string>(app, "--format").value_or(ending));
@@ -71,6 +68,13 @@ void settle_format(const CLI::App& app, const AlignerOptions& scores, Format usu
     throw weft::Error("CRAM is not gzip, so the output's name cannot end in .{}",
                       ending_of(output));
   refuse_other_compression(output);
+  return format;
+}
+
+void settle_format(const CLI::App& app, const AlignerOptions& scores, Format usual,
+                   Arguments& arguments) {
+  Job& job = arguments.job;
+  const std::optional<Format> format = format_asked_for(app, arguments.output);
   refuse_other_compression(arguments.stats.value_or(""));
   if (std::isnan(given<double>(app, "--evalue").value_or(0)))
     throw weft::Error("--evalue must be above 0");

@@ -62,6 +62,10 @@ Database DatabaseFile::load(bool exhaustive, const Warn& warn) {
   return with_alts(load_contigs(exhaustive, warn), warn);
 }
 
+Reference DatabaseFile::load_reference() {
+  return fasta_ ? read_reference(*fasta_) : load_saved_reference(path_);
+}
+
 Database DatabaseFile::load_with_seeds_of(const std::string& saved, const Warn& warn) {
   Reference reference = read_reference(fasta_.value());
   std::ranges::for_each(fasta_->warnings(), warn);

@@ -51,6 +51,9 @@ class DatabaseFile {
   /// Reads the rest of the file. It may be called only once.
   Database load(bool exhaustive, const Warn& warn = [](const std::string&) {});
 
+  /// Like `load`, but builds nothing from the contigs, and reads no .alt file.
+  Reference load_reference();
+
   /// Like `load` for mapping, but takes the seeds from the index `saved` if that holds exactly this
   /// FASTA file's contigs. The result then has a `file`. If not, a warning says why.
   Database load_with_seeds_of(const std::string& saved, const Warn& warn);

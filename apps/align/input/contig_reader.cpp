@@ -11,10 +11,11 @@ namespace gpualign {
 
 ContigReader::ContigReader(const std::string& path, std::size_t buffer_bytes, Alphabet alphabet)
     : records_(InputFile(path), kMaxContigLength, buffer_bytes), alphabet_(alphabet) {
-  if (records_.is_fastq() || records_.bam()) {
+  if (records_.is_fastq() || records_.alignments()) {
     throw weft::Error(
         "{}: a reference must be FASTA, but this looks like {}; are the arguments swapped?",
-        records_.file().name(), records_.bam() ? "BAM" : "FASTQ");
+        records_.file().name(),
+        records_.is_fastq() ? "FASTQ" : records_.alignments()->decoder().format());
   }
 }
 

@@ -46,6 +46,12 @@ class InputFile {
   /// nullopt if the size is unknown.
   std::optional<double> progress(double within_chunk) const;
 
+  /// For a library that will read the file in place of this object. Call it after the first `next`.
+  /// The descriptor is not open if the input is compressed, or is a pipe.
+  Descriptor plain_file_from_start() const {
+    return kind_ == Kind::plain_file ? raw_->rewound() : Descriptor();
+  }
+
   /// The file's name in messages.
   const std::string& name() const { return raw_->name(); }
 

@@ -45,7 +45,7 @@ bool Interleaved::look_ahead(RecordReader& file, std::size_t count) {
     record.text.clear();
     if (!file.next(record.text)) return false;
     record.number = file.records();
-    if (file.bam()) record.flags = file.bam()->mate_flags();
+    if (file.alignments()) record.flags = file.alignments()->mate_flags();
   }
   return true;
 }
@@ -55,7 +55,7 @@ bool Interleaved::starts_with_pair(RecordReader& file) {
   const std::string_view first = ahead_[0].text.titles;
   const std::string_view second = ahead_[1].text.titles;
   if (!pair_name(first, second)) return false;
-  if (file.bam() && !are_mates(*ahead_[0].flags, *ahead_[1].flags)) return false;
+  if (file.alignments() && !are_mates(*ahead_[0].flags, *ahead_[1].flags)) return false;
   if (read_name(first) == read_name(second)) return true;
   // r_1 and r_2 are single reads if r_0 or r_3 is next to them.
   return !are_of_one_series(last_title_, first) &&

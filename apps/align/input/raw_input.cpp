@@ -94,6 +94,11 @@ std::size_t RawInput::fill_from(std::uint64_t position, std::span<char> buffer) 
   return filled;
 }
 
+Descriptor RawInput::rewound() const {
+  ::lseek(descriptor_.number(), static_cast<off_t>(start_), SEEK_SET);
+  return Descriptor(::fcntl(descriptor_.number(), F_DUPFD_CLOEXEC, 0));
+}
+
 void RawInput::seek_to_end() const { ::lseek(descriptor_.number(), 0, SEEK_END); }
 
 // Waits until this pipe is readable, and meanwhile moves the other pipe's data into its backlog.

@@ -45,6 +45,10 @@ class RawInput {
   /// then finds it used up, as after `read`.
   void seek_to_end() const;
 
+  /// Another descriptor of a regular file, at the first byte of the input. It shares its offset
+  /// with this one.
+  Descriptor rewound() const;
+
   const std::string& name() const { return name_; }
 
   /// The bytes in the file, or zero if it is not a regular file.

@@ -25,11 +25,17 @@ ReadSource::ReadSource(const std::string& reads, const std::optional<std::string
   // bcl2fastq is reported to leave out BGZF's end block.
   for (InputFile& file : opened)
     files_.emplace_back(std::move(file), longest_read, buffer_bytes).allow_missing_end_block();
-  read_options_ = files_[0].bam()
+  read_options_ = files_[0].alignments()
                       ? ReadOptions{!mates, true, read_options.alphabet, read_options.naming}
                       : read_options;
   origins_ = {files_.front().file().name()};
   if (mates || read_options_.interleaved) origins_.push_back(files_.back().file().name());
+}
+
+void ReadSource::set_cram_reference(const GiveReference& give) {
+  for (const RecordReader& file : files_) {
+    if (file.alignments()) file.alignments()->decoder().set_reference(give);
+  }
 }
 
 bool ReadSource::append_fragment(ReadBatch& batch) {

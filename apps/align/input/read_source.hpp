@@ -12,19 +12,28 @@
 
 namespace gpualign {
 
-/// Streams single or paired reads from FASTQ, FASTA or BAM files.
+/// Streams single or paired reads from FASTQ, FASTA, BAM, SAM or CRAM files.
 class ReadSource final : public FragmentSource {
  public:
-  /// "-" is standard input. `buffer_bytes` never changes the result. Reads from BAM always keep
-  /// their tags, and a BAM file with no `mates` file is taken as interleaved.
+  /// "-" is standard input. `buffer_bytes` never changes the result. Reads from BAM, SAM and CRAM
+  /// always keep their tags, and such a file with no `mates` file is taken as interleaved.
   ReadSource(const std::string& reads, const std::optional<std::string>& mates,
              std::size_t buffer_bytes = kInputBufferBytes, ReadOptions read_options = {},
              std::size_t longest_read = kMaxReadLength);
 
   bool keeps_comments() const { return read_options_.comments; }
 
-  /// The @RG lines of a BAM file.
-  std::string read_groups() const { return files_[0].bam() ? files_[0].bam()->read_groups() : ""; }
+  /// Call it before the first `next`. It calls `give` for each file of CRAM that lists contigs.
+  void set_cram_reference(const GiveReference& give);
+
+  bool is_cram() const {
+    return files_[0].alignments() && files_[0].alignments()->decoder().format() == "CRAM";
+  }
+
+  /// The @RG lines of a BAM, SAM or CRAM file.
+  std::string read_groups() const {
+    return files_[0].alignments() ? files_[0].alignments()->read_groups() : "";
+  }
 
   /// The fraction of the first file that has been read, or nullopt if its size is unknown.
   std::optional<double> progress() const override { return files_.front().progress(); }

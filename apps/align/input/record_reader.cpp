@@ -37,9 +37,6 @@ constexpr std::array kMistakenFiles = {
     Signature{kIndexSignature, "an index, which only --db takes, and only as a plain file"},
     Signature{kProteinFileSignature,
               "a protein database, which only --db takes, with --protein and as a plain file"},
-    Signature{"CRAM", "CRAM; convert it with 'samtools fastq'"},
-    Signature{"@HD\tVN:", "SAM; convert it with 'samtools fastq'"},
-    Signature{"@SQ\tSN:", "SAM; convert it with 'samtools fastq'"},
     Signature{"BZh", "bzip2 data; decompress it first"},
     Signature{"\xFD\x37zXZ", "xz data; decompress it first"},
     Signature{"\x28\xB5\x2F\xFD", "zstd data; decompress it first"},
@@ -69,10 +66,8 @@ std::string excerpt_of_line(LineReader& lines) {
 RecordReader::RecordReader(InputFile file, std::size_t max_bases, std::size_t buffer_bytes)
     : lines_(std::move(file), buffer_bytes), max_bases_(max_bases) {
   const std::string& name = lines_.file().name();
-  if (lines_.ahead().starts_with(BamReader::kSignature)) {
-    bam_.emplace(lines_, max_bases_);
-    return;
-  }
+  alignments_ = AlignmentReader::open(lines_, max_bases_);
+  if (alignments_) return;
   if (const auto description = mistaken_file(lines_.ahead())) {
     throw weft::Error("{}: not FASTA or FASTQ: it looks like {}", name, *description);
   }
@@ -86,7 +81,7 @@ RecordReader::RecordReader(InputFile file, std::size_t max_bases, std::size_t bu
 }
 
 bool RecordReader::take_framed(RawRead& read) {
-  if (bam_) return false;
+  if (alignments_) return false;
   const Frame* frame = lines_.take_frame();
   if (frame == nullptr) {
     lines_.skip_space();
@@ -103,7 +98,7 @@ bool RecordReader::take_framed(RawRead& read) {
 }
 
 bool RecordReader::next(RecordText& text) {
-  if (bam_) return bam_->next(lines_, text, records_);
+  if (alignments_) return alignments_->next(lines_, text, records_);
   if (RawRead read; take_framed(read)) {
     text.titles += read.title;
     text.bases += read.bases;

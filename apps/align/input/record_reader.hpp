@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "align/input/bam_reader.hpp"
+#include "align/input/alignment_reader.hpp"
 #include "align/input/input_file.hpp"
 #include "align/input/line_reader.hpp"
 #include "align/input/raw_reads.hpp"
@@ -19,9 +19,9 @@ inline constexpr std::string_view kIndexSignature = "\x89GIX\r\n\x1A\n";
 /// The first bytes of a saved protein database.
 inline constexpr std::string_view kProteinFileSignature = "\x89GIP\r\n\x1A\n";
 
-/// Splits a FASTA, FASTQ or BAM file into records, each with a title (its name and comment), bases
-/// and qualities. It checks their structure and leaves their letters to the caller, who may check
-/// them on another thread.
+/// Splits FASTA, FASTQ, BAM, SAM or CRAM into records, each with a title (its name and comment),
+/// bases and qualities. It checks their structure and leaves their letters to the caller, who may
+/// check them on another thread.
 class RecordReader {
  public:
   /// Throws if the file is not empty and has none of those formats. The message says what the file
@@ -40,13 +40,15 @@ class RecordReader {
   /// After this call, FASTA or FASTQ in BGZF is accepted without its end block, if it ends on a
   /// whole record.
   void allow_missing_end_block() {
-    if (!bam_) lines_.allow_missing_end_block();
+    if (!alignments_) lines_.allow_missing_end_block();
   }
 
   bool is_fastq() const { return marker_ == '@'; }
-  const std::optional<BamReader>& bam() const { return bam_; }
+  const std::optional<AlignmentReader>& alignments() const { return alignments_; }
   std::uint64_t records() const { return records_; }
-  std::optional<double> progress() const { return lines_.progress(); }
+  std::optional<double> progress() const {
+    return alignments_ ? alignments_->decoder().progress(lines_) : lines_.progress();
+  }
   const InputFile& file() const { return lines_.file(); }
 
  private:
@@ -57,7 +59,7 @@ class RecordReader {
   [[noreturn]] void refuse(std::string_view title, std::string_view cause) const;
 
   LineReader lines_;
-  std::optional<BamReader> bam_;
+  std::optional<AlignmentReader> alignments_;
   std::size_t max_bases_;
   char marker_ = '>';  ///< The first byte of every record of this file: '>' or '@'.
   std::uint64_t records_ = 0;

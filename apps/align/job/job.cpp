@@ -12,7 +12,9 @@
 
 #include "align/api/options.hpp"
 #include "align/files/printable.hpp"
+#include "align/job/cram_input.hpp"
 #include "align/job/job_output.hpp"
+#include "align/job/merge_job.hpp"
 #include "align/mapping/batching.hpp"
 
 namespace gpualign {
@@ -46,6 +48,7 @@ struct LaneMapper {
   const std::shared_ptr<const Database> database;
   const DesignSpace design_space;
   JobOutput& output;
+  const GiveReference cram_reference = cram_reference_of(job, &database->reference);
 
   /// The outcome sums the counts and times of all lanes. The rest of it is that of the last.
   void map(const Lane& lane, ReadSource& source, Outcome& outcome) const {
@@ -61,6 +64,7 @@ struct LaneMapper {
       setup.progress = [&feed] { return feed.done(); };
       return setup;
     };
+    source.set_cram_reference(cram_reference);
     const Want want = source.keeps_comments() ? Want::alignments : Want::output;
     StreamAligner aligner(
         database, design_space,
@@ -68,7 +72,7 @@ struct LaneMapper {
         make_setup);
     const auto [used, library, seconds] =
         aligner.map(source, job.shard, output.handlers<BatchRecords>(add_to_output));
-    output.end_lane(source);
+    output.end_lane(source.warnings());
 
     const weft::Runner<Mapper>& runner = used->runner;
     std::vector<std::string> files{lane.reads, job.reference};
@@ -111,7 +115,7 @@ Outcome map_reads(const Job& job, OutputFile& file, const Listener& listener) {
   const auto database = std::make_shared<const Database>(load_reference(job, contigs, listener));
 
   const double indexed = weft::now();
-  JobOutput output(job, database.get(), *source, file, listener);
+  JobOutput output(job, &database->reference, source->read_groups(), file, listener);
   const LaneMapper mapper{job, listener, database, std::move(design_space), output};
   Outcome outcome{.reference_seconds = indexed - start};
   mapper.map(lanes.front(), *source, outcome);
@@ -133,6 +137,7 @@ Outcome run(const Job& job, OutputFile& output, const Listener& listener) {
   if (job.reference == "-" && (job.reads == "-" || job.mates == "-")) {
     throw weft::Error("standard input: cannot supply both the reference and the reads");
   }
+  if (!job.merged.empty()) return merge(job, output, listener);
   return job.search ? search::run(job, output, listener) : map_reads(job, output, listener);
 }
 

@@ -34,6 +34,8 @@ struct Job {
   std::string reads;
   std::optional<std::string> mates;
   std::vector<Lane> more_lanes;
+  std::optional<std::string> cram_reference;  ///< that of CRAM input, if it is not `reference`
+  std::vector<std::string> merged;  ///< files of unsorted BAM to merge, in place of any reads
   ReadOptions read_options;
   Shard shard;
   Options options;

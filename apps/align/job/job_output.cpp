@@ -8,12 +8,11 @@ namespace gpualign {
 namespace {
 
 /// The SAM header. If the job gives read groups, they replace those of the input.
-std::string header_of(const Job& job, const Database& database, const ReadSource& source) {
+std::string header_of(const Job& job, const Reference& reference, std::string_view input_lines) {
   std::string lines;
   for (const Lane& lane : job.lanes()) lines += lane.read_group.line + '\n';
-  if (job.read_group.id.empty()) lines += source.read_groups();
-  return sam_header(database.reference, lines + job.header_lines, job.command_line,
-                    job.output.sorts);
+  if (job.read_group.id.empty()) lines += input_lines;
+  return sam_header(reference, lines + job.header_lines, job.command_line, job.output.sorts);
 }
 
 std::size_t memory_for_sorting(const Job& job) {
@@ -31,19 +30,18 @@ Options options_for_records(const Job& job) {
   return options;
 }
 
-JobOutput::JobOutput(const Job& job, const Database* database, const ReadSource& source,
+JobOutput::JobOutput(const Job& job, const Reference* reference, std::string_view input_lines,
                      OutputFile& file, const Listener& listener)
     : listener_(listener),
-      header_(database != nullptr ? header_of(job, *database, source) : ""),
-      file_(file, job.options.format, job.output,
-            database != nullptr ? &database->reference : nullptr, header_, job.temp),
+      header_(reference != nullptr ? header_of(job, *reference, input_lines) : ""),
+      file_(file, job.options.format, job.output, reference, header_, job.temp),
       steps_(job.lanes().size() + (job.output.sorts ? 1 : 0)) {
-  if (database != nullptr && job.output.sorts)
-    sorter_.emplace(database->reference, header_, job.output, memory_for_sorting(job), job.temp);
+  if (reference != nullptr && job.output.sorts)
+    sorter_.emplace(*reference, header_, job.output, memory_for_sorting(job), job.temp);
 }
 
-void JobOutput::end_lane(const ReadSource& source) {
-  std::ranges::for_each(source.warnings(), listener_.warn);
+void JobOutput::end_lane(const std::vector<std::string>& warnings) {
+  std::ranges::for_each(warnings, listener_.warn);
   ++steps_done_;
 }
 

@@ -24,10 +24,11 @@ Options options_for_records(const Job& job);
 /// Writes the batches of a job to its file, counts their reads, and reports the progress.
 class JobOutput {
  public:
-  /// `database` is null for BLAST's formats, which have no header. `source` has the first lane's
-  /// reads. The database, the file and the listener must outlive this object.
-  JobOutput(const Job& job, const Database* database, const ReadSource& source, OutputFile& file,
-            const Listener& listener);
+  /// `reference` is null for BLAST's formats, which have no header. `input_lines` are the header
+  /// lines that the input brings. The reference, the file and the listener must outlive this
+  /// object.
+  JobOutput(const Job& job, const Reference* reference, std::string_view input_lines,
+            OutputFile& file, const Listener& listener);
 
   /// `add` appends to a batch's records and counts.
   template <class Found>
@@ -36,15 +37,19 @@ class JobOutput {
             std::bind_front(&JobOutput::write, this)};
   }
 
-  /// Call it after the last batch of each lane. It gives the warnings about that input.
-  void end_lane(const ReadSource& source);
+  /// Any number of threads may call it at once.
+  void prepare(OutputBatch& batch) const;
+
+  /// Call it for each prepared batch, in order. `done` is the fraction of the lane that is done.
+  void write(OutputBatch& batch, std::optional<double> done);
+
+  /// Call it after the last batch of each lane. It passes on the warnings about that input.
+  void end_lane(const std::vector<std::string>& warnings);
 
   /// Ends the file, and sets the outcome's counts and index.
   void finish(Outcome& outcome);
 
  private:
-  void prepare(OutputBatch& batch) const;
-  void write(OutputBatch& batch, std::optional<double> done);
   void report(std::optional<double> done_of_step) const;
 
   const Listener& listener_;

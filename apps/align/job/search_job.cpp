@@ -11,6 +11,7 @@
 #include "align/api/options.hpp"
 #include "align/api/stream_searcher.hpp"
 #include "align/files/printable.hpp"
+#include "align/job/cram_input.hpp"
 #include "align/job/job_output.hpp"
 #include "align/job/search_time.hpp"
 #include "align/search/hit_records.hpp"
@@ -121,13 +122,15 @@ Outcome run(const Job& job, OutputFile& file, const Listener& listener) {
   const Blast6 table(request.columns);
   ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.read_options);
   source.keep_to(job.shard);
+  source.set_cram_reference(cram_reference_of(job, nullptr));
   const std::optional<QueryTotals> totals = count_queries(job);
   const MemoryBudget budget = budget_of(job.memory, job.temp);
   TargetStore store(job.reference, request, budget, listener.warn);
   std::optional<Database> database;
   if (!is_of_blast(job.options.format)) database.emplace(reference_of(*store.part(0)), true);
   if (database) warn_of_contig_names(database->reference, listener.warn);
-  JobOutput output(job, database ? &*database : nullptr, source, file, listener);
+  JobOutput output(job, database ? &database->reference : nullptr, source.read_groups(), file,
+                   listener);
 
   const double loaded = weft::now();
   weft::RunnerSetup setup = device_setup(job, listener);
@@ -149,7 +152,7 @@ Outcome run(const Job& job, OutputFile& file, const Listener& listener) {
   if (totals) listener.advance({}, 0);
   searcher.search(source, totals ? std::optional(totals->bytes) : std::nullopt, handlers);
 
-  output.end_lane(source);
+  output.end_lane(source.warnings());
   too_short.warn(request, listener);
   Outcome outcome{.design = searcher.runner().design(),
                   .history = history_of(searcher.runner().selector(), rivals),

@@ -35,6 +35,7 @@ std::optional<QueryTotals> count_queries(const Job& job) {
   constexpr std::size_t kSampleBytes = std::size_t{16} << 20;
   if (!is_plain_file(job.reads)) return std::nullopt;
   ReadSource source(job.reads, std::nullopt, kInputBufferBytes, job.read_options);
+  if (source.is_cram()) return std::nullopt;
   source.keep_to(job.shard);
   QueryTotals totals;
   for (ReadBatch batch; source.next(batch, 1 << 14, kInputBufferBytes);) {

@@ -32,13 +32,14 @@ std::size_t size_of_first(std::string_view blocks) {
 
 }  // namespace
 
-BamIndex::BamIndex(std::span<const Contig> contigs, std::uint64_t header_bytes)
+BamIndex::BamIndex(std::span<const Contig> contigs, std::uint64_t header_bytes, bool wants_csi)
     : file_bytes_(header_bytes) {
-  const bool fits_bai = std::ranges::all_of(
-      contigs, [](const Contig& contig) { return contig.span.length() < kLongestInBai; });
-  index_ = {hts_idx_init(static_cast<int>(contigs.size()), fits_bai ? HTS_FMT_BAI : HTS_FMT_CSI,
+  const bool is_bai = !wants_csi && std::ranges::all_of(contigs, [](const Contig& contig) {
+    return contig.span.length() < kLongestInBai;
+  });
+  index_ = {hts_idx_init(static_cast<int>(contigs.size()), is_bai ? HTS_FMT_BAI : HTS_FMT_CSI,
                          virtual_offset(file_bytes_), kSmallestBinBits,
-                         fits_bai ? kLevelsOfBai : kLevelsOfBai + 1),
+                         is_bai ? kLevelsOfBai : kLevelsOfBai + 1),
             hts_idx_destroy};
   if (!index_) throw std::bad_alloc();
 }

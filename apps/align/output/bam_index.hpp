@@ -25,9 +25,9 @@ struct SortedFileIndex {
 /// Builds the index of a sorted BAM file while the file is written.
 class BamIndex {
  public:
-  /// The index is BAI, or CSI if a contig is too long for that. The records start at
+  /// The index is BAI, unless CSI is wanted or a contig is too long for BAI. The records start at
   /// `header_bytes` in the file.
-  BamIndex(std::span<const Contig> contigs, std::uint64_t header_bytes);
+  BamIndex(std::span<const Contig> contigs, std::uint64_t header_bytes, bool wants_csi);
 
   /// Takes the next records, with the result of `bgzf_blocks` for them.
   void add(std::string_view records, std::string_view blocks);

@@ -73,7 +73,7 @@ void BamRecord::copy_to(bam1_t& record) const {
                  .l_qname = static_cast<std::uint16_t>(padded_name),
                  .n_cigar = static_cast<std::uint32_t>(runs.size() / 4),
                  .l_qseq = static_cast<std::int32_t>(length()),
-                 .mtid = field<std::int32_t>(24),
+                 .mtid = mate_contig(),
                  .mpos = field<std::int32_t>(28),
                  .isize = field<std::int32_t>(32)};
 }
@@ -86,13 +86,15 @@ const char* BamRecord::find(const char* tag) const {
   return reinterpret_cast<const char*>(bam_aux_get(&tags, tag));
 }
 
-/// Such a record has a clip and a skip in the CIGAR's place. No other record has a skip.
+/// Such a record has a clip and a skip in the CIGAR's place.
 std::optional<std::string_view> BamRecord::cigar_in_a_tag() const {
   if (field<std::uint16_t>(16) != 2 ||
       bam_cigar_op(field<std::uint32_t>(bases_offset() - 4)) != BAM_CREF_SKIP) {
     return std::nullopt;
   }
-  const char* const count = find("CG") + std::string_view("BI").size();
+  const char* const tag = find("CG");
+  if (tag == nullptr || tag[0] != 'B' || tag[1] != 'I') return std::nullopt;
+  const char* const count = tag + 2;
   return std::string_view(count + 4, std::size_t{4} * load<std::uint32_t>(count));
 }
 

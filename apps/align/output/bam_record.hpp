@@ -12,7 +12,7 @@ struct bam1_t;
 
 namespace gpualign {
 
-/// Reads the fields of a record that BamSink has written. It is a view, and checks nothing.
+/// Reads the fields of a record that BamSink has written, or BamDecoder has checked. It is a view.
 class BamRecord {
  public:
   static constexpr std::size_t kFlagsOffset = 18;
@@ -31,6 +31,7 @@ class BamRecord {
   std::string_view bytes() const { return bytes_; }
   std::int32_t contig() const { return field<std::int32_t>(4); }  ///< -1 for none
   std::int32_t position() const { return field<std::int32_t>(8); }
+  std::int32_t mate_contig() const { return field<std::int32_t>(24); }
   std::uint16_t flags() const { return field<std::uint16_t>(kFlagsOffset); }
   bool has(int any_of_flags) const { return (flags() & any_of_flags) != 0; }
   std::string_view name() const { return bytes_.substr(kFixedBytes, name_bytes() - 1); }

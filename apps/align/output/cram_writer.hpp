@@ -7,10 +7,10 @@
 #include <string_view>
 
 #include "align/files/output_pipe.hpp"
+#include "align/index/cram_reference.hpp"
 #include "align/output/bam_index.hpp"
 #include "align/output/output_request.hpp"
 
-struct htsFile;
 struct sam_hdr_t;
 
 namespace gpualign {
@@ -19,7 +19,7 @@ namespace gpualign {
 class CramWriter {
  public:
   /// Writes the header, after adding each contig's checksum to it. `temp` is the folder for a copy
-  /// of the reference, since htslib takes one only as a file.
+  /// of the reference.
   CramWriter(OutputFile& output, std::shared_ptr<sam_hdr_t> header, const Reference& reference,
              const OutputRequest& request, const std::filesystem::path& temp);
   CramWriter(const CramWriter&) = delete;
@@ -34,13 +34,11 @@ class CramWriter {
   std::optional<SortedFileIndex> finish();
 
  private:
-  void copy_reference(const Reference& reference);
   void open(const OutputRequest& request);
   void abandon();
 
   const std::shared_ptr<sam_hdr_t> header_;
-  ScratchFile bases_;
-  ScratchFile contigs_;  ///< the .fai index of `bases_`
+  const CramReference reference_;
   std::optional<ScratchFile> index_;
   std::string index_path_;  ///< htslib keeps a pointer to it
   OutputPipe pipe_;

@@ -11,6 +11,7 @@ struct OutputRequest {
   int optical_distance = 100;  ///< in pixels; with 0, no duplicate is optical
   std::optional<int> level;    ///< of compression, from 0 to 9
   bool embeds_reference = false;
+  bool wants_csi = false;  ///< as the index of BAM, even if BAI would do
 };
 
 }  // namespace gpualign

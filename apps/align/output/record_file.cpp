@@ -109,7 +109,7 @@ void RecordFile::start() {
   const std::string header = compresses_ ? bgzf_blocks(header_text_, request_.level) : header_text_;
   output_.write(header);
   if (format_ == Format::bam && request_.sorts && output_.has_positions())
-    index_.emplace(reference_->contigs(), header.size());
+    index_.emplace(reference_->contigs(), header.size(), request_.wants_csi);
 }
 
 }  // namespace gpualign

@@ -123,6 +123,66 @@ TEST_F(Sorting, LanesGoIntoOneFileAndAreDuplicatesOnlyWithinALibrary) {
                  "absent");
 }
 
+TEST_F(Sorting, MergedShardsAreTheRecordsOfOneRun) {
+  out("gpualign index g.fa -o g.gix");
+  for (const std::string reads : {"a.fq b.fq", "a.fq"}) {
+    out(fmt::format(R"(run() {{ gpualign -q --db g.gix -R '@RG\tID:r\tLB:l' {} "$@"; }}
+        run --sort --mark-duplicates --metrics whole.txt -o whole.bam
+        for i in 1 2 3; do run --shard $i/3 -o $i.bam; done
+        gpualign merge -q --db g.gix --mark-duplicates --metrics x.txt --memory 1M --csi -o x.bam [123].bam
+        samtools view x.bam | cmp - <(samtools view whole.bam)
+        samtools view x.bam a:1-9000 | cmp - <(samtools view whole.bam a:1-9000); [[ -s x.bam.csi ]]
+        samtools view -H x.bam | grep -v ^@PG | cmp - <(samtools view -H whole.bam | grep -v ^@PG)
+        grep -v '^#' x.txt | cmp - <(grep -v '^#' whole.txt))",
+                    reads));
+  }
+}
+
+TEST_F(Sorting, MergeRefusesFilesThatItWouldMarkWrongly) {
+  out(R"(gpualign -q --db g.fa a.fq b.fq -o x.bam; samtools sort -o sorted.bam x.bam; ln x.bam same.bam
+      head -n 4 g.fa >other.fa; head -c -100 x.bam >cut.bam
+      samtools view -b --add-flags DUP -o marked.bam x.bam)");
+  const std::string merge = "gpualign merge -o out.sam --db ";
+  expect_refusal(merge + "g.fa sorted.bam", "its records are not together");
+  expect_refusal(merge + "g.fa marked.bam", "already marked");
+  expect_refusal(merge + "g.fa x.bam same.bam", "same.bam: the file is given twice");
+  expect_refusal(merge + "g.fa x.bam a.fq", "a.fq: not BAM");
+  expect_refusal(merge + "g.fa x.bam cut.bam", "cut short");
+  expect_refusal(merge + "other.fa x.bam", "its contigs are not those of --db");
+}
+
+TEST_F(Sorting, SamAndCramGiveTheReadsThatBamDoes) {
+  out(R"sh(gpualign -q --db g.fa a.fq b.fq -R '@RG\tID:r' -o in.bam; cp g.fa own.fa
+      samtools view -h -o in.sam in.bam; samtools view -C -T own.fa -o in.cram in.bam
+      samtools import -r ID:r -1 a.fq -2 b.fq -o unaligned.cram; head -n 4 g.fa >other.fa
+      records() { gpualign -q "$@" | grep -v ^@PG; }
+      records --db g.fa in.bam >expected
+      for name in in.sam in.cram unaligned.cram; do
+        records --db g.fa $name | cmp - expected; cat $name | records --db g.fa - | cmp - expected
+      done
+      sed 's/$/\r/' in.sam | gzip | records --db g.fa - | cmp - expected
+      samtools view in.bam | records --db g.fa - | cmp - <(grep -v ^@RG expected)
+      records --db other.fa --cram-reference g.fa in.cram | cmp - <(records --db other.fa in.bam))sh");
+}
+
+TEST_F(Sorting, BadSamAndCramAreRefusedAndNoReferenceIsLookedFor) {
+  out(R"(gpualign -q --db g.fa a.fq b.fq -o in.sam; cp g.fa own.fa
+      samtools view -C -T own.fa -o in.cram in.sam; head -c -38 in.cram >cut.cram
+      head -n 4 g.fa >fewer.fa; sed '2y/AC/CA/' g.fa >changed.fa
+      mkdir cache; tail -n 1 g.fa | tr -d '\n' >contig; mv contig cache/`md5sum <contig | cut -c -32`)");
+  // The missing contig is in the cache, and in the file that the header names.
+  expect_refusal("REF_PATH=$PWD/cache gpualign --db fewer.fa in.cram -o out.sam",
+                 "--cram-reference");
+  expect_refusal("gpualign --db changed.fa in.cram -o out.sam", "--cram-reference");
+  expect_refusal("gpualign --db g.fa cut.cram -o out.sam", "cut short");
+  expect_refusal("cut -f -10 in.sam | gpualign --db g.fa - -o out.sam", "needs 11 columns");
+  expect_refusal("sed '9s/III//' in.sam | gpualign --db g.fa - -o out.sam", "not valid SAM");
+  for (const std::string lines : {"cat", "grep -v ^@"})
+    expect_refusal(lines + R"( in.sam | tr '\n' '\r' | gpualign --db g.fa - -o out.sam)",
+                   "carriage");
+  expect_refusal("gpualign --db in.cram a.fq -o out.sam", "looks like CRAM");
+}
+
 TEST_F(Sorting, CramUsesTheReferenceUnlessItIsEmbedded) {
   EXPECT_EQ(with_samtools(R"(export REF_PATH=: REF_CACHE=:
       for name in x.bam x.cram; do gpualign -q --db g.fa a.fq b.fq --sort --eqx -o $name; done
