@@ -43,9 +43,9 @@ CONTESTS = [
             f"-num_threads 2 -evalue {EVALUE} -max_target_seqs {TARGETS} -outfmt 6 "
             "-db {db} -query {queries}", 3),
     Contest("fast", "500 proteins", "--sensitivity fast", "diamond",
-            f"blastp -d {{db}} -q {{queries}} {DIAMOND}", 2),
+            f"blastp -d {{db}}.dmnd -q {{queries}} {DIAMOND}", 2),
     Contest("translated", "10,000 reads", "--sensitivity fast --translate", "diamond",
-            f"blastx -d {{db}} -q {{queries}} {DIAMOND}", 1.5),
+            f"blastx -d {{db}}.dmnd -q {{queries}} {DIAMOND}", 1.5),
 ]
 
 

@@ -15,6 +15,7 @@ import aligners
 import call_accuracy
 import contests
 import diploid
+import hi_c
 import lane_race
 import large_genome
 import live_tuning
@@ -28,6 +29,7 @@ import recorded_tuning
 import search_accuracy
 import stencil_tuning
 import unseen_families
+import whole_job
 import workloads
 from report import Row, rows_printed_by, table
 
@@ -51,10 +53,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
     parser.add_argument("--only", default="", metavar="PATTERN",
                         help="run the parts whose names match this regular expression: align has "
-                        f"'small genomes', '{workloads.TWO_CHROMOSOMES}' and 'searches'; kernels "
+                        f"'small genomes', '{workloads.TWO_CHROMOSOMES}', '{whole_job.NAME}' "
+                        "and 'searches'; kernels "
                         f"has '{lane_race.NAME}' and families such as 'fft'; "
                         "accuracy has sets such as 'falciparum 1x35', "
-                        f"'{diploid.NAME}', 'structural HiFi', 'structural nanopore', "
+                        f"'{diploid.NAME}', '{hi_c.NAME}', 'structural HiFi', "
+                        "'structural nanopore', "
                         f"'{long_read_accuracy.REAL}' and '{search_accuracy.NAME}'; search has "
                         "'exact', 'high', 'fast', 'translated' and 'scop40'")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
@@ -86,6 +90,8 @@ def aligner_rows(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
     if args.wanted(workloads.TWO_CHROMOSOMES):
         yield from aligners.mapping(args.gpualign, args.peers, workloads.two_chromosomes(CACHE),
                                     folder, args.repeats)
+    if args.wanted(whole_job.NAME):
+        yield from whole_job.measure(args.gpualign, args.peers, CACHE, folder, args.repeats)
     if args.wanted("searches"):
         yield from aligners.searches(args.gpualign, folder, args.repeats)
 
@@ -109,6 +115,8 @@ def accuracy_rows(args: argparse.Namespace, folder: Path) -> list[Row]:
                                                          args.wanted)
     rows += long_rows
     targets += long_targets
+    if args.wanted(hi_c.NAME):
+        targets.append(hi_c.measure(args.gpualign, CACHE, folder))
     if args.wanted(search_accuracy.NAME):
         targets += search_accuracy.measure(args.gpualign, args.data, folder)
     return rows + targets

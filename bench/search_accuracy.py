@@ -111,8 +111,11 @@ class Scop40:
         return self.figures("blastp", "-outfmt", "6", "-db", self.database, "-query", self.queries)
 
     def of_diamond(self) -> Figures:
+        saved = f"{self.database}.dmnd"
+        aligners.run(["diamond", "makedb", "--quiet", "--in", str(self.database), "-d", saved],
+                     Path("/dev/null"))
         return self.figures("diamond", "blastp", "--very-sensitive", "--quiet", "-e", 10, "-k", 500,
-                            "-d", self.database, "-q", self.queries)
+                            "-d", saved, "-q", self.queries)
 
 
 def scop40_in(data: Path, folder: Path) -> Scop40 | None:
