@@ -63,6 +63,6 @@ def measure(program: Path, cache: Path, folder: Path) -> Row:
     print(f"bench: {NAME}", file=sys.stderr)
     workload = simulate(workloads.genome_named("chr20", cache), folder)
     aligners.peer_command("bwa", workload)
-    ours, theirs = (kept_pairs(each, workload, folder) for each in (program, "bwa"))
+    ours, theirs = kept_pairs(program, workload, folder), kept_pairs("bwa", workload, folder)
     return more_is_better(f"{NAME}, {PAIRS:,} pairs", "bwa", "pairs kept", ours, theirs,
                           outcome(ours >= 0.99 * theirs, "at least 99%"))
