@@ -41,7 +41,7 @@ TEST(Examples, TheSparseProductBuildsAndRuns) {
 }
 
 TEST(Install, GivesPagesAndCompletions) {
-  EXPECT_THAT(with_weft_installed(R"(cd 'my prefix/share'; grep -c shard man/man1/gpualign.1
+  EXPECT_THAT(with_weft_installed(R"(cd 'my prefix/share'; grep -c 'Only every Nth' man/man1/gpualign.1
       . bash-completion/completions/tuner
       offer() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _weft_complete "$1" "${@: -1}"; echo "${COMPREPLY[*]}"; }
       offer gpualign mem --sha; offer tuner exp; offer tuner explore --bud)"),

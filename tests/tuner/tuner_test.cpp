@@ -38,7 +38,7 @@ TEST_F(Tuner, ChecksEachDesignOfAFile) {
             "ok: first: 1 module, 1 point\nok: a: 1 module, 5 points\n");
   EXPECT_EQ(run("echo 'import \"a.design\"' >b.design; tuner check b.design").status, 0);
   EXPECT_EQ(run("for f in $SOURCE/designs/*.design; do tuner check $f; done | grep -c ^ok").out,
-            "11\n");
+            "15\n");
 }
 
 TEST_F(Tuner, ShowsAFeedbackLinkWithItsLimits) {
