@@ -77,6 +77,7 @@ struct Cells {
     } else {
       hn::StoreMaskBits(D(), mask, bits);
     }
+    HWY_FENCE;  // or GCC packs a cell's four stores into one vector, which is slower
   }
 
   V open;    ///< the cost of a gap's first symbol

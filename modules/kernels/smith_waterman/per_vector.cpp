@@ -89,11 +89,11 @@ class VectorAligner {
   }
 
   void write_profile() {
-    for (Symbol symbol = 0; symbol < options_.scoring.symbols(); ++symbol) {
+    const Scoring& scoring = options_.scoring;
+    for (Symbol symbol = 0; symbol < scoring.symbols(); ++symbol) {
       T* scores = profile_ + symbol * row_stride_ + 1;
-      for (const Symbol query : pair_.query) {
-        *scores++ = static_cast<T>(options_.scoring(query, symbol));
-      }
+      HWY_UNROLL(4)
+      for (const Symbol query : pair_.query) *scores++ = static_cast<T>(scoring(query, symbol));
       std::fill_n(scores, kLanes, T{0});
     }
   }
