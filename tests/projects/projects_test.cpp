@@ -41,11 +41,12 @@ TEST(Examples, TheSparseProductBuildsAndRuns) {
 }
 
 TEST(Install, GivesPagesAndCompletions) {
-  EXPECT_THAT(with_weft_installed(R"(cd 'my prefix/share'; grep -c 'Only every Nth' man/man1/gpualign.1
+  EXPECT_THAT(
+      with_weft_installed(R"(cd 'my prefix/share'; grep -c 'Only every Nth' man/man1/gpualign.1
       . bash-completion/completions/tuner
       offer() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _weft_complete "$1" "${@: -1}"; echo "${COMPREPLY[*]}"; }
       offer gpualign mem --sha; offer tuner exp; offer tuner explore --bud)"),
-              ::testing::EndsWith("\n1\n--shard\nexplore export\n--budget\n"));
+      ::testing::EndsWith("\n1\n--shard\nexplore export\n--budget\n"));
 }
 
 TEST(Packages, MapReadsWhereverTheyAreUnpacked) {

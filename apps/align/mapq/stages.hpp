@@ -71,7 +71,9 @@ struct ChoosePlacement : FragmentStage<Channel<AlignmentRecord>> {
       const auto is_this = [&](const AlignmentRecord& part) {
         return part.placement.span == other.span && part.placement.reverse == other.reverse;
       };
-      if (!(is_this(primary) && other.begin == chosen.begin && other.end == chosen.end) &&
+      const bool is_chosen =
+          is_this(primary) && other.begin == chosen.begin && other.end == chosen.end;
+      if (!is_chosen &&
           (all || std::int64_t{100} * other.score >=
                       std::int64_t{options.min_percent_of_others} * chosen.score) &&
           compete(other, chosen, batch.length(chosen.read)) &&

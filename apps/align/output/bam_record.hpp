@@ -19,7 +19,7 @@ class BamRecord {
 
   /// The record that `bytes` start with.
   explicit BamRecord(std::string_view bytes)
-      : bytes_(bytes.substr(0, 4 + load<std::uint32_t>(bytes.data()))) {}
+      : bytes_(bytes.substr(0, 4 + load<std::uint32_t>(&bytes.front()))) {}
 
   /// Removes the first record from `bytes`.
   static BamRecord take(std::string_view& bytes) {

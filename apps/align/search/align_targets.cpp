@@ -65,6 +65,7 @@ std::vector<sw::Alignment> aligned_together(std::span<const sw::Pair> pairs,
                      pairs[i].query.size());
   });
   std::vector<sw::Pair> sorted;
+  sorted.reserve(pairs.size());
   for (const std::size_t i : order) sorted.push_back(pairs[i]);
   std::vector<sw::Alignment> found(pairs.size());
   if (!pairs.empty()) align(options, sorted, found);
@@ -164,7 +165,9 @@ bool add_windows_around(std::span<const Hit> hits, Matrix& matrix, const Scope& 
   const std::vector scores = aligned_together(pairs, {scope.request.scoring}, align);
   for (std::size_t i = 0; i < added.size(); ++i) {
     added[i].score = scores[i].score;
-    matrix.probes.emplace_back(Probe(matrix.best())).window = added[i];
+    Probe probe = matrix.best();
+    probe.window = added[i];
+    matrix.probes.push_back(probe);
   }
   matrix.task.first.reset();
   return true;

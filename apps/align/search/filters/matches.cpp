@@ -12,7 +12,8 @@ std::span<const NumberedQuery> first_group(std::span<const NumberedQuery> querie
   std::size_t count = 1;
   for (std::size_t letters = queries.front().length;
        count < std::min(queries.size(), limits.queries); ++count) {
-    if ((letters += queries[count].length) > limits.letters) break;
+    letters += queries[count].length;
+    if (letters > limits.letters) break;
   }
   return queries.first(count);
 }

@@ -62,10 +62,10 @@ std::size_t shapes_for(const Query& query, const Criteria& criteria) {
 
 PaddedSequences::PaddedSequences(const weft::sw::Scoring& scoring, std::uint8_t no_group) {
   group_of_.fill(no_group);
-  for (std::uint8_t group = 0; group < kResidueGroups.size(); ++group) {
+  for (std::size_t group = 0; group < kResidueGroups.size(); ++group) {
     for (const char letter : kResidueGroups[group].letters) {
       if (const std::size_t symbol = scoring.letters().find(letter); symbol != std::string::npos)
-        group_of_[symbol] = group;
+        group_of_[symbol] = static_cast<std::uint8_t>(group);
     }
   }
   pad();

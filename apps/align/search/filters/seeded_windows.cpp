@@ -71,6 +71,7 @@ std::vector<Probe> SeededWindows::probes_of(const NumberedQuery& query, const Sc
   database.expect_unchanged();
 
   std::vector<Probe> probes;
+  probes.reserve(windows.size());
   for (const auto& [target, window, reverse] : windows)
     probes.push_back({query.parent, target, query.query, {grid_on(target)[window], reverse}});
   return probes;
