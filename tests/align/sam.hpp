@@ -86,7 +86,7 @@ inline void expect_true_tags(const SamRecord& record, const std::string& contig,
   for (int length = 0; cigar >> length;) {
     const auto op = static_cast<char>(cigar.get());
     if (op == 'I' || op == 'D') {
-      score -= std::min(scores.gaps.of(length), scores.long_gaps.of(length));
+      score -= scores.of_gap(op == 'I' ? Edit::insertion : Edit::deletion, length);
       edits += length;
     }
     if (op == 'D') md += std::to_string(std::exchange(run, 0)) + '^' + contig.substr(r, length);

@@ -55,7 +55,7 @@ struct Trial {
     const weft::testing::Scratch folder;
     std::string fasta;
     for (std::size_t i = 0; i < contigs.size(); ++i)
-      fasta += fmt::format(">{}\n{}\n", contig_name(i), contigs[i]);
+      fasta += fmt::format(">{} contig {}\n{}\n", contig_name(i), i + 1, contigs[i]);
     Job job{.reference = folder.write("ref.fa", fasta),
             .reads = folder.write("reads.fq", fastq(reads)),
             .read_options = read_options,

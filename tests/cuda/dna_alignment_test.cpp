@@ -42,24 +42,28 @@ void expect_as_the_reference(DnaKernel kernel, std::span<const Pair> pairs,
 
 /// The largest values need 32 bits, and those just below them test the limits of 16.
 DnaOptions random_dna_options(Random& random) {
-  const auto gaps = [&] {
+  const auto costs = [&] {
     return GapCosts{random.pick(std::array{0, 1, 4, 6, 24, 47}),
                     random.pick(std::array{0, 1, 1, 1, 2, 60})};
   };
+  const auto bonus = [&] { return random.pick(std::array{0, 1, 5, 5, 5, 40, 1000}); };
+  const bool is_symmetric = random.chance(0.65);
+  const auto gaps = [&] { return is_symmetric ? Gaps(costs()) : Gaps{costs(), costs()}; };
+  const int start_bonus = bonus();
   return {.match = random.pick(std::array{1, 1, 1, 2, 2, 5, 40, 127}),
           .mismatch = random.pick(std::array{0, 1, 4, 4, 4, 23, 60}),
           .gaps = gaps(),
           .long_gaps = gaps(),
           .unequal_from = 6,
           .unequal_surcharge = random.between(0, 20),
-          .end_bonus = random.pick(std::array{0, 1, 5, 5, 5, 40, 1000}),
+          .bonuses = {start_bonus, is_symmetric ? start_bonus : bonus()},
           .drop_off = random.pick(std::array{0, 1, 4, 10, 40, 200, 30'000})};
 }
 
 void try_random_dna(DnaKernel kernel) {
   Random random(static_cast<int>(kernel.task));
   testing::on_every_architecture([&] {
-    for (int round = 0; round < testing::rounds(12) && !::testing::Test::HasFailure(); ++round) {
+    for (int round = 0; round < testing::rounds(16) && !::testing::Test::HasFailure(); ++round) {
       SCOPED_TRACE(round);
       const DnaOptions options = random_dna_options(random);
       Cases cases(Scoring::dna());
@@ -96,7 +100,7 @@ TEST_F(OnDevice, ALongQueryIsTracedAcrossPassesEvenWithinAGap) {
   for (const DnaTask task : {DnaTask::local, DnaTask::two_piece}) {
     for (const int match : {2, 126})
       expect_as_the_reference({task}, cases.pairs(),
-                              {.match = match, .long_gaps = {24, 0}, .end_bonus = 5});
+                              {.match = match, .long_gaps = {{24, 0}}, .bonuses = {5, 5}});
   }
 }
 
@@ -108,7 +112,7 @@ TEST_F(OnDevice, DnaScoresOnBothSidesOf16BitsAreExact) {
     cases.add(text, text);
   }
   // A point of a local score is stored as 2, and an extension has as much room below 0 as above.
-  const DnaOptions options{.match = 60, .mismatch = 3, .end_bonus = 5, .drop_off = 9};
+  const DnaOptions options{.match = 60, .mismatch = 3, .bonuses = {5, 5}, .drop_off = 9};
   for (const DnaKernel kernel : {DnaKernel{DnaTask::banded, 32}, {DnaTask::extension, 3}})
     expect_as_the_reference(kernel, cases.pairs(), options);
 }

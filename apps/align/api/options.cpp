@@ -21,6 +21,8 @@
 namespace gpualign {
 namespace {
 
+using weft::sw::GapCosts;
+
 struct Preset {
   std::string_view name;
   ReadKind kind;
@@ -29,10 +31,10 @@ struct Preset {
 
 constexpr std::array kPresets{Preset{"sr", ReadKind::short_reads, {}},
                               Preset{"map-ont", ReadKind::nanopore, {}},
-                              Preset{"map-hifi", ReadKind::hifi, {1, 4, {6, 2}, {26, 1}}},
-                              Preset{"asm5", ReadKind::assembly, {1, 19, {39, 3}, {81, 1}}},
-                              Preset{"asm10", ReadKind::assembly, {1, 9, {16, 2}, {41, 1}}},
-                              Preset{"asm20", ReadKind::assembly, {1, 4, {6, 2}, {26, 1}}}};
+                              Preset{"map-hifi", ReadKind::hifi, {1, 4, {{6, 2}}, {{26, 1}}}},
+                              Preset{"asm5", ReadKind::assembly, {1, 19, {{39, 3}}, {{81, 1}}}},
+                              Preset{"asm10", ReadKind::assembly, {1, 9, {{16, 2}}, {{41, 1}}}},
+                              Preset{"asm20", ReadKind::assembly, {1, 4, {{6, 2}}, {{26, 1}}}}};
 
 /// Sets the kind of reads and the scores of long reads as minimap2's preset of this name does.
 void apply_preset(std::string_view name, Options& options) {
@@ -84,24 +86,29 @@ search::Sensitivity sensitivity_named(std::string_view name, const weft::sw::Sco
 
 }  // namespace
 
-Options options_from(const AlignerOptions& given, Options options, std::optional<int> long_open,
-                     std::optional<int> long_extend) {
+Options options_from(const AlignerOptions& given, Options options, const SecondCosts& second) {
   if (given.preset) apply_preset(*given.preset, options);
   TwoPieceScores& long_scores = options.long_scores;
   if (const auto match = checked("match", given.match, 1, kMaxColumnScore))
     options.match = long_scores.match = *match;
   if (const auto mismatch = checked("mismatch", given.mismatch, 1, kMaxColumnScore))
     options.mismatch = long_scores.mismatch = *mismatch;
-  if (const auto open = checked("gap_open", given.gap_open, 0, kMaxGapOpen)) {
-    options.gaps.open = long_scores.gaps.open = *open;
-    long_scores.long_gaps.open = long_open.value_or(*open);
-  }
-  if (const auto extend = checked("gap_extend", given.gap_extend, 1, kMaxColumnScore)) {
-    options.gaps.extend = long_scores.gaps.extend = *extend;
-    long_scores.long_gaps.extend = long_extend.value_or(*extend);
-  }
+  const auto set_cost = [&](int GapCosts::* cost, int first, int other) {
+    const auto set = [&](weft::sw::Gaps& gaps, int of_deletion, int of_insertion) {
+      gaps.deletion.*cost = of_deletion;
+      gaps.insertion.*cost = of_insertion;
+    };
+    set(options.gaps, first, second.are_for_long_gaps ? first : other);
+    set(long_scores.gaps, first, second.are_for_long_gaps ? first : other);
+    set(long_scores.long_gaps, second.are_for_long_gaps ? other : first, other);
+  };
+  if (const auto open = checked("gap_open", given.gap_open, 0, kMaxGapOpen))
+    set_cost(&GapCosts::open, *open, second.gap_open.value_or(*open));
+  if (const auto extend = checked("gap_extend", given.gap_extend, 1, kMaxColumnScore))
+    set_cost(&GapCosts::extend, *extend, second.gap_extend.value_or(*extend));
   if (options.longest_short_read == 0) long_scores.check();
-  options.clip = checked("clip", given.clip, 0, kMaxClipPenalty).value_or(options.clip);
+  if (const auto clip = checked("clip", given.clip, 0, kMaxClipPenalty))
+    options.clips = {*clip, second.clip.value_or(*clip)};
   options.min_long_score = (options.kind == ReadKind::assembly ? 200 : 40) * long_scores.match;
   if (const auto min_score = checked("min_score", given.min_score, 0, kMaxMinScore))
     options.min_score = options.min_long_score = *min_score;

@@ -21,11 +21,20 @@ inline constexpr int kMaxClipPenalty = 1000;
 inline constexpr int kMaxMinScore = 1'000'000'000;
 inline constexpr int kMaxThreads = 1024;
 
+/// The second values of flags such as `-O 6,5`. By default each equals the first.
+struct SecondCosts {
+  std::optional<int> gap_open{};
+  std::optional<int> gap_extend{};
+  std::optional<int> clip{};  ///< at a read's 3' end
+  /// The gap costs are the second piece of a two-piece affine cost, as in minimap2. Otherwise they
+  /// are those of insertions, as in bwa.
+  bool are_for_long_gaps = false;
+};
+
 /// Returns `options` with the given preset and scores. A score applies to both short and long
-/// reads. `long_open` and `long_extend` are the second piece of a two-piece affine gap cost, and by
-/// default equal the given first piece. Throws if an option is not valid.
+/// reads. Throws if an option is not valid.
 Options options_from(const AlignerOptions& given, Options options = {},
-                     std::optional<int> long_open = {}, std::optional<int> long_extend = {});
+                     const SecondCosts& second = {});
 
 /// Returns a search with BLAST's default for each option that is not given. Throws if a score or a
 /// count is not valid.

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <optional>
 
+#include <weft/kernels/smith_waterman/alignment.hpp>
+
 #include "align/batch/two_piece_scores.hpp"
 
 namespace gpualign {
@@ -34,9 +36,9 @@ inline constexpr ErrorRate kUnknownErrors = -1;  ///< less than any measured rat
 struct Options {
   int match = 1;
   int mismatch = 4;
-  weft::sw::GapCosts gaps;
-  int clip = 5;        ///< the penalty for leaving an end of the read unaligned
-  int min_score = 30;  ///< `-T`: the minimum local score of a reported alignment
+  weft::sw::Gaps gaps;
+  weft::sw::Bonuses clips{5, 5};  ///< the penalties for leaving a read's 5' and 3' ends unaligned
+  int min_score = 30;             ///< `-T`: the minimum local score of a reported alignment
   bool exhaustive = false;
 
   bool rescues_mates =
@@ -63,6 +65,7 @@ struct Options {
   bool first_part_is_primary =
       false;  ///< of a split read: the part at its 5' end, and not the best
   CsTag cs_tag = CsTag::none;
+  bool describes_contigs = false;  ///< write the description of a record's contig in the tag XR
   bool paf_has_cigar = true;
   bool eqx_cigar = false;   ///< write = and X in CIGARs, in place of M
   bool soft_clips = false;  ///< soft-clip secondary and supplementary records too
@@ -72,7 +75,9 @@ struct Options {
 
   bool operator==(const Options&) const = default;
 
-  weft::sw::Scoring scoring() const { return weft::sw::Scoring::dna(match, mismatch, gaps); }
+  weft::sw::Scoring scoring() const {
+    return weft::sw::Scoring::dna(match, mismatch).with_gaps(gaps);
+  }
 
   /// The score of one column of an alignment. It agrees with `scoring()`.
   constexpr int score_of(weft::sw::Symbol a, weft::sw::Symbol b) const {
@@ -96,13 +101,14 @@ struct Options {
   constexpr int substitution() const { return match + mismatch; }
 
   /// The clip-adjusted score, by which a read's alignments are ranked: the alignment's score, plus
-  /// `clip` for each end of the read that it reaches.
-  constexpr int adjusted_score(int score, std::int64_t begin, std::int64_t end,
-                               std::int64_t read_length) const {
-    return score + (begin == 0 ? clip : 0) + (end == read_length ? clip : 0);
+  /// the clip penalty of each end of the read that it reaches.
+  constexpr int adjusted_score(const auto& alignment, int read_length) const {
+    const auto [left, right] = clips.on_strand(alignment.reverse);
+    return alignment.score + (alignment.begin == 0 ? left : 0) +
+           (alignment.end == read_length ? right : 0);
   }
   constexpr int perfect_adjusted_score(int read_length) const {
-    return read_length * match + 2 * clip;
+    return read_length * match + clips.start + clips.end;
   }
 };
 

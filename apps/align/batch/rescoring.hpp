@@ -40,7 +40,7 @@ WEFT_GPU_NOINLINE WEFT_PORTABLE inline ScoreSum score_along(const BatchView& bat
                                                             const Placement& placement) {
   ScoreSum path;
   batch.for_each_run(placement, [&](CigarRun run, int offset, Position position) {
-    if (run.edit != Edit::match) return path.add(-batch.options.gaps.of(run.length));
+    if (run.edit != Edit::match) return path.add(-batch.options.gaps[run.edit].of(run.length));
     path.compare(batch, placement, offset, {position, position + run.length});
   });
   return path;

@@ -17,13 +17,13 @@ struct TwoPieceScores {
 
   int match = 2;
   int mismatch = 4;
-  weft::sw::GapCosts gaps{4, 2};
-  weft::sw::GapCosts long_gaps{24, 1};
+  weft::sw::Gaps gaps{{4, 2}};
+  weft::sw::Gaps long_gaps{{24, 1}};
 
   bool operator==(const TwoPieceScores&) const = default;
 
-  constexpr int of_gap(std::int64_t length) const {
-    return std::min(gaps.of(length), long_gaps.of(length));
+  constexpr int of_gap(weft::sw::Edit gap, std::int64_t length) const {
+    return std::min(gaps[gap].of(length), long_gaps[gap].of(length));
   }
   constexpr int of_pair(weft::sw::Symbol a, weft::sw::Symbol b) const {
     if (std::max(a, b) == weft::sw::Scoring::kAmbiguousBase) return -kAmbiguous;
@@ -32,9 +32,11 @@ struct TwoPieceScores {
 
   /// Whether the score differences between neighbouring DP cells fit in a signed byte.
   constexpr bool fit_a_byte() const {
+    const weft::sw::GapCosts first = gaps.most();
+    const weft::sw::GapCosts second = long_gaps.most();
     const int max_cost =
-        std::max(gaps.open, long_gaps.open) + std::max({mismatch, gaps.extend, long_gaps.extend});
-    return std::max(match + of_gap(1), max_cost) <= INT8_MAX;
+        std::max(first.open, second.open) + std::max({mismatch, first.extend, second.extend});
+    return std::max(match + std::min(first.of(1), second.of(1)), max_cost) <= INT8_MAX;
   }
 
   /// Throws unless `fit_a_byte()`.

@@ -27,8 +27,9 @@ WEFT_PORTABLE inline int adjusted_score_of(const BatchView& batch, const Placeme
   batch.for_each_run(placement, [&](CigarRun run, int offset, Position /*position*/) {
     if (run.edit == Edit::match || run.length <= kLongGap) return;
     const int doublings = weft::significant_bits(run.length / kLongGap);
-    adjusted_score +=
-        std::max(scores.of_gap(run.length) - scores.of_gap(kLongGap) - doublings * scores.match, 0);
+    adjusted_score += std::max(scores.of_gap(run.edit, run.length) -
+                                   scores.of_gap(run.edit, kLongGap) - doublings * scores.match,
+                               0);
     if (run.edit != Edit::insertion) return;
     const auto length = static_cast<int>(run.length);
     aligned -= length;

@@ -67,10 +67,11 @@ struct Edge {
 
 class Recurrence {
  public:
-  explicit Recurrence(const TwoPieceScores& scores)
-      : scores_(scores),
-        cost_{all(-scores.gaps.open), all(scores.gaps.extend)},
-        long_cost_{all(-scores.long_gaps.open), all(scores.long_gaps.extend)} {
+  explicit Recurrence(const TwoPieceScores& scores) : scores_(scores) {
+    for (int source = kDeletion; source <= kLongInsertion; ++source) {
+      const auto [open, extend] = gap_fill::costs_of(source, scores);
+      costs_[source - kDeletion] = {all(-open), all(extend)};
+    }
     alignas(16) std::array<std::int8_t, 16> table;
     table.fill(-TwoPieceScores::kAmbiguous);
     std::fill_n(table.begin(), 4, -scores.mismatch);
@@ -78,12 +79,9 @@ class Recurrence {
     table_ = hn::LoadDup128(Bytes(), table.data());
   }
 
-  /// The Edge that enters row or column number `place`, counted from 0, from the matrix's border.
-  HWY_INLINE Edge border(std::size_t place) const {
-    const auto length = static_cast<std::int64_t>(place);
-    return {all((length == 0 ? 0 : scores_.of_gap(length)) - scores_.of_gap(length + 1)),
-            all(-scores_.gaps.of(1)), all(-scores_.long_gaps.of(1))};
-  }
+  /// The Edges that enter a column and a row, counted from 0, from the matrix's borders.
+  HWY_INLINE Edge top(std::size_t j) const { return border(Edit::deletion, Edit::insertion, j); }
+  HWY_INLINE Edge side(std::size_t i) const { return border(Edit::insertion, Edit::deletion, i); }
 
   /// Computes one cell in each lane, updates both edges, and returns the traceback bytes. A sum
   /// that saturates is too low to be the maximum or to be extended, so saturation changes no
@@ -96,7 +94,8 @@ class Recurrence {
       decisions = hn::IfThenElse(hn::Gt(gap, best), all(source), decisions);
       best = hn::Max(best, gap);
     };
-    const auto propagate = [&](Vector& gap, const GapCost& cost, Source source) HWY_ATTR {
+    const auto propagate = [&](Vector& gap, Source source) HWY_ATTR {
+      const GapCost& cost = costs_[source - kDeletion];
       const Vector behind = hn::SaturatedSub(gap, best);
       decisions = hn::IfThenElse(hn::Gt(behind, cost.reopened),
                                  hn::Add(decisions, all(continues(source))), decisions);
@@ -106,10 +105,10 @@ class Recurrence {
     offer(left.long_gap, left.step, kLongDeletion);
     offer(above.gap, above.step, kInsertion);
     offer(above.long_gap, above.step, kLongInsertion);
-    propagate(left.gap, cost_, kDeletion);
-    propagate(left.long_gap, long_cost_, kLongDeletion);
-    propagate(above.gap, cost_, kInsertion);
-    propagate(above.long_gap, long_cost_, kLongInsertion);
+    propagate(left.gap, kDeletion);
+    propagate(left.long_gap, kLongDeletion);
+    propagate(above.gap, kInsertion);
+    propagate(above.long_gap, kLongInsertion);
     const Vector down = hn::Sub(best, above.step);
     above.step = hn::Sub(best, left.step);
     left.step = down;
@@ -125,9 +124,16 @@ class Recurrence {
     return hn::Set(Bytes(), static_cast<std::int8_t>(value));
   }
 
+  /// The border is one gap of the kind `along`, and gaps of the kind `across` leave it.
+  HWY_INLINE Edge border(Edit along, Edit across, std::size_t place) const {
+    const auto length = static_cast<std::int64_t>(place);
+    const int before = length == 0 ? 0 : scores_.of_gap(along, length);
+    return {all(before - scores_.of_gap(along, length + 1)), all(-scores_.gaps[across].of(1)),
+            all(-scores_.long_gaps[across].of(1))};
+  }
+
   const TwoPieceScores scores_;
-  GapCost cost_;
-  GapCost long_cost_;
+  std::array<GapCost, 4> costs_;
   Vector table_;
 };
 
@@ -156,11 +162,10 @@ std::size_t fill_in_lanes(const GapFill& kernel, weft::ItemList items) {
 
   const Bytes d;
   const Recurrence recurrence(kernel.scores);
-  for (std::size_t j = 0; j < columns; ++j)
-    recurrence.border(j).store(edges + 3 * j * kWidth, kWidth);
+  for (std::size_t j = 0; j < columns; ++j) recurrence.top(j).store(edges + 3 * j * kWidth, kWidth);
   for (std::size_t i = 0; i < rows; ++i) {
     const Vector symbols = hn::Load(d, query + i * kWidth);
-    Edge left = recurrence.border(i);
+    Edge left = recurrence.side(i);
     for (std::size_t j = 0; j < columns; ++j) {
       Edge above = Edge::load(edges + 3 * j * kWidth, kWidth);
       hn::Store(recurrence.cell(symbols, hn::Load(d, target + j * kWidth), above, left), d,
@@ -195,9 +200,9 @@ std::size_t fill_across_vectors(const GapFill& kernel, weft::ItemIndex item) {
   const Recurrence recurrence(kernel.scores);
   std::ranges::copy(pair.query, query);
   std::transform(pair.target.rbegin(), pair.target.rend(), target, target_code);
-  for (std::size_t i = 0; i < rows; ++i) recurrence.border(i).store(lefts + i, stride);
+  for (std::size_t i = 0; i < rows; ++i) recurrence.side(i).store(lefts + i, stride);
   for (std::size_t back = 0; back < columns; ++back)
-    recurrence.border(columns - 1 - back).store(aboves + back, stride);
+    recurrence.top(columns - 1 - back).store(aboves + back, stride);
 
   const auto first_row = [=](std::size_t sum) { return sum < columns ? 0 : sum + 1 - columns; };
   std::size_t steps = 0;
@@ -298,7 +303,8 @@ FlatAlignments fill_gaps(weft::CpuArrays& arrays, std::span<const weft::sw::Pair
   }
   const auto fill = [&](std::span<weft::sw::Alignment> found) {
     auto& workspace = arrays.state<GapFill::Workspace>();
-    const TwoPieceScores costlier = with_costlier_long_gaps(scores);
+    TwoPieceScores costlier = scores;
+    costlier.long_gaps = scores.long_gaps.with_surcharge(long_gap_surcharge(scores));
     arrays.run(GapFill{scores, ordered.first(usual), found.first(usual), workspace});
     arrays.run(GapFill{costlier, ordered.subspan(usual), found.subspan(usual), workspace});
   };

@@ -53,15 +53,14 @@ inline constexpr int kLongGapDifference = 50;
 
 /// In an expanded repeat, two long gaps can skip a few more of the read's errors than one can, and
 /// so score better. A pair that needs one long gap therefore pays more to open each.
-constexpr TwoPieceScores with_costlier_long_gaps(TwoPieceScores scores) {
-  const int max_open = INT8_MAX - std::max({scores.mismatch, scores.match + scores.long_gaps.extend,
-                                            scores.gaps.extend});
-  scores.long_gaps.open =
-      std::max(scores.long_gaps.open, std::min(4 * scores.long_gaps.open, max_open));
-  return scores;
+constexpr int long_gap_surcharge(const TwoPieceScores& scores) {
+  const auto [open, extend] = scores.long_gaps.most();
+  const int max_open =
+      INT8_MAX - std::max({scores.mismatch, scores.match + extend, scores.gaps.most().extend});
+  return std::max(std::min(3 * scores.long_gaps.least().open, max_open - open), 0);
 }
 
-/// Runs GapFill, with those scores for the pairs that need a long gap. gpu_gap_fill.hpp has the
+/// Runs GapFill, with that surcharge for the pairs that need a long gap. gpu_gap_fill.hpp has the
 /// overload for a GPU.
 FlatAlignments fill_gaps(weft::CpuArrays& arrays, std::span<const weft::sw::Pair> pairs,
                          const TwoPieceScores& scores);

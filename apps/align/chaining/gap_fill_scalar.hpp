@@ -20,6 +20,12 @@ enum Source : std::int8_t { kMatch, kDeletion, kLongDeletion, kInsertion, kLongI
 inline constexpr int kSourceBits = 7;
 constexpr std::int8_t continues(int source) { return static_cast<std::int8_t>(4 << source); }
 
+constexpr weft::sw::GapCosts costs_of(int source, const TwoPieceScores& scores) {
+  const bool is_long = source == kLongDeletion || source == kLongInsertion;
+  const weft::sw::Gaps gaps = is_long ? scores.long_gaps : scores.gaps;
+  return source < kInsertion ? gaps.deletion : gaps.insertion;
+}
+
 constexpr weft::Shape shape_of(const weft::sw::Pair& pair) {
   return {static_cast<std::uint32_t>(pair.query.size()),
           static_cast<std::uint32_t>(pair.target.size())};
@@ -34,15 +40,16 @@ struct Outgoing {
 /// Fills `decisions`, row by row. `row` is working memory with an element for each column.
 constexpr void fill(const weft::sw::Pair& pair, const TwoPieceScores& scores,
                     std::span<Outgoing> row, std::span<std::int8_t> decisions) {
-  const std::array costs{scores.gaps, scores.long_gaps};
-  const auto border = [&](std::size_t length) {
-    const int best = length == 0 ? 0 : -scores.of_gap(static_cast<std::int64_t>(length));
-    return Outgoing{best, {best - costs[0].of(1), best - costs[1].of(1)}};
+  const auto border = [&](Edit along, std::size_t length) {
+    const Edit across = along == Edit::deletion ? Edit::insertion : Edit::deletion;
+    const int best = length == 0 ? 0 : -scores.of_gap(along, static_cast<std::int64_t>(length));
+    return Outgoing{best,
+                    {best - scores.gaps[across].of(1), best - scores.long_gaps[across].of(1)}};
   };
-  for (std::size_t j = 0; j < row.size(); ++j) row[j] = border(j + 1);
+  for (std::size_t j = 0; j < row.size(); ++j) row[j] = border(Edit::deletion, j + 1);
   for (std::size_t i = 0; i < pair.query.size(); ++i) {
-    int diagonal = border(i).best;
-    Outgoing left = border(i + 1);
+    int diagonal = border(Edit::insertion, i).best;
+    Outgoing left = border(Edit::insertion, i + 1);
     for (std::size_t j = 0; j < row.size(); ++j) {
       const auto gap = [&](int source) -> int& {
         return (source < kInsertion ? left : row[j]).gaps[(source - kDeletion) % 2];
@@ -54,7 +61,7 @@ constexpr void fill(const weft::sw::Pair& pair, const TwoPieceScores& scores,
         best = std::max(best, gap(source));
       }
       for (int source = kDeletion; source <= kLongInsertion; ++source) {
-        const auto [open, extend] = costs[(source - kDeletion) % 2];
+        const auto [open, extend] = costs_of(source, scores);
         if (gap(source) > best - open) decision |= continues(source);
         gap(source) = std::max(gap(source), best - open) - extend;
       }

@@ -14,7 +14,7 @@ WEFT_DEVICE FlatAlignments fill_gaps(weft::cuda::BlockArrays& arrays,
                                      std::span<const weft::sw::Pair> pairs,
                                      const TwoPieceScores& scores) {
   if (!scores.fit_a_byte()) arrays.stop(weft::cuda::detail::kStageFailed);
-  const int surcharge = with_costlier_long_gaps(scores).long_gaps.open - scores.long_gaps.open;
+  const int surcharge = long_gap_surcharge(scores);
   return align_in(arrays, pairs,
                   DnaOptionsFor<DnaTask::two_piece>{{.match = scores.match,
                                                      .mismatch = scores.mismatch,

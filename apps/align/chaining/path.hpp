@@ -79,7 +79,7 @@ class Path {
     const auto [edit, length] = runs_[point.run];
     if (edit != Edit::match) {
       (edit == Edit::insertion ? point.query : point.target) += static_cast<int>(length);
-      point.score -= scores_.of_gap(length);
+      point.score -= scores_.of_gap(edit, length);
       point.errors += static_cast<int>(std::min(length, +kMaxErrorsPerGap));
       ++point.run;
       return true;

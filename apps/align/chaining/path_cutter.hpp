@@ -64,9 +64,11 @@ class PathCutter {
   }
 
   WEFT_PORTABLE bool drops_off(const Point& peak, const Point& later) const {
-    const std::int64_t shift = std::abs((later.target - peak.target) - (later.query - peak.query));
-    const int extend = std::min(scores_.gaps.extend, scores_.long_gaps.extend);
-    return value_at(peak) - value_at(later) - shift * extend > kDropOffMatches * scores_.match;
+    const std::int64_t deleted = (later.target - peak.target) - (later.query - peak.query);
+    const Edit gap = deleted > 0 ? Edit::deletion : Edit::insertion;
+    const int extend = std::min(scores_.gaps[gap].extend, scores_.long_gaps[gap].extend);
+    return value_at(peak) - value_at(later) - std::abs(deleted) * extend >
+           kDropOffMatches * scores_.match;
   }
 
   WEFT_PORTABLE void keep(const Stretch& part) {

@@ -24,6 +24,7 @@ WEFT_PORTABLE std::span<const PairToAlign> pairs_of(Arrays& arrays, const BatchV
     return PairToAlign{{start + piece.begin, start + piece.end},
                        piece.span,
                        0,
+                       piece.reverse,
                        piece.kind == ChainPiece::Kind::left_end};
   });
 }

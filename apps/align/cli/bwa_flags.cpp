@@ -39,6 +39,8 @@ void add_bwa_flags(CLI::App& app, Options& options) {
                "The primary record of a split read is the part at its 5' end");
   app.add_flag_callback("-S", [&] { options.rescues_mates = false; }, "Do not rescue mates");
   app.add_flag_callback("-P", [&] { options.pairs_mates = false; }, "Place each mate by itself");
+  app.add_flag("-V", options.describes_contigs,
+               "Write the FASTA comment of the contig in the tag XR");
   app.add_option("-U")
       ->description("Cost of a pair that is not proper: 17")
       ->transform(whole_number(0, 1000))
@@ -61,9 +63,9 @@ void settle_bwa_scores(const CLI::App& app, AlignerOptions& scores, Options& opt
   if (match != 1 && scores.preset.value_or("sr") == "sr") {
     const Options usual;
     scores.mismatch = scores.mismatch.value_or(usual.mismatch * match);
-    scores.gap_open = scores.gap_open.value_or(usual.gaps.open * match);
-    scores.gap_extend = scores.gap_extend.value_or(usual.gaps.extend * match);
-    scores.clip = scores.clip.value_or(usual.clip * match);
+    scores.gap_open = scores.gap_open.value_or(usual.gaps.deletion.open * match);
+    scores.gap_extend = scores.gap_extend.value_or(usual.gaps.deletion.extend * match);
+    scores.clip = scores.clip.value_or(usual.clips.start * match);
     scores.min_score = scores.min_score.value_or(usual.min_score * match);
   }
   if (const auto penalty = given<int>(app, "-U"))

@@ -68,9 +68,9 @@ void settle_minimap2_scores(const CLI::App& app, AlignerOptions& scores) {
   const Options usual;
   scores.match = scores.match.value_or(2 * usual.match);
   scores.mismatch = scores.mismatch.value_or(2 * usual.mismatch);
-  scores.gap_open = scores.gap_open.value_or(2 * usual.gaps.open);
-  scores.gap_extend = scores.gap_extend.value_or(2 * usual.gaps.extend);
-  scores.clip = usual.clip * *scores.match;
+  scores.gap_open = scores.gap_open.value_or(2 * usual.gaps.deletion.open);
+  scores.gap_extend = scores.gap_extend.value_or(2 * usual.gaps.deletion.extend);
+  scores.clip = usual.clips.start * *scores.match;
   scores.min_score = scores.min_score.value_or(usual.min_score * *scores.match);
 }
 

@@ -1,5 +1,6 @@
 // The flags that say how alignments are scored, and which reads are long.
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -37,24 +38,18 @@ void add_scoring(CLI::App& app, Options& options) {
 
 AlignerOptions settle_scoring(const CLI::App& app, Dialect dialect, Options& options) {
   const std::optional<std::string> preset = given<std::string>(app, "-x");
-  // A flag may have two values, as in -O 4,24. In minimap2 they are the two pieces of a two-piece
-  // affine gap cost. In bwa they are for deletions and insertions, or for the two ends of a read.
-  // Only minimap2's meaning is supported, so otherwise the two must be equal.
   using Costs = std::pair<std::optional<int>, std::optional<int>>;
-  const auto costs_of = [&](const char* flag, bool is_gap_cost) -> Costs {
+  const auto costs_of = [&](const char* flag) -> Costs {
     const auto values = given<std::vector<int>>(app, flag);
     if (!values) return {};
-    const bool two_pieces =
-        is_gap_cost && (dialect == Dialect::minimap2 || (preset && preset != "sr"));
     if (values->size() > 2) throw weft::Error("{} takes at most two costs", flag);
-    if (values->front() != values->back() && !two_pieces) {
-      throw weft::Error("{}: the two costs must be equal{}", flag,
-                        is_gap_cost ? ", unless -x names a preset for long reads" : "");
-    }
     return {values->front(), values->back()};
   };
-  const auto [open, long_open] = costs_of("-O", true);
-  const auto [extend, long_extend] = costs_of("-E", true);
+  const auto [open, second_open] = costs_of("-O");
+  const auto [extend, second_extend] = costs_of("-E");
+  SecondCosts second{.gap_open = second_open, .gap_extend = second_extend};
+  second.are_for_long_gaps =
+      dialect == Dialect::minimap2 || (dialect != Dialect::bwa && preset && preset != "sr");
   AlignerOptions scores{.preset = preset,
                         .match = given<int>(app, "-A"),
                         .mismatch = given<int>(app, "-B"),
@@ -63,11 +58,11 @@ AlignerOptions settle_scoring(const CLI::App& app, Dialect dialect, Options& opt
   if (dialect == Dialect::minimap2) {
     settle_minimap2_scores(app, scores);
   } else {
-    scores.clip = costs_of("-L", false).first;
+    std::tie(scores.clip, second.clip) = costs_of("-L");
     scores.min_score = given<int>(app, "-T");
   }
   if (dialect == Dialect::bwa) settle_bwa_scores(app, scores, options);
-  options = options_from(scores, options, long_open, long_extend);
+  options = options_from(scores, options, second);
   return scores;
 }
 

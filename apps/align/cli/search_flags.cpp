@@ -95,6 +95,8 @@ void settle_format(const CLI::App& app, const AlignerOptions& scores, Format usu
       top == 1 && (job.mates || job.read_options.interleaved) && app.count("--sensitivity") == 0;
   if (records && !as_blast && (!top || maps_pairs)) return;
 
+  if (!job.options.gaps.are_equal())
+    throw weft::Error("-O and -E take only one cost in a database search");
   arguments.threads = threads_within(job.memory, arguments.threads);
   job.options.secondary_output = SecondaryOutput::all;
   job.options.min_score = std::max(scores.min_score.value_or(1), 1);

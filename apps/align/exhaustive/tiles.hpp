@@ -15,8 +15,8 @@ namespace gpualign {
 /// alignment has only matches and one deletion.
 constexpr Position longest_span(int read_length, const Options& options) {
   const int spare =
-      read_length * options.match - std::max(options.min_score, 1) - options.gaps.open;
-  return read_length + std::max(0, spare / options.gaps.extend);
+      read_length * options.match - std::max(options.min_score, 1) - options.gaps.deletion.open;
+  return read_length + std::max(0, spare / options.gaps.deletion.extend);
 }
 
 /// The windows of a contig, for a read of one length.

@@ -101,7 +101,7 @@ class Loci {
   }
 
   constexpr int adjusted_score(const Segment& segment) const {
-    return options_.adjusted_score(segment.score, segment.begin, segment.end, length_);
+    return options_.adjusted_score(segment, length_);
   }
 
   /// Visits the other segments within `reach` diagonals of the one at `centre`.
@@ -151,7 +151,7 @@ class Loci {
     // match.
     const int loss = options_.perfect_adjusted_score(length_) - adjusted_score(segment);
     const bool may_hide_a_gap = evidence_.repetitive && loss > kMargin * options_.substitution();
-    if (!complete || (loss > options_.gaps.of(1) && (!chain.alone || may_hide_a_gap))) {
+    if (!complete || (loss > options_.gaps.least().of(1) && (!chain.alone || may_hide_a_gap))) {
       loci_.push_back({&segment,
                        chain.diagonal,
                        {chain.diagonal - kBand, chain.diagonal + length_ + kBand},
@@ -236,7 +236,8 @@ class Loci {
     if (left.begin >= right.begin || left.end >= right.end) return 0;
     const auto deleted = static_cast<int>(right.diagonal - left.diagonal);
     const int overlap = std::max(0, left.end - right.begin - std::min(deleted, 0));
-    return adjusted_score(added) - overlap * options_.match - options_.gaps.of(std::abs(deleted));
+    const weft::sw::GapCosts gap = options_.gaps[deleted > 0 ? Edit::deletion : Edit::insertion];
+    return adjusted_score(added) - overlap * options_.match - gap.of(std::abs(deleted));
   }
 
   /// The clip-adjusted score that gapped alignment might find. Past a gap, up to kUnseeded bases
@@ -245,7 +246,8 @@ class Loci {
   WEFT_PORTABLE int score_bound(const Chain& chain, int wanted) const {
     const int unaligned = length_ - (chain.end - chain.begin);
     const auto if_matching = [&](int bases) {
-      const int gain = bases * options_.match + options_.clip - options_.gaps.of(1);
+      const int gain =
+          bases * options_.match + options_.clips.larger() - options_.gaps.least().of(1);
       return chain.adjusted_score + (bases > 0 ? std::max(gain, 0) : 0);
     };
     const int usual = if_matching(std::min(unaligned, +kUnseeded));
@@ -265,7 +267,7 @@ class Loci {
         !reference.is_unambiguous(span) || ambiguous_) {
       return false;
     }
-    const int gap = options_.gaps.of(1);
+    const int gap = options_.gaps.least().of(1);
     if (length_ * options_.match - segment.score <= gap) return true;
 
     // Within the read it takes two gaps to leave the diagonal and return. At an edge, one will do.

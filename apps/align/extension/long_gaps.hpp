@@ -72,7 +72,8 @@ struct SeekLongGaps : FragmentStage<Channel<Placement, "placed">, Channel<Window
     loss += several_gaps || is_in_a_tandem_repeat(batch, best, ranked)
                 ? error_free - best.adjusted_score
                 : std::min(error_free - best.adjusted_score, batch.options.substitution());
-    return std::min((loss - batch.options.gaps.open) / batch.options.gaps.extend, +kLongestGap);
+    const auto [open, extend] = batch.options.gaps.least();
+    return std::min((loss - open) / extend, +kLongestGap);
   }
 };
 

@@ -21,6 +21,7 @@ struct PairToAlign {
   Interval query;  ///< in BatchView::bases
   Interval target;
   std::int32_t diagonal = 0;  ///< see weft::sw::Pair
+  bool reverse = false;       ///< likewise
   bool backwards = false;     ///< both are aligned from their ends towards their starts
 };
 
@@ -38,7 +39,7 @@ WEFT_PORTABLE std::span<const weft::sw::Pair> unpack_pairs(Arrays& arrays, const
   const auto targets = arrays.template allocate_each<Symbol>(
       pairs.size(), [&](std::size_t i) { return pairs[i].target.length(); });
   return arrays.template tabulate<weft::sw::Pair>(pairs.size(), [&](std::size_t i) {
-    const auto& [query, target, diagonal, backwards] = pairs[i];
+    const auto& [query, target, diagonal, reverse, backwards] = pairs[i];
     batch.bases.symbols(query.begin, queries[i]);
     batch.reference.symbols(target.begin, targets[i]);
     if (backwards) {
@@ -46,7 +47,7 @@ WEFT_PORTABLE std::span<const weft::sw::Pair> unpack_pairs(Arrays& arrays, const
       ranges::reverse(targets[i]);
     }
     return weft::sw::Pair{queries.values.first(queries.starts[i + 1]).last(query.length()),
-                          targets[i], diagonal};
+                          targets[i], diagonal, reverse};
   });
 }
 

@@ -69,7 +69,7 @@ struct Review : FragmentStage<Channel<Placement, "settled">, Channel<Placement, 
     const int loss =
         batch.options.perfect_adjusted_score(length) - best_adjusted_score(batch, mate.placements);
     return loss <= std::min(evidence.depth() * batch.options.substitution(),
-                            batch.options.gaps.of(kBand / 2));
+                            batch.options.gaps.least().of(kBand / 2));
   }
 
   /// Calls `visit` for the best placement of each part of the read, and returns their slices.
@@ -121,9 +121,10 @@ struct Review : FragmentStage<Channel<Placement, "settled">, Channel<Placement, 
     if (!evidence.repetitive && depth >= kEnoughSeeds) return false;
     // A locus where the clipped bases match too can afford more differences in the others.
     const int clipped = length - part.bases();
-    const int slack =
-        clipped > 0 ? std::min(clipped * batch.options.match + batch.options.clip, 2 * substitution)
-                    : 0;
+    const int slack = clipped > 0
+                          ? std::min(clipped * batch.options.match + batch.options.clips.larger(),
+                                     2 * substitution)
+                          : 0;
     return error_free_adjusted_score(batch, part) - depth * substitution + slack > wanted;
   }
 

@@ -16,7 +16,7 @@ class UngappedExtender {
  public:
   /// A seed is extended by at most `limit` bases each way.
   UngappedExtender(const Context& context, Position limit)
-      : scores_{context.options.match, context.options.mismatch, context.options.clip,
+      : scores_{context.options.match, context.options.mismatch,
                 kDropOff * context.options.substitution()},
         seed_(context.shape.length()),
         axis_(context.database.reference.bases().size()),
@@ -32,8 +32,9 @@ class UngappedExtender {
     const Position begin = std::max({Position{0}, -diagonal, anchor - limit_});
     const Position end =
         std::min({Position{reads.length(read)}, axis_ - diagonal, anchor + matched + limit_});
-    rays[0] = {start + anchor, start + begin, diagonal - start};
-    rays[1] = {start + anchor + matched, start + end, diagonal - start};
+    const auto [left, right] = reads.options.clips.on_strand(reverse);
+    rays[0] = {start + anchor, start + begin, diagonal - start, left};
+    rays[1] = {start + anchor + matched, start + end, diagonal - start, right};
   }
 
   constexpr Segment join(const Candidate& candidate, const Reach* reaches) const {

@@ -10,7 +10,7 @@ Reach RayExtension::scalar(const Ray& ray) const {
     position += PackedView::kMargin;
     return bases.bytes[position / 4] >> position % 4 * 2 & 3;
   };
-  const auto [from, to, shift] = ray;
+  const auto [from, to, shift, end_bonus] = ray;
   const auto length = static_cast<int>(std::abs(to - from));
   Reach best;
   int score = 0;
@@ -22,8 +22,7 @@ Reach RayExtension::scalar(const Ray& ray) const {
     if (score > best.score) best = {done, score, best.max_score_drop};
     best.max_score_drop = std::max(best.max_score_drop, best.score - score);
   }
-  if (done == length && score + scores.end_bonus > best.score)
-    best = {done, score, best.max_score_drop};
+  if (done == length && score + end_bonus > best.score) best = {done, score, best.max_score_drop};
   return best;
 }
 

@@ -17,6 +17,7 @@ struct Ray {
   Position from = 0;
   Position to = 0;
   Position shift = 0;
+  std::int32_t end_bonus = 0;  ///< favours reaching the ray's end, and is not part of the score
 };
 
 /// The prefix of a ray that scores highest; the shortest one, if several do.
@@ -31,7 +32,6 @@ struct Reach {
 struct UngappedScores {
   int match = 1;
   int mismatch = 4;
-  int end_bonus = 0;  ///< favours reaching the ray's end, and is not part of the score
   int drop_off = 20;  ///< the extension stops once the score has dropped by more than this
 };
 
@@ -54,7 +54,7 @@ struct RayExtension : weft::LaneKernel<Ray, Reach> {
   template <class L>
   struct State {
     L::I64 at, shift;
-    L::I32 leftward, length, left, best_left, score, best, max_score_drop;
+    L::I32 leftward, end_bonus, length, left, best_left, score, best, max_score_drop;
   };
 
   void anticipate(const Ray& ray) const {
@@ -63,11 +63,11 @@ struct RayExtension : weft::LaneKernel<Ray, Reach> {
 
   template <class L>
   constexpr State<L> start(auto ray) const {
-    const auto [from, to, shift] = ray;
+    const auto [from, to, shift, end_bonus] = ray;
     const auto way = convert<std::int32_t>(to - from);
     const auto leftward = way >> 31;
     const auto at = from + +PackedView::kMargin - convert<Position>(leftward & +kStepBases);
-    return {at, shift, leftward, abs(way), abs(way), abs(way)};
+    return {at, shift, leftward, end_bonus, abs(way), abs(way), abs(way)};
   }
 
   /// A lane never leaves its ray, even if it goes on after it is done. So all its loads are valid.
@@ -95,7 +95,7 @@ struct RayExtension : weft::LaneKernel<Ray, Reach> {
 
   template <class L>
   constexpr auto finish(const State<L>& ray) const {
-    const auto to_end = ray.left == 0 && ray.score + scores.end_bonus > ray.best;
+    const auto to_end = ray.left == 0 && ray.score + ray.end_bonus > ray.best;
     return std::tuple(ray.length - select(to_end, 0, ray.best_left),
                       select(to_end, ray.score, ray.best), ray.max_score_drop);
   }

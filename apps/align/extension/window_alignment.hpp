@@ -39,15 +39,15 @@ struct AlignWindows : DpStage<Window, Placement> {
         arrays.template tabulate<PairToAlign>(windows.size(), [&](std::size_t i) {
           const auto& [read, contig, span, diagonal, reverse] = windows[i];
           const Position start = batch.start(read, reverse);
-          return PairToAlign{
-              {start, start + batch.length(read)},
-              span,
-              has_band(kTask) ? static_cast<std::int32_t>(diagonal - span.begin) : 0};
+          return PairToAlign{{start, start + batch.length(read)},
+                             span,
+                             has_band(kTask) ? static_cast<std::int32_t>(diagonal - span.begin) : 0,
+                             reverse};
         });
     const DnaOptionsFor<kTask, kBand> options{{.match = batch.options.match,
                                                .mismatch = batch.options.mismatch,
                                                .gaps = batch.options.gaps,
-                                               .end_bonus = end_bonus()}};
+                                               .bonuses = bonuses()}};
     const FlatAlignments found = align_in(arrays, unpack_pairs(arrays, batch, pairs), options);
     const std::uint32_t first_run = store_cigars(executor, pairs, found);
     const std::span kept = arrays.select(found.all.size(), [&](std::size_t i) {
@@ -60,7 +60,9 @@ struct AlignWindows : DpStage<Window, Placement> {
     });
   }
 
-  constexpr int end_bonus() const { return batch.options.exhaustive ? 0 : batch.options.clip; }
+  constexpr weft::sw::Bonuses bonuses() const {
+    return batch.options.exhaustive ? weft::sw::Bonuses{} : batch.options.clips;
+  }
 
   constexpr Placement place(const Window& window, const FlatAlignment& alignment,
                             std::uint32_t first_run) const {
@@ -69,8 +71,9 @@ struct AlignWindows : DpStage<Window, Placement> {
     placement.end = static_cast<std::int32_t>(alignment.query_end);
     placement.span = {window.span.begin + alignment.target_begin,
                       window.span.begin + alignment.target_end};
-    if (placement.begin == 0) placement.score -= end_bonus();
-    if (placement.end == batch.length(window.parent)) placement.score -= end_bonus();
+    const auto [left, right] = bonuses().on_strand(window.reverse);
+    if (placement.begin == 0) placement.score -= left;
+    if (placement.end == batch.length(window.parent)) placement.score -= right;
     if (alignment.runs > 1) {
       placement.first_run = first_run + alignment.first_run;
       placement.runs = alignment.runs;

@@ -43,7 +43,7 @@ CramReference::CramReference(const Reference& reference, const std::filesystem::
   std::string entries;
   Position offset = 1;  // htslib takes an offset of 0 for a contig that is not in the file
   bases_.append("\n");
-  for (const auto& [name, span, alt] : reference.contigs()) {
+  for (const auto& [name, span, alt, description] : reference.contigs()) {
     entries +=
         fmt::format("{0}\t{1}\t{2}\t{1}\t{3}\n", name, span.length(), offset, span.length() + 1);
     checksums_.push_back(append_contig(reference, span, bases_));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <tuple>
 #include <utility>
 
@@ -22,6 +23,13 @@ bool have_the_same_contigs(const Reference& a, const Reference& b) {
          std::ranges::equal(a.bases().bytes(), b.bases().bytes());
 }
 
+std::string description_of(const ContigText& contig) {
+  std::string text = contig.title.substr(contig.title.find(contig.name) + contig.name.size());
+  std::ranges::replace_if(text, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, ' ');
+  text.erase(text.find_last_not_of(' ') + 1);
+  return text.erase(0, text.find_first_not_of(' '));
+}
+
 }  // namespace
 
 Database::Database(Reference contigs, bool exhaustive) : reference(std::move(contigs)) {
@@ -35,7 +43,8 @@ Database::Database(Reference contigs, bool exhaustive) : reference(std::move(con
 
 Reference read_reference(ContigReader& file) {
   Reference reference;
-  for (ContigText contig; file.next(contig);) reference.add(contig.name, contig.bases);
+  for (ContigText contig; file.next(contig);)
+    reference.add(contig.name, contig.bases, description_of(contig));
   return reference;
 }
 
@@ -77,7 +86,7 @@ Database DatabaseFile::load_with_seeds_of(const std::string& saved, const Warn& 
       throw weft::Error("{}: it was not made from {} as that is now; 'gpualign index' renews it",
                         printable_path(saved), printable_path(path_));
     }
-    database->reference.set_alts({});
+    database->reference = std::move(reference);  // its descriptions may be newer
   } catch (const weft::Error& error) {
     warn(fmt::format("{}; the reference is indexed in memory instead", error.what()));
     database.emplace(std::move(reference), false);

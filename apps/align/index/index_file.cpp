@@ -15,7 +15,8 @@
 namespace gpualign {
 namespace {
 
-/// Version 1 has the same layout, but its seeds are computed differently and it has no ALT contigs.
+/// Version 1 has the same layout, but its seeds are computed differently and it has no ALT contigs
+/// or descriptions.
 constexpr std::uint32_t kIndexVersion = 2;
 /// In order: contigs, runs of ambiguous letters, bases, and the seed index's starts and entries.
 constexpr std::size_t kSections = 5;
@@ -94,7 +95,11 @@ Reference reference_in(const Sections& sections) {
   for (std::int32_t length = 0; lines >> name >> length && length > 0;) {
     end += Reference::kSpacer + length;
     std::getline(lines, rest);
-    contigs.push_back({name, {end - length, end}, rest == kAltMark});
+    const std::size_t tab = rest.find('\t');
+    contigs.push_back({name,
+                       {end - length, end},
+                       rest.starts_with(kAltMark),
+                       tab == std::string::npos ? "" : rest.substr(tab + 1)});
   }
   if (contigs.empty()) throw weft::Error("it has no contigs");
 
@@ -147,8 +152,10 @@ Saved open_index(const std::string& path, const MappedFile& file) {
 void save_index(const Database& database, OutputFile& output) {
   const Reference& reference = database.reference;
   std::string contigs;
-  for (const auto& [name, span, alt] : reference.contigs())
-    contigs += fmt::format("{} {}{}\n", name, span.length(), alt ? kAltMark : "");
+  for (const auto& [name, span, alt, description] : reference.contigs()) {
+    contigs += fmt::format("{} {}{}{}{}\n", name, span.length(), alt ? kAltMark : "",
+                           description.empty() ? "" : "\t", description);
+  }
   std::vector<SavedRun> runs;
   for (const auto& [span, letter] : reference.ambiguous())
     runs.push_back({span.begin, span.end, letter});

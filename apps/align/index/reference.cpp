@@ -27,11 +27,14 @@ Reference::Reference(std::vector<Contig> contigs, std::span<const std::uint8_t> 
       bases_(packed, contigs_.back().span.end),
       ambiguous_(std::move(ambiguous)) {
   std::ranges::transform(contigs_, spans_.begin(), &Contig::span);
-  for (const Contig& contig : contigs_) list_name(contig.name);
+  for (const Contig& contig : contigs_) {
+    names_.add(contig.name);
+    descriptions_.add(contig.description);
+  }
   list_alts();
 }
 
-void Reference::add(std::string name, std::string_view letters) {
+void Reference::add(std::string name, std::string_view letters, std::string description) {
   // The spacer before each contig. No 3-mer occurs in it twice, so it resembles no repeat that a
   // read might hold.
   constexpr std::string_view kFiller =
@@ -41,8 +44,9 @@ void Reference::add(std::string name, std::string_view letters) {
   const Position begin = bases_.size();
   bases_.append(letters);
   spans_.push_back({begin, bases_.size()});
-  list_name(name);
-  contigs_.push_back({std::move(name), spans_.back()});
+  names_.add(name);
+  descriptions_.add(description);
+  contigs_.push_back({std::move(name), spans_.back(), false, std::move(description)});
   add_ambiguous_runs(letters, begin, ambiguous_);
   if (has_alts()) alts_.push_back(0);
 }
@@ -57,9 +61,9 @@ void Reference::list_alts() {
   for (std::size_t i = 0; i < alts_.size(); ++i) alts_[i] = contigs_[i].alt ? 1 : 0;
 }
 
-void Reference::list_name(std::string_view name) {
-  name_letters_.insert(name_letters_.end(), name.begin(), name.end());
-  name_starts_.push_back(name_letters_.size());
+void Reference::Texts::add(std::string_view text) {
+  letters.insert(letters.end(), text.begin(), text.end());
+  starts.push_back(letters.size());
 }
 
 std::vector<Interval> Reference::unambiguous_stretches() const {

@@ -36,7 +36,8 @@ using ContigIndex = std::uint32_t;
 struct Contig {
   std::string name;
   Interval span;
-  bool alt = false;  ///< an ALT contig: another haplotype of part of the primary assembly
+  bool alt = false;           ///< an ALT contig: another haplotype of part of the primary assembly
+  std::string description{};  ///< the rest of its FASTA title, with no control characters
 };
 
 /// A run of one repeated letter that is not A, C, G or T.
@@ -100,10 +101,10 @@ struct ReferenceView : PackedText {
   }
 };
 
-/// The names of the contigs, in the memory of either device.
-struct ContigNames {
-  std::span<const char> letters;        ///< all names, end to end
-  std::span<const std::size_t> starts;  ///< where each name starts, and the last ends
+/// A text for each contig, such as its name, in the memory of either device.
+struct ContigTexts {
+  std::span<const char> letters;        ///< all texts, end to end
+  std::span<const std::size_t> starts;  ///< where each text starts, and the last ends
 
   constexpr std::string_view operator[](ContigIndex contig) const {
     return {letters.data() + starts[contig], starts[contig + 1] - starts[contig]};
@@ -125,14 +126,15 @@ class Reference {
             std::vector<AmbiguousRun> ambiguous);
 
   /// `letters` are upper-case IUPAC codes.
-  void add(std::string name, std::string_view letters);
+  void add(std::string name, std::string_view letters, std::string description = {});
 
   /// Marks the contigs with these names as ALT contigs, and unmarks all others.
   void set_alts(const std::unordered_set<std::string>& names);
   bool has_alts() const { return !alts_.empty(); }
 
   ReferenceView view() const { return {{bases_.view(), ambiguous_}, spans_, alts_}; }
-  ContigNames names() const { return {name_letters_, name_starts_}; }
+  ContigTexts names() const { return {names_.letters, names_.starts}; }
+  ContigTexts descriptions() const { return {descriptions_.letters, descriptions_.starts}; }
 
   std::span<const Contig> contigs() const { return contigs_; }
   const PackedBases& bases() const { return bases_; }
@@ -146,16 +148,22 @@ class Reference {
   void letters(Position begin, std::span<char> text) const;
 
  private:
+  struct Texts {
+    std::vector<char> letters;
+    std::vector<std::size_t> starts{0};
+
+    void add(std::string_view text);
+  };
+
   void list_alts();
-  void list_name(std::string_view name);
 
   std::vector<Contig> contigs_;
   std::vector<Interval> spans_;
   PackedBases bases_;
   std::vector<AmbiguousRun> ambiguous_;
   std::vector<std::uint8_t> alts_;
-  std::vector<char> name_letters_;
-  std::vector<std::size_t> name_starts_{0};
+  Texts names_;
+  Texts descriptions_;
 };
 
 }  // namespace gpualign

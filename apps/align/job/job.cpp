@@ -26,10 +26,13 @@ void add_to_output(BatchRecords& records, OutputBatch& batch) {
 }
 
 Database load_reference(const Job& job, DatabaseFile& contigs, const Listener& listener) {
-  if (!job.index_beside || job.options.exhaustive)
-    return contigs.load(job.options.exhaustive, listener.warn);
-  Database database = contigs.load_with_seeds_of(*job.index_beside, listener.warn);
-  if (database.file) listener.note("using the index " + printable_path(*job.index_beside));
+  const bool tries_index = job.index_beside && !job.options.exhaustive;
+  Database database = tries_index ? contigs.load_with_seeds_of(*job.index_beside, listener.warn)
+                                  : contigs.load(job.options.exhaustive, listener.warn);
+  if (tries_index && database.file)
+    listener.note("using the index " + printable_path(*job.index_beside));
+  if (job.options.describes_contigs && database.reference.descriptions().letters.empty())
+    listener.warn("-V: no contig has a comment; an index of version 1 does not hold them");
   return database;
 }
 

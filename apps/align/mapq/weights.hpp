@@ -31,7 +31,7 @@ class WeightScale {
     for (const auto [edit, length] : batch.cigar(best)) {
       if (edit == Edit::match) continue;
       const int unmatched = edit == Edit::insertion ? static_cast<int>(length) : 0;
-      lost += options.substitution() - options.gaps.of(length) - unmatched * options.match;
+      lost += options.substitution() - options.gaps[edit].of(length) - unmatched * options.match;
     }
     substitution_ = options.substitution();
     per_substitution_ = odds_of_a_base(best.bases(), lost, substitution_);
@@ -94,7 +94,7 @@ WEFT_GPU_NOINLINE WEFT_PORTABLE inline Phred unseen_weight(const BatchView& batc
     nearest = std::max(nearest, other.adjusted_score);
   }
   const int depth = depth_within(batch, best);
-  Phred weight = scale(batch.shape.length() * options.match + options.clip);
+  Phred weight = scale(batch.shape.length() * options.match + options.clips.larger());
   if (depth == 0 && evidence.repetitive) {
     weight = phred_of(std::max(rivals, 1));
   } else if (evidence.repetitive || rivals > 0) {

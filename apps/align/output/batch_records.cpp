@@ -96,7 +96,7 @@ std::size_t BatchRecords::write_reads(TextBuffer& text, std::size_t begin, std::
   }
   constexpr ReadIndex kLookAhead = 4;
   const Reference& reference = context_.database.reference;
-  const OutputView view{context_, reference.names(), context_.read_group};
+  const OutputView view{context_, reference.names(), reference.descriptions(), context_.read_group};
   std::size_t lost_modifications = 0;
   for (auto index = static_cast<ReadIndex>(begin); index < end; ++index) {
     if (index + kLookAhead < end && records_[index + kLookAhead] != nullptr) {

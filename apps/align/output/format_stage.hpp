@@ -15,11 +15,15 @@ namespace gpualign {
 /// Returns the view in the memory of a stage's device: see weft::HostMemory.
 template <class Memory>
 OutputView output_view_in(const Context& context, Memory& memory) {
-  const ContigNames names = context.database.reference.names();
+  const Reference& reference = context.database.reference;
+  const auto resident = [&](ContigTexts texts) {
+    return ContigTexts{memory.resident(texts.letters), memory.resident(texts.starts)};
+  };
   std::span<const char> group;
   if (!context.read_group.empty()) group = memory.per_batch(std::span(context.read_group));
   return {context.view_in(memory),
-          {memory.resident(names.letters), memory.resident(names.starts)},
+          resident(reference.names()),
+          context.options.describes_contigs ? resident(reference.descriptions()) : ContigTexts{},
           {group.data(), group.size()}};
 }
 

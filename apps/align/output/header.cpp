@@ -45,7 +45,7 @@ std::string contig_lines(const Reference& reference, const std::vector<std::stri
     throw weft::Error("-H: there are {} @SQ lines, but {} contigs", given.size(), contigs.size());
   std::string text;
   for (std::size_t i = 0; i < contigs.size(); ++i) {
-    const auto& [name, span, alt] = contigs[i];
+    const auto& [name, span, alt, description] = contigs[i];
     if (given.empty()) {
       fmt::format_to(std::back_inserter(text), "@SQ\tSN:{}\tLN:{}{}\n", name, span.length(),
                      alt ? "\tAH:*" : "");

@@ -10,8 +10,14 @@ namespace gpualign {
 
 /// It owns nothing, and its arrays are in the memory of the device that writes the records.
 struct OutputView : BatchView {
-  ContigNames contig_names;
-  std::string_view read_group;  ///< an ID, or empty
+  ContigTexts contig_names;
+  ContigTexts contig_descriptions;  ///< valid only if the options ask for them
+  std::string_view read_group;      ///< an ID, or empty
+
+  /// The value of the tag XR, or nothing.
+  constexpr std::string_view description_of(const Placement& placement) const {
+    return options.describes_contigs ? contig_descriptions[placement.contig] : std::string_view();
+  }
 
   /// Where a placement starts in its contig, counted from 0.
   constexpr Position position_of(const Placement& placement) const {

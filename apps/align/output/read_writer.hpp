@@ -63,8 +63,8 @@ class ReadWriter {
     if (result_.mate != nullptr) room += room_for_place(result_.mate->placement);
     if (result_.own == nullptr) return room;
     const Placement& placement = result_.own[record].placement;
-    room +=
-        room_for_place(placement) + room_for_differences(placement) + room_for_cs(view_, placement);
+    room += room_for_place(placement) + room_for_differences(placement) +
+            room_for_cs(view_, placement) + view_.description_of(placement).size();
     if (record > 0) return room;
     for (const AlignmentRecord& other : listed_)
       room += room_for_place(other.placement) + 2 * TextCursor::kMaxDigits;
@@ -184,6 +184,8 @@ class ReadWriter {
       put_text("SA", [&](TextCursor out) { return split_.put_all_but(out, record); });
     if (record == 0 && !listed_.empty())
       put_text("XA", [&](TextCursor out) { return put_listed(out); });
+    if (here != nullptr && !view_.description_of(*here).empty())
+      put_text("XR", [&](TextCursor out) { return out << view_.description_of(*here); });
     sink.out << copied_tags;
     const bool fits = sink.finish();
     cursor = sink.out;

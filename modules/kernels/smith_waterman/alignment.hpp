@@ -1,6 +1,7 @@
 // The inputs, options and results of the Smith-Waterman kernel. reference.cpp defines the results.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -17,6 +18,8 @@ struct Pair {
   Sequence query;
   Sequence target;
   std::int32_t diagonal = 0;  ///< a local band's centre: target position minus query position
+  /// The query is a reverse complement, so `start_bonus` and `end_bonus` change places.
+  bool reverse = false;
 };
 
 enum class Mode {
@@ -43,9 +46,19 @@ struct Options {
   std::optional<int> drop_off;
   /// Local and extension: added to the score for each free end of the query that is reached.
   int end_bonus = 0;
+  /// Local: if set, it replaces `end_bonus` at the start of the query.
+  std::optional<int> start_bonus;
 };
 
-enum class Edit : std::uint8_t { match, insertion, deletion };  ///< M, I and D, numbered as in BAM
+/// What a local alignment gains for reaching the start of its query, and the end.
+struct Bonuses {
+  int start = 0;
+  int end = 0;
+
+  constexpr Bonuses on_strand(bool reverse) const { return reverse ? Bonuses{end, start} : *this; }
+  constexpr int larger() const { return std::max(start, end); }
+  bool operator==(const Bonuses&) const = default;
+};
 
 struct CigarRun {
   Edit edit;

@@ -89,19 +89,27 @@ struct Cells {
   /// decisions.
   template <bool kTrace = false>
   HWY_INLINE V update(V by_match, V& e, V& f, std::uint8_t* decisions = nullptr) const {
+    return update<kTrace>(*this, by_match, e, f, decisions);
+  }
+
+  /// The same, with this object's costs for deletions only.
+  template <bool kTrace>
+  HWY_INLINE V update(const Cells& insertions, V by_match, V& e, V& f,
+                      std::uint8_t* decisions) const {
     // F comes last, since it alone depends on the row above.
     const V h = hn::Max(hn::Max(by_match, e), f);
-    const V opened = minus(h, open);
+    const V new_deletion = minus(h, open);
+    const V new_insertion = minus(h, insertions.open);
     const V deletion = minus(e, extend);
-    const V insertion = minus(f, extend);
+    const V insertion = minus(f, insertions.extend);
     if constexpr (kTrace) {
       store_bits(hn::Gt(h, by_match), decisions + kByGap * kPlaneBytes);
       store_bits(hn::Gt(f, e), decisions + kByInsertion * kPlaneBytes);
-      store_bits(hn::Gt(deletion, opened), decisions + kDeletionGoesOn * kPlaneBytes);
-      store_bits(hn::Gt(insertion, opened), decisions + kInsertionGoesOn * kPlaneBytes);
+      store_bits(hn::Gt(deletion, new_deletion), decisions + kDeletionGoesOn * kPlaneBytes);
+      store_bits(hn::Gt(insertion, new_insertion), decisions + kInsertionGoesOn * kPlaneBytes);
     }
-    e = hn::Max(deletion, opened);
-    f = hn::Max(insertion, opened);
+    e = hn::Max(deletion, new_deletion);
+    f = hn::Max(insertion, new_insertion);
     return h;
   }
 };

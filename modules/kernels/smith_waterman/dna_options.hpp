@@ -10,7 +10,7 @@ namespace weft::sw {
 
 /// Each task finds a score, both ends and a CIGAR.
 enum class DnaTask : std::uint8_t {
-  local,      ///< Mode::local, with an end bonus
+  local,      ///< Mode::local, with bonuses for the ends of the query
   banded,     ///< the same, within a band
   extension,  ///< Mode::extension, within a band and with a drop-off
   two_piece,  ///< global, where a gap takes the lesser of two affine costs; it finds no score
@@ -32,18 +32,18 @@ struct DnaOptions {
   int match = 1;
   int mismatch = 4;
   int ambiguous = 1;
-  GapCosts gaps;
-  GapCosts long_gaps;  ///< the second cost of DnaTask::two_piece
+  Gaps gaps;
+  Gaps long_gaps;  ///< the second cost of DnaTask::two_piece
   /// A pair whose lengths differ by at least `unequal_from` pays `unequal_surcharge` more to open a
   /// gap at that cost.
   int unequal_from = 0;
   int unequal_surcharge = 0;
-  int end_bonus = 0;
+  Bonuses bonuses;
   int drop_off = 0;
 
-  constexpr GapCosts long_gaps_of(const Pair& pair) const {
-    const bool is_unequal = length_difference(pair) >= unequal_from;
-    return {long_gaps.open + (is_unequal ? unequal_surcharge : 0), long_gaps.extend};
+  constexpr Gaps long_gaps_of(const Pair& pair) const {
+    return long_gaps.with_surcharge(length_difference(pair) >= unequal_from ? unequal_surcharge
+                                                                            : 0);
   }
 
   constexpr int score(Symbol query, Symbol target) const {

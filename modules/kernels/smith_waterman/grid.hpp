@@ -21,8 +21,8 @@ struct PlainOptions {
   Output output = Output::score;
   std::optional<std::uint32_t> band;
   std::optional<int> drop_off;
-  int end_bonus = 0;
-  GapCosts gaps;
+  Bonuses bonuses;
+  Gaps gaps;
   int lowest = 0;
   int highest = 0;
 
@@ -32,8 +32,8 @@ struct PlainOptions {
         output(options.output),
         band(options.band),
         drop_off(options.drop_off),
-        end_bonus(options.end_bonus),
-        gaps(options.scoring.gaps()),
+        bonuses{options.start_bonus.value_or(options.end_bonus), options.end_bonus},
+        gaps(options.scoring.gaps_by_kind()),
         lowest(options.scoring.lowest()),
         highest(options.scoring.highest()) {}
 };
@@ -48,7 +48,8 @@ class Grid {
         diagonal_(options.band ? pair.diagonal : 0),
         band_(options.band ? *options.band : std::max(rows_, columns_)),
         gaps_(options.gaps),
-        origin_(options.mode == Mode::local ? options.end_bonus : 0),
+        bonuses_(options.mode == Mode::local ? options.bonuses.on_strand(pair.reverse)
+                                             : Bonuses{0, options.bonuses.end}),
         mode_(options.mode) {
     columns_ = std::clamp<std::int64_t>(rows_ + diagonal_ + band_, 0, columns_);
     if (!local()) depth_ = depth_under(options);
@@ -79,13 +80,16 @@ class Grid {
   /// Whether the alignment starts at the start of the target.
   constexpr bool anchored() const { return mode_ == Mode::global || mode_ == Mode::extension; }
 
-  constexpr GapCosts gaps() const { return gaps_; }
-  constexpr int origin() const { return origin_; }
+  constexpr Gaps gaps() const { return gaps_; }
+  constexpr int origin() const { return bonuses_.start; }
+  constexpr int end_bonus() const { return bonuses_.end; }
   constexpr int top(std::int64_t column) const {
-    return anchored() && column > 0 ? -gaps_.of(column) : origin_;
+    return anchored() && column > 0 ? -gaps_.deletion.of(column) : origin();
   }
   /// The score in column 0 of a row, before a local alignment's floor of 0 is applied.
-  constexpr int left(std::int64_t row) const { return row > 0 ? origin_ - gaps_.of(row) : origin_; }
+  constexpr int left(std::int64_t row) const {
+    return origin() - (row > 0 ? gaps_.insertion.of(row) : 0);
+  }
 
   /// How far below 0 the lanes' range of scores must reach. The lowest value of a lane then serves
   /// as minus infinity, or as the floor of a local alignment, so saturating arithmetic gives either
@@ -94,14 +98,14 @@ class Grid {
 
   constexpr bool fits_32_bits(const PlainOptions& options) const {
     const std::int64_t highest = std::min(rows_, columns_) * options.highest;
-    const std::int64_t longest_gap = rows_ * std::max(gaps_.extend, 1);
+    const std::int64_t longest_gap = rows_ * std::max(gaps_.insertion.extend, 1);
     return std::max({highest, longest_gap, depth_}) < kScoreLimit &&
            columns_ <= std::numeric_limits<std::int32_t>::max();
   }
 
  private:
   constexpr std::int64_t depth_under(const PlainOptions& options) const {
-    const auto [open, extend] = gaps_;
+    const auto [open, extend] = gaps_.most();
     std::int64_t worst = open + rows_ * extend;
     if (options.band) {
       worst = open + std::min(band_, rows_ + columns_) * extend - options.lowest * rows_;
@@ -116,8 +120,8 @@ class Grid {
   std::int64_t diagonal_ = 0;
   std::int64_t band_ = 0;
   std::int64_t depth_ = 0;
-  GapCosts gaps_;
-  int origin_ = 0;
+  Gaps gaps_;
+  Bonuses bonuses_;
   Mode mode_ = Mode::local;
 };
 

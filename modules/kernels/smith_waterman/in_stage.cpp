@@ -14,12 +14,13 @@ FlatAlignments align_in(CpuArrays& arrays, std::span<const Pair> pairs, const Op
 }
 
 Options options_of(DnaTask task, int band, const DnaOptions& options) {
-  Options full{
-      .scoring = Scoring::dna(options.match, options.mismatch, options.gaps, options.ambiguous),
-      .output = Output::cigar};
+  Options full{.scoring = Scoring::dna(options.match, options.mismatch, {}, options.ambiguous)
+                              .with_gaps(options.gaps),
+               .output = Output::cigar};
   if (has_band(task)) full.band = band;
   if (is_local(task)) {
-    full.end_bonus = options.end_bonus;
+    full.start_bonus = options.bonuses.start;
+    full.end_bonus = options.bonuses.end;
   } else {
     full.mode = Mode::extension;
     full.drop_off = options.drop_off;

@@ -22,7 +22,7 @@ namespace {
 
 bool wants_plain_scores(const Options& options) {
   return options.mode == Mode::local && options.output == Output::score && !options.band &&
-         options.end_bonus == 0;
+         options.end_bonus == 0 && options.start_bonus.value_or(0) == 0;
 }
 
 std::size_t slots_for(const Grid& grid, const Options& options) {

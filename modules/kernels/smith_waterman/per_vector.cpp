@@ -27,8 +27,8 @@ class VectorAligner {
 
  public:
   /// The cost of a gap as long as the vector must fit a lane too.
-  static bool can_hold(const Grid& grid, GapCosts gaps) {
-    return C::can_start(grid) && kLanes * gaps.extend <= C::kCeiling;
+  static bool can_hold(const Grid& grid) {
+    return C::can_start(grid) && kLanes * grid.gaps().insertion.extend <= C::kCeiling;
   }
 
   VectorAligner(const Pass& pass, const Pair& pair)
@@ -104,17 +104,17 @@ class VectorAligner {
     h(0, 0) = scale_.value(grid_.origin());
     for (std::int64_t row = first_row(0), end = row + rows_in(0, grid_.rows()); row < end; ++row) {
       h(row, 0) = scale_.value(grid_.left(row));
-      e_[row] = scale_.value(grid_.left(row) - options_.scoring.gaps().of(1));
+      e_[row] = scale_.value(grid_.left(row) - grid_.gaps().deletion.of(1));
     }
   }
 
   template <bool kTrace>
   HWY_INLINE V sweep(std::int64_t column, std::int64_t last_row) {
-    const GapCosts gaps = options_.scoring.gaps();
+    const Gaps gaps = grid_.gaps();
     T f = C::kFloor;
     if (grid_.in_band(0, column)) {
       h(0, column) = scale_.value(grid_.top(column));
-      f = scale_.value(grid_.top(column) - gaps.of(1));
+      f = scale_.value(grid_.top(column) - gaps.insertion.of(1));
     }
     const std::int64_t row = first_row(column);
     const std::int64_t rows = rows_in(column, last_row);
@@ -215,9 +215,8 @@ template <class T>
 void run_at_width(const Pass& pass, ItemList items) {
   for (const ItemIndex item : items) {
     const Pair& pair = pass.pairs[item];
-    const bool done =
-        VectorAligner<T>::can_hold(Grid(pair, pass.options), pass.options.scoring.gaps()) &&
-        VectorAligner<T>(pass, pair).align(pass.alignments[item]);
+    const bool done = VectorAligner<T>::can_hold(Grid(pair, pass.options)) &&
+                      VectorAligner<T>(pass, pair).align(pass.alignments[item]);
     if (!done) pass.deferred.push_back(item);
   }
 }

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
+#include <utility>
 
 namespace weft::sw {
 namespace {
@@ -22,11 +23,16 @@ class Reference {
   Reference(const Pair& pair, const Options& options)
       : pair_(pair),
         options_(options),
-        gaps_(options.scoring.gaps()),
+        deletion_(options.scoring.gaps_by_kind().deletion),
+        insertion_(options.scoring.gaps_by_kind().insertion),
+        start_bonus_(options.start_bonus.value_or(options.end_bonus)),
+        end_bonus_(options.end_bonus),
         local_(options.mode == Mode::local),
         anchored_(options.mode == Mode::global || options.mode == Mode::extension),
         rows_(static_cast<std::uint32_t>(pair.query.size())),
-        cells_((pair.query.size() + 1) * (pair.target.size() + 1)) {}
+        cells_((pair.query.size() + 1) * (pair.target.size() + 1)) {
+    if (local_ && pair.reverse) std::swap(start_bonus_, end_bonus_);
+  }
 
   Alignment align() {
     const End end = fill();
@@ -59,15 +65,15 @@ class Reference {
   Cell compute(std::uint32_t i, std::uint32_t j) {
     const std::int64_t off_diagonal = std::int64_t{j} - i - pair_.diagonal;
     if (options_.band && std::abs(off_diagonal) > *options_.band) return {};
-    const int origin = local_ ? options_.end_bonus : 0;
+    const int origin = local_ ? start_bonus_ : 0;
     Cell cell;
     if (i == 0) {
-      cell.h = anchored_ && j > 0 ? -gaps_.of(j) : origin;
+      cell.h = anchored_ && j > 0 ? -deletion_.of(j) : origin;
     } else if (j == 0) {
-      cell.h = origin - gaps_.of(i);
+      cell.h = origin - insertion_.of(i);
     } else {
-      cell.e = std::max(at(i, j - 1).e - gaps_.extend, at(i, j - 1).h - gaps_.of(1));
-      cell.f = std::max(at(i - 1, j).f - gaps_.extend, at(i - 1, j).h - gaps_.of(1));
+      cell.e = std::max(at(i, j - 1).e - deletion_.extend, at(i, j - 1).h - deletion_.of(1));
+      cell.f = std::max(at(i - 1, j).f - insertion_.extend, at(i - 1, j).h - insertion_.of(1));
       cell.h = std::max({by_match(i, j), cell.e, cell.f});
     }
     if (local_) cell.h = std::max(cell.h, 0);
@@ -75,7 +81,7 @@ class Reference {
   }
 
   End fill() {
-    End best{local_ ? options_.end_bonus : 0, 0, 0};
+    End best{local_ ? start_bonus_ : 0, 0, 0};
     End whole_query{kMinusInfinity, rows_, 0};
     for (std::uint32_t j = 0; j <= pair_.target.size(); ++j) {
       int column_best = kMinusInfinity;
@@ -89,7 +95,7 @@ class Reference {
       }
       if (options_.drop_off && column_best < best.score - *options_.drop_off) break;
     }
-    whole_query.score += options_.end_bonus;
+    whole_query.score += end_bonus_;
     const bool must_reach = options_.mode == Mode::global || options_.mode == Mode::semi_global;
     return must_reach || whole_query.score > best.score ? whole_query : best;
   }
@@ -112,10 +118,10 @@ class Reference {
         go(Edit::match);
       } else if (at(i, j).h == at(i, j).e) {
         do go(Edit::deletion);
-        while (at(i, j + 1).e != at(i, j).h - gaps_.of(1));
+        while (at(i, j + 1).e != at(i, j).h - deletion_.of(1));
       } else {
         do go(Edit::insertion);
-        while (at(i + 1, j).f != at(i, j).h - gaps_.of(1));
+        while (at(i + 1, j).f != at(i, j).h - insertion_.of(1));
       }
     }
     while (anchored_ && j > 0) go(Edit::deletion);
@@ -132,7 +138,10 @@ class Reference {
 
   const Pair& pair_;
   const Options& options_;
-  GapCosts gaps_;
+  GapCosts deletion_;
+  GapCosts insertion_;
+  int start_bonus_;
+  int end_bonus_;
   bool local_;
   bool anchored_;  ///< the alignment starts at the start of the target
   std::uint32_t rows_;

@@ -32,16 +32,28 @@ std::string tidied(std::string_view text) {
   return result;
 }
 
+void check_costs(GapCosts gaps) {
+  if (gaps.open < 0 || gaps.extend < 0 || gaps.open > kByteLimit - gaps.extend) {
+    throw Error("gap open {} and extend {} must not be negative, nor add up to more than {}",
+                gaps.open, gaps.extend, kByteLimit);
+  }
+}
+
 }  // namespace
 
 Scoring::Scoring(std::string letters, GapCosts gaps) : letters_(std::move(letters)), gaps_(gaps) {
   if (letters_.empty() || letters_.size() > kMaxSymbols) {
     throw Error("an alphabet has 1 to {} letters, not {}", kMaxSymbols, letters_.size());
   }
-  if (gaps.open < 0 || gaps.extend < 0 || gaps.open > kByteLimit - gaps.extend) {
-    throw Error("gap open {} and extend {} must not be negative, nor add up to more than {}",
-                gaps.open, gaps.extend, kByteLimit);
-  }
+  check_costs(gaps);
+}
+
+Scoring Scoring::with_gaps(Gaps gaps) const {
+  check_costs(gaps.deletion);
+  check_costs(gaps.insertion);
+  Scoring copy = *this;
+  copy.gaps_ = gaps;
+  return copy;
 }
 
 void Scoring::index_letters() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -20,6 +21,39 @@ struct GapCosts {
   bool operator==(const GapCosts&) const = default;
 };
 
+/// M, I and D, numbered as in BAM. An insertion has symbols of only the query, and a deletion of
+/// only the target.
+enum class Edit : std::uint8_t { match, insertion, deletion };
+
+/// The costs of both kinds of gap.
+struct Gaps {
+  GapCosts deletion;
+  GapCosts insertion;
+
+  constexpr Gaps(GapCosts both = {}) : deletion(both), insertion(both) {}
+  constexpr Gaps(GapCosts of_deletion, GapCosts of_insertion)
+      : deletion(of_deletion), insertion(of_insertion) {}
+
+  constexpr GapCosts operator[](Edit gap) const {
+    return gap == Edit::insertion ? insertion : deletion;
+  }
+  constexpr bool are_equal() const { return deletion == insertion; }
+
+  /// Returns costs at which a gap costs this much more to open.
+  constexpr Gaps with_surcharge(int points) const {
+    return {{deletion.open + points, deletion.extend}, {insertion.open + points, insertion.extend}};
+  }
+
+  /// Lower and upper bounds on the cost of a gap of either kind.
+  constexpr GapCosts least() const {
+    return {std::min(deletion.open, insertion.open), std::min(deletion.extend, insertion.extend)};
+  }
+  constexpr GapCosts most() const {
+    return {std::max(deletion.open, insertion.open), std::max(deletion.extend, insertion.extend)};
+  }
+  bool operator==(const Gaps&) const = default;
+};
+
 /// An alphabet, the score of each pair of its symbols, and the cost of gaps. Every score and the
 /// cost of a gap of length 1 must fit in a signed byte; the factory functions throw otherwise.
 class Scoring {
@@ -38,6 +72,9 @@ class Scoring {
   /// Parses a square matrix in NCBI's text format. Rows are the query's letters.
   static Scoring from_matrix(std::string_view text, GapCosts gaps);
 
+  /// Returns a copy in which deletions and insertions have these costs.
+  Scoring with_gaps(Gaps gaps) const;
+
   /// Converts upper- or lower-case text to symbols. In DNA, U becomes T, and any other unknown
   /// letter becomes N. With a matrix, an unknown letter becomes X, if the matrix has X. Throws at
   /// anything else that is not in the alphabet.
@@ -47,7 +84,8 @@ class Scoring {
   const std::int8_t* row(Symbol query) const { return scores_[query].data(); }
   Symbol symbols() const { return static_cast<Symbol>(letters_.size()); }
   const std::string& letters() const { return letters_; }
-  GapCosts gaps() const { return gaps_; }
+  Gaps gaps_by_kind() const { return gaps_; }
+  GapCosts gaps() const { return gaps_.least(); }  ///< a lower bound, if the two kinds differ
   bool is_dna() const { return is_dna_; }
   int highest() const { return highest_; }  ///< at least 0
   int lowest() const { return lowest_; }    ///< at most 0
@@ -60,7 +98,7 @@ class Scoring {
   std::array<std::array<std::int8_t, kMaxSymbols + 1>, kMaxSymbols + 1> scores_{};
   std::string letters_;
   std::array<Symbol, 256> symbols_{};  ///< the symbol for each character
-  GapCosts gaps_;
+  Gaps gaps_;
   bool is_dna_ = false;
   int highest_ = 0;
   int lowest_ = 0;

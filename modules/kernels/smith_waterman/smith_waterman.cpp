@@ -18,12 +18,16 @@ void check(const Options& options) {
   if (!free_end && (options.band || options.end_bonus != 0)) {
     throw Error("only local alignment and extension take a band or an end bonus");
   }
+  if (options.start_bonus && options.mode != Mode::local) {
+    throw Error("only local alignment takes a start bonus");
+  }
   if (options.drop_off && options.mode != Mode::extension) {
     throw Error("only extension takes a drop-off");
   }
-  for (const int value : {options.end_bonus, options.drop_off.value_or(0)}) {
+  for (const int value :
+       {options.end_bonus, options.start_bonus.value_or(0), options.drop_off.value_or(0)}) {
     if (value < 0 || value >= kScoreLimit / 4) {
-      throw Error("an end bonus or drop-off must be from 0 to {}", kScoreLimit / 4 - 1);
+      throw Error("a bonus or drop-off must be from 0 to {}", kScoreLimit / 4 - 1);
     }
   }
 }
@@ -75,10 +79,11 @@ bool traceable_in_a_lane(const Pair& pair, const Options& options) {
   return slots <= 1024 && grid.columns() <= 4096;
 }
 
-/// A lane holds its whole band, even where the query is shorter.
+/// A lane holds its whole band, even where the query is shorter. One cost for both kinds of gap
+/// saves it two registers and an operation.
 bool suits_a_lane(const Pair& pair, const Options& options) {
   constexpr std::uint32_t kWidestBand = 4096;
-  if (options.band > kWidestBand) return false;
+  if (options.band > kWidestBand || !options.scoring.gaps_by_kind().are_equal()) return false;
   return options.output != Output::cigar || traceable_in_a_lane(pair, options);
 }
 

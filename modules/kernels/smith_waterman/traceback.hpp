@@ -22,18 +22,21 @@ struct ScoredCell {
 struct Peaks {
   ScoredCell anywhere;
   ScoredCell last_row;  ///< in a global alignment, the last cell
+  int end_bonus = 0;
 
   Peaks() = default;
   /// The peaks when only column 0 has been computed.
   constexpr explicit Peaks(const Grid& grid)
-      : anywhere{.score = grid.origin()}, last_row{.row = grid.rows()} {
+      : anywhere{.score = grid.origin()},
+        last_row{.row = grid.rows()},
+        end_bonus(grid.end_bonus()) {
     if (grid.in_band(grid.rows(), 0)) last_row.score = grid.left(grid.rows());
   }
 
   /// Returns the cell where the alignment ends. Its score includes the end bonus, if the alignment
   /// reaches the end of the query.
   constexpr ScoredCell end(const PlainOptions& options) const {
-    const int bonus = reaches_last_row(options) ? options.end_bonus : 0;
+    const int bonus = reaches_last_row(options) ? end_bonus : 0;
     const ScoredCell peak = last_cell(options);
     return {peak.score + bonus, peak.row, peak.column};
   }
@@ -44,7 +47,7 @@ struct Peaks {
  private:
   constexpr bool reaches_last_row(const PlainOptions& options) const {
     return options.mode == Mode::global || options.mode == Mode::semi_global ||
-           last_row.score + options.end_bonus > anywhere.score;
+           last_row.score + end_bonus > anywhere.score;
   }
 };
 
@@ -86,7 +89,7 @@ constexpr ScoredCell trace_back(const Pair& pair, const Grid& grid, const Score&
     const std::int64_t from = place--;
     while (place > 0 && decisions(at.row, at.column)[goes_on]) --place;
     add(edit, from - place);
-    at.score += grid.gaps().of(from - place);
+    at.score += grid.gaps()[edit].of(from - place);
   };
   const bool local = grid.local();
   while (at.row > 0 && (!local || at.score > 0)) {

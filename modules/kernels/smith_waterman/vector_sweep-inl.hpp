@@ -99,15 +99,17 @@ struct ColumnSlice {
 
 /// Computes the cells, and returns each lane's best.
 template <bool kTrace, class T>
-HWY_INLINE typename Cells<T>::V sweep_slice(ColumnSlice<T> slice, GapCosts gaps,
+HWY_INLINE typename Cells<T>::V sweep_slice(ColumnSlice<T> slice, Gaps gaps,
                                             std::uint8_t* decisions) {
   using C = Cells<T>;
   using V = typename C::V;
   const typename C::D d;
-  const C cells = C::costing(gaps);
+  const C deletions = C::costing(gaps.deletion);
+  const C insertions = C::costing(gaps.insertion);
+  const int extend = gaps.insertion.extend;
   const V floor = C::all(C::kFloor);
   HWY_ALIGN std::array<T, C::kLanes> costs;
-  for (std::size_t i = 0; i < C::kLanes; ++i) costs[i] = static_cast<T>((i + 1) * gaps.extend);
+  for (std::size_t i = 0; i < C::kLanes; ++i) costs[i] = static_cast<T>((i + 1) * extend);
   const V ramp = hn::LoadU(d, costs.data());
   const V block_ramp = hn::LoadDup128(d, costs.data());
 
@@ -117,11 +119,11 @@ HWY_INLINE typename Cells<T>::V sweep_slice(ColumnSlice<T> slice, GapCosts gaps,
     const V by_match = C::plus(hn::LoadU(d, slice.h + at), hn::LoadU(d, slice.scores + at));
     V e = hn::LoadU(d, slice.e + at);
     const V from_within =
-        spread_gaps<T>(C::minus(hn::Max(by_match, e), cells.open), gaps.extend, block_ramp);
+        spread_gaps<T>(C::minus(hn::Max(by_match, e), insertions.open), extend, block_ramp);
     const V next_f = hn::Max(from_within, C::minus(carry, ramp));
     V f = shift_up<1>(next_f, carry);
     carry = broadcast_last(next_f);
-    V h = cells.template update<kTrace>(by_match, e, f, decisions);
+    V h = deletions.template update<kTrace>(insertions, by_match, e, f, decisions);
     if constexpr (kTrace) decisions += C::kDecisionBytes;
     if (HWY_UNLIKELY(at + C::kLanes > slice.rows)) {
       const auto inside = hn::FirstN(d, slice.rows - at);

@@ -56,7 +56,7 @@ TEST(GapFill, KeepsALongGapWholeWhereOnePriceWouldScatterIt) {
   batch.add("", "ACG");
   batch.add("CAAAG", "CAAG");
   EXPECT_EQ(batch.cigars({}), (std::vector<std::string>{"40M100D43M", "3D", "1M1I3M"}));
-  EXPECT_EQ(batch.cigars({.long_gaps = {4, 2}})[0], "40M50D3M50D40M");
+  EXPECT_EQ(batch.cigars({.long_gaps = {{4, 2}}})[0], "40M50D3M50D40M");
 }
 
 TEST(GapFill, EqualsTheReferenceUnderAnyScoresAndDesign) {
@@ -74,9 +74,12 @@ TEST(GapFill, EqualsTheReferenceUnderAnyScoresAndDesign) {
     const auto price = [&] {
       return weft::sw::GapCosts{random.between(0, most), random.between(1, most)};
     };
-    TwoPieceScores scores{random.between(1, 7), random.between(1, most), price(), price()};
+    const auto gaps = [&] {
+      return round % 2 == 0 ? weft::sw::Gaps(price()) : weft::sw::Gaps{price(), price()};
+    };
+    TwoPieceScores scores{random.between(1, 7), random.between(1, most), gaps(), gaps()};
     if (round < 2)
-      scores = round == 0 ? TwoPieceScores{7, 60, {60, 60}, {60, 60}} : TwoPieceScores{};
+      scores = round == 0 ? TwoPieceScores{7, 60, {{60, 60}}, {{60, 60}}} : TwoPieceScores{};
 
     const std::vector<std::string> expected = batch.cigars_from_the_oracle(scores);
     ASSERT_EQ(batch.cigars(scores), expected) << "round " << round;

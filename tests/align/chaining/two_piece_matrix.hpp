@@ -17,10 +17,10 @@ class TwoPieceMatrix {
   TwoPieceMatrix(const weft::sw::Pair& pair, const TwoPieceScores& scores)
       : pair_(pair),
         scores_(scores),
-        kinds_{{{Edit::deletion, scores.gaps},
-                {Edit::deletion, scores.long_gaps},
-                {Edit::insertion, scores.gaps},
-                {Edit::insertion, scores.long_gaps}}},
+        kinds_{{{Edit::deletion, scores.gaps.deletion},
+                {Edit::deletion, scores.long_gaps.deletion},
+                {Edit::insertion, scores.gaps.insertion},
+                {Edit::insertion, scores.long_gaps.insertion}}},
         cells_((pair.query.size() + 1) * (pair.target.size() + 1)) {
     for (int i = 0; i <= std::ssize(pair.query); ++i) {
       for (int j = 0; j <= std::ssize(pair.target); ++j) compute({i, j});
@@ -81,7 +81,9 @@ class TwoPieceMatrix {
   void compute(Place place) {
     Cell& cell = at(place);
     if (place.i == 0 || place.j == 0) {
-      if (place.i + place.j > 0) cell.best = -scores_.of_gap(place.i + place.j);
+      if (place.i + place.j > 0)
+        cell.best =
+            -scores_.of_gap(place.i == 0 ? Edit::deletion : Edit::insertion, place.i + place.j);
       return;
     }
     for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {

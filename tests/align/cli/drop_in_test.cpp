@@ -95,6 +95,35 @@ TEST_F(DropIn, AMatchScoreScalesTheOtherCostsUnderMem) {
   expect_refusal("gpualign mem -ax sr ref.fa 1.fq -o out.sam", "use 'gpualign minimap2'");
 }
 
+TEST_F(DropIn, APairOfCostsIsForDeletionsAndInsertionsUnderMem) {
+  const auto with_gaps = [&](std::size_t length) {
+    return genome.substr(1000, length).insert(length * 2 / 3, "GATTA").erase(length / 3, 2);
+  };
+  const auto score = [&](const std::string& flags) {
+    return out("gpualign mem -v 1 " + flags + " g.fa r.fa | grep -o 'AS:i:[0-9]*'");
+  };
+  write_read("r.fa", with_gaps(150));
+  EXPECT_EQ(score("-O 3,7 -E 2,1"), fmt::format("AS:i:{}\n", 148 - (3 + 2 * 2) - (7 + 5 * 1)));
+  write_read("r.fa", with_gaps(3000));
+  EXPECT_EQ(score("-x ont2d -A 2 -B 6 -O 3,7 -E 2,1"),
+            fmt::format("AS:i:{}\n", 2 * 2998 - (3 + 2 * 2) - (7 + 5 * 1)));
+}
+
+TEST_F(DropIn, MemWritesAContigsCommentInXrFromTheFastaOrItsIndex) {
+  folder.write("g.fa", fmt::format(">g  first\tone \r\n{}\r\n>h\r\n{}\r\n", genome.substr(0, 5000),
+                                   genome.substr(5000)));
+  folder.write("r.fa", fmt::format(">a\n{}\n>b\n{}\n>c\n{}\n", genome.substr(0, 100),
+                                   genome.substr(9000, 100), random.text(100)));
+  const auto tags = [&](const std::string& arguments) {
+    return out("gpualign mem -v 1 " + arguments + " r.fa | samtools view | sed -n 's/.*XR:Z://p'");
+  };
+  EXPECT_EQ(tags("g.fa"), "");
+  EXPECT_EQ(tags("-V g.fa"), "first one\n");
+  out("gpualign index -p prefix g.fa; gpualign index g.fa; sed -i s/first/new/ g.fa");
+  EXPECT_EQ(tags("-V --format bam prefix"), "first one\n");
+  EXPECT_EQ(tags("-V g.fa"), "new one\n");
+}
+
 TEST_F(DropIn, TheTagCsIsMinimap2s) {
   std::string changed = genome.substr(2000, 3000);
   for (const int i : {400, 401, 1500}) changed[i] = other_strand(changed.substr(i, 1))[0];

@@ -164,7 +164,7 @@ TEST_F(Formats, AGivenInsertSizeDecidesWhatIsProper) {
   for (const SamRecord& record : records("--db ref.fa -I 350,20,400 1.fq 2.fq"))
     ASSERT_EQ(record.proper(), std::abs(record.length) <= 400) << record.name;
   expect_refusal("gpualign --db ref.fa -I 350,20,300 1.fq", "between MIN and MAX");
-  expect_refusal("gpualign --db ref.fa -O 6,5 1.fq", "must be equal");
+  expect_refusal("gpualign --db ref.fa -O 6,5 --top 3 1.fq", "only one cost");
   expect_refusal("gpualign --db ref.fa -x splice 1.fq", "spliced alignment is not supported");
   EXPECT_EQ(run("gpualign -v 1 --db ref.fa /dev/null").err, "");
 }

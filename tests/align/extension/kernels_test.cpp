@@ -58,9 +58,9 @@ TEST(UngappedExtension, StopsAtItsBestScoreUnlessTheEndIsWorthReaching) {
   PackedBases reference;
   read.append("AAAAAACAACA");
   reference.append("AAAAAAAAAAA");
-  const std::vector<Ray> rays{{0, 11, 0}, {0, 9, 0}, {7, 0, 0}};
+  const std::vector<Ray> rays{{0, 11, 0, 3}, {0, 9, 0, 3}, {7, 0, 0, 3}};
   std::vector<Reach> reaches(rays.size());
-  UngappedExtension(read.view(), reference.view(), {1, 4, 3, 20}, rays, reaches).run_reference();
+  UngappedExtension(read.view(), reference.view(), {1, 4, 20}, rays, reaches).run_reference();
   EXPECT_TRUE(reaches == (std::vector<Reach>{{6, 6, 6}, {9, 4, 4}, {7, 2, 4}}));
 }
 
@@ -80,9 +80,10 @@ TEST(UngappedExtension, ReachesAsFarAsAWalkBaseByBase) {
   for (int i = 0; i < 1000; ++i) {
     const int from = random.between(400, 2600);
     rays.push_back({from, from + random.between(-200, 200),
-                    random.chance(0.8) ? 0 : random.between(-200, 200)});
+                    random.chance(0.8) ? 0 : random.between(-200, 200),
+                    random.pick(std::array{0, 5, 40})});
   }
-  for (const UngappedScores scores : {UngappedScores{1, 4, 5, 20}, {2, 3, 0, 7}, {1, 1, 40, 0}}) {
+  for (const UngappedScores scores : {UngappedScores{1, 4, 20}, {2, 3, 7}, {1, 1, 0}}) {
     std::vector<Reach> expected(rays.size());
     UngappedExtension(read_bases.view(), reference_bases.view(), scores, rays, expected)
         .run_reference();

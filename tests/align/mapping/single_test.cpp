@@ -102,8 +102,43 @@ TEST(Mapping, ClipsAnEndOnlyIfThatGainsMoreThanThePenalty) {
               .reads = {with_mismatches(read, {0, 99}), with_mismatches(read, {97, 98, 99})}};
   EXPECT_EQ(trial.run()[0].place(), "a:101+ 100M");
   EXPECT_EQ(trial.run()[1].place(), "a:101+ 97M3S");
-  trial.options.clip = 0;
+  trial.options.clips = {};
   EXPECT_EQ(trial.run()[0].place(), "a:102+ 1S98M1S");
+}
+
+TEST(Mapping, EachEndOfAReadHasItsOwnClipPenaltyOnBothStrands) {
+  const std::string contig = Random(2).text(1000);
+  const std::string plain = with_mismatches(contig.substr(100, 100), {0, 99});
+  const std::string gapped = std::string(plain).erase(50, 8);
+  Trial trial{.contigs = {contig},
+              .reads = {plain, other_strand(plain), gapped, other_strand(gapped)}};
+  for (const bool clips_five_prime : {true, false}) {
+    trial.options.clips = weft::sw::Bonuses{0, 9}.on_strand(!clips_five_prime);
+    for (const SamRecord& record : trial.run()) {
+      const bool is_left_clipped = clips_five_prime != record.reverse();
+      EXPECT_EQ(record.cigar.starts_with("1S"), is_left_clipped) << record.place();
+      EXPECT_EQ(record.cigar.ends_with("1S"), !is_left_clipped) << record.place();
+    }
+  }
+}
+
+TEST(Mapping, InsertionsAndDeletionsHaveTheirOwnCosts) {
+  for (const weft::sw::Gaps gaps : {weft::sw::Gaps{{12, 2}, {3, 1}}, {{2, 1}, {9, 3}}}) {
+    Trial trial = awkward_trial(6, 300, 30);
+    trial.mates.clear();
+    trial.options.gaps = gaps;
+    trial.options.clips = {};
+    const auto mapped = trial.run();  // which checks each score against its CIGAR
+    trial.options.exhaustive = true;
+    const auto best = trial.run();
+    int missed = 0;
+    for (std::size_t i = 0; i < best.size(); ++i) {
+      EXPECT_LE(mapped[i].score(), best[i].score());
+      const bool is_good = best[i].score() * 2 >= std::ssize(trial.reads[i]);
+      missed += is_good && mapped[i].score() < best[i].score() ? 1 : 0;
+    }
+    EXPECT_LE(missed, 6);
+  }
 }
 
 TEST(Mapping, FindsAGapNearTheEndOfARead) {
@@ -124,7 +159,7 @@ TEST(Mapping, SpreadsTheReadsOfARepeatOverItsCopies) {
 TEST(Mapping, ScoresAsWellAsTheExhaustiveSearchOnAllButAFewReads) {
   Trial trial = awkward_trial(5, 1500, 30);
   trial.mates.clear();
-  trial.options.clip = 0;
+  trial.options.clips = {};
   const auto mapped = trial.run();
   trial.options.exhaustive = true;
   const auto best = trial.run();

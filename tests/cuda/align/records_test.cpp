@@ -55,7 +55,9 @@ TEST_F(OnDevice, MappingGivesTheCpusRecords) {
   expect_the_cpus_records(trial);
   trial.mates.clear();
   trial.reads.push_back(Random(1).mutate(trial.contigs[0].substr(0, 2000), 0.05, 0.01));
-  trial.options = {2, 8, {12, 2}, 0, 0};
+  trial.options = {2, 8, {{12, 2}}, {}, 0};
+  expect_the_cpus_records(trial);
+  trial.options = {.gaps = {{5, 2}, {7, 1}}, .clips = {2, 8}, .describes_contigs = true};
   expect_the_cpus_records(trial);
 }
 

@@ -43,6 +43,7 @@ class Cases {
                  target.substr(0, target.size() / 4);
       }
       Pair& pair = add(query, target);
+      pair.reverse = i % 2 == 1;
       if (one_query) pair.query = pairs_.front().query;
     }
   }
@@ -57,9 +58,13 @@ class Cases {
   std::vector<Pair> pairs_;
 };
 
+inline GapCosts random_gap_costs(testing::Random& random) {
+  return {random.pick(std::vector{0, 1, 6, 6, 11, 60}),
+          random.pick(std::vector{0, 1, 1, 1, 2, 5, 60})};
+}
+
 inline Scoring random_scoring(testing::Random& random) {
-  const GapCosts gaps{random.pick(std::vector{0, 1, 6, 6, 11, 60}),
-                      random.pick(std::vector{0, 1, 1, 1, 2, 5, 60})};
+  const GapCosts gaps = random_gap_costs(random);
   switch (random.between(0, 5)) {
     case 0: return Scoring::protein(random.chance(0.5) ? "BLOSUM62" : "PAM30", gaps);
     case 1: return Scoring::protein();
@@ -77,6 +82,10 @@ inline Options random_options(testing::Random& random, Mode mode) {
     if (random.chance(0.5)) options.band = random.pick(std::vector{0, 1, 7, 32, 130, 5000});
     if (random.chance(0.4)) options.end_bonus = random.pick(std::vector{1, 5, 5, 20, 300});
   }
+  if (mode == Mode::local && random.chance(0.25))
+    options.start_bonus = random.pick(std::vector{0, 3, 40});
+  if (random.chance(0.2))
+    options.scoring = options.scoring.with_gaps({options.scoring.gaps(), random_gap_costs(random)});
   if (mode == Mode::extension && random.chance(0.8)) {
     options.drop_off = random.pick(std::vector{0, 5, 20, 100, 200, 40000});
   }
@@ -100,7 +109,7 @@ inline int replay(const Pair& pair, const Alignment& alignment, const Scoring& s
         score += scoring(pair.query[query++], pair.target[target++]);
       }
     } else {
-      score -= scoring.gaps().of(length);
+      score -= scoring.gaps_by_kind()[edit].of(length);
       (edit == Edit::insertion ? query : target) += length;
     }
   }

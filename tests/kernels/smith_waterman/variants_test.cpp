@@ -55,6 +55,7 @@ TEST_P(Variants, GiveCigarsThatEarnTheirScores) {
     Options options = random_options(random, GetParam());
     options.output = Output::cigar;
     options.end_bonus = 0;
+    options.start_bonus.reset();
     Cases cases(options.scoring);
     cases.add_random(random, 60, 90);
     const std::vector<Alignment> alignments = align(cases.pairs(), options);

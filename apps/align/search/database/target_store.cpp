@@ -89,7 +89,7 @@ void TargetStore::read_index(const std::string& path, const Request& request, co
   Targets targets;
   const auto add_contigs = [&](const Reference& reference) {
     VolumeCutter cutter([&](VolumeText volume) { targets.add(std::move(volume), scoring_); });
-    for (const auto& [name, span, alt] : reference.contigs()) {
+    for (const auto& [name, span, alt, description] : reference.contigs()) {
       std::string bases(span.length(), 'N');
       reference.letters(span.begin, bases);
       cutter.add(name, bases);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <type_traits>
@@ -24,14 +25,16 @@ struct BlockAligner {
 
   DnaOptions options;
   Table<Narrow> narrow;
-  Table<Wide> wide;
+  std::array<Table<Wide>, 2> wide;  ///< for each strand, since their bonuses may differ
   std::span<Job> jobs;
   FlatArrays<Word> memory;
 
   WEFT_DEVICE void set_up(const DnaOptions& given, std::span<Job> all) {
     options = given;
-    narrow.fill(Scale<kTask>{options});
-    wide.fill(Scale<kTask>{options});
+    narrow.fill(Scale<kTask>{options, Pair{}});
+    WEFT_UNROLL_NEVER
+    for (int strand = 0; strand < 2; ++strand)
+      wide[strand].fill(Scale<kTask>{options, Pair{.reverse = strand == 1}});
     jobs = all;
   }
 
@@ -54,7 +57,7 @@ struct BlockAligner {
     for (const ScheduledJob* first = first_crews[warp]; first != nullptr;
          first = first->next_crew) {
       if (first->crew.is_wide) {
-        align_crew(arrays, wide, first);
+        align_crew(arrays, wide[Team(first).job->pair.reverse ? 1 : 0], first);
       } else {
         align_crew(arrays, narrow, first);
       }
@@ -96,7 +99,7 @@ struct BlockAligner {
   }
 
   WEFT_DEVICE Demand demand_of(const Pair& pair) const {
-    if (Scale<kTask>{options}.fits_narrow(pair)) return Sweep<Narrow>::demand_of(pair);
+    if (Scale<kTask>{options, pair}.fits_narrow()) return Sweep<Narrow>::demand_of(pair);
     Demand demand = Sweep<Wide>::demand_of(pair);
     demand.is_wide = true;
     return demand;

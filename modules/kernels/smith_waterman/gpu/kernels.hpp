@@ -43,12 +43,14 @@ inline constexpr int kMaxPackedRows = 40;
 inline constexpr int kMaxPackedScore = 29'000;
 inline constexpr int kOverflowed = -1;
 
-/// Whether the 16-bit kernel applies. It computes only local scores, with no band or end bonus, and
-/// each substitution score plus the cost of a gap of length 1 must be from 0 to 127.
+/// Whether the 16-bit kernel applies. It computes only local scores, with no band or bonus. Both
+/// kinds of gap must cost the same, and each substitution score plus the cost of a gap of length 1
+/// must be from 0 to 127.
 inline bool can_pack(const PlainOptions& options) {
+  const int gap = options.gaps.deletion.of(1);
   return options.mode == Mode::local && options.output == Output::score && !options.band &&
-         options.end_bonus == 0 && options.lowest + options.gaps.of(1) >= 0 &&
-         options.highest + options.gaps.of(1) <= 127;
+         options.bonuses == Bonuses{} && options.gaps.are_equal() && options.lowest + gap >= 0 &&
+         options.highest + gap <= 127;
 }
 
 /// Scores a bin with the 16-bit kernel. Queries take several passes only if `bin.words` is not 0.

@@ -203,8 +203,8 @@ Counters run_packed(cuda::Stream& stream, const DeviceBatch& batch, const Bin& b
                     batch.found,
                     reinterpret_cast<const std::uint32_t*>(batch.scores + kTableSide * kTableSide),
                     static_cast<unsigned>(symbols),
-                    Cost(batch.options.gaps.of(1)),
-                    Cost(batch.options.gaps.extend)};
+                    Cost(batch.options.gaps.deletion.of(1)),
+                    Cost(batch.options.gaps.deletion.extend)};
   return run_bin(stream, bin, schedule, grid, kernel, setup, cuda::SubWarp{bin.lanes});
 }
 

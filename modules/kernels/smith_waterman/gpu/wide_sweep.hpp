@@ -152,7 +152,7 @@ class WideSweep {
   WEFT_DEVICE Edge edge_at(std::int64_t pass, Span span_above, std::int64_t column) const {
     if (column == 0) return {left_of(pass * tiling_.height, 1), kMinusInfinity};
     if (pass == 0 && column <= columns && grid_.in_band(0, column)) {
-      return {grid_.top(column), grid_.top(column) - grid_.gaps().of(1)};
+      return {grid_.top(column), grid_.top(column) - grid_.gaps().insertion.of(1)};
     }
     const auto at = static_cast<std::uint64_t>(column - span_above.first);
     if (pass == 0 || pass >= tiling_.passes || at >= span_above.width)
@@ -165,7 +165,7 @@ class WideSweep {
     WEFT_UNROLL
     for (int i = 0; i < kWideRows; ++i) {
       rows.h[i] = left_of(above + 1 + i, first_column);
-      rows.e[i] = rows.h[i] - grid_.gaps().of(1);
+      rows.e[i] = rows.h[i] - grid_.gaps().deletion.of(1);
       rows.table_row[i] = above + i < grid_.rows() ? pair_.query[above + i] * kTableSide : 0;
     }
     return rows;
@@ -176,8 +176,7 @@ class WideSweep {
                                     Symbol target) const {
     const std::int8_t* const scores = scores_ + target;
     const int floor = grid_.local() ? 0 : +kMinusInfinity;
-    const int open = grid_.gaps().of(1);
-    const int extend = grid_.gaps().extend;
+    const auto [deletion, insertion] = grid_.gaps();
     std::uint32_t decided = 0;
     WEFT_UNROLL
     for (int i = 0; i < kWideRows; ++i) {
@@ -187,14 +186,14 @@ class WideSweep {
       const int h = (exist >> i & 1) != 0 ? std::max(std::max(match, gap), floor) : +kMinusInfinity;
       if (kTraced) {
         decided |= (unsigned{gap > match} << kByGap | unsigned{f > e} << kByInsertion |
-                    unsigned{e - extend > h - open} << kDeletionGoesOn |
-                    unsigned{f - extend > h - open} << kInsertionGoesOn)
+                    unsigned{e - deletion.extend > h - deletion.of(1)} << kDeletionGoesOn |
+                    unsigned{f - insertion.extend > h - insertion.of(1)} << kInsertionGoesOn)
                    << i * kPlanes;
       }
       diagonal = rows.h[i];
       rows.h[i] = h;
-      rows.e[i] = std::max(e - extend, h - open);
-      f = std::max(f - extend, h - open);
+      rows.e[i] = std::max(e - deletion.extend, h - deletion.of(1));
+      f = std::max(f - insertion.extend, h - insertion.of(1));
     }
     return decided;
   }

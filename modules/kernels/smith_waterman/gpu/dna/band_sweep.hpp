@@ -103,7 +103,8 @@ struct BandSweep {
         const int cell = above * Lane::kSlots + slot;
         const int row = top_row() + cell;
         const bool is_free = row == 0 || (row < 0 && is_local(kTask));
-        const int cost = is_free ? 0 : Scale<kTask>::kUnit * options.gaps.of(std::abs(row));
+        const GapCosts gap = options.gaps[row < 0 ? Edit::deletion : Edit::insertion];
+        const int cost = is_free ? 0 : Scale<kTask>::kUnit * gap.of(std::abs(row));
         const int score = cell < kDiagonals ? std::max(origin - cost, +kFloor) : +kFloor;
         lane.h[slot] |= Number::only(part, score);
         lane.rows[part] |= Codes{query[row - above]} << 4 * slot;
@@ -145,7 +146,7 @@ struct BandSweep {
   /// Sets the job's best cell. If the scores drop off, it sets `last_step` in the last lane.
   template <class OutOfTime>
   WEFT_DEVICE int sweep(OutOfTime out_of_time, Padded target, int& last_step) const {
-    const int origin = Scale<kTask>{options}.origin(team.job->pair);
+    const int origin = Scale<kTask>{options, team.job->pair}.origin();
     Lane lane(table, target, -team.rank * Lane::kParts);
     enter(lane, origin);
     Peak<Number, Lane::kSlots> peak(origin);
@@ -177,7 +178,7 @@ struct BandSweep {
         if (score < lowest_allowed) last_step = std::min(last_step, step);
       }
     });
-    const End start{Scale<kTask>{options}.origin(team.job->pair), 0, 0};
+    const End start{Scale<kTask>{options, team.job->pair}.origin(), 0, 0};
     const auto row_of = [&](int cell, int column) { return top_row() + column + cell; };
     const End end = team.best(peak.best(start, team.rank, row_of));
     if (team.is_first()) team.job->best = end;

@@ -29,10 +29,15 @@ template <class Number>
 struct Table {
   using Cost = typename Number::Cost;
 
+  struct Costs {
+    Word open;  ///< the first cost of a gap of length 1
+    std::array<Cost, 2> extend;
+  };
+
   std::array<typename Number::Entries, kCodes> entries;  ///< for each Code of the target
   Word bias;
-  Word open;  ///< the first cost of a gap of length 1
-  std::array<Cost, 2> extend;
+  Costs deletion;
+  Costs insertion;
 
   template <DnaTask kTask>
   WEFT_DEVICE void fill(Scale<kTask> scale) {
@@ -45,8 +50,13 @@ struct Table {
         Number::set(entries[target], query, scale.entry(query, target));
     }
     bias = Number::all(scale.bias());
-    open = Number::all(scale.kUnit * options.gaps.of(1));
-    extend = {Cost(scale.kUnit * options.gaps.extend), Cost(options.long_gaps.extend)};
+    const auto costs_of = [&](Edit gap) {
+      return Costs{
+          Number::all(scale.kUnit * options.gaps[gap].of(1)),
+          {Cost(scale.kUnit * options.gaps[gap].extend), Cost(options.long_gaps[gap].extend)}};
+    };
+    deletion = costs_of(Edit::deletion);
+    insertion = costs_of(Edit::insertion);
   }
 };
 
@@ -74,11 +84,12 @@ class Cells {
   std::array<Codes, kParts> rows{};  ///< the query's codes for the slots
 
   /// All cells start at the floor. `column` is where the lane's first part starts, and is at most
-  /// 0. `long_open` is the second cost of a gap of length 1.
-  WEFT_DEVICE Cells(const Table<Number>& table, Padded target, int column, int long_open = 0)
+  /// 0. `long_gaps` are the second costs.
+  WEFT_DEVICE Cells(const Table<Number>& table, Padded target, int column, sw::Gaps long_gaps = {})
       : bias_(table.bias),
-        open_{table.open, Number::all(long_open)},
-        extend_(table.extend),
+        deletion_(table.deletion, long_gaps.deletion),
+        insertion_(Number::kHasUnequalGaps ? Costs(table.insertion, long_gaps.insertion)
+                                           : deletion_),
         entries_(table.entries.data()),
         target_(target),
         column_(column) {
@@ -118,12 +129,14 @@ class Cells {
     record(slot, kByGap, h[slot], match, insertion, deletion);
     WEFT_UNROLL
     for (int p = 0; p < kCosts; ++p) {
-      const Word opened = h[slot] - open_[p];
+      const Word new_e = h[slot] - deletion_.open[p];
+      const Word new_f = h[slot] - insertion_.open[p];
       // Keeping E at the floor or above does the same for H.
-      next_e[p] = kCosts == 1 ? Number::max(next_e[p] - extend_[p].positive, opened, kAllFloor)
-                              : Number::sub_max(next_e[p], extend_[p], opened);
-      f[p] = Number::sub_max(f[p], extend_[p], opened);
-      record(slot, kDeletionGoesOn + 2 * p, next_e[p], opened, f[p], opened);
+      next_e[p] = kCosts == 1
+                      ? Number::max(next_e[p] - deletion_.extend[p].positive, new_e, kAllFloor)
+                      : Number::sub_max(next_e[p], deletion_.extend[p], new_e);
+      f[p] = Number::sub_max(f[p], insertion_.extend[p], new_f);
+      record(slot, kDeletionGoesOn + 2 * p, next_e[p], new_e, f[p], new_f);
     }
     return next_e;
   }
@@ -141,6 +154,15 @@ class Cells {
   }
 
  private:
+  /// The one or two costs of one kind of gap.
+  struct Costs {
+    std::array<Word, 2> open;  ///< of a gap of length 1
+    std::array<typename Number::Cost, 2> extend;
+
+    WEFT_DEVICE Costs(const typename Table<Number>::Costs& in_table, GapCosts second)
+        : open{in_table.open, Number::all(second.of(1))}, extend(in_table.extend) {}
+  };
+
   /// Records whether a > b as the decision `first`, and whether c > d as the next. One instruction
   /// gathers the top bits of both differences into four bytes, and another keeps a bit of each.
   WEFT_DEVICE void record(int slot, int first, Word a, Word b, Word c, Word d) {
@@ -150,8 +172,8 @@ class Cells {
   }
 
   Word bias_;
-  std::array<Word, 2> open_;
-  std::array<typename Number::Cost, 2> extend_;
+  Costs deletion_;
+  Costs insertion_;
   const typename Number::Entries* entries_;
   Padded target_;
   int column_;

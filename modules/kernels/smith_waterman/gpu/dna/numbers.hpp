@@ -39,6 +39,8 @@ WEFT_DEVICE Word add_subtract(Word a, Word b, Word c) {
 
 struct Narrow {
   static constexpr int kParts = 2;
+  /// Whether an insertion may cost other than a deletion, which takes one more instruction.
+  static constexpr bool kHasUnequalGaps = false;
   static constexpr int kMaxStored = 0x7BFF;
   static constexpr int kMaxEntry = 127;
   static constexpr int kMaxColumns = 65'000;  ///< so that the number of a step fits a part too
@@ -97,6 +99,7 @@ struct Narrow {
 /// Has the same members as Narrow, for the pairs and scores that do not fit it.
 struct Wide {
   static constexpr int kParts = 1;
+  static constexpr bool kHasUnequalGaps = true;
 
   struct Cost {
     Word positive;

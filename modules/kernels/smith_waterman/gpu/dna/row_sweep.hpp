@@ -104,9 +104,9 @@ struct RowSweep {
   /// Takes `width` steps of a pass. In a local alignment, it updates the job's best cell.
   template <class OutOfTime>
   WEFT_DEVICE int sweep(OutOfTime out_of_time, int pass, int width) const {
-    const int origin = Scale<kTask>{options}.origin(team.job->pair);
+    const int origin = Scale<kTask>{options, team.job->pair}.origin();
     Lane lane(table, team.job->target(), -team.rank * Lane::kParts,
-              options.long_gaps_of(team.job->pair).of(1));
+              options.long_gaps_of(team.job->pair));
     const int first_row = pass * kPassRows + team.rank * Lane::kInLane;
     WEFT_UNROLL
     for (int cell = 0; cell < Lane::kInLane; ++cell) {
@@ -137,7 +137,7 @@ struct RowSweep {
       if constexpr (is_local(kTask)) peak.note(lane.h, step);
     });
     if constexpr (is_local(kTask)) {
-      const End start{Scale<kTask>{options}.origin(team.job->pair), 0, 0};
+      const End start{Scale<kTask>{options, team.job->pair}.origin(), 0, 0};
       const auto row_of = [&](int cell, int /*column*/) { return pass * kPassRows + cell; };
       const End end = team.best(peak.best(start, team.rank, row_of));
       if (team.is_first() && end.beats(team.job->best)) team.job->best = end;

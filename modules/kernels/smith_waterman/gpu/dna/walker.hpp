@@ -16,11 +16,11 @@ class Walker {
   WEFT_DEVICE static void start(const DnaOptions& options, Job& job) {
     Walk walk{job.query().size, job.target().size};
     if constexpr (kTask != DnaTask::two_piece) {
-      const Scale<kTask> scale{options};
-      const int stored = job.best.score - int(scale.zero(job.pair));
+      const Scale<kTask> scale{options, job.pair};
+      const int stored = job.best.score - int(scale.zero());
       const int past_the_query = stored % scale.kUnit;
       job.found.score = (stored + past_the_query) / scale.kUnit;
-      walk.score = job.found.score - past_the_query * scale.bonus();
+      walk.score = job.found.score - past_the_query * scale.bonuses().end;
       // On a faulty GPU the end could be anywhere, and the walk must still stay within its arrays.
       walk.row = std::max(std::min(job.best.row - past_the_query, walk.row), 0);
       walk.column = std::max(std::min(job.best.column - past_the_query, walk.column), 0);
@@ -59,6 +59,8 @@ class Walker {
 
   WEFT_DEVICE bool is_inside() const { return at_.row > 0 && at_.column > 0 && !has_run_out(); }
 
+  WEFT_DEVICE Edit gap_kind() const { return at_.gap % 2 == 0 ? Edit::deletion : Edit::insertion; }
+
   WEFT_DEVICE void step(Decisions here) {
     if (at_.gap != Walk::kNoGap && !here[at_.gap]) leave_gap();
     if (has_run_out()) return;
@@ -71,8 +73,8 @@ class Walker {
       if (is_local(kTask)) at_.score -= options_.score(query_[at_.row], target_[at_.column]);
       go(Edit::match);
     } else {
-      at_.score += options_.gaps.extend;
-      go(at_.gap % 2 == 0 ? Edit::deletion : Edit::insertion);
+      at_.score += options_.gaps[gap_kind()].extend;
+      go(gap_kind());
     }
   }
 
@@ -85,7 +87,7 @@ class Walker {
   }
 
   WEFT_DEVICE void leave_gap() {
-    at_.score += options_.gaps.open;
+    at_.score += options_.gaps[gap_kind()].open;
     at_.gap = Walk::kNoGap;
   }
 
