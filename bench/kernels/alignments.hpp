@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -39,8 +40,9 @@ class Alignments {
 
   /// Whether `score_of(i)` equals the scalar reference's score, on a sample of the pairs.
   bool has_scores(const auto& score_of) const {
-    for (std::size_t i = 0; i < pairs_.size(); i += pairs_.size() / 50) {
-      if (score_of(i) != sw::align_reference(pairs_[i], {}).score) return false;
+    for (std::size_t i = 0; i < pairs_.size(); i += pairs_.size() / 50 + 1) {
+      if (!expected_.contains(i)) expected_[i] = sw::align_reference(pairs_[i], {}).score;
+      if (score_of(i) != expected_[i]) return false;
     }
     return true;
   }
@@ -65,6 +67,7 @@ class Alignments {
   sw::Scoring scoring_ = sw::Scoring::dna();
   std::vector<std::vector<sw::Symbol>> symbols_;
   std::vector<sw::Pair> pairs_;
+  mutable std::map<std::size_t, int> expected_;
 };
 
 }  // namespace weft::bench

@@ -1,6 +1,9 @@
-// Independent pairs of 150 x 220 bases on one core, beside each of parasail's ways to align them.
+// Local alignment of many short pairs and of a few long ones, on one core, beside each of
+// parasail's ways to align them.
+#include <fmt/core.h>
 #include <parasail.h>
 
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -55,6 +58,19 @@ bool enter_all() {
   for (const std::string way : {"striped_16", "striped_sat", "scan_16"}) {
     enter_parasail("smith_waterman/150x220 score", "sw_" + way, batch);
     enter_parasail("smith_waterman/150x220 cigar", "sw_trace_" + way, batch);
+  }
+
+  static std::array<Alignments, 2> long_batches;
+  for (int pairs = 1; Alignments& few : long_batches) {
+    for (int i = 0; i < pairs; ++i) few.add(random, 10'000, 10'000);
+    const std::string contest = fmt::format("smith_waterman/{} of 10 kb", pairs);
+    enter(few.entry(contest + " score", "weft", sw::Output::score, {}));
+    enter(few.entry(contest + " cigar", "weft", sw::Output::cigar, {}));
+    for (const std::string way : {"striped_16", "scan_16"}) {
+      enter_parasail(contest + " score", "sw_" + way, few);
+      enter_parasail(contest + " cigar", "sw_trace_" + way, few);
+    }
+    pairs *= 4;
   }
   return true;
 }

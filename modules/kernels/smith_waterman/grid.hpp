@@ -55,6 +55,15 @@ class Grid {
     if (!local()) depth_ = depth_under(options);
   }
 
+  /// For a global alignment: returns the band that holds the diagonals of the first and last cells,
+  /// and `margin` more on each side. It keeps this grid's depth.
+  constexpr Grid between_corners(std::int64_t margin) const {
+    Grid narrow = *this;
+    narrow.diagonal_ = (columns_ - rows_) / 2;
+    narrow.band_ = (std::max(columns_ - rows_, rows_ - columns_) + 1) / 2 + margin;
+    return narrow;
+  }
+
   constexpr std::int64_t rows() const { return rows_; }
   /// The number of columns, excluding those at the end where the band has left the matrix.
   constexpr std::int64_t columns() const { return columns_; }

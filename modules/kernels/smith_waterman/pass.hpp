@@ -16,7 +16,7 @@ namespace weft::sw {
 
 /// One thread's working memory.
 struct Buffers {
-  Scratch<> h, e, query, decisions, checkpoints;
+  Scratch<> h, e, query, decisions, checkpoints, rows;
 };
 
 /// The memory limit for one traceback's decisions. A traceback that would need more keeps
@@ -36,5 +36,11 @@ struct Pass {
 /// `bits` is 8, 16 or 32. At 32 bits nothing is deferred.
 void run_per_lane(const Pass& pass, ItemList items, int bits);
 void run_per_vector(const Pass& pass, ItemList items, int bits);
+
+/// For global alignment with no CIGAR, under a scoring that `counts_edits`. Nothing is deferred.
+void run_edit_distances(const Pass& pass, ItemList in_lanes, ItemList across_vectors);
+
+/// A lane computes its whole matrix. For longer sequences, a band across the vector is faster.
+inline constexpr std::int64_t kLongestEditInALane = 1024;
 
 }  // namespace weft::sw

@@ -3,11 +3,16 @@
 // A large traceback does not keep its decisions. The first sweep saves H and E at the start of
 // every block of columns, and each block is swept again when the walk back enters it. Memory then
 // grows as rows * sqrt(columns), and the path is the one that the whole matrix would give.
+//
+// A long global alignment is first scored within a narrow band. That score then rules out most
+// cells of the matrix (see pruning.hpp).
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include <weft/kernels/smith_waterman/pass.hpp>
+#include <weft/kernels/smith_waterman/pruning.hpp>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "weft/kernels/smith_waterman/per_vector.cpp"
@@ -31,11 +36,16 @@ class VectorAligner {
     return C::can_start(grid) && kLanes * grid.gaps().insertion.extend <= C::kCeiling;
   }
 
-  VectorAligner(const Pass& pass, const Pair& pair)
-      : pass_(pass),
+  /// `grid` may be narrower than the pair's own. `output` replaces that of the options.
+  VectorAligner(const Pass& pass, const Pair& pair, const Grid& grid, Output output,
+                std::optional<Pruning> pruning = {})
+      : costs_(grid.gaps()),
+        pass_(pass),
         options_(pass.options),
+        output_(output),
         pair_(pair),
-        grid_(pair, options_),
+        grid_(grid),
+        pruning_(pruning),
         scale_(grid_),
         height_(grid_.shape().width),
         row_stride_(grid_.rows() + 1 + kLanes),
@@ -44,11 +54,16 @@ class VectorAligner {
         profile_(pass.scratch.query.of_size<T>(options_.scoring.symbols() * row_stride_)) {
     write_profile();
     write_first_column();
-    if (options_.output == Output::cigar) plan_blocks();
+    if (output == Output::cigar) plan_blocks();
+    if (pruning) {
+      kept_ = pass.scratch.rows.of_size<Rows>(grid_.columns() + 2);
+      kept_[0] = in_band(0);
+      kept_[1] = in_band(1);
+    }
   }
 
-  /// Returns false if a score overflowed.
-  bool align(Alignment& alignment) {
+  /// Computes the matrix. Returns nothing if a score overflowed.
+  HWY_NOINLINE std::optional<Peaks> fill() {
     Peaks peaks(grid_);
     const bool one_block = block_columns_ >= grid_.columns();
     for (std::int64_t column = 1; column <= grid_.columns(); ++column) {
@@ -57,8 +72,9 @@ class VectorAligner {
                                                         : sweep<false>(column, grid_.rows());
       if (any_above(best, scale_.value(peaks.anywhere.score))) {
         peaks.anywhere = peak_of(best, column);
-        if (scale_.value(peaks.anywhere.score) == C::kCeiling) return false;
+        if (scale_.value(peaks.anywhere.score) == C::kCeiling) return std::nullopt;
       }
+      if (pruning_) prune_after(column);
       if (grid_.in_band(grid_.rows(), column)) {
         const int score = scale_.score(h(grid_.rows(), column));
         if (score > peaks.last_row.score || options_.mode == Mode::global) {
@@ -71,21 +87,54 @@ class VectorAligner {
       }
     }
     block_begin_ = one_block ? 0 : grid_.columns();
+    return peaks;
+  }
+
+  void finish(const Peaks& peaks, Alignment& alignment) {
     const auto decisions = [&](auto row, auto column) { return decisions_at(row, column); };
     make_alignment(pair_, options_, peaks, decisions, alignment);
-    return true;
   }
 
  private:
+  /// The rows of a column that are computed. The top border is not among them.
+  struct Rows {
+    std::int64_t first;
+    std::int64_t last;
+  };
+
   T& h(std::int64_t row, std::int64_t column) { return h_[grid_.columns() + row - column]; }
 
-  /// The first row of a column that is inside the band and below the top border.
-  std::int64_t first_row(std::int64_t column) const {
-    return std::max<std::int64_t>(1, grid_.band_top(column));
+  Rows in_band(std::int64_t column) const {
+    return {std::max<std::int64_t>(1, grid_.band_top(column)),
+            std::min(grid_.rows(), grid_.band_bottom(column))};
   }
+  Rows rows_of(std::int64_t column) const { return pruning_ ? kept_[column] : in_band(column); }
+  std::int64_t first_row(std::int64_t column) const { return rows_of(column).first; }
   std::int64_t rows_in(std::int64_t column, std::int64_t last_row) const {
-    return std::max<std::int64_t>(
-        0, std::min(last_row, grid_.band_bottom(column)) + 1 - first_row(column));
+    const auto [first, last] = rows_of(column);
+    return std::max<std::int64_t>(0, std::min(last_row, last) + 1 - first);
+  }
+
+  /// Chooses the rows of the next column. A row that is pruned at the top of a column stays so, and
+  /// so does a diagonal that is pruned at its bottom.
+  HWY_INLINE void prune_after(std::int64_t column) {
+    const auto keeps = [&](std::int64_t row) {
+      return pruning_->keeps(row, column, scale_.score(h(row, column)));
+    };
+    auto [first, last] = kept_[column];
+    if (first == 1 && grid_.in_band(0, column)) first = 0;
+    while (first < last && !keeps(first)) ++first;
+    while (first < last && !keeps(last)) --last;
+    const Rows band = in_band(column + 1);
+    kept_[column + 1] = {std::max(first, band.first), std::min(last + 1, band.last)};
+  }
+
+  /// A column's first and last cells may have a neighbour on the left that was pruned. Its place
+  /// still holds an older cell.
+  HWY_INLINE void blank_pruned_neighbours(std::int64_t column) {
+    const auto [first, last] = kept_[column];
+    if (first > 1 && first == kept_[column - 1].first) h(first, column) = C::kFloor;
+    if (last > kept_[column - 1].last) e_[last] = C::kFloor;
   }
 
   void write_profile() {
@@ -110,19 +159,19 @@ class VectorAligner {
 
   template <bool kTrace>
   HWY_INLINE V sweep(std::int64_t column, std::int64_t last_row) {
-    const Gaps gaps = grid_.gaps();
-    T f = C::kFloor;
-    if (grid_.in_band(0, column)) {
-      h(0, column) = scale_.value(grid_.top(column));
-      f = scale_.value(grid_.top(column) - gaps.insertion.of(1));
-    }
     const std::int64_t row = first_row(column);
+    if (pruning_) blank_pruned_neighbours(column);
+    T f = C::kFloor;
+    if (row == 1 && grid_.in_band(0, column)) {
+      h(0, column) = scale_.value(grid_.top(column));
+      f = scale_.value(grid_.top(column) - grid_.gaps().insertion.of(1));
+    }
     const std::int64_t rows = rows_in(column, last_row);
     pass_.counters.useful_lane_steps += rows;
     pass_.counters.total_lane_steps += (rows + kLanes - 1) / kLanes * kLanes;
     const T* scores = profile_ + pair_.target[column - 1] * row_stride_;
     return sweep_slice<kTrace, T>(
-        {&h(row, column), e_ + row, scores + row, static_cast<std::size_t>(rows), f}, gaps,
+        {&h(row, column), e_ + row, scores + row, static_cast<std::size_t>(rows), f}, costs_,
         kTrace ? decisions_ + (column - 1 - block_begin_) * column_bytes() : nullptr);
   }
 
@@ -130,10 +179,13 @@ class VectorAligner {
     return !hn::AllFalse(typename C::D(), hn::Gt(values, C::all(bar)));
   }
 
-  /// Returns the first cell of a column that has its maximum score. `best` has each lane's maximum.
+  /// Returns a column's maximum score, and its first cell with that score if an alignment's end may
+  /// be wanted there. `best` has each lane's maximum.
   HWY_INLINE ScoredCell peak_of(V best, std::int64_t column) {
     const typename C::D d;
     const V peak = broadcast_last(spread_gaps<T>(best, 0, hn::Zero(d)));
+    if (output_ == Output::score || options_.mode == Mode::global)
+      return {scale_.score(hn::GetLane(peak))};
     for (std::int64_t row = first_row(column);; row += kLanes) {
       const auto lane = hn::FindFirstTrue(d, hn::Eq(hn::LoadU(d, &h(row, column)), peak));
       if (lane >= 0) return {scale_.score(hn::GetLane(peak)), row + lane, column};
@@ -194,10 +246,13 @@ class VectorAligner {
             C::kPlaneBytes, cell % kLanes};
   }
 
+  const SliceCosts<T> costs_;
   const Pass& pass_;
   const Options& options_;
+  const Output output_;
   const Pair& pair_;
   const Grid grid_;
+  const std::optional<Pruning> pruning_;
   const typename C::Scale scale_;
   const std::int64_t height_;  ///< the maximum number of cells in a column
   const std::int64_t row_stride_;
@@ -209,15 +264,33 @@ class VectorAligner {
   std::int64_t block_begin_ = 0;  ///< the column before the block whose decisions are stored
   std::uint8_t* decisions_ = nullptr;
   T* checkpoints_ = nullptr;
+  Rows* kept_ = nullptr;  ///< for each column, when pruning
 };
+
+/// Returns false if the pair needs wider lanes.
+template <class T>
+bool align_at_width(const Pass& pass, const Pair& pair, Alignment& alignment) {
+  Grid grid(pair, pass.options);
+  if (!VectorAligner<T>::can_hold(grid)) return false;
+  std::optional<Pruning> pruning;
+  if (Pruning::pays(grid, pass.options)) {
+    const Grid narrow = grid.between_corners(Pruning::first_margin(grid));
+    const std::optional<Peaks> first = VectorAligner<T>(pass, pair, narrow, Output::score).fill();
+    if (!first) return false;
+    pruning.emplace(grid, pass.options, first->last_row.score);
+    grid = grid.between_corners(pruning->margin());
+  }
+  VectorAligner<T> aligner(pass, pair, grid, pass.options.output, pruning);
+  const std::optional<Peaks> peaks = aligner.fill();
+  if (peaks) aligner.finish(*peaks, alignment);
+  return peaks.has_value();
+}
 
 template <class T>
 void run_at_width(const Pass& pass, ItemList items) {
   for (const ItemIndex item : items) {
-    const Pair& pair = pass.pairs[item];
-    const bool done = VectorAligner<T>::can_hold(Grid(pair, pass.options)) &&
-                      VectorAligner<T>(pass, pair).align(pass.alignments[item]);
-    if (!done) pass.deferred.push_back(item);
+    if (!align_at_width<T>(pass, pass.pairs[item], pass.alignments[item]))
+      pass.deferred.push_back(item);
   }
 }
 

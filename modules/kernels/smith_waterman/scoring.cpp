@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kByteLimit = 127;
 constexpr Symbol kUnknown = 0xFF;
+constexpr GapCosts kUnitGaps{0, 1};
 
 constexpr auto kMatrices = std::to_array<std::pair<std::string_view, std::string_view>>({
 #include "matrices.inc"
@@ -45,6 +46,9 @@ Scoring::Scoring(std::string letters, GapCosts gaps) : letters_(std::move(letter
   if (letters_.empty() || letters_.size() > kMaxSymbols) {
     throw Error("an alphabet has 1 to {} letters, not {}", kMaxSymbols, letters_.size());
   }
+  for (const char letter : letters_) {
+    if (std::ranges::count(letters_, letter) > 1) throw Error("the alphabet has {} twice", letter);
+  }
   check_costs(gaps);
 }
 
@@ -56,12 +60,12 @@ Scoring Scoring::with_gaps(Gaps gaps) const {
   return copy;
 }
 
-void Scoring::index_letters() {
+void Scoring::index_letters(std::optional<char> unknown) {
   for (int byte = 0; byte < std::ssize(symbols_); ++byte) {
     const auto letter = static_cast<char>(std::toupper(byte));
     std::size_t symbol = letters_.find(is_dna_ && letter == 'U' ? 'T' : letter);
-    if (symbol == std::string::npos && std::isalpha(byte) != 0)
-      symbol = letters_.find(is_dna_ ? 'N' : 'X');
+    if (symbol == std::string::npos && unknown && std::isalpha(byte) != 0)
+      symbol = letters_.find(*unknown);
     symbols_[byte] = symbol == std::string::npos ? kUnknown : static_cast<Symbol>(symbol);
   }
 }
@@ -76,12 +80,12 @@ void Scoring::set(std::size_t query, std::size_t target, int score) {
 }
 
 Scoring Scoring::dna(int match, int mismatch, GapCosts gaps, int ambiguous) {
-  if (match <= 0 || mismatch < 0 || ambiguous < 0) {
-    throw Error("a match must score at least 1, and a penalty must not be negative");
+  if (match < 0 || mismatch < 0 || ambiguous < 0) {
+    throw Error("the score of a match, and a penalty, must not be negative");
   }
   Scoring scoring("ACGTN", gaps);
   scoring.is_dna_ = true;
-  scoring.index_letters();
+  scoring.index_letters('N');
   for (Symbol query = 0; query <= kAmbiguousBase; ++query) {
     for (Symbol target = 0; target <= kAmbiguousBase; ++target) {
       const int known = query == target ? match : -mismatch;
@@ -89,6 +93,30 @@ Scoring Scoring::dna(int match, int mismatch, GapCosts gaps, int ambiguous) {
     }
   }
   return scoring;
+}
+
+Scoring Scoring::edit_distance(std::string_view letters) {
+  std::string upper_case(letters);
+  for (char& letter : upper_case)
+    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  Scoring scoring(upper_case, kUnitGaps);
+  scoring.index_letters(std::nullopt);
+  for (Symbol query = 0; query < scoring.symbols(); ++query) {
+    for (Symbol target = 0; target < scoring.symbols(); ++target)
+      scoring.set(query, target, query == target ? 0 : -1);
+  }
+  return scoring;
+}
+
+bool Scoring::counts_edits() const {
+  if (gaps_ != kUnitGaps || highest_ != 0 || lowest_ != -1) return false;
+  for (Symbol query = 0; query < symbols(); ++query) {
+    for (Symbol target = 0; target < symbols(); ++target) {
+      const bool is_last = query == target && query + 1 == symbols();
+      if (!is_last && (scores_[query][target] == 0) != (query == target)) return false;
+    }
+  }
+  return true;
 }
 
 Scoring Scoring::protein(std::string_view matrix, GapCosts gaps) {
@@ -106,11 +134,8 @@ Scoring Scoring::from_matrix(std::string_view text, GapCosts gaps) {
   std::getline(input >> std::ws, heading);
   std::erase_if(heading, [](unsigned char c) { return std::isspace(c) != 0; });
   Scoring scoring(heading, gaps);
-  scoring.index_letters();
+  scoring.index_letters('X');
   for (std::size_t query = 0; query < heading.size(); ++query) {
-    if (heading.find(heading[query], query + 1) != std::string::npos) {
-      throw Error("the matrix has {} twice", heading[query]);
-    }
     char letter = 0;
     if (!(input >> letter) || letter != heading[query]) {
       throw Error("row {} of the matrix must start with {}", query + 1, heading[query]);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -69,6 +70,11 @@ class Scoring {
   /// Scoring by one of NCBI's matrices: BLOSUM45, 50, 62, 80 or 90, or PAM30, 70 or 250.
   static Scoring protein(std::string_view matrix = "BLOSUM62", GapCosts gaps = {11, 1});
 
+  /// Scoring under which an alignment's score is minus its number of substitutions, inserted
+  /// letters and deleted letters. Each of these letters matches only itself, and `encode` refuses
+  /// others.
+  static Scoring edit_distance(std::string_view letters = "ACGTN");
+
   /// Parses a square matrix in NCBI's text format. Rows are the query's letters.
   static Scoring from_matrix(std::string_view text, GapCosts gaps);
 
@@ -87,12 +93,15 @@ class Scoring {
   Gaps gaps_by_kind() const { return gaps_; }
   GapCosts gaps() const { return gaps_.least(); }  ///< a lower bound, if the two kinds differ
   bool is_dna() const { return is_dna_; }
+  /// Whether this is `edit_distance`, except that the last symbol may match nothing, as N in `dna`.
+  bool counts_edits() const;
   int highest() const { return highest_; }  ///< at least 0
   int lowest() const { return lowest_; }    ///< at most 0
 
  private:
   Scoring(std::string letters, GapCosts gaps);
-  void index_letters();
+  /// A letter that is not in the alphabet gets the symbol of `unknown`.
+  void index_letters(std::optional<char> unknown);
   void set(std::size_t query, std::size_t target, int score);
 
   std::array<std::array<std::int8_t, kMaxSymbols + 1>, kMaxSymbols + 1> scores_{};

@@ -8,7 +8,7 @@
 
 #include <weft/core/error.hpp>
 #include <weft/cpu/execute.hpp>
-#include <weft/kernels/smith_waterman/grid.hpp>
+#include <weft/kernels/smith_waterman/pruning.hpp>
 
 namespace weft::sw {
 namespace {
@@ -87,6 +87,21 @@ bool suits_a_lane(const Pair& pair, const Options& options) {
   return options.output != Output::cigar || traceable_in_a_lane(pair, options);
 }
 
+bool wants_edit_distances(const Options& options) {
+  return options.mode == Mode::global && options.output != Output::cigar &&
+         options.scoring.counts_edits();
+}
+
+/// Whether a pair is faster across the vector than in a lane beside the others, all of which have
+/// `total` cells. A cell takes about three times as long across the vector, where there are 16
+/// lanes of 16 bits, and a lane is busy until its pair ends. Only that variant prunes a global
+/// alignment.
+bool is_faster_alone(const Grid& grid, const Options& options, std::uint64_t total) {
+  constexpr std::int64_t kRowsToPrune = 1000;
+  return grid.shape().cost() > total / 5 ||
+         (grid.rows() >= kRowsToPrune && Pruning::pays(grid, options));
+}
+
 }  // namespace
 
 void check_batch(const Options& options, std::span<const Pair> pairs,
@@ -124,14 +139,23 @@ Shape SmithWaterman::shape(ItemIndex item) const { return Grid(pairs_[item], opt
 void SmithWaterman::run(ItemList items, const Schedule& schedule, Counters& counters) const {
   std::vector<ItemIndex> in_lanes;
   std::vector<ItemIndex> across_vectors;
+  const bool counts_edits = wants_edit_distances(options_);
+  const bool chooses = schedule.variant.empty() && !counts_edits;
+  std::uint64_t total = 0;
+  for (const ItemIndex item : chooses ? items : ItemList()) total += shape(item).cost();
+  const auto goes_in_a_lane = [&](const Pair& pair) {
+    if (counts_edits)
+      return std::max(std::ssize(pair.query), std::ssize(pair.target)) <= kLongestEditInALane;
+    return suits_a_lane(pair, options_) &&
+           !(chooses && is_faster_alone(Grid(pair, options_), options_, total));
+  };
   const bool per_vector = schedule.variant == kPerVector;
-  for (const ItemIndex item : items) {
-    const bool in_lane = !per_vector && suits_a_lane(pairs_[item], options_);
-    (in_lane ? in_lanes : across_vectors).push_back(item);
-  }
+  for (const ItemIndex item : items)
+    (!per_vector && goes_in_a_lane(pairs_[item]) ? in_lanes : across_vectors).push_back(item);
 
   std::vector<ItemIndex> deferred;
   const Pass pass{options_, schedule, pairs_, alignments_, workspace_.local(), counters, deferred};
+  if (counts_edits) return run_edit_distances(pass, in_lanes, across_vectors);
   const auto widen_until_done = [&](auto run_pass, std::vector<ItemIndex>& pending) {
     for (int bits = 8; !pending.empty(); bits *= 2) {
       run_pass(pass, pending, bits);

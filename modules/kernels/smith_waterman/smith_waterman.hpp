@@ -27,7 +27,8 @@ class SmithWaterman {
   static constexpr std::uint64_t kGrain = std::uint64_t{1} << 24;  // cells: a millisecond or two
   static constexpr std::uint64_t kOverhead = 12'000;  // cells, to bring a pair into a lane and out
 
-  /// `per_lane` is for many pairs, `per_vector` for few or long ones.
+  /// `per_lane` is for many pairs, `per_vector` for few or long ones. If a schedule names neither,
+  /// the kernel chooses for each pair.
   static std::vector<Variant> variants();
 
   /// All arguments must outlive the kernel. They are checked before anything is written.

@@ -97,33 +97,48 @@ struct ColumnSlice {
   T f;  ///< of the first cell
 };
 
+/// The costs of gaps, as `sweep_slice` uses them.
+template <class T>
+struct SliceCosts {
+  using C = Cells<T>;
+
+  C deletions;
+  C insertions;
+  int extend;                ///< of an insertion
+  typename C::V ramp;        ///< lane i is (i + 1) * extend
+  typename C::V block_ramp;  ///< the same, starting again in each block of 16 bytes
+
+  explicit SliceCosts(Gaps gaps)
+      : deletions(C::costing(gaps.deletion)),
+        insertions(C::costing(gaps.insertion)),
+        extend(gaps.insertion.extend) {
+    HWY_ALIGN std::array<T, C::kLanes> costs;
+    for (std::size_t i = 0; i < C::kLanes; ++i) costs[i] = static_cast<T>((i + 1) * extend);
+    ramp = hn::LoadU(typename C::D(), costs.data());
+    block_ramp = hn::LoadDup128(typename C::D(), costs.data());
+  }
+};
+
 /// Computes the cells, and returns each lane's best.
 template <bool kTrace, class T>
-HWY_INLINE typename Cells<T>::V sweep_slice(ColumnSlice<T> slice, Gaps gaps,
+HWY_INLINE typename Cells<T>::V sweep_slice(ColumnSlice<T> slice, SliceCosts<T> costs,
                                             std::uint8_t* decisions) {
   using C = Cells<T>;
   using V = typename C::V;
   const typename C::D d;
-  const C deletions = C::costing(gaps.deletion);
-  const C insertions = C::costing(gaps.insertion);
-  const int extend = gaps.insertion.extend;
   const V floor = C::all(C::kFloor);
-  HWY_ALIGN std::array<T, C::kLanes> costs;
-  for (std::size_t i = 0; i < C::kLanes; ++i) costs[i] = static_cast<T>((i + 1) * extend);
-  const V ramp = hn::LoadU(d, costs.data());
-  const V block_ramp = hn::LoadDup128(d, costs.data());
-
+  const V across = C::all(std::int64_t{C::kLanes} * costs.extend);
   V carry = C::all(slice.f);
   V best = floor;
   for (std::size_t at = 0; at < slice.rows; at += C::kLanes) {
     const V by_match = C::plus(hn::LoadU(d, slice.h + at), hn::LoadU(d, slice.scores + at));
     V e = hn::LoadU(d, slice.e + at);
-    const V from_within =
-        spread_gaps<T>(C::minus(hn::Max(by_match, e), insertions.open), extend, block_ramp);
-    const V next_f = hn::Max(from_within, C::minus(carry, ramp));
-    V f = shift_up<1>(next_f, carry);
-    carry = broadcast_last(next_f);
-    V h = deletions.template update<kTrace>(insertions, by_match, e, f, decisions);
+    const V from_within = spread_gaps<T>(C::minus(hn::Max(by_match, e), costs.insertions.open),
+                                         costs.extend, costs.block_ramp);
+    V f = shift_up<1>(hn::Max(from_within, C::minus(carry, costs.ramp)), carry);
+    // The next vector waits only for these two operations, and not for a shuffle.
+    carry = hn::Max(broadcast_last(from_within), C::minus(carry, across));
+    V h = costs.deletions.template update<kTrace>(costs.insertions, by_match, e, f, decisions);
     if constexpr (kTrace) decisions += C::kDecisionBytes;
     if (HWY_UNLIKELY(at + C::kLanes > slice.rows)) {
       const auto inside = hn::FirstN(d, slice.rows - at);

@@ -97,7 +97,7 @@ TEST(GapFill, EqualsTheReferenceUnderAnyScoresAndDesign) {
 }
 
 TEST(GapFill, RefusesScoresThatPassAByte) {
-  EXPECT_TRUE(weft::testing::refuses([] { TwoPieceScores{8, 4, {60, 60}, {60, 60}}.check(); },
+  EXPECT_TRUE(weft::testing::refuses([] { TwoPieceScores{8, 4, {{60, 60}}, {{60, 60}}}.check(); },
                                      "too large"));
 }
 

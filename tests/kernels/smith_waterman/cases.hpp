@@ -65,11 +65,12 @@ inline GapCosts random_gap_costs(testing::Random& random) {
 
 inline Scoring random_scoring(testing::Random& random) {
   const GapCosts gaps = random_gap_costs(random);
-  switch (random.between(0, 5)) {
+  switch (random.between(0, 6)) {
     case 0: return Scoring::protein(random.chance(0.5) ? "BLOSUM62" : "PAM30", gaps);
     case 1: return Scoring::protein();
-    case 2: return Scoring::dna(random.between(1, 5), random.between(0, 9), gaps, 2);
+    case 2: return Scoring::dna(random.between(0, 5), random.between(0, 9), gaps, 2);
     case 3: return Scoring::dna(127, 127, gaps, 0);  // overflows 16 bits within 520 bases
+    case 4: return Scoring::edit_distance();
     default: return Scoring::dna();
   }
 }

@@ -223,7 +223,7 @@ TEST(Scoring, RefusesAMalformedMatrix) {
 }
 
 TEST(Scoring, RefusesScoresOfTheWrongSignOrOverAByte) {
-  EXPECT_TRUE(refuses([] { Scoring::dna(0); }, "at least 1"));
+  EXPECT_TRUE(refuses([] { Scoring::dna(-1); }, "must not be negative"));
   EXPECT_TRUE(refuses([] { Scoring::dna(1, -4); }, "must not be negative"));
   EXPECT_TRUE(refuses([] { Scoring::dna(128); }, "not between"));
   EXPECT_TRUE(refuses([] { Scoring::dna(1, 4, {-1, 1}); }, "must not be negative"));

@@ -38,7 +38,8 @@ TEST_P(Variants, EqualTheReferenceInEveryFieldOnEveryTarget) {
     }
     const std::vector<Alignment> expected = by_reference(cases.pairs(), options);
     testing::on_every_target([&] {
-      expect_equal(cases.pairs(), options, {.binning = binning::None{}}, expected);
+      expect_equal(cases.pairs(), options, {.variant = "per_lane", .binning = binning::None{}},
+                   expected);
       expect_equal(cases.pairs(), options, random.pick(schedules), expected);
       Schedule per_vector{.variant = "per_vector"};
       expect_equal(cases.pairs(), options, per_vector, expected);
@@ -73,6 +74,80 @@ INSTANTIATE_TEST_SUITE_P(SmithWaterman, Variants,
                          ::testing::Values(Mode::local, Mode::global, Mode::semi_global,
                                            Mode::extension),
                          mode_name);
+
+/// Pairs of nearly equal length. In some, a part has moved, so the best alignment leaves a narrow
+/// band.
+void add_long_pairs(Cases& cases, Random& random, const std::string& alphabet, int longest) {
+  for (int i = 0; i < 4; ++i) {
+    const std::string letters = alphabet.substr(0, random.pick(std::vector{2, 4, 99}));
+    const std::string query = random.text(random.between(300, longest), letters);
+    std::string target = random.mutate(query, random.pick(std::vector{0.0, 0.03, 0.1, 1.0}),
+                                       random.pick(std::vector{0.0, 0.01, 0.04}), letters);
+    if (random.chance(0.4)) {
+      const int moved = random.between(1, 90);
+      target.erase(random.between(0, 1) * 100, moved);
+      target.insert(target.size() - random.between(0, 1) * 50, random.text(moved, letters));
+    }
+    random.chance(0.5) ? cases.add(query, target) : cases.add(target, query);
+  }
+}
+
+TEST(SmithWaterman, PruningAGlobalAlignmentChangesNeitherItsScoreNorItsCigar) {
+  for (int seed = 0; seed < 60 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Options options = random_options(random, Mode::global);
+    options.output = Output::cigar;
+    Cases cases(options.scoring);
+    add_long_pairs(cases, random, options.scoring.letters(), 600);
+    const std::vector<Alignment> expected = by_reference(cases.pairs(), options);
+    testing::on_every_target([&] {
+      for (const double kilobytes : {0, 1000}) {
+        const Schedule schedule{.variant = "per_vector",
+                                .parameters = {{"trace_kilobytes", kilobytes}}};
+        expect_equal(cases.pairs(), options, schedule, expected);
+      }
+    });
+  }
+}
+
+TEST(SmithWaterman, EditDistancesByBitVectorsEqualTheReference) {
+  const std::array scorings{Scoring::edit_distance(), Scoring::dna(0, 1, {0, 1}),
+                            Scoring::edit_distance("ABCDEFG"), Scoring::edit_distance("ABCDEFGH"),
+                            Scoring::edit_distance("ABCDEFGHIJKLMNOPQRSTUVWXYZ01234")};
+  for (int seed = 0; seed < 15 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Options options{.scoring = scorings[seed % scorings.size()],
+                          .mode = Mode::global,
+                          .output = seed % 2 == 0 ? Output::score : Output::ends};
+    ASSERT_TRUE(options.scoring.counts_edits());
+    Cases cases(options.scoring);
+    cases.add_random(random, 100, 130);
+    cases.add_random(random, 3, 1100);
+    add_long_pairs(cases, random, options.scoring.letters(), 1300);
+    cases.add(random.text(1024, options.scoring.letters()),
+              random.text(512, options.scoring.letters()));
+    const std::vector<Alignment> expected = by_reference(cases.pairs(), options);
+    testing::on_every_target([&] {
+      expect_equal(cases.pairs(), options, {.binning = binning::None{}}, expected);
+      expect_equal(cases.pairs(), options, {.variant = "per_vector"}, expected);
+    });
+  }
+}
+
+TEST(SmithWaterman, APlainCallKeepsTheLanesBusyForFewPairsOrMany) {
+  Random random(4);
+  for (const int count : {1, 3, 256}) {
+    const Options options;
+    Cases cases(options.scoring);
+    for (int i = 0; i < count; ++i) cases.add(random.text(500), random.text(500));
+    std::vector<Alignment> alignments(cases.pairs().size());
+    Workspace workspace;
+    const SmithWaterman kernel(options, cases.pairs(), alignments, workspace);
+    EXPECT_GT(testing::with_threads(1, [&] { return execute(kernel).occupancy(); }), 0.9) << count;
+  }
+}
 
 TEST(SmithWaterman, NoScheduleChangesAnAnswer) {
   Random random(1);
