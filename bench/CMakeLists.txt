@@ -3,15 +3,21 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_library(PARASAIL parasail REQUIRED)
+find_library(EDLIB edlib REQUIRED)
+find_library(WFA2 wfa2 REQUIRED)
+find_library(WFA2_CPP wfa2cpp REQUIRED)
+find_path(WFA2_HEADERS bindings/cpp/WFAligner.hpp PATH_SUFFIXES wfa2lib REQUIRED)
 pkg_check_modules(PEERS REQUIRED IMPORTED_TARGET fftw3 fftw3f libxsmm openblas)
 
 add_executable(weft-bench
-  kernels/examples.cpp kernels/fft.cpp kernels/gemm.cpp kernels/photons_in_highway.cpp
-  kernels/reduce.cpp kernels/smith_waterman.cpp kernels/sort.cpp kernels/strategies.cpp)
+  kernels/examples.cpp kernels/fft.cpp kernels/gemm.cpp kernels/global_alignment.cpp
+  kernels/photons_in_highway.cpp kernels/reduce.cpp kernels/smith_waterman.cpp kernels/sort.cpp
+  kernels/strategies.cpp)
 set_target_properties(weft-bench PROPERTIES UNITY_BUILD OFF)  # its files use the same names
 target_include_directories(weft-bench PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(weft-bench PRIVATE
-  cloud spmv weft::designs benchmark::benchmark_main ${PARASAIL} PkgConfig::PEERS)
+target_include_directories(weft-bench SYSTEM PRIVATE ${WFA2_HEADERS})
+target_link_libraries(weft-bench PRIVATE cloud spmv weft::designs benchmark::benchmark_main
+  ${PARASAIL} ${EDLIB} ${WFA2_CPP} ${WFA2} PkgConfig::PEERS)
 target_compile_definitions(weft-bench PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 weft_check_warnings(weft-bench)
 

@@ -39,7 +39,7 @@ void write_line(const Context& context, const AlignmentRecord& record, char type
                 TextBuffer& text) {
   const Placement& placement = record.placement;
   const std::string_view name = context.reads()[placement.read].name;
-  const auto& [contig, span, alt] = context.contig(placement.contig);
+  const auto& [contig, span, alt, description] = context.contig(placement.contig);
   const Comparison comparison(context, placement);
   const ColumnCounts counts = count_columns(comparison);
   const Comparison::Ambiguous ambiguous = comparison.ambiguous();

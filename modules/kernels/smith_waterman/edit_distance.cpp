@@ -14,6 +14,7 @@
 #include <numeric>
 
 #include <weft/kernels/smith_waterman/pass.hpp>
+#include <weft/kernels/smith_waterman/traceback.hpp>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "weft/kernels/smith_waterman/edit_distance.cpp"
@@ -70,16 +71,16 @@ HWY_INLINE int sum_of(Differences down, std::int64_t lane, std::int64_t rows) {
   return std::popcount(plus[lane] & inside) - std::popcount(minus[lane] & inside);
 }
 
-template <std::size_t kPlanes>
+template <std::size_t kBits>
 struct Planes {
-  Words planes[kPlanes];
+  Words planes[kBits];
 
   /// Fills every row of each lane with that lane's symbol.
   HWY_INLINE static Planes of_symbols(const Symbol* symbols) {
     const hn::RebindToSigned<WordTag> d;
     const auto wide = hn::PromoteTo(d, hn::LoadU(hn::Rebind<Symbol, WordTag>(), symbols));
     Planes result;
-    for (std::size_t p = 0; p < kPlanes; ++p) {
+    for (std::size_t p = 0; p < kBits; ++p) {
       const auto on_top = hn::ShiftLeftSame(wide, static_cast<int>(kWordRows - 1 - p));
       result.planes[p] = hn::BitCast(WordTag(), hn::BroadcastSignBit(on_top));
     }
@@ -89,13 +90,13 @@ struct Planes {
   /// The planes lie `stride` words apart.
   HWY_INLINE Words equal_to(const Word* others, std::int64_t stride) const {
     Words unequal = hn::Zero(WordTag());
-    for (std::size_t p = 0; p < kPlanes; ++p)
+    for (std::size_t p = 0; p < kBits; ++p)
       unequal = hn::Or(unequal, hn::Xor(planes[p], hn::LoadU(WordTag(), others + p * stride)));
     return hn::Not(unequal);
   }
 };
 
-template <std::size_t kPlanes>
+template <std::size_t kBits>
 class EditDistances {
  public:
   explicit EditDistances(const Pass& pass) : pass_(pass) {
@@ -117,13 +118,14 @@ class EditDistances {
       words = std::max(words, words_for(std::ssize(pair_in(item).query)));
     const std::int64_t columns = std::ssize(pair_in(items.back()).target);
 
-    Word* const query = pass_.scratch.h.of_size<Word>(words * kPlanes * kWordLanes);
+    Word* const query = pass_.scratch.h.of_size<Word>(words * kBits * kWordLanes);
     Symbol* const target = pass_.scratch.query.of_size<Symbol>(columns * kWordLanes);
     for (std::int64_t lane = 0; const ItemIndex item : items) {
-      write_planes(pair_in(item).query, query + lane, kWordLanes, kPlanes * kWordLanes);
-      const Sequence symbols = pair_in(item).target;
+      write_planes(pair_in(item).query, query + lane, kWordLanes, kBits * kWordLanes);
+      const Symbol* const symbols = pair_in(item).target.data();
+      const std::int64_t size = std::ssize(pair_in(item).target);
       HWY_UNROLL(4)
-      for (std::size_t i = 0; i < symbols.size(); ++i) target[i * kWordLanes + lane] = symbols[i];
+      for (std::int64_t i = 0; i < size; ++i) target[i * kWordLanes + lane] = symbols[i];
       ++lane;
     }
 
@@ -133,10 +135,10 @@ class EditDistances {
     for (std::int64_t lane = 0, column = 0; const ItemIndex item : items) {
       const Pair& pair = pair_in(item);
       for (const std::int64_t end = std::ssize(pair.target); column < end; ++column) {
-        const auto symbols = Planes<kPlanes>::of_symbols(target + column * kWordLanes);
+        const auto symbols = Planes<kBits>::of_symbols(target + column * kWordLanes);
         Differences along = along_the_border();
         for (std::int64_t word = 0; word < words; ++word) {
-          const Words matches = symbols.equal_to(query + word * kPlanes * kWordLanes, kWordLanes);
+          const Words matches = symbols.equal_to(query + word * kBits * kWordLanes, kWordLanes);
           along = next_column(down[word], matches, along);
         }
       }
@@ -154,7 +156,7 @@ class EditDistances {
   void across_vectors(ItemIndex item) const {
     const Pair& pair = pass_.pairs[item];
     const std::int64_t stride = words_for(std::ssize(pair.query)) + kWordLanes;
-    Word* const query = pass_.scratch.h.of_size<Word>(kPlanes * stride);
+    Word* const query = pass_.scratch.h.of_size<Word>(kBits * stride);
     write_planes(pair.query, query, stride, 1);
     // The target is stored backwards, so that the lanes' columns are adjacent.
     Symbol* const target =
@@ -189,18 +191,18 @@ class EditDistances {
         std::ranges::copy(query.subspan(row), padded.begin());
         symbols = padded.data();
       }
-      std::array<Word, kPlanes> words{};
+      std::array<Word, kBits> words{};
       for (std::size_t at = 0; at < kWordRows; at += hn::Lanes(d)) {
         auto codes = hn::LoadU(d, symbols + at);
         codes = hn::IfThenElse(hn::Eq(codes, hn::Set(d, ambiguous_)), unmatched, codes);
-        for (std::size_t p = 0; p < kPlanes; ++p) {
+        for (std::size_t p = 0; p < kBits; ++p) {
           std::uint64_t bits = 0;
           hn::StoreMaskBits(d, hn::TestBit(codes, hn::Set(d, static_cast<Symbol>(1 << p))),
                             reinterpret_cast<std::uint8_t*>(&bits));
           words[p] |= static_cast<Word>(bits << at);
         }
       }
-      for (std::size_t p = 0; p < kPlanes; ++p) planes[p * plane_stride] = words[p];
+      for (std::size_t p = 0; p < kBits; ++p) planes[p * plane_stride] = words[p];
     }
   }
 
@@ -249,8 +251,7 @@ class EditDistances {
     Differences down = down_the_border();
     Differences along = along_the_border();
     for (std::int64_t step = 0; step < width + kWordLanes - 1; ++step) {
-      const Words matches =
-          Planes<kPlanes>::of_symbols(first_symbol - step).equal_to(planes, stride);
+      const Words matches = Planes<kBits>::of_symbols(first_symbol - step).equal_to(planes, stride);
       const Differences before = down;
       along = next_column(
           down, matches, {enter(steps[step] > 0, along.plus), enter(steps[step] < 0, along.minus)});
@@ -269,24 +270,26 @@ class EditDistances {
   }
 
   void report(ItemIndex item, std::int64_t distance) const {
-    Alignment& alignment = pass_.alignments[item];
-    alignment.cigar.clear();
-    alignment = {.score = -static_cast<int>(distance), .cigar = std::move(alignment.cigar)};
-    if (pass_.options.output == Output::score) return;
-    alignment.query_end = static_cast<std::uint32_t>(pass_.pairs[item].query.size());
-    alignment.target_end = static_cast<std::uint32_t>(pass_.pairs[item].target.size());
+    const Pair& pair = pass_.pairs[item];
+    set_end({-static_cast<int>(distance), std::ssize(pair.query), std::ssize(pair.target)},
+            pass_.options.output, pass_.alignments[item]);
   }
 
   const Pass& pass_;
   Symbol ambiguous_;  ///< the symbol that does not match itself, or else one past the last
 };
 
-template <std::size_t kPlanes>
+template <std::size_t kBits>
 void run_with_planes(const Pass& pass, ItemList in_lanes, ItemList across_vectors) {
-  const EditDistances<kPlanes> distances(pass);
-  for (std::size_t at = 0; at < in_lanes.size(); at += kWordLanes)
-    distances.in_lanes(
-        in_lanes.subspan(at, std::min<std::size_t>(kWordLanes, in_lanes.size() - at)));
+  const EditDistances<kBits> distances(pass);
+  const auto vector_from = [&](std::size_t first) {
+    const ItemList rest = in_lanes.subspan(std::min(first, in_lanes.size()));
+    return rest.first(std::min<std::size_t>(rest.size(), kWordLanes));
+  };
+  for (std::size_t first = 0; first < in_lanes.size(); first += kWordLanes) {
+    for (const ItemIndex next : vector_from(first + kWordLanes)) anticipate(pass.pairs[next]);
+    distances.in_lanes(vector_from(first));
+  }
   for (const ItemIndex item : across_vectors) distances.across_vectors(item);
 }
 

@@ -2,6 +2,9 @@
 // batch's pairs.
 #pragma once
 
+#include <hwy/cache_control.h>
+
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -32,6 +35,16 @@ struct Pass {
   Counters& counters;
   std::vector<ItemIndex>& deferred;  ///< gets the items that need wider lanes
 };
+
+/// Lanes read many sequences a few bytes at a time, which hardware prefetchers do not follow.
+HWY_INLINE void anticipate(const Pair& pair) {
+  constexpr std::size_t kLine = 64;
+  for (const Sequence sequence : {pair.query, pair.target}) {
+    const std::size_t end = std::min(sequence.size(), 4 * kLine);
+    for (std::size_t at = 0; at < end; at += kLine) hwy::Prefetch(&sequence[at]);
+    if (end > 0) hwy::Prefetch(&sequence[end - 1]);
+  }
+}
 
 /// `bits` is 8, 16 or 32. At 32 bits nothing is deferred.
 void run_per_lane(const Pass& pass, ItemList items, int bits);

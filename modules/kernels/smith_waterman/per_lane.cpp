@@ -1,7 +1,5 @@
 // `per_lane`: one alignment in each lane. This file moves pairs into and out of lanes for the
 // compaction strategies; lane_sweeps-inl.hpp has the layout and the inner loops.
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -120,16 +118,6 @@ class PairLanes {
     std::size_t first_ring_column = 0;
     std::int64_t column = 0;  ///< the last column that has been computed
   };
-
-  /// Lanes read many sequences a few bytes at a time, which hardware prefetchers do not follow.
-  static void anticipate(const Pair& pair) {
-    constexpr std::size_t kLine = 64;
-    for (const Sequence sequence : {pair.query, pair.target}) {
-      const std::size_t end = std::min(sequence.size(), 4 * kLine);
-      for (std::size_t at = 0; at < end; at += kLine) hwy::Prefetch(&sequence[at]);
-      if (end > 0) hwy::Prefetch(&sequence[end - 1]);
-    }
-  }
 
   std::size_t column_bytes() const { return max_slots_ * C::kDecisionBytes; }
 

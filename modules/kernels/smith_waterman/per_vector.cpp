@@ -1,4 +1,5 @@
-// `per_vector`: one alignment at a time, across the whole vector (see vector_sweep-inl.hpp).
+// `per_vector`: one alignment at a time, across the whole vector (see vector_sweep-inl.hpp, and for
+// local scores striped-inl.hpp).
 //
 // A large traceback does not keep its decisions. The first sweep saves H and E at the start of
 // every block of columns, and each block is swept again when the walk back enters it. Memory then
@@ -18,6 +19,7 @@
 #define HWY_TARGET_INCLUDE "weft/kernels/smith_waterman/per_vector.cpp"
 #include <hwy/foreach_target.h>
 
+#include <weft/kernels/smith_waterman/striped-inl.hpp>
 #include <weft/kernels/smith_waterman/vector_sweep-inl.hpp>
 
 HWY_BEFORE_NAMESPACE();
@@ -52,14 +54,14 @@ class VectorAligner {
         h_(pass.scratch.h.of_size<T>(grid_.columns() + row_stride_)),
         e_(pass.scratch.e.of_size<T>(row_stride_)),
         profile_(pass.scratch.query.of_size<T>(options_.scoring.symbols() * row_stride_)) {
-    write_profile();
-    write_first_column();
-    if (output == Output::cigar) plan_blocks();
     if (pruning) {
       kept_ = pass.scratch.rows.of_size<Rows>(grid_.columns() + 2);
       kept_[0] = in_band(0);
       kept_[1] = in_band(1);
     }
+    write_profile();
+    write_first_column();
+    if (output == Output::cigar) plan_blocks();
   }
 
   /// Computes the matrix. Returns nothing if a score overflowed.
@@ -271,6 +273,11 @@ class VectorAligner {
 template <class T>
 bool align_at_width(const Pass& pass, const Pair& pair, Alignment& alignment) {
   Grid grid(pair, pass.options);
+  if (StripedAligner<T>::suits(grid, pass.options)) {
+    const std::optional<ScoredCell> end = StripedAligner<T>(pass, pair).find_end();
+    if (end) set_end(*end, pass.options.output, alignment);
+    return end.has_value();
+  }
   if (!VectorAligner<T>::can_hold(grid)) return false;
   std::optional<Pruning> pruning;
   if (Pruning::pays(grid, pass.options)) {

@@ -19,7 +19,7 @@ class Pruning {
   }
 
   /// Whether that first search is a small part of the matrix.
-  static constexpr bool pays(const Grid& grid, const PlainOptions& options) {
+  static bool pays(const Grid& grid, const PlainOptions& options) {
     const std::int64_t width = 2 * first_margin(grid) + std::abs(grid.columns() - grid.rows());
     return options.mode == Mode::global && 4 * width <= grid.rows() &&
            loss_per_diagonal(options) > 0;

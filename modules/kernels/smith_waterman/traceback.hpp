@@ -25,12 +25,17 @@ struct Peaks {
   int end_bonus = 0;
 
   Peaks() = default;
-  /// The peaks when only column 0 has been computed.
+  /// The peaks that are known before any cell is computed.
   constexpr explicit Peaks(const Grid& grid)
       : anywhere{.score = grid.origin()},
         last_row{.row = grid.rows()},
         end_bonus(grid.end_bonus()) {
     if (grid.in_band(grid.rows(), 0)) last_row.score = grid.left(grid.rows());
+    if (!grid.local() || last_row.score >= 0) return;
+    // The last row's first cell has at least the floor of 0, and may win by its bonus alone.
+    const std::int64_t column = std::max<std::int64_t>(grid.band_left(grid.rows()), 0);
+    if (column <= grid.columns() && grid.in_band(grid.rows(), column))
+      last_row = {0, grid.rows(), column};
   }
 
   /// Returns the cell where the alignment ends. Its score includes the end bonus, if the alignment
@@ -109,17 +114,21 @@ constexpr ScoredCell trace_back(const Pair& pair, const Grid& grid, const Score&
   return at;
 }
 
+/// Clears the alignment, but keeps its CIGAR's memory. Then sets its score, and its ends if wanted.
+inline void set_end(ScoredCell end, Output output, Alignment& alignment) {
+  alignment.cigar.clear();
+  alignment = {.score = end.score, .cigar = std::move(alignment.cigar)};
+  if (output == Output::score) return;
+  alignment.query_end = static_cast<std::uint32_t>(end.row);
+  alignment.target_end = static_cast<std::uint32_t>(end.column);
+}
+
 /// Chooses the end, and fills in as much of the alignment as was asked for.
 template <class DecisionsAt>
 void make_alignment(const Pair& pair, const Options& options, const Peaks& peaks,
                     DecisionsAt decisions, Alignment& alignment) {
-  const ScoredCell end = peaks.end(options);
-  alignment.cigar.clear();
-  alignment = {.score = end.score, .cigar = std::move(alignment.cigar)};
-  if (options.output == Output::score) return;
-  alignment.query_end = static_cast<std::uint32_t>(end.row);
-  alignment.target_end = static_cast<std::uint32_t>(end.column);
-  if (options.output == Output::ends) return;
+  set_end(peaks.end(options), options.output, alignment);
+  if (options.output != Output::cigar) return;
   const ScoredCell start =
       trace_back(pair, Grid(pair, options), options.scoring, peaks.last_cell(options), decisions,
                  [&](CigarRun run) { alignment.cigar.push_back(run); });

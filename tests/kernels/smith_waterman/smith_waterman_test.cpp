@@ -223,6 +223,8 @@ TEST(Scoring, RefusesAMalformedMatrix) {
 }
 
 TEST(Scoring, RefusesScoresOfTheWrongSignOrOverAByte) {
+  EXPECT_TRUE(refuses([] { Scoring::edit_distance("ACX").encode("AB"); }, "not in the alphabet"));
+  EXPECT_TRUE(refuses([] { Scoring::dna().with_gaps({{6, 1}, {127, 1}}); }, "more than 127"));
   EXPECT_TRUE(refuses([] { Scoring::dna(-1); }, "must not be negative"));
   EXPECT_TRUE(refuses([] { Scoring::dna(1, -4); }, "must not be negative"));
   EXPECT_TRUE(refuses([] { Scoring::dna(128); }, "not between"));

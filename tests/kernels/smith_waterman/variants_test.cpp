@@ -111,6 +111,21 @@ TEST(SmithWaterman, PruningAGlobalAlignmentChangesNeitherItsScoreNorItsCigar) {
   }
 }
 
+TEST(SmithWaterman, ALongLocalAlignmentHasTheReferencesScoreAndEnd) {
+  for (int seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Options options{.scoring = random_options(random, Mode::local).scoring,
+                          .output = Output::ends};
+    Cases cases(options.scoring);
+    add_long_pairs(cases, random, options.scoring.letters(), 700);
+    cases.add(std::string(600, 'A'), random.chance(0.5) ? "" : "CCC");
+    const std::vector<Alignment> expected = by_reference(cases.pairs(), options);
+    testing::on_every_target(
+        [&] { expect_equal(cases.pairs(), options, {.variant = "per_vector"}, expected); });
+  }
+}
+
 TEST(SmithWaterman, EditDistancesByBitVectorsEqualTheReference) {
   const std::array scorings{Scoring::edit_distance(), Scoring::dna(0, 1, {0, 1}),
                             Scoring::edit_distance("ABCDEFG"), Scoring::edit_distance("ABCDEFGH"),
