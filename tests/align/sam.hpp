@@ -86,7 +86,8 @@ inline void expect_true_tags(const SamRecord& record, const std::string& contig,
   for (int length = 0; cigar >> length;) {
     const auto op = static_cast<char>(cigar.get());
     if (op == 'I' || op == 'D') {
-      score -= scores.of_gap(op == 'I' ? Edit::insertion : Edit::deletion, length);
+      score -=
+          scores.of_gap(op == 'I' ? weft::sw::Edit::insertion : weft::sw::Edit::deletion, length);
       edits += length;
     }
     if (op == 'D') md += std::to_string(std::exchange(run, 0)) + '^' + contig.substr(r, length);

@@ -28,7 +28,7 @@ TEST_F(SavedIndex, OfVersion1IsSavedAnewAsItsWarningSays) {
       out(R"(cp "$SOURCE/tests/align/index/version_1.gix" old.gix; gpualign -q --db old.gix 1.fq 2>&1 >/dev/null)"),
       HasSubstr("'gpualign index old.gix -o NEW.gix'"));
   EXPECT_EQ(
-      out(R"(gpualign index -v 1 old.gix -o new.gix; head -n 20 ref.fa | gpualign index - -o fresh.gix
+      out(R"(gpualign index -v 1 old.gix -o new.gix; head -n 20 ref.fa | cut -d ' ' -f 1 | gpualign index - -o fresh.gix
                    cmp new.gix fresh.gix; gpualign -q --db new.gix 1.fq 2>&1 >/dev/null)"),
       "");
   std::string bytes = folder.read("old.gix");

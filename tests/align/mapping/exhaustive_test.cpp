@@ -23,7 +23,7 @@ int true_best(const Trial& trial, const std::string& read) {
 
 TEST(ExhaustiveSearch, FindsTheScoreOfTheScalarRecurrenceUnderAnyScoring) {
   std::uint64_t seed = 0;
-  for (const Options& options : {Options{.min_score = 0}, Options{2, 3, {0, 2}, 5, 40}}) {
+  for (const Options& options : {Options{.min_score = 0}, Options{2, 3, {{0, 2}}, {5, 5}, 40}}) {
     Trial trial = awkward_trial(++seed, 10, 24);
     trial.options = options;
     trial.options.exhaustive = true;

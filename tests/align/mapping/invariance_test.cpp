@@ -10,8 +10,8 @@ namespace {
 TEST(Records, AreTrueToTheirReadsUnderAnyScoring) {
   std::uint64_t seed = 0;
   for (const Options& options :
-       {Options{}, Options{2, 8, {12, 2}, 0, 0}, Options{1, 1, {0, 1}, 100, 20},
-        Options{60, 60, {60, 60}, 1000, 1000}}) {
+       {Options{}, Options{2, 8, {{12, 2}}, {}, 0}, Options{1, 1, {{0, 1}}, {100, 100}, 20},
+        Options{1, 4, {{3, 2}, {8, 1}}, {9, 2}}, Options{60, 60, {{60, 60}}, {1000, 1000}, 1000}}) {
     Trial trial = awkward_trial(++seed, 300);
     trial.options = options;
     EXPECT_GT(std::ranges::count_if(trial.run(), &SamRecord::mapped), 300);

@@ -260,7 +260,7 @@ TEST_F(OnDevice, AnExhaustiveSearchGivesTheCpusRecords) {
   trial.options.exhaustive = true;
   expect_the_cpus_records(trial);
   trial.mates.clear();
-  trial.options = {1, 9, {0, 1}, 0, 0, true};  // the packed kernel cannot take these scores
+  trial.options = {1, 9, {{0, 1}}, {}, 0, true};  // the packed kernel cannot take these scores
   expect_the_cpus_records(trial);
 }
 
