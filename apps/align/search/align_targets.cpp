@@ -88,7 +88,11 @@ Window with_common_rows(Window part, const Matrix& matrix, const sw::Scoring& sc
 void align_first_hits(std::span<Matrix* const> matrices, const sw::Scoring& scoring,
                       const Align& align) {
   std::vector<sw::Pair> pairs;
-  for (const Matrix* matrix : matrices) pairs.push_back(matrix->pair_in(matrix->best().window));
+  for (const Matrix* matrix : matrices) {
+    const Window& best = matrix->best().window;
+    pairs.emplace_back(matrix->pair_in(best)).likely_score =
+        static_cast<std::uint16_t>(std::clamp(best.score, 0, UINT16_MAX));
+  }
   std::vector firsts =
       aligned_together(pairs, {scoring, sw::Mode::local, sw::Output::cigar}, align);
   for (auto first = firsts.begin(); Matrix* matrix : matrices)

@@ -20,6 +20,9 @@ struct Pair {
   std::int32_t diagonal = 0;  ///< a local band's centre: target position minus query position
   /// The query is a reverse complement, so `start_bonus` and `end_bonus` change places.
   bool reverse = false;
+  /// The score is likely to be at least this. It changes no result, but spares the CPU a try in
+  /// lanes that are too narrow.
+  std::uint16_t likely_score = 0;
 };
 
 enum class Mode {

@@ -32,6 +32,9 @@ struct Cells {
   static constexpr T kFloor = std::numeric_limits<T>::min() / (sizeof(T) == 4 ? 2 : 1);
   static constexpr std::size_t kPlaneBytes = (kLanes + 7) / 8;
   static constexpr std::size_t kDecisionBytes = kPlanes * kPlaneBytes;
+  /// Before AVX-512, only the top bits of bytes can be gathered quickly. So each byte of a 16-bit
+  /// lane gives its bit to another plane.
+  static constexpr bool kInterleavesPlanes = sizeof(T) == 2 && sizeof(V) <= 32;
 
   /// Whether the scores on the grid's borders fit in these lanes. Inner cells may still overflow.
   static bool can_start(const Grid& grid) {
@@ -67,18 +70,34 @@ struct Cells {
     }
   }
 
-  /// For AVX2's 16-bit lanes Highway 1.0 gathers the bits with PEXT, which takes about a hundred
-  /// cycles on AMD's cores before Zen 3. Narrowing the lanes to bytes first avoids it.
-  HWY_INLINE static void store_bits(hn::Mask<D> mask, std::uint8_t* bits) {
-    if constexpr (HWY_TARGET == HWY_AVX2 && sizeof(T) == 2) {
-      const hn::Rebind<std::int8_t, D> bytes;
-      hn::StoreMaskBits(bytes, hn::MaskFromVec(hn::DemoteTo(bytes, hn::VecFromMask(D(), mask))),
-                        bits);
+  /// Stores two neighbouring planes, from `first` on.
+  HWY_INLINE static void store_planes(Plane first, hn::Mask<D> a, hn::Mask<D> b,
+                                      std::uint8_t* planes) {
+    planes += first * kPlaneBytes;
+    if constexpr (kInterleavesPlanes) {
+      const hn::Repartition<std::int8_t, D> bytes;
+      const auto both = hn::OddEven(hn::BitCast(bytes, hn::VecFromMask(D(), b)),
+                                    hn::BitCast(bytes, hn::VecFromMask(D(), a)));
+      hn::StoreMaskBits(bytes, hn::MaskFromVec(both), planes);
     } else {
-      hn::StoreMaskBits(D(), mask, bits);
+      hn::StoreMaskBits(D(), a, planes);
+      HWY_FENCE;  // or GCC packs a cell's stores into one vector, which is slower
+      hn::StoreMaskBits(D(), b, planes + kPlaneBytes);
     }
-    HWY_FENCE;  // or GCC packs a cell's four stores into one vector, which is slower
+    HWY_FENCE;
   }
+
+  /// Reads one lane's decisions from the planes of a vector of cells.
+  struct Decisions {
+    const std::uint8_t* planes;
+    std::size_t lane;
+
+    bool operator[](Plane plane) const {
+      const std::size_t bit = kInterleavesPlanes ? plane / 2 * 2 * kLanes + 2 * lane + plane % 2
+                                                 : plane * kPlaneBytes * 8 + lane;
+      return (planes[bit / 8] >> bit % 8 & 1) != 0;
+    }
+  };
 
   V open;    ///< the cost of a gap's first symbol
   V extend;  ///< the cost of each further symbol
@@ -103,10 +122,9 @@ struct Cells {
     const V deletion = minus(e, extend);
     const V insertion = minus(f, insertions.extend);
     if constexpr (kTrace) {
-      store_bits(hn::Gt(h, by_match), decisions + kByGap * kPlaneBytes);
-      store_bits(hn::Gt(f, e), decisions + kByInsertion * kPlaneBytes);
-      store_bits(hn::Gt(deletion, new_deletion), decisions + kDeletionGoesOn * kPlaneBytes);
-      store_bits(hn::Gt(insertion, new_insertion), decisions + kInsertionGoesOn * kPlaneBytes);
+      store_planes(kByGap, hn::Gt(h, by_match), hn::Gt(f, e), decisions);
+      store_planes(kDeletionGoesOn, hn::Gt(deletion, new_deletion),
+                   hn::Gt(insertion, new_insertion), decisions);
     }
     e = hn::Max(deletion, new_deletion);
     f = hn::Max(insertion, new_insertion);

@@ -280,8 +280,8 @@ class PairLanes {
       std::size_t ring_column = lane.first_ring_column + column - 1;
       if (ring_column >= ring_columns_) ring_column -= ring_columns_;
       const std::size_t slot = row - first_row(lane, column);
-      return Decisions{decisions_ + ring_column * column_bytes() + slot * C::kDecisionBytes,
-                       C::kPlaneBytes, number};
+      return typename C::Decisions{
+          decisions_ + ring_column * column_bytes() + slot * C::kDecisionBytes, number};
     };
     make_alignment(*lane.pair, options_, lane.peaks, decisions, pass_.alignments[lane.item]);
     count_useful(lane);

@@ -236,7 +236,7 @@ class VectorAligner {
     std::fill_n(end, std::min(block_columns_, e_ + row_stride_ - end), C::kFloor);
   }
 
-  Decisions decisions_at(std::int64_t row, std::int64_t column) {
+  typename C::Decisions decisions_at(std::int64_t row, std::int64_t column) {
     if (column <= block_begin_) {
       block_begin_ = (column - 1) / block_columns_ * block_columns_;
       restore(block_begin_);
@@ -245,7 +245,7 @@ class VectorAligner {
     const auto cell = static_cast<std::size_t>(row - first_row(column));
     return {decisions_ + (column - 1 - block_begin_) * column_bytes() +
                 cell / kLanes * C::kDecisionBytes,
-            C::kPlaneBytes, cell % kLanes};
+            cell % kLanes};
   }
 
   const SliceCosts<T> costs_;

@@ -158,6 +158,11 @@ void SmithWaterman::run(ItemList items, const Schedule& schedule, Counters& coun
   if (counts_edits) return run_edit_distances(pass, in_lanes, across_vectors);
   const auto widen_until_done = [&](auto run_pass, std::vector<ItemIndex>& pending) {
     for (int bits = 8; !pending.empty(); bits *= 2) {
+      std::erase_if(pending, [&](ItemIndex item) {
+        const bool overflows = pairs_[item].likely_score >= (std::int64_t{1} << bits) - 1;
+        if (overflows) deferred.push_back(item);
+        return overflows;
+      });
       run_pass(pass, pending, bits);
       pending = std::exchange(deferred, {});
     }

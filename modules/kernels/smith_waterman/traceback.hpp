@@ -66,17 +66,6 @@ enum Plane : std::uint8_t {
   kPlanes,
 };
 
-/// Reads one lane's decisions from the bit planes of a vector of cells.
-struct Decisions {
-  const std::uint8_t* planes;
-  std::size_t plane_bytes;
-  std::size_t lane;
-
-  bool operator[](Plane plane) const {
-    return (planes[plane * plane_bytes + lane / 8] >> lane % 8 & 1) != 0;
-  }
-};
-
 /// Walks back from `end` to the alignment's start, and gives `emit` the runs of the CIGAR, last
 /// first. It tracks the score of the current cell, so a local alignment needs no record of where it
 /// starts. `decisions(row, column)` is never asked for a later row or column than before.

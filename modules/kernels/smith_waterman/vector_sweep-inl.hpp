@@ -20,24 +20,31 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::sw::HWY_NAMESPACE {
 
-/// Moves lanes up by kBy, and fills in from `fill`, all of whose lanes are equal. Only 32-bit words
-/// can be shuffled across a whole vector, so smaller moves are spliced from two words.
-template <std::size_t kBy, class V>
-HWY_INLINE V shift_up(V vector, V fill) {
+/// Moves whole blocks of 16 bytes up by kBlocks, and fills in from `fill`, all of whose lanes are
+/// equal.
+template <std::size_t kBlocks, class V>
+HWY_INLINE V shift_blocks_up(V vector, V fill) {
   const hn::DFromV<V> d;
-  const hn::Repartition<std::uint32_t, decltype(d)> words;
-  constexpr std::uint32_t kBytes = kBy * sizeof(hn::TFromV<V>);
-  constexpr std::uint32_t kWords = (kBytes + 3) / 4;
-  const auto source = hn::And(hn::Iota(words, -kWords), hn::Set(words, hn::MaxLanes(words) - 1));
-  const auto moved = hn::IfThenElse(
-      hn::FirstN(words, kWords), hn::BitCast(words, fill),
-      hn::TableLookupLanes(hn::BitCast(words, vector), hn::IndicesFromVec(words, source)));
-  if constexpr (kBytes < 4) {
-    return hn::BitCast(d, hn::Or(hn::ShiftLeft<8 * kBytes>(hn::BitCast(words, vector)),
-                                 hn::ShiftRight<32 - 8 * kBytes>(moved)));
+  if constexpr (sizeof(V) == 16) {
+    return fill;
+  } else if constexpr (sizeof(V) == 32) {  // on AMD's cores, much faster than a general shuffle
+    return hn::ConcatLowerLower(d, vector, fill);
   } else {
-    return hn::BitCast(d, moved);
+    const hn::Repartition<std::uint32_t, decltype(d)> words;
+    constexpr std::uint32_t kWords = 4 * kBlocks;
+    const auto source = hn::And(hn::Iota(words, -kWords), hn::Set(words, hn::MaxLanes(words) - 1));
+    const auto moved =
+        hn::TableLookupLanes(hn::BitCast(words, vector), hn::IndicesFromVec(words, source));
+    return hn::BitCast(d,
+                       hn::IfThenElse(hn::FirstN(words, kWords), hn::BitCast(words, fill), moved));
   }
+}
+
+/// The same by one lane.
+template <class V>
+HWY_INLINE V shift_up(V vector, V fill) {
+  return hn::CombineShiftRightBytes<16 - sizeof(hn::TFromV<V>)>(hn::DFromV<V>(), vector,
+                                                                shift_blocks_up<1>(vector, fill));
 }
 
 /// Gives each lane the value of the last lane in its block of 16 bytes.
@@ -56,10 +63,14 @@ HWY_INLINE V broadcast_last_in_blocks(V vector) {
 template <class V>
 HWY_INLINE V broadcast_last(V vector) {
   const hn::DFromV<V> d;
-  const hn::Repartition<std::uint32_t, decltype(d)> words;
-  const auto last = hn::IndicesFromVec(words, hn::Set(words, hn::MaxLanes(words) - 1));
-  return broadcast_last_in_blocks(
-      hn::BitCast(d, hn::TableLookupLanes(hn::BitCast(words, vector), last)));
+  if constexpr (sizeof(V) == 32) {
+    vector = hn::ConcatUpperUpper(d, vector, vector);
+  } else if constexpr (sizeof(V) > 32) {
+    const hn::Repartition<std::uint32_t, decltype(d)> words;
+    const auto last = hn::IndicesFromVec(words, hn::Set(words, hn::MaxLanes(words) - 1));
+    vector = hn::BitCast(d, hn::TableLookupLanes(hn::BitCast(words, vector), last));
+  }
+  return broadcast_last_in_blocks(vector);
 }
 
 /// Returns, in each lane, the maximum over that lane and all lower lanes, after subtracting
@@ -80,7 +91,7 @@ HWY_INLINE typename Cells<T>::V spread_gaps(typename Cells<T>::V offered, int ex
       carried = hn::CombineShiftRightLanes<kBlock - kBy>(typename C::D(), offered, carried);
       carried = C::minus(carried, C::all(std::int64_t{kBy} * extend));
     } else {
-      carried = shift_up<kBy>(broadcast_last_in_blocks(offered), carried);
+      carried = shift_blocks_up<kBy / kBlock>(broadcast_last_in_blocks(offered), carried);
       carried = C::minus(carried, hn::Add(block_ramp, C::all(std::int64_t{kBy - kBlock} * extend)));
     }
     return spread_gaps<T, 2 * kBy>(hn::Max(offered, carried), extend, block_ramp);
@@ -135,7 +146,7 @@ HWY_INLINE typename Cells<T>::V sweep_slice(ColumnSlice<T> slice, SliceCosts<T> 
     V e = hn::LoadU(d, slice.e + at);
     const V from_within = spread_gaps<T>(C::minus(hn::Max(by_match, e), costs.insertions.open),
                                          costs.extend, costs.block_ramp);
-    V f = shift_up<1>(hn::Max(from_within, C::minus(carry, costs.ramp)), carry);
+    V f = shift_up(hn::Max(from_within, C::minus(carry, costs.ramp)), carry);
     // The next vector waits only for these two operations, and not for a shuffle.
     carry = hn::Max(broadcast_last(from_within), C::minus(carry, across));
     V h = costs.deletions.template update<kTrace>(costs.insertions, by_match, e, f, decisions);

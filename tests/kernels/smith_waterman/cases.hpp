@@ -44,6 +44,7 @@ class Cases {
       }
       Pair& pair = add(query, target);
       pair.reverse = i % 2 == 1;
+      pair.likely_score = std::array<std::uint16_t, 7>{300, UINT16_MAX}[i % 7];
       if (one_query) pair.query = pairs_.front().query;
     }
   }
