@@ -23,6 +23,7 @@
 
 #include <weft/core/items.hpp>
 #include <weft/cpu/item_runner.hpp>
+#include <weft/pipeline/array_ports.hpp>
 #include <weft/pipeline/context.hpp>
 #include <weft/pipeline/oracle.hpp>
 #include <weft/pipeline/stage.hpp>
@@ -106,6 +107,7 @@ KernelEntry kernel_entry() {
   } else {
     oracle.recorders = {recorder_of<typename K::Output>(std::equal_to{})};
   }
+  oracle.arrays = arrays::ports_of<K>({arrays::output_port<typename K::Output>()});
   using Offering = std::conditional_t<requires { Runner::variants(); }, Runner, K>;
   return {.input_type = type_name(typeid(typename K::Input)),
           .channels = detail::StageOf<K>::channels(),

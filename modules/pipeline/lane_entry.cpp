@@ -17,7 +17,8 @@ KernelEntry entry_from(const Description& description, std::int64_t targets) {
                 .make_reference = description.make_reference,
                 .recorders = {description.recorders.begin(), description.recorders.end()},
                 .load = description.load,
-                .suite = description.suite};
+                .suite = description.suite,
+                .arrays = description.arrays};
   return {
       .input_type = type_name(description.input),
       .channels = description.channels(),

@@ -15,6 +15,7 @@
 #include <utility>
 
 #include <weft/lanes/test_batch.hpp>
+#include <weft/pipeline/array_ports.hpp>
 #include <weft/pipeline/item_file.hpp>
 #include <weft/pipeline/lane_module.hpp>
 #include <weft/pipeline/oracle.hpp>
@@ -140,6 +141,7 @@ struct Description {
   std::unique_ptr<Module> (*make)(const std::any&, const Schedule&);
   std::unique_ptr<Module> (*make_reference)(const std::any&, const Schedule&);
   Sample (*load)(const std::string&);
+  std::shared_ptr<const ArrayPorts> arrays;
   Sample (*generate)(std::size_t, std::uint64_t) = nullptr;
   std::vector<SampleSpec> (*suite)() = nullptr;
 };
@@ -152,6 +154,11 @@ constexpr auto recorders_of(std::type_identity<std::tuple<Each...>> /*channels*/
                     !(std::same_as<typename Each::Item, bool> || ...),
                 "an output is a number other than bool, or a std::array or a struct of numbers");
   return std::array{&make_recording<K, typename Each::Item>...};
+}
+
+template <class K, class... Each>
+auto array_ports_of(std::type_identity<std::tuple<Each...>> /*channels*/) {
+  return arrays::ports_of<K>({arrays::lane_output_port<typename Each::Item>()...});
 }
 
 }  // namespace detail
@@ -178,7 +185,8 @@ KernelEntry entry_of(std::int64_t targets) {
         return std::make_unique<LaneModule<K>>(context, schedule, run_on_simd<K>);
       },
       .make_reference = detail::make_reference<K>,
-      .load = detail::load_sample<K>};
+      .load = detail::load_sample<K>,
+      .arrays = detail::array_ports_of<K>(std::type_identity<typename K::Channels>{})};
   if constexpr (requires { K::generate; }) {
     description.generate = [](std::size_t size, std::uint64_t seed) {
       return detail::sample_from<K>(detail::as_test_batch(K::generate(size, seed)));

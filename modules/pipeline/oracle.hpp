@@ -19,6 +19,8 @@
 
 namespace weft {
 
+struct ArrayPorts;
+
 /// A generated batch.
 struct Sample {
   std::function<std::unique_ptr<Module>()> source;  ///< emits the items when its graph is drained
@@ -57,6 +59,7 @@ struct Oracle {
   std::vector<Recorder> recorders;             ///< for the first channel, or for each
   std::function<Sample(const std::string& file)> load;
   std::function<std::vector<SampleSpec>()> suite;  ///< the batches that are worth tuning for
+  std::shared_ptr<const ArrayPorts> arrays;        ///< for running the kernel on plain arrays
 };
 
 namespace detail {

@@ -21,15 +21,9 @@ std::pair<const KernelEntry&, const Link&> next_to(std::string_view end, const D
   throw Error("no module of {} is linked to its {}", design.name, end);
 }
 
-std::string output_type_of(const Design& design, const Registry& registry) {
-  const auto [kernel, link] = next_to(kOutput, design, registry);
-  const auto channel = std::ranges::find(kernel.channels, link.channel, &Port::name);
-  return channel == kernel.channels.end() ? "" : channel->type;  // which Registry::check refuses
-}
-
 /// The oracle of the first kernel that takes the design's type of input, and that has this hook.
 const Oracle* find_oracle(const Design& design, const Registry& registry, auto hook) {
-  const std::string& input = next_to(kInput, design, registry).first.input_type;
+  const std::string input = input_type_of(design, registry);
   for (const ModuleDesign* module :
        registry.check(design, input, output_type_of(design, registry))) {
     const KernelEntry& kernel = registry.at(module->kernel);
@@ -40,6 +34,16 @@ const Oracle* find_oracle(const Design& design, const Registry& registry, auto h
 
 }  // namespace
 
+std::string input_type_of(const Design& design, const Registry& registry) {
+  return next_to(kInput, design, registry).first.input_type;
+}
+
+std::string output_type_of(const Design& design, const Registry& registry) {
+  const auto [kernel, link] = next_to(kOutput, design, registry);
+  const auto channel = std::ranges::find(kernel.channels, link.channel, &Port::name);
+  return channel == kernel.channels.end() ? "" : channel->type;  // which Registry::check refuses
+}
+
 const Oracle* find_generator(const Design& design, const Registry& registry) {
   return find_oracle(design, registry, &Oracle::generate);
 }
@@ -48,7 +52,7 @@ const Oracle& generator_of(const Design& design, const Registry& registry) {
   if (const Oracle* oracle = find_generator(design, registry)) return *oracle;
   const bool loads = find_oracle(design, registry, &Oracle::load) != nullptr;
   throw Error("no kernel of {} generates its input, {}{}", design.name,
-              next_to(kInput, design, registry).first.input_type,
+              input_type_of(design, registry),
               loads ? ": name a file of items after the design" : "");
 }
 
@@ -112,7 +116,7 @@ class Testbed::OwnHarness final : public Harness {
 
 Testbed::Testbed(const Design& design, const Registry& registry, Sample sample)
     : registry_(registry),
-      input_type_(next_to(kInput, design, registry).first.input_type),
+      input_type_(input_type_of(design, registry)),
       output_type_(output_type_of(design, registry)),
       sample_(std::move(sample)) {
   for (const ModuleDesign* module : registry.check(design, input_type_, output_type_)) {

@@ -20,6 +20,10 @@ struct TestRun {
   std::string fault;  ///< how the outputs differ from the reference's; empty if they agree
 };
 
+/// The names of the types of a design's input and output.
+std::string input_type_of(const Design& design, const Registry& registry);
+std::string output_type_of(const Design& design, const Registry& registry);
+
 /// Returns the oracle of the first kernel that can generate the design's input, or null.
 const Oracle* find_generator(const Design& design, const Registry& registry);
 
