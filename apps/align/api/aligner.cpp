@@ -6,9 +6,8 @@
 
 #include <utility>
 
-#include <weft_designs/rivals.hpp>
-
 #include "align/api/alignments.hpp"
+#include "align/api/gpu_choice.hpp"
 #include "align/api/options.hpp"
 #include "align/api/sequence_source.hpp"
 #include "align/api/stream_aligner.hpp"
@@ -24,10 +23,10 @@ std::optional<Library> library_from(const AlignerOptions& given) {
       fmt::format("{},{}", given.insert_size->mean, given.insert_size->deviation));
 }
 
-/// Starts from the default design, and tunes it on the CPU.
-weft::RunnerSetup default_setup(const DesignSpace& design_space, const Feed& feed) {
-  const weft::designs::Rivals rivals(design_space.space_for(features_of(feed.prefix())));
-  return {.design = rivals.first(), .rivals = rivals, .devices = {weft::Device::cpu}};
+StreamAligner::MakeSetup setup_maker(const GpuChoice* gpu) {
+  return [on_device = device_setup(gpu)](const DesignSpace& design_space, const Feed& feed) {
+    return with_default_design(on_device, design_space.space_for(features_of(feed.prefix())));
+  };
 }
 
 }  // namespace
@@ -67,14 +66,14 @@ const std::vector<std::string>& Index::warnings() const { return state_->warning
 
 class Aligner::State {
  public:
-  State(const Index& index, const AlignerOptions& options)
+  State(const Index& index, const AlignerOptions& options, const GpuChoice* gpu)
       : arena_(thread_count(options.threads)),
         aligner_({index.state_, &index.state_->database},
-                 load_design_space(std::nullopt, {}, false),
-                 {options_from(options), library_from(options)}, default_setup) {}
+                 with_gpu_forms(load_design_space(std::nullopt, {}, false), gpu),
+                 {options_from(options), library_from(options)}, setup_maker(gpu)) {}
 
-  std::vector<Alignment> map(std::vector<SequenceSource::List> lists) {
-    SequenceSource source(std::move(lists), {}, max_read_length(aligner_.options()));
+  std::vector<Alignment> map(std::vector<SequenceSource::List> lists, const std::stop_token& stop) {
+    SequenceSource source(std::move(lists), {}, max_read_length(aligner_.options()), stop);
     std::vector<Alignment> all;
     arena_.execute([&] {
       aligner_.map<std::vector<Alignment>>(source, {},
@@ -88,16 +87,22 @@ class Aligner::State {
   StreamAligner aligner_;
 };
 
-Aligner::Aligner(const Index& index, const AlignerOptions& options)
-    : state_(std::make_shared<State>(index, options)) {}
+Aligner::Aligner(const Index& index, const AlignerOptions& options, const GpuChoice* gpu)
+    : state_(std::make_shared<State>(index, options, gpu)) {}
 
 std::vector<Alignment> Aligner::map(std::span<const Sequence> reads) const {
-  return state_->map({{"reads", reads}});
+  return state_->map({{"reads", reads}}, stop_);
 }
 
 std::vector<Alignment> Aligner::map(std::span<const Sequence> reads,
                                     std::span<const Sequence> mates) const {
-  return state_->map({{"reads", reads}, {"mates", mates}});
+  return state_->map({{"reads", reads}, {"mates", mates}}, stop_);
+}
+
+Aligner Aligner::stopped_by(std::stop_token stop) const {
+  Aligner copy = *this;
+  copy.stop_ = std::move(stop);
+  return copy;
 }
 
 }  // namespace gpualign

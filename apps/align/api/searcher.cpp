@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include <weft_designs/rivals.hpp>
-
+#include "align/api/gpu_choice.hpp"
 #include "align/api/options.hpp"
 #include "align/api/sequence_source.hpp"
 #include "align/api/stream_searcher.hpp"
@@ -38,19 +37,18 @@ void append_hits(const search::QueryHits& found, std::vector<SearchHit>& hits) {
 }  // namespace
 
 struct Searcher::State {
-  State(const std::string& database, const SearcherOptions& options)
+  State(const std::string& database, const SearcherOptions& options, const GpuChoice* gpu)
       : arena(threads_within(options.memory, thread_count(options.threads))) {
     if (options.max_evalue && !(*options.max_evalue > 0))
       throw weft::Error("max_evalue must be above 0");
     const search::Request request = request_from(options);
-    const DesignSpace designs = load_search_space(request);
-    const weft::designs::Rivals rivals(designs.space);
+    const DesignSpace designs = with_gpu_forms(load_search_space(request), gpu);
     arena.execute([&] {
       const search::MemoryBudget budget = budget_of(options.memory, options.temp);
       search::TargetStore store(database, request, budget,
                                 [&](const std::string& text) { warnings.push_back(text); });
       searcher.emplace(request, std::move(store), budget, designs,
-                       weft::RunnerSetup{.design = rivals.first(), .rivals = rivals});
+                       with_default_design(device_setup(gpu), designs.space));
     });
   }
 
@@ -59,8 +57,9 @@ struct Searcher::State {
   std::optional<StreamSearcher> searcher;
 };
 
-Searcher::Searcher(const std::filesystem::path& database, const SearcherOptions& options)
-    : state_(std::make_shared<State>(database, options)) {}
+Searcher::Searcher(const std::filesystem::path& database, const SearcherOptions& options,
+                   const GpuChoice* gpu)
+    : state_(std::make_shared<State>(database, options, gpu)) {}
 
 std::vector<SearchHit> Searcher::search(std::span<const Sequence> queries) const {
   const Alphabet alphabet =
@@ -68,7 +67,7 @@ std::vector<SearchHit> Searcher::search(std::span<const Sequence> queries) const
   std::size_t bytes = 0;
   for (const Sequence& query : queries) bytes += query.letters.size();
   SequenceSource source({{"queries", queries}}, {.alphabet = alphabet, .naming = Naming::whole},
-                        kMaxReadLength);
+                        kMaxReadLength, stop_);
   std::vector<SearchHit> all;
   state_->arena.execute([&] {
     state_->searcher->search<std::vector<SearchHit>>(source, bytes,
@@ -78,5 +77,11 @@ std::vector<SearchHit> Searcher::search(std::span<const Sequence> queries) const
 }
 
 const std::vector<std::string>& Searcher::warnings() const { return state_->warnings; }
+
+Searcher Searcher::stopped_by(std::stop_token stop) const {
+  Searcher copy = *this;
+  copy.stop_ = std::move(stop);
+  return copy;
+}
 
 }  // namespace gpualign

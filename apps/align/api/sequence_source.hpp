@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,9 +22,11 @@ class SequenceSource final : public FragmentSource {
     std::span<const Sequence> sequences;
   };
 
-  /// Takes one list of single reads, or two of mates. Throws if those differ in size.
-  SequenceSource(std::vector<List> lists, ReadOptions read_options, std::size_t max_length)
-      : lists_(std::move(lists)), max_length_(max_length) {
+  /// Takes one list of single reads, or two of mates. Throws if those differ in size. Reading
+  /// throws once `stop` is requested.
+  SequenceSource(std::vector<List> lists, ReadOptions read_options, std::size_t max_length,
+                 std::stop_token stop = {})
+      : lists_(std::move(lists)), max_length_(max_length), stop_(std::move(stop)) {
     const std::size_t reads = lists_.front().sequences.size();
     const std::size_t mates = lists_.back().sequences.size();
     if (reads != mates) throw weft::Error("there are {} reads, but {} mates", reads, mates);
@@ -36,6 +39,7 @@ class SequenceSource final : public FragmentSource {
  private:
   bool append_fragment(ReadBatch& batch) override {
     if (fragments_ == lists_.front().sequences.size()) return false;
+    if (stop_.stop_requested()) throw weft::Error("the call was stopped");
     // A name for a sequence that has none, unless its mate has one. Messages name a query by it. A
     // read's name decides ties, which must not depend on its place in the call.
     std::string name =
@@ -69,6 +73,7 @@ class SequenceSource final : public FragmentSource {
 
   std::vector<List> lists_;
   std::size_t max_length_;
+  std::stop_token stop_;
   RecordText text_;
 };
 

@@ -190,6 +190,20 @@ TEST_F(InMemory, BadInputIsRefusedAndLeavesTheAlignerUsable) {
   EXPECT_THAT([&] { Searcher(folder.path("db.fa"), {.matrix = "PAM30"}); }, throws("protein"));
 }
 
+TEST_F(InMemory, AStopEndsOnlyTheCallsOfItsOwnCopy) {
+  const std::string genome = random.text(5000);
+  const Aligner aligner(index_of({genome}));
+  const Searcher searcher(folder.path("db.fa"));
+  const std::vector<Sequence> reads{{"a", genome.substr(0, 100)}};
+  const std::stop_source stop;
+  EXPECT_EQ(aligner.stopped_by(stop.get_token()).map(reads).size(), 1);
+  stop.request_stop();
+  EXPECT_THAT([&] { aligner.stopped_by(stop.get_token()).map(reads); }, throws("stopped"));
+  EXPECT_THAT([&] { searcher.stopped_by(stop.get_token()).search(reads); }, throws("stopped"));
+  EXPECT_EQ(aligner.map(reads).size(), 1);
+  EXPECT_FALSE(searcher.search(reads).empty());
+}
+
 TEST_F(InMemory, DnaIsSearchedAsFromFiles) {
   const std::string gene = random.text(400);
   sequences_of({random.text(500) + gene, other_strand(random.mutate(gene, 0.1, 0.02)) + gene},

@@ -12,10 +12,14 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 namespace gpualign {
+
+/// A GPU to run on. Only Weft's own programs can make one, since its back end is not installed.
+struct GpuChoice;
 
 /// A read or a query. Its letters may be of either case.
 struct Sequence {
@@ -98,13 +102,14 @@ struct Alignment {
   bool operator==(const Alignment&) const = default;
 };
 
-/// Maps DNA reads of any length, on the CPU.
+/// Maps DNA reads of any length, on the CPU unless it is given a GPU.
 ///
 /// A call gives the alignments that the command line gives for a file of the same reads. So it
 /// learns the kind of reads and the insert size from its own reads, and never from another call's.
 class Aligner {
  public:
-  explicit Aligner(const Index& index, const AlignerOptions& options = {});
+  explicit Aligner(const Index& index, const AlignerOptions& options = {},
+                   const GpuChoice* gpu = nullptr);
 
   /// The alignments are in the order of the reads, and a read's primary one comes first. A read
   /// that does not map has none.
@@ -114,10 +119,15 @@ class Aligner {
   std::vector<Alignment> map(std::span<const Sequence> reads,
                              std::span<const Sequence> mates) const;
 
+  /// Returns a copy whose calls can be stopped. Once that is requested, a call finishes the batches
+  /// that it has begun, and throws.
+  Aligner stopped_by(std::stop_token stop) const;
+
  private:
   class State;
 
   std::shared_ptr<State> state_;
+  std::stop_token stop_;
 };
 
 /// Each option that is left out has the default of the command line's flag, which is named here.
@@ -158,12 +168,13 @@ struct SearchHit {
   bool operator==(const SearchHit&) const = default;
 };
 
-/// Searches a database of DNA or protein with Smith-Waterman, on the CPU.
+/// Searches a database of DNA or protein with Smith-Waterman, on the CPU unless it is given a GPU.
 class Searcher {
  public:
   /// Reads the database from a FASTA file, plain or gzipped, or from one that `gpualign index`
   /// saved.
-  explicit Searcher(const std::filesystem::path& database, const SearcherOptions& options = {});
+  explicit Searcher(const std::filesystem::path& database, const SearcherOptions& options = {},
+                    const GpuChoice* gpu = nullptr);
 
   /// The hits are in the order of the queries, then of their targets from the best down, and then
   /// of falling score.
@@ -172,10 +183,14 @@ class Searcher {
   /// What was odd about the database's file.
   const std::vector<std::string>& warnings() const;
 
+  /// As `Aligner::stopped_by`.
+  Searcher stopped_by(std::stop_token stop) const;
+
  private:
   struct State;
 
   std::shared_ptr<State> state_;
+  std::stop_token stop_;
 };
 
 }  // namespace gpualign
