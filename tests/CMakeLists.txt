@@ -40,6 +40,9 @@ if(WEFT_BUILD_ALIGNER)
   endif()
   add_subdirectory(cuda)
 endif()
+if(WEFT_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 
 weft_add_tests(lane_kernel_tests "lane_operations;lane_tests" lanes)
 set_source_files_properties(lanes/operators_test.cpp

@@ -30,5 +30,11 @@ weft_add_emulated(weft_cuda_emulated ${weft_gpu_libraries})
 # The whole aligner, for tests only: it is never installed or timed.
 weft_add_emulated(gpualign_emulated gpualign_gpu)
 target_link_libraries(gpualign_emulated PUBLIC gpualign_core weft_cuda_emulated)
+
+# The tests of the Python package link these into its module.
+foreach(library weft_emulator weft_cuda_emulated gpualign_emulated)
+  weft_allow_in_shared_objects(${library})
+endforeach()
+
 add_executable(gpualign-emulated)
 target_link_libraries(gpualign-emulated PRIVATE gpualign_cli gpualign_emulated)
