@@ -49,7 +49,7 @@ def parse_arguments() -> argparse.Namespace:
         "with their results for accuracy. Delete it after changing a peer or a simulation.")
     parser.add_argument("suite", nargs="?", help="the first two by default",
                         choices=["align", "kernels", "accuracy", "search", "genome", "gpu",
-                                 "tuner"])
+                                 "tuner", "python"])
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
     parser.add_argument("--only", default="", metavar="PATTERN",
                         help="run the parts whose names match this regular expression: align has "
@@ -60,7 +60,8 @@ def parse_arguments() -> argparse.Namespace:
                         f"'{diploid.NAME}', '{hi_c.NAME}', 'structural HiFi', "
                         "'structural nanopore', "
                         f"'{long_read_accuracy.REAL}' and '{search_accuracy.NAME}'; search has "
-                        "'exact', 'high', 'fast', 'translated' and 'scop40'")
+                        "'exact', 'high', 'fast', 'translated' and 'scop40'; python has "
+                        "'align', 'map' and 'sort'")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data",
                         help="genomes, variants and tuning spaces; their cases are skipped if "
                         "absent")
@@ -167,6 +168,10 @@ def measure(args: argparse.Namespace, folder: Path) -> list[Row]:
                     for row in rows_printed_by(PROGRAMS / f"bench-{name}")]
         case "tuner":
             return [*tuner_search_rows(args, folder), *prediction_rows(args, folder)]
+        case "python":
+            import python_package  # it needs the packages in build/venv
+            return list(python_package.measure(args.data, folder, args.wanted,
+                                               2 * args.repeats + 1))
     return [*aligner_rows(args, folder), *kernel_rows(args, folder)]
 
 

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# usage: wheel_on_bare_debian.sh WHEEL PIP
+# Installs the wheel into a fresh virtual environment, in a new Debian that has only Python, and
+# maps reads there. It needs root, for debootstrap and chroot.
+set -euo pipefail
+source=$(dirname "${BASH_SOURCE[0]}")/../..
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+work=$(mktemp -d)
+trap '"${as_root[@]}" rm -rf --one-file-system "$work"' EXIT
+root=$work/root
+
+# The new system is of this one's release, and comes from the same mirror.
+suite=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+# shellcheck disable=SC2016  # apt fills in the field
+mirror=$(apt-get indextargets --format '$(REPO_URI)' "Codename: $suite" 'Origin: Debian' | sed -n 1p)
+"${as_root[@]}" debootstrap --variant=minbase --include=python3-venv "$suite" "$root" "$mirror" >/dev/null
+
+"$2" download --quiet --disable-pip-version-check --dest "$work/files" "$1"
+cp "$source"/data/lambda/* "$work/files"
+cat >"$work/files/check.sh" <<'END'
+set -eu
+cd /files
+if dpkg-query -W 'libhts*' 'libhwy*' 'libtbb*' 'libfmt*' 'libisal*' 2>/dev/null | grep .; then exit 1; fi
+python3 -m venv /venv
+. /venv/bin/activate
+pip install --quiet --no-index --find-links . weft
+python - <<'PYTHON'
+import gzip, subprocess, weft
+
+reads = gzip.open("reads_1.fq.gz", "rt").read().splitlines()[1::4]
+rows = weft.Aligner("ref.fa.gz").map(reads)
+sam = subprocess.check_output(["gpualign", "-q", "--db", "ref.fa.gz", "reads_1.fq.gz"], text=True)
+records = [line.split("\t") for line in sam.splitlines() if not line.startswith("@")]
+starts = [int(record[3]) - 1 for record in records if not int(record[1]) & 0x900]
+assert rows.start.tolist() == starts and rows.mapped.mean() > 0.9
+print(f"the wheel mapped {rows.mapped.sum()} of {len(reads)} reads, as its gpualign does")
+PYTHON
+tuner verify sort.design --items 100
+END
+"${as_root[@]}" mv "$work/files" "$root"
+"${as_root[@]}" chroot "$root" env -i PATH=/usr/bin:/bin sh /files/check.sh
