@@ -86,8 +86,8 @@ def mapping_row(name: str, reference: Path, repeats: int) -> Row:
 
     def share_right(starts: list[int]) -> float:
         """wgsim names the first and the last base of the read's fragment."""
-        return statistics.mean(min(abs(start - int(first)), abs(start + 150 - int(last))) <= 20
-                               for start, (first, last) in zip(starts, origins))
+        return statistics.fmean(min(abs(start - int(first)), abs(start + 150 - int(last))) <= 20
+                                for start, (first, last) in zip(starts, origins))
 
     entries: Entries = {OURS: lambda: ours.map(reads).start,
                         "mappy": lambda: list(map(start_by_mappy, reads))}

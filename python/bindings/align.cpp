@@ -3,12 +3,13 @@
 #include <nanobind/stl/string.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <iterator>
+#include <span>
 #include <string>
 #include <vector>
 
-#include <weft/core/ragged.hpp>
 #include <weft/cpu/parallel.hpp>
 #include <weft/kernels/smith_waterman/gpu/align.hpp>
 #include <weft/kernels/smith_waterman/smith_waterman.hpp>
@@ -35,15 +36,29 @@ class Texts {
   std::size_t size() const { return offsets_.size() - 1; }
   std::size_t length(std::size_t i) const { return offsets_[i + 1] - offsets_[i]; }
 
-  std::vector<sw::Symbol> encode(std::size_t i, const sw::Scoring& scoring) const {
-    try {
-      return scoring.encode(std::string_view(letters_).substr(offsets_[i], length(i)));
-    } catch (const Error& error) {
-      throw Error("{}[{}]: {}", name_, i, error.what());
+  /// Encodes the strings from `first` on, as many as there are pairs, and points one side of each
+  /// pair into the returned symbols.
+  std::vector<sw::Symbol> encode(std::size_t first, const sw::Scoring& scoring,
+                                 std::span<sw::Pair> pairs, sw::Sequence sw::Pair::* side) const {
+    std::vector<sw::Symbol> symbols = encode_together(first, pairs.size(), scoring);
+    for (std::size_t i = first; sw::Pair& pair : pairs) {
+      pair.*side = std::span(symbols).subspan(offsets_[i] - offsets_[first], length(i));
+      ++i;
     }
+    return symbols;
   }
 
  private:
+  std::vector<sw::Symbol> encode_together(std::size_t first, std::size_t count,
+                                          const sw::Scoring& scoring) const try {
+    const std::size_t size = offsets_[first + count] - offsets_[first];
+    return scoring.encode(std::string_view(letters_).substr(offsets_[first], size));
+  } catch (const Error& error) {
+    // One at a time, the first faulty string throws with its own index.
+    for (std::size_t i = 0; count > 1 && i < count; ++i) encode_together(first + i, 1, scoring);
+    throw Error("{}[{}]: {}", name_, first, error.what());
+  }
+
   const char* name_;
   std::string letters_;
   std::vector<std::size_t> offsets_{0};
@@ -65,10 +80,11 @@ struct AlignmentJob {
     return all;
   }
 
-  /// Returns the number of pairs in a slice: about a second's work, but enough to fill the lanes.
+  /// Returns the number of pairs in a slice: at most about a second's work, if that fills the
+  /// lanes.
   std::size_t slice_from(std::size_t first) const {
     const std::size_t workers = executor.gpu() ? 64 : executor.threads();
-    const std::size_t max_pairs = std::min(workers << 14, queries.size() - first);
+    const std::size_t max_pairs = std::min(workers << 12, queries.size() - first);
     std::size_t pairs = 0;
     for (std::size_t cells = 0; pairs < max_pairs; ++pairs) {
       if (cells >= workers << 33 && pairs >= workers * 64) break;
@@ -78,12 +94,15 @@ struct AlignmentJob {
   }
 
   std::vector<sw::Alignment> align_slice(std::size_t first, std::size_t count) const {
-    std::vector<std::vector<sw::Symbol>> symbols(2 * count);
+    constexpr std::size_t kBlock = 128;  // pairs that are encoded together
     std::vector<sw::Pair> pairs(count);
+    std::vector<std::array<std::vector<sw::Symbol>, 2>> symbols((count + kBlock - 1) / kBlock);
     executor.run([&] {
-      for_each_item(count, [&](std::size_t i) {
-        pairs[i] = {symbols[2 * i] = queries.encode(first + i, options.scoring),
-                    symbols[2 * i + 1] = targets.encode(first + i, options.scoring)};
+      for_each_task(symbols.size(), [&](std::size_t block) {
+        const std::size_t at = block * kBlock;
+        const std::span own = std::span(pairs).subspan(at, std::min(kBlock, count - at));
+        symbols[block] = {queries.encode(first + at, options.scoring, own, &sw::Pair::query),
+                          targets.encode(first + at, options.scoring, own, &sw::Pair::target)};
       });
     });
     std::vector<sw::Alignment> alignments;

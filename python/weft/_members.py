@@ -49,7 +49,7 @@ def decode(kind: MemberType, value: Any) -> Array | tuple[Array, Offsets]:
     if isinstance(kind, str):
         return np.asarray(value.view(kind))
     offsets, (elements,) = value
-    return elements.view(kind[0]), offsets
+    return elements.view(kind[0]), offsets.view(np.int64)
 
 
 def _name_of(code: str) -> str:

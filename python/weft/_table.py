@@ -15,7 +15,9 @@ class Table:
 
     def __init__(self, columns: Mapping[str, Array | list[str]]) -> None:
         for name, column in columns.items():
-            setattr(self, name, np.array(column, object) if isinstance(column, list) else column)
+            # The extension module's int64 arrives as C's long long, which NumPy sets apart.
+            setattr(self, name, np.array(column, object) if isinstance(column, list)
+                    else np.asarray(column, column.dtype.str))
 
     def to_dict(self) -> dict[str, Array]:
         """Returns the columns by name, as `pandas.DataFrame` and `pyarrow.table` take them."""

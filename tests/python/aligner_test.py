@@ -85,12 +85,12 @@ def test_a_saved_index_gives_the_same_rows(index, tmp_path):
     assert_same_table(saved.map(reads), weft.Aligner(index).map(reads))
 
 
-def test_an_odd_reference_gives_a_warning_and_names_of_any_bytes(tmp_path):
-    (tmp_path / "odd.fa").write_bytes(b">empty\n>caf\xe9\n" + GENOME[:500].encode())
-    with pytest.warns(UserWarning) as caught:
-        aligner = weft.Aligner(tmp_path / "odd.fa")
-    assert any("empty" in str(warning.message) for warning in caught)
-    assert aligner.map([GENOME[:100]]).contig[0].encode(errors="surrogateescape") == b"caf\xe9"
+def test_an_odd_reference_gives_a_warning_and_a_faulty_one_an_error(tmp_path):
+    with pytest.warns(UserWarning, match="no bases"):
+        weft.Index(write_fasta(tmp_path / "odd.fa", ["", GENOME[:500]]))
+    (tmp_path / "faulty.fa").write_bytes(b">caf\xe9\nACGT\n")
+    with pytest.raises(ValueError, match="SAM cannot hold a name"):
+        weft.Index(tmp_path / "faulty.fa")
 
 
 def test_wrong_input_is_refused_and_the_aligner_still_works(index, tmp_path):
