@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "python/bindings/bindings.hpp"
+#include "python/bindings/fork_safety.hpp"
 
 namespace weft::python {
 namespace {
@@ -52,6 +53,7 @@ void run_interruptibly(std::function<void(const std::stop_token&)> work) {
   const std::stop_source stop;
   // The work's data is freed before the task counts as done.
   std::packaged_task<void()> task([work = std::move(work), token = stop.get_token()]() mutable {
+    const ThreadedCall call;
     std::exchange(work, nullptr)(token);
   });
   std::future<void> done = task.get_future();

@@ -42,6 +42,7 @@ def flag(name: str, value: object) -> bool:
 def text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise wrong_type(name, "a str", value)
+    value.encode()  # It raises an exception at a lone surrogate.
     return str(value)
 
 

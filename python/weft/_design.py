@@ -55,6 +55,8 @@ class Design:
             kernel's struct is one array of bytes, which `view` can give a structured type.
         """
         executor = executor_for(threads, device)
+        if not isinstance(settings, Mapping | None):
+            raise _checks.wrong_type("settings", "a dict", settings)
         types = self._design.input_types()
         if len(members) != len(types):
             raise TypeError(f"{self.name} takes {len(types)} arguments, not {len(members)}: "
