@@ -51,7 +51,7 @@ Sequences sequences_of(const nb::dict& lists, const char* letters, const char* q
 
 /// Constructs an Aligner or a Searcher on the executor's threads and device.
 template <class Made>
-Made make_on(const Executor& executor, auto source, auto options) {
+Made make_on(const Executor& executor, const auto& source, auto options) {
   options.threads = executor.threads();
   return interruptible_result([=, number = executor.gpu()](const std::stop_token&) {
     const gpualign::GpuChoice gpu{gpualign::linked_gpus(), number.value_or(0)};

@@ -3,11 +3,13 @@
 
 #include <nanobind/nanobind.h>
 
+#include "python/bindings/running_call.hpp"
+
 namespace weft::python {
 
 namespace nb = nanobind;
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using WithoutGil = nb::call_guard<ReleasedGil>;
 
 void bind_align(nb::module_& module);
 void bind_aligner(nb::module_& module);

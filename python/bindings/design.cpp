@@ -98,7 +98,7 @@ nb::tuple run_design(const SharedDesign& shared, const Executor& executor, const
                      const std::vector<std::string>& settings) {
   const LoadedDesign& design = *shared.design;
   LoadedDesign::Batch batch{filled(design.input().describe(), items, count), count};
-  if (context.size() > 0) batch.context = filled(design.context().value().describe(), context, 1);
+  if (!context.empty()) batch.context = filled(design.context().value().describe(), context, 1);
   MemberArrays outputs = interruptible_result(
       [shared, executor, settings, batch = std::move(batch)](const std::stop_token& stop) mutable {
         return shared.design->run(executor, std::move(batch), settings, stop);

@@ -7,8 +7,6 @@
 
 #include <weft/cuda/stream.hpp>
 
-#include "python/bindings/fork_safety.hpp"
-
 namespace weft::python {
 
 /// Code that calls CUDA is under `if constexpr (kHasCuda)`, so that other builds need not link it.
@@ -30,7 +28,6 @@ class Executor {
 
   /// Calls `work()`, whose parallel loops then use these threads.
   void run(const auto& work) const {
-    const ThreadedCall call;
     state_->arena.execute([&] { work(); });
   }
 

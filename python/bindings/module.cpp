@@ -42,6 +42,7 @@ void bind_errors(nb::module_& module) {
 void bind_all(nb::module_& module) {
   // Objects that a daemon thread or a traceback holds at exit are not leaks.
   nb::set_leak_warnings(false);
+  watch_forks_and_exit();
   module.attr("version") = WEFT_VERSION;
   module.attr("has_cuda") = kHasCuda;
   module.def("gpu_count", [] { return gpualign::linked_gpus().count(); }, WithoutGil());

@@ -97,6 +97,21 @@ def test_threads_may_call_at_once(random):
     assert_equal(results, [work(None)] * 8)
 
 
+@pytest.mark.parametrize("call", ["weft.fft(np.ones(1 << 18), np.arange(0, 1 + (1 << 18), 64))",
+                                  'weft.align(["ACGT" * 100] * 9000, ["ACGT" * 100] * 9000)'])
+def test_the_process_exits_cleanly_while_a_daemon_thread_is_in_a_call(call):
+    run = run_python(f"""
+        import threading, numpy as np, weft
+        started = threading.Event()
+        def loop():
+            while True:
+                {call}
+                started.set()
+        threading.Thread(target=loop, daemon=True).start()
+        started.wait()""")
+    assert (run.stderr, run.returncode) == ("", 0)
+
+
 def test_a_forked_child_uses_what_its_parent_made():
     run = run_python("""
         import multiprocessing, os, numpy as np, weft

@@ -195,7 +195,7 @@ TEST_F(InMemory, AStopEndsOnlyTheCallsOfItsOwnCopy) {
   const Aligner aligner(index_of({genome}));
   const Searcher searcher(folder.path("db.fa"));
   const std::vector<Sequence> reads{{"a", genome.substr(0, 100)}};
-  const std::stop_source stop;
+  std::stop_source stop;
   EXPECT_EQ(aligner.stopped_by(stop.get_token()).map(reads).size(), 1);
   stop.request_stop();
   EXPECT_THAT([&] { aligner.stopped_by(stop.get_token()).map(reads); }, throws("stopped"));

@@ -1,10 +1,12 @@
-#include "python/bindings/fork_safety.hpp"
+#include "python/bindings/running_call.hpp"
 
+#include <cxxabi.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <chrono>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -20,6 +22,8 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kLongestWait{500};
 
 std::atomic<Clock::time_point> last_call_ended;
+std::atomic<int> running_calls;
+std::stop_source exiting;
 
 bool another_thread_runs() {
   const std::string own = std::to_string(::gettid());
@@ -43,13 +47,38 @@ void wait_for_threads_to_sleep() {
   }
 }
 
-}  // namespace
-
-ThreadedCall::ThreadedCall() {
-  [[maybe_unused]] static const int registered =
-      ::pthread_atfork(wait_for_threads_to_sleep, nullptr, nullptr);
+void wait_for_running_calls() {
+  exiting.request_stop();
+  while (running_calls > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-ThreadedCall::~ThreadedCall() { last_call_ended = Clock::now(); }
+}  // namespace
+
+void watch_forks_and_exit() {
+  ::pthread_atfork(wait_for_threads_to_sleep, nullptr, [] { running_calls = 0; });
+  // Registered so late, the wait precedes every static destructor. It is skipped after an uncaught
+  // KeyboardInterrupt, which ends the process by a signal.
+  Py_AtExit([] { std::atexit(wait_for_running_calls); });
+}
+
+std::stop_token process_exit() { return exiting.get_token(); }
+
+RunningCall::RunningCall() { ++running_calls; }
+
+RunningCall::~RunningCall() {
+  last_call_ended = Clock::now();
+  --running_calls;
+}
+
+ReleasedGil::~ReleasedGil() {
+  call_.reset();
+  try {
+    PyEval_RestoreThread(thread_);
+  } catch (const abi::__forced_unwind&) {
+    // Python is exiting, and before 3.14 it ends a daemon thread here by unwinding its stack. That
+    // would abort the process, so the thread sleeps instead.
+    while (true) ::pause();
+  }
+}
 
 }  // namespace weft::python
