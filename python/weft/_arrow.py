@@ -18,7 +18,7 @@ def unpack(name: str, lists: Any) -> tuple[Array, Offsets]:
     pa = sys.modules["pyarrow"]
     if not isinstance(lists.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
         raise TypeError(f"{name} must be an array of lists, or have offsets, but is {lists.type}")
-    _refuse_nulls(name, lists)
+    refuse_nulls(name, lists)
     if isinstance(lists, pa.ChunkedArray):
         parts = [unpack(name, chunk) for chunk in lists.chunks or [pa.array([], lists.type)]]
         if len(parts) == 1:
@@ -52,7 +52,7 @@ def pack(like: Any, values: Array, offsets: Offsets) -> Any:
 def _numbers(name: str, content: Any) -> Array:
     """Arrow has no complex numbers, so a fixed-size list of two floats stands for one."""
     pa = sys.modules["pyarrow"]
-    _refuse_nulls(name, content)
+    refuse_nulls(name, content)
     kind = content.type
     if kind in (pa.list_(pa.float32(), 2), pa.list_(pa.float64(), 2)):
         parts = _numbers(name, content.flatten())
@@ -62,6 +62,6 @@ def _numbers(name: str, content: Any) -> Array:
     return np.asarray(content.to_numpy(zero_copy_only=False))
 
 
-def _refuse_nulls(name: str, array: Any) -> None:
+def refuse_nulls(name: str, array: Any) -> None:
     if array.null_count > 0:
         raise ValueError(f"{name} has nulls: drop them or fill them first")

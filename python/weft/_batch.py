@@ -46,11 +46,11 @@ def is_lists(value: object) -> bool:
 
 def batch_of(name: str, values: object, offsets: object) -> Batch:
     """Takes values and offsets, or a list array and None."""
-    if isinstance(offsets, str):
-        raise TypeError(f"offsets cannot be {offsets!r}: after a list array, use keywords")
     if offsets is not None:
-        if _arrow.is_array(values) and getattr(values, "null_count") > 0:
-            raise ValueError(f"{name} has nulls: drop them or fill them first")
+        if is_lists(values) and isinstance(offsets, str):
+            raise TypeError(f"{offsets!r} is in the place of offsets: give it by its keyword")
+        if _arrow.is_array(values):
+            _arrow.refuse_nulls(name, values)
         flat = array_of(name, values)
         return Batch(flat, checked_offsets(offsets, len(flat)))
     if not is_lists(values):

@@ -25,7 +25,6 @@ ROUTINES = [weft.sort, *READERS]
     (4, ValueError, "1-dimensional"),
     ([0.0, 4.0], TypeError, "integers, not float64"),
     ([False, True], TypeError, "integers, not bool"),
-    ("max", TypeError, "use keywords"),
     (None, TypeError, "without offsets"),
 ])
 def test_wrong_offsets_are_refused_before_anything_is_written(offsets, error, message):

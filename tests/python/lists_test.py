@@ -98,6 +98,11 @@ def test_flat_arrays_may_be_read_with_offsets_but_never_written(library):
         weft.sort(library([3, 1]), [0, 2])
 
 
+def test_an_operator_in_the_place_of_offsets_is_pointed_out():
+    with pytest.raises(TypeError, match="'max' is in the place of offsets"):
+        weft.reduce(pa.array(LISTS), "max")
+
+
 def test_neither_library_is_imported():
     run = run_python("""
         import sys, weft
