@@ -9,5 +9,5 @@ endif()
 # What a wheel holds besides the Python source: see pyproject.toml.
 if(SKBUILD)
   install(TARGETS weft_python DESTINATION weft COMPONENT python)
-  install(TARGETS gpualign tuner DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+  install(TARGETS gpualign tuner DESTINATION weft_programs/bin COMPONENT python)
 endif()

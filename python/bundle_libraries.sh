@@ -6,7 +6,7 @@ set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-auditwheel repair --strip --wheel-dir "$work/repaired" "$1"
+auditwheel repair --wheel-dir "$work/repaired" "$1"
 wheel unpack --dest "$work/unpacked" "$work"/repaired/*.whl
 unpacked=$(echo "$work"/unpacked/*)
 licences=$(echo "$unpacked"/*.dist-info)/licenses/bundled

@@ -36,7 +36,7 @@ starts = [int(record[3]) - 1 for record in records if not int(record[1]) & 0x900
 assert rows.start.tolist() == starts and rows.mapped.mean() > 0.9
 print(f"the wheel mapped {rows.mapped.sum()} of {len(reads)} reads, as its gpualign does")
 PYTHON
-tuner verify sort.design --items 100
+tuner verify sort.design --items 100 >/dev/null
 END
 "${as_root[@]}" mv "$work/files" "$root"
 "${as_root[@]}" chroot "$root" env -i PATH=/usr/bin:/bin sh /files/check.sh
