@@ -67,6 +67,8 @@ def alignment_rows(repeats: int) -> Iterator[Row]:
     entries: Entries = {f"parasail sw_{way}": scores(f"sw_{way}") for way in ways}
     entries[OURS] = lambda: weft.align(queries, targets, threads=1).score
     yield race("align 150x220", "GCUPS", cells, entries, repeats, expect_equal)
+    entries[OURS] = lambda: weft.align(queries, targets, output="ends", threads=1).score
+    yield race("align 150x220, with ends", "GCUPS", cells, entries, repeats, expect_equal)
 
     entries = {f"parasail sw_trace_{way}": with_cigars(f"sw_trace_{way}") for way in ways[1:]}
     entries[OURS] = lambda: weft.align(queries, targets, output="cigar", threads=1).score

@@ -31,11 +31,12 @@ class Alignments(Table):
     if not TYPE_CHECKING:
         def __getattr__(self, name):
             if name in Alignments.__annotations__:
-                raise AttributeError(f'{name} was not computed: give align output="cigar"')
+                output = "ends" if name.endswith("_end") else "cigar"
+                raise AttributeError(f'{name} was not computed: give align output="{output}"')
             raise AttributeError(f"Alignments has no column {name!r}")
 
 
-def align(queries: Texts, targets: Texts, *, mode: Mode = "local", output: Output = "ends",
+def align(queries: Texts, targets: Texts, *, mode: Mode = "local", output: Output = "score",
           matrix: str | None = None, match: int | None = None, mismatch: int | None = None,
           gap_open: int | None = None, gap_extend: int = 1, band: int | None = None,
           drop_off: int | None = None, end_bonus: int = 0, threads: int | None = None,

@@ -87,13 +87,15 @@ def test_strings_may_come_in_any_form_and_either_case(form):
 
 
 def test_a_table_has_only_the_fields_that_were_computed():
-    found = weft.align(["AC", "ACG"], ["AC", "ACG"])
+    found = weft.align(["AC", "ACG"], ["AC", "ACG"], output="ends")
     assert list(found.to_dict()) == ["score", "query_end", "target_end"]
     assert found[found.score > 2].query_end.tolist() == [3]
     with pytest.raises(AttributeError, match='give align output="cigar"'):
         found.cigar
     with pytest.raises(TypeError, match="a column is an attribute"):
         found[0]
+    with pytest.raises(AttributeError, match='give align output="ends"'):
+        weft.align([], []).query_end
     assert weft.align([], [], output="cigar").cigar.shape == (0,)
 
 
