@@ -63,7 +63,9 @@ concept Kernel =
     };
 
 /// A kernel whose items' sizes are known beforehand, so that they can be binned and balanced. It
-/// may declare `kOverhead`: a fixed cost for each item, added to the cost of the item's shape.
+/// may declare `kOverhead`: a fixed cost for each item, added to the cost of the item's shape. It
+/// may also declare `kStepBytes`: the memory that an item reads and writes for each unit of its
+/// length and of its width, from which `windowed` binning sizes its windows.
 template <class K>
 concept SizedKernel = Kernel<K> && requires(const K& kernel, ItemIndex item) {
   { kernel.shape(item) } -> std::same_as<Shape>;
@@ -79,5 +81,14 @@ concept DivisibleKernel =
       { kernel.run_part(item, step, step, schedule, counters) } -> std::same_as<typename K::Part>;
       kernel.join(item, parts);
     };
+
+/// A kernel that can spread one item over the threads by itself, for an item that has phases and
+/// so cannot be cut into independent parts. `run_on_threads` gets each item that costs more than a
+/// thread's fair share of the batch, and at least two grains.
+template <class K>
+concept ThreadedKernel = SizedKernel<K> && requires(const K& kernel, ItemIndex item,
+                                                    const Schedule& schedule, Counters& counters) {
+  kernel.run_on_threads(item, schedule, counters);
+};
 
 }  // namespace weft

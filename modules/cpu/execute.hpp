@@ -60,8 +60,11 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
     shapes.resize(Plan::reads_shapes(schedule, workers) ? kernel.size() : 0);
     for_each_item(shapes.size(), [&](std::size_t i) { shapes[i] = kernel.shape(ItemIndex(i)); });
   }
-  Plan::Costs costs{.grain = schedule.grain.value_or(K::kGrain), .divisible = DivisibleKernel<K>};
+  Plan::Costs costs{.grain = schedule.grain.value_or(K::kGrain),
+                    .divisible = DivisibleKernel<K>,
+                    .threaded = ThreadedKernel<K>};
   if constexpr (requires { K::kOverhead; }) costs.overhead = K::kOverhead;
+  if constexpr (requires { K::kStepBytes; }) costs.step_bytes = K::kStepBytes;
   if (schedule.shape_log != nullptr) schedule.shape_log->add(kernel.size(), shapes, costs);
   const Plan plan(kernel.size(), shapes, schedule, costs, workers);
 
@@ -89,6 +92,9 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
 
   Counters total{.items = kernel.size()};
   for (const Counters& share : counters) total += share;
+  if constexpr (ThreadedKernel<K>) {
+    for (const ItemIndex item : plan.outsized()) kernel.run_on_threads(item, schedule, total);
+  }
   return total;
 }
 

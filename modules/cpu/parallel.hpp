@@ -22,14 +22,20 @@ void for_each_task(std::size_t tasks, const Task& task) {
   });
 }
 
+/// Calls `visit(begin, end)` for consecutive ranges of at most `size` items, each as one task.
+template <class Visit>
+void for_each_range(std::size_t items, std::size_t size, const Visit& visit) {
+  for_each_task((items + size - 1) / size, [&](std::size_t range) {
+    visit(range * size, std::min(items, (range + 1) * size));
+  });
+}
+
 /// Calls `visit(item)` for each item below `items`. It is meant for a few nanoseconds of work on
 /// each item, so only a large batch is shared among threads.
 template <class Visit>
 void for_each_item(std::size_t items, const Visit& visit) {
-  constexpr std::size_t kBlock = 4096;
-  for_each_task((items + kBlock - 1) / kBlock, [&](std::size_t block) {
-    const std::size_t end = std::min(items, (block + 1) * kBlock);
-    for (std::size_t item = block * kBlock; item < end; ++item) visit(item);
+  for_each_range(items, 4096, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t item = begin; item < end; ++item) visit(item);
   });
 }
 

@@ -4,16 +4,17 @@
 #include <limits>
 
 #include <weft/core/error.hpp>
+#include <weft/cpu/target.hpp>
 
 namespace weft {
 
 Plan::Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule, Costs costs,
            std::size_t workers)
-    : shapes_(shapes), schedule_(schedule) {
+    : shapes_(shapes), schedule_(schedule), step_bytes_(costs.step_bytes) {
   if (items > std::numeric_limits<ItemIndex>::max()) {
     throw Error("a batch holds at most {} items", std::numeric_limits<ItemIndex>::max());
   }
-  bins_ = shapes.empty()
+  bins_ = shapes.empty() || windows() != nullptr
               ? binning::one_bin(items)
               : std::visit([&](const auto& strategy) { return bins_of(strategy, shapes); },
                            schedule.binning);
@@ -21,6 +22,7 @@ Plan::Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& sch
   if (workers == 1 || (shapes.empty() && items / 2 < costs.grain)) {
     cuts_ = {{0, 0}, {items, 0}};
   } else {
+    if (costs.threaded) set_aside_outsized(costs, workers);
     balance(costs, workers);
   }
 }
@@ -48,6 +50,27 @@ void Plan::cut_bins_by_variant() {
     }
   }
   bins_.ends = std::move(ends);
+}
+
+void Plan::set_aside_outsized(Costs costs, std::size_t workers) {
+  std::uint64_t total = 0;
+  std::uint64_t largest = 0;
+  for (const Shape shape : shapes_) {
+    total += shape.cost() + costs.overhead;
+    largest = std::max(largest, shape.cost());
+  }
+  const std::uint64_t min_cost = std::max(total / workers + 1, 2 * costs.grain);
+  if (largest < min_cost) return;
+  binning::Bins kept;
+  for (std::size_t position = 0; const std::size_t end : bins_.ends) {
+    for (; position < end; ++position) {
+      const ItemIndex item = bins_.order[position];
+      (shapes_[item].cost() < min_cost ? kept.order : outsized_).push_back(item);
+    }
+    kept.ends.push_back(kept.order.size());
+  }
+  kept.ends.erase(std::unique(kept.ends.begin(), kept.ends.end()), kept.ends.end());
+  bins_ = std::move(kept);
 }
 
 void Plan::balance(Costs costs, std::size_t workers) {
@@ -80,9 +103,19 @@ void Plan::for_each_bin(std::size_t share,
   const std::size_t end = cuts_[share + 1].position;
   for (auto bin_end = std::ranges::upper_bound(bins_.ends, begin); begin < end; ++bin_end) {
     const ItemList items = ItemList(bins_.order).subspan(begin, std::min(*bin_end, end) - begin);
-    const std::size_t variant = variant_of(items.front());
-    visit(items, variant == 0 ? schedule_ : larger_[variant - 1]);
     begin += items.size();
+    const std::size_t variant = variant_of(items.front());
+    const Schedule& schedule = variant == 0 ? schedule_ : larger_[variant - 1];
+    if (windows() == nullptr) {
+      visit(items, schedule);
+      continue;
+    }
+    constexpr std::size_t kStretch = 1 << 15;  // items, whose order stays in the cache too
+    const std::size_t lanes = vector_bytes() / sizeof(std::uint32_t);
+    for (std::size_t at = 0; at < items.size(); at += kStretch) {
+      const ItemList stretch = items.subspan(at, std::min(kStretch, items.size() - at));
+      visit(windows()->order(stretch, shapes_, step_bytes_, lanes), schedule);
+    }
   }
 }
 

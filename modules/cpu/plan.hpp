@@ -21,11 +21,13 @@ class Plan {
     std::uint32_t end;
   };
 
-  /// What balancing needs to know of a kernel.
+  /// What binning and balancing need to know of a kernel.
   struct Costs {
     std::uint64_t grain = 1;
-    std::uint64_t overhead = 0;  ///< each item's fixed cost, added to that of its shape
-    bool divisible = false;      ///< if not, a cut inside an item moves to its nearer edge
+    std::uint64_t overhead = 0;    ///< each item's fixed cost, added to that of its shape
+    bool divisible = false;        ///< if not, a cut inside an item moves to its nearer edge
+    bool threaded = false;         ///< whether the kernel is a ThreadedKernel
+    std::uint64_t step_bytes = 8;  ///< an item's memory, for each unit of its length and width
   };
 
   /// If `shapes` is empty, all items have the same cost and keep their order.
@@ -40,12 +42,16 @@ class Plan {
 
   std::size_t shares() const { return cuts_.size() - 1; }
 
-  /// Visits a share's whole items a bin at a time, each with its variant set in the schedule.
+  /// Visits a share's whole items a bin at a time, each with its variant set in the schedule. Under
+  /// `windowed` a bin is a stretch of the input, which is only ordered now.
   void for_each_bin(std::size_t share,
                     const std::function<void(ItemList, const Schedule&)>& visit) const;
 
   /// The pieces of divided items in a share: at most one at each end.
   std::vector<ItemPiece> pieces(std::size_t share) const;
+
+  /// The items that are in no share, because a threaded kernel runs each on all the threads.
+  ItemList outsized() const { return outsized_; }
 
  private:
   /// A place in the order: before `step` of the item at `position`.
@@ -55,15 +61,21 @@ class Plan {
   };
 
   Shape shape_of(ItemIndex item) const { return shapes_.empty() ? Shape{} : shapes_[item]; }
+  const binning::Windowed* windows() const {
+    return shapes_.empty() ? nullptr : std::get_if<binning::Windowed>(&schedule_.binning);
+  }
   std::size_t variant_of(ItemIndex item) const;
   void cut_bins_by_variant();
+  void set_aside_outsized(Costs costs, std::size_t workers);
   void balance(Costs costs, std::size_t workers);
 
   std::span<const Shape> shapes_;
   const Schedule& schedule_;
+  std::uint64_t step_bytes_;
   std::vector<Schedule> larger_;  ///< a schedule for each entry of `variant_from`
   binning::Bins bins_;
   std::vector<Place> cuts_;
+  std::vector<ItemIndex> outsized_;
 };
 
 }  // namespace weft

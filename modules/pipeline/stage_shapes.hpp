@@ -51,7 +51,7 @@ inline Variant stage_variant(bool has_sizes) {
   Variant variant{kPerLane, without_compaction("a stage is scalar code")};
   if (has_sizes) return variant;
   constexpr std::string_view kNoSizes = "the sizes of its items are not known";
-  for (const std::string_view binning : {"sorted", "geometric", "exact"}) {
+  for (const std::string_view binning : {"sorted", "geometric", "exact", "windowed"}) {
     variant.exclusions.push_back({"binning", binning, kNoSizes});
   }
   for (const std::string_view balancing : {"stealing", "equal_cost", "merge_path"}) {

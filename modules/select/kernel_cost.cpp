@@ -157,6 +157,10 @@ KernelCost::Seconds KernelCost::of_firing(std::span<const Shape> shapes,
     }
   }
   Seconds longest = std::ranges::max(busy, {}, scaled);
+  for (const ItemIndex item : plan.outsized()) {
+    longest.work += seconds_alone(shapes[item], variant_named(kPerVector), lanes) /
+                    static_cast<double>(execution.workers);
+  }
   if (plan.shares() > 1) longest.overhead += machine_.launch_seconds;
   return longest;
 }
@@ -170,12 +174,14 @@ KernelCost::Seconds KernelCost::on_cpu(const Execution& execution) const {
   return {factor * sum.work, factor * sum.overhead};
 }
 
-/// One thread does the planning, while the others wait.
+/// One thread does the planning while the others wait, except that each sorts its own windows.
 double KernelCost::planning_seconds(const Execution& execution) const {
   const auto items = static_cast<double>(log_.items);
   const Binning binning = sized_ ? execution.schedule.binning : binning::None{};
+  const std::size_t sorters =
+      std::holds_alternative<binning::Windowed>(binning) ? execution.workers : 1;
   return std::ceil(items / static_cast<double>(execution.firing)) * machine_.firing_seconds +
-         items * machine_.binning_seconds[binning.index()] +
+         items * machine_.binning_seconds[binning.index()] / static_cast<double>(sorters) +
          (execution.workers > 1 ? items * machine_.balancing_seconds : 0);
 }
 

@@ -93,7 +93,11 @@ double measure_planning(std::size_t items, const Binning& binning, std::size_t w
   std::vector<Shape> shapes(items);
   for (std::uint32_t i = 0; i < items; ++i) shapes[i].length = i * i % 251;
   const Schedule schedule{.binning = binning};
-  return fastest_seconds([&] { return Plan(items, shapes, schedule, {}, workers).shares(); });
+  return fastest_seconds([&] {
+    const Plan plan(items, shapes, schedule, {}, workers);
+    plan.for_each_bin(0, [](ItemList /*items*/, const Schedule& /*schedule*/) {});
+    return plan.shares();
+  });
 }
 
 }  // namespace

@@ -19,6 +19,7 @@
 #include <weft/strategies/binning/geometric.hpp>
 #include <weft/strategies/binning/none.hpp>
 #include <weft/strategies/binning/sorted.hpp>
+#include <weft/strategies/binning/windowed.hpp>
 #include <weft/strategies/compaction/none.hpp>
 #include <weft/strategies/compaction/refill.hpp>
 #include <weft/strategies/compaction/repack.hpp>
@@ -27,7 +28,8 @@ namespace weft {
 
 // The alternates of each kind of strategy, with the default first. To add a strategy, give it a
 // file of its own and list it here.
-using Binning = std::variant<binning::Sorted, binning::None, binning::Geometric, binning::Exact>;
+using Binning = std::variant<binning::Sorted, binning::None, binning::Geometric, binning::Exact,
+                             binning::Windowed>;
 using Balancing = std::variant<balancing::Stealing, balancing::Static, balancing::EqualCost,
                                balancing::MergePath>;
 using Compaction = std::variant<compaction::Refill, compaction::None, compaction::Repack>;

@@ -237,6 +237,30 @@ TEST(Execute, OnlyMergePathSharesAHugeItemAmongThreads) {
   }
 }
 
+/// Marks the items that it is given to run on all the threads.
+struct ThreadedDigest : Digest {
+  void run_on_threads(ItemIndex item, const Schedule& schedule, Counters& counters) const {
+    run({&item, 1}, schedule, counters);
+    results[item].variant = "threads";
+  }
+};
+
+TEST(Execute, AThreadedKernelGetsTheItemsThatExceedAThreadsShare) {
+  for (const std::vector<Shape>& shapes :
+       {one_giant_among(30, 10'000), one_giant_among(1, 10'000)}) {
+    for (const Schedule& schedule : every_schedule()) {
+      for (const int threads : {1, 3}) {
+        std::vector<Digest::Result> results(shapes.size());
+        with_threads(threads, [&] { execute(ThreadedDigest{{shapes, results}}, schedule); });
+        for (std::size_t i = 0; i < shapes.size(); ++i) {
+          ASSERT_EQ(results[i].visits, 1) << describe(schedule);
+          ASSERT_EQ(results[i].variant == "threads", threads > 1 && i == shapes.size() / 3);
+        }
+      }
+    }
+  }
+}
+
 TEST(Execute, ABatchBelowTheGrainIsNotShared) {
   const Batch batch({Shape{Digest::kGrain, 1}});
   with_threads(4, [&] {
@@ -285,6 +309,7 @@ TEST(Execute, BinningKeepsLanesFullWhenCostsAreKnown) {
     EXPECT_LT(occupancy(binning::None{}), 0.6);
     EXPECT_GT(occupancy(binning::Geometric{}), 0.75);
     EXPECT_GT(occupancy(binning::Sorted{}), 0.95);
+    EXPECT_GT(occupancy(binning::Windowed{}), 0.9);
   });
 }
 

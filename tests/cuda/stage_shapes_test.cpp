@@ -30,8 +30,8 @@ TEST_F(OnDevice, ARangeLargerThanTheMemoryStreamsThrough) {
 
 TEST_F(OnDevice, PerParentSeesWholeFamiliesUnderEveryStrategy) {
   for (const char* setting :
-       {"binning=none", "binning=sorted", "binning=geometric", "binning=exact", "balancing=static",
-        "balancing=equal_cost", "balancing=merge_path"}) {
+       {"binning=none", "binning=sorted", "binning=geometric", "binning=exact", "binning=windowed",
+        "balancing=static", "balancing=equal_cost", "balancing=merge_path"}) {
     for (const bool merged : {false, true}) {
       gpu_checks("64").per_parent_sees_whole_families(merged, setting);
     }

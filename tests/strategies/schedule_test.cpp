@@ -73,7 +73,7 @@ TEST(Schedule, AnExcludedAlternateIsRefusedUnlessAnotherVariantInUseCanFollowIt)
 }
 
 TEST(Schedule, AnUnknownAlternateIsRefusedWithTheKnownOnes) {
-  EXPECT_TRUE(refuses({{"binning", "fine"}}, "it can be sorted, none, geometric, exact"));
+  EXPECT_TRUE(refuses({{"binning", "fine"}}, "it can be sorted, none, geometric, exact, windowed"));
   EXPECT_TRUE(refuses({{"variant", "per_team"}}, "it can be per_lane, per_vector"));
   EXPECT_TRUE(refuses({{"variant.from_9", "per_team"}}, "it can be per_lane, per_vector"));
 }

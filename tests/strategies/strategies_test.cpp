@@ -73,6 +73,32 @@ TEST(Binning, GeometricBoundsThePaddingAndKeepsTheOrderWithinABin) {
   }
 }
 
+TEST(Binning, WindowedLetsAFullVectorLeaveAtOnceAndSortsTheRest) {
+  const std::vector<Shape> shapes{{2}, {3}, {5}, {3}, {2}, {2}, {7}, {3}};
+  const Items items = binning::one_bin(shapes.size()).order;
+  EXPECT_EQ(binning::Windowed{}.order(items, shapes, 8, 2), (Items{1, 3, 0, 4, 6, 2, 7, 5}));
+}
+
+TEST(Binning, WindowedKeepsEachItemOnceAndHoldsNoMoreThanItsWindow) {
+  constexpr std::size_t kStepBytes = 16;
+  for (const int longest : {5, 60, 2000}) {
+    Random random(longest);
+    std::vector<Shape> shapes(3000);
+    for (Shape& shape : shapes) shape.length = random.between(0, longest);
+    const Items items = binning::one_bin(shapes.size()).order;
+    const binning::Windowed strategy{.kilobytes = 100};
+    const Items order = strategy.order(items, shapes, kStepBytes, 8);
+    ASSERT_EQ(std::set(order.begin(), order.end()), std::set(items.begin(), items.end()));
+    ASSERT_EQ(order.size(), items.size());
+    std::size_t held = 0;
+    for (ItemIndex entered = 0; const ItemIndex item : order) {
+      for (; entered <= item; ++entered) held += (shapes[entered].length + 1) * kStepBytes;
+      ASSERT_LE(held, strategy.kilobytes * 1024 + (longest + 1) * kStepBytes);
+      held -= (shapes[item].length + 1) * kStepBytes;
+    }
+  }
+}
+
 using balancing::Cuts;
 
 Cuts cut(const Balancing& balancing, const std::vector<std::uint64_t>& costs, std::size_t workers,
