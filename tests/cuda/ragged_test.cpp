@@ -40,6 +40,42 @@ TEST_F(OnDevice, RaggedSortEqualsAStableSort) {
   });
 }
 
+/// Sorts on the GPU and on the CPU, with `value_of(i)` as the value of key i.
+void expect_same_values(cuda::Stream& stream, const auto& value_of) {
+  Ragged<std::int32_t> keys = some_keys<std::int32_t>(some_lengths(20, 100, 3), 3);
+  std::vector<decltype(value_of(0))> values;
+  for (std::size_t i = 0; i < keys.values().size(); ++i) values.push_back(value_of(i));
+  auto sorted = keys;
+  auto expected = values;
+  const auto all_but_first = keys.view().offsets().subspan(1);
+  with_threads(
+      1, [&] { sort::segments(RaggedView(sorted.values(), all_but_first), std::span(expected)); });
+  sort::gpu::segments(stream, RaggedView(keys.values(), all_but_first), std::span(values));
+  EXPECT_TRUE(std::ranges::equal(keys.values(), sorted.values()));
+  EXPECT_EQ(values, expected);
+}
+
+TEST_F(OnDevice, RaggedSortMovesValuesOfAnyType) {
+  cuda::Stream stream;
+  expect_same_values(stream, [](std::size_t i) { return std::uint16_t(i); });
+  expect_same_values(stream, [](std::size_t i) { return std::array{i, ~i, 2 * i}; });
+  expect_same_values(stream, [](std::size_t i) { return std::to_string(i); });
+}
+
+TEST_F(OnDevice, RaggedSortTakesKeysAndValuesThatAreOnTheGpu) {
+  cuda::Stream stream;
+  const auto sort_keys = [&](auto keys) { sort::gpu::segments(stream, keys); };
+  const auto sort_pairs = [&](auto keys, auto values) {
+    const auto sent = cuda::upload(stream, keys);
+    const auto moved = stream.upload(values);
+    sort::gpu::segments(stream, sent.span(), moved.span());
+    stream.download(sent.values.data(), keys.values());
+    stream.download(moved.data(), values);
+  };
+  expect_sorting<double>(some_lengths(20, 100, 4), 4, sort_keys, sort_pairs);
+  expect_sorting<float>(std::vector<std::size_t>(3), 4, sort_keys, sort_pairs);
+}
+
 TEST_F(OnDevice, RaggedFftIsWithinItsBound) {
   on_each_design(fft::variants(), 1 << 18, [](auto& stream, const auto& schedule, int seed) {
     const std::vector<std::size_t> lengths = some_lengths(10, 280, seed);

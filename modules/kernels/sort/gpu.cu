@@ -1,6 +1,9 @@
 // Segmented sort on a GPU. One lane sorts a short segment in registers, and a warp sorts a tile of
 // a longer one in shared memory. The tiles of a long segment are then merged in rounds by all
 // threads, each of which takes its own range of the merge path.
+//
+// To sort with values, 32 bits of each key are packed into a word, above the key's index. No two
+// words are equal, so the sort is stable. Keys of 64 bits take two rounds, the low half first.
 #include <weft/kernels/sort/gpu.hpp>
 
 #include <weft/cuda/pieces.hpp>
@@ -136,6 +139,65 @@ Counters sort_words(cuda::Stream& stream, cuda::RaggedSpan<Word> keys, Order<Wor
   return counters;
 }
 
+/// Moves each value as one or more consecutive Units.
+template <class Unit>
+void move_in_units(cuda::Stream& stream, std::span<std::byte> values,
+                   std::span<const std::uint32_t> sources) {
+  const std::size_t units = values.size() / sources.size() / sizeof(Unit);
+  const auto copy = stream.allocate<Unit>(units * sources.size());
+  stream.copy(values.data(), copy.data(), values.size());
+  const Unit* const from = copy.data();
+  Unit* const to = reinterpret_cast<Unit*>(values.data());
+  const std::uint32_t* const source = sources.data();
+  cuda::for_each(stream, sources.size(), [=] __device__(std::size_t i) {
+    for (std::size_t unit = 0; unit < units; ++unit) {
+      to[i * units + unit] = from[source[i] * units + unit];
+    }
+  });
+}
+
+void move_values(cuda::Stream& stream, std::span<std::byte> values,
+                 std::span<const std::uint32_t> sources) {
+  if (sources.empty()) return;
+  const std::size_t size_and_address =
+      values.size() / sources.size() | reinterpret_cast<std::uintptr_t>(values.data());
+  if (size_and_address % 8 == 0) return move_in_units<std::uint64_t>(stream, values, sources);
+  if (size_and_address % 4 == 0) return move_in_units<std::uint32_t>(stream, values, sources);
+  move_in_units<std::uint8_t>(stream, values, sources);
+}
+
+template <class Word>
+Counters sort_stably(cuda::Stream& stream, cuda::RaggedSpan<Word> keys, Order<Word> order,
+                     std::span<std::uint32_t> sources, const Schedule& schedule) {
+  const std::size_t count = keys.values.size();
+  cuda::expect_indexable(count);
+  const auto packed = stream.allocate<std::uint64_t>(count);
+  const Word* const key = keys.values.data();
+  std::uint64_t* const word = packed.data();
+  std::uint32_t* const source = sources.data();
+  Counters counters;
+  for (unsigned shift = 0; shift < 8 * sizeof(Word); shift += 32) {
+    cuda::for_each(stream, count, [=] __device__(std::size_t i) {
+      const std::uint64_t encoded = order.encode(key[shift == 0 ? i : source[i]]);
+      word[i] = encoded >> shift << 32 | i;
+    });
+    counters += sort_words<std::uint64_t>(stream, {packed.span(), keys.offsets}, {}, schedule);
+    if (shift > 0) {  // the indexes are places in the first round's order
+      cuda::for_each(stream, count,
+                     [=] __device__(std::size_t i) { word[i] = source[std::uint32_t(word[i])]; });
+    }
+    cuda::for_each(stream, count,
+                   [=] __device__(std::size_t i) { source[i] = std::uint32_t(word[i]); });
+  }
+  move_values(stream, std::as_writable_bytes(keys.values), sources);
+  counters.items = keys.size();
+  return counters;
+}
+
+template Counters sort_stably(cuda::Stream&, cuda::RaggedSpan<std::uint32_t>, Order<std::uint32_t>,
+                              std::span<std::uint32_t>, const Schedule&);
+template Counters sort_stably(cuda::Stream&, cuda::RaggedSpan<std::uint64_t>, Order<std::uint64_t>,
+                              std::span<std::uint32_t>, const Schedule&);
 template Counters sort_words(cuda::Stream&, cuda::RaggedSpan<std::uint32_t>, Order<std::uint32_t>,
                              const Schedule&);
 template Counters sort_words(cuda::Stream&, cuda::RaggedSpan<std::uint64_t>, Order<std::uint64_t>,

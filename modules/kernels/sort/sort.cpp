@@ -3,8 +3,6 @@
 #include <cmath>
 
 #include <weft/cpu/execute.hpp>
-#include <weft/kernels/sort/digits.hpp>
-#include <weft/kernels/sort/radix.hpp>
 #include <weft/select/selector.hpp>
 
 namespace weft::sort {
@@ -30,51 +28,11 @@ Schedule default_schedule() {
 }
 
 namespace detail {
-namespace {
-
-/// One round of the stable sort: reorders the indexes in `sources` by one digit of their keys.
-template <class Packed, class Word>
-Counters sort_by_digit(Digits digits, std::span<const Word> keys,
-                       std::span<const std::size_t> offsets, std::vector<std::size_t>& sources,
-                       const SortWords& sort) {
-  std::vector<Packed> words(keys.size());
-  for_each_item(words.size(), [&](std::size_t i) {
-    words[i] = digits.pack<Packed>(keys[sources.empty() ? i : sources[i]], i);
-  });
-  const Counters counters = sort(Segments<Packed>{{words, offsets}});
-  std::vector<std::size_t> next(words.size());
-  for_each_item(words.size(), [&](std::size_t i) {
-    next[i] = sources.empty() ? digits.place(words[i]) : sources[digits.place(words[i])];
-  });
-  sources = std::move(next);
-  return counters;
-}
-
-}  // namespace
 
 template <class Word>
 Counters sort_words(const Segments<Word>& batch, const Schedule& schedule) {
   batch.keys.expect_shapes();
   return execute(batch, schedule);
-}
-
-template <class Word>
-Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sources,
-                     const SortWords& sort) {
-  const std::span<Word> destination = batch.keys.covered();
-  const std::vector<std::size_t> offsets = batch.keys.offsets_from_0();
-  std::vector<Word> keys(destination.begin(), destination.end());
-  batch.order.encode_all(keys);
-  Counters counters;
-  for (Digits digits(varying_bits<Word>(keys), keys.size()); !digits.done(); digits.advance()) {
-    const auto round = digits.are_narrow() ? sort_by_digit<std::uint32_t, Word>
-                                           : sort_by_digit<std::uint64_t, Word>;
-    counters += round(digits, keys, offsets, sources, sort);
-  }
-  for_each_item(sources.size(),
-                [&](std::size_t i) { destination[i] = batch.order.decode(keys[sources[i]]); });
-  counters.items = batch.size();
-  return counters;
 }
 
 /// Estimates an upper bound on the keys' entropy, in bits: the sum of each bit's own entropy, over
@@ -111,10 +69,6 @@ template const Schedule& schedule_for(const RaggedView<const std::uint32_t>&, bo
 template const Schedule& schedule_for(const RaggedView<const std::uint64_t>&, bool);
 template Counters sort_words(const Segments<std::uint32_t>&, const Schedule&);
 template Counters sort_words(const Segments<std::uint64_t>&, const Schedule&);
-template Counters sort_stably(const Segments<std::uint32_t>&, std::vector<std::size_t>&,
-                              const SortWords&);
-template Counters sort_stably(const Segments<std::uint64_t>&, std::vector<std::size_t>&,
-                              const SortWords&);
 template double entropy_of(std::span<const std::uint32_t>, std::size_t);
 template double entropy_of(std::span<const std::uint64_t>, std::size_t);
 

@@ -1,15 +1,14 @@
 // Sorts each segment of a batch, in place and in ascending order. docs/ragged.md has examples.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <type_traits>
-#include <variant>
 #include <vector>
 
 #include <weft/core/features.hpp>
 #include <weft/cpu/parallel.hpp>
 #include <weft/kernels/sort/kernel.hpp>
+#include <weft/kernels/sort/stable.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft::sort {
@@ -27,29 +26,17 @@ Segments<WordOf<K>> as_words(const RaggedView<K>& keys) {
 template <class Word>
 Counters sort_words(const Segments<Word>& batch, const Schedule& schedule);
 
-/// SortWords sorts a batch of 32-bit or 64-bit words, on the CPU or on a GPU.
-using AnySegments = std::variant<Segments<std::uint32_t>, Segments<std::uint64_t>>;
-using SortWords = std::function<Counters(const AnySegments&)>;
+inline void expect_value_for_each_key(std::size_t keys, std::size_t values) {
+  if (keys != values) throw Error("there are {} keys, but {} values", keys, values);
+}
 
-/// Sorts the keys stably. `sources` gets each sorted key's old index, counted from the start of the
-/// first segment. It stays empty if all keys are equal.
-template <class Word>
-Counters sort_stably(const Segments<Word>& batch, std::vector<std::size_t>& sources,
-                     const SortWords& sort);
-
-template <Key K, class V>
-Counters sort_pairs(const RaggedView<K>& keys, std::span<V> values, const auto& sort) {
-  if (keys.values().size() != values.size()) {
-    throw Error("there are {} keys, but {} values", keys.values().size(), values.size());
-  }
-  std::vector<std::size_t> sources;
-  const Counters counters = sort_stably(
-      as_words(keys), sources, [&](const AnySegments& any) { return std::visit(sort, any); });
-  if (sources.empty()) return counters;
-  const std::span<V> moved = values.subspan(keys.offsets().front(), sources.size());
-  std::vector<V> old(std::move_iterator(moved.begin()), std::move_iterator(moved.end()));
-  for_each_item(sources.size(), [&](std::size_t i) { moved[i] = std::move(old[sources[i]]); });
-  return counters;
+/// Moves value `sources[i]` to place i.
+template <class V>
+void move_values(std::span<V> values, std::span<const std::uint32_t> sources) {
+  std::vector<V> old(std::move_iterator(values.begin()), std::move_iterator(values.end()));
+  for_each_range(values.size(), kCopyRange, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) values[i] = std::move(old[sources[i]]);
+  });
 }
 
 template <class Word>
@@ -83,8 +70,11 @@ Counters segments(const RaggedView<K>& keys) {
 /// `keys.values()`.
 template <Key K, class V>
 Counters segments(const RaggedView<K>& keys, std::span<V> values, const Schedule& schedule) {
-  return detail::sort_pairs(keys, values,
-                            [&](const auto& words) { return detail::sort_words(words, schedule); });
+  detail::expect_value_for_each_key(keys.values().size(), values.size());
+  const auto move_values = [values](std::size_t first, std::span<const std::uint32_t> sources) {
+    detail::move_values(values.subspan(first, sources.size()), sources);
+  };
+  return detail::sort_stably(detail::as_words(keys), move_values, schedule);
 }
 
 template <Key K, class V>

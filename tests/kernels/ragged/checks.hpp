@@ -55,14 +55,13 @@ bool sorts_before(K a, K b) {
 }
 
 template <class K>
-void expect_sorting(std::span<const std::size_t> lengths, std::uint64_t seed, const auto& sort_keys,
-                    const auto& sort_pairs) {
-  const Ragged<K> keys = some_keys<K>(lengths, seed);
+void expect_sorting_of(const Ragged<K>& keys, const auto& sort_keys, const auto& sort_pairs) {
   std::vector<std::uint32_t> places(keys.values().size());
   std::iota(places.begin(), places.end(), 0);
   std::vector<std::uint32_t> values = places;
   auto next = places.begin();
-  for (const std::size_t length : lengths) {
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const std::size_t length = keys[i].size();
     std::stable_sort(next, next + std::ptrdiff_t(length), [&](std::uint32_t a, std::uint32_t b) {
       return sorts_before(keys.values()[a], keys.values()[b]);
     });
@@ -73,11 +72,18 @@ void expect_sorting(std::span<const std::size_t> lengths, std::uint64_t seed, co
 
   Ragged<K> alone = keys;
   sort_keys(alone.view());
-  EXPECT_TRUE(std::ranges::equal(alone.values(), places, {}, bits, bits_at)) << "seed " << seed;
+  EXPECT_TRUE(std::ranges::equal(alone.values(), places, {}, bits, bits_at));
   Ragged<K> paired = keys;
   sort_pairs(paired.view(), std::span(values));
-  EXPECT_TRUE(std::ranges::equal(paired.values(), places, {}, bits, bits_at)) << "seed " << seed;
-  EXPECT_TRUE(values == places) << "seed " << seed;
+  EXPECT_TRUE(std::ranges::equal(paired.values(), places, {}, bits, bits_at));
+  EXPECT_TRUE(values == places);
+}
+
+template <class K>
+void expect_sorting(std::span<const std::size_t> lengths, std::uint64_t seed, const auto& sort_keys,
+                    const auto& sort_pairs) {
+  SCOPED_TRACE(fmt::format("seed {}", seed));
+  expect_sorting_of(some_keys<K>(lengths, seed), sort_keys, sort_pairs);
 }
 
 /// The bound that docs/ragged.md states, on the norm of the error over that of the item.

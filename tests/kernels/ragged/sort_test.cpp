@@ -43,6 +43,41 @@ TEST(Sort, ThreadsShareOneLongSegment) {
   });
 }
 
+/// Each byte of a key has one of a few values, so long runs of keys share any leading digit.
+template <class K>
+void expect_sorting_of_clusters(const std::vector<std::size_t>& lengths, std::uint64_t seed) {
+  Random random(seed);
+  Ragged<K> keys(lengths);
+  for (K& key : keys.values()) {
+    for (std::size_t byte = 0; byte < sizeof(K); ++byte) {
+      const int values = byte + 1 < sizeof(K) && random.chance(0.9) ? 1 : 2 + int(seed % 3);
+      key = key << 8 | K(random.between(0, values - 1) * 127 % 256);
+    }
+  }
+  const Schedule schedule{.balancing = balancing::MergePath{}, .grain = 64};
+  expect_sorting_of(
+      keys, [&](auto alone) { sort::segments(alone, schedule); },
+      [&](auto paired, auto values) { sort::segments(paired, values, schedule); });
+}
+
+TEST(Sort, WithValuesOrdersKeysThatShareTheirLeadingDigits) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    SCOPED_TRACE(seed);
+    const std::vector<std::size_t> lengths =
+        seed % 2 == 0 ? some_lengths(200, 600, seed) : some_lengths(6, 20'000, seed);
+    with_threads(seed % 4 < 2 ? 1 : 3, [&] {
+      expect_sorting_of_clusters<std::uint32_t>(lengths, seed);
+      expect_sorting_of_clusters<std::uint64_t>(lengths, seed);
+    });
+  }
+}
+
+TEST(Sort, WithValuesTakesThousandsOfEmptyAndTinySegments) {
+  std::vector<std::size_t> lengths = Lengths{Family::uniform, 0, 2}.draw(9000, 1);
+  std::fill_n(lengths.begin() + 100, 5000, 0);
+  expect_sorting<double>(lengths, 2, sort::default_schedule());
+}
+
 TEST(Sort, TakesKeysThatDefeatAPivot) {
   constexpr std::uint32_t kCount = 20'000;
   for (const auto key : std::vector<std::uint32_t (*)(std::uint32_t)>{
