@@ -152,7 +152,20 @@ HWY_INLINE void exchange(V& low, V& high) {
 /// Transposes each square of kSide vectors by kSide lanes.
 template <std::size_t kSide, class V, std::size_t kRows>
 HWY_INLINE void transpose(std::array<V, kRows>& rows) {
-  if constexpr (kSide > 1) {
+  if constexpr (kSide == 4 && sizeof(hn::TFromV<V>) == 4) {  // interleaving needs no blends
+    const hn::DFromV<V> d;
+    WEFT_UNROLL
+    for (std::size_t row = 0; row < kRows; row += 4) {
+      const V low_even = hn::InterleaveLower(d, rows[row], rows[row + 2]);
+      const V high_even = hn::InterleaveUpper(d, rows[row], rows[row + 2]);
+      const V low_odd = hn::InterleaveLower(d, rows[row + 1], rows[row + 3]);
+      const V high_odd = hn::InterleaveUpper(d, rows[row + 1], rows[row + 3]);
+      rows[row] = hn::InterleaveLower(d, low_even, low_odd);
+      rows[row + 1] = hn::InterleaveUpper(d, low_even, low_odd);
+      rows[row + 2] = hn::InterleaveLower(d, high_even, high_odd);
+      rows[row + 3] = hn::InterleaveUpper(d, high_even, high_odd);
+    }
+  } else if constexpr (kSide > 1) {
     WEFT_UNROLL
     for (std::size_t row = 0; row < kRows; ++row) {
       if ((row & kSide / 2) == 0) exchange<kSide / 2>(rows[row], rows[row + kSide / 2]);

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 #include <sstream>
 #include <utility>
@@ -32,10 +33,12 @@ std::vector<Schedule> schedules_in(const Table& table, std::string_view kernel,
 
 }  // namespace
 
-Selector::Selector(std::string_view kernel, std::span<const Variant> variants, Schedule usual)
+Selector::Selector(std::string_view kernel, std::span<const Variant> variants, Schedule usual,
+                   Adapt adapt)
     : usual_(std::move(usual)) {
   const auto add = [&](const Table& table, bool shipped) {
     sources_.push_back({Predictor(table), schedules_in(table, kernel, variants), shipped});
+    if (shipped && adapt != nullptr) std::ranges::for_each(sources_.back().schedules, adapt);
   };
   const std::filesystem::path own = table_beside(default_store(), kernel);
   try {

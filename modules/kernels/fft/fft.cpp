@@ -6,6 +6,23 @@
 #include <weft/select/selector.hpp>
 
 namespace weft::fft {
+namespace {
+
+/// The shipped table was measured on batches that fit in the cache. Sorting a larger batch as a
+/// whole would read it from memory in random order.
+void sort_in_windows(Schedule& schedule) {
+  constexpr std::size_t kKilobytes = 16 << 10;  // a part-filled vector of every length up to 384
+  if (!std::holds_alternative<binning::Sorted>(schedule.binning)) return;
+  schedule.binning = binning::Windowed{kKilobytes};
+}
+
+Schedule windowed_schedule() {
+  Schedule schedule = default_schedule();
+  sort_in_windows(schedule);
+  return schedule;
+}
+
+}  // namespace
 
 Schedule default_schedule() {
   return {.variant = std::string(kPerLane),
@@ -14,10 +31,13 @@ Schedule default_schedule() {
 }
 
 const Schedule& schedule_for(std::span<const std::size_t> offsets, bool gpu) {
-  constexpr std::size_t kMinWorkToPredict = 1 << 20;  // samples: some milliseconds
+  constexpr std::size_t kMinWorkForWindows = 1 << 18;  // samples: some megabytes
+  constexpr std::size_t kMinWorkToPredict = 1 << 20;   // samples: some milliseconds
   const std::size_t samples = offsets.empty() ? 0 : offsets.back() - offsets.front();
-  return choose_schedule<variants, default_schedule>("fft", samples, kMinWorkToPredict, gpu,
-                                                     [&] { return Features::estimate(offsets); });
+  static const Schedule for_small_batches = default_schedule();
+  if (samples < kMinWorkForWindows) return for_small_batches;
+  return choose_schedule<variants, windowed_schedule, sort_in_windows>(
+      "fft", samples, kMinWorkToPredict, gpu, [&] { return Features::estimate(offsets); });
 }
 
 std::vector<Variant> variants() {

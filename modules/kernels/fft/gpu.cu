@@ -54,6 +54,8 @@ struct InTurn {
   WEFT_DEVICE void each(std::uint32_t blocks, std::uint32_t stride, const Body& body) const {
     for (std::uint32_t i = first; i < blocks * stride; i += threads) body(i / stride, i % stride);
   }
+
+  WEFT_DEVICE void prefetch(std::size_t /*done*/, std::size_t /*next*/) const {}
 };
 
 /// The kernels share this one copy of the codelets.

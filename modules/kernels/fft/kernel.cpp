@@ -1,3 +1,4 @@
+// Chooses how to transform each signal: with others of its length, one in each lane, or on its own.
 #include <weft/kernels/fft/kernel.hpp>
 
 #include <tuple>
@@ -16,113 +17,171 @@ namespace {
 template <class T>
 class Transformer {
  public:
-  Transformer(const Transforms<T>& batch, ItemList items, const Schedule& schedule)
+  /// There must be at least one item.
+  Transformer(const Transforms<T>& batch, ItemList items, const Schedule& schedule, bool on_threads)
       : batch_(batch),
+        items_(items),
         plan_options_(batch.plan_options(schedule)),
-        lane_length_(schedule.variant == kPerVector ? 0 : schedule.whole_or(kLaneLength, 384)),
-        lengths_(items.size()),
-        inputs_(items.size() + kFurthestAhead),
-        outputs_(inputs_.size()) {
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      lengths_[i] = batch.length(items[i]);
-      inputs_[i] = batch.in.at(items[i]);
-      outputs_[i] = batch.out.at(items[i]);
-    }
-    std::fill_n(inputs_.rbegin(), kFurthestAhead, batch.in.at(0));
-    std::fill_n(outputs_.rbegin(), kFurthestAhead, batch.out.at(0));
-  }
+        lane_length_(
+            schedule.variant == kPerVector || on_threads ? 0 : schedule.whole_or(kLaneLength, 384)),
+        is_scattered_(!std::holds_alternative<binning::None>(schedule.binning) &&
+                      !std::holds_alternative<binning::Windowed>(schedule.binning)),
+        lookahead_(batch),
+        splitter_(on_threads) {}
 
   Counters run() {
-    for (std::size_t begin = 0, end = 0; begin < lengths_.size(); begin = end) {
-      const std::uint32_t length = lengths_[begin];
-      while (end < lengths_.size() && lengths_[end] == length) ++end;
-      if (length == 0) continue;
-      const bool in_lanes = length <= lane_length_ && !in_registers<T>(length);
-      // A nearly empty vector costs more than transforming each leftover signal on its own.
-      const std::size_t few = length < 2 * kWidth ? 0 : kWidth / 4;
-      for (; in_lanes && begin + few < end; begin += kWidth) run_in_lanes(length, begin, end);
-      if (begin < end) run_split(length, begin, end);
+    Group group;
+    while (next_ < items_.size()) {
+      take_group(group);
+      if (group.length == 0) continue;
+      Method& method = method_for(group.length);
+      group.count >= method.min_lanes ? run_in_lanes(method, group) : run_split(method, group);
     }
     return counters_;
   }
 
  private:
   static constexpr std::size_t kWidth = kLanes<T>;
-  /// The maximum prefetch distance, in items.
-  static constexpr std::size_t kFurthestAhead = 2 * kWidth;
+  /// Inputs of up to this size are probably in the L3 cache, where a burst of prefetches gains
+  /// nothing.
+  static constexpr std::size_t kCachedBytes = 4 << 20;
 
-  /// Caches recent plans, because looking one up in the batch's plans takes a lock.
-  const Plan<T>& plan_for(std::uint32_t length, bool split) {
-    auto& [known, plan] = recent_[(2 * length + split) % recent_.size()];
-    if (known != length) {
-      plan_options_.length = length;
-      plan_options_.split = split;
-      plan = &batch_.plans.of(plan_options_);
-      known = length;
-    }
-    return *plan;
+  /// Consecutive items of the list that have one length, at most one for each lane.
+  struct Group {
+    std::uint32_t length;
+    std::size_t count;
+    LaneItems<const T> inputs;
+    LaneItems<T> outputs;
+
+    Upcoming at(std::size_t lane) const { return Upcoming::at(inputs[lane], outputs[lane]); }
+  };
+
+  /// How to transform signals of one length. A plan is null until it is first needed.
+  struct Method {
+    std::uint32_t length;
+    std::uint32_t min_lanes;  ///< fewer signals than this are not worth a vector
+    const Plan<T>* in_lanes;
+    const Plan<T>* split;
+    RegisterTransform<T> whole;  ///< set with `split`, if that plan is only this function
+  };
+
+  /// Recent methods are cached, because looking a plan up in the batch's plans takes a lock.
+  Method& method_for(std::uint32_t length) {
+    Method& method = recent_[length % recent_.size()];
+    if (method.length == length) return method;
+    const bool suits_lanes = length <= lane_length_ && !in_registers<T>(length);
+    // A nearly empty vector costs more than transforming each leftover signal on its own.
+    const std::uint32_t min_lanes = length < 2 * kWidth ? 1 : kWidth / 4 + 1;
+    return method = {length, suits_lanes ? min_lanes : ~0U};
   }
 
-  void run_in_lanes(std::uint32_t length, std::size_t begin, std::size_t end) {
-    const std::size_t count = std::min(end - begin, kWidth);
-    const Plan<T>& plan = plan_for(length, false);
-    if (count == kWidth) {
-      transform_in_lanes(plan, &inputs_[begin], &outputs_[begin], scratch_);
-    } else {  // the first item fills the idle lanes
-      std::array<const T*, 2 * kWidth> inputs;
-      std::array<T*, 2 * kWidth> outputs;
-      std::copy_n(&inputs_[begin], count + kWidth,
-                  std::fill_n(inputs.begin(), kWidth - count, inputs_[begin]));
-      std::copy_n(&outputs_[begin], count + kWidth,
-                  std::fill_n(outputs.begin(), kWidth - count, outputs_[begin]));
-      transform_in_lanes(plan, inputs.data(), outputs.data(), scratch_);
-    }
-    counters_ += {0, count * length, kWidth * length};
+  HWY_NOINLINE const Plan<T>* plan_for(std::uint32_t length, bool split) {
+    plan_options_.length = length;
+    plan_options_.split = split;
+    return &batch_.plans.of(plan_options_);
   }
 
-  void run_split(std::uint32_t length, std::size_t begin, std::size_t end) {
-    const Plan<T>& plan = plan_for(length, true);
-    const std::size_t lead = std::min<std::size_t>(1 + 256 / length, kFurthestAhead);
-    const auto whole =
-        plan.steps.size() == 1 && !plan_options_.real ? in_registers<T>(length) : nullptr;
-    for (std::size_t i = begin; i < end; ++i) {
-      const T* const input = inputs_[i];
-      T* const output = outputs_[i];
-      const PrefetchTarget<T> ahead{inputs_[i + lead], outputs_[i + lead]};
+  HWY_INLINE void take_group(Group& group) {
+    constexpr std::size_t kLead = 2 * kWidth;  // items, whose offsets are prefetched
+    const Transforms<T> batch = batch_;        // a copy, which no store can alias
+    const ItemList items = items_.subspan(next_);
+    const std::uint32_t length = batch.length(items.front());
+    std::size_t count = 0;
+    for (; count < std::min(items.size(), kWidth) && batch.length(items[count]) == length;
+         ++count) {
+      group.inputs[count] = batch.in.at(items[count]);
+      group.outputs[count] = batch.out.at(items[count]);
+      const ItemIndex later = items[std::min(count + kLead, items.size() - 1)];
+      prefetch(&batch.in.offsets[later]);
+      prefetch(&batch.out.offsets[later]);
+    }
+    group.length = length;
+    group.count = count;
+    next_ += count;
+    prefetch_plan(batch.length(items[std::min(count, items.size() - 1)]));
+  }
+
+  /// The signals that have passed since a plan was last used have pushed it out of the L2 cache.
+  HWY_INLINE void prefetch_plan(std::uint32_t length) const {
+    const Plan<T>* const plan = recent_[length % recent_.size()].in_lanes;
+    if (plan == nullptr) return;
+    prefetch_lines(plan->steps.data(), 128);
+    prefetch_lines(plan->constants.data(), 256);
+  }
+
+  /// Returns the item at this position in the list, or else the last item.
+  Upcoming item_at(std::size_t position) const {
+    const ItemIndex item = items_[std::min(position, items_.size() - 1)];
+    return Upcoming::at(batch_.in.at(item), batch_.out.at(item));
+  }
+
+  void run_in_lanes(Method& method, Group& group) {
+    if (method.in_lanes == nullptr) method.in_lanes = plan_for(method.length, false);
+    const Plan<T>& plan = *method.in_lanes;
+    for (std::size_t lane = group.count; lane < kWidth; ++lane) {  // the last item fills idle lanes
+      group.inputs[lane] = group.inputs[lane - 1];
+      group.outputs[lane] = group.outputs[lane - 1];
+    }
+    Upcoming upcoming = group.at(kWidth - 1);
+    if (!is_scattered_) {
+      upcoming = lookahead_.take(upcoming, plan, group.count);
+    } else if (batch_.in.numbers.size_bytes() > kCachedBytes) {
+      for (std::size_t lane = 0; lane < kWidth; ++lane) {
+        item_at(next_ + lane).prefetch(plan.numbers_in * sizeof(T));
+      }
+    }
+    transform_in_lanes(plan, group.inputs, group.outputs, scratch_, upcoming);
+    counters_ += {0, group.count * group.length, kWidth * group.length};
+  }
+
+  void run_split(Method& method, const Group& group) {
+    const std::uint32_t length = group.length;
+    if (method.split == nullptr) {
+      method.split = plan_for(length, true);
+      if (method.split->steps.size() == 1 && !plan_options_.real) {
+        method.whole = in_registers<T>(length);
+      }
+    }
+    const Plan<T>& plan = *method.split;
+    const RegisterTransform<T> whole = method.whole;
+    for (std::size_t i = 0; i < group.count; ++i) {
+      const Upcoming upcoming = is_scattered_ ? item_at(next_ - group.count + i + 1 + 256 / length)
+                                              : lookahead_.take(group.at(i), plan, 1);
       if (whole != nullptr) {
-        whole(reinterpret_cast<const Complex<T>*>(input), reinterpret_cast<Complex<T>*>(output),
-              ahead);
+        whole(reinterpret_cast<const Complex<T>*>(group.inputs[i]),
+              reinterpret_cast<Complex<T>*>(group.outputs[i]), upcoming);
       } else {
-        splitter_.transform(plan, input, output, ahead);
+        splitter_.transform(plan, group.inputs[i], group.outputs[i], upcoming);
       }
     }
     std::size_t useful = length;
     std::size_t total = length;
-    if (plan.columns && !in_registers<T>(length)) {
+    if (whole == nullptr && plan.columns && !in_registers<T>(length)) {
       const std::size_t height = plan.columns->numbers_in / 2;
       const std::size_t width = plan.rows->numbers_in / 2;
       useful = height * width;
       total = (height * hwy::RoundUpTo(width, kWidth) + width * hwy::RoundUpTo(height, kWidth)) / 2;
     }
-    counters_ += {0, (end - begin) * useful, (end - begin) * total};
+    counters_ += {0, group.count * useful, group.count * total};
   }
 
   const Transforms<T>& batch_;
+  const ItemList items_;
+  std::size_t next_ = 0;  ///< the position in `items_` of the first that is in no group yet
   PlanOptions plan_options_;
   const std::size_t lane_length_;
-  std::vector<std::uint32_t> lengths_;
-  std::vector<const T*> inputs_;
-  std::vector<T*> outputs_;
-  std::array<std::pair<std::uint32_t, const Plan<T>*>, 2 * 61> recent_{};
+  const bool is_scattered_;  ///< whether binning may have put the items in any order
+  Lookahead<T> lookahead_;
+  std::array<Method, 131> recent_{};  ///< of a prime size, so that powers of two do not collide
   Counters counters_;
   Scratch<Packed<T>> scratch_;
   Splitter<T> splitter_;
 };
 
 template <class T>
-void transform_items(const Transforms<T>& batch, ItemList items, const Schedule& schedule,
-                     Counters& counters) {
-  if (!items.empty()) counters += Transformer<T>(batch, items, schedule).run();
+Counters transform_items(const Transforms<T>& batch, ItemList items, const Schedule& schedule,
+                         bool on_threads) {
+  return items.empty() ? Counters{} : Transformer<T>(batch, items, schedule, on_threads).run();
 }
 
 }  // namespace
@@ -133,15 +192,32 @@ WEFT_KERNEL_END
 
 #if HWY_ONCE
 namespace weft::fft {
+namespace {
+
 HWY_EXPORT(routines);
 
 template <class T>
+auto routine_for() {
+  return std::get<sizeof(T) / 8>(HWY_DYNAMIC_DISPATCH(routines)());
+}
+
+}  // namespace
+
+template <class T>
 void Transforms<T>::run(ItemList items, const Schedule& schedule, Counters& counters) const {
-  std::get<sizeof(T) / 8>(HWY_DYNAMIC_DISPATCH(routines)())(*this, items, schedule, counters);
+  counters += routine_for<T>()(*this, items, schedule, false);
+}
+
+template <class T>
+void Transforms<T>::run_on_threads(ItemIndex item, const Schedule& schedule,
+                                   Counters& counters) const {
+  counters += routine_for<T>()(*this, {&item, 1}, schedule, true);
 }
 
 template void Transforms<float>::run(ItemList, const Schedule&, Counters&) const;
 template void Transforms<double>::run(ItemList, const Schedule&, Counters&) const;
+template void Transforms<float>::run_on_threads(ItemIndex, const Schedule&, Counters&) const;
+template void Transforms<double>::run_on_threads(ItemIndex, const Schedule&, Counters&) const;
 
 }  // namespace weft::fft
 #endif

@@ -52,6 +52,7 @@ class Transforms {
  public:
   static constexpr std::uint64_t kGrain = 1 << 15;  // values: some tens of microseconds
   static constexpr std::uint64_t kOverhead = 8;
+  static constexpr std::uint64_t kStepBytes = 4 * sizeof(T);  // a complex input and output
 
   static std::vector<Variant> variants() { return fft::variants(); }
 
@@ -66,6 +67,7 @@ class Transforms {
   std::span<const std::size_t> signal_offsets() const { return signal_; }
   Shape shape(ItemIndex item) const { return {length(item)}; }
   void run(ItemList items, const Schedule& schedule, Counters& counters) const;
+  void run_on_threads(ItemIndex item, const Schedule& schedule, Counters& counters) const;
 
   /// Returns the options for this batch's plans. The caller fills in the length.
   PlanOptions plan_options(const Schedule& schedule) const;

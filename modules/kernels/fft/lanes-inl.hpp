@@ -14,6 +14,7 @@
 #include <weft/cpu/lane_math-inl.hpp>
 #include <weft/cpu/scratch.hpp>
 #include <weft/cpu/vectors-inl.hpp>
+#include <weft/kernels/fft/lookahead.hpp>
 #include <weft/kernels/fft/plan.hpp>
 
 WEFT_KERNEL_BEGIN(weft::fft)
@@ -61,19 +62,25 @@ WEFT_KERNEL_END
 
 WEFT_KERNEL_BEGIN(weft::fft)
 
-/// The CPU's `Loop` for steps-inl.hpp. Each loop is a function of its own, with its whole body
-/// inlined.
+/// The `Loop` of steps-inl.hpp for vectors. It prefetches for later transforms as it goes.
 struct InOrder {
+  /// About the fastest pace at which one core can read from memory.
+  static constexpr std::uint32_t kMaxPace = kVectorBytes / 2;
+
+  Upcoming upcoming;
+  std::size_t pace = 0;  ///< the bytes of `upcoming` that are prefetched for each unit of work
+
+  HWY_INLINE void prefetch(std::size_t done, std::size_t next) const {
+    upcoming.after(done * pace).prefetch(next * kMaxPace);
+  }
+
   template <class Body>
-  HWY_NOINLINE HWY_FLATTEN static void each(std::size_t count, const Body& given) {
-    const Body body = given;  // a copy, which no store of a vector can alias
+  HWY_INLINE static void each(std::size_t count, const Body& body) {
     for (std::size_t i = 0; i < count; ++i) body(i);
   }
 
   template <class Body>
-  HWY_NOINLINE HWY_FLATTEN static void each(std::size_t blocks, std::size_t stride,
-                                            const Body& given) {
-    const Body body = given;
+  HWY_INLINE static void each(std::size_t blocks, std::size_t stride, const Body& body) {
     for (std::size_t j = 0; j < blocks; ++j) {
       for (std::size_t k = 0; k < stride; ++k) body(j, k);
     }
@@ -83,24 +90,31 @@ struct InOrder {
 template <class T>
 using Packed = Complex<Vector<T>>;
 
-/// The addresses of an upcoming transform, to prefetch. Binning scatters the items, so the hardware
-/// prefetcher cannot predict them.
 template <class T>
-struct PrefetchTarget {
-  const T* input;
-  const T* output;
-};
+HWY_NOINLINE HWY_FLATTEN void run_pass(const Step<T>& step, const Complex<T>* table,
+                                       Packed<T>* from, Packed<T>* to, Upcoming upcoming,
+                                       std::size_t pace) {
+  Stage<T, Vector<T>>{step, table, from, to}.pass(InOrder{upcoming, pace});
+}
+
+template <class T>
+HWY_NOINLINE HWY_FLATTEN void run_map(const Step<T>& step, const Complex<T>* table, Packed<T>* from,
+                                      Packed<T>* to) {
+  Stage<T, Vector<T>>{step, table, from, to}.map(InOrder{});
+}
 
 /// Returns which of the two arrays holds the result.
 template <class T>
-Packed<T>* run_steps(const Plan<T>& plan, Packed<T>* values, Packed<T>* spare) {
+HWY_INLINE Packed<T>* run_steps(const Plan<T>& plan, Packed<T>* values, Packed<T>* spare,
+                                InOrder loop) {
   for (const Step<T>& step : plan.steps) {
-    const Stage<T, Vector<T>> stage{step, plan.constants.data() + step.table, values,
-                                    step.works_in_place() ? values : spare};
+    const Complex<T>* const table = plan.constants.data() + step.table;
+    Packed<T>* const to = step.works_in_place() ? values : spare;
     if (step.action == Action::pass) {
-      stage.pass(InOrder());
+      run_pass(step, table, values, to, loop.upcoming, loop.pace);
+      loop.upcoming = loop.upcoming.after(step.work() * loop.pace);
     } else {
-      stage.map(InOrder());
+      run_map(step, table, values, to);
     }
     if (!step.works_in_place()) std::swap(values, spare);
   }
@@ -110,20 +124,22 @@ Packed<T>* run_steps(const Plan<T>& plan, Packed<T>* values, Packed<T>* spare) {
 template <class T>
 using Square = std::array<Vector<T>, kLanes<T>>;
 
-/// Prefetches, for each lane's item, the vector of numbers that starts at `done`.
+/// The address of each lane's item.
 template <class T>
-HWY_INLINE void prefetch_lanes(const T* const* items, std::size_t done, std::size_t numbers) {
-  WEFT_UNROLL
-  for (std::size_t lane = 0; lane < kLanes<T>; ++lane) {
-    if (done == 0) prefetch(items[lane]);
-    prefetch(items[lane] + std::min(done + kLanes<T>, numbers) - 1);
-  }
-}
+using LaneItems = std::array<T*, kLanes<std::remove_const_t<T>>>;
+
+/// Loading or storing a vector of numbers prefetches a quarter as many bytes. The passes prefetch
+/// the remaining half.
+inline constexpr std::uint32_t kRowPace = kVectorBytes / 4;
 
 /// Transposes one item for each lane into vectors, a square of kLanes by kLanes numbers at a time.
 /// `to` must have room for a whole square. The last square overlaps the one before it.
 template <class T>
-HWY_NOINLINE void load_lanes(const T* const* items, std::size_t numbers, Vector<T>* to) {
+HWY_NOINLINE void load_lanes(const LaneItems<const T>& given, std::size_t numbers, Vector<T>* to,
+                             Upcoming upcoming) {
+  LaneItems<const T> items;  // a copy, which stays in registers
+  WEFT_UNROLL
+  for (std::size_t lane = 0; lane < kLanes<T>; ++lane) items[lane] = given[lane];
   const FirstLanes<T> few(numbers);
   for (std::size_t done = 0; done < numbers; done += kLanes<T>) {
     Square<T> square;
@@ -138,7 +154,7 @@ HWY_NOINLINE void load_lanes(const T* const* items, std::size_t numbers, Vector<
         square[lane] = hn::LoadU(Tag<T>(), items[lane] + at);
       }
     }
-    prefetch_lanes(items + kLanes<T>, done, numbers);
+    upcoming.after(done * kRowPace).prefetch(kLanes<T> * kRowPace);
     transpose<kLanes<T>>(square);
     WEFT_UNROLL
     for (std::size_t i = 0; i < kLanes<T>; ++i) to[at + i] = square[i];
@@ -146,14 +162,18 @@ HWY_NOINLINE void load_lanes(const T* const* items, std::size_t numbers, Vector<
 }
 
 template <class T>
-HWY_NOINLINE void store_lanes(const Vector<T>* from, std::size_t numbers, T* const* items) {
+HWY_NOINLINE void store_lanes(const Vector<T>* from, std::size_t numbers, const LaneItems<T>& given,
+                              Upcoming upcoming) {
+  LaneItems<T> items;
+  WEFT_UNROLL
+  for (std::size_t lane = 0; lane < kLanes<T>; ++lane) items[lane] = given[lane];
   const FirstLanes<T> few(numbers);
   for (std::size_t done = 0; done < numbers; done += kLanes<T>) {
     const std::size_t at = std::min(done, numbers - std::min(numbers, kLanes<T>));
     Square<T> square;
     WEFT_UNROLL
     for (std::size_t i = 0; i < kLanes<T>; ++i) square[i] = from[at + i];
-    prefetch_lanes<T>(items + kLanes<T>, done, numbers);
+    upcoming.after(done * kRowPace).prefetch(kLanes<T> * kRowPace);
     transpose<kLanes<T>>(square);
     if (numbers < kLanes<T>) {
       WEFT_UNROLL
@@ -167,15 +187,24 @@ HWY_NOINLINE void store_lanes(const Vector<T>* from, std::size_t numbers, T* con
   }
 }
 
-/// Computes one transform in each lane. An item may be given twice, and its output may be its
-/// input. Both lists must continue with the items of the next call, which are prefetched.
+/// Computes one transform in each lane, and prefetches as much of `upcoming` as the inputs fill. An
+/// item may be given twice, and its output may be its input.
 template <class T>
-void transform_in_lanes(const Plan<T>& plan, const T* const* inputs, T* const* outputs,
-                        Scratch<Packed<T>>& scratch) {
+HWY_INLINE void transform_in_lanes(const Plan<T>& plan, const LaneItems<const T>& inputs,
+                                   const LaneItems<T>& outputs, Scratch<Packed<T>>& scratch,
+                                   Upcoming upcoming) {
   const std::size_t room = std::max<std::size_t>(plan.room, kLanes<T>) + 1;
   Packed<T>* const values = scratch.of_size(2 * room);
-  load_lanes(inputs, plan.numbers_in, &values->re);
-  store_lanes(&run_steps(plan, values, values + room)->re, plan.numbers_out, outputs);
+  const std::uint32_t quarter = plan.numbers_in * kRowPace;
+  const std::uint32_t pace =
+      std::min(hwy::DivCeil(2 * quarter, std::max(plan.work, 1U)), InOrder::kMaxPace);
+  load_lanes<T>(inputs, plan.numbers_in, &values->re, upcoming);
+  const Packed<T>* const results =
+      run_steps(plan, values, values + room, {upcoming.after(quarter), pace});
+  if (const std::uint32_t done = pace * plan.work; done < 2 * quarter) {  // after a single codelet
+    upcoming.after(quarter + done).prefetch(2 * quarter - done);
+  }
+  store_lanes<T>(&results->re, plan.numbers_out, outputs, upcoming.after(3 * quarter));
 }
 
 WEFT_KERNEL_END

@@ -175,6 +175,7 @@ class PlanBuilder {
   void add(const Step<T>& step) {
     plan_.steps.push_back(step);
     plan_.room = std::max({plan_.room, step.inputs, step.outputs});
+    if (step.action == Action::pass) plan_.work += step.work();
   }
 
   /// The maximum ratio of a split's two sides. Beyond it, the idle lanes cost more than Bluestein's

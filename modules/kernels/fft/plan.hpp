@@ -44,6 +44,7 @@ struct Plan {
   std::uint32_t numbers_in = 0;  ///< counts real numbers: a complex value is two
   std::uint32_t numbers_out = 0;
   std::uint32_t room = 0;  ///< the maximum number of complex values that a step reads or writes
+  std::uint32_t work = 0;  ///< that of all its passes
   std::unique_ptr<const Plan> columns;
   std::unique_ptr<const Plan> rows;
 };

@@ -51,6 +51,10 @@ struct Step {
                               : (radix / 2 + kTogether - 1) / kTogether * kTogether * (radix / 2);
   }
 
+  /// A rough cost, by which the CPU spreads its prefetches over a transform's passes. A value is
+  /// one unit of work in a pass with a codelet, and two in any other.
+  constexpr std::uint32_t work() const { return has_codelet(radix) ? inputs : 2 * inputs; }
+
   /// Whether the step may overwrite its input, which uses less of the cache.
   constexpr bool works_in_place() const {
     return action == Action::modulate ||

@@ -1,6 +1,7 @@
 // Implements each kind of step in step.hpp. A back end supplies `Loop`, which distributes a step's
 // iterations: `loop.each(n, body)` calls `body(i)` for each i below n, and `loop.each(m, n, body)`
-// calls `body(j, k)` for each j below m and k below n.
+// calls `body(j, k)` for each j below m and k below n. A pass also calls
+// `loop.prefetch(done, next)` with the work that it has done, and the work that it will do next.
 //
 // After a pass, value j * stride + k is frequency j of the inputs k, k + stride, k + 2 stride, ...
 // So the first pass reads the signal in order, and the last leaves the spectrum in order.
@@ -36,7 +37,8 @@ struct Stage {
       case 16: return pass_of<16>(loop);
       default:
         loop.each(step.blocks, step.stride,
-                  [*this](std::size_t j, std::size_t k) WEFT_LAMBDA { prime_butterfly(j, k); });
+                  [*this, loop](std::size_t j, std::size_t k)
+                      WEFT_LAMBDA { prime_butterfly(j, k, loop); });
     }
   }
 
@@ -79,8 +81,9 @@ struct Stage {
  private:
   template <std::size_t kRadix, class Loop>
   WEFT_INLINE void pass_of(const Loop& loop) const {
-    loop.each(step.blocks, step.stride, [*this](std::size_t j, std::size_t k) WEFT_LAMBDA {
+    loop.each(step.blocks, step.stride, [*this, loop](std::size_t j, std::size_t k) WEFT_LAMBDA {
       const std::size_t stride = step.stride;
+      loop.prefetch((j * stride + k) * kRadix, kRadix);
       std::array<Complex<V>, kRadix> x;
       WEFT_UNROLL
       for (std::size_t p = 0; p < kRadix; ++p) x[p] = from[(j * kRadix + p) * stride + k];
@@ -97,7 +100,8 @@ struct Stage {
   }
 
   /// The algorithm of odd_codelet, for a radix that is only known at run time.
-  WEFT_INLINE void prime_butterfly(std::size_t j, std::size_t k) const {
+  template <class Loop>
+  WEFT_INLINE void prime_butterfly(std::size_t j, std::size_t k, const Loop& loop) const {
     constexpr std::size_t kTogether = Step<T>::kTogether;
     const std::size_t radix = step.radix;
     const std::size_t half = radix / 2;
@@ -121,6 +125,7 @@ struct Stage {
     y[0] = total;
     const Complex<T>* root = table;
     for (std::size_t first = 1; first <= half; first += kTogether) {
+      loop.prefetch(2 * (j * stride + k) * radix + 4 * (first - 1), 4 * kTogether);
       std::array<Complex<V>, kTogether> even;
       std::array<Complex<V>, kTogether> odd;
       WEFT_UNROLL

@@ -49,6 +49,34 @@ TEST(Fft, TakesEveryShortLengthAndLongOnesOfEachKind) {
   });
 }
 
+TEST(Fft, ThreadsShareOneLongTransformAndGiveTheSameBits) {
+  for (const std::size_t length : {1 << 14, 105 * 135, 4099, 100, 1}) {
+    const std::vector<std::size_t> lengths{length / 100, length, 0};
+    const auto signals = random_batch<std::complex<float>>(lengths, length);
+    Ragged<std::complex<float>> alone(lengths);
+    Ragged<std::complex<float>> shared(lengths);
+    const Schedule schedule{.variant = std::string(kPerVector), .grain = 1};
+    fft::Fft<float> fft(schedule);
+    with_threads(1, [&] { fft.forward(signals.view(), alone.view()); });
+    with_threads(3, [&] {
+      fft.forward(signals.view(), shared.view());
+      expect_both_kinds<float>(lengths, schedule);
+    });
+    EXPECT_TRUE(std::ranges::equal(shared.values(), alone.values())) << length;
+  }
+}
+
+TEST(Fft, APlainCallBinsALargeBatchInWindows) {
+  const auto binning_for = [](std::size_t signals) {
+    std::vector<std::size_t> offsets = Lengths{Family::uniform, 2, 64}.draw(signals, 1);
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    return with_threads(1, [&] { return name_of(fft::schedule_for(offsets).binning); });
+  };
+  EXPECT_EQ(binning_for(1000), "sorted");
+  EXPECT_EQ(binning_for(20'000), "windowed");
+  EXPECT_EQ(binning_for(100'000), "windowed");
+}
+
 TEST(Fft, ANanStaysInItsOwnSignal) {
   auto signals = random_batch<float>(std::vector<std::size_t>(20, 9), 1);
   signals[3][4] = NAN;
@@ -64,6 +92,8 @@ TEST(Fft, BinningFillsTheLanesAndPlansAreKept) {
   with_threads(1, [&] {
     fft::Fft<float> binned;
     EXPECT_GT(binned.forward(signals.view(), signals.view()).occupancy(), 0.9);
+    fft::Fft<float> windowed({.binning = binning::Windowed{}});
+    EXPECT_GT(windowed.forward(signals.view(), signals.view()).occupancy(), 0.9);
     const std::size_t plans = binned.plans().size();
     binned.forward(signals.view(), signals.view());
     EXPECT_EQ(binned.plans().size(), plans);
