@@ -11,8 +11,8 @@ namespace weft::fft {
 namespace {
 
 /// Factors `length` into the radices of its passes. The factors of two are grouped, as evenly as
-/// possible, into the fewest radices of at most `max_radix`. The largest radix comes first, since
-/// the first pass has no twiddle factors.
+/// possible, into the fewest radices of at most `max_radix`. The largest radix comes last, where
+/// the stride is 1 and small butterflies would not repay the setting up of their loop.
 std::vector<std::uint32_t> radices_of(std::uint32_t length, std::uint32_t max_radix) {
   std::vector<std::uint32_t> radices;
   int bits = std::countr_zero(length);
@@ -26,7 +26,7 @@ std::vector<std::uint32_t> radices_of(std::uint32_t length, std::uint32_t max_ra
     for (; length % prime == 0; length /= prime) radices.push_back(prime);
   }
   if (length > 1) radices.push_back(length);
-  std::ranges::sort(radices, std::greater{});
+  std::ranges::sort(radices);
   return radices;
 }
 
@@ -161,7 +161,7 @@ class PlanBuilder {
     return {Action::split, n, n, tabulate(n, twiddle), 1, height, 1, width};
   }
 
-  static std::uint32_t largest_prime(std::uint32_t n) { return radices_of(n, 2).front(); }
+  static std::uint32_t largest_prime(std::uint32_t n) { return radices_of(n, 2).back(); }
 
   std::uint32_t tabulate(std::uint32_t count, const auto& value) {
     const auto start = static_cast<std::uint32_t>(plan_.constants.size());
