@@ -31,6 +31,13 @@ std::vector<Schedule> schedules_in(const Table& table, std::string_view kernel,
   return schedules;
 }
 
+/// Whether one item may be a large part of a thread's work. The shipped tables' items are all too
+/// small to show that threads must then share it, as they do under each kernel's usual schedule.
+bool has_outsized_item(const Features& features) {
+  const double threads = tbb::this_task_arena::max_concurrency();
+  return features.skew && features.count && 4 * threads * *features.skew > *features.count;
+}
+
 }  // namespace
 
 Selector::Selector(std::string_view kernel, std::span<const Variant> variants, Schedule usual,
@@ -52,6 +59,7 @@ Selector::Selector(std::string_view kernel, std::span<const Variant> variants, S
 const Schedule& Selector::choose(const Features& features) const {
   const Traits traits = traits_here(features);
   for (const auto& [predictor, schedules, shipped] : sources_) {
+    if (shipped && has_outsized_item(features)) continue;
     Forecast forecast = predictor.forecast(traits);
     if (!shipped && !predictor.covers(traits, forecast)) continue;
     const auto can_run = [&](const Schedule& each) {

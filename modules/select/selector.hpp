@@ -13,7 +13,7 @@ namespace weft {
 
 /// Chooses a schedule for a kernel that is called directly, outside a graph. It uses the table that
 /// the tuner saved with the user's trial store if that has a similar input, and otherwise the table
-/// shipped with Weft. It is thread-safe.
+/// shipped with Weft, unless a few items make up the batch. It is thread-safe.
 class Selector {
  public:
   using Adapt = void (*)(Schedule&);

@@ -25,6 +25,9 @@ Features features_of_all(std::span<const Product<T>> products) {
   return Features::of(sides);
 }
 
+/// The shipped table has no product that is large enough to show the need for packing.
+void pack_when_large(Schedule& schedule) { schedule.choices.erase(std::string(kPacking.name)); }
+
 template <class T>
 const Schedule& schedule_for_all(std::span<const Product<T>> products, bool gpu) {
   constexpr std::size_t kMinWorkToPredict = 1 << 26;  // multiply-adds: some milliseconds
@@ -34,7 +37,7 @@ const Schedule& schedule_for_all(std::span<const Product<T>> products, bool gpu)
   double work = 0;
   for (std::size_t i = 0; i < products.size(); i += stride)
     work += (volume_of(products[i]) + kOverhead) * static_cast<double>(stride);
-  return choose_schedule<variants, default_schedule>(
+  return choose_schedule<variants, default_schedule, pack_when_large>(
       "gemm", static_cast<std::size_t>(work), kMinWorkToPredict, gpu, [&] {
         return Features::estimate(products.size(),
                                   [&](std::size_t i) { return side_of(products[i]); });

@@ -109,7 +109,9 @@ class GroupSorter {
   template <class Packed>
   void sort_words(const Segments<Packed>& words) {
     if (on_threads_) {
-      const Counters counted = execute(words, schedule_);
+      Schedule shared = schedule_;
+      shared.balancing = balancing::MergePath{};
+      const Counters counted = execute(words, shared);
       counters_ += {0, counted.useful_lane_steps, counted.total_lane_steps};
       return;
     }

@@ -43,6 +43,15 @@ TEST(Gemm, ThreadsShareOneLargeProduct) {
   }
 }
 
+TEST(Gemm, APlainCallPacksLargeProductsAndSharesALoneOne) {
+  const auto schedule_for = [](std::size_t side, std::size_t count) {
+    const gemm::RandomProducts<float> batch({Family::uniform, side, side}, count, 1);
+    return with_threads(2, [&] { return gemm::schedule_for(batch.items); });
+  };
+  EXPECT_FALSE(schedule_for(256, 16).choices.contains("packing"));
+  EXPECT_EQ(name_of(schedule_for(600, 1).balancing), "merge_path");
+}
+
 TEST(Gemm, AColumnMajorMatrixIsTheTransposeOfARowMajorOne) {
   std::array<float, 5> a{1, 2, NAN, 3, 4};
   std::array<float, 2> x{10, 1};
