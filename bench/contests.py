@@ -48,6 +48,8 @@ def measure(programs: Path, families: list[str], repeats: int) -> list[Row]:
         rates[contest][entry].append(run["rate"])
         units[contest] = run["label"]
         notes[contest, entry] = f"occupancy {run['occupancy']:.2f}" if run["occupancy"] else ""
+        if "extra_memory" in run:
+            notes[contest, entry] += f", {run['extra_memory']:.1%} more memory than the data"
 
     rows = []
     for contest, entries in rates.items():

@@ -39,14 +39,21 @@ inline const std::array kFftCases{
     Case{"fft/pow2 out of cache", {Family::uniform, 3, 8}, 1 << 16, true},
 };
 
-/// The signals take 128 MB as complex floats, and their spectra as much again.
-inline const Case kLargeFftCase{"fft/2..64 out of cache", {Family::uniform, 2, 64}, 485'000};
-
 inline const std::array kGemmCases{
     Case{"gemm/1..16", {Family::uniform, 1, 16}, 1 << 13},
     Case{"gemm/1..128", {Family::uniform, 1, 128}, 1 << 9},
     Case{"gemm/1024", {Family::uniform, 1024, 1024}, 1},
 };
+
+/// Batches of 128 MB, for the CPU: of keys and values together, of signals, whose spectra take as
+/// much again, and of all three matrices.
+inline const Case kLargePairsCase{
+    "sort/1..256 with values, 128 MB", {Family::uniform, 1, 256}, 125'000};
+inline const std::array kLargeFftCases{
+    Case{"fft/2..64, 128 MB", {Family::uniform, 2, 64}, 486'000},
+    Case{"fft/pow2, 128 MB", {Family::uniform, 3, 8}, 192'000, true},
+};
+inline const Case kLargeGemmCase{"gemm/1..16, 128 MB", {Family::uniform, 1, 16}, 148'000};
 
 inline const Case kReduceCase{"reduce/power_law", kPowerLaw, 1 << 19};
 

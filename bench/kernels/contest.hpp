@@ -27,6 +27,8 @@ struct Entry {
   std::function<bool()> is_right;  ///< checks the answer, after the runs
   int threads = 1;
   std::function<void()> prepare;  ///< before each run, and not timed
+  bool races_threads = false;     ///< whether other entries of its contest use several threads
+  std::function<double()> extra_memory;  ///< measures a run's working memory, over that of its data
 };
 
 /// A T that is constructed on first use, so that contests which are filtered out cost nothing.
@@ -62,8 +64,12 @@ inline void enter(const Entry& entry) {
     state.SetLabel(entry.unit);
     state.counters["rate"] = {entry.work / 1e9, benchmark::Counter::kIsIterationInvariantRate};
     state.counters["occupancy"] = counters.occupancy();
+    if (entry.extra_memory) state.counters["extra_memory"] = entry.extra_memory();
   };
-  benchmark::RegisterBenchmark((entry.contest + '|' + entry.name).c_str(), measure)->UseRealTime();
+  auto* const registered =
+      benchmark::RegisterBenchmark((entry.contest + '|' + entry.name).c_str(), measure);
+  // One thread is timed by its CPU time, which other programs disturb less.
+  if (entry.threads > 1 || entry.races_threads) registered->UseRealTime();
 }
 
 /// Registers an entry for a class with `run` and `is_right`. The object is constructed, with any

@@ -93,7 +93,7 @@ void enter_against_fftw(const Case& batch) {
 
 bool enter_all() {
   for (const Case& batch : kFftCases) enter_against_fftw(batch);
-  enter_against_fftw(kLargeFftCase);
+  for (const Case& batch : kLargeFftCases) enter_against_fftw(batch);
   return true;
 }
 

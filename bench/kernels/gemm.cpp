@@ -75,15 +75,18 @@ struct Xsmm : Batch {
   }
 };
 
+void enter_against_peers(const Case& batch) {
+  const double work = Batch(batch).operations();
+  enter_lazily<Ours>({batch.name, "weft", "GFLOP/s", work}, batch);
+  const std::string blas = fmt::format("peer OpenBLAS {}", openblas_get_corename());
+  enter_lazily<OpenBlas>({batch.name, blas, "GFLOP/s", work}, batch);
+  if (batch.items > 1) enter_lazily<Xsmm>({batch.name, "peer LIBXSMM", "GFLOP/s", work}, batch);
+}
+
 bool enter_all() {
   openblas_set_num_threads(1);
-  for (const Case& batch : kGemmCases) {
-    const double work = Batch(batch).operations();
-    enter_lazily<Ours>({batch.name, "weft", "GFLOP/s", work}, batch);
-    const std::string blas = fmt::format("peer OpenBLAS {}", openblas_get_corename());
-    enter_lazily<OpenBlas>({batch.name, blas, "GFLOP/s", work}, batch);
-    if (batch.items > 1) enter_lazily<Xsmm>({batch.name, "peer LIBXSMM", "GFLOP/s", work}, batch);
-  }
+  for (const Case& batch : kGemmCases) enter_against_peers(batch);
+  enter_against_peers(kLargeGemmCase);
   return true;
 }
 

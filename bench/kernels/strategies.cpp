@@ -35,7 +35,9 @@ void enter_alignments() {
                       {.binning = binning::None{}, .compaction = compaction}));
   }
   const std::string contest = "two threads/skewed alignments";
-  enter(batch.entry(contest, "peer one thread", sw::Output::score, {}));
+  Entry alone = batch.entry(contest, "peer one thread", sw::Output::score, {});
+  alone.races_threads = true;
+  enter(alone);
   for (const Balancing& balancing : alternates<Balancing>()) {
     Entry entry =
         batch.entry(contest, entry_name(balancing), sw::Output::score, {.balancing = balancing});
