@@ -42,6 +42,20 @@ Counters run_in_order(const K& kernel, const Schedule& schedule) {
   return counters;
 }
 
+/// Runs the items under `windowed` on this thread, with no array as long as the batch.
+template <SizedKernel K>
+Counters run_in_windows(const K& kernel, const Schedule& schedule, std::uint64_t step_bytes) {
+  const auto& strategy = std::get<binning::Windowed>(schedule.binning);
+  Counters counters{.items = kernel.size()};
+  std::vector<Shape> shapes;
+  for (std::size_t first = 0; first < kernel.size(); first += shapes.size()) {
+    shapes.resize(std::min(kWindowedStretch, kernel.size() - first));
+    for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i] = kernel.shape(ItemIndex(first + i));
+    kernel.run(windowed_order(strategy, shapes, ItemIndex(first), step_bytes), schedule, counters);
+  }
+  return counters;
+}
+
 }  // namespace detail
 
 /// Computes every item of a kernel exactly once, on the threads of the current oneTBB arena.
@@ -55,16 +69,19 @@ Counters execute(const K& kernel, const Schedule& schedule = {}) {
   }
   const ShapeLog::Timer whole(schedule.shape_log, &ShapeLog::seconds);
   const std::size_t workers = tbb::this_task_arena::max_concurrency();
-  std::vector<Shape> shapes;
-  if constexpr (SizedKernel<K>) {
-    shapes.resize(Plan::reads_shapes(schedule, workers) ? kernel.size() : 0);
-    for_each_item(shapes.size(), [&](std::size_t i) { shapes[i] = kernel.shape(ItemIndex(i)); });
-  }
   Plan::Costs costs{.grain = schedule.grain.value_or(K::kGrain),
                     .divisible = DivisibleKernel<K>,
                     .threaded = ThreadedKernel<K>};
   if constexpr (requires { K::kOverhead; }) costs.overhead = K::kOverhead;
   if constexpr (requires { K::kStepBytes; }) costs.step_bytes = K::kStepBytes;
+  std::vector<Shape> shapes;
+  if constexpr (SizedKernel<K>) {
+    if (Plan::needs_only_windows(kernel.size(), schedule, workers)) {
+      return detail::run_in_windows(kernel, schedule, costs.step_bytes);
+    }
+    shapes.resize(Plan::reads_shapes(schedule, workers) ? kernel.size() : 0);
+    for_each_item(shapes.size(), [&](std::size_t i) { shapes[i] = kernel.shape(ItemIndex(i)); });
+  }
   if (schedule.shape_log != nullptr) schedule.shape_log->add(kernel.size(), shapes, costs);
   const Plan plan(kernel.size(), shapes, schedule, costs, workers);
 

@@ -8,6 +8,12 @@
 
 namespace weft {
 
+std::vector<ItemIndex> windowed_order(const binning::Windowed& strategy,
+                                      std::span<const Shape> shapes, ItemIndex first,
+                                      std::uint64_t step_bytes) {
+  return strategy.order(shapes, first, step_bytes, vector_bytes() / sizeof(std::uint32_t));
+}
+
 Plan::Plan(std::size_t items, std::span<const Shape> shapes, const Schedule& schedule, Costs costs,
            std::size_t workers)
     : shapes_(shapes), schedule_(schedule), step_bytes_(costs.step_bytes) {
@@ -97,6 +103,14 @@ void Plan::balance(Costs costs, std::size_t workers) {
   }
 }
 
+std::vector<ItemIndex> Plan::in_windows(ItemList items) const {
+  std::vector<Shape> shapes(items.size());
+  std::ranges::transform(items, shapes.begin(), [&](ItemIndex item) { return shapes_[item]; });
+  std::vector<ItemIndex> order = windowed_order(*windows(), shapes, 0, step_bytes_);
+  for (ItemIndex& place : order) place = items[place];
+  return order;
+}
+
 void Plan::for_each_bin(std::size_t share,
                         const std::function<void(ItemList, const Schedule&)>& visit) const {
   std::size_t begin = cuts_[share].position + (cuts_[share].step > 0 ? 1 : 0);
@@ -110,11 +124,8 @@ void Plan::for_each_bin(std::size_t share,
       visit(items, schedule);
       continue;
     }
-    constexpr std::size_t kStretch = 1 << 15;  // items, whose order stays in the cache too
-    const std::size_t lanes = vector_bytes() / sizeof(std::uint32_t);
-    for (std::size_t at = 0; at < items.size(); at += kStretch) {
-      const ItemList stretch = items.subspan(at, std::min(kStretch, items.size() - at));
-      visit(windows()->order(stretch, shapes_, step_bytes_, lanes), schedule);
+    for (std::size_t at = 0; at < items.size(); at += kWindowedStretch) {
+      visit(in_windows(items.subspan(at, std::min(kWindowedStretch, items.size() - at))), schedule);
     }
   }
 }

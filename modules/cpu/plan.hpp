@@ -3,12 +3,21 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <weft/core/item.hpp>
 #include <weft/strategies/schedule.hpp>
 
 namespace weft {
+
+/// `windowed` bins at most this many items at a time, so that their order stays in the cache too.
+inline constexpr std::size_t kWindowedStretch = 1 << 15;
+
+/// Returns `Windowed::order` for vectors of 32-bit lanes on the current SIMD target.
+std::vector<ItemIndex> windowed_order(const binning::Windowed& strategy,
+                                      std::span<const Shape> shapes, ItemIndex first,
+                                      std::uint64_t step_bytes);
 
 /// The result of binning and balancing one batch: the items' order, cut into bins and into shares.
 /// A share is the work of one task.
@@ -40,6 +49,13 @@ class Plan {
            !schedule.variant_from.empty() || schedule.shape_log != nullptr;
   }
 
+  /// Whether a plan would do nothing but pass all the items through windows.
+  static bool needs_only_windows(std::size_t items, const Schedule& schedule, std::size_t workers) {
+    return workers == 1 && std::holds_alternative<binning::Windowed>(schedule.binning) &&
+           schedule.variant_from.empty() && schedule.shape_log == nullptr &&
+           std::in_range<ItemIndex>(items);
+  }
+
   std::size_t shares() const { return cuts_.size() - 1; }
 
   /// Visits a share's whole items a bin at a time, each with its variant set in the schedule. Under
@@ -65,6 +81,7 @@ class Plan {
     return shapes_.empty() ? nullptr : std::get_if<binning::Windowed>(&schedule_.binning);
   }
   std::size_t variant_of(ItemIndex item) const;
+  std::vector<ItemIndex> in_windows(ItemList items) const;
   void cut_bins_by_variant();
   void set_aside_outsized(Costs costs, std::size_t workers);
   void balance(Costs costs, std::size_t workers);

@@ -225,7 +225,9 @@ TEST(Execute, VisitsEachItemOnceAndEqualsAScalarLoopUnderEveryDesign) {
     const Batch batch(shapes);
     for (const int threads : {1, 2, 5}) check_all(batch, schedules, threads);
   }
-  check_all(Batch(skewed(70'000, 40)), every_schedule(), 2);
+  const Batch large(skewed(70'000, 40));
+  check_all(large, every_schedule(), 2);
+  check_all(large, {{.binning = binning::Windowed{}}}, 1);
 }
 
 TEST(Execute, OnlyMergePathSharesAHugeItemAmongThreads) {

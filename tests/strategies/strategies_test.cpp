@@ -75,8 +75,7 @@ TEST(Binning, GeometricBoundsThePaddingAndKeepsTheOrderWithinABin) {
 
 TEST(Binning, WindowedLetsAFullVectorLeaveAtOnceAndSortsTheRest) {
   const std::vector<Shape> shapes{{2}, {3}, {5}, {3}, {2}, {2}, {7}, {3}};
-  const Items items = binning::one_bin(shapes.size()).order;
-  EXPECT_EQ(binning::Windowed{}.order(items, shapes, 8, 2), (Items{1, 3, 0, 4, 6, 2, 7, 5}));
+  EXPECT_EQ(binning::Windowed{}.order(shapes, 10, 8, 2), (Items{11, 13, 10, 14, 16, 12, 17, 15}));
 }
 
 TEST(Binning, WindowedKeepsEachItemOnceAndHoldsNoMoreThanItsWindow) {
@@ -87,7 +86,7 @@ TEST(Binning, WindowedKeepsEachItemOnceAndHoldsNoMoreThanItsWindow) {
     for (Shape& shape : shapes) shape.length = random.between(0, longest);
     const Items items = binning::one_bin(shapes.size()).order;
     const binning::Windowed strategy{.kilobytes = 100};
-    const Items order = strategy.order(items, shapes, kStepBytes, 8);
+    const Items order = strategy.order(shapes, 0, kStepBytes, 8);
     ASSERT_EQ(std::set(order.begin(), order.end()), std::set(items.begin(), items.end()));
     ASSERT_EQ(order.size(), items.size());
     std::size_t held = 0;

@@ -61,6 +61,8 @@ class Transformer {
     std::uint32_t length;
     std::uint32_t min_lanes;  ///< fewer signals than this are not worth a vector
     const Plan<T>* in_lanes;
+    const Step<T>* steps;  ///< of `in_lanes`, so that prefetching them needs no load from that
+    const Complex<T>* constants;
     const Plan<T>* split;
     RegisterTransform<T> whole;  ///< set with `split`, if that plan is only this function
   };
@@ -82,18 +84,26 @@ class Transformer {
   }
 
   HWY_INLINE void take_group(Group& group) {
-    constexpr std::size_t kLead = 2 * kWidth;  // items, whose offsets are prefetched
+    constexpr std::size_t kLead = 2 * kWidth;  // items, to the one whose offsets are prefetched
     const Transforms<T> batch = batch_;        // a copy, which no store can alias
     const ItemList items = items_.subspan(next_);
     const std::uint32_t length = batch.length(items.front());
+    const auto take = [&](std::size_t lane) WEFT_LAMBDA {
+      if (batch.length(items[lane]) != length) return false;
+      group.inputs[lane] = batch.in.at(items[lane]);
+      group.outputs[lane] = batch.out.at(items[lane]);
+      return true;
+    };
     std::size_t count = 0;
-    for (; count < std::min(items.size(), kWidth) && batch.length(items[count]) == length;
-         ++count) {
-      group.inputs[count] = batch.in.at(items[count]);
-      group.outputs[count] = batch.out.at(items[count]);
-      const ItemIndex later = items[std::min(count + kLead, items.size() - 1)];
-      prefetch(&batch.in.offsets[later]);
-      prefetch(&batch.out.offsets[later]);
+    if (items.size() < kLead + kWidth) {
+      while (count < std::min(items.size(), kWidth) && take(count)) ++count;
+    } else {
+      WEFT_UNROLL
+      for (; count < kWidth; ++count) {
+        if (!take(count)) break;
+        prefetch(&batch.in.offsets[items[count + kLead]]);
+        prefetch(&batch.out.offsets[items[count + kLead]]);
+      }
     }
     group.length = length;
     group.count = count;
@@ -103,10 +113,11 @@ class Transformer {
 
   /// The signals that have passed since a plan was last used have pushed it out of the L2 cache.
   HWY_INLINE void prefetch_plan(std::uint32_t length) const {
-    const Plan<T>* const plan = recent_[length % recent_.size()].in_lanes;
-    if (plan == nullptr) return;
-    prefetch_lines(plan->steps.data(), 128);
-    prefetch_lines(plan->constants.data(), 256);
+    const Method& method = recent_[length % recent_.size()];
+    if (method.in_lanes == nullptr) return;
+    prefetch_lines(method.in_lanes, 128);
+    prefetch_lines(method.steps, 128);
+    prefetch_lines(method.constants, 256);
   }
 
   /// Returns the item at this position in the list, or else the last item.
@@ -116,7 +127,11 @@ class Transformer {
   }
 
   void run_in_lanes(Method& method, Group& group) {
-    if (method.in_lanes == nullptr) method.in_lanes = plan_for(method.length, false);
+    if (method.in_lanes == nullptr) {
+      method.in_lanes = plan_for(method.length, false);
+      method.steps = method.in_lanes->steps.data();
+      method.constants = method.in_lanes->constants.data();
+    }
     const Plan<T>& plan = *method.in_lanes;
     for (std::size_t lane = group.count; lane < kWidth; ++lane) {  // the last item fills idle lanes
       group.inputs[lane] = group.inputs[lane - 1];

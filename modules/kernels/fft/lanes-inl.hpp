@@ -199,6 +199,11 @@ HWY_INLINE void transform_in_lanes(const Plan<T>& plan, const LaneItems<const T>
   const std::uint32_t pace =
       std::min(hwy::DivCeil(2 * quarter, std::max(plan.work, 1U)), InOrder::kMaxPace);
   load_lanes<T>(inputs, plan.numbers_in, &values->re, upcoming);
+  // While the passes run, the outputs move from the outer caches to the L1 cache.
+  for (std::size_t at = 0; at < plan.numbers_out + 32 / sizeof(T); at += 64 / sizeof(T)) {
+    WEFT_UNROLL
+    for (const T* const output : outputs) prefetch(output + at);
+  }
   const Packed<T>* const results =
       run_steps(plan, values, values + room, {upcoming.after(quarter), pace});
   if (const std::uint32_t done = pace * plan.work; done < 2 * quarter) {  // after a single codelet

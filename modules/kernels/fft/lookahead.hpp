@@ -54,7 +54,7 @@ class Lookahead {
   }
 
  private:
-  static constexpr std::size_t kLeadBytes = 8 << 10;
+  static constexpr std::size_t kLeadBytes = 4 << 10;
 
   Upcoming next_;
   const char* const end_;  ///< of the inputs

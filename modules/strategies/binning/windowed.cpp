@@ -11,15 +11,14 @@ namespace {
 class Window {
  public:
   /// The items that leave are written to `order`, which must have room for kMaxLanes more.
-  Window(std::span<const Shape> shapes, std::size_t lanes, ItemIndex* order)
-      : shapes_(shapes), lanes_(lanes), order_(order) {}
+  Window(std::span<const Shape> shapes, ItemIndex first, std::size_t lanes, ItemIndex* order)
+      : shapes_(shapes), first_(first), lanes_(lanes), order_(order) {}
 
-  /// Lets items enter until the window holds `capacity` units of length and width, and returns the
-  /// items that are left.
-  [[gnu::noinline]] ItemList fill(ItemList items, std::uint64_t capacity) {
-    auto item = items.begin();
-    for (std::uint64_t held = 0; item != items.end() && held < capacity; ++item) {
-      const Shape shape = shapes_[*item];
+  /// Lets items enter, from the one at `position` on, until the window holds `capacity` units of
+  /// length and width. Returns the position of the next item.
+  [[gnu::noinline]] std::size_t fill(std::size_t position, std::uint64_t capacity) {
+    for (std::uint64_t held = 0; position < shapes_.size() && held < capacity; ++position) {
+      const Shape shape = shapes_[position];
       const std::uint64_t size = std::uint64_t{shape.length} + shape.width;
       const std::size_t slot = (shape.length + 5 * shape.width) % kSlots;
       if (keys_[slot] != width_then_length(shape)) [[unlikely]] {
@@ -28,22 +27,23 @@ class Window {
       }
       const std::size_t count = counts_[slot];
       counts_[slot] = static_cast<std::uint16_t>((count + 1) & (lanes_ - 1));
-      members_[slot][count] = *item;
+      members_[slot][count] = static_cast<ItemIndex>(first_ + position);
       held += size;
       if (count + 1 < lanes_) continue;
       std::memcpy(order_, members_[slot].data(), sizeof members_[slot]);
       order_ += lanes_;
       held -= lanes_ * size;
     }
-    return {item, items.end()};
+    return position;
   }
 
   /// All items leave, from the largest down.
   void flush() {
     for (std::size_t slot = 0; slot < kSlots; ++slot) ungroup(slot);
     std::vector<std::uint64_t> keys(ungrouped_.size());
-    std::ranges::transform(ungrouped_, keys.begin(),
-                           [&](ItemIndex item) { return width_then_length(shapes_[item]); });
+    std::ranges::transform(ungrouped_, keys.begin(), [&](ItemIndex item) {
+      return width_then_length(shapes_[item - first_]);
+    });
     for (const ItemIndex place : one_sorted_bin(keys).order) *order_++ = ungrouped_[place];
     ungrouped_.clear();
   }
@@ -58,6 +58,7 @@ class Window {
   }
 
   const std::span<const Shape> shapes_;
+  const std::size_t first_;
   const std::size_t lanes_;
   ItemIndex* order_;
   std::array<std::uint64_t, kSlots> keys_{};
@@ -68,15 +69,14 @@ class Window {
 
 }  // namespace
 
-std::vector<ItemIndex> Windowed::order(ItemList items, std::span<const Shape> shapes,
+std::vector<ItemIndex> Windowed::order(std::span<const Shape> shapes, ItemIndex first,
                                        std::uint64_t step_bytes, std::size_t lanes) const {
-  std::vector<ItemIndex> result(items.size() + kMaxLanes);
-  Window window(shapes, lanes, result.data());
-  while (!items.empty()) {
-    items = window.fill(items, kilobytes * 1024 / std::max<std::uint64_t>(step_bytes, 1) + 1);
-    window.flush();
+  std::vector<ItemIndex> result(shapes.size() + kMaxLanes);
+  Window window(shapes, first, lanes, result.data());
+  for (std::size_t position = 0; position < shapes.size(); window.flush()) {
+    position = window.fill(position, kilobytes * 1024 / std::max<std::uint64_t>(step_bytes, 1) + 1);
   }
-  result.resize(result.size() - kMaxLanes);
+  result.resize(shapes.size());
   return result;
 }
 

@@ -21,10 +21,10 @@ struct Windowed {
 
   constexpr std::uint64_t key(Shape shape) const { return width_then_length(shape); }
 
-  /// Returns the items in the order in which they leave the window. An item takes `step_bytes` of
-  /// memory for each unit of its length and of its width. `lanes` is a power of two, at most
-  /// kMaxLanes.
-  std::vector<ItemIndex> order(ItemList items, std::span<const Shape> shapes,
+  /// Returns the items in the order in which they leave the window. They have these shapes, and are
+  /// numbered from `first`. An item takes `step_bytes` of memory for each unit of its length and of
+  /// its width. `lanes` is a power of two, at most kMaxLanes.
+  std::vector<ItemIndex> order(std::span<const Shape> shapes, ItemIndex first,
                                std::uint64_t step_bytes, std::size_t lanes) const;
 };
 
