@@ -84,6 +84,10 @@ void multiply_tile(const Tile<T>& tile) {
   T* const c = tile.c;
   const std::size_t stride = tile.c_row_stride;
   const bool whole = !kHasMaskRegisters && tile.columns == kVectors * kLanes<T>;
+  // Without mask registers a masked store is slow. If the tile's rows lie end to end, a whole
+  // vector may overrun into the next row, which is stored afterwards.
+  const bool may_overrun =
+      whole || (!kHasMaskRegisters && stride == tile.columns && 2 * stride >= kLanes<T>);
   if (tile.alpha != 1) {
     WEFT_UNROLL
     for (auto& row : sums) {
@@ -108,7 +112,7 @@ void multiply_tile(const Tile<T>& tile) {
     WEFT_UNROLL
     for (std::size_t v = 0; v < kVectors; ++v) {
       T* const to = c + row * stride + v * kLanes<T>;
-      if (v == kLast && !whole) {
+      if (v == kLast && !(row + 1 < kRows ? may_overrun : whole)) {
         edge.store(sums[row][v], to);
       } else {
         hn::StoreU(sums[row][v], d, to);
