@@ -69,7 +69,7 @@ def align(queries: Texts, targets: Texts, *, mode: Mode = "local", output: Outpu
     options = {
         "mode": get_args(Mode).index(_checks.one_of("mode", mode, get_args(Mode))),
         "output": get_args(Output).index(_checks.one_of("output", output, get_args(Output))),
-        "match": _checks.integer("match", 1 if match is None else match, least=1),
+        "match": _checks.integer("match", 1 if match is None else match),
         "mismatch": _checks.integer("mismatch", 4 if mismatch is None else mismatch),
         "gap_open": _checks.integer("gap_open", gap_open),
         "gap_extend": _checks.integer("gap_extend", gap_extend),

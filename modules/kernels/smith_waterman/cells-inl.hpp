@@ -70,32 +70,25 @@ struct Cells {
     }
   }
 
-  /// Stores two neighbouring planes, from `first` on.
-  HWY_INLINE static void store_planes(Plane first, hn::Mask<D> a, hn::Mask<D> b,
-                                      std::uint8_t* planes) {
-    planes += first * kPlaneBytes;
-    if constexpr (kInterleavesPlanes) {
-      const hn::Repartition<std::int8_t, D> bytes;
-      const auto both = hn::OddEven(hn::BitCast(bytes, hn::VecFromMask(D(), b)),
-                                    hn::BitCast(bytes, hn::VecFromMask(D(), a)));
-      hn::StoreMaskBits(bytes, hn::MaskFromVec(both), planes);
-    } else {
-      hn::StoreMaskBits(D(), a, planes);
+  using Decisions = LaneDecisions<kPlaneBytes, kInterleavesPlanes>;
+
+  /// Stores a cell's planes, which must come in their order.
+  struct PlaneWriter {
+    std::uint8_t* planes;
+    V waiting = hn::Zero(D());  ///< the first of two interleaved planes
+
+    HWY_INLINE void put(Plane plane, hn::Mask<D> mask) {
+      if constexpr (!kInterleavesPlanes) {
+        hn::StoreMaskBits(D(), mask, planes + plane * kPlaneBytes);
+      } else if (plane % 2 == 0) {
+        waiting = hn::VecFromMask(D(), mask);
+      } else {
+        const hn::Repartition<std::int8_t, D> bytes;
+        const auto both = hn::OddEven(hn::BitCast(bytes, hn::VecFromMask(D(), mask)),
+                                      hn::BitCast(bytes, waiting));
+        hn::StoreMaskBits(bytes, hn::MaskFromVec(both), planes + (plane - 1) * kPlaneBytes);
+      }
       HWY_FENCE;  // or GCC packs a cell's stores into one vector, which is slower
-      hn::StoreMaskBits(D(), b, planes + kPlaneBytes);
-    }
-    HWY_FENCE;
-  }
-
-  /// Reads one lane's decisions from the planes of a vector of cells.
-  struct Decisions {
-    const std::uint8_t* planes;
-    std::size_t lane;
-
-    bool operator[](Plane plane) const {
-      const std::size_t bit = kInterleavesPlanes ? plane / 2 * 2 * kLanes + 2 * lane + plane % 2
-                                                 : plane * kPlaneBytes * 8 + lane;
-      return (planes[bit / 8] >> bit % 8 & 1) != 0;
     }
   };
 
@@ -117,17 +110,19 @@ struct Cells {
                       std::uint8_t* decisions) const {
     // F comes last, since it alone depends on the row above.
     const V h = hn::Max(hn::Max(by_match, e), f);
-    const V new_deletion = minus(h, open);
-    const V new_insertion = minus(h, insertions.open);
-    const V deletion = minus(e, extend);
-    const V insertion = minus(f, insertions.extend);
+    PlaneWriter planes{decisions};
     if constexpr (kTrace) {
-      store_planes(kByGap, hn::Gt(h, by_match), hn::Gt(f, e), decisions);
-      store_planes(kDeletionGoesOn, hn::Gt(deletion, new_deletion),
-                   hn::Gt(insertion, new_insertion), decisions);
+      planes.put(kByGap, hn::Gt(h, by_match));
+      planes.put(kByInsertion, hn::Gt(f, e));
     }
-    e = hn::Max(deletion, new_deletion);
-    f = hn::Max(insertion, new_insertion);
+    const auto advance = [&](V& gap, const Cells& costs, Plane goes_on) HWY_ATTR {
+      const V opened = minus(h, costs.open);
+      const V extended = minus(gap, costs.extend);
+      if constexpr (kTrace) planes.put(goes_on, hn::Gt(extended, opened));
+      gap = hn::Max(extended, opened);
+    };
+    advance(e, *this, kDeletionGoesOn);
+    advance(f, insertions, kInsertionGoesOn);
     return h;
   }
 };

@@ -110,7 +110,10 @@ HWY_INLINE ColumnPeaks<T> sweep_column(Window<T> window, const Scorer& scorer,
   const typename C::D d;
   V f = C::all(C::kFloor);
   V slot = C::all(LaneRegisters<T>::kFirstSlot);
-  ColumnPeaks<T> peaks{f, slot, f};
+  // GCC would keep the fields of a ColumnPeaks in memory.
+  V best = f;
+  V best_slot = slot;
+  V last = f;
   for (std::size_t at = 0; at < window.slots * C::kLanes; at += C::kLanes) {
     const V by_match = C::plus(diagonal, scorer.score(window.query + at, column));
     diagonal = hn::Load(d, window.h + at);
@@ -120,12 +123,12 @@ HWY_INLINE ColumnPeaks<T> sweep_column(Window<T> window, const Scorer& scorer,
     hn::Store(e, d, window.e + at);
     if constexpr (kTrace) decisions += C::kDecisionBytes;
 
-    peaks.last = hn::IfThenElse(hn::Gt(slot, last_slot), peaks.last, h);
-    peaks.best_slot = hn::IfThenElse(hn::Gt(peaks.last, peaks.best), slot, peaks.best_slot);
-    peaks.best = hn::Max(peaks.best, peaks.last);
+    last = hn::IfThenElse(hn::Gt(slot, last_slot), last, h);
+    best_slot = hn::IfThenElse(hn::Gt(last, best), slot, best_slot);
+    best = hn::Max(best, last);
     slot = hn::Add(slot, C::all(1));
   }
-  return peaks;
+  return {best, best_slot, last};
 }
 
 /// Computes one step in any mode, and tracks where alignments may end. With a band, `window` is at

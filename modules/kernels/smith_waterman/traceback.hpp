@@ -66,6 +66,20 @@ enum Plane : std::uint8_t {
   kPlanes,
 };
 
+/// Reads one lane's decisions from the bit planes of a vector of cells. If the planes are
+/// interleaved, the bits of each two alternate.
+template <std::size_t kPlaneBytes, bool kInterleaved>
+struct LaneDecisions {
+  const std::uint8_t* planes;
+  std::size_t lane;
+
+  bool operator[](Plane plane) const {
+    const std::size_t first = kInterleaved ? plane / 2 * 2 : plane;
+    const std::size_t bit = kInterleaved ? 2 * lane + plane % 2 : lane;
+    return (planes[first * kPlaneBytes + bit / 8] >> bit % 8 & 1) != 0;
+  }
+};
+
 /// Walks back from `end` to the alignment's start, and gives `emit` the runs of the CIGAR, last
 /// first. It tracks the score of the current cell, so a local alignment needs no record of where it
 /// starts. `decisions(row, column)` is never asked for a later row or column than before.
