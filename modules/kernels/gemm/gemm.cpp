@@ -25,8 +25,12 @@ Features features_of_all(std::span<const Product<T>> products) {
   return Features::of(sides);
 }
 
-/// The shipped table has no product that is large enough to show the need for packing.
-void pack_when_large(Schedule& schedule) { schedule.choices.erase(std::string(kPacking.name)); }
+/// The shipped table has no product that is large enough to judge these settings.
+void pack_by_default(Schedule& schedule) {
+  schedule.choices.erase(std::string(kPacking.name));
+  schedule.parameters.erase(std::string(kBlockDepth.name));
+  schedule.parameters.erase(std::string(kBlockKilobytes.name));
+}
 
 template <class T>
 const Schedule& schedule_for_all(std::span<const Product<T>> products, bool gpu) {
@@ -37,7 +41,7 @@ const Schedule& schedule_for_all(std::span<const Product<T>> products, bool gpu)
   double work = 0;
   for (std::size_t i = 0; i < products.size(); i += stride)
     work += (volume_of(products[i]) + kOverhead) * static_cast<double>(stride);
-  return choose_schedule<variants, default_schedule, pack_when_large>(
+  return choose_schedule<variants, default_schedule, pack_by_default>(
       "gemm", static_cast<std::size_t>(work), kMinWorkToPredict, gpu, [&] {
         return Features::estimate(products.size(),
                                   [&](std::size_t i) { return side_of(products[i]); });
