@@ -71,7 +71,7 @@ struct InOrder {
   std::size_t pace = 0;  ///< the bytes of `upcoming` that are prefetched for each unit of work
 
   HWY_INLINE void prefetch(std::size_t done, std::size_t next) const {
-    upcoming.after(done * pace).prefetch(next * kMaxPace);
+    if (pace != 0) upcoming.after(done * pace).prefetch(next * kMaxPace);
   }
 
   template <class Body>
