@@ -9,8 +9,9 @@ from html import escape
 
 from aligners import OURS
 from report import Row
+from workloads import TWO_CHROMOSOMES
 
-PANELS = {"human 2x150": "Simulated 2×150, human",
+PANELS = {TWO_CHROMOSOMES: "Simulated 2×150, chr20 and chrX",
           "human_illumina": "Real 2×101, human, gzipped",
           "human 10 kb, 8% errors": "Simulated 10 kb, 8% errors"}
 PANEL_WIDTH, NAME_WIDTH, LONGEST_BAR, LINE = 290, 84, 150, 24
