@@ -242,8 +242,8 @@ concept RunsInBlocks =
 template <class S>
 WEFT_DEVICE void run_step(const S& stage, const StepSetup& step, const LaunchSetup& launch,
                           std::uint64_t deadline) {
-  const std::uint64_t start = threadIdx.x == 0 ? nanoseconds() : 0;
   BlockArrays arrays(step.schedule, launch.scratch, step.totals, deadline);
+  if (threadIdx.x == 0) BlockArrays::start_time() = nanoseconds();
   const BlockOutputs outputs{arrays, launch.totals->queues, step};
   WEFT_UNROLL_NEVER
   for (std::size_t channel = 0; threadIdx.x == 0 && channel < S::kChannels; ++channel)
@@ -254,7 +254,8 @@ WEFT_DEVICE void run_step(const S& stage, const StepSetup& step, const LaunchSet
     decltype(block_work_of(&stage))::run(stage, share, outputs);
   arrays.sync();
   if (threadIdx.x == 0)
-    atomicAdd(&step.totals->nanoseconds, static_cast<unsigned long long>(nanoseconds() - start));
+    atomicAdd(&step.totals->nanoseconds,
+              static_cast<unsigned long long>(nanoseconds() - BlockArrays::start_time()));
 }
 
 }  // namespace weft::cuda::detail

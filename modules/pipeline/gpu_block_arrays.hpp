@@ -35,6 +35,7 @@ class BlockArrays {
     /// The last two allocations. Thread 0 writes one while other threads may still read the other.
     std::byte* claimed[2];
     unsigned next_item;
+    std::uint64_t start_time;
   };
 
  public:
@@ -47,6 +48,9 @@ class BlockArrays {
       : schedule(own_schedule), scratch_(scratch), totals_(totals), deadline_(deadline) {}
 
   const BlockSchedule schedule;
+
+  /// Where thread 0 keeps the time at which a step began, so that it takes no registers.
+  WEFT_DEVICE static std::uint64_t& start_time() { return shared_memory<Shared>()->start_time; }
 
   WEFT_DEVICE void sync() const {
     if (!holds_in_all_threads(!stopped_)) exit_thread();

@@ -57,7 +57,7 @@ DnaOptions random_dna_options(Random& random) {
           .unequal_from = 6,
           .unequal_surcharge = random.between(0, 20),
           .bonuses = {start_bonus, is_symmetric ? start_bonus : bonus()},
-          .drop_off = random.pick(std::array{0, 1, 4, 10, 40, 200, 30'000})};
+          .drop_off = random.pick(std::array{0, 1, 4, 10, 40, 200, 21'000, 40'000})};
 }
 
 void try_random_dna(DnaKernel kernel) {

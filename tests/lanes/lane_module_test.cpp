@@ -37,7 +37,7 @@ TEST(LaneKernel, AgreesWithPlainCodeUnderEveryStrategyParameterAndTarget) {
     on_every_target([&] {
       for (int round = 0; Schedule schedule : every_schedule()) {
         schedule.parameters = {
-            {"vectors", 1 + round % 2}, {"unroll", 1 + round % 5}, {"prefetch", round * 5}};
+            {"vectors", 1 + round % 2}, {"unroll", 1 + round % 5}, {"prefetch", round * 5 % 257}};
         SCOPED_TRACE(describe(schedule));
         with_threads(1 + round++ / 2 % 3,
                      [&] { survey.expect_answers(registry, schedule.settings()); });

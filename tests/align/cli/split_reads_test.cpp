@@ -52,7 +52,7 @@ TEST_F(SplitReads, PresetsAndGivenScoresDecideTheScale) {
   EXPECT_EQ(score("long.fa -A 1 -O 6,6 -E 1"), 1000 - 56);
   EXPECT_LT(score("long.fa -x sr"), 1000);
   EXPECT_EQ(score("m.fq -x map-ont"), 200);
-  expect_refusal("gpualign --db ab.fa long.fa -O 4,24 -o out.sam", "unless -x names");
+  expect_refusal("gpualign --db ab.fa long.fa -O 4,24,9 -o out.sam", "at most two costs");
   expect_refusal("gpualign --db ab.fa long.fa -x splice -o out.sam", "spliced alignment is not");
 }
 
