@@ -25,7 +25,8 @@ struct BlockAligner {
 
   DnaOptions options;
   Table<Narrow> narrow;
-  std::array<Table<Wide>, 2> wide;  ///< for each strand, since their bonuses may differ
+  static constexpr int kStrands = is_local(kTask) ? 2 : 1;  ///< that may differ in their bonuses
+  std::array<Table<Wide>, kStrands> wide;
   std::span<Job> jobs;
   FlatArrays<Word> memory;
 
@@ -33,7 +34,7 @@ struct BlockAligner {
     options = given;
     narrow.fill(Scale<kTask>{options, Pair{}});
     WEFT_UNROLL_NEVER
-    for (int strand = 0; strand < 2; ++strand)
+    for (int strand = 0; strand < kStrands; ++strand)
       wide[strand].fill(Scale<kTask>{options, Pair{.reverse = strand == 1}});
     jobs = all;
   }
@@ -57,7 +58,7 @@ struct BlockAligner {
     for (const ScheduledJob* first = first_crews[warp]; first != nullptr;
          first = first->next_crew) {
       if (first->crew.is_wide) {
-        align_crew(arrays, wide[Team(first).job->pair.reverse ? 1 : 0], first);
+        align_crew(arrays, wide[Team(first).job->pair.reverse ? kStrands - 1 : 0], first);
       } else {
         align_crew(arrays, narrow, first);
       }
