@@ -130,7 +130,7 @@ class StripedAligner {
   HWY_INLINE void carry_insertions(const PerLane& leaving, const T* last) {
     const int extend = gaps_.insertion.extend;
     const auto to_last_row = static_cast<int>((slots_ - 1) * extend);
-    int entering = C::kFloor;
+    int entering = +C::kFloor;
     for (std::size_t lane = 1; lane < kLanes; ++lane) {
       above_[lane] = static_cast<T>(std::max<int>(last[lane - 1], entering - to_last_row));
       entering = std::max<int>(leaving[lane - 1], entering - to_last_row - extend);
