@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import resource
 import shutil
@@ -11,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from pathlib import Path
 
@@ -35,9 +34,10 @@ PEERS = {
 
 
 @dataclass
-class Seconds:
-    cpu: float
+class Usage:
+    cpu: float  # seconds
     wall: float
+    megabytes: float  # the peak resident memory
 
 
 def command(program: str | Path, template: str, workload: Workload) -> list[str]:
@@ -47,25 +47,28 @@ def command(program: str | Path, template: str, workload: Workload) -> list[str]
     return [str(program), *(word for part in template.split() for word in fills.get(part, [part]))]
 
 
-def run(arguments: list[str], output: Path) -> Seconds:
+def run(arguments: list[str], output: Path) -> Usage:
+    """GNU time measures the memory, since the figure for a direct child would include ours."""
     with output.open("wb") as file:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         start = time.perf_counter()
-        done = subprocess.run(arguments, stdout=file, stderr=subprocess.PIPE, text=True)
+        done = subprocess.run(["time", "-f", "\n%M", *arguments], stdout=file,
+                              stderr=subprocess.PIPE, text=True)
         wall = time.perf_counter() - start
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    log, _, kibibytes = done.stderr.rstrip().rpartition("\n")
     if done.returncode != 0:
-        raise SystemExit(f"bench: {' '.join(arguments)} failed: {done.stderr[-500:]}")
-    return Seconds(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall)
+        raise SystemExit(f"bench: {' '.join(arguments)} failed: {log[-500:]}")
+    return Usage(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall,
+                 int(kibibytes) * 1024 / 1e6)
 
 
-def race(commands: dict[str, list[str]], folder: Path, repeats: int) -> dict[str, Seconds]:
-    """Runs the commands in turn, `repeats` times, and returns each one's median times. Each
+def race(commands: dict[str, list[str]], folder: Path, repeats: int) -> dict[str, Usage]:
+    """Runs the commands in turn, `repeats` times, and returns each one's median usage. Each
     command's last output is left in the folder, under the command's name."""
-    rounds = [{name: run(arguments, folder / name) for name, arguments in commands.items()}
+    rounds = [{name: astuple(run(arguments, folder / name)) for name, arguments in commands.items()}
               for _ in range(repeats)]
-    return {name: Seconds(statistics.median(times[name].cpu for times in rounds),
-                          statistics.median(times[name].wall for times in rounds))
+    return {name: Usage(*map(statistics.median, zip(*(usages[name] for usages in rounds))))
             for name in commands}
 
 
@@ -75,10 +78,11 @@ def save_our_index(arguments: tuple[str, ...]) -> None:
     run(list(arguments), Path("/dev/null"))
 
 
-def our_command(ours: Path, workload: Workload) -> list[str]:
+def our_command(ours: Path, workload: Workload, threads: int = 2) -> list[str]:
     """Saves the index, and returns the command that maps with it."""
     save_our_index(tuple(command(ours, "index {reference} -o {index}", workload)))
-    return command(ours, "-t 2 --db {index} {reads}", workload)
+    preset = "-x {preset}" if workload.preset.startswith("asm") else ""  # reads show their own kind
+    return command(ours, f"-t {threads} {preset} --db {{index}} {{reads}}", workload)
 
 
 def peer_command(peer: str, workload: Workload) -> list[str]:
@@ -128,25 +132,8 @@ def mapping(ours: Path, peers: list[str], workload: Workload, folder: Path,
                              f"wrong: {own.confidently_wrong} against {theirs.confidently_wrong}")
 
 
-def serial_share(ours: Path, workload: Workload, folder: Path) -> Iterator[Row]:
-    """Measures the share of the time spent reading and writing, which are serial. They overlap, so
-    the longer of the two limits the speed-up from more cores."""
-    for output in (Path("/dev/null"), folder / OURS):
-        run([*command(ours, "-t 2 --db {index} {reads} --stats", workload), str(folder / "stats")],
-            output)
-        stats = json.loads((folder / "stats").read_text())
-        reading, working, writing = (stats[f"{part}_seconds"]
-                                     for part in ("reading", "working", "writing"))
-        total = reading + working + writing
-        yield less_is_better(
-            f"{workload.name}, {'to a file' if output.name == OURS else 'discarded'}", "the aim",
-            "% serial", 100 * (reading + writing) / total, 5.0,
-            f"reading {100 * reading / total:.1f}%; "
-            f"at most {total / max(reading, writing):.0f} cores")
-
-
-def scaling(ours: Path, flags: str, workload: Workload, folder: Path, repeats: int) -> Row:
-    template = f"{flags} -o /dev/null --db {{reference}} {{reads}}"
+def search_on_two_threads(ours: Path, workload: Workload, folder: Path, repeats: int) -> Row:
+    template = "--exhaustive -o /dev/null --db {reference} {reads}"
     times = race({threads: command(ours, f"-t {threads} {template}", workload) for threads in "12"},
                  folder, repeats)
     return less_is_better(f"two threads/{workload.name}", "one thread", "wall seconds",
@@ -186,17 +173,12 @@ def protein_search(ours: Path, workload: Workload, folder: Path, repeats: int) -
 
 def small_genomes(ours: Path, peers: list[str], data: Path, folder: Path, pairs: int,
                   repeats: int) -> Iterator[Row]:
-    for number, workload in enumerate(workloads.for_mapping(data, folder, pairs)):
+    for workload in workloads.for_mapping(data, folder, pairs):
         yield from mapping(ours, peers, workload, folder, repeats)
-        if number < 2:
-            yield from serial_share(ours, workload, folder)
-            yield from serial_share(ours, workloads.gzipped(workload), folder)
-        if number == 0:
-            yield scaling(ours, "", workloads.repeated(workload, 10), folder, repeats)
 
 
 def searches(ours: Path, folder: Path, repeats: int) -> Iterator[Row]:
     yield from protein_search(ours, workloads.for_proteins(folder), folder, repeats)
     workload = workloads.for_search(folder)
     yield search(ours, workload, folder, repeats)
-    yield scaling(ours, "--exhaustive", workload, folder, repeats)
+    yield search_on_two_threads(ours, workload, folder, repeats)

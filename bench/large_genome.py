@@ -1,4 +1,4 @@
-"""Indexes a synthetic genome of human size, and maps reads to it. It needs 12 GB of disk."""
+"""Indexes a synthetic genome, and maps reads to it. At the human size, it needs 12 GB of disk."""
 
 from __future__ import annotations
 
@@ -7,33 +7,35 @@ from pathlib import Path
 
 import accuracy
 import workloads
-from aligners import OURS, command, run, serial_share
+from aligners import OURS, command, race, run
 from report import Row, less_is_better, more_is_better
 
-CASE = "synthetic 3.1 Gb"
+HUMAN_GIGABASES = 3.1
 
 
-def measure(programs: Path, folder: Path, pairs: int) -> Iterator[Row]:
-    genome, sam, peak = folder / "genome.fa", folder / "out.sam", folder / "peak"
-    run([str(programs / "weft-bench-genome"), "3.1e9"], genome)
-    workload = workloads.simulate(CASE, genome, pairs, "-r", "0.001")
-    watch = ["time", "-f", "%M", "-o", str(peak)]
+def measure(programs: Path, folder: Path, gigabases: float, pairs: int,
+            repeats: int) -> Iterator[Row]:
+    case = f"synthetic {gigabases} Gb"
+    scale = gigabases / HUMAN_GIGABASES  # the limits are for a genome of human size
+    genome = folder / "genome.fa"
+    run([str(programs / "weft-bench-genome"), f"{gigabases}e9"], genome)
+    workload = workloads.simulate(case, genome, pairs, "-r", "0.001")
 
-    def gigabytes() -> float:
-        return int(peak.read_text()) * 1024 / 1e9
+    def ours(template: str) -> list[str]:
+        return command(programs / OURS, template, workload)
 
-    seconds = run(watch + command(programs / OURS, "index -t 2 {reference} -o {index}", workload),
-                  sam)
-    yield less_is_better(f"{CASE}, indexing", "the limit", "wall seconds", seconds.wall, 600.0)
-    yield less_is_better(f"{CASE}, indexing", "the limit", "GB", gigabytes(), 16.0)
+    indexing = race({"log": ours("index -t 2 {reference} -o {index}")}, folder, repeats)["log"]
+    yield less_is_better(f"{case}, indexing", "the limit", "wall seconds", indexing.wall,
+                         600 * scale)
+    yield less_is_better(f"{case}, indexing", "the limit", "GB", indexing.megabytes / 1000,
+                         16 * scale)
 
-    loading = min(run(command(programs / OURS, "-t 2 --db {index} /dev/null", workload), sam).cpu
-                  for _ in range(2))
-    seconds = run(watch + command(programs / OURS, "-t 2 --db {index} {reads}", workload), sam)
-    yield less_is_better(f"{CASE}, mapping", "the limit", "GB", gigabytes(), 10.0,
-                         f"{loading:.1f} CPU seconds to load, and "
-                         f"{(seconds.cpu - loading) / pairs / 2 * 1e6:.1f} us a read")
-    score = accuracy.score(sam, simulated=True)
-    yield more_is_better(f"{CASE}, mapping", "all reads", "placed right", score.right, 2 * pairs,
+    usage = race({"loading": ours("-t 2 --db {index} /dev/null"),
+                  "mapping": ours("-t 2 --db {index} {reads}")}, folder, repeats)
+    loading, mapping = usage["loading"], usage["mapping"]
+    yield less_is_better(f"{case}, mapping", "the limit", "GB", mapping.megabytes / 1000,
+                         10 * scale, f"{loading.cpu:.1f} CPU seconds to load, and "
+                         f"{(mapping.cpu - loading.cpu) / pairs / 2 * 1e6:.1f} us a read")
+    score = accuracy.score(folder / "mapping", simulated=True)
+    yield more_is_better(f"{case}, mapping", "all reads", "placed right", score.right, 2 * pairs,
                          f"MAPQ >= 30: {score.confident:,}, wrong: {score.confidently_wrong}")
-    yield from serial_share(programs / OURS, workload, folder)

@@ -26,6 +26,7 @@ import model_error
 import noisy_tuning
 import protein_search
 import recorded_tuning
+import scaling
 import search_accuracy
 import stencil_tuning
 import unseen_families
@@ -53,8 +54,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--json", action="store_true", help="print the rows as a JSON list")
     parser.add_argument("--only", default="", metavar="PATTERN",
                         help="run the parts whose names match this regular expression: align has "
-                        f"'small genomes', '{workloads.TWO_CHROMOSOMES}', '{whole_job.NAME}' "
-                        "and 'searches'; kernels "
+                        f"'small genomes', '{workloads.TWO_CHROMOSOMES}', '{whole_job.NAME}', "
+                        f"'{scaling.NAME}' and 'searches'; kernels "
                         f"has '{lane_race.NAME}' and families such as 'fft'; "
                         "accuracy has sets such as 'falciparum 1x35', "
                         f"'{diploid.NAME}', '{hi_c.NAME}', 'structural HiFi', "
@@ -67,6 +68,8 @@ def parse_arguments() -> argparse.Namespace:
                         "absent")
     parser.add_argument("--pairs", type=int, default=100_000,
                         help="in each simulated set of 'small genomes', and of genome")
+    parser.add_argument("--gigabases", type=float, default=large_genome.HUMAN_GIGABASES,
+                        help="in the reference of genome")
     parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
     parser.add_argument("--gpualign", type=Path, default=PROGRAMS / aligners.OURS, metavar="PATH",
                         help="the program for align, accuracy and search to measure")
@@ -93,6 +96,8 @@ def aligner_rows(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
                                     folder, args.repeats)
     if args.wanted(whole_job.NAME):
         yield from whole_job.measure(args.gpualign, args.peers, CACHE, folder, args.repeats)
+    if args.wanted(scaling.NAME):
+        yield from scaling.measure(args.gpualign, CACHE, folder, args.repeats)
     if args.wanted("searches"):
         yield from aligners.searches(args.gpualign, folder, args.repeats)
 
@@ -162,7 +167,8 @@ def measure(args: argparse.Namespace, folder: Path) -> list[Row]:
         case "search":
             return list(protein_rows(args, folder))
         case "genome":
-            return list(large_genome.measure(PROGRAMS, folder, args.pairs))
+            return list(large_genome.measure(PROGRAMS, folder, args.gigabases, args.pairs,
+                                             args.repeats))
         case "gpu":
             return [row for name in ["gpu", "cub", "cufft", "cublas"]
                     for row in rows_printed_by(PROGRAMS / f"bench-{name}")]

@@ -8,7 +8,7 @@ import random
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -112,17 +112,14 @@ def simulate_long(name: str, reference: Path, count: int, rate: float,
     return Workload(name, reference, [path], True, "map-hifi" if rate <= 0.01 else "map-ont")
 
 
-def gzipped(workload: Workload) -> Workload:
-    subprocess.run(["gzip", "-kf", *workload.reads], check=True)
-    return replace(workload, name=f"{workload.name}, gzipped",
-                   reads=[Path(f"{path}.gz") for path in workload.reads])
-
-
-def repeated(workload: Workload, times: int) -> Workload:
-    reads = [path.with_suffix(".repeated.fq") for path in workload.reads]
-    for path, longer in zip(workload.reads, reads):
-        longer.write_bytes(path.read_bytes() * times)
-    return Workload(f"{workload.name}, {times} times over", workload.reference, reads)
+def rewritten(workload: Workload, how: str, folder: Path,
+              change: Callable[[bytes], bytes]) -> Workload:
+    """Writes a copy of each file of reads into the folder, with its bytes changed."""
+    name = f"{workload.name}, {how}"
+    copies = [folder / file_stem(f"{name} {mate}") for mate in range(len(workload.reads))]
+    for path, copy in zip(workload.reads, copies):
+        copy.write_bytes(change(path.read_bytes()))
+    return replace(workload, name=name, reads=copies)
 
 
 def for_mapping(data: Path, folder: Path, pairs: int) -> Iterator[Workload]:
@@ -156,6 +153,10 @@ def for_mapping(data: Path, folder: Path, pairs: int) -> Iterator[Workload]:
     if reference := reference_of("lambda_long"):
         yield Workload("lambda_long", reference, [data / "lambda_long" / "reads.fq.gz"],
                        preset="map-ont")
+    if (hifi := data / "human_hifi" / "reads.fq.gz").exists():
+        yield Workload("human_hifi", genome_named("chr20", folder), [hifi], preset="map-hifi")
+    strain = unpack(E_COLI.with_name("DH1.fasta.gz"), folder / "dh1.fa")
+    yield Workload("E. coli DH1 assembly", e_coli, [strain], preset="asm5")
 
 
 def two_chromosomes(cache: Path) -> Workload:
