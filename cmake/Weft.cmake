@@ -90,7 +90,7 @@ function(weft_add_plug_in name library plug_in_header module_file gpu_forms)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plug_in.cpp.in ${entry_file} @ONLY)
   add_library(${name}_plug_in MODULE ${entry_file})
   target_link_libraries(${name}_plug_in PRIVATE ${library})
-  # A plug-in has its own copy of the library, and shows the program nothing but its entry.
+  # A plug-in has its own copy of the library, and shows the program nothing but its entries.
   target_link_options(${name}_plug_in PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
   set_target_properties(${name}_plug_in PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}

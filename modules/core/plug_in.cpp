@@ -73,17 +73,25 @@ void check_version(const std::filesystem::path& path) {
   }
 }
 
+template <class Function>
+Function* entry_of(void* library, const char* name) {
+  void* const entry = library == nullptr ? nullptr : ::dlsym(library, name);
+  if (entry == nullptr) throw Error("cannot load the plug-in: {}", ::dlerror());
+  return reinterpret_cast<Function*>(entry);
+}
+
 }  // namespace
 
-void load_plug_in(const std::filesystem::path& path, Registry& registry) {
+PlugIn load_plug_in(const std::filesystem::path& path, Registry& registry) {
   check_version(path);
   // Given a bare name, dlopen would search other folders for it.
   void* const library = ::dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* const entry = library == nullptr ? nullptr : ::dlsym(library, "weft_add_kernels");
-  if (entry == nullptr) throw Error("cannot load the plug-in: {}", ::dlerror());
+  const auto add_kernels = entry_of<void(Registry&)>(library, "weft_add_kernels");
+  const PlugIn plug_in{
+      entry_of<void(int, const std::function<void()>&)>(library, "weft_run_on_threads")};
   Registry larger = registry;
   try {
-    reinterpret_cast<void (*)(Registry&)>(entry)(larger);
+    add_kernels(larger);
   } catch (const Error& error) {
     throw Error("{}: {}", path.string(), error.what());
   }
@@ -91,6 +99,7 @@ void load_plug_in(const std::filesystem::path& path, Registry& registry) {
   for (const std::string& name : larger.names()) {
     if (!registry.contains(name)) registry.add(name, larger.at(name));
   }
+  return plug_in;
 }
 
 }  // namespace weft

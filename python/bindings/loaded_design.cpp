@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <span>
 #include <utility>
 
-#include <weft/core/plug_in.hpp>
 #include <weft/kernels/stock.hpp>
 #include <weft/pipeline/placement.hpp>
 #include <weft/pipeline/testbed.hpp>
@@ -24,6 +25,14 @@ std::vector<ArrayPort> number_ports() {
   return {arrays::input_port<T>()..., arrays::output_port<T>()...};
 }
 
+/// Calls `work()` with every plug-in limited to this many threads.
+void run_on_threads(std::span<const PlugIn> plug_ins, int threads,
+                    const std::function<void()>& work) {
+  if (plug_ins.empty()) return work();
+  plug_ins.front().run_on_threads(threads,
+                                  [&] { run_on_threads(plug_ins.subspan(1), threads, work); });
+}
+
 }  // namespace
 
 LoadedDesign::LoadedDesign(const std::string& file, const std::string& name,
@@ -38,10 +47,12 @@ designs::Space LoadedDesign::load(const std::string& file, const std::string& na
                                   const std::vector<std::string>& plug_ins) {
   add_stock_kernels(kernels_);
   if constexpr (kHasCuda) add_stock_gpu_forms(kernels_);
-  for (const std::string& plug_in : plug_ins) load_plug_in(plug_in, kernels_);
+  const auto add = [&](const std::filesystem::path& path) {
+    plug_ins_.push_back(load_plug_in(path, kernels_));
+  };
+  for (const std::string& plug_in : plug_ins) add(plug_in);
   designs::Sources sources;
-  if (plug_ins.empty())
-    sources.load_plug_in = [&](const std::filesystem::path& path) { load_plug_in(path, kernels_); };
+  if (plug_ins.empty()) sources.load_plug_in = add;
   return designs::load(file, kernels_, sources, name);
 }
 
@@ -113,12 +124,13 @@ MemberArrays LoadedDesign::run(const Executor& executor, Batch batch,
   const std::unique_ptr<Module> sink = output_.write_items(outputs, [&] {
     if (stop.stop_requested()) throw Error("the call was stopped");
   });
-  executor.run([&] {
+  const auto run_graph = [&] {
     Wiring wiring(point, kernels_, shared.pointer, {*source, input_.type}, {*sink, output_.type},
                   executor.gpu() ? std::any(executor.stream()) : std::any());
     wiring.start_batch(sample.parents);
     wiring.drain();
-  });
+  };
+  executor.run([&] { run_on_threads(plug_ins_, executor.threads(), run_graph); });
   return outputs;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <weft/core/plug_in.hpp>
 #include <weft/core/registry.hpp>
 #include <weft/pipeline/array_ports.hpp>
 #include <weft_designs/space.hpp>
@@ -46,6 +47,7 @@ class LoadedDesign {
   ArrayPort port_for(const std::string& type, bool is_input) const;
 
   Registry kernels_;
+  std::vector<PlugIn> plug_ins_;
   designs::Space space_;
   ArrayPort input_;
   ArrayPort output_;

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# usage: wheel_on_bare_debian.sh WHEEL PIP
+# usage: wheel_on_bare_debian.sh WHEEL PIP PLUG_IN
 # Installs the wheel into a fresh virtual environment, in a new Debian that has only Python, and
-# maps reads there. It needs root, for debootstrap and chroot.
+# maps reads there. It then runs the plug-in of examples/edit_distance, which uses another copy of
+# oneTBB than the wheel's. It needs root, for debootstrap and chroot.
 set -euo pipefail
 source=$(dirname "${BASH_SOURCE[0]}")/../..
 as_root=()
@@ -18,6 +19,9 @@ mirror=$(apt-get indextargets --format '$(REPO_URI)' "Codename: $suite" 'Origin:
 
 "$2" download --quiet --disable-pip-version-check --dest "$work/files" "$1"
 cp "$source"/data/lambda/* "$work/files"
+cp "$source/examples/edit_distance/edit_distance.design" "$work/files"
+mkdir "$work/files/build"
+ldd "$3" | awk '/lib(hwy|tbb|fmt)/ { print $3 }' | xargs cp -t "$work/files/build" "$3"
 cat >"$work/files/check.sh" <<'END'
 set -eu
 cd /files
@@ -37,6 +41,17 @@ assert rows.start.tolist() == starts and rows.mapped.mean() > 0.9
 print(f"the wheel mapped {rows.mapped.sum()} of {len(reads)} reads, as its gpualign does")
 PYTHON
 tuner verify sort.design --items 100 >/dev/null
+LD_LIBRARY_PATH=build python - <<'PYTHON'
+import os, time, weft
+
+design = weft.Design("edit_distance.design")
+texts = ["ACGT" * 16] * 100_000
+before = len(os.listdir("/proc/self/task"))
+assert not design.run(texts, texts, threads=1).any()
+deadline = time.monotonic() + 10  # the call's own thread ends soon, but oneTBB's never do
+while len(os.listdir("/proc/self/task")) > before:
+    assert time.monotonic() < deadline, "the plug-in started threads"
+PYTHON
 END
 "${as_root[@]}" mv "$work/files" "$root"
 "${as_root[@]}" chroot "$root" env -i PATH=/usr/bin:/bin sh /files/check.sh
