@@ -1,5 +1,6 @@
 """Fourier transforms of each signal of a batch. Signs and scales are those of numpy.fft."""
 
+from collections.abc import Callable
 from typing import Any, overload
 
 import numpy as np
@@ -30,13 +31,7 @@ def fft(signals: Any, offsets: ArrayLike | None = None, *, threads: int | None =
             length up to 2**27.
         offsets: Signal i is `signals[offsets[i]:offsets[i + 1]]`. A list array has its own.
     """
-    executor = executor_for(threads, device)
-    batch = batch_of("signals", signals, offsets)
-    samples = _as_complex("signals", batch)
-    spectra = np.empty_like(samples)
-    for part in slices(executor, batch.offsets):
-        _core.fft_forward(executor, samples, batch.offsets[part], spectra, batch.offsets[part])
-    return batch.like(spectra)
+    return _transform(_core.fft_forward, executor_for(threads, device), "signals", signals, offsets)
 
 
 @overload
@@ -51,13 +46,7 @@ def ifft(spectra: Lists, *, threads: int | None = None, device: str = "cpu") -> 
 def ifft(spectra: Any, offsets: ArrayLike | None = None, *, threads: int | None = None,
          device: str = "cpu") -> Any:
     """The inverse of `fft`. It divides each signal by its length."""
-    executor = executor_for(threads, device)
-    batch = batch_of("spectra", spectra, offsets)
-    values = _as_complex("spectra", batch)
-    signals = np.empty_like(values)
-    for part in slices(executor, batch.offsets):
-        _core.fft_inverse(executor, values, batch.offsets[part], signals, batch.offsets[part])
-    return batch.like(signals)
+    return _transform(_core.fft_inverse, executor_for(threads, device), "spectra", spectra, offsets)
 
 
 @overload
@@ -118,6 +107,17 @@ def irfft(spectra: Any, offsets: ArrayLike | None = None, *, lengths: ArrayLike,
     for part in slices(executor, edges):
         _core.fft_inverse(executor, values, batch.offsets[part], signals, edges[part])
     return batch.like(signals, edges)
+
+
+def _transform(routine: Callable[..., None], executor: _core.Executor, name: str, values: Any,
+               offsets: ArrayLike | None) -> Any:
+    """Runs a transform from complex values to complex values, whose lengths do not change."""
+    batch = batch_of(name, values, offsets)
+    inputs = _as_complex(name, batch)
+    outputs = np.empty_like(inputs)
+    for part in slices(executor, batch.offsets):
+        routine(executor, inputs, batch.offsets[part], outputs, batch.offsets[part])
+    return batch.like(outputs)
 
 
 def _complex_type(dtype: DType) -> DType:

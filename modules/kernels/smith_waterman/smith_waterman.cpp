@@ -102,6 +102,36 @@ bool is_faster_alone(const Grid& grid, const Options& options, std::uint64_t tot
          (grid.rows() >= kRowsToPrune && Pruning::pays(grid, options));
 }
 
+struct Division {
+  std::vector<ItemIndex> in_lanes;
+  std::vector<ItemIndex> across_vectors;
+};
+
+/// Gives each item to the named variant if that can align it. If no variant is named, each item
+/// goes to the one that is faster for it.
+Division divide(ItemList items, std::span<const Pair> pairs, const Options& options,
+                std::string_view variant) {
+  const auto divide_by = [&](const auto& goes_in_a_lane) {
+    Division division;
+    for (const ItemIndex item : items)
+      (goes_in_a_lane(pairs[item]) ? division.in_lanes : division.across_vectors).push_back(item);
+    return division;
+  };
+  if (variant == kPerVector) return {{}, {items.begin(), items.end()}};
+  if (wants_edit_distances(options)) {
+    return divide_by([](const Pair& pair) {
+      return std::max(std::ssize(pair.query), std::ssize(pair.target)) <= kLongestEditInALane;
+    });
+  }
+  if (!variant.empty())
+    return divide_by([&](const Pair& pair) { return suits_a_lane(pair, options); });
+  std::uint64_t total = 0;
+  for (const ItemIndex item : items) total += Grid(pairs[item], options).shape().cost();
+  return divide_by([&](const Pair& pair) {
+    return suits_a_lane(pair, options) && !is_faster_alone(Grid(pair, options), options, total);
+  });
+}
+
 }  // namespace
 
 void check_batch(const Options& options, std::span<const Pair> pairs,
@@ -137,25 +167,10 @@ SmithWaterman::SmithWaterman(const Options& options, std::span<const Pair> pairs
 Shape SmithWaterman::shape(ItemIndex item) const { return Grid(pairs_[item], options_).shape(); }
 
 void SmithWaterman::run(ItemList items, const Schedule& schedule, Counters& counters) const {
-  std::vector<ItemIndex> in_lanes;
-  std::vector<ItemIndex> across_vectors;
-  const bool counts_edits = wants_edit_distances(options_);
-  const bool chooses = schedule.variant.empty() && !counts_edits;
-  std::uint64_t total = 0;
-  for (const ItemIndex item : chooses ? items : ItemList()) total += shape(item).cost();
-  const auto goes_in_a_lane = [&](const Pair& pair) {
-    if (counts_edits)
-      return std::max(std::ssize(pair.query), std::ssize(pair.target)) <= kLongestEditInALane;
-    return suits_a_lane(pair, options_) &&
-           !(chooses && is_faster_alone(Grid(pair, options_), options_, total));
-  };
-  const bool per_vector = schedule.variant == kPerVector;
-  for (const ItemIndex item : items)
-    (!per_vector && goes_in_a_lane(pairs_[item]) ? in_lanes : across_vectors).push_back(item);
-
+  auto [in_lanes, across_vectors] = divide(items, pairs_, options_, schedule.variant);
   std::vector<ItemIndex> deferred;
   const Pass pass{options_, schedule, pairs_, alignments_, workspace_.local(), counters, deferred};
-  if (counts_edits) return run_edit_distances(pass, in_lanes, across_vectors);
+  if (wants_edit_distances(options_)) return run_edit_distances(pass, in_lanes, across_vectors);
   const auto widen_until_done = [&](auto run_pass, std::vector<ItemIndex>& pending) {
     for (int bits = 8; !pending.empty(); bits *= 2) {
       std::erase_if(pending, [&](ItemIndex item) {
