@@ -2,7 +2,7 @@
 # usage: wheel_on_bare_debian.sh WHEEL PIP PLUG_IN
 # Installs the wheel into a fresh virtual environment, in a new Debian that has only Python, and
 # maps reads there. It then runs the plug-in of examples/edit_distance, which uses another copy of
-# oneTBB than the wheel's. It needs root, for debootstrap and chroot.
+# oneTBB than the wheel's. It needs root, for debootstrap, unshare and chroot.
 set -euo pipefail
 source=$(dirname "${BASH_SOURCE[0]}")/../..
 as_root=()
@@ -42,16 +42,29 @@ print(f"the wheel mapped {rows.mapped.sum()} of {len(reads)} reads, as its gpual
 PYTHON
 tuner verify sort.design --items 100 >/dev/null
 LD_LIBRARY_PATH=build python - <<'PYTHON'
-import os, time, weft
+import os, weft
+from concurrent.futures import ThreadPoolExecutor
 
 design = weft.Design("edit_distance.design")
-texts = ["ACGT" * 16] * 100_000
-before = len(os.listdir("/proc/self/task"))
-assert not design.run(texts, texts, threads=1).any()
-deadline = time.monotonic() + 10  # the call's own thread ends soon, but oneTBB's never do
-while len(os.listdir("/proc/self/task")) > before:
-    assert time.monotonic() < deadline, "the plug-in started threads"
+patterns, texts = ["ACGT" * 16] * 20_000, ["ACGT" * 1000] * 20_000
+
+
+def threads_started(**options):
+    before = set(os.listdir("/proc/self/task"))
+    seen = set()
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(design.run, patterns, texts, **options)
+        while not call.done():
+            seen.update(os.listdir("/proc/self/task"))
+        assert (call.result() == 4000 - 64).all()
+    return len(seen - before)
+
+
+# Any call takes two threads here: the pool's, and the one that does the work.
+assert threads_started(threads=1) == 2
+assert threads_started() > 2 or len(os.sched_getaffinity(0)) == 1
 PYTHON
 END
 "${as_root[@]}" mv "$work/files" "$root"
-"${as_root[@]}" chroot "$root" env -i PATH=/usr/bin:/bin sh /files/check.sh
+"${as_root[@]}" unshare --mount-proc="$root/proc" \
+  chroot "$root" env -i PATH=/usr/bin:/bin sh /files/check.sh
