@@ -48,7 +48,8 @@ def command(program: str | Path, template: str, workload: Workload) -> list[str]
 
 
 def run(arguments: list[str], output: Path) -> Usage:
-    """GNU time measures the memory, since the figure for a direct child would include ours."""
+    """GNU time measures the memory, because Linux counts this script's own in the peak of a
+    process that the script starts directly."""
     with output.open("wb") as file:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         start = time.perf_counter()
@@ -81,7 +82,8 @@ def save_our_index(arguments: tuple[str, ...]) -> None:
 def our_command(ours: Path, workload: Workload, threads: int = 2) -> list[str]:
     """Saves the index, and returns the command that maps with it."""
     save_our_index(tuple(command(ours, "index {reference} -o {index}", workload)))
-    preset = "-x {preset}" if workload.preset.startswith("asm") else ""  # reads show their own kind
+    # gpualign detects the kind of reads, so only an assembly is given a preset.
+    preset = "-x {preset}" if workload.preset.startswith("asm") else ""
     return command(ours, f"-t {threads} {preset} --db {{index}} {{reads}}", workload)
 
 

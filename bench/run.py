@@ -69,7 +69,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--pairs", type=int, default=100_000,
                         help="in each simulated set of 'small genomes', and of genome")
     parser.add_argument("--gigabases", type=float, default=large_genome.HUMAN_GIGABASES,
-                        help="in the reference of genome")
+                        help="the size of the synthetic reference of the suite 'genome'")
     parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
     parser.add_argument("--gpualign", type=Path, default=PROGRAMS / aligners.OURS, metavar="PATH",
                         help="the program for align, accuracy and search to measure")

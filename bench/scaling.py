@@ -68,7 +68,7 @@ def serial_share(ours: Path, gzipped: Workload, folder: Path, repeats: int) -> I
         seconds = {step: median(each[f"{step}_seconds"] for each in runs)
                    for step in ("reading", "writing", "working")}
         working = seconds.pop("working")
-        if reads is gzipped:  # gpualign inflates with the same library
+        if reads is gzipped:  # igzip stands in for gpualign, since both inflate with ISA-L
             inflate = ["sh", "-c", 'igzip -t < "$0"', str(reads.reads[0])]
             seconds["inflating"] = race({"igzip": inflate}, folder, repeats)["igzip"].cpu
         for step, own in seconds.items():
@@ -84,7 +84,7 @@ def many_contigs(ours: Path, folder: Path, repeats: int) -> Iterator[Row]:
         for number in range(1_000_000):
             bases = draw.randbytes(300).translate(64 * b"ACGT").decode()
             contigs.write(f">c{number}\n{bases}\n")
-            if number % 10 == 0:  # named as wgsim would name it
+            if number % 10 == 0:  # accuracy.score finds a read's origin in a name like wgsim's
                 reads.write(f">c{number}_1_150_0:0:0_0:0:0_0\n{bases[:150]}\n")
     usage = race({"indexing": command(ours, "index -t 2 {reference} -o {index}", workload),
                   "mapping": command(ours, "-t 2 --db {index} {reads}", workload)}, folder, repeats)
@@ -107,7 +107,8 @@ def long_query(ours: Path, chromosome: Path, folder: Path, repeats: int) -> Row:
 
 def measure(ours: Path, cache: Path, folder: Path, repeats: int) -> Iterator[Row]:
     print(f"bench: {NAME}", file=sys.stderr)
-    deep = whole_job.deep_reads(cache)  # whose qualities vary, and so compress as real ones do
+    # These reads' qualities vary. wgsim's are all equal, and would inflate unrealistically fast.
+    deep = whole_job.deep_reads(cache)
     yield from serial_share(ours, deep, folder, repeats)
     yield from more_reads(ours, workloads.two_chromosomes(cache), folder, repeats)
     yield from more_to_sort(ours, deep, folder, repeats)
